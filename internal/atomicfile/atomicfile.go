@@ -1,0 +1,50 @@
+// Package atomicfile writes files that a crash leaves either whole or absent.
+package atomicfile
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"runtime"
+)
+
+// TempPattern matches, in a .gitignore, what a crash may leave behind.
+const TempPattern = ".passport-*"
+
+// Write puts data at name, a slash-separated path inside root, and makes any
+// folders on the way. Callers keep two processes from writing in one folder.
+func Write(root *os.Root, name string, data []byte, perm fs.FileMode) error {
+	dir := path.Dir(name)
+	temp := path.Join(dir, ".passport-"+path.Base(name))
+	err := write(root, temp, data, perm)
+	if err == nil {
+		err = root.Rename(temp, name)
+	}
+	if err != nil {
+		_ = root.Remove(temp) // the first error is the one to report
+		return fmt.Errorf("writing %s: %w", name, err)
+	}
+	if runtime.GOOS == "windows" {
+		return nil // which cannot sync a folder
+	}
+	d, err := root.Open(dir)
+	if err != nil {
+		return err
+	}
+	return errors.Join(d.Sync(), d.Close())
+}
+
+func write(root *os.Root, name string, data []byte, perm fs.FileMode) error {
+	// Starting afresh gives the file its mode, and follows no planted link.
+	if err := errors.Join(root.MkdirAll(path.Dir(name), 0o755), root.RemoveAll(name)); err != nil {
+		return err
+	}
+	f, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(data)
+	return errors.Join(err, f.Sync(), f.Close())
+}

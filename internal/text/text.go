@@ -1,0 +1,100 @@
+// Package text is where outside text enters and leaves the program: files as
+// people save them, and strings that must be shown without being obeyed.
+package text
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	xunicode "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// ErrTooLarge reports input past its stated limit.
+var ErrTooLarge = errors.New("too large")
+
+// ErrEncoding reports a file in a legacy encoding, or not text at all.
+var ErrEncoding = errors.New("not UTF-8 text; save it as UTF-8")
+
+// ReadAll reads r to its end, or fails with [ErrTooLarge] after limit bytes.
+func ReadAll(r io.Reader, limit int) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(r, int64(limit)+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(data) > limit {
+		return nil, tooLarge(limit)
+	}
+	return data, nil
+}
+
+// Read returns a saved text file as UTF-8 with LF line ends and no byte order
+// mark. The limit applies to that form, so that how a file was saved never
+// decides whether it fits.
+func Read(r io.Reader, limit int) ([]byte, error) {
+	data, err := ReadAll(transform.NewReader(r, xunicode.BOMOverride(transform.Nop)), 2*limit)
+	if err != nil && !errors.Is(err, ErrTooLarge) {
+		return nil, err
+	}
+	data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+	if err != nil || len(data) > limit {
+		return nil, tooLarge(limit)
+	}
+	if !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
+		return nil, ErrEncoding
+	}
+	return data, nil
+}
+
+func tooLarge(limit int) error {
+	return fmt.Errorf("%w: the limit is %d bytes", ErrTooLarge, limit)
+}
+
+// Visible spells out, as <U+202E>, every character that has no glyph or that
+// steers a terminal or the direction of text. Line breaks are among them, so
+// the result cannot pose as a second line of output.
+func Visible(s string) string {
+	if !strings.ContainsFunc(s, invisible) {
+		return s
+	}
+	var b strings.Builder
+	for _, r := range s {
+		if invisible(r) {
+			fmt.Fprintf(&b, "<U+%04X>", r)
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
+
+func invisible(r rune) bool {
+	if r < utf8.RuneSelf {
+		return unicode.IsControl(r)
+	}
+	return r == utf8.RuneError || !unicode.IsGraphic(r) ||
+		unicode.In(r, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
+}
+
+// Quote returns s in quotes for a message: visible, and cut to a length that
+// cannot flood a terminal.
+func Quote(s string) string {
+	const most = 80
+	if utf8.RuneCountInString(s) > most {
+		s = fmt.Sprintf("%.*s…", most, s)
+	}
+	return `"` + Visible(s) + `"`
+}
+
+// Count returns "1 receipt" or "2 receipts".
+func Count[N int | int64](n N, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
