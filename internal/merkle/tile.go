@@ -1,0 +1,87 @@
+package merkle
+
+import (
+	"fmt"
+	"iter"
+
+	"filippo.io/torchwood"
+	"golang.org/x/mod/sumdb/tlog"
+)
+
+// Tiles yields the path and content of each c2sp.org/tlog-tiles file, given the
+// rising sizes of all checkpoints. As that specification requires, the partial
+// tiles of every checkpoint are kept until the full tile exists.
+func (t *Tree) Tiles(sizes []int64) iter.Seq2[string, []byte] {
+	return func(yield func(string, []byte) bool) {
+		var old int64
+		for _, size := range sizes {
+			for _, tile := range tlog.NewTiles(torchwood.TileHeight, old, size) {
+				fullAt := (tile.N + 1) << (torchwood.TileHeight * (tile.L + 1))
+				if tile.W < torchwood.TileWidth && fullAt <= sizes[len(sizes)-1] {
+					continue
+				}
+				if !yield(torchwood.TilePath(tile), must(tlog.ReadTileData(tile, t.hashes))) {
+					return
+				}
+				if tile.L == 0 && !yield(t.entryBundle(tile)) {
+					return
+				}
+			}
+			old = size
+		}
+	}
+}
+
+// entryBundle returns the file that holds the leaves under a level-0 tile.
+func (t *Tree) entryBundle(tile tlog.Tile) (path string, data []byte) {
+	start := tile.N * torchwood.TileWidth
+	for _, leaf := range t.Leaves(start, start+int64(tile.W)) {
+		data = must(torchwood.AppendTileEntry(data, leaf.Bytes()))
+	}
+	tile.L = -1
+	return torchwood.TilePath(tile), data
+}
+
+// A TileSource returns the file of a tiled log at a path such as "tile/0/000".
+// It need not be trusted: whatever it returns is checked against a head.
+type TileSource func(path string) ([]byte, error)
+
+// Hashes returns the hashes of the tree with this head, read from its tiles.
+func (src TileSource) Hashes(h Head) tlog.HashReader {
+	return tlog.TileHashReader(tlog.Tree{N: h.Size, Hash: h.Root}, tileReader{src})
+}
+
+// Extends reports whether the tree with head newer once had head older.
+func (src TileSource) Extends(newer, older Head) (bool, error) {
+	if older.Size >= newer.Size {
+		return older == newer, nil
+	}
+	root, err := tlog.TreeHash(older.Size, src.Hashes(newer))
+	return root == older.Root, err
+}
+
+type tileReader struct{ read TileSource }
+
+func (tileReader) Height() int                     { return torchwood.TileHeight }
+func (tileReader) SaveTiles([]tlog.Tile, [][]byte) {}
+
+func (r tileReader) ReadTiles(tiles []tlog.Tile) ([][]byte, error) {
+	out := make([][]byte, len(tiles))
+	for i, tile := range tiles {
+		want := tile.W * tlog.HashSize
+		data, err := r.read(torchwood.TilePath(tile))
+		if err != nil && tile.W < torchwood.TileWidth {
+			// A log may delete a partial tile once the full one exists.
+			tile.W = torchwood.TileWidth
+			data, err = r.read(torchwood.TilePath(tile))
+		}
+		if err != nil {
+			return nil, err
+		}
+		if len(data) < want {
+			return nil, fmt.Errorf("%s is cut short", torchwood.TilePath(tile))
+		}
+		out[i] = data[:want]
+	}
+	return out, nil
+}

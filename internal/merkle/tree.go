@@ -1,0 +1,118 @@
+// Package merkle is the arithmetic of the registry's log: an RFC 6962 tree over
+// receipts, its C2SP checkpoints and its tiles. It takes and returns values.
+package merkle
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/sumdb/tlog"
+
+	"github.com/passport/passport/internal/canon"
+)
+
+// A Leaf is one entry of the log. It holds hashes only, so the tree still
+// verifies once a subject is withdrawn, and it names the subject, so that a
+// tombstone excuses the missing receipts of one subject and of no other.
+type Leaf struct {
+	Receipt [sha256.Size]byte // the receipt's id
+	Subject [sha256.Size]byte // SHA-256 of the slug, or of "" if there is no subject
+}
+
+// NewLeaf returns the leaf of the receipt with this canonical payload.
+func NewLeaf(payload []byte, slug string) Leaf {
+	return Leaf{Receipt: sha256.Sum256(payload), Subject: SubjectHash(slug)}
+}
+
+// SubjectHash returns the second half of each of a subject's leaves.
+func SubjectHash(slug string) [sha256.Size]byte { return sha256.Sum256([]byte(slug)) }
+
+// ID returns the id of the leaf's receipt.
+func (l Leaf) ID() string { return hex.EncodeToString(l.Receipt[:]) }
+
+// Bytes returns the 64 bytes that the tree hashes.
+func (l Leaf) Bytes() []byte { return slices.Concat(l.Receipt[:], l.Subject[:]) }
+
+// MarshalText writes both hashes in hex, with a space between.
+func (l Leaf) MarshalText() ([]byte, error) {
+	return fmt.Appendf(nil, "%x %x", l.Receipt, l.Subject), nil
+}
+
+// UnmarshalText reads what MarshalText writes, and no other spelling.
+func (l *Leaf) UnmarshalText(data []byte) error {
+	id, subject, _ := strings.Cut(string(data), " ")
+	if !canon.IsHash(id) || !canon.IsHash(subject) {
+		return errors.New("a leaf is two SHA-256 hashes in hex")
+	}
+	_, err1 := hex.Decode(l.Receipt[:], []byte(id))
+	_, err2 := hex.Decode(l.Subject[:], []byte(subject))
+	return errors.Join(err1, err2)
+}
+
+// A Head identifies a tree: its number of leaves and its root hash.
+type Head struct {
+	Size int64     `json:"tree_size"`
+	Root tlog.Hash `json:"root_hash"`
+}
+
+// Includes checks that leaf is at index in the tree (RFC 6962, section 2.1.1).
+func (h Head) Includes(leaf Leaf, index int64, proof []tlog.Hash) error {
+	return tlog.CheckRecord(proof, h.Size, h.Root, index, tlog.RecordHash(leaf.Bytes()))
+}
+
+// A Tree is a whole log in memory. The zero value is empty.
+type Tree struct {
+	leaves []Leaf
+	hashes storedHashes
+}
+
+// storedHashes holds every complete subtree's hash, in tlog's order.
+type storedHashes []tlog.Hash
+
+func (s storedHashes) ReadHashes(indexes []int64) ([]tlog.Hash, error) {
+	out := make([]tlog.Hash, len(indexes))
+	for i, index := range indexes {
+		out[i] = s[index]
+	}
+	return out, nil
+}
+
+// Append adds a leaf.
+func (t *Tree) Append(leaf Leaf) {
+	t.hashes = append(t.hashes, must(tlog.StoredHashes(t.Size(), leaf.Bytes(), t.hashes))...)
+	t.leaves = append(t.leaves, leaf)
+}
+
+// Size returns the number of leaves.
+func (t *Tree) Size() int64 { return int64(len(t.leaves)) }
+
+// Leaves returns the leaves from index start up to end.
+func (t *Tree) Leaves(start, end int64) []Leaf { return t.leaves[start:end:end] }
+
+// Head returns the head that the tree had at a size, at most its present one.
+func (t *Tree) Head(size int64) Head {
+	return Head{Size: size, Root: must(tlog.TreeHash(size, t.hashes))}
+}
+
+// Extends reports whether the tree had this head at some time.
+func (t *Tree) Extends(h Head) bool {
+	return 0 <= h.Size && h.Size <= t.Size() && t.Head(h.Size) == h
+}
+
+// Prove returns the inclusion proof of a leaf in the tree of a size.
+func (t *Tree) Prove(index, size int64) []tlog.Hash {
+	return must(tlog.ProveRecord(size, index, t.hashes))
+}
+
+// must unwraps a result of tlog, which can fail only if reading a hash does or
+// an index is out of range. The first cannot happen in memory; the second is a bug.
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic("merkle: " + err.Error())
+	}
+	return v
+}

@@ -1,0 +1,28 @@
+package receipt
+
+import "errors"
+
+// A Revocation takes back every earlier result of its subject.
+type Revocation struct {
+	Header
+	Reason string `json:"reason"`
+}
+
+func (r *Revocation) check() error {
+	if r.Reason == "" {
+		return errors.New("$.reason: missing")
+	}
+	return nil
+}
+
+// A Tombstone records that a subject was withdrawn. It excuses the absence of
+// that subject's earlier receipts, and ends the use of its slug.
+type Tombstone struct {
+	Header
+	Reason string `json:"reason,omitempty"`
+	// Removed lists the objects that only this subject relied on, so that an
+	// interrupted withdrawal can be finished without the deleted receipts.
+	Removed []string `json:"removed_objects"`
+}
+
+func (t *Tombstone) check() error { return checkHashes(t.Removed) }
