@@ -1,0 +1,207 @@
+// Package document is passport.json: a subject's standing, with the receipts and
+// proofs that it rests on.
+//
+// The generator and the verifier both call [Compose]. The verifier calls it on
+// the evidence that it has checked and compares the result with the file, so no
+// displayed member, present or future, can escape being checked.
+package document
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"golang.org/x/mod/sumdb/tlog"
+
+	"github.com/passport/passport/internal/anchor"
+	"github.com/passport/passport/internal/engine"
+	"github.com/passport/passport/internal/receipt"
+)
+
+// Version is the passport_version that this release writes and reads.
+const Version = 1
+
+// MaxSize bounds a passport.json.
+const MaxSize = 2 << 20
+
+// Notice is part of every passport.
+const Notice = "A passport is evidence of what was observed at one time. It does not show that an engine is safe, that its answers are right, or anything about investment quality or performance."
+
+// A Passport is the content of passport.json.
+type Passport struct {
+	Version int    `json:"passport_version"`
+	Kind    string `json:"kind"` // "engine" or "withdrawn"
+	Issuer  string `json:"issuer"`
+	Subject string `json:"subject"`
+	Notice  string `json:"notice"`
+	// The result for the first declared market is repeated at the top level.
+	Result
+	Manifest *Manifest `json:"manifest"`
+	Results  []Result  `json:"results"`
+	// LifecycleReceipts are the manifest change, revocations or tombstone that apply.
+	LifecycleReceipts []Evidence `json:"lifecycle_receipts"`
+	// LogOrder is the ids of the receipts above, oldest first.
+	LogOrder   []string           `json:"log_order"`
+	Checkpoint receipt.Optional   `json:"checkpoint"`
+	KeyEvents  []receipt.Envelope `json:"key_events"`
+}
+
+// A Manifest is an engine's newest recorded manifest.
+type Manifest struct {
+	Label    string          `json:"label"`
+	Hash     string          `json:"hash"`
+	Document json.RawMessage `json:"document"`
+}
+
+// A Result is an [Exam] as JSON.
+type Result struct {
+	Market             receipt.Optional  `json:"market"`
+	BenchmarkID        receipt.Optional  `json:"benchmark_id"`
+	Tier               receipt.Optional  `json:"tier"`
+	TrustLabels        []string          `json:"trust_labels"`
+	Lifecycle          Lifecycle         `json:"lifecycle"`
+	SignedByRevokedKey bool              `json:"signed_by_revoked_key"`
+	ReceiptID          receipt.Optional  `json:"receipt_id"`
+	Receipt            *receipt.Envelope `json:"connection_receipt"`
+	Proofs
+}
+
+// Evidence is a receipt with its proofs.
+type Evidence struct {
+	ReceiptID string           `json:"receipt_id"`
+	Receipt   receipt.Envelope `json:"receipt"`
+	Proofs
+}
+
+// Proofs place a receipt in the log and in time.
+type Proofs struct {
+	// Status puts the other members into words.
+	Status             string            `json:"proof_status"`
+	Inclusion          *Inclusion        `json:"inclusion"` // null until sealed
+	TransparencyAnchor *Anchor           `json:"transparency_anchor"`
+	CheckpointAnchor   *CheckpointAnchor `json:"checkpoint_anchor"`
+}
+
+// An Inclusion proves that a receipt is in the passport's checkpoint.
+type Inclusion struct {
+	Index  int64       `json:"index"`
+	Hashes []tlog.Hash `json:"hashes"`
+	// FinalTreeHashes, once the receipt's key has retired, proves the same of
+	// that key's final_tree.
+	FinalTreeHashes []tlog.Hash `json:"final_tree_hashes,omitzero"`
+}
+
+// An Anchor is a Sigstore bundle with what it proves.
+type Anchor struct {
+	anchor.Facts
+	Bundle json.RawMessage `json:"bundle"`
+}
+
+// A CheckpointAnchor dates a receipt that has no anchor of its own, by the
+// earliest anchored checkpoint that includes it.
+type CheckpointAnchor struct {
+	Checkpoint string      `json:"checkpoint"` // the anchored lines, without signatures
+	KeyID      string      `json:"kid"`
+	Hashes     []tlog.Hash `json:"hashes"`
+	Anchor     Anchor      `json:"anchor"`
+}
+
+// Facts returns what dates the receipt, or nil.
+func (p Proofs) Facts() *anchor.Facts {
+	switch {
+	case p.TransparencyAnchor != nil:
+		return &p.TransparencyAnchor.Facts
+	case p.CheckpointAnchor != nil:
+		return &p.CheckpointAnchor.Anchor.Facts
+	}
+	return nil
+}
+
+func (p Proofs) described() Proofs {
+	p.Status = "sealed"
+	if p.Inclusion == nil {
+		p.Status = "not yet sealed"
+	}
+	switch {
+	case p.TransparencyAnchor != nil:
+		p.Status += "; anchored"
+	case p.CheckpointAnchor != nil:
+		p.Status += "; anchored through a checkpoint"
+	default:
+		p.Status += "; not externally anchored"
+	}
+	return p
+}
+
+// Inputs is all that a passport is a function of.
+type Inputs struct {
+	History    []*receipt.Receipt // of one subject, in the log's order
+	KeyEvents  []*receipt.Receipt
+	Checkpoint string
+	Proofs     func(*receipt.Receipt) Proofs
+	Manifest   func(hash string) ([]byte, error)
+}
+
+// Compose makes a passport.
+func Compose(in Inputs) (*Passport, error) {
+	s := StandingOf(in.History, func(id string) bool {
+		return slices.ContainsFunc(in.KeyEvents, func(r *receipt.Receipt) bool {
+			k, ok := r.Body.(*receipt.KeyRevocation)
+			return ok && k.Revokes == id
+		})
+	})
+	if len(s.Receipts) == 0 {
+		return nil, errors.New("no receipt records a manifest or a withdrawal")
+	}
+	p := &Passport{
+		Version: Version, Kind: "withdrawn", Issuer: s.Receipts[0].Issuer, Subject: s.Receipts[0].Subject, Notice: Notice,
+		Result:     Result{Lifecycle: s.Lifecycle(), Proofs: Proofs{Status: "no result"}},
+		Checkpoint: receipt.Optional(in.Checkpoint),
+	}
+	for _, r := range in.KeyEvents {
+		p.KeyEvents = append(p.KeyEvents, r.Envelope)
+	}
+	for _, r := range s.Receipts {
+		p.LogOrder = append(p.LogOrder, r.ID)
+		if r.Type != receipt.TypeVerification {
+			p.LifecycleReceipts = append(p.LifecycleReceipts, Evidence{r.ID, r.Envelope, in.Proofs(r).described()})
+		}
+	}
+	if s.Tombstone != nil {
+		return p, nil
+	}
+	return p, p.addEngine(s, in)
+}
+
+func (p *Passport) addEngine(s *Standing, in Inputs) error {
+	hash := s.Declared.Declared().ManifestHash
+	data, err := in.Manifest(hash)
+	if err != nil {
+		return err
+	}
+	m, err := engine.RecordedManifest(data)
+	if err != nil {
+		return fmt.Errorf("manifest: %w", err)
+	}
+	if m.Hash() != hash {
+		return fmt.Errorf("the manifest hashes to %s, but the signed manifest_hash is %s", receipt.Short(m.Hash()), receipt.Short(hash))
+	}
+	p.Kind, p.Manifest = "engine", &Manifest{engine.SelfDeclared, hash, m.Canonical}
+	p.Market = receipt.Optional(m.Strategy.Markets[0])
+	headline := s.Headline(m.Strategy.Markets[0])
+	for _, e := range s.Exams {
+		result := Result{
+			Market: receipt.Optional(e.Market), BenchmarkID: e.BenchmarkID, Lifecycle: e.Lifecycle, SignedByRevokedKey: e.KeyRevoked,
+			ReceiptID: receipt.Optional(e.Receipt.ID), Receipt: &e.Receipt.Envelope, Proofs: in.Proofs(e.Receipt).described(),
+		}
+		if !e.KeyRevoked {
+			result.Tier, result.TrustLabels = receipt.Optional(e.Tier), e.TrustLabels
+		}
+		p.Results = append(p.Results, result)
+		if e == headline {
+			p.Result = result
+		}
+	}
+	return nil
+}

@@ -1,0 +1,77 @@
+package ledger
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/passport/passport/internal/problem"
+	"github.com/passport/passport/internal/text"
+)
+
+// A Check is a group of rules that is reported as one.
+type Check string
+
+// The checks that [Load] makes.
+const (
+	CheckReceipts Check = "receipts"
+	CheckKeys     Check = "keys"
+	CheckChains   Check = "chains"
+	CheckLog      Check = "log"
+	CheckObjects  Check = "objects"
+	CheckAnchors  Check = "anchors"
+)
+
+// A Fault is one broken rule. Its message begins with the name of a file.
+type Fault struct {
+	Check   Check  `json:"check"`
+	Message string `json:"message"`
+}
+
+// Faults is every broken rule in a log.
+type Faults []Fault
+
+// Addf adds a fault.
+func (f *Faults) Addf(check Check, format string, args ...any) {
+	*f = append(*f, Fault{check, text.Visible(fmt.Sprintf(format, args...))})
+}
+
+// Absorb adds err as a fault if it says that evidence is missing or damaged. It
+// returns any other error: a disk or network that fails proves nothing.
+func (f *Faults) Absorb(check Check, err error) error {
+	for _, damage := range []error{ErrDamaged, fs.ErrNotExist, text.ErrTooLarge, text.ErrIrregular} {
+		if errors.Is(err, damage) {
+			f.Addf(check, "%v", err)
+			return nil
+		}
+	}
+	return err
+}
+
+func (f Faults) sorted() Faults {
+	order := []Check{CheckReceipts, CheckKeys, CheckLog, CheckChains, CheckObjects, CheckAnchors}
+	slices.SortFunc(f, func(a, b Fault) int {
+		return cmp.Or(slices.Index(order, a.Check)-slices.Index(order, b.Check), cmp.Compare(a.Message, b.Message))
+	})
+	return f
+}
+
+// Err returns the first few faults as an error, or nil if there are none.
+func (f Faults) Err() error {
+	const most = 10
+	if len(f) == 0 {
+		return nil
+	}
+	var b strings.Builder
+	for _, fault := range f[:min(most, len(f))] {
+		b.WriteString("\n  " + fault.Message)
+	}
+	if len(f) > most {
+		fmt.Fprintf(&b, "\n  and %d more", len(f)-most)
+	}
+	return problem.Invalidf("the registry's evidence does not verify:%s", &b).
+		Hintf(`evidence is never edited: restore these files from git, or remove any that do not belong; "passport audit" lists every fault`)
+}

@@ -1,0 +1,49 @@
+package ledger
+
+import (
+	"slices"
+
+	"github.com/passport/passport/internal/document"
+	"github.com/passport/passport/internal/receipt"
+)
+
+// Standing sums up a subject's history.
+func (l *Ledger) Standing(slug string) *document.Standing {
+	return document.StandingOf(Receipts(l.History(slug)), l.KeyRevoked)
+}
+
+// Passport returns a subject's passport as of the newest checkpoint. Every
+// anchor in the ledger must have been checked.
+func (l *Ledger) Passport(slug string) (*document.Passport, error) {
+	history := l.History(slug)
+	in := document.Inputs{
+		History:   Receipts(history),
+		KeyEvents: Receipts(l.KeyEvents()),
+		Manifest:  l.Object,
+		Proofs: func(r *receipt.Receipt) document.Proofs {
+			return l.proofs(history[slices.IndexFunc(history, func(e *Entry) bool { return e.Receipt == r })])
+		},
+	}
+	if latest := l.Latest(); latest != nil {
+		in.Checkpoint = latest.Note
+	}
+	return document.Compose(in)
+}
+
+func (l *Ledger) proofs(e *Entry) (p document.Proofs) {
+	if e.Sealed {
+		p.Inclusion = &document.Inclusion{Index: e.Index, Hashes: l.Tree.Prove(e.Index, l.SealedSize())}
+		if final := l.Keys.Find(e.KeyID).FinalTree; final != nil {
+			p.Inclusion.FinalTreeHashes = l.Tree.Prove(e.Index, final.Size)
+		}
+	}
+	if e.Anchor != nil {
+		p.TransparencyAnchor = &document.Anchor{Facts: *e.Anchor.Facts, Bundle: e.Anchor.Bundle}
+	} else if ep := l.DatingEpoch(e); ep != nil {
+		p.CheckpointAnchor = &document.CheckpointAnchor{
+			Checkpoint: string(ep.Body()), KeyID: ep.Key.ID, Hashes: l.Tree.Prove(e.Index, ep.Size),
+			Anchor: document.Anchor{Facts: *ep.Anchor.Facts, Bundle: ep.Anchor.Bundle},
+		}
+	}
+	return p
+}

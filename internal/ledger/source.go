@@ -1,0 +1,57 @@
+package ledger
+
+import (
+	"errors"
+	"iter"
+
+	"github.com/passport/passport/internal/merkle"
+	"github.com/passport/passport/internal/receipt"
+)
+
+// MaxObjectSize bounds one object, as stored.
+const MaxObjectSize = 16 << 20
+
+// ErrDamaged marks an error of a [Source] as a fault in the evidence, and not a
+// failure to get at it. A file that is absent, too large or not a regular file
+// needs no such mark.
+var ErrDamaged = errors.New("damaged")
+
+// A Source is somewhere that a log is kept. Nothing that it returns is trusted.
+// Its errors begin with the name of the file.
+type Source interface {
+	// Epochs yields the epochs in order.
+	Epochs() iter.Seq2[EpochFile, error]
+	// Receipts yields the receipts in any order.
+	Receipts() iter.Seq2[ReceiptFile, error]
+	// Object may be called from several goroutines.
+	Object(hash string) (name string, data []byte, err error)
+}
+
+// A Seal is the content of an epoch.
+type Seal struct {
+	Checkpoint string        `json:"checkpoint"`
+	Leaves     []merkle.Leaf `json:"leaves"` // those that this epoch added
+}
+
+// An EpochFile is an epoch as found.
+type EpochFile struct {
+	Name string
+	Seal
+	Anchor AnchorFile
+}
+
+// A ReceiptFile is a receipt as found.
+type ReceiptFile struct {
+	// Name includes the first 16 digits of the id that the file claims.
+	Name   string
+	Data   []byte
+	Anchor AnchorFile
+	// Belongs says whether a receipt may be kept under this name.
+	Belongs func(*receipt.Receipt) error
+}
+
+// An AnchorFile is an anchor as found. Data is nil if there is none.
+type AnchorFile struct {
+	Name string
+	Data []byte
+}

@@ -1,0 +1,99 @@
+// Package store keeps a log in the files of a registry:
+//
+//	receipts/keys/MONTH/NAME.json               key events
+//	receipts/subjects/HH/SLUG/MONTH/NAME.json   a subject's receipts
+//	receipts/withdrawn/HH/SLUG/MONTH/NAME.json  its tombstone
+//	receipts/objects/HH/HASH.json               evidence, by hash
+//	receipts/log/NNN/NNNNNN.json                epochs, by number
+//	keys/jwks.json                              the key set that the key events give
+//	keys/trusted_root.json                      the root that anchors are checked against
+//
+// NAME is the claimed time, the type and the start of the id. HH is the first
+// byte of a hash, of the slug or the object; it keeps folders narrow however
+// alike the slugs are. A month that fills up goes on in MONTH.2, and so on.
+// X.sigstore.json is the anchor of X.json.
+//
+// Two writers never need the same receipt's path. They do need the same epoch's,
+// on purpose: git then refuses to merge two seals that would fork the log.
+package store
+
+import (
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/passport/passport/internal/canon"
+	"github.com/passport/passport/internal/receipt"
+)
+
+// Fixed paths in a registry.
+const (
+	Dir        = "receipts"
+	LogDir     = Dir + "/log"
+	ObjectsDir = Dir + "/objects"
+	KeysDir    = "keys"
+	JWKSFile   = KeysDir + "/jwks.json"
+	RootFile   = KeysDir + "/trusted_root.json"
+)
+
+const (
+	anchorSuffix  = ".sigstore.json"
+	requestSuffix = ".request.json"
+)
+
+// MaxEpochLeaves keeps an epoch's file under 7 MB.
+const MaxEpochLeaves = 50_000
+
+// SubjectDir returns the folder that a withdrawal removes.
+func SubjectDir(slug string) string { return path.Join(Dir, "subjects", shard(slug), slug) }
+
+func shard(slug string) string { return canon.Hash([]byte(slug))[:2] }
+
+// chainDir returns the folder that holds a receipt's month.
+func chainDir(r *receipt.Receipt) string {
+	switch {
+	case r.Subject == "":
+		return Dir + "/keys"
+	case r.Type == receipt.TypeTombstone:
+		return path.Join(Dir, "withdrawn", shard(r.Subject), r.Subject)
+	}
+	return SubjectDir(r.Subject)
+}
+
+func month(r *receipt.Receipt) string { return r.ObservedAt[:len("2006-01")] }
+
+func fileName(r *receipt.Receipt) string {
+	second := r.ObservedAt[:len("2006-01-02T15:04:05")]
+	return fmt.Sprintf("%s-%s-%.16s.json", strings.NewReplacer("T", "-", ":", "").Replace(second), r.Type, r.ID)
+}
+
+// belongs checks a receipt's path, so that a subject's folder is all its history.
+func belongs(name string, r *receipt.Receipt) error {
+	folder, base := path.Split(name)
+	parent, monthDir := path.Split(path.Clean(folder))
+	if base != fileName(r) || path.Clean(parent) != chainDir(r) || !strings.HasPrefix(monthDir, month(r)) {
+		return fmt.Errorf("this receipt belongs at %s", path.Join(chainDir(r), month(r), fileName(r)))
+	}
+	return nil
+}
+
+// ObjectPath returns the file of the object with this hash.
+func ObjectPath(hash string) string { return path.Join(ObjectsDir, hash[:2], hash+".json") }
+
+// EpochPath returns the file of the epoch with this number.
+func EpochPath(number int) string {
+	return fmt.Sprintf("%s/%03d/%06d.json", LogDir, number/500, number)
+}
+
+// AnchorPath returns the file for the anchor of a receipt's or an epoch's file.
+func AnchorPath(name string) string { return strings.TrimSuffix(name, ".json") + anchorSuffix }
+
+// RequestPath returns the file in which a key that is about to retire leaves
+// the signature that a pending anchor will need.
+func RequestPath(name string) string { return strings.TrimSuffix(name, ".json") + requestSuffix }
+
+// IsAnchor reports whether a file is an anchor.
+func IsAnchor(name string) bool { return strings.HasSuffix(name, anchorSuffix) }
+
+// Within reports whether name is inside a folder.
+func Within(name, dir string) bool { return strings.HasPrefix(name, dir+"/") }

@@ -1,0 +1,155 @@
+package verify
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/passport/passport/internal/document"
+	"github.com/passport/passport/internal/text"
+)
+
+// A Verdict sums up the checks.
+type Verdict string
+
+const (
+	// Valid means that everything the passport claims was checked and holds. A
+	// passport that claims no seal or no anchor can be valid.
+	Valid Verdict = "valid"
+	// Invalid means that a check failed.
+	Invalid Verdict = "invalid"
+	// Unknown means that nothing failed, but that the passport claims something
+	// which the options gave no means to check.
+	Unknown Verdict = "unknown"
+)
+
+// A Status is the outcome of one check.
+type Status string
+
+// A check that was not made, or made for only some receipts, is NotChecked.
+const (
+	Passed     Status = "passed"
+	Failed     Status = "failed"
+	NotChecked Status = "not_checked"
+)
+
+// The names of the checks, in the order of [Result.Checks].
+const (
+	CheckFormat    = "format"    // the file is a passport
+	CheckIssuer    = "issuer"    // every receipt names the expected issuer
+	CheckSubject   = "subject"   // and the expected subject
+	CheckSignature = "signature" // every receipt is as it was signed
+	CheckKey       = "key"       // by a key that was entitled to
+	CheckInclusion = "inclusion" // and is in the log that the checkpoint signs
+	CheckAnchor    = "anchor"    // and was seen by an outside log
+	CheckDisplay   = "display"   // the rest of the file follows from the receipts
+)
+
+// A Check is one thing that was, or was not, established.
+type Check struct {
+	Name   string `json:"name"`
+	Status Status `json:"status"`
+	// Detail is for people; its wording may change. It has no control characters.
+	Detail string `json:"detail"`
+}
+
+// A Result is the outcome of verifying a passport.
+type Result struct {
+	Valid    bool     `json:"valid"` // whether Verdict is [Valid]
+	Verdict  Verdict  `json:"verdict"`
+	Checks   []Check  `json:"checks"`
+	Warnings []string `json:"warnings"`
+	// Claims is nil unless the passport is valid.
+	Claims *Claims `json:"claims"`
+}
+
+// Claims is what the issuer said, as of one checkpoint.
+type Claims struct {
+	Subject string `json:"subject"`
+	// Lifecycle is CURRENT, STALE, REVOKED or WITHDRAWN. A valid passport may
+	// well be one that says it is revoked.
+	Lifecycle string `json:"lifecycle"`
+	// TreeSize is the size of the log at the checkpoint, or 0 without one.
+	TreeSize int64          `json:"tree_size"`
+	Results  []EngineResult `json:"results"`
+}
+
+// An EngineResult is a tier that an engine earned on one market.
+type EngineResult struct {
+	Market      string    `json:"market"`
+	BenchmarkID string    `json:"benchmark_id"` // empty if the market had none
+	Version     string    `json:"version"`      // self-declared
+	Tier        string    `json:"tier"`
+	TrustLabels []string  `json:"trust_labels"`
+	Lifecycle   string    `json:"lifecycle"`
+	ObservedAt  time.Time `json:"observed_at"` // the issuer's claim
+	// ExistedBy is proven by an anchor. It is nil without one.
+	ExistedBy *time.Time `json:"existed_by"`
+}
+
+// Check returns the check with this name, or the zero Check.
+func (r *Result) Check(name string) Check {
+	if i := slices.IndexFunc(r.Checks, func(c Check) bool { return c.Name == name }); i >= 0 {
+		return r.Checks[i]
+	}
+	return Check{}
+}
+
+// A tally gathers one check's outcomes over all the receipts. The worst wins.
+type tally map[Status][]string
+
+func (t tally) add(s Status, detail string) {
+	if !slices.Contains(t[s], detail) {
+		t[s] = append(t[s], detail)
+	}
+}
+
+func (t tally) check(name string) Check {
+	const most = 3
+	for _, s := range []Status{Failed, NotChecked, Passed} {
+		if details := t[s]; len(details) > 0 {
+			return Check{name, s, text.Visible(strings.Join(details[:min(most, len(details))], "; "))}
+		}
+	}
+	return Check{name, NotChecked, "an earlier check failed"}
+}
+
+func (v *verifier) result() *Result {
+	r := &Result{Verdict: Valid}
+	if v.undecided {
+		r.Verdict = Unknown
+	}
+	for _, name := range checkNames {
+		r.Checks = append(r.Checks, v.tallies[name].check(name))
+	}
+	if v.failed() {
+		r.Verdict = Invalid
+	}
+	if r.Valid = r.Verdict == Valid; r.Valid {
+		r.Claims, r.Warnings = v.claims(), v.warnings
+	}
+	return r
+}
+
+func (v *verifier) claims() *Claims {
+	c := &Claims{Subject: v.doc.Subject, Lifecycle: string(v.doc.Lifecycle)}
+	if v.checkpoint != nil {
+		c.TreeSize = v.checkpoint.Size
+	}
+	for _, r := range v.doc.Results {
+		c.Results = append(c.Results, v.engineResult(r))
+	}
+	return c
+}
+
+func (v *verifier) engineResult(r document.Result) EngineResult {
+	signed := v.items[string(r.ReceiptID)]
+	result := EngineResult{
+		Market: string(r.Market), BenchmarkID: string(r.BenchmarkID), Version: signed.Declared().Attribution.Version,
+		Tier: string(r.Tier), TrustLabels: r.TrustLabels, Lifecycle: string(r.Lifecycle), ObservedAt: signed.Time(),
+	}
+	if facts := r.Facts(); facts != nil {
+		result.ExistedBy = new(facts.ExistedBy())
+	}
+	return result
+}

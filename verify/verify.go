@@ -1,0 +1,87 @@
+// Package verify checks a passport.json offline.
+//
+// Trust comes from the caller and never from the passport: the issuer, its keys,
+// and the root that anchors are checked against. Get the keys once, over a
+// channel that you have reason to trust, and keep them. A passport carries the
+// signed successions that lead from those keys to newer ones.
+//
+// A valid passport shows that the issuer signed these receipts, that what the
+// file displays follows from them, and, as far as its [Check] list says, that
+// they are in the issuer's log and existed by some time. It cannot show that
+// nothing came later, that the issuer shows everyone the same log, or that what
+// the issuer signed is true.
+package verify
+
+import (
+	"bytes"
+	"errors"
+
+	"github.com/passport/passport/internal/anchor"
+	"github.com/passport/passport/internal/document"
+	"github.com/passport/passport/internal/keyring"
+	"github.com/passport/passport/internal/text"
+)
+
+// MaxSize is the largest passport that is read, in bytes.
+const MaxSize = document.MaxSize
+
+// Keys is an issuer's key set, as a reader pinned it.
+type Keys struct{ ring *keyring.Ring }
+
+// ParseKeys reads a registry's jwks.json.
+func ParseKeys(jwks []byte) (*Keys, error) {
+	data, err := text.Read(bytes.NewReader(jwks), keyring.MaxJWKSSize)
+	if err != nil {
+		return nil, err
+	}
+	ring, err := keyring.ParseJWKS(data)
+	if err != nil {
+		return nil, err
+	}
+	return &Keys{ring}, nil
+}
+
+// A TrustedRoot lists the transparency logs and timestamp authorities whose
+// word a reader takes.
+type TrustedRoot struct{ root *anchor.Root }
+
+// ParseTrustedRoot reads a Sigstore trusted_root.json.
+func ParseTrustedRoot(trustedRoot []byte) (*TrustedRoot, error) {
+	data, err := text.Read(bytes.NewReader(trustedRoot), anchor.MaxRootSize)
+	if err != nil {
+		return nil, err
+	}
+	root, err := anchor.ParseRoot(data)
+	if err != nil {
+		return nil, err
+	}
+	return &TrustedRoot{root}, nil
+}
+
+// Options is what the caller trusts and expects.
+type Options struct {
+	// Issuer is the registry's URL. It is required.
+	Issuer string
+	// Keys is required.
+	Keys *Keys
+	// Subject, if set, is the slug that the passport must be about.
+	Subject string
+	// TrustedRoot, if nil, is a built-in copy of public Sigstore's.
+	TrustedRoot *TrustedRoot
+	// ReadTile, if set, returns a file from under the site's log/, given a path
+	// such as "tile/0/000". It need not be trustworthy. It is called only for a
+	// passport that was saved before its key retired, which cannot itself prove
+	// that it lies within the key's final tree.
+	ReadTile func(path string) ([]byte, error)
+}
+
+// Passport checks a passport.json. Whatever is wrong with the passport is in
+// the result; the error is only for incomplete options.
+func Passport(data []byte, opts Options) (*Result, error) {
+	if opts.Issuer == "" || opts.Keys == nil || opts.Keys.ring == nil {
+		return nil, errors.New("verify: Options.Issuer and Options.Keys are required")
+	}
+	v := newVerifier(opts)
+	v.run(data)
+	return v.result(), nil
+}
