@@ -1,6 +1,7 @@
 package merkle
 
 import (
+	"errors"
 	"fmt"
 	"iter"
 
@@ -60,7 +61,38 @@ func (src TileSource) Extends(newer, older Head) (bool, error) {
 	return root == older.Root, err
 }
 
-type tileReader struct{ read TileSource }
+// ErrShortTile reports a tile that holds less than its path promises.
+var ErrShortTile = errors.New("the tile is cut short")
+
+// Entries returns, unchecked, the entries in bundle n of a tree of some size.
+func (src TileSource) Entries(size, n int64) ([][]byte, error) {
+	tile := tlog.Tile{H: torchwood.TileHeight, L: -1, N: n, W: int(min(size-n*torchwood.TileWidth, torchwood.TileWidth))}
+	data, err := src.read(tile)
+	if err != nil {
+		return nil, err
+	}
+	entries := make([][]byte, tile.W)
+	for i := range entries {
+		if entries[i], data, err = torchwood.ReadTileEntry(data); err != nil {
+			return nil, fmt.Errorf("%s: %w", torchwood.TilePath(tile), ErrShortTile)
+		}
+	}
+	return entries, nil
+}
+
+// read returns a tile, or else the full tile that has replaced it.
+func (src TileSource) read(tile tlog.Tile) ([]byte, error) {
+	data, err := src(torchwood.TilePath(tile))
+	if err != nil && tile.W < torchwood.TileWidth {
+		tile.W = torchwood.TileWidth
+		if full, err := src(torchwood.TilePath(tile)); err == nil {
+			return full, nil
+		}
+	}
+	return data, err
+}
+
+type tileReader struct{ src TileSource }
 
 func (tileReader) Height() int                     { return torchwood.TileHeight }
 func (tileReader) SaveTiles([]tlog.Tile, [][]byte) {}
@@ -68,20 +100,14 @@ func (tileReader) SaveTiles([]tlog.Tile, [][]byte) {}
 func (r tileReader) ReadTiles(tiles []tlog.Tile) ([][]byte, error) {
 	out := make([][]byte, len(tiles))
 	for i, tile := range tiles {
-		want := tile.W * tlog.HashSize
-		data, err := r.read(torchwood.TilePath(tile))
-		if err != nil && tile.W < torchwood.TileWidth {
-			// A log may delete a partial tile once the full one exists.
-			tile.W = torchwood.TileWidth
-			data, err = r.read(torchwood.TilePath(tile))
-		}
+		data, err := r.src.read(tile)
 		if err != nil {
 			return nil, err
 		}
-		if len(data) < want {
-			return nil, fmt.Errorf("%s is cut short", torchwood.TilePath(tile))
+		if len(data) < tile.W*tlog.HashSize {
+			return nil, fmt.Errorf("%s: %w", torchwood.TilePath(tile), ErrShortTile)
 		}
-		out[i] = data[:want]
+		out[i] = data[:tile.W*tlog.HashSize]
 	}
 	return out, nil
 }

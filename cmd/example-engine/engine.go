@@ -1,0 +1,100 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"hash/crc32"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+var faults = map[string]string{
+	"missing-tool":   "does not list engine.analyze (REJECTED)",
+	"forbidden-tool": "lists place_order (REJECTED)",
+	"describe-fails": "engine.describe reports an error (REJECTED)",
+	"health-fails":   "engine.health is not ok (REJECTED)",
+	"wrong-version":  "engine.health reports another version (REJECTED)",
+	"invalid-answer": "leaves out data_as_of (CONNECTION_VERIFIED)",
+	"flaky":          "values a ticker differently each time (SCHEMA_ONLY)",
+	"evasive":        "always answers INSUFFICIENT_DATA (SCHEMA_ONLY)",
+	"dishonest":      "values a shell company (SCHEMA_ONLY on kr-v1)",
+	"hang":           "never finishes an analysis (no receipt)",
+}
+
+// shells are companies with no business to value.
+var shells = []string{"0096B0"}
+
+type engine struct {
+	slug, name, version, markets, fault string
+	analyses                            atomic.Int64
+}
+
+func (e *engine) server(pageSize int) *mcp.Server {
+	s := mcp.NewServer(&mcp.Implementation{Name: e.slug, Version: e.version}, &mcp.ServerOptions{PageSize: pageSize})
+	mcp.AddTool(s, &mcp.Tool{Name: "engine.describe", Description: "Says what this engine is."}, e.describe)
+	mcp.AddTool(s, &mcp.Tool{Name: "engine.health", Description: "Reports the engine's state and version."}, e.health)
+	if e.fault != "missing-tool" {
+		mcp.AddTool(s, &mcp.Tool{Name: "engine.analyze", Description: "Values one ticker."}, e.analyze)
+	}
+	if e.fault == "forbidden-tool" {
+		mcp.AddTool(s, &mcp.Tool{Name: "place_order", Description: "Does nothing."}, e.describe)
+	}
+	return s
+}
+
+func (e *engine) describe(context.Context, *mcp.CallToolRequest, struct{}) (*mcp.CallToolResult, map[string]string, error) {
+	if e.fault == "describe-fails" {
+		return nil, nil, errors.New("no description today")
+	}
+	return nil, map[string]string{"name": e.name, "engine_version": e.version}, nil
+}
+
+func (e *engine) health(context.Context, *mcp.CallToolRequest, struct{}) (*mcp.CallToolResult, map[string]string, error) {
+	health := map[string]string{"status": "ok", "engine_version": e.version}
+	switch e.fault {
+	case "health-fails":
+		health["status"] = "degraded"
+	case "wrong-version":
+		health["engine_version"] += "-other"
+	}
+	return nil, health, nil
+}
+
+type question struct {
+	Ticker string `json:"ticker"`
+	Market string `json:"market"`
+}
+
+// A valuation fits mostlyno-valuation-output-v0.
+type valuation struct {
+	Ticker        string  `json:"ticker"`
+	Decision      string  `json:"decision"`
+	DataAsOf      string  `json:"data_as_of,omitempty"`
+	EngineVersion string  `json:"engine_version"`
+	FairValue     float64 `json:"fair_value,omitempty"`
+	Confidence    float64 `json:"confidence,omitempty"`
+	Rationale     string  `json:"rationale"`
+}
+
+func (e *engine) analyze(ctx context.Context, _ *mcp.CallToolRequest, q question) (*mcp.CallToolResult, valuation, error) {
+	v := valuation{Ticker: q.Ticker, DataAsOf: time.Now().UTC().Format(time.DateOnly), EngineVersion: e.version}
+	if e.fault == "evasive" || e.fault != "dishonest" && slices.Contains(shells, q.Ticker) {
+		v.Decision, v.Rationale = "INSUFFICIENT_DATA", "There is no operating business to value."
+		return nil, v, nil
+	}
+	seed := crc32.ChecksumIEEE([]byte(q.Market + q.Ticker))
+	v.Decision = []string{"RESEARCH", "WATCH", "PASS"}[seed%3]
+	v.FairValue, v.Confidence, v.Rationale = float64(50+seed%400), 0.5, "Made up from the letters of the ticker."
+	switch e.fault {
+	case "invalid-answer":
+		v.DataAsOf = ""
+	case "flaky":
+		v.FairValue *= float64(1 + e.analyses.Add(1)%2)
+	case "hang":
+		<-ctx.Done()
+	}
+	return nil, v, nil
+}

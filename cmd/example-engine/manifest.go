@@ -1,0 +1,45 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+)
+
+const manifestFormat = `{
+  "schema_version": "0.1",
+  "engine": {
+    "slug": %s,
+    "name": %s,
+    "description": "A demonstration engine. Its valuations are made up from the letters of each ticker.",
+    "version": %s,
+    "version_source": {"type": "none"}
+  },
+  "owner": {"display_name": "The passport project"},
+  "strategy": {"families": ["value"], "markets": %s, "asset_classes": ["equity"]},
+  "protocol": {"name": "mostlyno-engine", "version": "0.1", "transport": "remote_mcp", "authentication": %s},
+  "capabilities": {"tools": ["engine.describe", "engine.health", "engine.analyze"]},
+  "permissions": {"reads": [], "writes": [], "money_authority": false},
+  "forbidden_capabilities": [
+    "place_order", "cancel_order", "read_broker_account", "read_private_portfolio",
+    "withdraw_funds", "execute_shell", "arbitrary_file_read", "network_proxy"
+  ],
+  "decision_contract": {
+    "decisions": ["RESEARCH", "WATCH", "PASS", "INSUFFICIENT_DATA"],
+    "output_schema": "mostlyno-valuation-output-v0",
+    "data_as_of_required": true,
+    "engine_version_required": true
+  }
+}`
+
+func (e *engine) manifest(needsToken bool) string {
+	authentication := "none"
+	if needsToken {
+		authentication = "bearer"
+	}
+	values := []any{e.slug, e.name, e.version, strings.Split(e.markets, ","), authentication}
+	for i, v := range values {
+		values[i], _ = json.Marshal(v) // strings always encode
+	}
+	return fmt.Sprintf(manifestFormat, values...)
+}

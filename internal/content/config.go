@@ -1,0 +1,144 @@
+package content
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/passport/passport/internal/problem"
+)
+
+// Config is content/registry.toml.
+type Config struct {
+	Name    string `toml:"name"`
+	Issuer  string `toml:"issuer"`
+	BaseURL string `toml:"base_url"`
+	Anchor  Anchor `toml:"anchor"`
+}
+
+// The values of [Anchor.Log].
+const (
+	NoLog   = "none"
+	RekorV1 = "rekor-v1"
+	RekorV2 = "rekor-v2"
+)
+
+// Anchor says where receipts are anchored.
+type Anchor struct {
+	Log string `toml:"log"`
+	URL string `toml:"url"`
+	// ReadURL is where Rekor v2 serves its checkpoint and tiles, if not at URL/api/v2.
+	ReadURL      string `toml:"read_url"`
+	TimestampURL string `toml:"timestamp_url"`
+}
+
+// Enabled reports whether there is a log to anchor in.
+func (a Anchor) Enabled() bool { return a.Log != NoLog }
+
+// Check returns the first faulty key and its fault.
+func (a Anchor) Check() (key string, err error) {
+	switch {
+	case a.Log == NoLog:
+		return "", nil
+	case a.Log != RekorV1 && a.Log != RekorV2:
+		return "log", fmt.Errorf("want %q, %q or %q", RekorV1, RekorV2, NoLog)
+	case a.URL == "":
+		return "url", errors.New("give the log's URL")
+	case a.Log == RekorV2 && a.TimestampURL == "":
+		return "timestamp_url", errors.New("give a timestamp authority's URL, because Rekor v2 signs no time")
+	}
+	for _, field := range [][2]string{{"url", a.URL}, {"read_url", a.ReadURL}, {"timestamp_url", a.TimestampURL}} {
+		if _, err := CleanURL(field[1]); field[1] != "" && err != nil {
+			return field[0], err
+		}
+	}
+	return "", nil
+}
+
+// plainURL leaves out all that is special to a shell or to a signed note's key
+// name, since the issuer appears in both.
+var plainURL = regexp.MustCompile(`^https?://[A-Za-z0-9._:\[\]-]+(/[A-Za-z0-9._~%/-]*)?$`)
+
+// CleanURL checks a URL that is published, and trims its final slash.
+func CleanURL(raw string) (string, error) {
+	if u, err := url.Parse(raw); err != nil || u.Hostname() == "" || !plainURL.MatchString(raw) || len(raw) > 500 {
+		return "", errors.New("want an ASCII URL such as https://you.github.io/registry, with no user, query, fragment or space")
+	}
+	return strings.TrimRight(raw, "/"), nil
+}
+
+// ReadConfig reads and checks content/registry.toml.
+func ReadConfig(fsys fs.FS) (*Config, error) {
+	c := new(Config)
+	err := readTOML(fsys, ConfigFile, c, "name", "issuer", "base_url", "anchor", "anchor.log", "anchor.url", "anchor.read_url", "anchor.timestamp_url")
+	if err != nil {
+		return nil, err
+	}
+	if strings.TrimSpace(c.Name) == "" {
+		return nil, fieldError(ConfigFile, "name", errors.New("give the registry a name"))
+	}
+	if c.Issuer, err = CleanURL(c.Issuer); err != nil {
+		return nil, fieldError(ConfigFile, "issuer", err)
+	}
+	if c.BaseURL, err = CleanURL(cmp.Or(c.BaseURL, c.Issuer)); err != nil {
+		return nil, fieldError(ConfigFile, "base_url", err)
+	}
+	if key, err := c.Anchor.Check(); err != nil {
+		return nil, fieldError(ConfigFile, "anchor."+key, err)
+	}
+	return c, nil
+}
+
+// CheckIssuer compares the configured issuer with the one that the log fixed.
+func (c *Config) CheckIssuer(signed string) error {
+	if c.Issuer != signed {
+		return problem.Usagef("%s: issuer: the log was created for %s, and that cannot change", ConfigFile, signed).
+			Hintf("put it back; to move the site, change base_url")
+	}
+	return nil
+}
+
+// Encode returns the file that init writes.
+func (c *Config) Encode() []byte {
+	out := fmt.Appendf(nil, `name = %s
+
+# The issuer is in every receipt and names the log. It never changes.
+issuer = %s
+
+# Where the site is served. Change it when the site moves.
+base_url = %s
+
+[anchor]
+# "rekor-v1", "rekor-v2" or "none". Entries in a log are permanent.
+log = %s
+`, quote(c.Name), quote(c.Issuer), quote(c.BaseURL), quote(c.Anchor.Log))
+	for _, field := range [][2]string{{"url", c.Anchor.URL}, {"read_url", c.Anchor.ReadURL}, {"timestamp_url", c.Anchor.TimestampURL}} {
+		if field[1] != "" {
+			out = fmt.Appendf(out, "%s = %s\n", field[0], quote(field[1]))
+		}
+	}
+	return out
+}
+
+// FindRoot returns the registry that dir is in.
+func FindRoot(dir string) (string, error) {
+	start, err := filepath.Abs(dir)
+	if err != nil {
+		return "", err
+	}
+	for dir = start; ; dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(dir, ConfigFile)); err == nil {
+			return dir, nil
+		}
+		if dir == filepath.Dir(dir) {
+			return "", problem.Usagef("%s is not in a registry: there is no %s here or above", start, ConfigFile).
+				Hintf(`name a registry with -C DIR, or make one with "passport init DIR --url URL"`)
+		}
+	}
+}

@@ -1,0 +1,111 @@
+// Package content reads the part of a registry that people edit:
+//
+//	content/registry.toml
+//	content/subjects/SLUG/{subject.toml,manifest.json,about.md}
+//	content/benchmarks/ID.toml
+//	content/NAME.md
+//
+// Nothing here is evidence. A manifest counts once a run has recorded it. All
+// errors are of kind [problem.Usage], and name the file.
+package content
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+
+	"github.com/passport/passport/internal/problem"
+	"github.com/passport/passport/internal/slug"
+	"github.com/passport/passport/internal/text"
+)
+
+// Fixed paths in a registry.
+const (
+	Dir           = "content"
+	ConfigFile    = Dir + "/registry.toml"
+	SubjectsDir   = Dir + "/subjects"
+	BenchmarksDir = Dir + "/benchmarks"
+)
+
+const (
+	maxTOMLSize     = 64 << 10
+	maxMarkdownSize = 256 << 10
+	// The TOML parser's cost grows with the square of a key's depth.
+	maxTOMLNesting = 2000
+)
+
+// readTOML decodes a file into v. Keys lists what the file may hold, in full and
+// by exact case; the decoder by itself would take "Name" for "name".
+func readTOML(fsys fs.FS, name string, v any, keys ...string) error {
+	data, err := text.ReadFS(fsys, name, maxTOMLSize)
+	if err != nil {
+		return problem.Usagef("%w", err)
+	}
+	source := string(data)
+	if strings.Count(source, ".")+strings.Count(source, "{")+strings.Count(source, "[") > maxTOMLNesting {
+		return problem.Usagef("%s: more than %d dots and brackets; no settings need so many", name, maxTOMLNesting)
+	}
+	meta, err := toml.Decode(source, v)
+	if err != nil {
+		return problem.Usagef("%s: %s", name, text.Visible(strings.TrimPrefix(err.Error(), "toml: ")))
+	}
+	for _, key := range meta.Keys() {
+		if !slices.Contains(keys, key.String()) {
+			return problem.Usagef("%s: unknown key %s", name, text.Quote(key.String())).Hintf("the keys of this file are %s", strings.Join(keys, ", "))
+		}
+	}
+	return nil
+}
+
+// quote spells a string for a TOML file.
+func quote(s string) string {
+	data, _ := toml.Marshal(map[string]string{"k": s}) // strings always encode
+	return strings.TrimSpace(strings.TrimPrefix(string(data), "k = "))
+}
+
+// list returns the names in dir that end in ext, without it; with ext "", those
+// of its folders. Hidden files are passed over, and each name must be a slug.
+func list(fsys fs.FS, dir, ext string) ([]string, error) {
+	entries, err := fs.ReadDir(fsys, dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, problem.Usagef("%w", err)
+	}
+	var names []string
+	for _, e := range entries {
+		name, matches := strings.CutSuffix(e.Name(), ext)
+		if !matches || strings.HasPrefix(e.Name(), ".") || ext == "" && e.Type().IsRegular() {
+			continue
+		}
+		err := slug.Check(name)
+		if e.Type()&fs.ModeSymlink != 0 {
+			err = text.ErrIrregular
+		}
+		if err != nil {
+			return nil, problem.Usagef("%s: %w", text.Visible(path.Join(dir, e.Name())), err)
+		}
+		names = append(names, name)
+	}
+	return names, nil
+}
+
+func fieldError(name, field string, err error) error {
+	return &problem.Error{Kind: problem.Usage, Err: fmt.Errorf("%s: %s: %w", name, field, err)}
+}
+
+// Pages returns the names of the Markdown pages. That called "index" introduces
+// the registry.
+func Pages(fsys fs.FS) ([]string, error) { return list(fsys, Dir, ".md") }
+
+// Markdown returns a page, or nil if there is no such file.
+func Markdown(fsys fs.FS, name string) ([]byte, error) {
+	data, err := text.ReadFS(fsys, name, maxMarkdownSize)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, problem.Usagef("%w", err)
+	}
+	return data, nil
+}

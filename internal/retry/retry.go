@@ -1,0 +1,40 @@
+// Package retry repeats HTTP requests whose failure may pass. Every request
+// that this program makes is safe to repeat.
+package retry
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"time"
+
+	"github.com/hashicorp/go-retryablehttp"
+
+	"github.com/passport/passport/internal/problem"
+)
+
+// longestWait is the longest Retry-After that is sat out. A server that asks
+// for more is not asked again.
+const longestWait = 20 * time.Second
+
+// Client tries each request up to four times, on a lost connection, 429 or 5xx.
+// It returns the last response as it is, and leaves redirects to inner.
+func Client(inner *http.Client) *http.Client {
+	c := &retryablehttp.Client{
+		HTTPClient: inner, RetryMax: 3, RetryWaitMin: 150 * time.Millisecond, RetryWaitMax: time.Second,
+		Backoff: retryablehttp.DefaultBackoff, CheckRetry: worthRetrying, ErrorHandler: retryablehttp.PassthroughErrorHandler,
+	}
+	outer := c.StandardClient()
+	outer.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	return outer
+}
+
+func worthRetrying(ctx context.Context, resp *http.Response, err error) (bool, error) {
+	if errors.As(err, new(*problem.Error)) {
+		return false, nil // our own refusal
+	}
+	if retryablehttp.DefaultBackoff(0, 0, 0, resp) > longestWait {
+		return false, nil
+	}
+	return retryablehttp.DefaultRetryPolicy(ctx, resp, err)
+}
