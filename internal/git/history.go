@@ -1,0 +1,81 @@
+package git
+
+import (
+	"context"
+	"strconv"
+	"strings"
+)
+
+// Shallow reports whether the clone lacks part of its history.
+func (r *Repo) Shallow(ctx context.Context) (bool, error) {
+	out, err := r.line(ctx, "rev-parse", "--is-shallow-repository")
+	return out == "true", err
+}
+
+// FirstCommitWith returns the oldest commit that added a file, or "".
+func (r *Repo) FirstCommitWith(ctx context.Context, name string) string {
+	first, _, _ := strings.Cut(r.ask(ctx, "rev-list", "--full-history", "--topo-order", "--reverse", "HEAD", "--", name), "\n")
+	return first
+}
+
+// A Rewrite is a commit's change to a file that existed.
+type Rewrite struct {
+	Commit string
+	Change
+}
+
+// Rewrites lists each change or removal under dir by a descendant of since. A
+// merge is compared with each parent that itself descends from since, so it
+// cannot quietly drop one side, and a fork can still merge from its upstream.
+func (r *Repo) Rewrites(ctx context.Context, since, dir string) ([]Rewrite, error) {
+	out, err := r.run(ctx, "", "rev-list", "--parents", "--ancestry-path", "--topo-order", "--reverse", since+"..HEAD")
+	if err != nil {
+		return nil, err
+	}
+	var pairs strings.Builder
+	descends := map[string]bool{since: true}
+	for line := range strings.Lines(out) {
+		ids := strings.Fields(line)
+		descends[ids[0]] = true
+		for _, parent := range ids[1:] {
+			if descends[parent] {
+				pairs.WriteString(ids[0] + " " + parent + "\n")
+			}
+		}
+	}
+	out, err = r.run(ctx, pairs.String(), "diff-tree", "--stdin", "-r", "-z", "--name-status", "--no-renames", "--diff-filter=DMT", "--", dir)
+	var rewrites []Rewrite
+	var commit string
+	for f := fields(out); len(f) > 0; f = f[1:] {
+		if len(f[0]) > 1 {
+			commit = f[0]
+			continue
+		}
+		rewrites = append(rewrites, Rewrite{commit, Change{f[1], kindOf(f[0])}})
+		f = f[1:]
+	}
+	return rewrites, err
+}
+
+// CommitsTouching returns the newest few commits that changed any of paths.
+func (r *Repo) CommitsTouching(ctx context.Context, most int, paths ...string) ([]string, error) {
+	out, err := r.line(ctx, append([]string{"rev-list", "--max-count=" + strconv.Itoa(most), "HEAD", "--"}, paths...)...)
+	return strings.Fields(out), err
+}
+
+// Has reports whether a commit has a file or folder.
+func (r *Repo) Has(ctx context.Context, commit, name string) bool {
+	return r.ask(ctx, "rev-parse", "--verify", "--quiet", commit+":"+name) != ""
+}
+
+// Archive writes those of paths that a commit has to a zip file.
+func (r *Repo) Archive(ctx context.Context, commit, file string, paths ...string) error {
+	args := []string{"archive", "--format=zip", "-0", "--output", file, commit, "--"}
+	for _, name := range paths {
+		if r.Has(ctx, commit, name) {
+			args = append(args, name)
+		}
+	}
+	_, err := r.run(ctx, "", args...)
+	return err
+}
