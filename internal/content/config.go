@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/passport/passport/internal/merkle"
 	"github.com/passport/passport/internal/problem"
 )
 
@@ -94,6 +95,9 @@ func ReadConfig(fsys fs.FS) (*Config, error) {
 	}
 	return c, nil
 }
+
+// Origin returns the name of the registry's log.
+func (c *Config) Origin() string { return merkle.Origin(c.Issuer) }
 
 // CheckIssuer compares the configured issuer with the one that the log fixed.
 func (c *Config) CheckIssuer(signed string) error {

@@ -1,6 +1,7 @@
 package content
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -43,9 +44,31 @@ func AboutFile(slug string) string { return SubjectDir(slug) + "/about.md" }
 // Slugs returns the subjects that have a folder.
 func Slugs(fsys fs.FS) ([]string, error) { return list(fsys, SubjectsDir, "") }
 
-// DefaultEnv returns the usual variable for a subject's "ENDPOINT" or "TOKEN".
-func DefaultEnv(what, slug string) string {
-	return "PASSPORT_" + what + "_" + strings.ToUpper(strings.ReplaceAll(slug, "-", "_"))
+// SubjectOf returns the subject in whose folder a file is, or "".
+func SubjectOf(name string) string {
+	rest, within := strings.CutPrefix(name, SubjectsDir+"/")
+	if slug, _, inFolder := strings.Cut(rest, "/"); within && inFolder {
+		return slug
+	}
+	return ""
+}
+
+// EndpointVariable returns the variable that holds the engine's URL.
+func (s *Subject) EndpointVariable() string {
+	return cmp.Or(s.EndpointEnv, s.usualVariable("ENDPOINT"))
+}
+
+// TokenVariable returns the variable that holds the engine's bearer token, or
+// "" if none is to be sent.
+func (s *Subject) TokenVariable() string {
+	if s.Manifest.Protocol.Authentication == "bearer" {
+		return cmp.Or(s.TokenEnv, s.usualVariable("TOKEN"))
+	}
+	return s.TokenEnv
+}
+
+func (s *Subject) usualVariable(what string) string {
+	return "PASSPORT_" + what + "_" + strings.ToUpper(strings.ReplaceAll(s.Slug, "-", "_"))
 }
 
 var envName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]{0,127}$`)
@@ -62,8 +85,8 @@ func CheckEnv(name string) error {
 	return nil
 }
 
-// ReadSubject reads and checks a subject's settings and manifest.
-func ReadSubject(fsys fs.FS, slug string) (*Subject, error) {
+// ReadSettings reads and checks a subject's settings, without its manifest.
+func ReadSettings(fsys fs.FS, slug string) (*Subject, error) {
 	s, name := &Subject{Slug: slug}, SubjectFile(slug)
 	if err := readTOML(fsys, name, s, "kind", "endpoint_env", "token_env", "allow_private"); err != nil {
 		return nil, err
@@ -77,8 +100,16 @@ func ReadSubject(fsys fs.FS, slug string) (*Subject, error) {
 	if err := CheckEnv(s.TokenEnv); err != nil {
 		return nil, fieldError(name, "token_env", err)
 	}
+	return s, nil
+}
 
-	name = ManifestFile(slug)
+// ReadSubject reads and checks a subject's settings and manifest.
+func ReadSubject(fsys fs.FS, slug string) (*Subject, error) {
+	s, err := ReadSettings(fsys, slug)
+	if err != nil {
+		return nil, err
+	}
+	name := ManifestFile(slug)
 	data, err := text.ReadFS(fsys, name, engine.MaxManifestSize)
 	if err != nil {
 		return nil, problem.Usagef("%w", err)

@@ -30,6 +30,14 @@ type Exam struct {
 	KeyRevoked bool
 }
 
+// CountedTier returns the tier, or none if a revoked key signed it.
+func (e *Exam) CountedTier() receipt.Optional {
+	if e.KeyRevoked {
+		return ""
+	}
+	return receipt.Optional(e.Tier)
+}
+
 // A Standing is what a subject's receipts add up to.
 type Standing struct {
 	Tombstone *receipt.Receipt

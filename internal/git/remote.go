@@ -115,17 +115,14 @@ func (r *Repo) isAncestor(ctx context.Context, a, b string) bool {
 	return err == nil
 }
 
-// Unpushed returns the files under dir that HEAD has and the remote, as last
-// seen, does not have or has in another form.
-func (u *Upstream) Unpushed(ctx context.Context, dir string) (map[string]bool, error) {
-	args := []string{"ls-tree", "-r", "-z", "--name-only", "HEAD", "--", dir}
-	if known := u.Known(ctx); known != "" {
-		args = []string{"diff-tree", "-r", "-z", "--name-only", "--no-renames", "--diff-filter=d", known, "HEAD", "--", dir}
+// OnRemote reports whether some branch of a remote, as last seen, has a file
+// exactly as HEAD has it.
+func (r *Repo) OnRemote(ctx context.Context, name string) bool {
+	var query strings.Builder
+	for ref := range strings.FieldsSeq("HEAD " + r.ask(ctx, "for-each-ref", "--format=%(refname)", "refs/remotes")) {
+		query.WriteString(ref + ":" + name + "\n")
 	}
-	out, err := u.repo.run(ctx, "", args...)
-	files := map[string]bool{}
-	for _, name := range fields(out) {
-		files[name] = true
-	}
-	return files, err
+	out, err := r.run(ctx, query.String(), "cat-file", "--batch-check=%(objectname)")
+	blobs := strings.Split(out, "\n") // "REF:NAME missing" matches no other line
+	return err == nil && slices.Contains(blobs[1:], blobs[0])
 }

@@ -130,6 +130,9 @@ func (l *Ledger) Tombstone(slug string) *Entry {
 	return nil
 }
 
+// Withdrawn reports whether a subject has a tombstone.
+func (l *Ledger) Withdrawn(slug string) bool { return l.Tombstone(slug) != nil }
+
 // KeyRevoked reports whether the key with this id has been revoked.
 func (l *Ledger) KeyRevoked(id string) bool {
 	k := l.Keys.Find(id)

@@ -47,6 +47,8 @@ const MaxEpochLeaves = 50_000
 // SubjectDir returns the folder that a withdrawal removes.
 func SubjectDir(slug string) string { return path.Join(Dir, "subjects", shard(slug), slug) }
 
+func tombstoneDir(slug string) string { return path.Join(Dir, "withdrawn", shard(slug), slug) }
+
 func shard(slug string) string { return canon.Hash([]byte(slug))[:2] }
 
 // chainDir returns the folder that holds a receipt's month.
@@ -55,7 +57,7 @@ func chainDir(r *receipt.Receipt) string {
 	case r.Subject == "":
 		return Dir + "/keys"
 	case r.Type == receipt.TypeTombstone:
-		return path.Join(Dir, "withdrawn", shard(r.Subject), r.Subject)
+		return tombstoneDir(r.Subject)
 	}
 	return SubjectDir(r.Subject)
 }
@@ -94,6 +96,30 @@ func RequestPath(name string) string { return strings.TrimSuffix(name, ".json") 
 
 // IsAnchor reports whether a file is an anchor.
 func IsAnchor(name string) bool { return strings.HasSuffix(name, anchorSuffix) }
+
+// IsRequest reports whether a file is a saved request for an anchor.
+func IsRequest(name string) bool { return strings.HasSuffix(name, requestSuffix) }
+
+// SubjectOf returns the subject in whose folder a file is, or "".
+func SubjectOf(name string) string { return slugUnder(name, SubjectDir) }
+
+// WithdrawalOf returns the subject whose tombstone a file is or anchors, or "".
+func WithdrawalOf(name string) string { return slugUnder(name, tombstoneDir) }
+
+func slugUnder(name string, dir func(slug string) string) string {
+	if parts := strings.Split(name, "/"); len(parts) > 3 && Within(name, dir(parts[3])) {
+		return parts[3]
+	}
+	return ""
+}
+
+// Permanent reports whether a file is evidence that must stay as it is, given
+// the subjects that are withdrawn. Objects are left out: each is named by its
+// hash, and [Check] finds any that is needed and missing.
+func Permanent(name string, withdrawn func(slug string) bool) bool {
+	hidden := strings.HasPrefix(path.Base(name), ".")
+	return Within(name, Dir) && path.Ext(name) == ".json" && !hidden && !Within(name, ObjectsDir) && !withdrawn(SubjectOf(name))
+}
 
 // Within reports whether name is inside a folder.
 func Within(name, dir string) bool { return strings.HasPrefix(name, dir+"/") }

@@ -85,7 +85,7 @@ func (s *source) visit(name string, d fs.DirEntry, err error) error {
 	case strings.HasPrefix(d.Name(), ".") && !d.IsDir(): // a half-written file, or a file manager's
 	case !d.IsDir() && !d.Type().IsRegular():
 		s.faults.Addf(ledger.CheckReceipts, "%s: %v", name, text.ErrIrregular)
-	case d.IsDir(), !strings.HasSuffix(name, ".json"), strings.HasSuffix(name, requestSuffix), Within(name, ObjectsDir):
+	case d.IsDir(), !strings.HasSuffix(name, ".json"), IsRequest(name), Within(name, ObjectsDir):
 	case IsAnchor(name):
 		s.anchors[name] = true
 		s.anchorNames = append(s.anchorNames, name)
@@ -100,17 +100,11 @@ func (s *source) visit(name string, d fs.DirEntry, err error) error {
 // strays reports the files that the ledger never asked for.
 func (s *source) strays(l *ledger.Ledger) ledger.Faults {
 	for _, name := range s.anchorNames {
-		if s.anchors[name] && !Withdrawn(l, name) {
+		if s.anchors[name] && !l.Withdrawn(SubjectOf(name)) {
 			s.faults.Addf(ledger.CheckAnchors, "%s: the receipt or epoch that this anchors is missing", name)
 		}
 	}
 	return s.faults
-}
-
-// Withdrawn reports whether a file is in the folder of a withdrawn subject.
-func Withdrawn(l *ledger.Ledger, name string) bool {
-	parts := strings.Split(name, "/")
-	return len(parts) > 3 && Within(name, SubjectDir(parts[3])) && l.Tombstone(parts[3]) != nil
 }
 
 // read returns a stored file. Line ends do not matter to JSON, so a checkout

@@ -1,0 +1,113 @@
+package registry
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/passport/passport/internal/atomicfile"
+	"github.com/passport/passport/internal/git"
+	"github.com/passport/passport/internal/keyring"
+	"github.com/passport/passport/internal/problem"
+	"github.com/passport/passport/internal/store"
+	"github.com/passport/passport/internal/text"
+)
+
+// checkWorkTree refuses to build on evidence that differs from what was
+// committed. Without its newest files a log still verifies, and sealing it
+// again would sign a fork.
+func (r *Registry) checkWorkTree(ctx context.Context) error {
+	changes, err := r.repo.Uncommitted(ctx, store.Dir)
+	for _, c := range changes {
+		if c.Kind != git.Added && store.Permanent(c.Path, r.Ledger.Withdrawn) {
+			return problem.Invalidf("%s was %s since it was committed", text.Visible(c.Path), c.Kind).
+				Hintf(`evidence is never edited: "git checkout HEAD -- %s" puts it back`, store.Dir)
+		}
+	}
+	return err
+}
+
+// commit verifies the log as it now is, and commits whatever of it git lacks,
+// including what an interrupted command left. Other files are committed only
+// if they are within the paths given.
+func (r *Registry) commit(ctx context.Context, message string, paths ...string) error {
+	if err := r.load(); err != nil {
+		return err
+	}
+	if err := r.removeWithdrawn(); err != nil {
+		return err
+	}
+	if err := r.writeJWKS(r.Ledger.Keys); err != nil {
+		return err
+	}
+	changes, err := r.repo.Uncommitted(ctx, append([]string{store.Dir, store.JWKSFile}, paths...)...)
+	if err != nil {
+		return err
+	}
+	evidence := r.evidenceFiles()
+	changes = git.Select(changes, func(c git.Change) bool {
+		switch {
+		case strings.HasPrefix(path.Base(c.Path), strings.TrimSuffix(atomicfile.TempPattern, "*")):
+			return false
+		case !store.Within(c.Path, store.Dir), slices.Contains(paths, store.Dir):
+			return true
+		case c.Kind == git.Removed:
+			return !store.Permanent(c.Path, r.Ledger.Withdrawn)
+		}
+		return c.Kind == git.Added && evidence[c.Path]
+	})
+	if err := r.repo.Commit(ctx, message, changes); err != nil {
+		return problem.Unknownf("%w", fmt.Errorf("the files are written but not committed: %w", err)).
+			Hintf("mend that and run the command again; nothing is lost")
+	}
+	return nil
+}
+
+// pickUp commits what an interrupted command left.
+func (r *Registry) pickUp(ctx context.Context) error {
+	return r.commit(ctx, "Commit evidence left by an interrupted command")
+}
+
+// evidenceFiles returns every path under receipts/ that the log accounts for.
+func (r *Registry) evidenceFiles() map[string]bool {
+	files := map[string]bool{}
+	add := func(name string) {
+		files[name], files[store.AnchorPath(name)], files[store.RequestPath(name)] = true, true, true
+	}
+	for _, e := range r.Ledger.Entries {
+		add(e.Name)
+	}
+	for _, ep := range r.Ledger.Epochs {
+		add(ep.Name)
+	}
+	for _, hash := range r.Ledger.Objects() {
+		files[store.ObjectPath(hash)] = true
+	}
+	return files
+}
+
+func (r *Registry) writeJWKS(keys *keyring.Ring) error {
+	want, err := keys.JWKS(r.Config.Origin())
+	if err != nil {
+		return err
+	}
+	if have, err := text.ReadFS(r.root.FS(), store.JWKSFile, keyring.MaxJWKSSize); err == nil && bytes.Equal(have, want) {
+		return nil
+	}
+	return r.write(store.JWKSFile, want)
+}
+
+func (r *Registry) write(name string, data []byte) error {
+	return atomicfile.Write(r.root, name, data, 0o644)
+}
+
+// listing names a few slugs for a commit's subject line.
+func listing(slugs []string) string {
+	if len(slugs) > 3 {
+		return text.Count(len(slugs), "subject")
+	}
+	return strings.Join(slugs, ", ")
+}

@@ -1,0 +1,223 @@
+package registry
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"net/url"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/passport/passport/internal/atomicfile"
+	"github.com/passport/passport/internal/content"
+	"github.com/passport/passport/internal/engine"
+	"github.com/passport/passport/internal/git"
+	"github.com/passport/passport/internal/keyring"
+	"github.com/passport/passport/internal/ledger"
+	"github.com/passport/passport/internal/problem"
+	"github.com/passport/passport/internal/receipt"
+	"github.com/passport/passport/internal/secret"
+	"github.com/passport/passport/internal/site"
+	"github.com/passport/passport/internal/store"
+	"github.com/passport/passport/internal/text"
+)
+
+// A Plan is the choices that make a new registry.
+type Plan struct {
+	URL, Name string
+	Anchor    content.Anchor
+	Trust     Trust
+	Sample    bool
+}
+
+// Created describes a new registry.
+type Created struct {
+	Dir            string `json:"dir"`
+	Issuer         string `json:"issuer"`
+	KeyID          string `json:"kid"`
+	KeyPlace       string `json:"key_file"`
+	NewKey         bool   `json:"new_key"`
+	AnchorLog      string `json:"anchor_log"`
+	AnchorURL      string `json:"anchor_url,omitempty"`
+	ReplacedSample bool   `json:"replaced_sample"`
+}
+
+// Init makes dir a registry. It replaces the sample registry, and no other.
+func Init(ctx context.Context, dir string, plan Plan, opts Options) (*Created, error) {
+	config, err := plan.config()
+	if err != nil {
+		return nil, err
+	}
+	if dir, err = filepath.Abs(dir); err != nil {
+		return nil, err
+	}
+	// All that can refuse comes before the first write.
+	if _, err := sampleIn(ctx, dir); err != nil {
+		return nil, err
+	}
+	key, place, isNew, err := firstKey(dir, opts.KeyFile)
+	if err != nil {
+		return nil, err
+	}
+	var trustedRoot []byte
+	if config.Anchor.Enabled() {
+		if trustedRoot, err = plan.Trust.fetch(ctx, opts, true); err != nil {
+			return nil, err
+		}
+	}
+
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return nil, problem.Usagef("%w", err)
+	}
+	if _, err := git.Init(ctx, dir); err != nil {
+		return nil, err
+	}
+	r, err := attach(ctx, dir, Write, opts)
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	sample, err := sampleIn(ctx, dir) // again, now that the lock is held
+	if err != nil {
+		return nil, err
+	}
+	if isNew {
+		if err := place.Save(key); err != nil {
+			return nil, err
+		}
+	}
+	for _, name := range sample {
+		if err := r.root.RemoveAll(name); err != nil {
+			return nil, err
+		}
+	}
+	r.Config, r.Ledger, r.newest = config, new(ledger.Ledger), map[string]string{}
+	written, err := r.scaffold(trustedRoot)
+	if err == nil {
+		err = r.create(key, plan.Sample)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := r.commit(ctx, "Create the registry", append(written, sample...)...); err != nil {
+		return nil, problem.Unknownf("%w", err).Hintf("the registry is complete, and its key is %s: mend that, and commit the files yourself", place)
+	}
+	return &Created{dir, config.Issuer, key.ID, place.String(), isNew, config.Anchor.Log, config.Anchor.URL, len(sample) > 0}, nil
+}
+
+func (p Plan) config() (*content.Config, error) {
+	issuer, err := content.CleanURL(p.URL)
+	if err != nil {
+		return nil, problem.Usagef("--url: %w", err)
+	}
+	if !utf8.ValidString(p.Name) || len(p.Name) > 200 {
+		return nil, problem.Usagef("--name must be UTF-8 text of at most 200 bytes")
+	}
+	if key, err := p.Anchor.Check(); err != nil {
+		flags := map[string]string{"url": "--rekor-url", "read_url": "--rekor-read-url", "timestamp_url": "--timestamp-url", "log": "--anchor"}
+		return nil, problem.Usagef("%s: %w", flags[key], err)
+	}
+	u, _ := url.Parse(issuer) // CleanURL has parsed it
+	return &content.Config{Name: cmp.Or(strings.TrimSpace(p.Name), u.Host+u.Path), Issuer: issuer, BaseURL: issuer, Anchor: p.Anchor}, nil
+}
+
+// sampleIn returns the paths of the sample registry in dir, or none if there is
+// no registry. It fails if anything would be lost by removing them.
+func sampleIn(ctx context.Context, dir string) ([]string, error) {
+	paths := []string{content.ConfigFile, store.Dir, store.JWKSFile, store.RootFile}
+	i := slices.IndexFunc(paths, func(name string) bool {
+		_, err := os.Lstat(filepath.Join(dir, name))
+		return err == nil
+	})
+	if i < 0 {
+		return nil, nil
+	}
+	l, err := store.Load(os.DirFS(dir))
+	if err != nil || !l.Sample {
+		return nil, problem.Usagef("%s already holds a registry (%s exists), and init never overwrites one", dir, paths[i]).Hintf("choose another folder")
+	}
+	paths = append(paths, content.Dir+"/index.md")
+	for _, slug := range l.Subjects() {
+		paths = append(paths, content.SubjectDir(slug))
+	}
+	if repo := git.Open(dir); repo != nil {
+		if changes, err := repo.Uncommitted(ctx, paths...); err != nil {
+			return nil, err
+		} else if len(changes) > 0 {
+			return nil, problem.Usagef("init would replace the sample registry, but %s has uncommitted changes", text.Visible(changes[0].Path)).
+				Hintf("commit, move or discard them")
+		}
+	}
+	return append(paths, site.Dir), nil
+}
+
+// firstKey returns the key that the operator supplied, or else a new one.
+func firstKey(dir, flag string) (key *secret.Key, place secret.Place, isNew bool, err error) {
+	if key, err = secret.Generate(); err != nil {
+		return nil, place, false, err
+	}
+	if place, err = secret.Locate(flag, key.ID); err == nil {
+		err = place.CheckOutside(dir)
+	}
+	if err != nil {
+		return nil, place, false, err
+	}
+	supplied, err := place.Load()
+	if errors.Is(err, fs.ErrNotExist) {
+		return key, place, true, nil
+	}
+	return supplied, place, false, err
+}
+
+// scaffold writes the files that people edit, and returns their paths.
+func (r *Registry) scaffold(trustedRoot []byte) (written []string, err error) {
+	write := func(name string, data []byte) {
+		err, written = errors.Join(err, r.write(name, data)), append(written, name)
+	}
+	// addLines keeps what a file has, and adds the lines that it lacks.
+	addLines := func(name string, lines ...string) {
+		data, readErr := text.ReadFS(r.root.FS(), name, 1<<20)
+		if readErr != nil && !errors.Is(readErr, fs.ErrNotExist) {
+			err = errors.Join(err, readErr)
+			return
+		}
+		have := strings.FieldsFunc(string(data), func(c rune) bool { return c == '\n' })
+		if lines = slices.DeleteFunc(lines, func(l string) bool { return slices.Contains(have, l) }); len(lines) > 0 {
+			kept := strings.TrimRight(string(data), "\n") + "\n"
+			write(name, []byte(strings.TrimLeft(kept, "\n")+strings.Join(lines, "\n")+"\n"))
+		}
+	}
+
+	addLines(".gitignore", "/"+site.Dir+"/", atomicfile.TempPattern, "*.key")
+	addLines(".gitattributes", "/"+store.Dir+"/** -text", "/"+store.KeysDir+"/** -text")
+	write(content.ConfigFile, r.Config.Encode())
+	if trustedRoot != nil {
+		write(store.RootFile, trustedRoot)
+	}
+	defaults, globErr := fs.Glob(engine.Benchmarks, "benchmarks/*.toml")
+	for _, name := range defaults {
+		if target := path.Join(content.Dir, name); !r.exists(target) {
+			data, readErr := text.ReadFS(engine.Benchmarks, name, 1<<20)
+			err = errors.Join(err, readErr)
+			write(target, data)
+		}
+	}
+	return written, errors.Join(err, globErr)
+}
+
+// create begins the log. The key set comes first, so that the log never exists
+// without it.
+func (r *Registry) create(key *secret.Key, sample bool) error {
+	creation := &receipt.Creation{Header: receipt.Header{ObservedAt: now()}, Key: key.Public, Sample: sample}
+	keys := new(keyring.Ring)
+	if err := errors.Join(creation.Apply(keys), r.writeJWKS(keys)); err != nil {
+		return err
+	}
+	_, err := r.record(key, receipt.TypeCreation, "", creation)
+	return err
+}

@@ -1,0 +1,125 @@
+// Package registry is what an operator does to a registry: create it, add
+// subjects, record receipts, seal, anchor and publish.
+//
+// Every operation follows one order: check the inputs, write files that are
+// each valid by themselves, check the whole log again, and commit. No operation
+// keeps notes on its progress. Whatever a crash leaves is found in the files
+// and finished by the next one.
+package registry
+
+import (
+	"context"
+	"os"
+
+	"github.com/passport/passport/internal/content"
+	"github.com/passport/passport/internal/git"
+	"github.com/passport/passport/internal/ledger"
+	"github.com/passport/passport/internal/lock"
+	"github.com/passport/passport/internal/problem"
+	"github.com/passport/passport/internal/secret"
+	"github.com/passport/passport/internal/store"
+)
+
+// Options is how the operator runs the program.
+type Options struct {
+	KeyFile string // the --key-file flag
+	// Notef and Warnf report progress and doubts, a line at a time. They may be
+	// called from several goroutines.
+	Notef, Warnf func(format string, args ...any)
+}
+
+// A Registry is a verified log and the files around it.
+type Registry struct {
+	Dir    string
+	Config *content.Config
+	Ledger *ledger.Ledger
+
+	Options
+	root    *os.Root
+	repo    *git.Repo // nil in an exported copy
+	release func()
+	key     *secret.Key
+	newest  map[string]string // by subject, the receipts written since Ledger was read
+}
+
+// An Access is what a caller means to do with a registry.
+type Access int
+
+// Each kind of access allows what those before it do.
+const (
+	Read  Access = iota
+	Build        // holds the lock
+	Write        // needs git, and evidence that is as it was committed
+)
+
+// Open verifies the registry that dir is in.
+func Open(ctx context.Context, dir string, access Access, opts Options) (*Registry, error) {
+	dir, err := content.FindRoot(dir)
+	if err != nil {
+		return nil, err
+	}
+	r, err := attach(ctx, dir, access, opts)
+	if err != nil {
+		return nil, err
+	}
+	if err = r.load(); err == nil && access == Write {
+		err = r.checkWorkTree(ctx)
+	}
+	if err != nil {
+		r.Close()
+		return nil, err
+	}
+	return r, nil
+}
+
+func attach(ctx context.Context, dir string, access Access, opts Options) (r *Registry, err error) {
+	r = &Registry{Dir: dir, Options: opts, repo: git.Open(dir), release: func() {}}
+	if access == Write && r.repo == nil {
+		return nil, problem.Usagef("%s is not the top of a git repository, so nothing can be committed", dir).Hintf("work in a clone")
+	}
+	if r.root, err = os.OpenRoot(dir); err != nil {
+		return nil, err
+	}
+	if access != Read {
+		r.release, err = lock.Acquire(ctx, dir, func() { opts.Notef("waiting for another command to finish with this registry") })
+		if err != nil {
+			r.root.Close()
+			return nil, err
+		}
+	}
+	return r, nil
+}
+
+// Close gives up the lock.
+func (r *Registry) Close() {
+	r.release()
+	r.root.Close()
+}
+
+func (r *Registry) load() error {
+	config, err := content.ReadConfig(r.root.FS())
+	if err != nil {
+		return err
+	}
+	l, err := store.Load(r.root.FS())
+	if err != nil {
+		return err
+	}
+	r.Config, r.Ledger, r.newest = config, l, map[string]string{}
+	return config.CheckIssuer(l.Issuer)
+}
+
+func (r *Registry) writer() store.Writer { return store.Writer{Root: r.root} }
+
+func (r *Registry) exists(name string) bool {
+	_, err := r.root.Lstat(name)
+	return err == nil
+}
+
+// upstream returns where the registry is pushed, or nil.
+func (r *Registry) upstream(ctx context.Context) (*git.Upstream, error) {
+	if r.repo == nil {
+		return nil, nil
+	}
+	return r.repo.Upstream(ctx)
+}

@@ -1,0 +1,205 @@
+package registry
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/passport/passport/internal/canon"
+	"github.com/passport/passport/internal/content"
+	"github.com/passport/passport/internal/document"
+	"github.com/passport/passport/internal/engine"
+	"github.com/passport/passport/internal/exam"
+	"github.com/passport/passport/internal/guard"
+	"github.com/passport/passport/internal/mcp"
+	"github.com/passport/passport/internal/problem"
+	"github.com/passport/passport/internal/receipt"
+	"github.com/passport/passport/internal/text"
+)
+
+// A task is what one run has to do for one engine.
+type task struct {
+	*content.Subject
+	changed  bool             // the manifest is not the one last recorded
+	papers   []exam.Paper     // to sit now
+	standing []*document.Exam // results that make a paper unnecessary
+	endpoint mcp.Endpoint
+
+	evidence []*exam.Evidence // one for each paper, or none
+	failure  error
+}
+
+// schedule reads and checks every input of a run, and changes nothing.
+func (r *Registry) schedule(opts RunOptions) ([]*task, error) {
+	benchmarks, err := r.benchmarks()
+	if err != nil {
+		return nil, err
+	}
+	var chosen *engine.Benchmark
+	if opts.Benchmark != "" {
+		i := slices.IndexFunc(benchmarks, func(b *engine.Benchmark) bool { return b.ID == opts.Benchmark })
+		if i < 0 {
+			return nil, problem.Usagef("there is no benchmark %s", text.Quote(opts.Benchmark)).Hintf("the benchmarks are the files in %s", content.BenchmarksDir)
+		}
+		chosen = benchmarks[i]
+	}
+	subjects, err := r.subjects(opts.Slugs)
+	if err != nil {
+		return nil, err
+	}
+	var tasks []*task
+	for _, s := range subjects {
+		if papers := papersFor(s.Manifest, benchmarks, chosen); len(papers) > 0 {
+			tasks = append(tasks, newTask(s, r.Ledger.Standing(s.Slug), papers, opts.Again))
+		} else if len(opts.Slugs) > 0 {
+			return nil, problem.Usagef("%s is a benchmark for %s, a market that %s does not declare", chosen.ID, chosen.Market, s.Slug)
+		}
+	}
+	if chosen != nil && len(tasks) == 0 {
+		return nil, problem.Usagef("%s is a benchmark for %s, a market that no engine here declares", chosen.ID, chosen.Market)
+	}
+	return tasks, connect(tasks, opts)
+}
+
+// subjects reads the subjects named, or all of them.
+func (r *Registry) subjects(named []string) ([]*content.Subject, error) {
+	slugs, err := content.Slugs(r.root.FS())
+	if err != nil {
+		return nil, err
+	}
+	for _, slug := range named {
+		if r.Ledger.Withdrawn(slug) {
+			return nil, errWithdrawn(slug)
+		} else if !slices.Contains(slugs, slug) {
+			return nil, errNoSubject(slug)
+		}
+	}
+	var subjects []*content.Subject
+	for _, slug := range slugs {
+		switch {
+		case len(named) > 0 && !slices.Contains(named, slug):
+		case r.Ledger.Withdrawn(slug):
+			r.Warnf(`%s was withdrawn; "passport withdraw %[1]s" removes %s`, slug, content.SubjectDir(slug))
+		default:
+			s, err := content.ReadSubject(r.root.FS(), slug)
+			if err != nil {
+				return nil, err
+			}
+			subjects = append(subjects, s)
+		}
+	}
+	return subjects, nil
+}
+
+func errNoSubject(slug string) error {
+	return problem.Usagef("there is no subject %s", text.Quote(slug)).Hintf(`"passport status" lists them`)
+}
+
+// benchmarks reads the registry's sets, and refuses any that was edited after a
+// receipt named it.
+func (r *Registry) benchmarks() ([]*engine.Benchmark, error) {
+	benchmarks, err := content.ReadBenchmarks(r.root.FS())
+	if err != nil {
+		return nil, err
+	}
+	used := map[string]string{}
+	for _, e := range r.Ledger.Entries {
+		if v, ok := e.Body.(*receipt.Verification); ok {
+			used[string(v.BenchmarkID)] = cmp.Or(used[string(v.BenchmarkID)], string(v.BenchmarkHash))
+		}
+	}
+	for _, b := range benchmarks {
+		data, err := canon.Marshal(b)
+		if err != nil {
+			return nil, err
+		}
+		if hash := used[b.ID]; hash != "" && hash != canon.Hash(data) {
+			return nil, problem.Usagef("%s has changed since a receipt used it, and a used benchmark is frozen", content.BenchmarkFile(b.ID)).
+				Hintf("restore it, and save the new list under a new id")
+		}
+	}
+	return benchmarks, nil
+}
+
+// papersFor returns the chosen benchmark, or the first for each declared market.
+func papersFor(m *engine.Manifest, benchmarks []*engine.Benchmark, chosen *engine.Benchmark) (papers []exam.Paper) {
+	for _, market := range m.Strategy.Markets {
+		p := exam.Paper{Market: market, Benchmark: chosen}
+		if i := slices.IndexFunc(benchmarks, func(b *engine.Benchmark) bool { return b.Market == market }); chosen == nil && i >= 0 {
+			p.Benchmark = benchmarks[i]
+		}
+		if chosen == nil || chosen.Market == market {
+			papers = append(papers, p)
+		}
+	}
+	return papers
+}
+
+func newTask(s *content.Subject, standing *document.Standing, papers []exam.Paper, again bool) *task {
+	t := &task{Subject: s, changed: standing.Declared != nil && standing.Declared.Declared().ManifestHash != s.Manifest.Hash()}
+	// A scheduled run must not undo a revocation, so that takes a new version.
+	revoked := func(e *document.Exam) bool {
+		return e.Lifecycle == document.Revoked && e.Attribution.Version == s.Manifest.Engine.Version
+	}
+	if !again && standing.Lifecycle() == document.Revoked && slices.ContainsFunc(standing.Exams, revoked) {
+		t.standing = standing.Exams
+		return t
+	}
+	for _, p := range papers {
+		e := standing.Exam(p.Market, p.BenchmarkID())
+		if !again && e != nil && (revoked(e) || !e.KeyRevoked && e.ManifestHash == s.Manifest.Hash()) {
+			t.standing = append(t.standing, e)
+		} else {
+			t.papers = append(t.papers, p)
+		}
+	}
+	return t
+}
+
+// errUnset marks an engine that cannot be tried for want of a variable.
+var errUnset = errors.New("is not set")
+
+// connect finds the endpoint of each engine that has a paper to sit.
+func connect(tasks []*task, opts RunOptions) error {
+	due := slices.DeleteFunc(slices.Clone(tasks), func(t *task) bool { return len(t.papers) == 0 })
+	if opts.Endpoint != "" && len(due) > 1 {
+		return problem.Usagef("--endpoint is one engine's address, and %d engines are due", len(due)).Hintf(`name the engine: "passport run %s --endpoint URL"`, due[0].Slug)
+	}
+	for _, t := range due {
+		var err error
+		if t.endpoint, err = endpointOf(t.Subject, opts); errors.Is(err, errUnset) {
+			t.failure = err
+			continue
+		} else if err != nil {
+			return err
+		}
+		if err := exam.CheckManifest(t.endpoint, t.Manifest); err != nil {
+			return problem.Usagef("%s: %w", content.ManifestFile(t.Slug), err)
+		}
+	}
+	return nil
+}
+
+func endpointOf(s *content.Subject, opts RunOptions) (e mcp.Endpoint, err error) {
+	raw, source := opts.Endpoint, "--endpoint"
+	if raw == "" {
+		raw, source = os.Getenv(s.EndpointVariable()), s.EndpointVariable()
+	}
+	if raw == "" {
+		return e, problem.Usagef("%s %w", source, errUnset).Hintf("set it to the engine's URL, or give --endpoint")
+	}
+	if e.URL, err = guard.ParseURL(raw); err != nil {
+		return e, problem.Usagef("%s: %w", source, err)
+	}
+	e.AllowPrivate, e.Timeout = opts.AllowPrivate || s.AllowPrivate, opts.Timeout
+	if name := s.TokenVariable(); name != "" {
+		if e.Token = strings.TrimSpace(os.Getenv(name)); e.Token == "" {
+			return e, problem.Usagef("%s %w", name, errUnset).Hintf("set it to the engine's bearer token")
+		} else if strings.ContainsFunc(e.Token, func(c rune) bool { return c <= ' ' || c > '~' }) {
+			return e, problem.Usagef("%s: a bearer token is printable ASCII without spaces", name).Hintf(`leave out the word "Bearer"`)
+		}
+	}
+	return e, nil
+}

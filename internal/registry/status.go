@@ -1,0 +1,93 @@
+package registry
+
+import (
+	"context"
+	"slices"
+
+	"github.com/passport/passport/internal/content"
+	"github.com/passport/passport/internal/document"
+	"github.com/passport/passport/internal/receipt"
+	"github.com/passport/passport/internal/site"
+)
+
+// A Result is a tier on one benchmark, as commands report it.
+type Result struct {
+	Market      string             `json:"market"`
+	BenchmarkID receipt.Optional   `json:"benchmark_id"`
+	Version     string             `json:"version"`
+	Tier        receipt.Optional   `json:"tier"` // null under a revoked key
+	Lifecycle   document.Lifecycle `json:"lifecycle"`
+	ObservedAt  string             `json:"platform_observed_at"`
+	ReceiptID   string             `json:"receipt_id"`
+	// New is set if this run made the receipt. Only then are there Reasons.
+	New     bool     `json:"new,omitzero"`
+	Reasons []string `json:"reasons,omitempty"`
+}
+
+func resultOf(e *document.Exam) Result {
+	return Result{
+		Market: e.Market, BenchmarkID: e.BenchmarkID, Version: e.Attribution.Version, Tier: e.CountedTier(),
+		Lifecycle: e.Lifecycle, ObservedAt: e.ObservedAt, ReceiptID: e.Receipt.ID,
+	}
+}
+
+func newResult(r *receipt.Receipt, reasons []string) Result {
+	result := resultOf(&document.Exam{Verification: r.Body.(*receipt.Verification), Receipt: r, Lifecycle: document.Current})
+	result.New, result.Reasons = true, reasons
+	return result
+}
+
+// A Status is the state of a registry, and what awaits its operator.
+type Status struct {
+	Name      string `json:"name"`
+	Issuer    string `json:"issuer"`
+	Sample    bool   `json:"sample"`
+	ActiveKey string `json:"active_kid"`
+	// KeyProblem says why the operator could not sign now.
+	KeyProblem     receipt.Optional `json:"key_problem"`
+	TreeSize       int64            `json:"tree_size"`
+	Epochs         int              `json:"epochs"`
+	UnpushedEpochs int              `json:"unpushed_epochs"`
+	Unsealed       int64            `json:"unsealed"`
+	AnchorLog      string           `json:"anchor_log"`
+	Anchors        int              `json:"anchors"`
+	PendingAnchors int              `json:"pending_anchors"`
+	Subjects       []SubjectStatus  `json:"subjects"`
+	Warnings       []string         `json:"warnings"`
+}
+
+// A SubjectStatus is the standing of one subject.
+type SubjectStatus struct {
+	Subject   string           `json:"subject"`
+	Lifecycle receipt.Optional `json:"lifecycle"` // null before its first receipt
+	Results   []Result         `json:"results"`
+}
+
+// Status reports without changing anything or using the network.
+func (r *Registry) Status(ctx context.Context) (*Status, error) {
+	l := r.Ledger
+	slugs, err := content.Slugs(r.root.FS())
+	if err != nil {
+		return nil, err
+	}
+	s := &Status{
+		Name: r.Config.Name, Issuer: l.Issuer, Sample: l.Sample, ActiveKey: l.Keys.Active().ID,
+		TreeSize: l.SealedSize(), Epochs: len(l.Epochs), UnpushedEpochs: len(r.provisional(ctx)), Unsealed: l.Unsealed(),
+		AnchorLog: r.Config.Anchor.Log, PendingAnchors: len(r.pending()), Warnings: site.Unrecorded(r.root.FS(), l),
+	}
+	s.Anchors, _ = l.Anchors()
+	if err := r.needKey(); err != nil {
+		s.KeyProblem = receipt.Optional(err.Error())
+	}
+	for _, slug := range slices.Compact(slices.Sorted(slices.Values(append(slugs, l.Subjects()...)))) {
+		subject, standing := SubjectStatus{Subject: slug}, l.Standing(slug)
+		if len(standing.Receipts) > 0 {
+			subject.Lifecycle = receipt.Optional(standing.Lifecycle())
+		}
+		for _, e := range standing.Exams {
+			subject.Results = append(subject.Results, resultOf(e))
+		}
+		s.Subjects = append(s.Subjects, subject)
+	}
+	return s, nil
+}
