@@ -97,8 +97,13 @@ func fieldError(name, field string, err error) error {
 	return &problem.Error{Kind: problem.Usage, Err: fmt.Errorf("%s: %s: %w", name, field, err)}
 }
 
-// Pages returns the names of the Markdown pages. That called "index" introduces
-// the registry.
+// IntroPage is the page that introduces the registry on its front page.
+const IntroPage = "index"
+
+// PageFile returns the file of a Markdown page.
+func PageFile(name string) string { return path.Join(Dir, name+".md") }
+
+// Pages returns the names of the Markdown pages.
 func Pages(fsys fs.FS) ([]string, error) { return list(fsys, Dir, ".md") }
 
 // Markdown returns a page, or nil if there is no such file.

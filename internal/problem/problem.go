@@ -5,6 +5,10 @@ package problem
 import (
 	"errors"
 	"fmt"
+	"io"
+	"strings"
+
+	"github.com/passport/passport/internal/text"
 )
 
 // A Kind classifies a failure. Its value is the program's exit status.
@@ -70,5 +74,18 @@ func HintOf(err error) string {
 			return e.Hint
 		}
 		err = e.Err
+	}
+}
+
+// Print reports err to a person. Later lines of a message are always indented,
+// so that no text within it can pose as a message of its own.
+func Print(w io.Writer, program string, err error) {
+	lines := strings.Split(err.Error(), "\n")
+	for i, line := range lines {
+		lines[i] = text.Visible(strings.TrimPrefix(line, "  "))
+	}
+	fmt.Fprintf(w, "%s: error: %s\n", program, strings.Join(lines, "\n  "))
+	if hint := HintOf(err); hint != "" {
+		fmt.Fprintf(w, "%s: hint: %s\n", program, text.Visible(hint))
 	}
 }

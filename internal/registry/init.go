@@ -141,7 +141,7 @@ func sampleIn(ctx context.Context, dir string) ([]string, error) {
 	if err != nil || !l.Sample {
 		return nil, problem.Usagef("%s already holds a registry (%s exists), and init never overwrites one", dir, paths[i]).Hintf("choose another folder")
 	}
-	paths = append(paths, content.Dir+"/index.md")
+	paths = append(paths, content.PageFile(content.IntroPage))
 	for _, slug := range l.Subjects() {
 		paths = append(paths, content.SubjectDir(slug))
 	}

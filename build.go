@@ -1,0 +1,53 @@
+// Build verifies this registry's receipts and renders site/:
+//
+//	go run build.go
+//
+// It needs no key, network, clock or git, and gives the same bytes on any machine.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/passport/passport/internal/lock"
+	"github.com/passport/passport/internal/problem"
+	"github.com/passport/passport/internal/site"
+)
+
+func main() {
+	if err := build(); err != nil {
+		problem.Print(os.Stderr, "build", err)
+		os.Exit(int(problem.KindOf(err)))
+	}
+}
+
+func build() error {
+	if len(os.Args) > 1 {
+		return problem.Usagef("build.go takes no arguments").Hintf(`"passport build" has options`)
+	}
+	root, err := os.OpenRoot(".")
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	release, err := lock.Acquire(context.Background(), ".", func() { fmt.Fprintln(os.Stderr, "build: waiting for another command") })
+	if err != nil {
+		return err
+	}
+	defer release()
+
+	s, err := site.Load(root.FS())
+	if err != nil {
+		return err
+	}
+	built, err := s.Write(site.Dir)
+	if err != nil {
+		return err
+	}
+	for _, warning := range built.Warnings {
+		fmt.Fprintln(os.Stderr, "build: warning:", warning)
+	}
+	fmt.Printf("Built %d files in %s\n", built.Files, site.Dir)
+	return nil
+}

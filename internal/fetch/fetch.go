@@ -1,0 +1,142 @@
+// Package fetch reads the files of a published site, from a folder or over HTTP.
+// Nothing that it returns is trusted.
+package fetch
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"net/url"
+	"os"
+	"path"
+	"strings"
+	"time"
+
+	"github.com/passport/passport/internal/guard"
+	"github.com/passport/passport/internal/problem"
+	"github.com/passport/passport/internal/text"
+)
+
+// Timeout bounds the download of one file, with its retries.
+const Timeout = 2 * time.Minute
+
+// IsURL reports whether a command's argument is meant as a URL, not a path.
+func IsURL(target string) bool { return strings.Contains(target, "://") }
+
+// A Site is a folder or a base URL. It may be read concurrently.
+type Site struct {
+	root   *os.Root
+	base   *url.URL
+	client *http.Client
+}
+
+// Open prepares to read target. The caller closes the result.
+func Open(target string, allowPrivate bool) (*Site, error) {
+	if !IsURL(target) {
+		root, err := os.OpenRoot(target)
+		if err != nil {
+			return nil, problem.Usagef("%w", err).Hintf("give a folder, or a URL that begins with https://")
+		}
+		return &Site{root: root}, nil
+	}
+	base, err := guard.ParseURL(strings.TrimSuffix(target, "index.html"))
+	if err != nil {
+		return nil, problem.Usagef("%w", err)
+	}
+	return &Site{base: base, client: guard.Policy{Named: base, AllowPrivate: allowPrivate, Roam: true}.Client()}, nil
+}
+
+// Close releases the folder.
+func (s *Site) Close() {
+	if s.root != nil {
+		s.root.Close()
+	}
+}
+
+// FS returns the folder, or nil if the site is read over HTTP.
+func (s *Site) FS() fs.FS {
+	if s.root == nil {
+		return nil
+	}
+	return s.root.FS()
+}
+
+// Read returns a file's exact bytes. Its errors begin with the file's name, and
+// wrap [fs.ErrNotExist] only if the site says that it has no such file.
+func (s *Site) Read(ctx context.Context, name string, limit int) (data []byte, err error) {
+	if s.root == nil {
+		data, err = s.get(ctx, s.base.JoinPath(name), limit)
+	} else {
+		f, openErr := text.OpenRegular(s.root.FS(), name)
+		if openErr != nil {
+			return nil, openErr
+		}
+		defer f.Close()
+		data, err = text.ReadAll(f, limit)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", text.Visible(name), err)
+	}
+	return data, nil
+}
+
+// Passport returns a passport.json, given its URL or that of the page beside it.
+func Passport(ctx context.Context, target string, allowPrivate bool, limit int) ([]byte, error) {
+	s, err := Open(target, allowPrivate)
+	if err != nil {
+		return nil, err
+	}
+	defer s.Close()
+	u := s.base
+	if path.Ext(u.Path) != ".json" {
+		u = u.JoinPath("passport.json")
+	}
+	data, err := s.get(ctx, u, limit)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", text.Visible(path.Base(u.Path)), err)
+	}
+	return data, nil
+}
+
+func (s *Site) get(ctx context.Context, u *url.URL, limit int) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, Timeout)
+	defer cancel()
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, u.String(), nil)
+	if err != nil {
+		return nil, guard.Redact(err)
+	}
+	resp, err := s.client.Do(req)
+	if err != nil {
+		return nil, guard.Redact(err)
+	}
+	defer resp.Body.Close()
+	switch resp.StatusCode {
+	case http.StatusOK:
+	case http.StatusNotFound, http.StatusGone:
+		return nil, fmt.Errorf("%w (HTTP %d)", fs.ErrNotExist, resp.StatusCode)
+	default:
+		return nil, fmt.Errorf("HTTP %d", resp.StatusCode)
+	}
+
+	// Some hosts answer every unknown path with their home page. The media type
+	// cannot tell, since hosts get that wrong too.
+	const room = 1 << 20
+	data, err := text.ReadAll(resp.Body, max(limit, room))
+	switch {
+	case err != nil && !errors.Is(err, text.ErrTooLarge):
+		return nil, guard.Redact(err)
+	case err != nil:
+		return nil, err
+	case path.Ext(u.Path) != ".html" && isHTML(data):
+		return nil, fmt.Errorf("%w (the host sent a web page in its place)", fs.ErrNotExist)
+	}
+	return text.ReadAll(bytes.NewReader(data), limit)
+}
+
+func isHTML(data []byte) bool {
+	start := bytes.ToLower(bytes.TrimSpace(data[:min(len(data), 256)]))
+	return bytes.HasPrefix(start, []byte("<!doctype html")) || bytes.HasPrefix(start, []byte("<html"))
+}

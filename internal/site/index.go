@@ -1,0 +1,97 @@
+package site
+
+import (
+	"html/template"
+
+	"github.com/passport/passport/internal/content"
+	"github.com/passport/passport/internal/document"
+	"github.com/passport/passport/internal/engine"
+	"github.com/passport/passport/internal/ledger"
+	"github.com/passport/passport/internal/receipt"
+)
+
+// An Index is the content of [IndexFile]. Nothing in it is signed; all but the
+// registry's name and address follows from the log.
+type Index struct {
+	Version  int       `json:"index_version"`
+	Name     string    `json:"name"`
+	BaseURL  string    `json:"base_url"`
+	Issuer   string    `json:"issuer"`
+	Sample   bool      `json:"sample"`
+	Notice   string    `json:"notice"`
+	TreeSize int64     `json:"tree_size"`
+	Unsealed int64     `json:"unsealed"`
+	Subjects []Listing `json:"subjects"`
+}
+
+// A Listing is one subject of an [Index].
+type Listing struct {
+	Subject   string             `json:"subject"`
+	Kind      string             `json:"kind"`
+	Lifecycle document.Lifecycle `json:"lifecycle"`
+	Passport  string             `json:"passport"`
+	Declared  *Declared          `json:"declared"` // null once withdrawn
+	Results   []ListedResult     `json:"results"`
+}
+
+// Declared is what a [Listing] repeats from a manifest.
+type Declared struct {
+	Label   string `json:"label"`
+	Name    string `json:"name"`
+	Version string `json:"version"`
+}
+
+// A ListedResult is a tier on one benchmark.
+type ListedResult struct {
+	Market      string             `json:"market"`
+	BenchmarkID receipt.Optional   `json:"benchmark_id"`
+	Tier        receipt.Optional   `json:"tier"` // null under a revoked key
+	Lifecycle   document.Lifecycle `json:"lifecycle"`
+	ObservedAt  string             `json:"platform_observed_at"`
+}
+
+// IndexOf lists a log's subjects.
+func IndexOf(l *ledger.Ledger, name, baseURL string) (*Index, error) {
+	index := &Index{
+		Version: 1, Name: name, BaseURL: baseURL, Issuer: l.Issuer, Sample: l.Sample, Notice: document.Notice,
+		TreeSize: l.SealedSize(), Unsealed: l.Unsealed(),
+	}
+	for _, slug := range l.Subjects() {
+		s := l.Standing(slug)
+		listing := Listing{Subject: slug, Kind: "withdrawn", Lifecycle: s.Lifecycle(), Passport: PassportFile(slug)}
+		if s.Declared != nil {
+			data, err := l.Object(s.Declared.Declared().ManifestHash)
+			if err != nil {
+				return nil, err
+			}
+			m, err := engine.RecordedManifest(data)
+			if err != nil {
+				return nil, err
+			}
+			listing.Kind, listing.Declared = content.KindEngine, &Declared{engine.SelfDeclared, m.Engine.Name, m.Engine.Version}
+		}
+		for _, e := range s.Exams {
+			listing.Results = append(listing.Results, ListedResult{e.Market, e.BenchmarkID, e.CountedTier(), e.Lifecycle, e.ObservedAt})
+		}
+		index.Subjects = append(index.Subjects, listing)
+	}
+	return index, nil
+}
+
+func (r *renderer) index() error {
+	index, err := IndexOf(r.ledger, r.config.Name, r.config.BaseURL)
+	if err != nil {
+		return err
+	}
+	intro, err := r.renderMarkdown(content.PageFile(content.IntroPage), "", 1)
+	if err != nil {
+		return err
+	}
+	if err := r.emitJSON(IndexFile, index); err != nil {
+		return err
+	}
+	return r.page("index.html", "index.html", "", struct {
+		*Index
+		Intro template.HTML
+	}{index, intro.HTML})
+}

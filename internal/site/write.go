@@ -1,0 +1,86 @@
+package site
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/passport/passport/internal/pack"
+	"github.com/passport/passport/internal/problem"
+)
+
+// Write replaces the folder out with the site. The new site is rendered beside
+// it, so any failure leaves the old one whole. Its caller holds the registry's lock.
+func (s *Site) Write(out string) (*Built, error) {
+	out, err := filepath.Abs(out)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkReplaceable(out); err != nil {
+		return nil, err
+	}
+	aside := filepath.Join(filepath.Dir(out), ".passport-"+filepath.Base(out))
+	fresh, old := aside+"-new", aside+"-old"
+	if err := os.RemoveAll(fresh); err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(fresh)
+	built, err := s.Render(func(name string, data []byte) error {
+		file := filepath.Join(fresh, filepath.FromSlash(name))
+		if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
+			return err
+		}
+		return os.WriteFile(file, data, 0o644)
+	})
+	if err != nil {
+		return nil, err
+	}
+	built.Dir = out
+	return built, swap(out, fresh, old)
+}
+
+// swap leaves no site only between its two renames. The next build mends that.
+func swap(out, fresh, old string) error {
+	if err := os.RemoveAll(old); err != nil {
+		return err
+	}
+	if err := os.Rename(out, old); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("replacing the site: %w", err)
+	}
+	if err := os.Rename(fresh, out); err != nil {
+		return errors.Join(fmt.Errorf("replacing the site: %w", err), os.Rename(old, out))
+	}
+	return os.RemoveAll(old)
+}
+
+// checkReplaceable refuses to delete anything but an earlier site.
+func checkReplaceable(out string) error {
+	info, err := os.Lstat(out)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return problem.Usagef("%w", err)
+	}
+	const hint = "a build replaces the whole folder; name a new or empty one with --out"
+	if !info.IsDir() {
+		return problem.Usagef("%s is a file or a link, not a folder", out).Hintf(hint)
+	}
+	entries, err := os.ReadDir(out)
+	if err != nil || len(entries) == 0 {
+		return err
+	}
+	has := func(name string) bool {
+		_, err := os.Lstat(filepath.Join(out, name))
+		return err == nil
+	}
+	switch {
+	case has(".git"):
+		return problem.Usagef("%s is a git work tree", out).Hintf(hint)
+	case !slices.ContainsFunc([]string{pack.IndexFile, WellKnownJWKS}, has):
+		return problem.Usagef("%s holds files that are not a passport site", out).Hintf(hint)
+	}
+	return nil
+}

@@ -1,0 +1,10 @@
+// Package templates is the default look of a site. A registry overrides one of
+// these files by keeping its own, under the same name, in templates/.
+package templates
+
+import "embed"
+
+// Files holds the HTML templates and the style sheet.
+//
+//go:embed *.html *.css
+var Files embed.FS
