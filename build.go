@@ -46,7 +46,7 @@ func build() error {
 		return err
 	}
 	for _, warning := range built.Warnings {
-		fmt.Fprintln(os.Stderr, "build: warning:", warning)
+		problem.Warn(os.Stderr, "build", warning)
 	}
 	fmt.Printf("Built %d files in %s\n", built.Files, site.Dir)
 	return nil

@@ -23,6 +23,9 @@ import (
 // Timeout bounds the download of one file, with its retries.
 const Timeout = 2 * time.Minute
 
+// Parallel is how many files to ask of one host at a time.
+const Parallel = 8
+
 // IsURL reports whether a command's argument is meant as a URL, not a path.
 func IsURL(target string) bool { return strings.Contains(target, "://") }
 

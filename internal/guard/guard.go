@@ -13,7 +13,9 @@ import (
 	"errors"
 	"net"
 	"net/http"
+	"net/netip"
 	"net/url"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -43,6 +45,18 @@ func ParseURL(raw string) (*url.URL, error) {
 		return nil, errors.New("not a URL that begins with https:// or http://")
 	}
 	return u, nil
+}
+
+// LooksPublic reports whether a URL could be one that strangers can reach. It
+// looks up no name; a client checks the address when it dials.
+func LooksPublic(u *url.URL) bool {
+	host := strings.TrimSuffix(strings.ToLower(u.Hostname()), ".")
+	if addr, err := netip.ParseAddr(host); err == nil {
+		network := map[bool]string{true: "tcp4", false: "tcp6"}[addr.Is4()]
+		return u.Scheme == "https" && checkAddress(network, netip.AddrPortFrom(addr, 443).String(), nil) == nil
+	}
+	dot := strings.LastIndex(host, ".")
+	return u.Scheme == "https" && dot > 0 && !slices.Contains([]string{"localhost", "local", "internal"}, host[dot+1:])
 }
 
 // A Policy says what a client may contact besides public HTTPS.

@@ -51,7 +51,8 @@ func (f *Faults) Absorb(check Check, err error) error {
 	return err
 }
 
-func (f Faults) sorted() Faults {
+// Sorted puts the faults in an order that is the same on every run.
+func (f Faults) Sorted() Faults {
 	order := []Check{CheckReceipts, CheckKeys, CheckLog, CheckChains, CheckObjects, CheckAnchors}
 	slices.SortFunc(f, func(a, b Fault) int {
 		return cmp.Or(slices.Index(order, a.Check)-slices.Index(order, b.Check), cmp.Compare(a.Message, b.Message))

@@ -72,6 +72,14 @@ func (l *Ledger) Latest() *Epoch {
 	return l.Epochs[len(l.Epochs)-1]
 }
 
+// Checkpoint returns the newest signed checkpoint, or none before the first seal.
+func (l *Ledger) Checkpoint() receipt.Optional {
+	if latest := l.Latest(); latest != nil {
+		return receipt.Optional(latest.Note)
+	}
+	return ""
+}
+
 // SealedSize returns the size of the newest checkpoint.
 func (l *Ledger) SealedSize() int64 {
 	if latest := l.Latest(); latest != nil {

@@ -30,7 +30,7 @@ func Load(src Source, root *anchor.Root) (*Ledger, Faults, error) {
 			return nil, nil, err
 		}
 	}
-	return ld.Ledger, ld.faults.sorted(), nil
+	return ld.Ledger, ld.faults.Sorted(), nil
 }
 
 type loader struct {

@@ -17,15 +17,13 @@ func (l *Ledger) Standing(slug string) *document.Standing {
 func (l *Ledger) Passport(slug string) (*document.Passport, error) {
 	history := l.History(slug)
 	in := document.Inputs{
-		History:   Receipts(history),
-		KeyEvents: Receipts(l.KeyEvents()),
-		Manifest:  l.Object,
+		History:    Receipts(history),
+		KeyEvents:  Receipts(l.KeyEvents()),
+		Checkpoint: string(l.Checkpoint()),
+		Manifest:   l.Object,
 		Proofs: func(r *receipt.Receipt) document.Proofs {
 			return l.proofs(history[slices.IndexFunc(history, func(e *Entry) bool { return e.Receipt == r })])
 		},
-	}
-	if latest := l.Latest(); latest != nil {
-		in.Checkpoint = latest.Note
 	}
 	return document.Compose(in)
 }

@@ -66,10 +66,7 @@ func ObjectPath(hash string) string { return "objects/" + hash[:2] + "/" + hash 
 
 // Write emits a whole log.
 func Write(l *ledger.Ledger, emit Emit) (err error) {
-	index := Index{Version: Version}
-	if latest := l.Latest(); latest != nil {
-		index.Checkpoint = receipt.Optional(latest.Note)
-	}
+	index := Index{Version: Version, Checkpoint: l.Checkpoint()}
 	index.Epochs, err = writePacks("epochs", l.Epochs, emit, func(ep *ledger.Epoch) (any, error) {
 		return packedEpoch{ep.Number, ledger.Seal{Checkpoint: ep.Note, Leaves: l.Tree.Leaves(ep.Start, ep.Size)}, bundle(ep.Anchor)}, nil
 	})

@@ -77,15 +77,22 @@ func HintOf(err error) string {
 	}
 }
 
-// Print reports err to a person. Later lines of a message are always indented,
-// so that no text within it can pose as a message of its own.
+// Print reports an error and its hint to a person.
 func Print(w io.Writer, program string, err error) {
-	lines := strings.Split(err.Error(), "\n")
+	say(w, program+": error", err.Error())
+	if hint := HintOf(err); hint != "" {
+		say(w, program+": hint", hint)
+	}
+}
+
+// Warn reports a doubt that stops nothing.
+func Warn(w io.Writer, program, message string) { say(w, program+": warning", message) }
+
+// say indents the later lines of a message, so that none can pose as another.
+func say(w io.Writer, prefix, message string) {
+	lines := strings.Split(message, "\n")
 	for i, line := range lines {
 		lines[i] = text.Visible(strings.TrimPrefix(line, "  "))
 	}
-	fmt.Fprintf(w, "%s: error: %s\n", program, strings.Join(lines, "\n  "))
-	if hint := HintOf(err); hint != "" {
-		fmt.Fprintf(w, "%s: hint: %s\n", program, text.Visible(hint))
-	}
+	fmt.Fprintf(w, "%s: %s\n", prefix, strings.Join(lines, "\n  "))
 }

@@ -150,10 +150,7 @@ func (r *renderer) fixedFiles() error {
 }
 
 func (r *renderer) buildFile() error {
-	b := Build{Issuer: r.ledger.Issuer, TreeSize: r.ledger.SealedSize(), Files: r.hashes}
+	b := Build{Issuer: r.ledger.Issuer, TreeSize: r.ledger.SealedSize(), Checkpoint: r.ledger.Checkpoint(), Files: r.hashes}
 	b.Generator.Name, b.Generator.Version = "passport", version.Number
-	if latest := r.ledger.Latest(); latest != nil {
-		b.Checkpoint = receipt.Optional(latest.Note)
-	}
 	return r.emitJSON(BuildFile, b)
 }

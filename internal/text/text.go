@@ -9,6 +9,7 @@ import (
 	"io"
 	"strings"
 	"unicode"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	xunicode "golang.org/x/text/encoding/unicode"
@@ -68,6 +69,21 @@ func Visible(s string) string {
 			fmt.Fprintf(&b, "<U+%04X>", r)
 		} else {
 			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
+
+// VisibleJSON is [Visible] for a JSON document, whose value it leaves the same.
+func VisibleJSON(doc string) string {
+	var b strings.Builder
+	for _, r := range doc {
+		if r < ' ' || !invisible(r) { // control characters can only be white space
+			b.WriteRune(r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			fmt.Fprintf(&b, `\u%04x`, unit)
 		}
 	}
 	return b.String()

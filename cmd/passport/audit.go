@@ -1,0 +1,99 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/passport/passport/internal/atomicfile"
+	"github.com/passport/passport/internal/audit"
+	"github.com/passport/passport/internal/content"
+	"github.com/passport/passport/internal/document"
+	"github.com/passport/passport/internal/keyring"
+	"github.com/passport/passport/internal/problem"
+	"github.com/passport/passport/internal/receipt"
+)
+
+func (a *app) auditCommand() *cobra.Command {
+	var opts audit.Options
+	var jwksFile, sinceFile, rootFile, saveFile string
+	cmd := &cobra.Command{
+		Use:   "audit [DIR|URL]",
+		Short: "Check a whole registry: a clone, a built site or a live one",
+		Long: `Audit checks every receipt, object, link, key event, checkpoint and anchor. In a
+full clone it also reports each commit that changed or removed evidence; in a
+site, each passport that does not follow from the log.
+
+A log that was cut short or forked still agrees with itself. To catch that, keep
+a checkpoint with --save, and give it to later audits with --since.`,
+		Example: `  passport audit
+  passport audit https://you.github.io/registry --jwks jwks.json --save checkpoint.txt
+  passport audit https://you.github.io/registry --jwks jwks.json --since checkpoint.txt`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if opts.Pin, err = parseFlagFile("--jwks", jwksFile, keyring.MaxJWKSSize, keyring.ParseJWKS); err != nil {
+				return err
+			}
+			if opts.Since, err = parseFlagFile("--since", sinceFile, document.MaxSize, audit.ParseSince); err != nil {
+				return err
+			}
+			if opts.TrustedRoot, err = readTrustedRoot(rootFile); err != nil {
+				return err
+			}
+			target := strings.Join(args, "")
+			if target == "" {
+				if target, err = content.FindRoot("."); err != nil {
+					target = "."
+				}
+			}
+			report, err := audit.Run(cmd.Context(), target, opts)
+			if err != nil {
+				return err
+			}
+			verdict := verdictError(report.Verdict, "registry")
+			if verdict == nil && saveFile != "" {
+				verdict = saveCheckpoint(saveFile, report.Log.Checkpoint)
+			}
+			return a.resultThen(verdict, report, func() { printAudit(report) })
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&jwksFile, "jwks", "", "the registry's keys: a `file` that you saved and trust")
+	flags.StringVar(&opts.Issuer, "issuer", "", "the `URL` of the registry that you expect")
+	flags.StringVar(&sinceFile, "since", "", "a checkpoint or passport.json `file` from before, which the log must extend")
+	flags.StringVar(&saveFile, "save", "", "write the newest checkpoint to this `file` if the audit passes")
+	readerRootFlag(cmd, &rootFile)
+	allowPrivateFlag(cmd, &opts.AllowPrivate)
+	return cmd
+}
+
+func saveCheckpoint(file string, checkpoint receipt.Optional) error {
+	if checkpoint == "" {
+		return problem.Unknownf("--save: nothing is sealed yet, so there is no checkpoint")
+	}
+	root, err := os.OpenRoot(filepath.Dir(file))
+	if err != nil {
+		return problem.Usagef("--save: %w", err)
+	}
+	defer root.Close()
+	return atomicfile.Write(root, filepath.Base(file), []byte(checkpoint), 0o644)
+}
+
+func printAudit(r *audit.Report) {
+	printChecks(r.Checks)
+	for _, warning := range r.Warnings {
+		warnf("%s", warning)
+	}
+	if len(r.Faults) > 0 || r.Valid {
+		fmt.Println()
+	}
+	for _, f := range r.Faults {
+		sayf("%s: %s", f.Check, f.Message)
+	}
+	if r.Valid {
+		sayf("No fault found in %s, at tree size %d.", r.Log.Issuer, r.Log.TreeSize)
+	}
+}

@@ -1,0 +1,63 @@
+package main
+
+import (
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/passport/passport/internal/anchor"
+	"github.com/passport/passport/internal/content"
+	"github.com/passport/passport/internal/fetch"
+	"github.com/passport/passport/internal/problem"
+	"github.com/passport/passport/internal/text"
+)
+
+// readFlagFile returns the file that a flag names, or nil if it names none.
+func readFlagFile(flag, name string, limit int) ([]byte, error) {
+	if name == "" {
+		return nil, nil
+	}
+	if fetch.IsURL(name) {
+		return nil, problem.Usagef("%s takes a file, not a URL", flag).Hintf("download it once and keep it: what is fetched with the evidence cannot vouch for it")
+	}
+	data, err := text.ReadFile(name, limit)
+	if err != nil {
+		return nil, problem.Usagef("%s: %w", flag, err)
+	}
+	return data, nil
+}
+
+// parseFlagFile is readFlagFile, and then parse.
+func parseFlagFile[T any](flag, name string, limit int, parse func([]byte) (*T, error)) (*T, error) {
+	data, err := readFlagFile(flag, name, limit)
+	if err != nil || name == "" {
+		return nil, err
+	}
+	v, err := parse(data)
+	if err != nil {
+		return nil, problem.Usagef("%s: %s: %w", flag, text.Visible(name), err)
+	}
+	return v, nil
+}
+
+// readTrustedRoot returns the bytes of --trusted-root, once they have parsed.
+func readTrustedRoot(name string) (data []byte, err error) {
+	_, err = parseFlagFile("--trusted-root", name, anchor.MaxRootSize, func(read []byte) (*anchor.Root, error) {
+		data = read
+		return anchor.ParseRoot(read)
+	})
+	return data, err
+}
+
+func allowPrivateFlag(cmd *cobra.Command, allow *bool) {
+	cmd.Flags().BoolVar(allow, "allow-private", false, "admit the named origin even on a private network, loopback or plain HTTP")
+}
+
+// completeSlugs offers the subjects that are not on the command line yet.
+func (a *app) completeSlugs(_ *cobra.Command, args []string, _ string) (slugs []string, _ cobra.ShellCompDirective) {
+	if dir, err := content.FindRoot(a.dir); err == nil {
+		slugs, _ = content.Slugs(os.DirFS(dir)) // a shell has nowhere to show an error
+	}
+	return slices.DeleteFunc(slugs, func(s string) bool { return slices.Contains(args, s) }), cobra.ShellCompDirectiveNoFileComp
+}

@@ -1,0 +1,118 @@
+// Passport publishes signed evidence about AI engines as a static site, and
+// checks such evidence offline. This package is flags and printing only.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/passport/passport/internal/problem"
+	"github.com/passport/passport/internal/registry"
+	"github.com/passport/passport/internal/version"
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second signal ends the program at once
+	os.Exit(new(app).execute(ctx))
+}
+
+// An app is the global flags and what has been printed.
+type app struct {
+	dir, keyFile string
+	json         bool
+	started      bool // the command line was accepted
+	printed      bool // a result is on standard output
+}
+
+func (a *app) execute(ctx context.Context) int {
+	cmd, err := a.root().ExecuteContextC(ctx)
+	switch {
+	case err == nil:
+		return 0
+	case !a.started:
+		err = problem.Usagef("%w", err).Hintf(`see "%s --help"`, cmd.CommandPath())
+	case ctx.Err() != nil:
+		err = problem.Unknownf("interrupted").Hintf("running the command again finishes what it began")
+	}
+	a.fail(err)
+	return int(problem.KindOf(err))
+}
+
+func (a *app) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "passport",
+		Short: "Publish and check signed evidence about AI engines",
+		Long: `Passport observes AI engines, commits signed receipts to git, anchors them in
+a transparency log, and renders a static site that anyone can check offline.
+
+Exit status: 0 yes; 1 no (invalid, tampered); 2 bad usage or configuration;
+3 could not find out.`,
+		Example: `  passport init registry --url https://you.github.io/registry
+  cd registry
+  passport add --manifest ../manifest.json
+  passport run --endpoint https://engine.example/mcp
+  passport publish`,
+		Version: version.Number, SilenceErrors: true, SilenceUsage: true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+			if a.started = err == nil; !a.started {
+				return err
+			}
+			if err := os.Chdir(a.dir); err != nil {
+				return problem.Usagef("-C: %w", err)
+			}
+			return nil
+		},
+	}
+	flags := root.PersistentFlags()
+	flags.StringVarP(&a.dir, "directory", "C", ".", "run as if started in this `folder`, as git does")
+	flags.BoolVar(&a.json, "json", false, "print the result as JSON")
+	flags.StringVar(&a.keyFile, "key-file", "", "the signing key's `file` (default: $PASSPORT_KEY_FILE, the text of $PASSPORT_SIGNING_KEY, or your config folder)")
+
+	cobra.EnableCommandSorting = false
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title})
+		for _, c := range commands {
+			c.GroupID = title
+			root.AddCommand(c)
+		}
+	}
+	group("Run a registry:", a.initCommand(), a.addCommand(), a.runCommand(), a.publishCommand(), a.serveCommand(), a.statusCommand())
+	group("The steps of publish:", a.sealCommand(), a.anchorCommand(), a.buildCommand())
+	group("Take something back:", a.revokeCommand(), a.withdrawCommand(), a.keysCommand())
+	group("Check a registry:", a.verifyCommand(), a.auditCommand(), a.reproduceCommand(), a.logCommand())
+	root.AddCommand(a.versionCommand())
+	return root
+}
+
+func (a *app) versionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "version", Short: "Print the version", Example: "  passport version --json", Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			return a.result(map[string]string{"version": version.Number}, func() { fmt.Println("passport", version.Number) })
+		},
+	}
+}
+
+func (a *app) options() registry.Options {
+	return registry.Options{KeyFile: a.keyFile, Notef: notef, Warnf: warnf}
+}
+
+// with makes a command's body out of a function on the open registry.
+func (a *app) with(access registry.Access, body func(context.Context, *registry.Registry, []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		r, err := registry.Open(cmd.Context(), ".", access, a.options())
+		if err != nil {
+			return err
+		}
+		defer r.Close()
+		return body(cmd.Context(), r, args)
+	}
+}

@@ -1,0 +1,174 @@
+package main
+
+import (
+	"context"
+	"net"
+
+	"github.com/spf13/cobra"
+
+	"github.com/passport/passport/internal/content"
+	"github.com/passport/passport/internal/preview"
+	"github.com/passport/passport/internal/problem"
+	"github.com/passport/passport/internal/registry"
+	"github.com/passport/passport/internal/site"
+	"github.com/passport/passport/internal/text"
+)
+
+func (a *app) publishCommand() *cobra.Command {
+	var out string
+	cmd := &cobra.Command{
+		Use:   "publish",
+		Short: "Seal, push, anchor and build",
+		Long: `Publish seals the new receipts, pushes if there is a remote, anchors, pushes the
+anchors and builds the site. If another clone pushes first, it seals again on
+top of that; it never forces a push. If the log is down, the anchors stay
+pending and the site is still built. Running it again finishes what is left.`,
+		Example: "  passport publish", Args: cobra.NoArgs,
+		RunE: a.with(registry.Write, func(ctx context.Context, r *registry.Registry, _ []string) error {
+			p, err := r.Publish(ctx, out)
+			if err != nil {
+				return err
+			}
+			return a.result(p, func() {
+				printSealed(p.Sealed)
+				if p.PushedTo != "" {
+					sayf("Pushed to %s", p.PushedTo)
+				}
+				printAnchored(p.Anchored)
+				printBuilt(p.Built)
+			})
+		}),
+	}
+	outFlag(cmd, &out)
+	return cmd
+}
+
+func (a *app) sealCommand() *cobra.Command {
+	var fewest, most int64
+	cmd := &cobra.Command{
+		Use:   "seal",
+		Short: "Add the new receipts to the log and sign a checkpoint",
+		Long: `Seal makes an epoch: it appends the unsealed receipts to the Merkle tree and
+signs a checkpoint. Where there is a remote, the epoch is provisional until it
+is pushed.`,
+		Example: "  passport seal\n  passport seal --min 10 --max 1000", Args: cobra.NoArgs,
+		RunE: a.with(registry.Write, func(ctx context.Context, r *registry.Registry, _ []string) error {
+			if fewest < 0 || most < 0 || most > 0 && most < fewest {
+				return problem.Usagef("--min and --max count receipts, and --max cannot be below --min")
+			}
+			sealed, err := r.Seal(ctx, fewest, most)
+			if err != nil {
+				return err
+			}
+			return a.result(sealed, func() { printSealed(sealed) })
+		}),
+	}
+	cmd.Flags().Int64Var(&fewest, "min", 1, "seal only if at least `N` receipts await it")
+	cmd.Flags().Int64Var(&most, "max", 0, "seal at most `N` receipts (default: all)")
+	return cmd
+}
+
+func printSealed(s *registry.Sealed) {
+	if s.Receipts > 0 {
+		sayf("Sealed %s as epoch %d; the tree's size is %d", text.Count(s.Receipts, "receipt"), s.Epoch, s.TreeSize)
+	} else {
+		sayf("Sealed nothing; the tree's size is %d", s.TreeSize)
+	}
+	if s.Unsealed > 0 {
+		sayf("Not yet sealed: %s", text.Count(s.Unsealed, "receipt"))
+	}
+	if s.Provisional {
+		sayf(`Epoch %d is provisional until "passport publish" pushes it.`, s.Epoch)
+	}
+}
+
+func (a *app) anchorCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "anchor",
+		Short: "Enter pending receipts and checkpoints in the transparency log",
+		Long: `Anchor sends the hash, signature and public key of each pending receipt and
+checkpoint to Rekor, checks the answer and commits it. Repeating it makes no
+second entry. It exits 3 if the log left anything pending.`,
+		Example: "  passport anchor", Args: cobra.NoArgs,
+		RunE: a.with(registry.Write, func(ctx context.Context, r *registry.Registry, _ []string) error {
+			anchored, err := r.Anchor(ctx)
+			if err != nil {
+				return err
+			}
+			return a.resultThen(anchored.Failure, anchored, func() { printAnchored(anchored) })
+		}),
+	}
+}
+
+func printAnchored(a *registry.Anchored) {
+	if a.Log == content.NoLog {
+		sayf("This registry is not externally anchored.")
+		return
+	}
+	sayf("Made %s; %d pending", text.Count(a.Anchored, "anchor"), a.Pending)
+	if a.Held > 0 {
+		sayf(`Held back until "passport publish" pushes it: %s`, text.Count(a.Held, "checkpoint"))
+	}
+}
+
+func (a *app) buildCommand() *cobra.Command {
+	var out string
+	cmd := &cobra.Command{
+		Use:   "build",
+		Short: "Verify the receipts and render the site",
+		Long: `Build needs no key or network, and gives the same bytes on any machine. If any
+evidence fails its checks, it names the file and leaves the old site whole.`,
+		Example: "  passport build\n  passport build --out ../public", Args: cobra.NoArgs,
+		RunE: a.with(registry.Build, func(ctx context.Context, r *registry.Registry, _ []string) error {
+			built, err := r.Build(ctx, out)
+			if err != nil {
+				return err
+			}
+			return a.result(built, func() { printBuilt(built) })
+		}),
+	}
+	outFlag(cmd, &out)
+	return cmd
+}
+
+func outFlag(cmd *cobra.Command, out *string) {
+	cmd.Flags().StringVar(out, "out", "", "the `folder` to replace with the site (default: site in the registry)")
+}
+
+func printBuilt(b *site.Built) {
+	sayf("Built %s, %s in all, in %s", text.Count(b.Subjects, "passport"), text.Count(b.Files, "file"), b.Dir)
+	if b.Unsealed > 0 {
+		sayf(`Not yet sealed: %s; "passport publish" seals and builds.`, text.Count(b.Unsealed, "receipt"))
+	}
+}
+
+func (a *app) serveCommand() *cobra.Command {
+	var addr string
+	cmd := &cobra.Command{
+		Use: "serve", Short: "Build the site and serve it on this machine",
+		Example: "  passport serve\n  passport serve --addr 127.0.0.1:0", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			listener, err := net.Listen("tcp", addr)
+			if err != nil {
+				return problem.Usagef("%w", err).Hintf("choose another address with --addr")
+			}
+			defer listener.Close()
+			var built *site.Built
+			// The lock is given up before serving, so that other commands can run.
+			build := a.with(registry.Build, func(ctx context.Context, r *registry.Registry, _ []string) (err error) {
+				built, err = r.Build(ctx, "")
+				return err
+			})
+			if err := build(cmd, args); err != nil {
+				return err
+			}
+			url := "http://" + listener.Addr().String() + "/"
+			if err := a.result(map[string]string{"url": url}, func() { sayf("Serving %s at %s", built.Dir, url) }); err != nil {
+				return err
+			}
+			return preview.Serve(cmd.Context(), listener, built.Dir)
+		},
+	}
+	cmd.Flags().StringVar(&addr, "addr", "127.0.0.1:8080", "the `address` to listen on")
+	return cmd
+}

@@ -1,0 +1,118 @@
+package audit
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/passport/passport/internal/canon"
+	"github.com/passport/passport/internal/document"
+	"github.com/passport/passport/internal/keyring"
+	"github.com/passport/passport/internal/ledger"
+	"github.com/passport/passport/internal/merkle"
+	"github.com/passport/passport/internal/site"
+	"github.com/passport/passport/verify"
+)
+
+func differs(does bool, what string) error {
+	if does {
+		return fmt.Errorf("%s does not follow from the log", what)
+	}
+	return nil
+}
+
+func compareJSON(got []byte, want any) error {
+	data, err := canon.Format(want)
+	if err != nil {
+		return err
+	}
+	at, err := canon.Differ(got, data)
+	return errors.Join(err, differs(at != "", at))
+}
+
+func (s *siteAudit) compareKeys(got []byte) error {
+	events := s.ledger.KeyEvents()
+	for n := len(events) - 1; n > 0; n-- {
+		if earlier, err := ledger.KeysAfter(events[:n]).JWKS(s.ledger.Origin()); err == nil && bytes.Equal(got, earlier) {
+			return errSkew
+		}
+	}
+	at, err := canon.Differ(got, s.jwks)
+	return errors.Join(err, differs(at != "", at))
+}
+
+func (s *siteAudit) compareIndex(got []byte) error {
+	var listed site.Index
+	if err := canon.Extract(got, &listed); err != nil {
+		return err
+	}
+	want, err := site.IndexOf(s.ledger, listed.Name, listed.BaseURL)
+	if err != nil {
+		return err
+	}
+	if listed.TreeSize != want.TreeSize || listed.Unsealed != want.Unsealed {
+		return errSkew
+	}
+	return compareJSON(got, want)
+}
+
+// compareCheckpoint allows for cosignatures that a witness has added.
+func (s *siteAudit) compareCheckpoint(got []byte) error {
+	l := s.ledger
+	c, err := merkle.ParseCheckpoint(string(got))
+	switch {
+	case err != nil:
+		return err
+	case c.Origin != l.Origin() || l.Keys.Signer(c) == nil:
+		return errors.New("no key of this log signed it")
+	case c.Size <= l.SealedSize() && !l.Tree.Extends(c.Head):
+		return errors.New("it is signed, but is of another tree than the epochs: the log is forked")
+	case c.Size != l.SealedSize():
+		return errSkew
+	}
+	return nil
+}
+
+// comparePassport looks for what one passport cannot show by itself: that it
+// leaves out nothing which the log says about its subject.
+func (s *siteAudit) comparePassport(slug string, got []byte, anchorsChecked bool) error {
+	l := s.ledger
+	var mismatch error
+	if anchorsChecked {
+		want, err := l.Passport(slug)
+		if err != nil {
+			return err
+		}
+		if mismatch = compareJSON(got, want); mismatch == nil {
+			return nil
+		}
+	}
+	opts := s.verify
+	opts.Subject = slug
+	result, err := verify.Passport(got, opts)
+	if err != nil {
+		return err
+	}
+	anyRevoked := slices.ContainsFunc(l.Keys.Keys, func(k *keyring.Key) bool { return k.Status == keyring.Revoked })
+	for _, c := range result.Checks {
+		switch {
+		case c.Status != verify.Failed:
+		case c.Name == verify.CheckKey && anyRevoked:
+			return mismatch // a state, which verify does not look past
+		default:
+			return errors.New(c.Detail)
+		}
+	}
+	var doc document.Passport
+	if err := canon.Extract(got, &doc); err != nil || mismatch == nil {
+		return err
+	}
+	standing := l.Standing(slug).Receipts
+	for _, e := range l.History(slug) {
+		if doc.Checkpoint == l.Checkpoint() && e.Sealed && slices.Contains(standing, e.Receipt) && !slices.Contains(doc.LogOrder, e.ID) {
+			return fmt.Errorf("it leaves out %s, which its own checkpoint includes", e.Name)
+		}
+	}
+	return errSkew
+}

@@ -1,0 +1,144 @@
+package audit
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io/fs"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/passport/passport/internal/canon"
+	"github.com/passport/passport/internal/document"
+	"github.com/passport/passport/internal/fetch"
+	"github.com/passport/passport/internal/keyring"
+	"github.com/passport/passport/internal/ledger"
+	"github.com/passport/passport/internal/merkle"
+	"github.com/passport/passport/internal/pack"
+	"github.com/passport/passport/internal/problem"
+	"github.com/passport/passport/internal/site"
+	"github.com/passport/passport/verify"
+)
+
+// errSkew marks a file that is genuine but from another deployment, which is
+// what a cache serves for some minutes after each one. A dishonest host can
+// feign that, so it leaves the audit undecided and never passed.
+var errSkew = errors.New("it is from another deployment than " + pack.IndexFile)
+
+// A siteAudit checks the files that a site derives from its log.
+type siteAudit struct {
+	*auditor
+	read   pack.Read
+	cached bool // the site is read over HTTP
+	jwks   []byte
+	verify verify.Options
+
+	mu sync.Mutex // guards the auditor while files are checked
+}
+
+func (a *auditor) site(ctx context.Context, src *fetch.Site) error {
+	s := &siteAudit{auditor: a, cached: src.FS() == nil}
+	s.read = func(name string, limit int) ([]byte, error) { return src.Read(ctx, name, limit) }
+	data, err := s.read(pack.IndexFile, pack.MaxIndexSize)
+	build, buildErr := s.read(site.BuildFile, site.MaxListSize)
+	if errors.Is(err, fs.ErrNotExist) && errors.Is(buildErr, fs.ErrNotExist) {
+		return problem.Usagef("that is neither a registry nor its site: %w", err).Hintf("give the top folder of a clone, or the site's base URL")
+	}
+	var index *pack.Index
+	if err == nil {
+		index, err = pack.ParseIndex(data)
+	}
+	if err != nil {
+		return a.Faults.Absorb(CheckSite, err)
+	}
+	var b site.Build
+	if s.cached && canon.Extract(build, &b) == nil && b.Files[pack.IndexFile] != canon.Hash(data) {
+		s.read = betweenDeployments(s.read)
+	}
+
+	l, faults, err := ledger.Load(index.Source(s.read), a.root)
+	if a.Faults = faults; err != nil || len(faults) > 0 {
+		return err
+	}
+	a.accept(l)
+	if index.Checkpoint != l.Checkpoint() {
+		a.Faults.Addf(CheckSite, "%s: its checkpoint is not that of the last epoch that it lists", pack.IndexFile)
+	}
+	return s.derived()
+}
+
+// betweenDeployments keeps a missing file from counting as a fault.
+func betweenDeployments(read pack.Read) pack.Read {
+	return func(name string, limit int) ([]byte, error) {
+		data, err := read(name, limit)
+		if errors.Is(err, fs.ErrNotExist) && name != site.WellKnownJWKS {
+			return nil, problem.Unknownf("%s is missing, and %s and %s are of different deployments", name, site.BuildFile, pack.IndexFile).
+				Hintf("a cache may be out of date; try again in ten minutes")
+		}
+		return data, err
+	}
+}
+
+func (s *siteAudit) derived() (err error) {
+	l := s.ledger
+	if s.jwks, err = l.Keys.JWKS(l.Origin()); err != nil {
+		return err
+	}
+	s.verify.Issuer = l.Issuer
+	s.verify.ReadTile = func(path string) ([]byte, error) { return s.read(pack.Dir+"/"+path, pack.MaxTileSize) }
+	if s.verify.Keys, err = verify.ParseKeys(s.jwks); err == nil && s.TrustedRoot != nil {
+		s.verify.TrustedRoot, err = verify.ParseTrustedRoot(s.TrustedRoot)
+	}
+	if err != nil {
+		return err
+	}
+	_, unchecked := l.Anchors()
+	if len(unchecked) > 0 {
+		s.cannotTell(CheckSite, "passports cannot be compared with the log until its anchors are checked")
+	} else {
+		s.say(CheckSite, verify.Passed, `passports, keys, index and tiles follow from the log; "passport reproduce" checks the HTML`)
+	}
+
+	var group errgroup.Group
+	group.SetLimit(fetch.Parallel)
+	check := func(name string, limit int, compare func([]byte) error) {
+		group.Go(func() error { return s.checkFile(name, limit, compare) })
+	}
+	check(site.JWKSFile, keyring.MaxJWKSSize, s.compareKeys)
+	check(site.WellKnownJWKS, keyring.MaxJWKSSize, s.compareKeys)
+	check(site.IndexFile, site.MaxListSize, s.compareIndex)
+	for name, want := range pack.Tiles(l) {
+		if name == pack.CheckpointFile {
+			check(name, merkle.MaxCheckpointSize, s.compareCheckpoint)
+		} else {
+			check(name, pack.MaxTileSize, func(got []byte) error { return differs(!bytes.Equal(got, want), "it") })
+		}
+	}
+	for _, slug := range l.Subjects() {
+		check(site.PassportFile(slug), document.MaxSize, func(got []byte) error { return s.comparePassport(slug, got, len(unchecked) == 0) })
+	}
+	err = group.Wait()
+	s.Faults = s.Faults.Sorted()
+	return err
+}
+
+func (s *siteAudit) checkFile(name string, limit int, compare func([]byte) error) error {
+	data, err := s.read(name, limit)
+	var mismatch error
+	if err == nil {
+		mismatch = compare(data)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch {
+	case name == site.WellKnownJWKS && errors.Is(err, fs.ErrNotExist):
+		s.warnf("%s is missing, as on hosts that drop dot-folders; %s has the same keys", name, site.JWKSFile)
+		return nil
+	case errors.Is(mismatch, errSkew) && s.cached:
+		s.cannotTell(CheckSite, "%s: %v; a cache may be out of date, so try again in ten minutes", name, mismatch)
+	case mismatch != nil:
+		s.Faults.Addf(CheckSite, "%s: %v", name, mismatch)
+	}
+	return s.Faults.Absorb(CheckSite, err)
+}

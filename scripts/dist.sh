@@ -1,0 +1,25 @@
+#!/bin/sh
+# Builds a release archive for each system, into the folder given.
+set -eu
+mkdir -p "${1:?usage: dist.sh DIR [OS/ARCH...]}"
+out=$(cd "$1" && pwd)
+shift
+[ $# -gt 0 ] || set -- linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+cd "$(dirname "$0")/.."
+version=$(sed -n 's/^const Number = "\(.*\)"$/\1/p' internal/version/version.go)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+git init --quiet "$scratch"
+
+for target; do
+	os=${target%/*} arch=${target#*/} format=tar.gz
+	[ "$os" != windows ] || format=zip
+	name=passport-$version-$os-$arch
+	mkdir "$scratch/$name"
+	CGO_ENABLED=0 GOOS=$os GOARCH=$arch go build -trimpath -ldflags=-s -o "$scratch/$name/" ./cmd/passport ./cmd/example-engine
+	cp -R LICENSE NOTICE README.md docs "$scratch/$name/"
+	# Git writes both formats, so neither zip nor a particular tar is needed.
+	git -C "$scratch" add --force "$name"
+	git -C "$scratch" archive --output "$out/$name.$format" "$(git -C "$scratch" write-tree)" "$name"
+	echo "$out/$name.$format"
+done

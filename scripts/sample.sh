@@ -1,0 +1,57 @@
+#!/bin/sh
+# Makes the sample registry anew from real runs, and throws its key away.
+# Run it with "make sample", and commit the result.
+set -eu
+here=$(cd "$(dirname "$0")" && pwd)
+top=$(dirname "$here")
+bin=$top/bin
+if [ -e "$top/receipts" ] && ! grep -rqs '"sample": true' "$top/receipts/keys"; then
+	echo "sample: this checkout holds a real registry, which is never overwritten" >&2
+	exit 2
+fi
+scratch=$(mktemp -d)
+# shellcheck source=scripts/engine.sh
+. "$here/engine.sh"
+trap 'stop_engine; rm -rf "$scratch"' EXIT
+export PASSPORT_KEY_FILE="$scratch/signing.key"
+
+passport() { "$bin/passport" -C "$scratch/registry" "$@"; }
+
+# register SLUG NAME FLAG... records an example engine's manifest.
+register() {
+	slug=$1 name=$2
+	shift 2
+	"$bin/example-engine" -slug "$slug" -name "$name" "$@" -print-manifest >"$scratch/manifest.json"
+	passport add --manifest "$scratch/manifest.json" --replace
+}
+
+# examine SLUG NAME FLAG... also starts it and runs the exam.
+examine() {
+	register "$@"
+	shift 2
+	start_engine "$@"
+	passport run "$slug" --endpoint "$endpoint" --allow-private
+}
+
+"$bin/passport" init "$scratch/registry" --sample --url https://passport.github.io/passport --name "Sample registry" --anchor none
+examine example-value "Example Value Engine" -markets US,KR
+passport run example-value --endpoint "$endpoint" --allow-private --benchmark kr-v1
+examine example-flaky "Example Flaky Engine" -misbehave flaky
+examine example-trader "Example Trading Engine" -misbehave forbidden-tool
+examine example-upgraded "Example Upgraded Engine"
+passport seal
+passport keys rotate
+examine example-japan "Example Japan Engine" -markets JP
+examine example-revoked "Example Revoked Engine"
+examine example-withdrawn "Example Withdrawn Engine"
+passport seal
+register example-upgraded "Example Upgraded Engine" -version 2.0.0
+passport run example-upgraded
+passport revoke example-revoked --reason "The exam reached a test deployment."
+passport withdraw example-withdrawn --reason "At the owner's request." >/dev/null
+passport seal
+
+cd "$top"
+rm -rf receipts keys content/subjects content/benchmarks
+cp -R "$scratch/registry/content" "$scratch/registry/receipts" "$scratch/registry/keys" .
+"$bin/passport" build
