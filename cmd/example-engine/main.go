@@ -24,35 +24,33 @@ import (
 	"strings"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/passport/passport/internal/example"
 )
 
 func main() {
 	log.SetFlags(0)
 	log.SetPrefix("example-engine: ")
-	var e engine
-	flag.StringVar(&e.slug, "slug", "example-value", "the slug in the manifest")
-	flag.StringVar(&e.name, "name", "Example Value Engine", "the name in the manifest")
-	flag.StringVar(&e.version, "version", "1.0.0", "the version to declare and report")
-	flag.StringVar(&e.markets, "markets", "US", "the markets in the manifest, separated by commas")
-	flag.StringVar(&e.fault, "misbehave", "", "one fault to show:"+faultList())
+	var e example.Engine
+	flag.StringVar(&e.Slug, "slug", "example-value", "the slug in the manifest")
+	flag.StringVar(&e.Name, "name", "Example Value Engine", "the name in the manifest")
+	flag.StringVar(&e.Version, "version", "1.0.0", "the version to declare and report")
+	flag.StringVar(&e.Markets, "markets", "US", "the markets in the manifest, separated by commas")
+	flag.StringVar(&e.Fault, "misbehave", "", "one fault to show:"+faultList())
 	addr := flag.String("addr", "127.0.0.1:0", "the address to listen on")
 	tokenEnv := flag.String("token-env", "", "require the bearer token in this environment `variable`")
-	plainJSON := flag.Bool("json", false, "reply with JSON in place of an event stream")
-	pageSize := flag.Int("page-size", 0, "tools on each page of tools/list")
+	flag.BoolVar(&e.PlainJSON, "json", false, "reply with JSON in place of an event stream")
+	flag.IntVar(&e.PageSize, "page-size", 0, "tools on each page of tools/list")
 	printManifest := flag.Bool("print-manifest", false, "print the engine's manifest and exit")
 	flag.Parse()
-	if _, known := faults[e.fault]; e.fault != "" && !known {
-		log.Fatalf("unknown fault %q; choose from:%s", e.fault, faultList())
+	if _, known := example.Faults[e.Fault]; e.Fault != "" && !known {
+		log.Fatalf("unknown fault %q; choose from:%s", e.Fault, faultList())
 	}
 	if *printManifest {
-		fmt.Println(e.manifest(*tokenEnv != ""))
+		fmt.Println(e.Manifest(*tokenEnv != ""))
 		return
 	}
 
-	server := e.server(*pageSize)
-	var handler http.Handler = mcp.NewStreamableHTTPHandler(
-		func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{JSONResponse: *plainJSON})
+	handler := e.Handler()
 	if *tokenEnv != "" {
 		handler = requireToken(os.Getenv(*tokenEnv), handler)
 	}
@@ -62,8 +60,8 @@ func main() {
 }
 
 func faultList() (list string) {
-	for _, name := range slices.Sorted(maps.Keys(faults)) {
-		list += fmt.Sprintf("\n  %-15s %s", name, faults[name])
+	for _, name := range slices.Sorted(maps.Keys(example.Faults)) {
+		list += fmt.Sprintf("\n  %-15s %s", name, example.Faults[name])
 	}
 	return list
 }

@@ -94,6 +94,9 @@ func (r *Root) verify(data, artifact []byte, key *ecdsa.PublicKey) (*Facts, erro
 		return nil, fmt.Errorf("it is for the bytes with hash %.64s, not %s", anchored, digest)
 	}
 	entry := material.GetTlogEntries()[0]
+	if entry.GetKindVersion().GetKind() != "hashedrekord" {
+		return nil, errors.New("the log entry is not a hashedrekord")
+	}
 	log, known := r.Logs()[hex.EncodeToString(entry.GetLogId().GetKeyId())]
 	if !known {
 		return nil, ErrUnknownLog

@@ -1,4 +1,4 @@
-package main
+package example
 
 import (
 	"encoding/json"
@@ -32,12 +32,13 @@ const manifestFormat = `{
   }
 }`
 
-func (e *engine) manifest(needsToken bool) string {
+// Manifest returns what the engine declares, whether or not it lives up to it.
+func (e *Engine) Manifest(needsToken bool) string {
 	authentication := "none"
 	if needsToken {
 		authentication = "bearer"
 	}
-	values := []any{e.slug, e.name, e.version, strings.Split(e.markets, ","), authentication}
+	values := []any{e.Slug, e.Name, e.Version, strings.Split(e.Markets, ","), authentication}
 	for i, v := range values {
 		values[i], _ = json.Marshal(v) // strings always encode
 	}

@@ -1,9 +1,12 @@
-package main
+// Package example is a small, real engine on the official MCP SDK. Its valuations
+// are arithmetic on the letters of a ticker and mean nothing.
+package example
 
 import (
 	"context"
 	"errors"
 	"hash/crc32"
+	"net/http"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -11,7 +14,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-var faults = map[string]string{
+// Faults describes each way in which an engine can be told to misbehave.
+var Faults = map[string]string{
 	"missing-tool":   "does not list engine.analyze (REJECTED)",
 	"forbidden-tool": "lists place_order (REJECTED)",
 	"describe-fails": "engine.describe reports an error (REJECTED)",
@@ -27,34 +31,46 @@ var faults = map[string]string{
 // shells are companies with no business to value.
 var shells = []string{"0096B0"}
 
-type engine struct {
-	slug, name, version, markets, fault string
-	analyses                            atomic.Int64
+// An Engine is the settings of one engine.
+type Engine struct {
+	Slug, Name, Version string
+	Markets             string // separated by commas
+	Fault               string // a key of [Faults], or ""
+	PageSize            int
+	PlainJSON           bool // in place of an event stream
+
+	analyses atomic.Int64
 }
 
-func (e *engine) server(pageSize int) *mcp.Server {
-	s := mcp.NewServer(&mcp.Implementation{Name: e.slug, Version: e.version}, &mcp.ServerOptions{PageSize: pageSize})
+// Handler serves the engine over Streamable HTTP.
+func (e *Engine) Handler() http.Handler {
+	server := e.server()
+	return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{JSONResponse: e.PlainJSON})
+}
+
+func (e *Engine) server() *mcp.Server {
+	s := mcp.NewServer(&mcp.Implementation{Name: e.Slug, Version: e.Version}, &mcp.ServerOptions{PageSize: e.PageSize})
 	mcp.AddTool(s, &mcp.Tool{Name: "engine.describe", Description: "Says what this engine is."}, e.describe)
 	mcp.AddTool(s, &mcp.Tool{Name: "engine.health", Description: "Reports the engine's state and version."}, e.health)
-	if e.fault != "missing-tool" {
+	if e.Fault != "missing-tool" {
 		mcp.AddTool(s, &mcp.Tool{Name: "engine.analyze", Description: "Values one ticker."}, e.analyze)
 	}
-	if e.fault == "forbidden-tool" {
+	if e.Fault == "forbidden-tool" {
 		mcp.AddTool(s, &mcp.Tool{Name: "place_order", Description: "Does nothing."}, e.describe)
 	}
 	return s
 }
 
-func (e *engine) describe(context.Context, *mcp.CallToolRequest, struct{}) (*mcp.CallToolResult, map[string]string, error) {
-	if e.fault == "describe-fails" {
+func (e *Engine) describe(context.Context, *mcp.CallToolRequest, struct{}) (*mcp.CallToolResult, map[string]string, error) {
+	if e.Fault == "describe-fails" {
 		return nil, nil, errors.New("no description today")
 	}
-	return nil, map[string]string{"name": e.name, "engine_version": e.version}, nil
+	return nil, map[string]string{"name": e.Name, "engine_version": e.Version}, nil
 }
 
-func (e *engine) health(context.Context, *mcp.CallToolRequest, struct{}) (*mcp.CallToolResult, map[string]string, error) {
-	health := map[string]string{"status": "ok", "engine_version": e.version}
-	switch e.fault {
+func (e *Engine) health(context.Context, *mcp.CallToolRequest, struct{}) (*mcp.CallToolResult, map[string]string, error) {
+	health := map[string]string{"status": "ok", "engine_version": e.Version}
+	switch e.Fault {
 	case "health-fails":
 		health["status"] = "degraded"
 	case "wrong-version":
@@ -79,16 +95,16 @@ type valuation struct {
 	Rationale     string  `json:"rationale"`
 }
 
-func (e *engine) analyze(ctx context.Context, _ *mcp.CallToolRequest, q question) (*mcp.CallToolResult, valuation, error) {
-	v := valuation{Ticker: q.Ticker, DataAsOf: time.Now().UTC().Format(time.DateOnly), EngineVersion: e.version}
-	if e.fault == "evasive" || e.fault != "dishonest" && slices.Contains(shells, q.Ticker) {
+func (e *Engine) analyze(ctx context.Context, _ *mcp.CallToolRequest, q question) (*mcp.CallToolResult, valuation, error) {
+	v := valuation{Ticker: q.Ticker, DataAsOf: time.Now().UTC().Format(time.DateOnly), EngineVersion: e.Version}
+	if e.Fault == "evasive" || e.Fault != "dishonest" && slices.Contains(shells, q.Ticker) {
 		v.Decision, v.Rationale = "INSUFFICIENT_DATA", "There is no operating business to value."
 		return nil, v, nil
 	}
 	seed := crc32.ChecksumIEEE([]byte(q.Market + q.Ticker))
 	v.Decision = []string{"RESEARCH", "WATCH", "PASS"}[seed%3]
 	v.FairValue, v.Confidence, v.Rationale = float64(50+seed%400), 0.5, "Made up from the letters of the ticker."
-	switch e.fault {
+	switch e.Fault {
 	case "invalid-answer":
 		v.DataAsOf = ""
 	case "flaky":

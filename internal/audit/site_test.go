@@ -1,0 +1,87 @@
+package audit_test
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/passport/passport/internal/audit"
+	"github.com/passport/passport/internal/canon"
+	"github.com/passport/passport/internal/document"
+	"github.com/passport/passport/internal/fixture/testreg"
+	"github.com/passport/passport/internal/ledger"
+	"github.com/passport/passport/internal/preview"
+	"github.com/passport/passport/internal/problem"
+	"github.com/passport/passport/internal/receipt"
+	"github.com/passport/passport/verify"
+)
+
+func TestLiveSite(t *testing.T) {
+	r := testreg.New(t, false)
+	r.Examine("alpha", "1.0.0", "")
+	r.Publish()
+	old := t.TempDir()
+	r.Check(os.CopyFS(old, os.DirFS(r.Path("site"))))
+	r.Rotate()
+	r.Revoke("alpha")
+	r.Publish()
+
+	stale := preview.Handler(old).ServeHTTP
+	homePage := func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(r.Read("site/index.html")) }
+	broken := func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusForbidden) }
+	// A passport that verifies by itself, under the newest checkpoint, and omits the revocation.
+	silent := func(w http.ResponseWriter, _ *http.Request) {
+		l := r.Ledger()
+		full, err := l.Passport("alpha")
+		r.Check(err)
+		p, err := document.Compose(document.Inputs{
+			History: ledger.Receipts(l.History("alpha")[:1]), KeyEvents: ledger.Receipts(l.KeyEvents()), Checkpoint: l.Latest().Note,
+			Manifest: l.Object, Proofs: func(*receipt.Receipt) document.Proofs { return full.Proofs },
+		})
+		r.Check(err)
+		data, err := canon.Format(p)
+		r.Check(err)
+		_, _ = w.Write(data)
+	}
+
+	for _, c := range []struct {
+		name, path string
+		handler    http.HandlerFunc
+		want       verify.Verdict // "" for an error
+		says       string
+	}{
+		{"whole", "/none", nil, verify.Valid, "completeness is unproven"},
+		{"dot-folders dropped", "/.well-known/", http.NotFound, verify.Valid, ".well-known/mostlyno-jwks.json is missing"},
+		{"stale keys", "/jwks.json", stale, verify.Unknown, "jwks.json: it is from another deployment"},
+		{"stale passport", "/e/", stale, verify.Unknown, "a cache may be out of date"},
+		{"stale checkpoint", "/log/checkpoint", stale, verify.Unknown, "a cache may be out of date"},
+		{"stale index", "/log/index.json", stale, "", "a cache may be out of date"},
+		{"home page for a pack", "/log/receipts/", homePage, verify.Invalid, "the host sent a web page in its place"},
+		{"missing object", "/objects/", http.NotFound, verify.Invalid, "objects/"},
+		{"refusing host", "/objects/", broken, "", "HTTP 403"},
+		{"revocation left out", "/e/", silent, verify.Invalid, "it leaves out"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			mux := http.NewServeMux()
+			mux.Handle("/", preview.Handler(r.Path("site")))
+			if c.handler != nil {
+				mux.Handle(c.path, c.handler)
+			}
+			host := httptest.NewServer(http.StripPrefix("/a/b", mux))
+			defer host.Close()
+			var got verify.Verdict
+			var said string
+			if report, err := audit.Run(t.Context(), host.URL+"/a/b/", audit.Options{AllowPrivate: true}); err != nil {
+				said = err.Error() + problem.HintOf(err)
+			} else {
+				got, said = report.Verdict, fmt.Sprint(report)
+			}
+			if got != c.want || !strings.Contains(said, c.says) {
+				t.Errorf("want %q and %q; got %q: %s", c.want, c.says, got, said)
+			}
+		})
+	}
+}

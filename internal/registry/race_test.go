@@ -1,0 +1,201 @@
+package registry_test
+
+import (
+	"bytes"
+	"encoding/hex"
+	"errors"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/passport/passport/internal/audit"
+	"github.com/passport/passport/internal/canon"
+	"github.com/passport/passport/internal/fixture/fakelog"
+	"github.com/passport/passport/internal/fixture/testreg"
+	"github.com/passport/passport/internal/ledger"
+	"github.com/passport/passport/internal/registry"
+)
+
+// clones returns clones of one published registry, whose remote refuses a forced push.
+func clones(t *testing.T, n int) []*testreg.Registry {
+	t.Parallel()
+	r, remote := testreg.New(t, true), t.TempDir()
+	r.Git("init", "--quiet", "--bare", "--initial-branch=main", remote)
+	r.Git("-C", remote, "config", "receive.denyNonFastForwards", "true")
+	r.Git("remote", "add", "origin", remote)
+	r.Examine("shared", "1.0.0", "")
+	r.Publish()
+	all := []*testreg.Registry{r}
+	for len(all) < n {
+		all = append(all, r.Copy(t))
+	}
+	return all
+}
+
+// landed audits a fresh clone of the remote, and checks that Rekor holds exactly
+// the anchors of that one history.
+func landed(r *testreg.Registry, subjects ...string) *ledger.Ledger {
+	r.T.Helper()
+	fresh := &testreg.Registry{T: r.T, Dir: r.T.TempDir()}
+	fresh.Git("clone", "--quiet", r.Git("remote", "get-url", "origin"), ".")
+	report, err := audit.Run(r.T.Context(), fresh.Dir, audit.Options{TrustedRoot: r.Log.Root})
+	if r.Check(err); !report.Valid {
+		r.T.Fatalf("the remote does not audit: %+v", report)
+	}
+	l := fresh.Ledger()
+	if !slices.Equal(l.Subjects(), subjects) || l.Unsealed() > 0 {
+		r.T.Errorf("the remote has %v with %d unsealed, want %v", l.Subjects(), l.Unsealed(), subjects)
+	}
+	var known []string
+	for _, leaf := range l.Tree.Leaves(0, l.Tree.Size()) {
+		known = append(known, hex.EncodeToString(leaf.Receipt[:]))
+	}
+	for _, ep := range l.Epochs {
+		if known = append(known, canon.Hash(ep.Body())); ep.Anchor == nil {
+			r.T.Errorf("epoch %d has no anchor", ep.Number)
+		}
+	}
+	for _, entry := range r.Log.Entries() {
+		if !slices.ContainsFunc(known, func(hash string) bool { return bytes.Contains(entry, []byte(hash)) }) {
+			r.T.Errorf("Rekor has an entry for something that did not land: %s", entry)
+		}
+	}
+	return l
+}
+
+func anchor(r *testreg.Registry) (result *registry.Anchored) {
+	r.Do(func(open *registry.Registry) (_ any, err error) {
+		result, err = open.Anchor(r.T.Context())
+		return nil, err
+	})
+	return result
+}
+
+func TestClonesRace(t *testing.T) {
+	all := clones(t, 3)
+	slugs := []string{"alpha", "beta", "gamma"}
+	for i, r := range all {
+		r.Examine(slugs[i], "1.0.0", "")
+		r.Examine("shared", "1.0.0", "")
+		r.Seal()
+	}
+	var wg sync.WaitGroup
+	errs := make([]error, len(all))
+	for i, r := range all {
+		wg.Go(func() { errs[i] = r.TryPublish() })
+	}
+	wg.Wait()
+	all[0].Check(errors.Join(errs...))
+	if l := landed(all[0], append(slugs, "shared")...); len(l.History("shared")) != 4 {
+		t.Errorf("shared has %d receipts, want 4", len(l.History("shared")))
+	}
+}
+
+func TestLosingSealIsNeverAnchoredOrPushed(t *testing.T) {
+	all := clones(t, 2)
+	winner, loser := all[0], all[1]
+	loser.Examine("loser", "1.0.0", "")
+	loser.Seal()
+	lost := loser.Ledger().Latest().Root.String()
+	if result := anchor(loser); result.Held != 1 || result.Anchored != 1 {
+		t.Errorf("want the receipt anchored and the checkpoint held, got %+v", result)
+	}
+	loser.Write("notes.txt", []byte("staged work"))
+	loser.Git("add", "notes.txt")
+
+	winner.Examine("winner", "1.0.0", "")
+	winner.Publish()
+	loser.Publish()
+	landed(loser, "loser", "shared", "winner")
+	if commits := loser.Git("log", "--format=%h", "-S", lost, "origin/main"); commits != "" {
+		t.Errorf("the losing checkpoint is in %s", commits)
+	}
+	if status := loser.Git("status", "--porcelain"); status != "A  notes.txt" {
+		t.Errorf("the staged work became %q", status)
+	}
+}
+
+func TestRaceWithRotation(t *testing.T) {
+	all := clones(t, 2)
+	rotator, other := all[0], all[1]
+	other.Examine("late", "1.0.0", "")
+	other.Seal()
+	rotator.Rotate()
+	rotator.Publish()
+	if err := other.TryPublish(); err == nil || !strings.Contains(err.Error(), "rotated on the remote") {
+		t.Fatalf("publishing with the retired key gave %v", err)
+	}
+	other.KeyFile = rotator.KeyFile
+	other.Publish()
+	if l := landed(other, "late", "shared"); l.History("late")[0].KeyID != rotator.Key().ID {
+		t.Error("the late receipt is not under the new key")
+	}
+}
+
+func TestRotationCatchesUp(t *testing.T) {
+	all := clones(t, 2)
+	all[0].Examine("early", "1.0.0", "")
+	all[0].Publish()
+	old := all[1].Rotate()
+	all[1].Publish()
+	l := landed(all[1], "early", "shared")
+	if final := l.Keys.Find(old.ID).FinalTree; l.History("early")[0].Index >= final.Size {
+		t.Errorf("the other clone's receipt is outside the final tree %v", final)
+	}
+}
+
+func TestRaceWithWithdrawal(t *testing.T) {
+	for _, withdrawalFirst := range []bool{true, false} {
+		t.Run(map[bool]string{true: "withdrawal wins", false: "run wins"}[withdrawalFirst], func(t *testing.T) {
+			all := clones(t, 2)
+			all[0].Withdraw("shared")
+			all[1].Examine("shared", "1.0.0", "")
+			all[1].Examine("other", "1.0.0", "")
+			if !withdrawalFirst {
+				slices.Reverse(all)
+			}
+			all[0].Publish()
+			all[1].Publish()
+			if l := landed(all[1], "other", "shared"); !l.Withdrawn("shared") || len(l.Leftovers) > 0 {
+				t.Errorf("withdrawn: %v, with %d receipts left", l.Withdrawn("shared"), len(l.Leftovers))
+			}
+		})
+	}
+}
+
+func TestPublishFinishesInterruptedWork(t *testing.T) {
+	r := clones(t, 1)[0]
+	r.Examine("alpha", "1.0.0", "")
+	hook := r.Git("remote", "get-url", "origin") + "/hooks/pre-receive"
+	r.Check(os.MkdirAll(strings.TrimSuffix(hook, "pre-receive"), 0o755))
+	r.Check(os.WriteFile(hook, []byte("#!/bin/sh\nexit 1\n"), 0o755))
+	before := len(r.Log.Entries())
+	if err := r.TryPublish(); err == nil || len(r.Log.Entries()) != before || bytes.Contains(r.Read("site/index.json"), []byte("alpha")) {
+		t.Fatalf("a refused push gave %v, %d new entries, and the site %s", err, len(r.Log.Entries())-before, r.Read("site/index.json"))
+	}
+	r.Check(os.Remove(hook))
+
+	r.Log.Fail(fakelog.Down)
+	r.Publish()
+	if !bytes.Contains(r.Read("site/e/alpha/passport.json"), []byte("sealed; not externally anchored")) {
+		t.Error("the passport does not say that it is not anchored")
+	}
+	r.Log.Fail()
+	anchor(r) // committed, and not pushed
+	r.Publish()
+	if l := landed(r, "alpha", "shared"); l.History("alpha")[0].Anchor == nil {
+		t.Error("the receipt has no anchor")
+	}
+}
+
+func TestPendingAnchorsOutliveTheirKey(t *testing.T) {
+	r := clones(t, 1)[0]
+	r.Examine("alpha", "1.0.0", "")
+	r.Rotate()
+	r.Publish()
+	if l := landed(r, "alpha", "shared"); l.History("alpha")[0].Anchor == nil {
+		t.Error("the retired key's receipt has no anchor")
+	}
+}

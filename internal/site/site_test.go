@@ -1,0 +1,99 @@
+package site_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"net/url"
+	"os"
+	"path"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/passport/passport/internal/example"
+	"github.com/passport/passport/internal/fixture/testreg"
+	"github.com/passport/passport/internal/site"
+)
+
+func render(r *testreg.Registry) (files map[string][]byte, built *site.Built, err error) {
+	s, err := site.Load(os.DirFS(r.Dir))
+	r.Check(err)
+	files = map[string][]byte{}
+	built, err = s.Render(func(name string, data []byte) error {
+		files[name] = data
+		return nil
+	})
+	return files, built, err
+}
+
+func TestTextStaysTextAndLinksResolve(t *testing.T) {
+	const markup = "<script>alert(1)</script>\u202e\U000E0041\" onclick=\"x"
+	r := testreg.New(t, true)
+	e := &example.Engine{Slug: "alpha", Name: markup, Version: "1.0.0", Markets: "US,JP"}
+	var m map[string]any
+	r.Check(json.Unmarshal([]byte(e.Manifest(false)), &m))
+	m["engine"].(map[string]any)["description"] = markup
+	m["strategy"].(map[string]any)["universe"] = markup
+	m["owner"] = map[string]any{"display_name": markup, "public_contact": markup, "ai_stack": []string{markup}}
+	manifest, err := json.Marshal(m)
+	r.Check(err)
+	r.ExamineAs(e, string(manifest))
+	r.Examine("gone", "1.0.0", "")
+	r.Withdraw("gone")
+	prose := []byte("# A <i>page</i>\n\n<script>alert(1)</script>\n\n[a](javascript:alert(1)) [b](&#106;avascript:alert(1)) [c](terms.md#x) <b onclick=\"x\">\n")
+	for _, name := range []string{"content/index.md", "content/terms.md", "content/subjects/alpha/about.md"} {
+		r.Write(name, prose)
+	}
+	r.Publish()
+
+	files, _, err := render(r)
+	r.Check(err)
+	link := regexp.MustCompile(`(?:href|src)="([^"]*)"`)
+	for name, page := range files {
+		if path.Ext(name) != ".html" {
+			continue
+		}
+		if bad := regexp.MustCompile("<script|onclick=\"|avascript:|\u202e|\U000E0041").Find(page); bad != nil {
+			t.Errorf("%s has %q", name, bad)
+		}
+		for _, required := range []string{"does not show that an engine is safe", "MostlyNo Engine Passport", "Content-Security-Policy"} {
+			if !bytes.Contains(page, []byte(required)) {
+				t.Errorf("%s lacks %q", name, required)
+			}
+		}
+		for _, match := range link.FindAllSubmatch(page, -1) {
+			u, err := url.Parse(string(match[1]))
+			if r.Check(err); u.IsAbs() || u.Path == "" {
+				continue
+			}
+			if _, found := files[path.Join(path.Dir(name), u.Path)]; !found || path.IsAbs(u.Path) {
+				t.Errorf("%s links to %s", name, u)
+			}
+		}
+	}
+	if page := string(files["e/alpha/index.html"]); strings.Count(page, "&lt;U+202E&gt;&lt;U+E0041&gt;") != 6 {
+		t.Errorf("not every field shows its invisible characters:\n%s", page)
+	}
+}
+
+func TestTemplateOverride(t *testing.T) {
+	r := testreg.New(t, false)
+	r.Write("templates/index.html", []byte("\ufeff{{template \"top\" .}}\r\nOurs"))
+	r.Write("templates/home.html", nil)
+	files, built, err := render(r)
+	if r.Check(err); !bytes.HasSuffix(files["index.html"], []byte("<main>\nOurs")) || len(built.Warnings) != 1 {
+		t.Errorf("got %s with warnings %q", files["index.html"], built.Warnings)
+	}
+	r.Write("templates/log.html", []byte("{{.Nothing}}"))
+	if _, _, err := render(r); err == nil || !strings.Contains(err.Error(), "log.html:1") {
+		t.Errorf("a broken template gave %v", err)
+	}
+}
+
+func TestLinksAreNotFollowed(t *testing.T) {
+	r := testreg.New(t, false)
+	r.Check(os.Symlink("../.git/config", r.Path("content/index.md")))
+	if _, _, err := render(r); err == nil || !strings.Contains(err.Error(), "content/index.md") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -1,0 +1,197 @@
+package verify_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/passport/passport/internal/fixture/fakelog"
+	"github.com/passport/passport/internal/fixture/testreg"
+	"github.com/passport/passport/internal/registry"
+	"github.com/passport/passport/verify"
+)
+
+const passportFile = "site/e/alpha/passport.json"
+
+// pin returns the options of a reader who saves the registry's keys now.
+func pin(r *testreg.Registry) verify.Options {
+	keys, err := verify.ParseKeys(r.Read("keys/jwks.json"))
+	r.Check(err)
+	opts := verify.Options{Issuer: testreg.Issuer, Keys: keys, Subject: "alpha"}
+	if r.Log != nil {
+		opts.TrustedRoot, err = verify.ParseTrustedRoot(r.Log.Root)
+		r.Check(err)
+	}
+	return opts
+}
+
+func expect(t *testing.T, data []byte, opts verify.Options, want verify.Verdict, check, detail string) *verify.Result {
+	t.Helper()
+	result, err := verify.Passport(data, opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if result.Verdict != want || !strings.Contains(result.Check(check).Detail, detail) || (result.Claims != nil) != (want == verify.Valid) {
+		t.Fatalf("want %s, with %q from the %s check; got %+v", want, detail, check, result)
+	}
+	return result
+}
+
+// mutations calls visit once for each value in doc, while that value is changed.
+func mutations(path string, node any, set func(any), visit func(path string)) {
+	try := func(v any) {
+		set(v)
+		visit(path)
+		set(node)
+	}
+	switch n := node.(type) {
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(n)) {
+			mutations(path+"."+key, n[key], func(v any) { n[key] = v }, visit)
+		}
+		n["extra"] = true
+		visit(path + ".extra")
+		delete(n, "extra")
+	case []any:
+		for i := range n {
+			mutations(fmt.Sprintf("%s[%d]", path, i), n[i], func(v any) { n[i] = v }, visit)
+		}
+		if len(n) > 0 {
+			try(n[1:])
+		}
+	case string:
+		middle := len(n) / 2
+		try(n[:middle] + map[bool]string{true: "1", false: "0"}[n != "" && n[middle] == '0'] + n[min(middle+1, len(n)):])
+	case float64:
+		try(n + 1)
+	case bool:
+		try(!n)
+	case nil:
+		try("x")
+	}
+}
+
+func TestEveryValueIsChecked(t *testing.T) {
+	r := testreg.New(t, true)
+	opts := pin(r)
+	r.Examine("alpha", "1.0.0", "flaky")
+	r.Publish()
+	r.Rotate()
+	r.Revoke("alpha")
+	r.Publish()
+	result := expect(t, r.Read(passportFile), opts, verify.Valid, verify.CheckAnchor, "existed by")
+	if c := result.Claims; c.Lifecycle != "REVOKED" || c.Results[0].Tier != "SCHEMA_ONLY" || c.Results[0].ExistedBy == nil {
+		t.Errorf("got %+v", c)
+	}
+
+	var doc any
+	r.Check(json.Unmarshal(r.Read(passportFile), &doc))
+	tried := 0
+	mutations("$", doc, nil, func(path string) {
+		// Sigstore leaves these members of a bundle unsigned, and nothing shows
+		// them. Without key events, the passport is one for a newer pin.
+		for _, free := range []string{".publicKey.hint", ".inclusionProof.treeSize", ".inclusionProof.rootHash", "$.key_events"} {
+			if strings.HasSuffix(path, free) {
+				return
+			}
+		}
+		edited, err := json.Marshal(doc)
+		r.Check(err)
+		result, err := verify.Passport(edited, opts)
+		if tried++; err != nil || result.Valid {
+			t.Errorf("%s can be changed: %v", path, err)
+		}
+	})
+	if tried < 300 {
+		t.Errorf("only %d values were tried", tried)
+	}
+}
+
+func TestWhatTheReaderBrings(t *testing.T) {
+	r := testreg.New(t, true)
+	r.Examine("alpha", "1.0.0", "")
+	r.Publish()
+	data, good := r.Read(passportFile), pin(r)
+
+	opts := good
+	opts.Issuer = "https://other.example"
+	expect(t, data, opts, verify.Invalid, verify.CheckIssuer, "other.example")
+	opts = good
+	opts.Subject = "beta"
+	expect(t, data, opts, verify.Invalid, verify.CheckSubject, "about alpha")
+	opts = good
+	opts.Keys = pin(testreg.New(t, false)).Keys
+	expect(t, data, opts, verify.Invalid, verify.CheckKey, "not among the pinned keys")
+	opts = good
+	opts.TrustedRoot = nil
+	expect(t, data, opts, verify.Unknown, verify.CheckAnchor, "does not list")
+	if _, err := verify.Passport(data, verify.Options{Issuer: testreg.Issuer}); err == nil {
+		t.Error("it verifies without keys")
+	}
+
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(bytes.ReplaceAll(data, []byte("\n"), []byte("\r\n")))
+	r.Check(err)
+	r.Log.Close() // it is offline
+	expect(t, utf16, good, verify.Valid, verify.CheckDisplay, "follows")
+	expect(t, bytes.Replace(data, []byte(`"tier"`), []byte(`"tier": "REJECTED", "tier"`), 1), good, verify.Invalid, verify.CheckFormat, "duplicate key")
+	expect(t, append(data, bytes.Repeat([]byte(" "), verify.MaxSize)...), good, verify.Invalid, verify.CheckFormat, "too large")
+}
+
+func TestCheckpointAnchor(t *testing.T) {
+	r := testreg.New(t, true)
+	r.Examine("alpha", "1.0.0", "")
+	r.Log.Fail(fakelog.Down)
+	r.Publish()
+	r.Log.Fail()
+	// The key is lost, so the receipt can never have an anchor of its own.
+	r.Check(os.Remove(r.KeyFile))
+	r.Do(func(open *registry.Registry) (any, error) { return open.Rotate(t.Context(), true) })
+	r.Publish()
+	data := r.Read(passportFile)
+	expect(t, data, pin(r), verify.Valid, verify.CheckAnchor, "existed by")
+	if !bytes.Contains(data, []byte(`"transparency_anchor": null`)) || !bytes.Contains(data, []byte("anchored through a checkpoint")) {
+		t.Errorf("got %s", data)
+	}
+}
+
+func TestKeyLifeCycle(t *testing.T) {
+	r := testreg.New(t, false)
+	firstPin := pin(r)
+	r.Examine("alpha", "1.0.0", "")
+	r.Publish()
+	saved, thief := r.Read(passportFile), r.Copy(t)
+	r.Examine("beta", "1.0.0", "")
+	old := r.Rotate()
+	r.Rotate()
+	r.Publish()
+	expect(t, r.Read(passportFile), firstPin, verify.Valid, verify.CheckKey, "is retired, and this was sealed before")
+
+	// A copy from before the rotation needs the log to place it in the final tree.
+	opts := pin(r)
+	expect(t, saved, opts, verify.Unknown, verify.CheckKey, "has retired since this copy was saved")
+	opts.ReadTile = func(path string) ([]byte, error) { return os.ReadFile(r.Path("site/log/" + path)) }
+	expect(t, saved, opts, verify.Valid, verify.CheckKey, "sealed before")
+
+	thief.Examine("alpha", "2.0.0", "")
+	thief.Publish()
+	expect(t, thief.Read(passportFile), opts, verify.Invalid, verify.CheckKey, "is not among the 3 leaves")
+	thief.Rotate()
+	thief.Publish()
+	expect(t, thief.Read(passportFile), opts, verify.Invalid, verify.CheckInclusion, "no trusted key signed the checkpoint")
+
+	r.Do(func(open *registry.Registry) (any, error) { return open.RevokeKey(t.Context(), old.ID, "") })
+	r.Publish()
+	expect(t, r.Read(passportFile), pin(r), verify.Invalid, verify.CheckKey, "signed by a revoked key")
+	expect(t, saved, pin(r), verify.Invalid, verify.CheckKey, "signed by a revoked key")
+	r.Examine("alpha", "1.0.0", "")
+	r.Publish()
+	expect(t, r.Read(passportFile), pin(r), verify.Valid, verify.CheckKey, "is active")
+	expect(t, r.Read(passportFile), firstPin, verify.Invalid, verify.CheckKey, "pin again")
+}
