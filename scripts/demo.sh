@@ -21,7 +21,7 @@ passport init registry --url $issuer --name "Demo registry" --anchor none
 cd registry
 
 step "Start a real MCP engine, register it and examine it."
-start_engine
+start_engine -slug example-value
 "$bin/example-engine" -print-manifest >../manifest.json
 passport add --manifest ../manifest.json
 passport run --endpoint "$endpoint" --allow-private
