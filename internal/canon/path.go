@@ -82,8 +82,9 @@ func Duplicates(data []byte) ([]string, error) {
 // Differ returns the path of the first place where two documents hold
 // different values, or "" if they are equal.
 func Differ(a, b []byte) (string, error) {
-	var x, y any
-	if err := errors.Join(Extract(a, &x), Extract(b, &y)); err != nil {
+	x, err1 := Decode(a)
+	y, err2 := Decode(b)
+	if err := errors.Join(err1, err2); err != nil {
 		return "", err
 	}
 	return differ(x, y, nil), nil

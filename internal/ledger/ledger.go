@@ -164,7 +164,7 @@ func (l *Ledger) Object(hash string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if data, err = canon.Transform(data); err != nil {
+	if data, err = canon.Exact(data); err != nil {
 		return nil, fmt.Errorf("%s: %w: %w", name, ErrDamaged, err)
 	}
 	if got := canon.Hash(data); got != hash {
