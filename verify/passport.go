@@ -201,6 +201,7 @@ func (v *verifier) checkDisplay(data []byte) {
 func (v *verifier) recompose(data []byte) (differsAt string, err error) {
 	in := document.Inputs{
 		KeyEvents:  v.events,
+		KeyRevoked: func(id string) bool { return v.keys.Find(id).Status == keyring.Revoked },
 		Checkpoint: string(v.doc.Checkpoint),
 		Proofs:     func(r *receipt.Receipt) document.Proofs { return v.items[r.ID].Proofs },
 		Manifest: func(string) ([]byte, error) {

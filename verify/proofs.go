@@ -53,6 +53,9 @@ func (v *verifier) checkKey(it *item, key *keyring.Key) {
 	switch {
 	case hasFinalProof && key.FinalTree == nil:
 		v.report(CheckKey, Failed, "there is a proof for the final tree of key %s, which has not retired", key.ID)
+	case key.Status == keyring.Revoked && it.Inclusion != nil && (it.Type == receipt.TypeTombstone || it.Type == receipt.TypeRevocation):
+		// The checkpoint's key, which is checked too, vouches for it.
+		v.report(CheckKey, Passed, "%s is revoked, and a sealed %s stays in force", receipt.Short(key.ID), it.Type)
 	case !v.checkStatus(key):
 	case it.Inclusion == nil || v.checkpoint == nil:
 		v.report(CheckKey, Failed, "key %s is retired and vouches only for what was sealed; this copy shows no seal, so get the current passport", key.ID)

@@ -63,12 +63,15 @@ type Result struct {
 	Claims *Claims `json:"claims"`
 }
 
-// Claims is what the issuer said, as of one checkpoint.
+// Claims is what the receipts in a passport add up to. Whoever serves a passport
+// can serve an older one, or leave out a later receipt, such as a revocation.
 type Claims struct {
 	Subject string `json:"subject"`
 	// Lifecycle is CURRENT, STALE, REVOKED or WITHDRAWN. A valid passport may
 	// well be one that says it is revoked.
 	Lifecycle string `json:"lifecycle"`
+	// AsOf is the claimed time of the newest receipt in the passport.
+	AsOf time.Time `json:"as_of"`
 	// TreeSize is the size of the log at the checkpoint, or 0 without one.
 	TreeSize int64          `json:"tree_size"`
 	Results  []EngineResult `json:"results"`
@@ -133,6 +136,7 @@ func (v *verifier) result() *Result {
 
 func (v *verifier) claims() *Claims {
 	c := &Claims{Subject: v.doc.Subject, Lifecycle: string(v.doc.Lifecycle)}
+	c.AsOf = v.items[v.doc.LogOrder[len(v.doc.LogOrder)-1]].Time()
 	if v.checkpoint != nil {
 		c.TreeSize = v.checkpoint.Size
 	}

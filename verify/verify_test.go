@@ -168,6 +168,7 @@ func TestKeyLifeCycle(t *testing.T) {
 	r.Publish()
 	saved, thief := r.Read(passportFile), r.Copy(t)
 	r.Examine("beta", "1.0.0", "")
+	r.Withdraw("beta")
 	old := r.Rotate()
 	r.Rotate()
 	r.Publish()
@@ -190,6 +191,9 @@ func TestKeyLifeCycle(t *testing.T) {
 	r.Publish()
 	expect(t, r.Read(passportFile), pin(r), verify.Invalid, verify.CheckKey, "signed by a revoked key")
 	expect(t, saved, pin(r), verify.Invalid, verify.CheckKey, "signed by a revoked key")
+	opts = pin(r)
+	opts.Subject = "beta"
+	expect(t, r.Read("site/e/beta/passport.json"), opts, verify.Valid, verify.CheckKey, "stays in force")
 	r.Examine("alpha", "1.0.0", "")
 	r.Publish()
 	expect(t, r.Read(passportFile), pin(r), verify.Valid, verify.CheckKey, "is active")

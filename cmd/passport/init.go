@@ -65,13 +65,13 @@ In a fork of this program, init replaces the sample. It replaces nothing else.`,
 
 func printCreated(c *registry.Created) {
 	if c.ReplacedSample {
-		sayf("Removed the sample registry; site/ is no longer tracked.")
+		sayf("Removed the sample registry, with its subjects and content/index.md; git history has them. site/ is no longer tracked.")
 	}
 	sayf("Created the registry %s in %s", c.Issuer, c.Dir)
 	if c.NewKey {
 		sayf("Its signing key is %s. Keep it secret, and keep a backup.", c.KeyPlace)
 	} else {
-		sayf("It signs with the key that was already in %s.", c.KeyPlace)
+		sayf("It signs with the key that was already in %s. If another registry does too, a rotation of either moves that file.", c.KeyPlace)
 	}
 	if c.AnchorLog == content.NoLog {
 		sayf("It is not externally anchored: its times will be its own claims.")

@@ -74,7 +74,7 @@ With --lost the old key is not needed, and every reader must pin again.`,
 				sayf("Key %s is retired. Its successor is %s.", rotated.Retired, rotated.KeyID)
 				sayf("The new key is %s. Back it up, and update any copy that CI holds.", rotated.KeyFile)
 				if rotated.RetiredFile != "" {
-					sayf("The file that it replaces is now %s; nothing needs it.", rotated.RetiredFile)
+					sayf("The file that it replaces is now %s; this registry no longer needs it.", rotated.RetiredFile)
 				}
 				if rotated.Lost {
 					sayf("The old key did not sign this, so readers need a new pin. Tell them the new key's id by a way that they trust.")

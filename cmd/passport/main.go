@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -37,7 +39,8 @@ func (a *app) execute(ctx context.Context) int {
 	case err == nil:
 		return 0
 	case !a.started:
-		err = problem.Usagef("%w", err).Hintf(`see "%s --help"`, cmd.CommandPath())
+		a.json = slices.Contains(os.Args, "--json")
+		err = problem.Usagef("%s", strings.Join(strings.Fields(err.Error()), " ")).Hintf(`see "%s --help"`, cmd.CommandPath())
 	case ctx.Err() != nil:
 		err = problem.Unknownf("interrupted").Hintf("running the command again finishes what it began")
 	}

@@ -3,9 +3,7 @@ package main
 import (
 	"os"
 	"path"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -66,7 +64,7 @@ func reproduceError(r *reproduce.Report) error {
 		return nil
 	case r.Verdict == reproduce.OtherGenerator:
 		return problem.Unknownf("passport %s built that site, and this is %s", r.Generator, version.Number).
-			Hintf("run: go run %s/cmd/passport@v%s %s", version.Module, r.Generator, shellWords(os.Args[1:]))
+			Hintf("run: go run %s/cmd/passport@v%s %s", version.Module, r.Generator, text.ShellWords(os.Args[1:]...))
 	case r.Verdict == reproduce.Older:
 		return problem.Invalidf("the deployed site is older: it is exactly the site of commit %s", receipt.Short(string(r.Commit)))
 	case r.Ahead:
@@ -75,17 +73,4 @@ func reproduceError(r *reproduce.Report) error {
 		return differ.Hintf("only HTML differs, and the signed files are intact; some hosts rewrite pages, so go by passport.json")
 	}
 	return differ
-}
-
-var plainWord = regexp.MustCompile(`^[A-Za-z0-9_./:=@%+-]+$`)
-
-// shellWords quotes arguments for a POSIX shell.
-func shellWords(args []string) string {
-	words := slices.Clone(args)
-	for i, word := range words {
-		if !plainWord.MatchString(word) {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(words, " ")
 }

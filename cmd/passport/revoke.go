@@ -69,6 +69,7 @@ const whatRemains = `
 What remains:
 - For good: the slug, the tombstone, and hashes in this log and in Rekor.
 - In other people's clones, forks and caches: everything.
+- In the remote's other branches and tags: what they had, until you replace them.
 - In git history: every deleted file, until you purge it. Publish first, then run
   these commands. They rewrite history, so every other clone must be made afresh.
 

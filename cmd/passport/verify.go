@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -118,12 +119,8 @@ func printVerified(r *verify.Result) {
 	if c == nil {
 		return
 	}
-	asOf := "before any seal"
-	if c.TreeSize > 0 {
-		asOf = fmt.Sprint("at tree size ", c.TreeSize)
-	}
 	fmt.Println()
-	sayf("Valid. The issuer's claim, %s, is that %s is %s.", asOf, c.Subject, c.Lifecycle)
+	sayf("Valid. As of its newest receipt, dated %s, %s is %s.", c.AsOf.Format(time.RFC3339), c.Subject, c.Lifecycle)
 	for _, e := range c.Results {
 		sayf("  %s on %s (%s), declared version %s: %s", e.Tier, e.Market, cmp.Or(e.BenchmarkID, "no benchmark"), e.Version, e.Lifecycle)
 	}

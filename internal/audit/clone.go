@@ -78,7 +78,7 @@ func (a *auditor) history(ctx context.Context, repo *git.Repo, l *ledger.Ledger)
 	}
 	rewrites, err := repo.Rewrites(ctx, first, store.Dir)
 	for _, r := range rewrites {
-		if store.Permanent(r.Path, l.Withdrawn) {
+		if store.Permanent(r.Path, l.Withdrawn) || r.Kind == git.Changed && store.Within(r.Path, store.ObjectsDir) {
 			a.Faults.Addf(CheckHistory, "%s: %s by commit %s", r.Path, r.Kind, receipt.Short(r.Commit))
 		}
 	}

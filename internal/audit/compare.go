@@ -38,6 +38,12 @@ func (s *siteAudit) compareKeys(got []byte) error {
 			return errSkew
 		}
 	}
+	if later, err := keyring.ParseJWKS(got); err == nil && slices.ContainsFunc(s.ledger.Keys.Keys, func(k *keyring.Key) bool {
+		other := later.Find(k.ID)
+		return other != nil && other.Status != k.Status && other.Status != keyring.Active && k.Status != keyring.Revoked
+	}) {
+		return errSkew // a key has since retired or been revoked
+	}
 	at, err := canon.Differ(got, s.jwks)
 	return errors.Join(err, differs(at != "", at))
 }
@@ -64,6 +70,8 @@ func (s *siteAudit) compareCheckpoint(got []byte) error {
 	switch {
 	case err != nil:
 		return err
+	case c.Origin == l.Origin() && c.Size > l.SealedSize():
+		return errSkew // even its key may be newer than this log
 	case c.Origin != l.Origin() || l.Keys.Signer(c) == nil:
 		return errors.New("no key of this log signed it")
 	case c.Size <= l.SealedSize() && !l.Tree.Extends(c.Head):
@@ -94,19 +102,24 @@ func (s *siteAudit) comparePassport(slug string, got []byte, anchorsChecked bool
 	if err != nil {
 		return err
 	}
+	var doc document.Passport
+	_ = canon.Extract(got, &doc) // verify has reported any fault in its form
 	anyRevoked := slices.ContainsFunc(l.Keys.Keys, func(k *keyring.Key) bool { return k.Status == keyring.Revoked })
 	for _, c := range result.Checks {
 		switch {
 		case c.Status != verify.Failed:
 		case c.Name == verify.CheckKey && anyRevoked:
-			return mismatch // a state, which verify does not look past
+			// That is a state, which verify does not look past.
+			if doc.Checkpoint != l.Checkpoint() {
+				return errSkew
+			}
+			return mismatch
 		default:
 			return errors.New(c.Detail)
 		}
 	}
-	var doc document.Passport
-	if err := canon.Extract(got, &doc); err != nil || mismatch == nil {
-		return err
+	if mismatch == nil {
+		return nil
 	}
 	standing := l.Standing(slug).Receipts
 	for _, e := range l.History(slug) {

@@ -53,8 +53,11 @@ func (a *auditor) site(ctx context.Context, src *fetch.Site) error {
 		return a.Faults.Absorb(CheckSite, err)
 	}
 	var b site.Build
-	if s.cached && canon.Extract(build, &b) == nil && b.Files[pack.IndexFile] != canon.Hash(data) {
-		s.read = betweenDeployments(s.read)
+	if s.cached && canon.Extract(build, &b) == nil {
+		head, err := s.read(pack.CheckpointFile, merkle.MaxCheckpointSize)
+		if b.Files[pack.IndexFile] != canon.Hash(data) || err == nil && string(head) != string(index.Checkpoint) {
+			s.read = betweenDeployments(s.read)
+		}
 	}
 
 	l, faults, err := ledger.Load(index.Source(s.read), a.root)
@@ -73,7 +76,7 @@ func betweenDeployments(read pack.Read) pack.Read {
 	return func(name string, limit int) ([]byte, error) {
 		data, err := read(name, limit)
 		if errors.Is(err, fs.ErrNotExist) && name != site.WellKnownJWKS {
-			return nil, problem.Unknownf("%s is missing, and %s and %s are of different deployments", name, site.BuildFile, pack.IndexFile).
+			return nil, problem.Unknownf("%s is missing, and %s is not of the same deployment as the other files", name, pack.IndexFile).
 				Hintf("a cache may be out of date; try again in ten minutes")
 		}
 		return data, err

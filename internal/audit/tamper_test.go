@@ -204,6 +204,11 @@ func TestTamperTable(t *testing.T) {
 			s.removeEvidence(hidden.Name)
 			s.expect(s.Dir, ledger.CheckLog, s.l.Latest().Name, "already withdrawn")
 		},
+		"put a withdrawn subject's receipt in the place of another": func(s *scene) {
+			s.Remove(store.AnchorPath(beta.Name))
+			s.Write(beta.Name, bytes.ReplaceAll(s.Read(beta.Name), []byte(`"beta"`), []byte(`"gone"`)))
+			s.expect(s.Dir, ledger.CheckReceipts, beta.Name, "belongs at")
+		},
 		"move a sealed receipt to a withdrawn subject": func(s *scene) {
 			own, _ := beta.Leaf().MarshalText()
 			other, _ := merkle.NewLeaf(beta.Envelope.Payload, "gone").MarshalText()

@@ -4,6 +4,7 @@
 //	content/subjects/SLUG/{subject.toml,manifest.json,about.md}
 //	content/benchmarks/ID.toml
 //	content/NAME.md
+//	content/static/…
 //
 // Nothing here is evidence. A manifest counts once a run has recorded it. All
 // errors are of kind [problem.Usage], and name the file.
@@ -29,12 +30,13 @@ const (
 	Dir           = "content"
 	ConfigFile    = Dir + "/registry.toml"
 	SubjectsDir   = Dir + "/subjects"
+	StaticDir     = Dir + "/static"
 	BenchmarksDir = Dir + "/benchmarks"
 )
 
 const (
 	maxTOMLSize     = 64 << 10
-	maxMarkdownSize = 256 << 10
+	maxMarkdownSize = 128 << 10
 	// The TOML parser's cost grows with the square of a key's depth.
 	maxTOMLNesting = 2000
 )

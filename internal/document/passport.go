@@ -10,7 +10,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 
 	"golang.org/x/mod/sumdb/tlog"
 
@@ -138,6 +137,7 @@ func (p Proofs) described() Proofs {
 type Inputs struct {
 	History    []*receipt.Receipt // of one subject, in the log's order
 	KeyEvents  []*receipt.Receipt
+	KeyRevoked func(id string) bool
 	Checkpoint string
 	Proofs     func(*receipt.Receipt) Proofs
 	Manifest   func(hash string) ([]byte, error)
@@ -145,12 +145,7 @@ type Inputs struct {
 
 // Compose makes a passport.
 func Compose(in Inputs) (*Passport, error) {
-	s := StandingOf(in.History, func(id string) bool {
-		return slices.ContainsFunc(in.KeyEvents, func(r *receipt.Receipt) bool {
-			k, ok := r.Body.(*receipt.KeyRevocation)
-			return ok && k.Revokes == id
-		})
-	})
+	s := StandingOf(in.History, in.KeyRevoked)
 	if len(s.Receipts) == 0 {
 		return nil, errors.New("no receipt records a manifest or a withdrawal")
 	}

@@ -70,16 +70,10 @@ func (s *Site) FS() fs.FS {
 // Read returns a file's exact bytes. Its errors begin with the file's name, and
 // wrap [fs.ErrNotExist] only if the site says that it has no such file.
 func (s *Site) Read(ctx context.Context, name string, limit int) (data []byte, err error) {
-	if s.root == nil {
-		data, err = s.get(ctx, s.base.JoinPath(name), limit)
-	} else {
-		f, openErr := text.OpenRegular(s.root.FS(), name)
-		if openErr != nil {
-			return nil, openErr
-		}
-		defer f.Close()
-		data, err = text.ReadAll(f, limit)
+	if s.root != nil {
+		return text.ReadRaw(s.root.FS(), name, limit)
 	}
+	data, err = s.get(ctx, s.base.JoinPath(name), limit)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", text.Visible(name), err)
 	}

@@ -18,7 +18,7 @@ func (r *Repo) FirstCommitWith(ctx context.Context, name string) string {
 	return first
 }
 
-// A Rewrite is a commit's change to a file that existed.
+// A Rewrite is a commit's change to a file.
 type Rewrite struct {
 	Commit string
 	Change
@@ -43,7 +43,12 @@ func (r *Repo) Rewrites(ctx context.Context, since, dir string) ([]Rewrite, erro
 			}
 		}
 	}
-	out, err = r.run(ctx, pairs.String(), "diff-tree", "--stdin", "-r", "-z", "--name-status", "--no-renames", "--diff-filter=DMT", "--", dir)
+	return r.changesBy(ctx, pairs.String(), "DMT", dir)
+}
+
+// changesBy takes a commit on each line, with the parent to compare it to if it has several.
+func (r *Repo) changesBy(ctx context.Context, commits, filter string, paths ...string) ([]Rewrite, error) {
+	out, err := r.run(ctx, commits, append([]string{"diff-tree", "--stdin", "-r", "-z", "--name-status", "--no-renames", "--diff-filter=" + filter, "--"}, paths...)...)
 	var rewrites []Rewrite
 	var commit string
 	for f := fields(out); len(f) > 0; f = f[1:] {

@@ -115,14 +115,27 @@ func (r *Repo) isAncestor(ctx context.Context, a, b string) bool {
 	return err == nil
 }
 
-// OnRemote reports whether some branch of a remote, as last seen, has a file
-// exactly as HEAD has it.
-func (r *Repo) OnRemote(ctx context.Context, name string) bool {
-	var query strings.Builder
-	for ref := range strings.FieldsSeq("HEAD " + r.ask(ctx, "for-each-ref", "--format=%(refname)", "refs/remotes")) {
-		query.WriteString(ref + ":" + name + "\n")
+// Published returns the branches on which a registry counts as pushed: a remote's
+// default branch if that has the registry's first file, or else the upstream. A
+// checkout with neither, as in CI, goes by every branch that it has fetched.
+func (r *Repo) Published(ctx context.Context, firstFile string) []string {
+	up, _ := r.Upstream(ctx) // nil if no branch is checked out
+	if up == nil {
+		return strings.Fields(r.ask(ctx, "for-each-ref", "--format=%(refname)", "refs/remotes"))
 	}
-	out, err := r.run(ctx, query.String(), "cat-file", "--batch-check=%(objectname)")
+	if head := "refs/remotes/" + up.Remote + "/HEAD"; r.Has(ctx, head, firstFile) {
+		return []string{head}
+	}
+	return []string{up.ref()}
+}
+
+// OnAny reports whether one of some refs has a file exactly as HEAD has it.
+func (r *Repo) OnAny(ctx context.Context, refs []string, name string) bool {
+	query := "HEAD:" + name + "\n"
+	for _, ref := range refs {
+		query += ref + ":" + name + "\n"
+	}
+	out, err := r.run(ctx, query, "cat-file", "--batch-check=%(objectname)")
 	blobs := strings.Split(out, "\n") // "REF:NAME missing" matches no other line
 	return err == nil && slices.Contains(blobs[1:], blobs[0])
 }

@@ -144,6 +144,13 @@ func (ld *loader) verify() error {
 			return nil
 		})
 	}
+	// A leftover counts for nothing, but under a false name it could stand in
+	// for a receipt that is missing.
+	for _, e := range ld.Leftovers {
+		if misplaced := ld.files[e.ID].misplaced; misplaced != nil {
+			ld.faultf(CheckReceipts, "%s: %v", e.Name, misplaced)
+		}
+	}
 	for i, ep := range ld.Epochs {
 		if ep.Key != nil {
 			ld.workers.Go(func() error {

@@ -19,6 +19,7 @@ func (l *Ledger) Passport(slug string) (*document.Passport, error) {
 	in := document.Inputs{
 		History:    Receipts(history),
 		KeyEvents:  Receipts(l.KeyEvents()),
+		KeyRevoked: l.KeyRevoked,
 		Checkpoint: string(l.Checkpoint()),
 		Manifest:   l.Object,
 		Proofs: func(r *receipt.Receipt) document.Proofs {

@@ -16,6 +16,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"iter"
+	"slices"
 
 	"github.com/passport/passport/internal/canon"
 	"github.com/passport/passport/internal/ledger"
@@ -107,10 +108,16 @@ func Tiles(l *ledger.Ledger) iter.Seq2[string, []byte] {
 		if l.Latest() == nil || !yield(CheckpointFile, []byte(l.Latest().Note)) {
 			return
 		}
-		sizes := make([]int64, len(l.Epochs))
-		for i, ep := range l.Epochs {
-			sizes[i] = ep.Size
+		var sizes []int64
+		for _, ep := range l.Epochs {
+			sizes = append(sizes, ep.Size)
 		}
+		for _, k := range l.Keys.Keys { // a lost key's final tree may be no epoch's
+			if k.FinalTree != nil && k.FinalTree.Size < l.SealedSize() {
+				sizes = append(sizes, k.FinalTree.Size)
+			}
+		}
+		slices.Sort(sizes)
 		for name, data := range l.Tree.Tiles(sizes) {
 			if !yield(Dir+"/"+name, data) {
 				return

@@ -194,7 +194,7 @@ func (r *Registry) scaffold(trustedRoot []byte) (written []string, err error) {
 	}
 
 	addLines(".gitignore", "/"+site.Dir+"/", atomicfile.TempPattern, "*.key")
-	addLines(".gitattributes", "/"+store.Dir+"/** -text", "/"+store.KeysDir+"/** -text")
+	addLines(".gitattributes", "/"+store.Dir+"/** -text", "/"+store.KeysDir+"/** -text", "/"+content.StaticDir+"/** -text")
 	write(content.ConfigFile, r.Config.Encode())
 	if trustedRoot != nil {
 		write(store.RootFile, trustedRoot)

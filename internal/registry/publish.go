@@ -76,6 +76,9 @@ func (r *Registry) land(ctx context.Context, up *git.Upstream, successor string,
 		if err != nil {
 			return err
 		}
+		if err := r.checkPulled(ctx, tip); err != nil {
+			return err
+		}
 		if pushErr != nil && tip == lastTip {
 			// Nobody won, though a winner's push may still be on its way.
 			if refusals++; refusals == mostRefusals {

@@ -67,7 +67,7 @@ func Open(ctx context.Context, dir string, access Access, opts Options) (*Regist
 	}
 	if err != nil {
 		r.Close()
-		return nil, err
+		return nil, r.blamePull(ctx, err)
 	}
 	return r, nil
 }

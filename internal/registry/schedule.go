@@ -51,8 +51,12 @@ func (r *Registry) schedule(opts RunOptions) ([]*task, error) {
 	}
 	var tasks []*task
 	for _, s := range subjects {
+		standing := r.Ledger.Standing(s.Slug)
 		if papers := papersFor(s.Manifest, benchmarks, chosen); len(papers) > 0 {
-			tasks = append(tasks, newTask(s, r.Ledger.Standing(s.Slug), papers, opts.Again))
+			if chosen == nil {
+				papers = append(papers, resits(standing, s.Manifest, benchmarks, papers)...)
+			}
+			tasks = append(tasks, newTask(s, standing, papers, opts.Again))
 		} else if len(opts.Slugs) > 0 {
 			return nil, problem.Usagef("%s is a benchmark for %s, a market that %s does not declare", chosen.ID, chosen.Market, s.Slug)
 		}
@@ -131,6 +135,17 @@ func papersFor(m *engine.Manifest, benchmarks []*engine.Benchmark, chosen *engin
 			p.Benchmark = benchmarks[i]
 		}
 		if chosen == nil || chosen.Market == market {
+			papers = append(papers, p)
+		}
+	}
+	return papers
+}
+
+// resits returns the further papers whose results a revoked key signed.
+func resits(standing *document.Standing, m *engine.Manifest, benchmarks []*engine.Benchmark, usual []exam.Paper) (papers []exam.Paper) {
+	for _, b := range benchmarks {
+		p, e := exam.Paper{Market: b.Market, Benchmark: b}, standing.Exam(b.Market, b.ID)
+		if e != nil && e.KeyRevoked && slices.Contains(m.Strategy.Markets, b.Market) && !slices.Contains(usual, p) {
 			papers = append(papers, p)
 		}
 	}

@@ -72,8 +72,9 @@ func (r *Registry) provisional(ctx context.Context) []*ledger.Epoch {
 	if r.repo == nil || !r.repo.HasRemote(ctx) {
 		return nil
 	}
+	published := r.repo.Published(ctx, r.Ledger.Entries[0].Name)
 	for i := len(epochs); i > 0; i-- {
-		if r.repo.OnRemote(ctx, epochs[i-1].Name) {
+		if r.repo.OnAny(ctx, published, epochs[i-1].Name) {
 			return epochs[i:]
 		}
 	}

@@ -42,9 +42,9 @@ func (r *Registry) sync(ctx context.Context, up *git.Upstream, successor string)
 	}
 	err = up.Replay(ctx, race.Replay)
 	if errors.As(err, new(*git.ConflictError)) {
-		// The seals go now, so that the user's own rebase cannot keep them.
+		// The seals go now, and receipts are signed anew, since the user's own rebase would do neither.
 		err = errors.Join(problem.Usagef("%w", err).Hintf(`settle it with "git pull --rebase", and run the command again`),
-			up.Replay(ctx, git.Replay{Base: base, Onto: base, Drop: race.lostSeal}))
+			up.Replay(ctx, git.Replay{Base: base, Onto: base, Drop: race.lostSeal, Replace: race.Replace}))
 	}
 	if err != nil {
 		return "", err
@@ -118,8 +118,9 @@ func (r *Registry) giveWay(ctx context.Context, c *race, successor string) error
 		for _, hash := range e.Body.Objects() {
 			c.Keep[store.ObjectPath(hash)] = true
 		}
-		if s, ok := e.Body.(*receipt.Succession); ok && s.Key.ID == successor {
-			c.succession[e.Name] = true
+		if s, ok := e.Body.(*receipt.Succession); ok && (s.Key.ID == successor || s.Retires != keys.Active().ID) {
+			// Either it is about to be made anew, or theirs was first.
+			c.succession[e.Name], c.succession[store.AnchorPath(e.Name)] = true, true
 		} else if ok {
 			return errForked(e.Name)
 		} else if e.KeyID != keys.Active().ID {

@@ -10,6 +10,7 @@ import (
 	"github.com/passport/passport/internal/ledger"
 	"github.com/passport/passport/internal/receipt"
 	"github.com/passport/passport/internal/store"
+	"github.com/passport/passport/internal/text"
 )
 
 // Withdrawn is the outcome of a withdrawal.
@@ -52,12 +53,12 @@ func (r *Registry) Withdraw(ctx context.Context, subject, reason string) (*Withd
 	}
 	// The paths are made of slugs and hashes, so they need no quoting.
 	w.Purge = []string{
-		"FILTER_BRANCH_SQUELCH_WARNING=1 git filter-branch --force --index-filter 'git rm -r -q --cached --ignore-unmatch " + strings.Join(w.Paths, " ") + "' -- --all",
+		"FILTER_BRANCH_SQUELCH_WARNING=1 git filter-branch --force --index-filter 'git rm -r -q --cached --ignore-unmatch " + strings.Join(w.Paths, " ") + "' --tag-name-filter cat -- --all",
 		"git for-each-ref --format='delete %(refname)' refs/original | git update-ref --stdin",
 		"git reflog expire --expire=now --all && git gc --quiet --prune=now",
 	}
-	if r.repo.HasRemote(ctx) {
-		w.Purge = append(w.Purge, "git push --force")
+	if up, _ := r.upstream(ctx); up != nil { // without one, there is nowhere to push
+		w.Purge = append(w.Purge, text.ShellWords("git", "push", "--force", up.Remote, "HEAD:refs/heads/"+up.Branch))
 	}
 	return w, nil
 }

@@ -23,14 +23,20 @@ var markdown = goldmark.New(
 	goldmark.WithExtensions(extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)), extension.Strikethrough),
 	goldmark.WithParserOptions(parser.WithAutoHeadingID()))
 
-// maxLineMarkup bounds the block markers that one line may open, and maxBrackets
-// the links in a file. The parser's cost grows with the square of either.
-const maxLineMarkup, maxBrackets = 200, 5000
+var pageLink = regexp.MustCompile(`^(?:\./|\.\./\.\./)?([a-z0-9-]+)\.md(#.*)?$`)
 
-var (
-	pageLink   = regexp.MustCompile(`^(?:\./|\.\./\.\./)?([a-z0-9-]+)\.md(#.*)?$`)
-	lineMarkup = regexp.MustCompile(`(?m)^[ \t>*+.)0-9-]*[>*+.)-][ \t>]`)
-)
+// markupLimits keep the parser quick. Its cost is the product of some of these.
+var markupLimits = []struct {
+	markup *regexp.Regexp
+	most   int
+	what   string
+}{
+	{regexp.MustCompile(`\n`), 5000, "more than 5,000 lines"},
+	{regexp.MustCompile(`\[`), 2000, "more than 2,000 links or opening brackets"},
+	{regexp.MustCompile(`[*_~]+`), 10_000, "more than 10,000 marks of emphasis"},
+	{regexp.MustCompile(`(?m)^(?:[^|\n]*\|){41}`), 0, "a table with more than 40 columns"},
+	{regexp.MustCompile(`(?m)^(?:[ \t]*(?:>|[*+-][ \t]|[0-9]+[.)][ \t])){41}`), 0, "a line that opens more than 40 lists and quotes"},
+}
 
 // A prosePage is a Markdown file at the top of content/.
 type prosePage struct {
@@ -45,8 +51,11 @@ func (r *renderer) renderMarkdown(name, root string, lower int) (p prosePage, er
 	if err != nil {
 		return p, err
 	}
-	if err := checkMarkup(name, source); err != nil {
-		return p, err
+	source = bytes.ReplaceAll(source, []byte("\r"), []byte("\n")) // CommonMark's third line end, which goldmark lacks
+	for _, limit := range markupLimits {
+		if len(limit.markup.FindAllIndex(source, limit.most+1)) > limit.most {
+			return p, problem.Usagef("%s: it has %s", name, limit.what).Hintf("split or simplify the page")
+		}
 	}
 	doc := markdown.Parser().Parse(mdtext.NewReader(source))
 	_ = ast.Walk(doc, func(node ast.Node, entering bool) (ast.WalkStatus, error) { // this walker never fails
@@ -64,18 +73,6 @@ func (r *renderer) renderMarkdown(name, root string, lower int) (p prosePage, er
 	err = markdown.Renderer().Render(&html, source, doc)
 	p.HTML = template.HTML(html.String())
 	return p, err
-}
-
-func checkMarkup(name string, source []byte) error {
-	for _, markup := range lineMarkup.FindAll(source, -1) {
-		if len(markup) > maxLineMarkup {
-			return problem.Usagef("%s: a line begins with more than %d characters of list and quote marks", name, maxLineMarkup).Hintf("nest them less deeply")
-		}
-	}
-	if bytes.Count(source, []byte("[")) > maxBrackets {
-		return problem.Usagef("%s: more than %d links or opening brackets", name, maxBrackets).Hintf("split the page")
-	}
-	return nil
 }
 
 func plainText(n ast.Node, source []byte) string {

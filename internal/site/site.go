@@ -103,7 +103,7 @@ func (s *Site) Render(emit pack.Emit) (*Built, error) {
 	l := s.ledger
 	r := &renderer{Site: s, out: emit, hashes: map[string]string{}}
 	r.built = Built{Subjects: len(l.Subjects()), TreeSize: l.SealedSize(), Unsealed: l.Unsealed(), Warnings: Unrecorded(s.fsys, l)}
-	for _, step := range []func() error{r.loadTheme, r.loadProse, r.subjects, r.index, r.prose, r.log, r.fixedFiles, r.buildFile} {
+	for _, step := range []func() error{r.loadTheme, r.loadProse, r.subjects, r.index, r.prose, r.log, r.fixedFiles, r.static, r.buildFile} {
 		if err := step(); err != nil {
 			return nil, err
 		}

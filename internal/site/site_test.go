@@ -97,3 +97,23 @@ func TestLinksAreNotFollowed(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestStaticFilesAndMarkdownLimits(t *testing.T) {
+	r := testreg.New(t, false)
+	r.Write("content/static/img/logo.png", []byte("\x89PNG\r\n"))
+	r.Write("content/mac.md", []byte("# Title\r\rText\r"))
+	files, _, err := render(r)
+	if r.Check(err); string(files["img/logo.png"]) != "\x89PNG\r\n" || !bytes.Contains(files["mac.html"], []byte("<p>Text</p>")) {
+		t.Errorf("got %q and %s", files["img/logo.png"], files["mac.html"])
+	}
+	for name, data := range map[string]string{
+		"content/static/jwks.json": "", "content/static/e/fake/passport.json": "", "content/lines.md": strings.Repeat("\n", 5001),
+		"content/table.md": strings.Repeat("|-", 42), "content/lists.md": strings.Repeat("- ", 41) + "a", "content/marks.md": strings.Repeat("*a_ ", 5001),
+	} {
+		r.Write(name, []byte(data))
+		if _, _, err := render(r); err == nil || !strings.Contains(err.Error(), name) {
+			t.Errorf("%s gave %v", name, err)
+		}
+		r.Remove(name)
+	}
+}

@@ -8,8 +8,11 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/passport/passport/internal/canon"
+	"github.com/passport/passport/internal/content"
 	"github.com/passport/passport/internal/pack"
 	"github.com/passport/passport/internal/problem"
+	"github.com/passport/passport/internal/text"
 )
 
 // Write replaces the folder out with the site. The new site is rendered beside
@@ -38,7 +41,7 @@ func (s *Site) Write(out string) (*Built, error) {
 	if err != nil {
 		return nil, err
 	}
-	built.Dir = out
+	built.Dir, built.Warnings = out, append(built.Warnings, strays(out, fresh)...)
 	return built, swap(out, fresh, old)
 }
 
@@ -83,4 +86,19 @@ func checkReplaceable(out string) error {
 		return problem.Usagef("%s holds files that are not a passport site", out).Hintf(hint)
 	}
 	return nil
+}
+
+// strays describes the files at the top of an old site that no build put there.
+func strays(out, fresh string) (warnings []string) {
+	var old Build
+	entries, _ := os.ReadDir(out)
+	if data, err := text.ReadFile(filepath.Join(out, BuildFile), MaxListSize); err != nil || canon.Extract(data, &old) != nil {
+		return nil // there is no telling
+	}
+	for _, e := range entries {
+		if _, err := os.Lstat(filepath.Join(fresh, e.Name())); err != nil && !e.IsDir() && old.Files[e.Name()] == "" && e.Name()[0] != '.' {
+			warnings = append(warnings, fmt.Sprintf("removed %s from the site; keep such a file in %s", text.Visible(e.Name()), content.StaticDir))
+		}
+	}
+	return warnings
 }

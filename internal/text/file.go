@@ -21,18 +21,32 @@ func ReadFile(name string, limit int) ([]byte, error) {
 // so anything but a regular file is refused: a link could publish .git/config,
 // and a pipe would never end.
 func ReadFS(fsys fs.FS, name string, limit int) ([]byte, error) {
-	f, err := OpenRegular(fsys, name)
+	f, err := openRegular(fsys, name)
 	if err != nil {
 		return nil, err
 	}
 	return readAndClose(name, f, limit)
 }
 
+// ReadRaw is [ReadFS] for a file's exact bytes, which need not be text.
+func ReadRaw(fsys fs.FS, name string, limit int) ([]byte, error) {
+	f, err := openRegular(fsys, name)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	data, err := ReadAll(f, limit)
+	if err != nil {
+		return nil, named(name, err)
+	}
+	return data, nil
+}
+
 // ErrIrregular reports a link, folder or device where a file belongs.
 var ErrIrregular = errors.New("not a regular file; links are not followed")
 
-// OpenRegular opens name unless it is a link or a special file.
-func OpenRegular(fsys fs.FS, name string) (fs.File, error) {
+// openRegular opens name unless it is a link or a special file.
+func openRegular(fsys fs.FS, name string) (fs.File, error) {
 	info, err := fs.Lstat(fsys, name)
 	if err != nil {
 		return nil, named(name, err)

@@ -1,0 +1,37 @@
+package git
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Unfinished returns "merge" or "rebase" if the user is in the middle of one.
+func (r *Repo) Unfinished(ctx context.Context) string {
+	markers := []string{"MERGE_HEAD", "rebase-merge", "rebase-apply"}
+	paths := r.ask(ctx, "rev-parse", "--path-format=absolute", "--git-path", markers[0], "--git-path", markers[1], "--git-path", markers[2])
+	for path := range strings.Lines(paths) {
+		if _, err := os.Lstat(strings.TrimSpace(path)); err == nil && strings.HasPrefix(filepath.Base(path), "rebase") {
+			return "rebase"
+		} else if err == nil {
+			return "merge"
+		}
+	}
+	return ""
+}
+
+// JustPulled reports whether the last thing that moved HEAD was a pull.
+func (r *Repo) JustPulled(ctx context.Context) bool {
+	return strings.HasPrefix(r.ask(ctx, "reflog", "-1", "--format=%gs"), "pull")
+}
+
+// Additions lists the files under some paths that each commit after since added,
+// on any side of any merge.
+func (r *Repo) Additions(ctx context.Context, since string, paths ...string) ([]Rewrite, error) {
+	commits, err := r.run(ctx, "", "rev-list", "--no-merges", since+"..HEAD")
+	if err != nil {
+		return nil, err
+	}
+	return r.changesBy(ctx, commits, "A", paths...)
+}
