@@ -35,10 +35,10 @@ func TestSampleSiteIsCommitted(t *testing.T) {
 
 // Neither the verifier nor the generator may reach an observer, git or a private key.
 func TestImportsFollowTheFlow(t *testing.T) {
-	allowed := strings.Fields("anchor canon document engine keyring merkle problem receipt slug text")
+	allowed := strings.Fields("anchor canon change document engine keyring merkle problem receipt schematree slug surface text")
 	for target, allowed := range map[string][]string{
 		"./verify": allowed,
-		".":        slices.Concat(allowed, strings.Fields("atomicfile content ledger lock pack site store version")),
+		".":        slices.Concat(allowed, strings.Fields("atomicfile content ledger lock pack report settings site source store version")),
 	} {
 		out, err := exec.Command("go", "list", "-deps", target).Output()
 		if err != nil {

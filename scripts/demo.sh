@@ -4,8 +4,8 @@ set -eu
 here=$(cd "$(dirname "$0")" && pwd)
 bin=$(cd "$here/../bin" && pwd)
 scratch=$(mktemp -d "${TMPDIR:-/tmp}/passport-demo.XXXXXX")
-# shellcheck source=scripts/engine.sh
-. "$here/engine.sh"
+# shellcheck source=scripts/example.sh
+. "$here/example.sh"
 export PASSPORT_KEY_FILE="$scratch/signing.key"
 issuer=http://127.0.0.1:8080
 
@@ -21,13 +21,24 @@ passport init registry --url $issuer --name "Demo registry" --anchor none
 cd registry
 
 step "Start a real MCP engine, register it and examine it."
-start_engine -slug example-value
+start example-engine -slug example-value
 "$bin/example-engine" -print-manifest >../manifest.json
 passport add --manifest ../manifest.json
 passport run --endpoint "$endpoint" --allow-private
-stop_engine
+stop
 
-step "Seal the receipt into the log and build the site."
+step "Watch an ordinary MCP server too."
+start example-server -release 1
+passport add notes --url "$endpoint" --allow-private
+passport run notes
+
+step "It changes at the same address, under the same version. The next run catches that."
+address=${endpoint#http://}
+start example-server -release 2 -addr "${address%/mcp}"
+passport run notes
+stop
+
+step "Seal the receipts into the log and build the site."
 passport publish
 git --no-pager log --oneline
 

@@ -16,7 +16,7 @@ for target; do
 	[ "$os" != windows ] || format=zip
 	name=passport-$version-$os-$arch
 	mkdir "$scratch/$name"
-	CGO_ENABLED=0 GOOS=$os GOARCH=$arch go build -trimpath -ldflags=-s -o "$scratch/$name/" ./cmd/passport ./cmd/example-engine
+	CGO_ENABLED=0 GOOS=$os GOARCH=$arch go build -trimpath -ldflags=-s -o "$scratch/$name/" ./cmd/...
 	cp -R LICENSE NOTICE README.md docs "$scratch/$name/"
 	# Git writes both formats, so neither zip nor a particular tar is needed.
 	git -C "$scratch" add --force "$name"

@@ -10,9 +10,9 @@ if [ -e "$top/receipts" ] && ! grep -rqs '"sample": true' "$top/receipts/keys"; 
 	exit 2
 fi
 scratch=$(mktemp -d)
-# shellcheck source=scripts/engine.sh
-. "$here/engine.sh"
-trap 'stop_engine; rm -rf "$scratch"' EXIT
+# shellcheck source=scripts/example.sh
+. "$here/example.sh"
+trap 'stop; rm -rf "$scratch"' EXIT
 export PASSPORT_KEY_FILE="$scratch/signing.key"
 
 passport() { "$bin/passport" -C "$scratch/registry" "$@"; }
@@ -29,7 +29,7 @@ register() {
 examine() {
 	register "$@"
 	shift 2
-	start_engine "$@"
+	start example-engine "$@"
 	passport run "$slug" --endpoint "$endpoint" --allow-private
 }
 
@@ -44,7 +44,13 @@ passport keys rotate
 examine example-japan "Example Japan Engine" -markets JP
 examine example-revoked "Example Revoked Engine"
 examine example-withdrawn "Example Withdrawn Engine"
+PATH=$bin:$PATH
+# shellcheck disable=SC2016
+passport add example-notes -- example-server -stdio -release '${RELEASE}'
+RELEASE=1 passport run example-notes --allow-exec
 passport seal
+RELEASE=2 passport run example-notes --allow-exec
+RELEASE=2 passport run example-notes --allow-exec --again
 register example-upgraded "Example Upgraded Engine" -version 2.0.0
 passport run example-upgraded
 passport revoke example-revoked --reason "The exam reached a test deployment."

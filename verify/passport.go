@@ -2,6 +2,7 @@ package verify
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -97,7 +98,7 @@ func (v *verifier) parse(saved []byte) ([]byte, error) {
 	var head struct {
 		Version int `json:"passport_version"`
 	}
-	switch err := canon.Extract(data, &head); {
+	switch err := cmp.Or(canon.CheckDepth(data, canon.MaxDepth), canon.Extract(data, &head)); {
 	case err != nil:
 		return nil, err
 	case head.Version == 0:
@@ -130,11 +131,17 @@ func (v *verifier) followKeys() bool {
 // repeat a result; if it does not, it is checked in its own right, since it is
 // the one that the specification tells readers to take.
 func (v *verifier) evidence() []document.Evidence {
+	var all []document.Evidence
+	if v.doc.Service != nil {
+		all = v.doc.Observations
+	}
+	if v.doc.Engine == nil {
+		return all
+	}
 	results := v.doc.Results
 	if !slices.ContainsFunc(results, func(r document.Result) bool { return reflect.DeepEqual(r, v.doc.Result) }) {
 		results = append([]document.Result{v.doc.Result}, results...)
 	}
-	var all []document.Evidence
 	for _, r := range results {
 		if r.Receipt != nil {
 			all = append(all, document.Evidence{Receipt: *r.Receipt, Proofs: r.Proofs})
@@ -169,8 +176,8 @@ func (v *verifier) checkReceipt(e document.Evidence) {
 	v.report(CheckSignature, Passed, "ES256 by key %s", key.ID)
 	v.checkIssuer(r)
 	switch {
-	case r.Subject != v.doc.Subject:
-		v.report(CheckSubject, Failed, "the passport says %s, but a receipt is about %s", text.Quote(v.doc.Subject), text.Quote(r.Subject))
+	case r.Subject != v.doc.Subject.Slug:
+		v.report(CheckSubject, Failed, "the passport says %s, but a receipt is about %s", text.Quote(v.doc.Subject.Slug), text.Quote(r.Subject))
 	case v.opts.Subject == "":
 		v.report(CheckSubject, NotChecked, "about %s; no subject was expected", r.Subject)
 	case v.opts.Subject != r.Subject:
@@ -204,8 +211,10 @@ func (v *verifier) recompose(data []byte) (differsAt string, err error) {
 		KeyRevoked: func(id string) bool { return v.keys.Find(id).Status == keyring.Revoked },
 		Checkpoint: string(v.doc.Checkpoint),
 		Proofs:     func(r *receipt.Receipt) document.Proofs { return v.items[r.ID].Proofs },
-		Manifest: func(string) ([]byte, error) {
-			if v.doc.Manifest == nil {
+		Object: func(string) ([]byte, error) { // Compose checks its hash
+			if v.doc.Service != nil {
+				return canon.MarshalExact(v.doc.Inventory)
+			} else if v.doc.Engine == nil || v.doc.Manifest == nil {
 				return nil, errors.New("$.manifest is missing")
 			}
 			return v.doc.Manifest.Document, nil

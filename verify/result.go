@@ -67,14 +67,27 @@ type Result struct {
 // can serve an older one, or leave out a later receipt, such as a revocation.
 type Claims struct {
 	Subject string `json:"subject"`
-	// Lifecycle is CURRENT, STALE, REVOKED or WITHDRAWN. A valid passport may
-	// well be one that says it is revoked.
+	// Lifecycle is CURRENT, STALE, REVOKED or WITHDRAWN, or OBSERVED for a service.
+	// A valid passport may well be one that says it is revoked.
 	Lifecycle string `json:"lifecycle"`
 	// AsOf is the claimed time of the newest receipt in the passport.
 	AsOf time.Time `json:"as_of"`
 	// TreeSize is the size of the log at the checkpoint, or 0 without one.
 	TreeSize int64          `json:"tree_size"`
 	Results  []EngineResult `json:"results"`
+	Service  *Service       `json:"service"` // nil for an engine
+}
+
+// A Service is the newest observation of one.
+type Service struct {
+	// Status is "valid" if all was listed, or says why not, as "unreachable" does.
+	Status string `json:"status"`
+	// Fingerprint is of the last inventory that was seen, or else of the failure.
+	Fingerprint string `json:"fingerprint"`
+	// Comparison is "baseline", "unchanged" or "changed".
+	Comparison string `json:"comparison"`
+	// Highest is the highest class among those changes, such as "breaking".
+	Highest string `json:"highest_classification"`
 }
 
 // An EngineResult is a tier that an engine earned on one market.
@@ -135,11 +148,16 @@ func (v *verifier) result() *Result {
 }
 
 func (v *verifier) claims() *Claims {
-	c := &Claims{Subject: v.doc.Subject, Lifecycle: string(v.doc.Lifecycle)}
+	c := &Claims{Subject: v.doc.Subject.Slug, Lifecycle: string(document.Observed)}
 	c.AsOf = v.items[v.doc.LogOrder[len(v.doc.LogOrder)-1]].Time()
 	if v.checkpoint != nil {
 		c.TreeSize = v.checkpoint.Size
 	}
+	if s := v.doc.Service; s != nil {
+		c.Service = &Service{s.Protocols[0].Status, s.Fingerprints.Passport.Value, s.Comparison.State, string(s.Comparison.Highest)}
+		return c
+	}
+	c.Lifecycle = string(v.doc.Lifecycle)
 	for _, r := range v.doc.Results {
 		c.Results = append(c.Results, v.engineResult(r))
 	}

@@ -9,20 +9,11 @@
 package main
 
 import (
-	"context"
-	"crypto/subtle"
-	"errors"
 	"flag"
 	"fmt"
 	"log"
 	"maps"
-	"net"
-	"net/http"
-	"os"
-	"os/signal"
 	"slices"
-	"strings"
-	"time"
 
 	"github.com/passport/passport/internal/example"
 )
@@ -50,11 +41,7 @@ func main() {
 		return
 	}
 
-	handler := e.Handler()
-	if *tokenEnv != "" {
-		handler = requireToken(os.Getenv(*tokenEnv), handler)
-	}
-	if err := serve(*addr, handler); err != nil {
+	if err := example.Serve(*addr, *tokenEnv, e.Handler()); err != nil {
 		log.Fatal(err)
 	}
 }
@@ -64,32 +51,4 @@ func faultList() (list string) {
 		list += fmt.Sprintf("\n  %-15s %s", name, example.Faults[name])
 	}
 	return list
-}
-
-func requireToken(token string, next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		given, ok := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer ")
-		if !ok || token == "" || subtle.ConstantTimeCompare([]byte(given), []byte(token)) != 1 {
-			w.Header().Set("WWW-Authenticate", "Bearer")
-			http.Error(w, "a bearer token is required", http.StatusUnauthorized)
-			return
-		}
-		next.ServeHTTP(w, r)
-	})
-}
-
-func serve(addr string, handler http.Handler) error {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	defer stop()
-	listener, err := net.Listen("tcp", addr)
-	if err != nil {
-		return err
-	}
-	fmt.Printf("http://%s/mcp\n", listener.Addr())
-	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second}
-	context.AfterFunc(ctx, func() { server.Close() })
-	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-		return err
-	}
-	return nil
 }

@@ -2,8 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -74,12 +72,7 @@ func saveCheckpoint(file string, checkpoint receipt.Optional) error {
 	if checkpoint == "" {
 		return problem.Unknownf("--save: nothing is sealed yet, so there is no checkpoint")
 	}
-	root, err := os.OpenRoot(filepath.Dir(file))
-	if err != nil {
-		return problem.Usagef("--save: %w", err)
-	}
-	defer root.Close()
-	return atomicfile.Write(root, filepath.Base(file), []byte(checkpoint), 0o644)
+	return atomicfile.WriteFile(file, []byte(checkpoint))
 }
 
 func printAudit(r *audit.Report) {

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/passport/passport/internal/anchor"
+	"github.com/passport/passport/internal/canon"
 	"github.com/passport/passport/internal/content"
 	"github.com/passport/passport/internal/guard"
 	"github.com/passport/passport/internal/problem"
@@ -78,7 +79,7 @@ func printCreated(c *registry.Created) {
 	} else {
 		sayf("It anchors in %s. Entries there are permanent; each is a hash, a signature and a public key.", c.AnchorURL)
 	}
-	sayf(`Next, in that folder: "passport add --manifest FILE"`)
+	sayf(`Next, in that folder: "passport add SLUG --url URL", or "passport add --manifest FILE" for an engine`)
 }
 
 // logFlags choose the log that a new registry anchors in.
@@ -129,6 +130,8 @@ func (f *trustFlags) read() (t registry.Trust, err error) {
 	if t.Root, err = readTrustedRoot(f.rootFile); err != nil {
 		return t, err
 	}
-	t.TUF.Root, err = readFlagFile("--tuf-root", f.tufRootFile, anchor.MaxRootSize)
+	if f.tufRootFile != "" {
+		t.TUF.Root, err = parseFile(f.tufRootFile, anchor.MaxRootSize, canon.Exact)
+	}
 	return t, err
 }

@@ -13,30 +13,27 @@ import (
 	"github.com/passport/passport/internal/text"
 )
 
-// readFlagFile returns the file that a flag names, or nil if it names none.
-func readFlagFile(flag, name string, limit int) ([]byte, error) {
-	if name == "" {
-		return nil, nil
-	}
-	if fetch.IsURL(name) {
-		return nil, problem.Usagef("%s takes a file, not a URL", flag).Hintf("download it once and keep it: what is fetched with the evidence cannot vouch for it")
-	}
-	data, err := text.ReadFile(name, limit)
+func parseFile[T any](file string, limit int, parse func([]byte) (T, error)) (v T, err error) {
+	data, err := text.ReadFile(file, limit)
 	if err != nil {
-		return nil, problem.Usagef("%s: %w", flag, err)
+		return v, problem.Usagef("%w", err)
 	}
-	return data, nil
+	if v, err = parse(data); err != nil {
+		return v, problem.Usagef("%s: %w", text.Visible(file), err)
+	}
+	return v, nil
 }
 
-// parseFlagFile is readFlagFile, and then parse.
+// parseFlagFile reads the file that a flag names, or returns nil if it names none.
 func parseFlagFile[T any](flag, name string, limit int, parse func([]byte) (*T, error)) (*T, error) {
-	data, err := readFlagFile(flag, name, limit)
-	if err != nil || name == "" {
-		return nil, err
+	if name == "" {
+		return nil, nil
+	} else if fetch.IsURL(name) {
+		return nil, problem.Usagef("%s takes a file, not a URL", flag).Hintf("download it once and keep it: what is fetched with the evidence cannot vouch for it")
 	}
-	v, err := parse(data)
+	v, err := parseFile(name, limit, parse)
 	if err != nil {
-		return nil, problem.Usagef("%s: %s: %w", flag, text.Visible(name), err)
+		return nil, problem.Usagef("%s: %w", flag, err)
 	}
 	return v, nil
 }

@@ -105,7 +105,7 @@ the active key, rotate first. KID may be the first eight digits or more.`,
 			}
 			return a.result(listedKey{k.ID, k.History}, func() {
 				sayf("Key %s is revoked. Tiers that it signed no longer count, and readers who pinned it need a new pin.", k.ID)
-				sayf(`Next: "passport run" examines those engines again, and "passport publish" tells readers.`)
+				sayf(`Next: "passport run" looks at those subjects again, and "passport publish" tells readers.`)
 			})
 		}),
 	}

@@ -1,5 +1,5 @@
-// Passport publishes signed evidence about AI engines as a static site, and
-// checks such evidence offline. This package is flags and printing only.
+// Passport publishes signed evidence about MCP servers and AI engines as a static
+// site, and checks such evidence offline. This package is flags and printing only.
 package main
 
 import (
@@ -51,16 +51,19 @@ func (a *app) execute(ctx context.Context) int {
 func (a *app) root() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "passport",
-		Short: "Publish and check signed evidence about AI engines",
-		Long: `Passport observes AI engines, commits signed receipts to git, anchors them in
-a transparency log, and renders a static site that anyone can check offline.
+		Short: "Publish and check signed evidence about MCP servers and AI engines",
+		Long: `Passport observes MCP servers and AI engines, commits signed receipts to git,
+anchors them in a transparency log, and renders a static site that anyone can
+check offline.
 
-Exit status: 0 yes; 1 no (invalid, tampered); 2 bad usage or configuration;
+Exit status: 0 yes; 1 no (invalid, breaking, tampered); 2 bad usage or configuration;
 3 could not find out.`,
-		Example: `  passport init registry --url https://you.github.io/registry
+		Example: `  passport inspect https://weather.example/mcp
+
+  passport init registry --url https://you.github.io/registry
   cd registry
-  passport add --manifest ../manifest.json
-  passport run --endpoint https://engine.example/mcp
+  passport add weather --url https://weather.example/mcp
+  passport run
   passport publish`,
 		Version: version.Number, SilenceErrors: true, SilenceUsage: true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
@@ -87,7 +90,8 @@ Exit status: 0 yes; 1 no (invalid, tampered); 2 bad usage or configuration;
 			root.AddCommand(c)
 		}
 	}
-	group("Run a registry:", a.initCommand(), a.addCommand(), a.runCommand(), a.publishCommand(), a.serveCommand(), a.statusCommand())
+	group("Watch MCP servers, with no registry or key:", a.inspectCommand(), a.diffCommand(), a.lockCommand(), a.checkCommand())
+	group("Run a registry:", a.initCommand(), a.addCommand(), a.importCommand(), a.runCommand(), a.publishCommand(), a.serveCommand(), a.statusCommand())
 	group("The steps of publish:", a.sealCommand(), a.anchorCommand(), a.buildCommand())
 	group("Take something back:", a.revokeCommand(), a.withdrawCommand(), a.keysCommand())
 	group("Check a registry:", a.verifyCommand(), a.auditCommand(), a.reproduceCommand(), a.logCommand())

@@ -7,91 +7,102 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/passport/passport/internal/change"
+	"github.com/passport/passport/internal/content"
 	"github.com/passport/passport/internal/document"
-	"github.com/passport/passport/internal/mcp"
-	"github.com/passport/passport/internal/problem"
 	"github.com/passport/passport/internal/receipt"
 	"github.com/passport/passport/internal/registry"
+	"github.com/passport/passport/internal/report"
 )
-
-func (a *app) addCommand() *cobra.Command {
-	var add registry.Addition
-	cmd := &cobra.Command{
-		Use:   "add --manifest FILE",
-		Short: "Register an engine",
-		Long: `Add checks an engine's manifest against every rule, copies it into the registry
-and commits it. The engine's URL and token are never stored, only the names of
-the environment variables that hold them.`,
-		Example: `  passport add --manifest manifest.json
-  passport add --manifest v2.json --replace --endpoint-env VALUE_URL`,
-		Args: cobra.NoArgs,
-		RunE: a.with(registry.Write, func(ctx context.Context, r *registry.Registry, _ []string) error {
-			s, err := r.Add(ctx, add)
-			if err != nil {
-				return err
-			}
-			added := map[string]any{"subject": s.Slug, "manifest_hash": s.Manifest.Hash(), "endpoint_env": s.EndpointVariable(), "token_env": receipt.Optional(s.TokenVariable())}
-			return a.result(added, func() {
-				sayf("Registered %s %s", s.Slug, s.Manifest.Engine.Version)
-				if name := s.TokenVariable(); name != "" {
-					sayf("Its bearer token is read from $%s.", name)
-				}
-				sayf(`Next: "passport run %s --endpoint URL", or set $%s`, s.Slug, s.EndpointVariable())
-			})
-		}),
-	}
-	flags := cmd.Flags()
-	flags.StringVar(&add.ManifestFile, "manifest", "", "the engine's manifest `file`")
-	flags.StringVar(&add.EndpointEnv, "endpoint-env", "", "the `variable` that holds its URL (default: PASSPORT_ENDPOINT_SLUG)")
-	flags.StringVar(&add.TokenEnv, "token-env", "", "the `variable` that holds its bearer token (default: PASSPORT_TOKEN_SLUG)")
-	flags.BoolVar(&add.Replace, "replace", false, "this is the new manifest of an engine that is registered")
-	allowPrivateFlag(cmd, &add.AllowPrivate)
-	cobra.CheckErr(cmd.MarkFlagRequired("manifest"))
-	return cmd
-}
 
 func (a *app) runCommand() *cobra.Command {
 	var opts registry.RunOptions
 	var strict bool
+	var out, shard string
 	cmd := &cobra.Command{
 		Use:   "run [SLUG...]",
-		Short: "Examine engines and commit signed receipts",
-		Long: `Run examines each engine that is not yet verified at its declared version, signs
-what it saw and makes one commit. It also records a changed manifest, which
-needs no endpoint and makes the earlier results STALE.
+		Short: "Observe the subjects and commit signed receipts",
+		Long: `Run observes each service, examines each engine that is not yet verified at its
+declared version, signs what it saw and makes one commit. It also records an
+engine's changed manifest, which makes the earlier results STALE.
 
-It exits 0 once results are recorded, whatever they say, and 3 if no engine that
-it tried could be reached. An engine that is not reached earns no receipt.`,
+It exits 0 once results are recorded, whatever they say, and 3 if no subject that
+it tried could be reached.
+
+To keep other people's code away from the key, split it: --out observes without
+the key, and --from checks and signs that evidence and contacts nothing.`,
 		Example: `  passport run
-  passport run example-value --endpoint https://engine.example/mcp
-  passport run example-value --benchmark kr-v1 --again`,
+  passport run example-value --endpoint https://engine.example/mcp --benchmark kr-v1
+  passport run --allow-exec --shard 1/4 --out ../evidence
+  passport run --from ../evidence`,
 		ValidArgsFunction: a.completeSlugs,
-		RunE: a.with(registry.Write, func(ctx context.Context, r *registry.Registry, slugs []string) error {
-			if opts.Slugs = slugs; opts.Timeout <= 0 {
-				return problem.Usagef("--timeout must be more than zero")
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if opts.Slugs = args; shard != "" {
+				if opts.Shard, err = registry.ParseShard(shard); err != nil {
+					return err
+				}
 			}
-			outcomes, err := r.Run(ctx, opts)
-			if err != nil {
-				return err
+			access := registry.Write
+			if out != "" {
+				access = registry.Read
 			}
-			return a.resultThen(outcomes.Err(strict), map[string]any{"subjects": outcomes}, func() { printOutcomes(outcomes) })
-		}),
+			return a.with(access, func(ctx context.Context, r *registry.Registry, _ []string) error {
+				var outcomes registry.Outcomes
+				if out != "" {
+					outcomes, err = r.Gather(ctx, opts, out)
+				} else {
+					outcomes, err = r.Run(ctx, opts)
+				}
+				if err != nil {
+					return err
+				}
+				warnUnobserved(outcomes)
+				return a.resultThen(outcomes.Err(strict), map[string]any{"subjects": outcomes}, func() { printOutcomes(outcomes, out) })
+			})(cmd, args)
+		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&opts.Endpoint, "endpoint", "", "the engine's `URL`, in place of its variable")
-	flags.StringVar(&opts.Benchmark, "benchmark", "", "the benchmark's `id` (default: the first of each declared market)")
-	flags.BoolVar(&opts.Again, "again", false, "examine even a version that has a result")
-	flags.BoolVar(&strict, "strict", false, "exit 1 if an engine is REJECTED or not reached")
-	flags.DurationVar(&opts.Timeout, "timeout", mcp.DefaultTimeout, "the longest wait for one reply")
+	flags.StringVar(&opts.Endpoint, "endpoint", "", "an engine's `URL`, in place of its variable")
+	flags.StringVar(&opts.Benchmark, "benchmark", "", "an engine's benchmark `id` (default: the first of each declared market)")
+	flags.BoolVar(&opts.Again, "again", false, "make a receipt even for a version that has one, or a service that has not changed")
+	flags.BoolVar(&strict, "strict", false, "exit 1 if an engine is REJECTED, a change is breaking, or a subject is not reached")
+	flags.StringVar(&out, "out", "", "write the evidence to this `folder`, and sign nothing")
+	flags.StringVar(&shard, "shard", "", "take only share `I/N` of the subjects, from 1/N to N/N")
+	flags.StringVar(&opts.From, "from", "", "sign the evidence in this `folder`")
+	timeoutFlag(cmd, &opts.Timeout)
 	allowPrivateFlag(cmd, &opts.AllowPrivate)
+	allowExecFlag(cmd, &opts.AllowExec)
+	cmd.MarkFlagsMutuallyExclusive("from", "out")
+	cmd.MarkFlagsMutuallyExclusive("from", "endpoint")
 	return cmd
 }
 
-func printOutcomes(outcomes registry.Outcomes) {
+func warnUnobserved(outcomes registry.Outcomes) {
+	for _, o := range outcomes {
+		if o.Error != "" {
+			warnf("%s: %s", o.Subject, o.Error)
+		}
+		if o.Hint != "" {
+			notef("hint: %s", o.Hint)
+		}
+	}
+}
+
+func printOutcomes(outcomes registry.Outcomes, out string) {
 	if len(outcomes) == 0 {
-		sayf(`There are no subjects; "passport add --manifest FILE" registers one.`)
+		sayf(`There are no subjects to run; "passport add" registers one.`)
 	}
 	for _, o := range outcomes {
+		switch {
+		case o.Status == registry.NotTried:
+			sayf("%s: not tried", o.Subject)
+		case out != "" && o.Status != registry.Skipped:
+			sayf("%s: %s; the evidence is in %s, not yet signed", o.Subject, o.Status, out)
+		case o.Kind == content.KindService:
+			printObserved(o)
+		case o.Status == registry.Unreached:
+			sayf("%s: not reached (%s)", o.Subject, o.State)
+		}
 		if o.ManifestRecorded {
 			sayf("%s: recorded its changed manifest; results under the old one are STALE", o.Subject)
 		}
@@ -105,12 +116,20 @@ func printOutcomes(outcomes registry.Outcomes) {
 				sayf("  %s", reason)
 			}
 		}
-		if o.Error != "" {
-			warnf("%s was not examined: %s", o.Subject, o.Error)
-		}
-		if o.Hint != "" {
-			notef("hint: %s", o.Hint)
-		}
+	}
+}
+
+func printObserved(o registry.Outcome) {
+	what, signed := o.State+", "+o.Comparison.String(), "its last receipt is recent"
+	if o.Status == registry.Unreached {
+		what = "not observed from here (" + o.State + ")"
+	}
+	if o.ReceiptID != "" {
+		signed = "receipt " + receipt.Short(o.ReceiptID)
+	}
+	sayf("%s: %s; %s", o.Subject, what, signed)
+	if o.Status == registry.Observed && o.Comparison.State == change.Changed {
+		fmt.Print(report.Terminal(o.Comparison.Changes, o.Comparison.Notes))
 	}
 }
 

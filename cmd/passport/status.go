@@ -44,8 +44,10 @@ func printStatus(s *registry.Status) {
 
 	rows = nil
 	for _, subject := range s.Subjects {
-		if subject.Lifecycle == receipt.Optional(document.Withdrawn) || len(subject.Results) == 0 {
-			rows = append(rows, []string{subject.Subject, "", "", string(cmp.Or(subject.Lifecycle, "not examined"))})
+		if s := subject.Service; s != nil {
+			rows = append(rows, []string{subject.Subject, "", fmt.Sprintf("%.10s", s.ObservedAt), describeService(s)})
+		} else if len(subject.Results) == 0 {
+			rows = append(rows, []string{subject.Subject, "", "", string(cmp.Or(subject.Lifecycle, "not yet run"))})
 		}
 		for _, r := range subject.Results {
 			rows = append(rows, []string{subject.Subject, r.Version, fmt.Sprintf("%.10s", r.ObservedAt), describeCurrent(r)})
@@ -58,6 +60,16 @@ func printStatus(s *registry.Status) {
 	for _, warning := range s.Warnings {
 		warnf("%s", warning)
 	}
+}
+
+func describeService(s *registry.ServiceStatus) string {
+	switch {
+	case s.KeyRevoked:
+		return "signed by a revoked key"
+	case s.Change == nil:
+		return s.State + "; no change seen"
+	}
+	return fmt.Sprintf("%s; last changed on %.10s: %s", s.State, s.ChangedAt, s.Change)
 }
 
 func describeCurrent(r registry.Result) string {

@@ -7,15 +7,18 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/passport/passport/internal/anchor"
+	"github.com/passport/passport/internal/change"
 	"github.com/passport/passport/internal/fetch"
 	"github.com/passport/passport/internal/keyring"
 	"github.com/passport/passport/internal/pack"
 	"github.com/passport/passport/internal/problem"
+	"github.com/passport/passport/internal/receipt"
 	"github.com/passport/passport/internal/text"
 	"github.com/passport/passport/verify"
 )
@@ -124,5 +127,8 @@ func printVerified(r *verify.Result) {
 	for _, e := range c.Results {
 		sayf("  %s on %s (%s), declared version %s: %s", e.Tier, e.Market, cmp.Or(e.BenchmarkID, "no benchmark"), e.Version, e.Lifecycle)
 	}
-	sayf("This does not show that nothing came later, or that the engine is safe or its answers good.")
+	if s := c.Service; s != nil {
+		sayf("  state %s, fingerprint %s, %s", s.Status, receipt.Short(s.Fingerprint), strings.TrimSuffix(s.Comparison+": "+change.Class(s.Highest).Words(), ": "))
+	}
+	sayf("This does not show that nothing came later, or that the subject is safe or any good.")
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/passport/passport/internal/keyring"
 	"github.com/passport/passport/internal/ledger"
 	"github.com/passport/passport/internal/merkle"
+	"github.com/passport/passport/internal/receipt"
 	"github.com/passport/passport/internal/site"
 	"github.com/passport/passport/verify"
 )
@@ -59,6 +60,14 @@ func (s *siteAudit) compareIndex(got []byte) error {
 	}
 	if listed.TreeSize != want.TreeSize || listed.Unsealed != want.Unsealed {
 		return errSkew
+	}
+	return compareJSON(got, want)
+}
+
+func (s *siteAudit) compareChange(r *receipt.Receipt, got []byte) error {
+	want, err := site.ChangeOf(s.ledger, r)
+	if err != nil {
+		return err
 	}
 	return compareJSON(got, want)
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/passport/passport/internal/pack"
 	"github.com/passport/passport/internal/problem"
 	"github.com/passport/passport/internal/site"
+	"github.com/passport/passport/internal/surface"
 	"github.com/passport/passport/verify"
 )
 
@@ -100,7 +101,7 @@ func (s *siteAudit) derived() (err error) {
 	if len(unchecked) > 0 {
 		s.cannotTell(CheckSite, "passports cannot be compared with the log until its anchors are checked")
 	} else {
-		s.say(CheckSite, verify.Passed, `passports, keys, index and tiles follow from the log; "passport reproduce" checks the HTML`)
+		s.say(CheckSite, verify.Passed, `passports, changes, keys, index and tiles follow from the log; "passport reproduce" checks the HTML`)
 	}
 
 	var group errgroup.Group
@@ -120,6 +121,11 @@ func (s *siteAudit) derived() (err error) {
 	}
 	for _, slug := range l.Subjects() {
 		check(site.PassportFile(slug), document.MaxSize, func(got []byte) error { return s.comparePassport(slug, got, len(unchecked) == 0) })
+		for _, e := range l.History(slug) {
+			if o := e.Observed(); o != nil && o.ChangesHash != "" {
+				check(site.ChangeFile(e.Receipt), surface.MaxSize, func(got []byte) error { return s.compareChange(e.Receipt, got) })
+			}
+		}
 	}
 	err = group.Wait()
 	s.Faults = s.Faults.Sorted()

@@ -39,7 +39,7 @@ func TestLiveSite(t *testing.T) {
 		r.Check(err)
 		p, err := document.Compose(document.Inputs{
 			History: ledger.Receipts(l.History("alpha")[:1]), KeyEvents: ledger.Receipts(l.KeyEvents()), Checkpoint: l.Latest().Note,
-			KeyRevoked: l.KeyRevoked, Manifest: l.Object, Proofs: func(*receipt.Receipt) document.Proofs { return full.Proofs },
+			KeyRevoked: l.KeyRevoked, Object: l.Object, Proofs: func(*receipt.Receipt) document.Proofs { return full.Proofs },
 		})
 		r.Check(err)
 		data, err := canon.Format(p)

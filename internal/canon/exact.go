@@ -111,3 +111,17 @@ func Rat(number string) *big.Rat {
 func Split(data []byte, v any) error {
 	return explain(data, json.Unmarshal(data, v, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)))
 }
+
+// IndentedSize returns about how long [Indent] would make compact JSON, which for
+// a deep document is many times its length, without making it.
+func IndentedSize(data []byte) int {
+	dec, size := jsontext.NewDecoder(bytes.NewBuffer(data)), len(data)
+	for {
+		if _, err := dec.ReadToken(); err != nil {
+			return size
+		}
+		if within, count := dec.StackIndex(dec.StackDepth()); within != '{' || count%2 == 1 || count == 0 {
+			size += 2 + 2*dec.StackDepth()
+		}
+	}
+}

@@ -28,6 +28,21 @@ const (
 // Dialects are the $schema URLs of the dialects that a user may name.
 var Dialects = map[string]string{"draft-07": draft7, "2019-09": "https://json-schema.org/draft/2019-09/schema", "2020-12": draft2020}
 
+// MaxSize bounds a schema's file.
+const MaxSize = 16 << 20
+
+// Parse reads a schema's file.
+func Parse(data []byte) (any, error) {
+	if err := canon.CheckDepth(data, canon.MaxDepth); err != nil {
+		return nil, err
+	}
+	doc, err := canon.Decode(data)
+	if k := kindOf(doc); err == nil && k != objectKind && k != booleanKind {
+		return nil, errors.New("a schema is an object, true or false")
+	}
+	return doc, err
+}
+
 // A Schema is a compiled schema, of use only with the [Checker] that made it.
 type Schema struct {
 	validator *jsonschema.Schema // nil if only the formula defines it

@@ -6,10 +6,10 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/passport/passport/internal/engine"
 	"github.com/passport/passport/internal/problem"
+	"github.com/passport/passport/internal/settings"
 )
 
 // BenchmarkFile returns the file of the benchmark with this id.
@@ -38,17 +38,12 @@ func readBenchmark(fsys fs.FS, id string) (*engine.Benchmark, error) {
 		AsOf                 any `toml:"as_of"`
 	}
 	name := BenchmarkFile(id)
-	if err := readTOML(fsys, name, &file, "market", "title", "as_of", "tickers", "probe"); err != nil {
+	if err := settings.Read(fsys, name, &file, "market", "title", "as_of", "tickers", "probe"); err != nil {
 		return nil, err
 	}
 	b := &engine.Benchmark{ID: id, Market: file.Market, Title: file.Title, Tickers: file.Tickers, Probe: file.Probe}
-	switch date := file.AsOf.(type) {
-	case time.Time:
-		b.AsOf = date.Format(time.DateOnly)
-	case string:
-		b.AsOf = date
-	}
-	if _, err := time.Parse(time.DateOnly, b.AsOf); err != nil {
+	var dated bool
+	if b.AsOf, dated = settings.Day(file.AsOf); !dated {
 		return nil, fieldError(name, "as_of", errors.New("want the day on which the list was chosen, such as 2026-12-25"))
 	}
 	if err := b.Check(); err != nil {

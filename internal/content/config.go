@@ -10,17 +10,34 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"time"
 
 	"github.com/passport/passport/internal/merkle"
 	"github.com/passport/passport/internal/problem"
+	"github.com/passport/passport/internal/settings"
 )
 
 // Config is content/registry.toml.
 type Config struct {
-	Name    string `toml:"name"`
-	Issuer  string `toml:"issuer"`
-	BaseURL string `toml:"base_url"`
-	Anchor  Anchor `toml:"anchor"`
+	Name    string  `toml:"name"`
+	Issuer  string  `toml:"issuer"`
+	BaseURL string  `toml:"base_url"`
+	Anchor  Anchor  `toml:"anchor"`
+	Observe Observe `toml:"observe"`
+}
+
+// Observe says how services are observed.
+type Observe struct {
+	UnchangedInterval string `toml:"unchanged_interval"`
+}
+
+// defaultInterval is under a day, so that a daily run which starts early still leaves a receipt.
+const defaultInterval = "20h"
+
+// Interval returns the least time between two receipts that say the same.
+func (o Observe) Interval() time.Duration {
+	interval, _ := time.ParseDuration(o.UnchangedInterval) // ReadConfig has checked it
+	return interval
 }
 
 // The values of [Anchor.Log].
@@ -76,8 +93,9 @@ func CleanURL(raw string) (string, error) {
 
 // ReadConfig reads and checks content/registry.toml.
 func ReadConfig(fsys fs.FS) (*Config, error) {
-	c := new(Config)
-	err := readTOML(fsys, ConfigFile, c, "name", "issuer", "base_url", "anchor", "anchor.log", "anchor.url", "anchor.read_url", "anchor.timestamp_url")
+	c := &Config{Observe: Observe{defaultInterval}}
+	err := settings.Read(fsys, ConfigFile, c, "name", "issuer", "base_url", "anchor", "anchor.log", "anchor.url", "anchor.read_url", "anchor.timestamp_url",
+		"observe", "observe.unchanged_interval")
 	if err != nil {
 		return nil, err
 	}
@@ -89,6 +107,9 @@ func ReadConfig(fsys fs.FS) (*Config, error) {
 	}
 	if c.BaseURL, err = CleanURL(cmp.Or(c.BaseURL, c.Issuer)); err != nil {
 		return nil, fieldError(ConfigFile, "base_url", err)
+	}
+	if interval, err := time.ParseDuration(c.Observe.UnchangedInterval); err != nil || interval < 0 {
+		return nil, fieldError(ConfigFile, "observe.unchanged_interval", errors.New(`want hours, minutes or seconds, such as "20h"`))
 	}
 	if key, err := c.Anchor.Check(); err != nil {
 		return nil, fieldError(ConfigFile, "anchor."+key, err)
@@ -118,10 +139,14 @@ issuer = %s
 # Where the site is served. Change it when the site moves.
 base_url = %s
 
+[observe]
+# A service that has not changed gets a receipt at most this often.
+unchanged_interval = %q
+
 [anchor]
 # "rekor-v1", "rekor-v2" or "none". Entries in a log are permanent.
 log = %s
-`, quote(c.Name), quote(c.Issuer), quote(c.BaseURL), quote(c.Anchor.Log))
+`, quote(c.Name), quote(c.Issuer), quote(c.BaseURL), defaultInterval, quote(c.Anchor.Log))
 	for _, field := range [][2]string{{"url", c.Anchor.URL}, {"read_url", c.Anchor.ReadURL}, {"timestamp_url", c.Anchor.TimestampURL}} {
 		if field[1] != "" {
 			out = fmt.Appendf(out, "%s = %s\n", field[0], quote(field[1]))

@@ -15,7 +15,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/BurntSushi/toml"
@@ -34,35 +33,7 @@ const (
 	BenchmarksDir = Dir + "/benchmarks"
 )
 
-const (
-	maxTOMLSize     = 64 << 10
-	maxMarkdownSize = 128 << 10
-	// The TOML parser's cost grows with the square of a key's depth.
-	maxTOMLNesting = 2000
-)
-
-// readTOML decodes a file into v. Keys lists what the file may hold, in full and
-// by exact case; the decoder by itself would take "Name" for "name".
-func readTOML(fsys fs.FS, name string, v any, keys ...string) error {
-	data, err := text.ReadFS(fsys, name, maxTOMLSize)
-	if err != nil {
-		return problem.Usagef("%w", err)
-	}
-	source := string(data)
-	if strings.Count(source, ".")+strings.Count(source, "{")+strings.Count(source, "[") > maxTOMLNesting {
-		return problem.Usagef("%s: more than %d dots and brackets; no settings need so many", name, maxTOMLNesting)
-	}
-	meta, err := toml.Decode(source, v)
-	if err != nil {
-		return problem.Usagef("%s: %s", name, text.Visible(strings.TrimPrefix(err.Error(), "toml: ")))
-	}
-	for _, key := range meta.Keys() {
-		if !slices.Contains(keys, key.String()) {
-			return problem.Usagef("%s: unknown key %s", name, text.Quote(key.String())).Hintf("the keys of this file are %s", strings.Join(keys, ", "))
-		}
-	}
-	return nil
-}
+const maxMarkdownSize = 128 << 10
 
 // quote spells a string for a TOML file.
 func quote(s string) string {

@@ -1,32 +1,49 @@
 package content
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path"
-	"regexp"
 	"strings"
+
+	"github.com/BurntSushi/toml"
 
 	"github.com/passport/passport/internal/engine"
 	"github.com/passport/passport/internal/problem"
+	"github.com/passport/passport/internal/settings"
+	"github.com/passport/passport/internal/source"
 	"github.com/passport/passport/internal/text"
 )
 
-// KindEngine is the kind of a subject that is examined by benchmark.
-const KindEngine = "engine"
+// The kinds of subject.
+const (
+	KindEngine  = "engine"  // it is examined by benchmark
+	KindService = "service" // its interface is observed
+)
 
 // A Subject is a folder under content/subjects.
 type Subject struct {
 	Slug string `toml:"-"`
 	Kind string `toml:"kind"`
-	// The endpoint and token are secrets, so only their variables are named.
-	EndpointEnv  string `toml:"endpoint_env"`
-	TokenEnv     string `toml:"token_env"`
-	AllowPrivate bool   `toml:"allow_private"`
+	// An engine's endpoint is a secret, so only its variable is named.
+	EndpointEnv string `toml:"endpoint_env,omitempty"`
+	// PublishAuthenticated is consent to publish what a service shows its credentials.
+	PublishAuthenticated bool `toml:"publish_authenticated,omitempty"`
+	// Of this, an engine has only the token's variable and AllowPrivate.
+	source.Source
 
 	Manifest *engine.Manifest `toml:"-"`
+}
+
+// Observable returns a service's source, without credentials unless there is consent.
+func (s *Subject) Observable() source.Source {
+	if s.PublishAuthenticated {
+		return s.Source
+	}
+	return s.Anonymous()
 }
 
 // SubjectDir returns a subject's folder.
@@ -71,43 +88,41 @@ func (s *Subject) usualVariable(what string) string {
 	return "PASSPORT_" + what + "_" + strings.ToUpper(strings.ReplaceAll(s.Slug, "-", "_"))
 }
 
-var envName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]{0,127}$`)
-
-// CheckEnv checks the name of a variable, if one is given. The error does not
-// repeat it, since the likeliest mistake is to give the secret itself.
-func CheckEnv(name string) error {
-	switch {
-	case name != "" && !envName.MatchString(name):
-		return errors.New("want the name of an environment variable, not its value")
-	case strings.EqualFold(name, "PASSPORT_SIGNING_KEY"):
-		return errors.New("the signing key is never sent to a subject; name another variable")
-	}
-	return nil
-}
-
 // ReadSettings reads and checks a subject's settings, without its manifest.
 func ReadSettings(fsys fs.FS, slug string) (*Subject, error) {
 	s, name := &Subject{Slug: slug}, SubjectFile(slug)
-	if err := readTOML(fsys, name, s, "kind", "endpoint_env", "token_env", "allow_private"); err != nil {
+	if err := settings.Read(fsys, name, s, "kind", "endpoint_env", "token_env", "allow_private",
+		"url", "headers.*", "command", "env.*", "dir", "publish_authenticated", "allow_literal"); err != nil {
 		return nil, err
 	}
-	if s.Kind != KindEngine {
-		return nil, fieldError(name, "kind", fmt.Errorf("want %q", KindEngine))
-	}
-	if err := CheckEnv(s.EndpointEnv); err != nil {
-		return nil, fieldError(name, "endpoint_env", err)
-	}
-	if err := CheckEnv(s.TokenEnv); err != nil {
-		return nil, fieldError(name, "token_env", err)
+	if key, err := s.check(); err != nil {
+		return nil, fieldError(name, key, err)
 	}
 	return s, nil
+}
+
+func (s *Subject) check() (key string, err error) {
+	switch {
+	case s.Kind == KindService && s.EndpointEnv != "":
+		return "endpoint_env", errors.New(`that is for an engine; write url = "${NAME}"`)
+	case s.Kind == KindService:
+		return s.CheckPublic()
+	case s.Kind != KindEngine:
+		return "kind", fmt.Errorf("want %q or %q", KindEngine, KindService)
+	case s.URL+s.Dir != "" || len(s.Command)+len(s.Headers)+len(s.Env) > 0:
+		return "kind", errors.New("an engine's address is never stored; name its variable in endpoint_env")
+	}
+	if err := source.CheckEnv(s.EndpointEnv); err != nil {
+		return "endpoint_env", err
+	}
+	return "token_env", source.CheckEnv(s.TokenEnv)
 }
 
 // ReadSubject reads and checks a subject's settings and manifest.
 func ReadSubject(fsys fs.FS, slug string) (*Subject, error) {
 	s, err := ReadSettings(fsys, slug)
-	if err != nil {
-		return nil, err
+	if err != nil || s.Kind == KindService {
+		return s, err
 	}
 	name := ManifestFile(slug)
 	data, err := text.ReadFS(fsys, name, engine.MaxManifestSize)
@@ -125,12 +140,9 @@ func ReadSubject(fsys fs.FS, slug string) (*Subject, error) {
 
 // Encode returns the subject.toml that add writes.
 func (s *Subject) Encode() []byte {
-	out := fmt.Appendf(nil, "kind = %s\n\n# Name the variables here, never the secrets themselves.\nendpoint_env = %s\n", quote(s.Kind), quote(s.EndpointEnv))
-	if s.TokenEnv != "" {
-		out = fmt.Appendf(out, "token_env = %s\n", quote(s.TokenEnv))
-	}
-	if s.AllowPrivate {
-		out = append(out, "\n# The endpoint may be on a private network or plain HTTP.\nallow_private = true\n"...)
-	}
-	return out
+	out := bytes.NewBufferString("# This file is public. Name the variables here, never the secrets themselves.\n")
+	encoder := toml.NewEncoder(out)
+	encoder.Indent = ""
+	_ = encoder.Encode(s) // strings always encode
+	return out.Bytes()
 }

@@ -16,34 +16,42 @@ import (
 	"github.com/passport/passport/internal/anchor"
 	"github.com/passport/passport/internal/engine"
 	"github.com/passport/passport/internal/receipt"
+	"github.com/passport/passport/internal/surface"
 )
 
 // Version is the passport_version that this release writes and reads.
 const Version = 1
 
 // MaxSize bounds a passport.json.
-const MaxSize = 2 << 20
+const MaxSize = surface.MaxSize
 
-// Notice is part of every passport.
-const Notice = "A passport is evidence of what was observed at one time. It does not show that an engine is safe, that its answers are right, or anything about investment quality or performance."
+// Notice is part of every other passport.
+const Notice = "A passport is evidence of what was observed at one time. It does not show that an engine or a service is safe, that its answers are right, or anything about investment quality or performance."
 
 // A Passport is the content of passport.json.
 type Passport struct {
-	Version int    `json:"passport_version"`
-	Kind    string `json:"kind"` // "engine" or "withdrawn"
-	Issuer  string `json:"issuer"`
-	Subject string `json:"subject"`
-	Notice  string `json:"notice"`
+	Version int     `json:"passport_version"`
+	Kind    string  `json:"kind"` // "engine", "service" or "withdrawn"
+	Issuer  string  `json:"issuer"`
+	Subject Subject `json:"subject"`
+	Notice  string  `json:"notice"`
+	// A passport has one of these. That of a withdrawn subject has an Engine without results.
+	*Engine
+	*Service
+	// LogOrder is the ids of the receipts above, oldest first.
+	LogOrder   []string           `json:"log_order"`
+	Checkpoint receipt.Optional   `json:"checkpoint"`
+	KeyEvents  []receipt.Envelope `json:"key_events"`
+}
+
+// Engine is the part of a passport that a service's lacks.
+type Engine struct {
 	// The result for the first declared market is repeated at the top level.
 	Result
 	Manifest *Manifest `json:"manifest"`
 	Results  []Result  `json:"results"`
 	// LifecycleReceipts are the manifest change, revocations or tombstone that apply.
 	LifecycleReceipts []Evidence `json:"lifecycle_receipts"`
-	// LogOrder is the ids of the receipts above, oldest first.
-	LogOrder   []string           `json:"log_order"`
-	Checkpoint receipt.Optional   `json:"checkpoint"`
-	KeyEvents  []receipt.Envelope `json:"key_events"`
 }
 
 // A Manifest is an engine's newest recorded manifest.
@@ -140,18 +148,17 @@ type Inputs struct {
 	KeyRevoked func(id string) bool
 	Checkpoint string
 	Proofs     func(*receipt.Receipt) Proofs
-	Manifest   func(hash string) ([]byte, error)
+	Object     func(hash string) ([]byte, error)
 }
 
 // Compose makes a passport.
 func Compose(in Inputs) (*Passport, error) {
 	s := StandingOf(in.History, in.KeyRevoked)
 	if len(s.Receipts) == 0 {
-		return nil, errors.New("no receipt records a manifest or a withdrawal")
+		return nil, errors.New("no receipt records a manifest, an observation or a withdrawal")
 	}
 	p := &Passport{
-		Version: Version, Kind: "withdrawn", Issuer: s.Receipts[0].Issuer, Subject: s.Receipts[0].Subject, Notice: Notice,
-		Result:     Result{Lifecycle: s.Lifecycle(), Proofs: Proofs{Status: "no result"}},
+		Version: Version, Kind: "withdrawn", Issuer: s.Receipts[0].Issuer, Subject: Subject{Slug: s.Receipts[0].Subject}, Notice: Notice,
 		Checkpoint: receipt.Optional(in.Checkpoint),
 	}
 	for _, r := range in.KeyEvents {
@@ -159,6 +166,12 @@ func Compose(in Inputs) (*Passport, error) {
 	}
 	for _, r := range s.Receipts {
 		p.LogOrder = append(p.LogOrder, r.ID)
+	}
+	if s.Latest != nil {
+		return p, p.addService(s, in)
+	}
+	p.Engine = &Engine{Result: Result{Lifecycle: s.Lifecycle(), Proofs: Proofs{Status: "no result"}}}
+	for _, r := range s.Receipts {
 		if r.Type != receipt.TypeVerification {
 			p.LifecycleReceipts = append(p.LifecycleReceipts, Evidence{r.ID, r.Envelope, in.Proofs(r).described()})
 		}
@@ -171,7 +184,7 @@ func Compose(in Inputs) (*Passport, error) {
 
 func (p *Passport) addEngine(s *Standing, in Inputs) error {
 	hash := s.Declared.Declared().ManifestHash
-	data, err := in.Manifest(hash)
+	data, err := in.Object(hash)
 	if err != nil {
 		return err
 	}

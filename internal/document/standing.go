@@ -16,6 +16,8 @@ const (
 	Stale     Lifecycle = "STALE"
 	Revoked   Lifecycle = "REVOKED"
 	Withdrawn Lifecycle = "WITHDRAWN"
+	// Observed is that of every service: it has dated observations, and no result to go stale.
+	Observed Lifecycle = "OBSERVED"
 )
 
 func (l Lifecycle) rank() int { return slices.Index([]Lifecycle{Current, Stale, Revoked}, l) }
@@ -43,6 +45,7 @@ type Standing struct {
 	Tombstone *receipt.Receipt
 	Declared  *receipt.Receipt // the newest receipt that records a manifest
 	Exams     []*Exam          // by market, and then as the benchmarks are ordered
+	Watch
 	// Receipts is those that all the above rest on, in the log's order. They
 	// have the same standing as the whole history, which is why a passport
 	// needs to carry no others.
@@ -59,6 +62,8 @@ func StandingOf(history []*receipt.Receipt, keyRevoked func(id string) bool) *St
 		switch p := r.Body.(type) {
 		case *receipt.Tombstone:
 			return &Standing{Tombstone: r, Receipts: []*receipt.Receipt{r}}
+		case *receipt.Observation:
+			s.add(r, keyRevoked)
 		case *receipt.Revocation:
 			for _, e := range s.Exams {
 				e.Revocation = cmp.Or(e.Revocation, r)
@@ -69,7 +74,7 @@ func StandingOf(history []*receipt.Receipt, keyRevoked func(id string) bool) *St
 		}
 	}
 
-	needed := map[*receipt.Receipt]bool{s.Declared: true}
+	needed := map[*receipt.Receipt]bool{s.Declared: true, s.Latest: true, s.Answered: true, s.Changed: true}
 	for _, e := range s.Exams {
 		needed[e.Receipt], needed[e.Revocation] = true, true
 		switch {
@@ -123,6 +128,8 @@ func (s *Standing) Lifecycle() Lifecycle {
 	switch {
 	case s.Tombstone != nil:
 		return Withdrawn
+	case s.Latest != nil:
+		return Observed
 	case len(s.Exams) == 0:
 		return Stale
 	}

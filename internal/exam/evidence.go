@@ -2,8 +2,11 @@ package exam
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/passport/passport/internal/canon"
+	"github.com/passport/passport/internal/engine"
+	"github.com/passport/passport/internal/mcp"
 	"github.com/passport/passport/internal/receipt"
 )
 
@@ -12,8 +15,7 @@ func (s *session) evidence(p Paper, sentToken bool) (*Evidence, error) {
 	g, m := s.grade, s.grade.Manifest
 	tools, err1 := canon.Marshal(s.tools)
 	contract, err2 := canon.Marshal(m.Contract)
-	transcript, err3 := canon.Marshal(s.client.Transcript)
-	if err := errors.Join(err1, err2, err3); err != nil {
+	if err := errors.Join(err1, err2); err != nil {
 		return nil, err
 	}
 	v := &receipt.Verification{
@@ -21,9 +23,8 @@ func (s *session) evidence(p Paper, sentToken bool) (*Evidence, error) {
 		CapabilityFingerprint: canon.Hash(tools), OutputSchemaFingerprint: canon.Hash(contract),
 		ObservedEngineVersion: receipt.Optional(g.Version), SourceObservation: s.observations(sentToken), Sandbox: g.Counts,
 	}
-	v.Sandbox.TranscriptHash = canon.Hash(transcript)
 	v.Conclude(g.Findings)
-	e := &Evidence{Payload: v, Objects: [][]byte{m.Canonical, tools}, Reasons: g.Reasons}
+	e := &Evidence{Payload: v, Tools: s.tools, Objects: [][]byte{m.Canonical, tools}, Reasons: g.Reasons}
 	if b := p.Benchmark; b != nil {
 		benchmark, err := canon.Marshal(b)
 		if err != nil {
@@ -54,4 +55,28 @@ func (s *session) observations(sentToken bool) map[string]receipt.Claim {
 		"strategy":          {Note: "How answers are reached was not examined."},
 		"permissions":       {Note: "Only tool names were seen, not what the tools do."},
 	}
+}
+
+// Rederived returns evidence from elsewhere, if it is exactly what a session with
+// those tools, findings and counts gives on this manifest and paper.
+func (e *Evidence) Rederived(m *engine.Manifest, p Paper) (*Evidence, error) {
+	claimed, s := e.Payload, &session{grade: engine.NewGrade(m), tools: e.Tools}
+	s.grade.Tools(s.tools)
+	for _, f := range claimed.Findings {
+		if f.Meaning() != "" && !slices.Contains(s.grade.Findings, f) {
+			s.grade.Findings = append(s.grade.Findings, f)
+		}
+	}
+	s.grade.Version, s.grade.Counts = string(claimed.ObservedEngineVersion), claimed.Sandbox
+	derived, err := s.evidence(p, !claimed.SourceObservation["authentication"].Observed)
+	if err != nil {
+		return nil, err
+	}
+	derived.Payload.ObservedAt = claimed.ObservedAt
+	a, err1 := canon.Marshal(claimed)
+	b, err2 := canon.Marshal(derived.Payload)
+	if errors.Join(err1, err2) != nil || string(a) != string(b) || len(a) > 16<<10 || len(e.Tools) > mcp.MaxItems || len(derived.Objects[1]) > 8<<20 {
+		return nil, errors.New("it is not an exam of this manifest and benchmark")
+	}
+	return derived, nil
 }

@@ -38,9 +38,10 @@ func (p Paper) BenchmarkID() string {
 
 // Evidence is the outcome of a session that ran to a verdict.
 type Evidence struct {
-	Payload *receipt.Verification // with an empty header
-	Objects [][]byte
-	Reasons []string // for the operator's eyes; see [engine.Grade]
+	Payload *receipt.Verification `json:"payload"` // with an empty header
+	Tools   []string              `json:"tools"`
+	Objects [][]byte              `json:"-"`
+	Reasons []string              `json:"-"` // for the operator's eyes; see [engine.Grade]
 }
 
 // Run examines an engine. An error means that there is no verdict: an engine
@@ -58,6 +59,11 @@ func Run(ctx context.Context, e mcp.Endpoint, m *engine.Manifest, p Paper) (*Evi
 	if err := checkEchoes(e, m, append([]string{s.grade.Version}, s.tools...)); err != nil {
 		return nil, err
 	}
+	transcript, err := canon.Marshal(s.client.Transcript)
+	if err != nil {
+		return nil, err
+	}
+	s.grade.Counts.TranscriptHash = canon.Hash(transcript)
 	return s.evidence(p, e.Token != "")
 }
 
@@ -90,11 +96,11 @@ func sit(ctx context.Context, e mcp.Endpoint, m *engine.Manifest, p Paper) (*ses
 
 func (s *session) listTools(ctx context.Context) error {
 	const maxName = 256
-	tools, err := s.client.List(ctx, "tools/list", "tools")
+	listing, err := s.client.List(ctx, "tools/list", "tools")
 	if refusal, ok := errors.AsType[*mcp.RPCError](err); err != nil && (!ok || refusal.Code != mcp.MethodNotFound) {
 		return err
 	}
-	for _, raw := range tools {
+	for _, raw := range listing.Items {
 		var tool struct {
 			Name string `json:"name"`
 		}

@@ -108,7 +108,7 @@ func TestQuirksAndFaults(t *testing.T) {
 		"null for no tools":    {answer("tools/list", `{"tools":null}`), "REJECTED"},
 		"empty cursor forever": {answer("tools/list", `{"nextCursor":"","tools":`+tools+`}`), "SCHEMA_VERIFIED"},
 		"stuck cursor":         {answer("tools/list", `{"nextCursor":"x","tools":`+tools+`}`), "repeats a cursor"},
-		"bad Unicode":          {answer("tools/list", `{"tools":[{"name":"\ude00\ud83d"}]}`), "not a well-formed"},
+		"bad Unicode":          {answer("tools/list", `{"tools":[{"name":"\ude00\ud83d"}]}`), "cannot be judged"},
 		"another revision":     {answer("initialize", `{"protocolVersion":"2024-11-05"}`), "2025-06-18 is required"},
 		"503, then well":       {status("tools/call", 503, 1), "SCHEMA_VERIFIED"},
 		"session lost once":    {status("tools/call", 404, 1), "SCHEMA_VERIFIED"},

@@ -1,5 +1,5 @@
-// Package example is a small, real engine on the official MCP SDK. Its valuations
-// are arithmetic on the letters of a ticker and mean nothing.
+// Package example is a small engine and a small server, both real and on the official
+// MCP SDK. The engine's valuations are arithmetic on the letters of a ticker and mean nothing.
 package example
 
 import (

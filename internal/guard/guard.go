@@ -102,7 +102,12 @@ func (p Policy) checkRedirect(req *http.Request, via []*http.Request) error {
 
 type transport struct {
 	Policy
-	guarded, open http.RoundTripper
+	guarded, open *http.Transport
+}
+
+func (t transport) CloseIdleConnections() {
+	t.guarded.CloseIdleConnections()
+	t.open.CloseIdleConnections()
 }
 
 func (t transport) RoundTrip(req *http.Request) (*http.Response, error) {

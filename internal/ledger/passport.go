@@ -21,7 +21,7 @@ func (l *Ledger) Passport(slug string) (*document.Passport, error) {
 		KeyEvents:  Receipts(l.KeyEvents()),
 		KeyRevoked: l.KeyRevoked,
 		Checkpoint: string(l.Checkpoint()),
-		Manifest:   l.Object,
+		Object:     l.Object,
 		Proofs: func(r *receipt.Receipt) document.Proofs {
 			return l.proofs(history[slices.IndexFunc(history, func(e *Entry) bool { return e.Receipt == r })])
 		},

@@ -6,15 +6,17 @@
 package mcp
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"regexp"
+	"maps"
+	"slices"
 	"strconv"
 	"time"
 
 	"github.com/passport/passport/internal/canon"
-	"github.com/passport/passport/internal/version"
 )
 
 // Limits on what a server may send, counted after decompression.
@@ -42,35 +44,98 @@ type message struct {
 	Error   *RPCError       `json:"error,omitzero"`
 }
 
-func parseMessage(data []byte) (*message, error) {
-	m := new(message)
-	if canon.Extract(data, m) != nil || m.Version != "2.0" {
+// parseMessages reads one message, or a batch as revision 2025-03-26 allows.
+func parseMessages(data []byte) ([]*message, error) {
+	batch := []*message{new(message)}
+	var err error
+	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("[")) {
+		err = canon.Split(data, &batch)
+	} else {
+		err = canon.Split(data, batch[0])
+	}
+	if err != nil || slices.ContainsFunc(batch, func(m *message) bool { return m == nil || m.Version != "2.0" }) {
 		return nil, failf(ProtocolError, "the reply is not a well-formed JSON-RPC message")
 	}
-	return m, nil
+	return batch, nil
 }
 
-// answers reports whether m is the reply to a request.
+// answers reports whether m is the reply to a request. A server that could not
+// read a request refuses it without an id.
 func (m *message) answers(request *message) bool {
-	return m.Method == "" && string(m.ID) == string(request.ID) && (m.Result != nil || m.Error != nil)
+	anonymous := m.Error != nil && (m.ID == nil || string(m.ID) == "null")
+	return m.Method == "" && (anonymous || string(m.ID) == string(request.ID) && (m.Result != nil || m.Error != nil))
 }
+
+// A conn is a transport.
+type conn interface {
+	// exchange sends a message under a revision, which is "" before the
+	// handshake. If the message is a request, it returns the reply.
+	exchange(ctx context.Context, revision string, m *message) (*message, error)
+	close(ctx context.Context)
+}
+
+// maxServerRequests bounds how often a server can make us answer while we wait.
+const maxServerRequests = 32
+
+// A waiter picks the reply to a request out of all that a server sends.
+type waiter struct {
+	conn     conn
+	revision string
+	request  *message
+	asked    int
+}
+
+// offer returns the reply, if it is among these messages.
+func (w *waiter) offer(ctx context.Context, batch []*message) (*message, error) {
+	for _, m := range batch {
+		if m.answers(w.request) {
+			return m, nil
+		} else if m.Method == "" || m.ID == nil {
+			continue
+		}
+		if w.asked++; w.asked > maxServerRequests {
+			return nil, failf(ProtocolError, "the server sent more than %d requests of its own in place of a reply", maxServerRequests)
+		}
+		// A client with no capabilities owes nothing but a pong, and the server
+		// may be waiting for the refusal.
+		answer := &message{Version: "2.0", ID: m.ID, Error: &RPCError{Code: MethodNotFound}}
+		if m.Method == "ping" {
+			answer.Error, answer.Result = nil, json.RawMessage("{}")
+		}
+		if _, err := w.conn.exchange(ctx, w.revision, answer); err != nil {
+			return nil, err
+		}
+	}
+	return nil, nil
+}
+
+func (m *message) isRequest() bool { return m.ID != nil && m.Method != "" }
 
 // A Client is one session with one server. It is not for concurrent use.
 type Client struct {
 	// Transcript is every request and notification sent so far.
 	Transcript []Request
 
-	conn    *httpConn
+	// Transport and Revision are what the session speaks.
+	Transport, Revision string
+
+	conn    conn
 	timeout time.Duration
 }
 
 // Call sends a request and returns its result. A refusal is an [*RPCError], and
 // any other failure an [*Error].
 func (c *Client) Call(ctx context.Context, method string, params map[string]any) (json.RawMessage, error) {
+	if c.Revision == stateless {
+		params = maps.Clone(params)
+		params["_meta"] = map[string]any{metaPrefix + "protocolVersion": c.Revision, metaPrefix + "clientCapabilities": map[string]any{}, metaPrefix + "clientInfo": clientInfo}
+	}
 	reply, err := c.send(ctx, Request{method, params}, json.RawMessage(strconv.Itoa(len(c.Transcript)+1)))
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("%s: %w", method, err)
+	case reply.Error != nil && reply.Error.wantsPayment():
+		return nil, &Error{State: PaymentRequired, Err: errors.New("the server wants payment"), Challenges: map[string]string{"error.data": string(reply.Error.Data)}}
 	case reply.Error != nil:
 		return nil, fmt.Errorf("%s: %w", method, reply.Error)
 	}
@@ -87,35 +152,7 @@ func (c *Client) send(ctx context.Context, r Request, id json.RawMessage) (reply
 			return nil, err
 		}
 	}
-	return c.conn.exchange(ctx, m)
-}
-
-var revisionForm = regexp.MustCompile(`^20\d\d-\d\d-\d\d$`)
-
-// Initialize makes the handshake at exactly one protocol revision.
-func (c *Client) Initialize(ctx context.Context, revision string) error {
-	raw, err := c.Call(ctx, "initialize", map[string]any{
-		"protocolVersion": revision,
-		"capabilities":    map[string]any{},
-		"clientInfo":      map[string]any{"name": "passport", "version": version.Number},
-	})
-	if err != nil {
-		return err
-	}
-	var result struct {
-		Revision string `json:"protocolVersion"`
-	}
-	if canon.Extract(raw, &result) != nil || !revisionForm.MatchString(result.Revision) {
-		return failf(ProtocolError, "initialize: the result names no protocol revision")
-	}
-	if result.Revision != revision {
-		return failf(UnsupportedVersion, "initialize: the server offers protocol %s, and %s is required", result.Revision, revision)
-	}
-	c.conn.revision = revision
-	if _, err := c.send(ctx, Request{Method: "notifications/initialized"}, nil); err != nil {
-		return fmt.Errorf("notifications/initialized: %w", err)
-	}
-	return nil
+	return c.conn.exchange(ctx, c.Revision, m)
 }
 
 // Close ends the session, as far as the server cares to.

@@ -6,20 +6,24 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"mime"
 	"net/http"
 	"net/url"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/passport/passport/internal/canon"
 	"github.com/passport/passport/internal/guard"
 )
 
-// An Endpoint is a Streamable HTTP server and how to reach it.
+// An Endpoint is a server on HTTP and how to reach it.
 type Endpoint struct {
 	URL          *url.URL
 	Token        string // a bearer token, or ""
+	Headers      map[string]string
 	AllowPrivate bool
 	Timeout      time.Duration // for each request; 0 is DefaultTimeout
 }
@@ -27,33 +31,34 @@ type Endpoint struct {
 // NewClient returns a client that has not yet made contact.
 func NewClient(e Endpoint) *Client {
 	client := guard.Policy{Named: e.URL, AllowPrivate: e.AllowPrivate}.Client()
-	return &Client{conn: &httpConn{Endpoint: e, client: client}, timeout: cmp.Or(e.Timeout, DefaultTimeout)}
+	return &Client{Transport: StreamableHTTP, conn: &httpConn{Endpoint: e, client: client}, timeout: cmp.Or(e.Timeout, DefaultTimeout)}
 }
 
 type httpConn struct {
 	Endpoint
-	client            *http.Client
-	session, revision string
-	received          int
+	client   *http.Client
+	session  string
+	received int
 }
 
-func (c *httpConn) do(ctx context.Context, method string, body []byte) (*http.Response, error) {
-	req, err := http.NewRequestWithContext(ctx, method, c.URL.String(), bytes.NewReader(body))
+func (c *httpConn) do(ctx context.Context, method string, u *url.URL, body []byte, headers map[string]string) (*http.Response, error) {
+	req, err := http.NewRequestWithContext(ctx, method, u.String(), bytes.NewReader(body))
 	if err != nil {
 		return nil, transportError(err)
 	}
-	req.Header.Set("Accept", "application/json, text/event-stream")
+	own := map[string]string{"Accept": "application/json, text/event-stream", "Mcp-Session-Id": c.session}
 	if body != nil {
-		req.Header.Set("Content-Type", "application/json")
+		own["Content-Type"] = "application/json"
 	}
 	if c.Token != "" {
-		req.Header.Set("Authorization", "Bearer "+c.Token)
+		own["Authorization"] = "Bearer " + c.Token
 	}
-	if c.session != "" {
-		req.Header.Set("Mcp-Session-Id", c.session)
-	}
-	if c.revision != "" {
-		req.Header.Set("MCP-Protocol-Version", c.revision)
+	for _, set := range []map[string]string{c.Headers, own, headers} {
+		for name, value := range set {
+			if value != "" {
+				req.Header.Set(name, value)
+			}
+		}
 	}
 	resp, err := c.client.Do(req)
 	if err != nil {
@@ -62,63 +67,84 @@ func (c *httpConn) do(ctx context.Context, method string, body []byte) (*http.Re
 	return resp, nil
 }
 
-// exchange posts a message and, if it is a request, returns the reply.
-func (c *httpConn) exchange(ctx context.Context, m *message) (*message, error) {
-	data, err := canon.Marshal(m)
+func mediaType(resp *http.Response) string {
+	name, _, _ := mime.ParseMediaType(resp.Header.Get("Content-Type"))
+	return name
+}
+
+const eventStream = "text/event-stream"
+
+func (c *httpConn) exchange(ctx context.Context, revision string, m *message) (*message, error) {
+	data, err := canon.MarshalExact(m)
 	if err != nil {
 		return nil, err
 	}
-	resp, err := c.do(ctx, http.MethodPost, data)
+	headers := map[string]string{"MCP-Protocol-Version": revision}
+	if revision == stateless {
+		headers["Mcp-Method"] = m.Method
+	}
+	resp, err := c.do(ctx, http.MethodPost, c.URL, data, headers)
 	if err != nil {
 		return nil, err
 	}
 	defer resp.Body.Close()
 	body := &meter{r: resp.Body, session: &c.received}
 	if resp.StatusCode/100 != 2 {
-		return c.refusal(resp.StatusCode, body, m)
+		return c.refusal(resp, body, m)
 	}
-	if m.ID == nil || m.Method == "" {
+	if !m.isRequest() {
 		return nil, nil
 	}
 	if m.Method == "initialize" {
 		c.session = resp.Header.Get("Mcp-Session-Id")
 	}
-	switch mediaType, _, _ := mime.ParseMediaType(resp.Header.Get("Content-Type")); mediaType {
+	switch mediaType(resp) {
 	case "application/json":
 		return readReply(body, m)
-	case "text/event-stream":
-		return c.awaitReply(ctx, body, m)
+	case eventStream:
+		return c.awaitReply(ctx, body, &waiter{conn: c, revision: revision, request: m})
 	}
 	return nil, failf(NotMCP, "the reply is neither JSON nor an event stream; is this the server's MCP endpoint?")
 }
 
-// refusal interprets a status other than success.
-func (c *httpConn) refusal(status int, body io.Reader, request *message) (*message, error) {
-	switch status {
-	case http.StatusUnauthorized:
-		return nil, failf(AuthRequired, "HTTP 401: the server wants a bearer token, or refused the one given")
-	case http.StatusPaymentRequired:
-		return nil, failf(PaymentRequired, "HTTP 402: the server wants payment")
-	case http.StatusForbidden:
-		return nil, failf(Forbidden, "HTTP 403: the server refuses this client")
-	case http.StatusBadRequest, http.StatusNotFound:
-		// Servers signal a lost session with either status, but some also use
-		// them to refuse a single request.
-		if reply, err := readReply(body, request); err == nil && reply.Error != nil &&
-			(c.session == "" || reply.Error.Code == MethodNotFound || reply.Error.Code == invalidParams) {
-			return reply, nil
-		}
-		if c.session != "" {
-			return nil, &Error{ProtocolError, ErrSessionLost}
-		}
+// refusal interprets a status other than success. Servers signal a lost session
+// with 400 or 404, but some also use those to refuse a single request.
+func (c *httpConn) refusal(resp *http.Response, body io.Reader, request *message) (*message, error) {
+	if resp.StatusCode != http.StatusBadRequest && resp.StatusCode != http.StatusNotFound {
+		return nil, statusError(resp)
 	}
+	if reply, err := readReply(body, request); err == nil && reply.Error != nil &&
+		(c.session == "" || reply.Error.Code == MethodNotFound || reply.Error.Code == invalidParams) {
+		return reply, nil
+	}
+	if c.session != "" {
+		return nil, &Error{State: ProtocolError, Err: ErrSessionLost}
+	}
+	return nil, statusError(resp)
+}
+
+func statusError(resp *http.Response) error {
+	e := &Error{State: NotMCP, Status: resp.StatusCode, WebPage: mediaType(resp) == "text/html", Challenges: map[string]string{}}
+	why := "; is this the server's MCP endpoint?"
 	switch {
-	case status == http.StatusTooManyRequests, status >= 500:
-		return nil, failf(Unreachable, "HTTP %d", status)
-	case status/100 == 3:
-		return nil, failf(NotMCP, "HTTP %d: only a 307 or 308 redirect within the origin is followed; give the final URL", status)
+	case e.Status == http.StatusUnauthorized:
+		e.State, why = AuthRequired, ": the server wants a bearer token, or refused the one given"
+	case e.Status == http.StatusPaymentRequired:
+		e.State, why = PaymentRequired, ": the server wants payment"
+	case e.Status == http.StatusForbidden:
+		e.State, why = Forbidden, ": the server refuses this client"
+	case e.Status == http.StatusTooManyRequests, e.Status >= 500:
+		e.State, why = Unreachable, ""
+	case e.Status/100 == 3:
+		why = ": only a 307 or 308 redirect within the origin is followed; give the final URL"
 	}
-	return nil, failf(NotMCP, "HTTP %d; is this the server's MCP endpoint?", status)
+	for _, name := range []string{"WWW-Authenticate", "Payment-Required"} {
+		if values := resp.Header.Values(name); len(values) > 0 {
+			e.Challenges[name] = strings.Join(values, ", ")
+		}
+	}
+	e.Err = fmt.Errorf("HTTP %d%s", e.Status, why)
+	return e
 }
 
 func readReply(body io.Reader, request *message) (*message, error) {
@@ -126,60 +152,62 @@ func readReply(body io.Reader, request *message) (*message, error) {
 	if err != nil {
 		return nil, err
 	}
-	reply, err := parseMessage(data)
-	if err == nil && !reply.answers(request) {
-		return nil, failf(ProtocolError, "the reply does not answer the request")
+	batch, err := parseMessages(data)
+	if i := slices.IndexFunc(batch, func(m *message) bool { return m.answers(request) }); i >= 0 {
+		return batch[i], nil
 	}
-	return reply, err
+	if err != nil && json.Valid(data) {
+		return nil, failf(NotMCP, "the reply is JSON, but not JSON-RPC; is this the server's MCP endpoint?")
+	}
+	return nil, cmp.Or(err, failf(ProtocolError, "the reply does not answer the request"))
 }
 
-// maxServerRequests bounds how often a server can make us post while we wait.
-const maxServerRequests = 32
-
-// awaitReply reads a stream until the reply to request goes by.
-func (c *httpConn) awaitReply(ctx context.Context, body io.Reader, request *message) (*message, error) {
-	asked := 0
-	for e, err := range events(body) {
+// awaitReply reads a stream until the reply goes by. From revision 2025-11-25 a
+// server may hang up first, and be asked to go on from its last event.
+func (c *httpConn) awaitReply(ctx context.Context, body io.Reader, w *waiter) (*message, error) {
+	last := event{retry: time.Second}
+	for {
+		for e, err := range events(body) {
+			var batch []*message
+			if err == nil && e.isMessage() {
+				batch, err = parseMessages(e.data)
+			}
+			if err != nil {
+				return nil, err
+			}
+			if reply, err := w.offer(ctx, batch); reply != nil || err != nil {
+				return reply, err
+			}
+			last.id, last.retry = cmp.Or(e.id, last.id), cmp.Or(e.retry, last.retry)
+		}
+		ended := failf(ProtocolError, "the event stream ended without a reply")
+		if last.id == "" {
+			return nil, ended
+		}
+		select {
+		case <-ctx.Done(): // the request reports it
+		case <-time.After(max(last.retry, 50*time.Millisecond)):
+		}
+		resp, err := c.do(ctx, http.MethodGet, c.URL, nil, map[string]string{"Accept": eventStream, "MCP-Protocol-Version": w.revision, "Last-Event-ID": last.id})
 		if err != nil {
 			return nil, err
 		}
-		if e.name != "message" || len(bytes.TrimSpace(e.data)) == 0 {
-			continue
+		defer resp.Body.Close()
+		if resp.StatusCode != http.StatusOK || mediaType(resp) != eventStream {
+			return nil, ended
 		}
-		m, err := parseMessage(e.data)
-		switch {
-		case err != nil:
-			return nil, err
-		case m.answers(request):
-			return m, nil
-		case m.Method != "" && m.ID != nil:
-			if asked++; asked > maxServerRequests {
-				return nil, failf(ProtocolError, "the server sent more than %d requests of its own in place of a reply", maxServerRequests)
-			}
-			if _, err := c.exchange(ctx, decline(m)); err != nil {
-				return nil, err
-			}
-		}
+		body = &meter{r: resp.Body, session: &c.received}
 	}
-	return nil, failf(ProtocolError, "the event stream ended without a reply")
-}
-
-// decline answers a server's request. A client with no capabilities owes it
-// nothing but a pong, and the server may be waiting for the refusal.
-func decline(request *message) *message {
-	if request.Method == "ping" {
-		return &message{Version: "2.0", ID: request.ID, Result: json.RawMessage("{}")}
-	}
-	return &message{Version: "2.0", ID: request.ID, Error: &RPCError{Code: MethodNotFound}}
 }
 
 func (c *httpConn) close(ctx context.Context) {
+	defer c.client.CloseIdleConnections()
 	if c.session == "" {
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
-	if resp, err := c.do(ctx, http.MethodDelete, nil); err == nil {
+	if resp, err := c.do(ctx, http.MethodDelete, c.URL, nil, nil); err == nil {
 		resp.Body.Close()
 	}
 }

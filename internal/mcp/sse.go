@@ -3,15 +3,21 @@ package mcp
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"io"
 	"iter"
+	"strconv"
+	"time"
 )
 
 // An event is one server-sent event.
 type event struct {
-	name string
-	data []byte
+	name, id string
+	data     []byte
+	retry    time.Duration
+}
+
+func (e event) isMessage() bool {
+	return (e.name == "" || e.name == "message") && len(bytes.TrimSpace(e.data)) > 0
 }
 
 // events reads a text/event-stream, as the HTML standard defines it. An event
@@ -31,12 +37,17 @@ func events(r io.Reader) iter.Seq2[event, error] {
 			value = bytes.TrimPrefix(value, []byte(" "))
 			switch {
 			case len(line) == 0:
-				if e.data != nil && !yield(event{cmp.Or(e.name, "message"), e.data[:len(e.data)-1]}, nil) {
+				if !yield(e, nil) {
 					return
 				}
 				e = event{}
 			case string(field) == "event":
 				e.name = string(value)
+			case string(field) == "id":
+				e.id = string(value)
+			case string(field) == "retry":
+				milliseconds, _ := strconv.ParseUint(string(value), 10, 31) // or else it is ignored
+				e.retry = time.Duration(milliseconds) * time.Millisecond
 			case string(field) == "data":
 				e.data = append(append(e.data, value...), '\n')
 			}

@@ -28,6 +28,7 @@ const (
 	TypeKeyRevocation Type = "key_revocation"
 	TypeVerification  Type = "engine_verification"
 	TypeManifest      Type = "engine_manifest"
+	TypeObservation   Type = "interface_observation"
 	TypeRevocation    Type = "revocation"
 	TypeTombstone     Type = "tombstone"
 )
@@ -39,6 +40,7 @@ var payloads = map[Type]func() Payload{
 	TypeKeyRevocation: func() Payload { return new(KeyRevocation) },
 	TypeVerification:  func() Payload { return new(Verification) },
 	TypeManifest:      func() Payload { return new(ManifestChange) },
+	TypeObservation:   func() Payload { return new(Observation) },
 	TypeRevocation:    func() Payload { return new(Revocation) },
 	TypeTombstone:     func() Payload { return new(Tombstone) },
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/passport/passport/internal/engine"
 	"github.com/passport/passport/internal/exam"
 	"github.com/passport/passport/internal/problem"
+	"github.com/passport/passport/internal/source"
 	"github.com/passport/passport/internal/text"
 )
 
@@ -25,10 +26,10 @@ type Addition struct {
 // Add registers an engine and commits its files. It needs no key: nothing is
 // claimed about the engine until a run records it.
 func (r *Registry) Add(ctx context.Context, a Addition) (*content.Subject, error) {
-	if err := content.CheckEnv(a.EndpointEnv); err != nil {
+	if err := source.CheckEnv(a.EndpointEnv); err != nil {
 		return nil, problem.Usagef("--endpoint-env: %w", err)
 	}
-	if err := content.CheckEnv(a.TokenEnv); err != nil {
+	if err := source.CheckEnv(a.TokenEnv); err != nil {
 		return nil, problem.Usagef("--token-env: %w", err)
 	}
 	data, err := text.ReadFile(a.ManifestFile, engine.MaxManifestSize)
@@ -74,6 +75,8 @@ func (r *Registry) settingsFor(m *engine.Manifest, a Addition) (*content.Subject
 		s = &content.Subject{Slug: slug, Kind: content.KindEngine}
 	case err != nil:
 		return nil, err
+	case s.Kind != content.KindEngine:
+		return nil, errOtherKind(slug)
 	case !a.Replace:
 		return nil, problem.Usagef("%s is already registered", slug).Hintf("if this is its new manifest, add --replace; if it is another engine, it needs another slug")
 	}

@@ -45,7 +45,8 @@ func (r *Registry) unanchored() (artifacts []artifact) {
 		}
 	}
 	for _, e := range r.Ledger.Entries {
-		if e.Anchor == nil && e.Type != receipt.TypeCreation {
+		// Where nothing changed, the checkpoint's anchor is date enough.
+		if o := e.Observed(); e.Anchor == nil && e.Type != receipt.TypeCreation && (o == nil || o.ChangesHash != "") {
 			artifacts = append(artifacts, artifact{e.Name, e.Envelope.Payload, r.Ledger.Keys.Find(e.KeyID)})
 		}
 	}

@@ -23,7 +23,7 @@ func (r *Registry) Revoke(ctx context.Context, subject, reason string) (*receipt
 	}
 	standing := r.Ledger.Standing(subject)
 	if len(standing.Exams) == 0 {
-		return nil, problem.Usagef("%s has no result to revoke", subject)
+		return nil, problem.Usagef("%s has no result to revoke", subject).Hintf("only an engine earns a tier")
 	}
 	if err := r.needKey(); err != nil {
 		return nil, err

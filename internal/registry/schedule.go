@@ -14,12 +14,15 @@ import (
 	"github.com/passport/passport/internal/exam"
 	"github.com/passport/passport/internal/guard"
 	"github.com/passport/passport/internal/mcp"
+	"github.com/passport/passport/internal/observe"
 	"github.com/passport/passport/internal/problem"
 	"github.com/passport/passport/internal/receipt"
+	"github.com/passport/passport/internal/source"
+	"github.com/passport/passport/internal/surface"
 	"github.com/passport/passport/internal/text"
 )
 
-// A task is what one run has to do for one engine.
+// A task is what one run has to do for one subject.
 type task struct {
 	*content.Subject
 	changed  bool             // the manifest is not the one last recorded
@@ -28,7 +31,13 @@ type task struct {
 	endpoint mcp.Endpoint
 
 	evidence []*exam.Evidence // one for each paper, or none
-	failure  error
+
+	job         *observe.Job // a service's
+	observation *surface.Observation
+
+	failure error
+	// untried means that the failure is ours, and says nothing of the subject.
+	untried, noEvidence bool
 }
 
 // schedule reads and checks every input of a run, and changes nothing.
@@ -45,14 +54,24 @@ func (r *Registry) schedule(opts RunOptions) ([]*task, error) {
 		}
 		chosen = benchmarks[i]
 	}
-	subjects, err := r.subjects(opts.Slugs)
+	subjects, err := r.subjects(opts.Slugs, opts.Shard)
 	if err != nil {
 		return nil, err
 	}
 	var tasks []*task
 	for _, s := range subjects {
 		standing := r.Ledger.Standing(s.Slug)
-		if papers := papersFor(s.Manifest, benchmarks, chosen); len(papers) > 0 {
+		if s.Kind == content.KindService && standing.Declared != nil || s.Kind == content.KindEngine && standing.Latest != nil {
+			return nil, errOtherKind(s.Slug)
+		}
+		if s.Kind == content.KindService {
+			// Those two flags are an engine's, so they leave the services out.
+			if chosen == nil && opts.Endpoint == "" {
+				tasks = append(tasks, &task{Subject: s})
+			} else if len(opts.Slugs) > 0 {
+				return nil, problem.Usagef("--endpoint and --benchmark are for engines, and %s is a service", s.Slug)
+			}
+		} else if papers := papersFor(s.Manifest, benchmarks, chosen); len(papers) > 0 {
 			if chosen == nil {
 				papers = append(papers, resits(standing, s.Manifest, benchmarks, papers)...)
 			}
@@ -64,11 +83,11 @@ func (r *Registry) schedule(opts RunOptions) ([]*task, error) {
 	if chosen != nil && len(tasks) == 0 {
 		return nil, problem.Usagef("%s is a benchmark for %s, a market that no engine here declares", chosen.ID, chosen.Market)
 	}
-	return tasks, connect(tasks, opts)
+	return tasks, nil
 }
 
 // subjects reads the subjects named, or all of them.
-func (r *Registry) subjects(named []string) ([]*content.Subject, error) {
+func (r *Registry) subjects(named []string, shard Shard) ([]*content.Subject, error) {
 	slugs, err := content.Slugs(r.root.FS())
 	if err != nil {
 		return nil, err
@@ -83,7 +102,7 @@ func (r *Registry) subjects(named []string) ([]*content.Subject, error) {
 	var subjects []*content.Subject
 	for _, slug := range slugs {
 		switch {
-		case len(named) > 0 && !slices.Contains(named, slug):
+		case len(named) > 0 && !slices.Contains(named, slug), !shard.Has(slug):
 		case r.Ledger.Withdrawn(slug):
 			r.Warnf(`%s was withdrawn; "passport withdraw %[1]s" removes %s`, slug, content.SubjectDir(slug))
 		default:
@@ -173,9 +192,6 @@ func newTask(s *content.Subject, standing *document.Standing, papers []exam.Pape
 	return t
 }
 
-// errUnset marks an engine that cannot be tried for want of a variable.
-var errUnset = errors.New("is not set")
-
 // connect finds the endpoint of each engine that has a paper to sit.
 func connect(tasks []*task, opts RunOptions) error {
 	due := slices.DeleteFunc(slices.Clone(tasks), func(t *task) bool { return len(t.papers) == 0 })
@@ -184,8 +200,8 @@ func connect(tasks []*task, opts RunOptions) error {
 	}
 	for _, t := range due {
 		var err error
-		if t.endpoint, err = endpointOf(t.Subject, opts); errors.Is(err, errUnset) {
-			t.failure = err
+		if t.endpoint, err = endpointOf(t.Subject, opts); errors.Is(err, source.ErrUnset) {
+			t.failure, t.untried = err, true
 			continue
 		} else if err != nil {
 			return err
@@ -198,23 +214,20 @@ func connect(tasks []*task, opts RunOptions) error {
 }
 
 func endpointOf(s *content.Subject, opts RunOptions) (e mcp.Endpoint, err error) {
-	raw, source := opts.Endpoint, "--endpoint"
+	raw, from := opts.Endpoint, "--endpoint"
 	if raw == "" {
-		raw, source = os.Getenv(s.EndpointVariable()), s.EndpointVariable()
+		raw, from = os.Getenv(s.EndpointVariable()), s.EndpointVariable()
 	}
 	if raw == "" {
-		return e, problem.Usagef("%s %w", source, errUnset).Hintf("set it to the engine's URL, or give --endpoint")
+		return e, problem.Usagef("%s %w", from, source.ErrUnset).Hintf("set it to the engine's URL, or give --endpoint")
 	}
 	if e.URL, err = guard.ParseURL(raw); err != nil {
-		return e, problem.Usagef("%s: %w", source, err)
+		return e, problem.Usagef("%s: %w", from, err)
 	}
 	e.AllowPrivate, e.Timeout = opts.AllowPrivate || s.AllowPrivate, opts.Timeout
-	if name := s.TokenVariable(); name != "" {
-		if e.Token = strings.TrimSpace(os.Getenv(name)); e.Token == "" {
-			return e, problem.Usagef("%s %w", name, errUnset).Hintf("set it to the engine's bearer token")
-		} else if strings.ContainsFunc(e.Token, func(c rune) bool { return c <= ' ' || c > '~' }) {
-			return e, problem.Usagef("%s: a bearer token is printable ASCII without spaces", name).Hintf(`leave out the word "Bearer"`)
-		}
+	name := s.TokenVariable()
+	if e.Token = strings.TrimSpace(os.Getenv(name)); name != "" && e.Token == "" {
+		return e, problem.Usagef("%s %w", name, source.ErrUnset).Hintf("set it to the engine's bearer token")
 	}
-	return e, nil
+	return e, source.CheckToken(name, e.Token)
 }

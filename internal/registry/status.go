@@ -61,6 +61,7 @@ type SubjectStatus struct {
 	Subject   string           `json:"subject"`
 	Lifecycle receipt.Optional `json:"lifecycle"` // null before its first receipt
 	Results   []Result         `json:"results"`
+	Service   *ServiceStatus   `json:"service"`
 }
 
 // Status reports without changing anything or using the network.
@@ -84,6 +85,7 @@ func (r *Registry) Status(ctx context.Context) (*Status, error) {
 		if len(standing.Receipts) > 0 {
 			subject.Lifecycle = receipt.Optional(standing.Lifecycle())
 		}
+		subject.Service = serviceStatus(standing.Watch)
 		for _, e := range standing.Exams {
 			subject.Results = append(subject.Results, resultOf(e))
 		}

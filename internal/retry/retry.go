@@ -24,10 +24,15 @@ func Client(inner *http.Client) *http.Client {
 		HTTPClient: inner, RetryMax: 3, RetryWaitMin: 150 * time.Millisecond, RetryWaitMax: time.Second,
 		Backoff: retryablehttp.DefaultBackoff, CheckRetry: worthRetrying, ErrorHandler: retryablehttp.PassthroughErrorHandler,
 	}
-	outer := c.StandardClient()
+	outer := &http.Client{Transport: transport{&retryablehttp.RoundTripper{Client: c}}}
 	outer.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	return outer
 }
+
+type transport struct{ *retryablehttp.RoundTripper }
+
+// CloseIdleConnections lets [http.Client.CloseIdleConnections] reach the inner client.
+func (t transport) CloseIdleConnections() { t.Client.HTTPClient.CloseIdleConnections() }
 
 func worthRetrying(ctx context.Context, resp *http.Response, err error) (bool, error) {
 	if errors.As(err, new(*problem.Error)) {

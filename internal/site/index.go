@@ -1,6 +1,7 @@
 package site
 
 import (
+	"cmp"
 	"html/template"
 
 	"github.com/passport/passport/internal/content"
@@ -8,6 +9,7 @@ import (
 	"github.com/passport/passport/internal/engine"
 	"github.com/passport/passport/internal/ledger"
 	"github.com/passport/passport/internal/receipt"
+	"github.com/passport/passport/internal/surface"
 )
 
 // An Index is the content of [IndexFile]. Nothing in it is signed; all but the
@@ -30,8 +32,27 @@ type Listing struct {
 	Kind      string             `json:"kind"`
 	Lifecycle document.Lifecycle `json:"lifecycle"`
 	Passport  string             `json:"passport"`
-	Declared  *Declared          `json:"declared"` // null once withdrawn
+	Declared  *Declared          `json:"declared"` // null unless it is an engine
 	Results   []ListedResult     `json:"results"`
+	Service   *ListedService     `json:"service"`
+}
+
+// A ListedService is the newest observation of one.
+type ListedService struct {
+	Target      surface.Target       `json:"target"`
+	Status      receipt.Optional     `json:"status"` // null under a revoked key
+	ObservedAt  string               `json:"platform_observed_at"`
+	Fingerprint string               `json:"fingerprint"`
+	LastChange  *document.LastChange `json:"last_change"`
+}
+
+func listService(w document.Watch) *ListedService {
+	o := w.Latest.Observed()
+	s := &ListedService{Target: o.Target, ObservedAt: o.ObservedAt, Fingerprint: cmp.Or(w.Answered, w.Latest).Observed().Fingerprint.Value}
+	if !w.KeyRevoked {
+		s.Status, s.LastChange = receipt.Optional(o.MCP().Status), w.LastChange()
+	}
+	return s
 }
 
 // Declared is what a [Listing] repeats from a manifest.
@@ -59,7 +80,9 @@ func IndexOf(l *ledger.Ledger, name, baseURL string) (*Index, error) {
 	for _, slug := range l.Subjects() {
 		s := l.Standing(slug)
 		listing := Listing{Subject: slug, Kind: "withdrawn", Lifecycle: s.Lifecycle(), Passport: PassportFile(slug)}
-		if s.Declared != nil {
+		if s.Latest != nil {
+			listing.Kind, listing.Service = content.KindService, listService(s.Watch)
+		} else if s.Declared != nil {
 			data, err := l.Object(s.Declared.Declared().ManifestHash)
 			if err != nil {
 				return nil, err

@@ -8,6 +8,9 @@ import (
 	"github.com/passport/passport/internal/pack"
 )
 
+// shownEpochs is how many the page lists. The packs have all.
+const shownEpochs = 100
+
 // A logPage is the epochs and the keys, both newest first.
 type logPage struct {
 	Epochs   []*ledger.Epoch
@@ -22,7 +25,7 @@ func (r *renderer) log() error {
 	if err := pack.Write(l, r.emit); err != nil {
 		return err
 	}
-	p := logPage{Earlier: max(0, len(l.Epochs)-shownHistory), Unsealed: int(l.Unsealed()), Keys: slices.Clone(l.Keys.Keys)}
+	p := logPage{Earlier: max(0, len(l.Epochs)-shownEpochs), Unsealed: int(l.Unsealed()), Keys: slices.Clone(l.Keys.Keys)}
 	p.Epochs = slices.Clone(l.Epochs[p.Earlier:])
 	p.Anchors, _ = l.Anchors()
 	slices.Reverse(p.Epochs)

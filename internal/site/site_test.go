@@ -56,7 +56,7 @@ func TestTextStaysTextAndLinksResolve(t *testing.T) {
 		if bad := regexp.MustCompile("<script|onclick=\"|avascript:|\u202e|\U000E0041").Find(page); bad != nil {
 			t.Errorf("%s has %q", name, bad)
 		}
-		for _, required := range []string{"does not show that an engine is safe", "MostlyNo Engine Passport", "Content-Security-Policy"} {
+		for _, required := range []string{"or a service is safe", "MostlyNo Engine Passport", "Content-Security-Policy"} {
 			if !bytes.Contains(page, []byte(required)) {
 				t.Errorf("%s lacks %q", name, required)
 			}

@@ -9,11 +9,8 @@ import (
 	"github.com/passport/passport/internal/content"
 	"github.com/passport/passport/internal/document"
 	"github.com/passport/passport/internal/engine"
-	"github.com/passport/passport/internal/ledger"
+	"github.com/passport/passport/internal/receipt"
 )
-
-// shownHistory is how many receipts or epochs a page lists. The packs have all.
-const shownHistory = 100
 
 // A subjectPage is a passport for people.
 type subjectPage struct {
@@ -23,8 +20,11 @@ type subjectPage struct {
 	// Unexamined are the declared markets that have no result.
 	Unexamined []string
 	About      template.HTML
-	History    []entryView // newest first
-	Earlier    int         // receipts that History leaves out
+	// These three are a service's.
+	Latest  *receipt.Observation
+	Proof   document.Proofs
+	Lists   []listView
+	History historyPage
 }
 
 type examView struct {
@@ -32,12 +32,6 @@ type examView struct {
 	Proofs    document.Proofs
 	Benchmark *engine.Benchmark // nil if the market had none
 	Doubt     string            // about the claimed time
-}
-
-type entryView struct {
-	*ledger.Entry
-	DatedBy    *ledger.Anchor
-	KeyRevoked bool
 }
 
 func (r *renderer) subjects() error {
@@ -58,25 +52,31 @@ func (r *renderer) subject(slug string) error {
 		return err
 	}
 	name, p := "e/"+slug+"/index.html", &subjectPage{Passport: passport}
-	history := r.ledger.History(slug)
-	p.Earlier = max(0, len(history)-shownHistory)
-	for _, e := range slices.Backward(history[p.Earlier:]) {
-		p.History = append(p.History, entryView{e, r.ledger.DatedBy(e), r.ledger.KeyRevoked(e.KeyID)})
+	if p.History, err = r.history(slug); err != nil {
+		return err
 	}
 	if r.ledger.Withdrawn(slug) {
 		return r.page(name, "withdrawn.html", slug, p)
 	}
-	if err := r.addEngine(p); err != nil {
+	about, err := r.renderMarkdown(content.AboutFile(slug), "../../", 2)
+	if p.About = about.HTML; err != nil {
 		return err
 	}
-	return r.page(name, "engine.html", slug, p)
+	add, templateName := r.addEngine, "engine.html"
+	if passport.Service != nil {
+		add, templateName = r.addService, "service.html"
+	}
+	if err := add(p); err != nil {
+		return err
+	}
+	return r.page(name, templateName, slug, p)
 }
 
 func (r *renderer) addEngine(p *subjectPage) (err error) {
 	if p.Declared, err = engine.RecordedManifest(p.Manifest.Document); err != nil {
 		return err
 	}
-	standing, markets := r.ledger.Standing(p.Subject), p.Declared.Strategy.Markets
+	standing, markets := r.ledger.Standing(p.Subject.Slug), p.Declared.Strategy.Markets
 	for i, e := range standing.Exams {
 		v := examView{Exam: e, Proofs: p.Results[i].Proofs}
 		if facts := v.Proofs.Facts(); facts != nil {
@@ -91,10 +91,7 @@ func (r *renderer) addEngine(p *subjectPage) (err error) {
 	rank := func(v examView) int { return slices.Index(append(slices.Clip(markets), v.Market), v.Market) }
 	slices.SortStableFunc(p.Exams, func(a, b examView) int { return rank(a) - rank(b) })
 	p.Unexamined = slices.DeleteFunc(slices.Clone(markets), func(market string) bool { return standing.Headline(market) != nil })
-
-	about, err := r.renderMarkdown(content.AboutFile(p.Subject), "../../", 2)
-	p.About = about.HTML
-	return err
+	return nil
 }
 
 func (r *renderer) benchmarkOf(e *document.Exam) (*engine.Benchmark, error) {

@@ -33,14 +33,17 @@ type theme struct {
 }
 
 var functions = template.FuncMap{
-	"text":   foreignText,
-	"plain":  text.Visible,
-	"short":  func(hash any) string { return receipt.Short(fmt.Sprint(hash)) },
-	"object": func(hash any) string { return pack.ObjectPath(fmt.Sprint(hash)) },
-	"count":  func(n int, noun string) string { return text.Count(n, noun) },
-	"day":    func(at string) string { return fmt.Sprintf("%.10s", at) },
-	"moment": func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04:05 UTC") },
-	"words":  func(name any) string { return strings.ReplaceAll(fmt.Sprint(name), "_", " ") },
+	"text":    foreignText,
+	"plain":   text.Visible,
+	"short":   func(hash any) string { return receipt.Short(fmt.Sprint(hash)) },
+	"object":  func(hash any) string { return pack.ObjectPath(fmt.Sprint(hash)) },
+	"count":   func(n int, noun string) string { return text.Count(n, noun) },
+	"day":     func(at string) string { return fmt.Sprintf("%.10s", at) },
+	"moment":  func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04:05 UTC") },
+	"page":    func(jsonPath string) string { return strings.TrimSuffix(jsonPath, ".json") + ".html" },
+	"address": address,
+	"json":    prettyJSON,
+	"words":   func(name any) string { return strings.ReplaceAll(fmt.Sprint(name), "_", " ") },
 }
 
 // foreignText shows what someone else wrote so that it can neither hide

@@ -1,0 +1,138 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/passport/passport/internal/problem"
+	"github.com/passport/passport/internal/receipt"
+	"github.com/passport/passport/internal/registry"
+	"github.com/passport/passport/internal/source"
+	"github.com/passport/passport/internal/text"
+)
+
+func (a *app) addCommand() *cobra.Command {
+	var engine registry.Addition
+	var service registry.ServiceOptions
+	var src sourceFlags
+	var protocol string
+	cmd := &cobra.Command{
+		Use:   "add (SLUG --url URL | SLUG -- COMMAND... | --manifest FILE)",
+		Short: "Register an MCP server or an engine",
+		Long: `Add registers a subject and commits its settings. It contacts nothing.
+
+A server's URL or command is public, so write ${VARIABLE} in place of a secret.
+An engine's manifest is checked against every rule and copied in; its URL is
+never stored. Nor is any token, only the name of the variable that holds it.`,
+		Example: `  passport add weather --url https://weather.example/mcp
+  passport add search --url 'https://search.example/mcp?key=${SEARCH_KEY}'
+  passport add files --env FILES_TOKEN -- npx -y @example/files-server ./docs
+  passport add --manifest manifest.json`,
+	}
+	cmd.RunE = a.with(registry.Write, func(ctx context.Context, r *registry.Registry, args []string) error {
+		switch args = src.take(cmd, args); {
+		case protocol != "mcp":
+			return problem.Usagef("--type: this release observes only mcp")
+		case engine.ManifestFile != "" && len(args)+len(src.Headers)+len(src.Env) == 0 && !src.given():
+			engine.TokenEnv, engine.AllowPrivate, engine.Replace = src.TokenEnv, src.AllowPrivate, service.Replace
+			return a.addEngine(ctx, r, engine)
+		case engine.ManifestFile+engine.EndpointEnv != "" || len(args) != 1 || !src.given():
+			return problem.Usagef("add takes a slug with --url URL, a slug with -- COMMAND, or --manifest FILE alone").Hintf(`see "passport add --help"`)
+		}
+		registered, err := r.AddService(ctx, args[0], src.Source, service)
+		if err != nil {
+			return err
+		}
+		return a.result(registered, func() { printRegistered(registered) })
+	})
+	src.registerStored(cmd)
+	serviceFlags(cmd, &service)
+	cmd.Flags().StringVar(&protocol, "type", "mcp", "what the URL speaks")
+	cmd.Flags().StringVar(&engine.ManifestFile, "manifest", "", "an engine's manifest `file`")
+	cmd.Flags().StringVar(&engine.EndpointEnv, "endpoint-env", "", "the `variable` that holds an engine's URL (default: PASSPORT_ENDPOINT_SLUG)")
+	return cmd
+}
+
+func serviceFlags(cmd *cobra.Command, opts *registry.ServiceOptions) {
+	cmd.Flags().BoolVar(&opts.PublishAuthenticated, "publish-authenticated", false, "send a server's credentials, and publish what it shows them")
+	cmd.Flags().BoolVar(&opts.Replace, "replace", false, "replace the settings or manifest of a subject that is registered")
+}
+
+func (a *app) addEngine(ctx context.Context, r *registry.Registry, add registry.Addition) error {
+	s, err := r.Add(ctx, add)
+	if err != nil {
+		return err
+	}
+	added := map[string]any{"subject": s.Slug, "manifest_hash": s.Manifest.Hash(), "endpoint_env": s.EndpointVariable(), "token_env": receipt.Optional(s.TokenVariable())}
+	return a.result(added, func() {
+		sayf("Registered %s %s", s.Slug, s.Manifest.Engine.Version)
+		if name := s.TokenVariable(); name != "" {
+			sayf("Its bearer token is read from $%s.", name)
+		}
+		sayf(`Next: "passport run %s --endpoint URL", or set $%s`, s.Slug, s.EndpointVariable())
+	})
+}
+
+func printRegistered(all ...*registry.Registered) {
+	next := ""
+	for _, r := range all {
+		if r.Skipped != "" {
+			sayf("Skipped %s: %s", text.Quote(r.Name), r.Skipped)
+			continue
+		}
+		sayf("Registered %s", r.Subject)
+		if len(r.Variables) > 0 {
+			sayf("  It needs these variables, whose values are not stored: %s", strings.Join(r.Variables, ", "))
+		}
+		if r.Anonymous {
+			sayf("  It will be observed without its credentials. --replace --publish-authenticated sends them, and publishes what they show.")
+		}
+		if next = cmp.Or(next, "passport run"); r.NeedsExec {
+			next = "passport run --allow-exec"
+		}
+	}
+	if next != "" {
+		sayf("Next: %q", next)
+	}
+}
+
+func (a *app) importCommand() *cobra.Command {
+	var opts registry.ServiceOptions
+	var allowPrivate, allowLiteral bool
+	cmd := &cobra.Command{
+		Use:   "import FILE",
+		Short: "Register the servers of an MCP client's config",
+		Long: `Import reads an "mcpServers" file, VS Code's mcp.json or settings.json, or a
+server.json of the official registry, and registers each server in one commit.
+
+No value of an environment, a header or a URL's query is copied, nor an argument
+that looks like a key: each becomes a variable, which import names. Read the
+commit before you push it, since no rule can recognise every secret.`,
+		Example: "  passport import ../project/.mcp.json\n  passport import server.json", Args: cobra.ExactArgs(1),
+		RunE: a.with(registry.Write, func(ctx context.Context, r *registry.Registry, args []string) error {
+			servers, err := source.ReadConfig(args[0], allowLiteral)
+			if err != nil {
+				return err
+			}
+			for i := range servers {
+				servers[i].Source.AllowPrivate = allowPrivate && servers[i].Source.URL != ""
+			}
+			all, err := r.Import(ctx, servers, opts)
+			if err != nil {
+				return err
+			}
+			if !slices.ContainsFunc(all, func(r *registry.Registered) bool { return r.Skipped == "" }) {
+				err = problem.Usagef("no server was imported")
+			}
+			return a.resultThen(err, map[string]any{"subjects": all}, func() { printRegistered(all...) })
+		}),
+	}
+	serviceFlags(cmd, &opts)
+	allowPrivateFlag(cmd, &allowPrivate)
+	allowLiteralFlag(cmd, &allowLiteral)
+	return cmd
+}

@@ -1,0 +1,162 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/passport/passport/internal/atomicfile"
+	"github.com/passport/passport/internal/gate"
+	"github.com/passport/passport/internal/problem"
+	"github.com/passport/passport/internal/report"
+)
+
+func gateFlags(cmd *cobra.Command, lockfile *string, opts *gate.Options) {
+	cmd.Flags().StringVar(lockfile, "lockfile", gate.LockfileName, "the lockfile's `path`; commands run in its folder")
+	allowExecFlag(cmd, &opts.Observe.AllowExec)
+	timeoutFlag(cmd, &opts.Observe.Timeout)
+	strictFlag(cmd, &opts.Compare)
+	opts.Progress = func(name string, done, of int) { notef("[%d/%d] %s", done, of, report.Plain(name)) }
+}
+
+func (a *app) lockCommand() *cobra.Command {
+	var opts gate.Options
+	var src sourceFlags
+	var lockfile, config string
+	cmd := &cobra.Command{
+		Use:   "lock [NAME...]",
+		Short: "Write the interfaces of a project's MCP servers to a lockfile",
+		Long: `Lock observes a project's servers and writes what they expose to a file that is
+meant to be committed and reviewed. The servers are those of a client's config,
+by default .mcp.json, .vscode/mcp.json, .cursor/mcp.json or mcp.json, and any
+that you name with --url or a command. No secret is written.
+
+Run it again to accept changes. A server that cannot be observed in full keeps
+its old entry, and the command exits 3.`,
+		Example: `  passport lock --allow-exec
+  passport lock --config tools/mcp.json
+  passport lock weather --url https://weather.example/mcp
+  passport lock files -- node server.js`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			l, err := gate.Read(lockfile, true)
+			if err != nil {
+				return err
+			}
+			opts.Names, opts.Observe.AllowPrivate = src.take(cmd, args), src.AllowPrivate
+			switch {
+			case src.given() && (len(opts.Names) != 1 || config != ""):
+				return problem.Usagef("a URL or a command needs one name for its server, and no --config")
+			case src.given():
+				opts.Observe.AllowExec, err = true, l.Add(opts.Names[0], src.Source)
+			case src.TokenEnv != "" || len(src.Headers)+len(src.Env) > 0:
+				return problem.Usagef("--token-env, --header and --env go with --url or a command")
+			default:
+				err = l.UseConfig(config)
+			}
+			if err != nil {
+				return err
+			}
+			servers, verdict, err := l.Lock(cmd.Context(), opts)
+			if err != nil {
+				return err
+			}
+			warnUnknown(servers)
+			return a.resultThen(verdict, map[string]any{"lockfile": lockfile, "servers": servers}, func() {
+				for _, s := range servers {
+					fmt.Printf("server %s: %s\n", report.Plain(s.Name), s.Summary())
+					if s.Comparison != nil {
+						fmt.Print(report.Terminal(s.Comparison.Changes, s.Comparison.Notes))
+					}
+				}
+				if verdict == nil {
+					sayf(`Wrote %s. Commit it, and run "passport check" in CI.`, lockfile)
+				}
+			})
+		},
+	}
+	cmd.Flags().StringVar(&config, "config", "", "the client's config `file` that lists the servers")
+	src.registerStored(cmd)
+	gateFlags(cmd, &lockfile, &opts)
+	return cmd
+}
+
+func warnUnknown(servers []*gate.Server) {
+	for _, s := range servers {
+		if s.Unknown != "" {
+			warnf("%s: %s", report.Plain(s.Name), report.Plain(s.Unknown))
+		}
+		if s.Hint != "" {
+			notef("hint: %s", s.Hint)
+		}
+	}
+}
+
+func (a *app) checkCommand() *cobra.Command {
+	var opts gate.Options
+	var lockfile, policyFile, failOn, sarifFile, summaryFile string
+	cmd := &cobra.Command{
+		Use:   "check [NAME...]",
+		Short: "Compare a project's MCP servers with its lockfile",
+		Long: `Check observes the project's servers and compares each with the lockfile. Rules
+and waivers are read from passport.policy.toml beside it, if there is one.
+
+It exits 1 if the policy refuses a change, by default one that is breaking or
+needs review, and 3 if a server could not be observed, which is never a removal.`,
+		Example: `  passport check --allow-exec
+  passport check --fail-on breaking --sarif passport.sarif --summary "$GITHUB_STEP_SUMMARY"`,
+		RunE: func(cmd *cobra.Command, names []string) error {
+			l, err := gate.Read(lockfile, false)
+			if err != nil {
+				return err
+			}
+			policy, err := l.ReadPolicy(policyFile, failOn)
+			if err != nil {
+				return err
+			}
+			opts.Names = names
+			result, err := l.Check(cmd.Context(), policy, opts)
+			if err != nil {
+				return err
+			}
+			warnUnknown(result.Servers)
+			for _, warning := range result.Warnings {
+				warnf("%s", warning)
+			}
+			if err := writeReports(result, sarifFile, summaryFile); err != nil {
+				return problem.Usagef("%w", err)
+			}
+			return a.resultThen(result.Err(), result, func() { fmt.Print(result.Terminal()) })
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&failOn, "fail-on", "", "the lowest `class` that fails: breaking, needs-review (default), non-breaking, informational or never")
+	flags.StringVar(&policyFile, "policy", "", "the `file` of rules and waivers")
+	flags.StringVar(&sarifFile, "sarif", "", "write the findings to this SARIF `file`")
+	flags.StringVar(&summaryFile, "summary", os.Getenv("GITHUB_STEP_SUMMARY"), "append a Markdown summary to this `file` (default: $GITHUB_STEP_SUMMARY)")
+	allowPrivateFlag(cmd, &opts.Observe.AllowPrivate)
+	gateFlags(cmd, &lockfile, &opts)
+	return cmd
+}
+
+func writeReports(result *gate.Result, sarifFile, summaryFile string) error {
+	if sarifFile != "" {
+		data, err := result.SARIF()
+		if err == nil {
+			err = atomicfile.WriteFile(sarifFile, data)
+		}
+		if err != nil {
+			return fmt.Errorf("--sarif: %w", err)
+		}
+	}
+	if summaryFile == "" {
+		return nil
+	}
+	f, err := os.OpenFile(summaryFile, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644)
+	if err != nil {
+		return fmt.Errorf("--summary: %w", err)
+	}
+	_, err = f.WriteString(result.Markdown())
+	return errors.Join(err, f.Close())
+}

@@ -1,0 +1,136 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/passport/passport/internal/canon"
+	"github.com/passport/passport/internal/change"
+	"github.com/passport/passport/internal/compare"
+	"github.com/passport/passport/internal/contain"
+	"github.com/passport/passport/internal/fetch"
+	"github.com/passport/passport/internal/gate"
+	"github.com/passport/passport/internal/problem"
+	"github.com/passport/passport/internal/report"
+	"github.com/passport/passport/internal/surface"
+	"github.com/passport/passport/internal/text"
+)
+
+func (a *app) diffCommand() *cobra.Command {
+	var src sourceFlags
+	var opts compare.Options
+	var wait time.Duration
+	var markdown bool
+	var failOn, direction, dialect string
+	cmd := &cobra.Command{
+		Use:   "diff OLD NEW",
+		Short: "Say what changed between two observations, and what breaks",
+		Long: `Diff compares two saved observations, passports or live URLs. Inputs must still
+accept every old request, and outputs stay valid for old consumers. A breaking
+schema change comes with an example that a validator has confirmed.
+
+It exits 1 if something breaks, 3 if a side was not observed in full, and else 0.
+With --schema it compares two bare JSON Schemas by pure containment, and exits 0
+if they are compatible, 1 if not, and 3 if there is neither a proof nor an example.`,
+		Example: `  passport diff before.json after.json
+  passport diff before.json https://weather.example/mcp --markdown
+  passport diff --schema input old.json new.json --json`,
+		Args: cobra.ExactArgs(2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if src.take(cmd, nil); cmd.Flags().Changed("schema") {
+				return a.diffSchemas(direction, dialect, args)
+			}
+			threshold, err := gate.ParseThreshold(failOn)
+			if err != nil {
+				return problem.Usagef("--fail-on: %w", err)
+			}
+			var sides [2]*surface.Observation
+			for i, arg := range args {
+				if src.URL = arg; fetch.IsURL(arg) {
+					sides[i], err = src.observe(cmd.Context(), wait)
+				} else {
+					sides[i], err = parseFile(arg, surface.MaxSize, surface.Parse)
+				}
+				if err != nil {
+					return err
+				}
+			}
+			c := compare.Observations(sides[0], sides[1], opts)
+			return a.resultThen(diffVerdict(c, threshold, sides), c, func() {
+				if markdown {
+					fmt.Printf("**%s**\n\n%s", c.Summary, report.Markdown(c.Changes, c.Notes))
+				} else {
+					fmt.Printf("%s%s\n", report.Terminal(c.Changes, c.Notes), c.Summary)
+				}
+			})
+		},
+	}
+	flags := cmd.Flags()
+	flags.BoolVar(&markdown, "markdown", false, "print the result as Markdown")
+	flags.StringVar(&failOn, "fail-on", "breaking", "the lowest `class` that exits 1")
+	flags.StringVar(&direction, "schema", "", "compare two bare schemas, as `input` or output")
+	flags.StringVar(&dialect, "dialect", "", "the `dialect` of a bare schema that names none: draft-07, 2019-09 or 2020-12")
+	strictFlag(cmd, &opts)
+	src.register(cmd)
+	timeoutFlag(cmd, &wait)
+	cobra.CheckErr(flags.MarkHidden("env"))
+	return cmd
+}
+
+func strictFlag(cmd *cobra.Command, opts *compare.Options) {
+	cmd.Flags().BoolVar(&opts.Strict, "strict", false, "judge by pure containment, under which a new optional parameter can break")
+}
+
+func diffVerdict(c *change.Comparison, threshold change.Class, sides [2]*surface.Observation) error {
+	unknown := cmp.Or(incomplete(sides[1], "the new side"), incomplete(sides[0], "the old side"))
+	switch {
+	case c.Highest.AtLeast(threshold) && (unknown == nil || c.Highest == change.Breaking):
+		return problem.Invalidf("the highest class of change is: %s", c.Highest.Words())
+	case sides[1].MCP().Status == surface.Valid && sides[0].MCP().Access != "" && !sides[0].MCP().Answered():
+		return nil // that it has opened up is all there is to find out
+	}
+	return unknown
+}
+
+func (a *app) diffSchemas(direction, dialect string, files []string) (err error) {
+	checker := contain.NewChecker(contain.Budget)
+	if checker.Dialect = contain.Dialects[dialect]; dialect != "" && checker.Dialect == "" {
+		return problem.Usagef("--dialect: want draft-07, 2019-09 or 2020-12")
+	}
+	var schemas [2]any
+	for i, file := range files {
+		if schemas[i], err = parseFile(file, contain.MaxSize, contain.Parse); err != nil {
+			return err
+		}
+	}
+	accepts, refuses := "old", "new"
+	switch direction {
+	case "output":
+		schemas[0], schemas[1], accepts, refuses = schemas[1], schemas[0], refuses, accepts
+	case "input":
+	default:
+		return problem.Usagef("--schema: want input or output")
+	}
+	answer := struct {
+		Compatible  *bool           `json:"compatible"`
+		Example     json.RawMessage `json:"example,omitzero"`
+		Reason      string          `json:"reasonCode,omitempty"`
+		RuleVersion string          `json:"ruleVersion"`
+	}{RuleVersion: compare.RuleVersion}
+	words := "Compatible: the " + refuses + " schema accepts every value that the " + accepts + " one does."
+	switch r := checker.Counterexample(schemas[0], schemas[1]); r.Answer {
+	case contain.None:
+		answer.Compatible = new(true)
+	case contain.Found:
+		answer.Compatible, answer.Example, err = new(false), canon.Encode(r.Example), problem.Invalidf("the change is breaking")
+		words = fmt.Sprintf("Breaking: the %s schema accepts this, and the %s one refuses it: %s", accepts, refuses, text.VisibleJSON(string(answer.Example)))
+	default:
+		answer.Reason, err = r.Reason, problem.Unknownf("there is neither a proof nor an example")
+		words = "Needs review: " + compare.Doubt(r.Reason) + "."
+	}
+	return a.resultThen(err, answer, func() { sayf("%s", words) })
+}

@@ -1,0 +1,155 @@
+// Package change is the result of comparing two observations. Its names follow
+// InterfaceDelta's where the meaning is the same. Package compare has the rules.
+package change
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/passport/passport/internal/canon"
+)
+
+// A Class says what a change means for an existing caller. It is no rating of
+// severity or safety.
+type Class string
+
+// The classes.
+const (
+	Breaking      Class = "breaking"
+	Indeterminate Class = "indeterminate"
+	NonBreaking   Class = "non_breaking"
+	Informational Class = "informational"
+)
+
+// Classes is all of them, highest first.
+var Classes = []Class{Breaking, Indeterminate, NonBreaking, Informational}
+
+// AtLeast reports whether c is a class that ranks as high as another.
+func (c Class) AtLeast(other Class) bool {
+	rank := slices.Index(Classes, c)
+	return rank >= 0 && rank <= slices.Index(Classes, other)
+}
+
+// Words returns what people are shown.
+func (c Class) Words() string {
+	if c == Indeterminate {
+		return "needs review"
+	}
+	return strings.ReplaceAll(string(c), "_", "-")
+}
+
+// MarshalJSON writes null for no class.
+func (c Class) MarshalJSON() ([]byte, error) {
+	if c == "" {
+		return []byte("null"), nil
+	}
+	return canon.Marshal(string(c))
+}
+
+// The states of a comparison.
+const (
+	Baseline  = "baseline" // there was nothing to compare with
+	Unchanged = "unchanged"
+	Changed   = "changed"
+)
+
+// A Summary is a comparison without its changes.
+type Summary struct {
+	State       string `json:"state"`
+	RuleVersion string `json:"ruleVersion"`
+	Counts      Counts `json:"counts"`
+	Highest     Class  `json:"highestClassification"`
+}
+
+// Counts is how many changes there are of each class.
+type Counts struct {
+	Breaking      int `json:"breaking"`
+	NonBreaking   int `json:"nonBreaking"`
+	Informational int `json:"informational"`
+	Indeterminate int `json:"indeterminate"`
+}
+
+func (n *Counts) of(c Class) *int {
+	return map[Class]*int{Breaking: &n.Breaking, Indeterminate: &n.Indeterminate, NonBreaking: &n.NonBreaking, Informational: &n.Informational}[c]
+}
+
+// String returns, for example, "1 breaking, 2 needs review".
+func (s Summary) String() string {
+	var parts []string
+	for _, c := range Classes {
+		if n := *s.Counts.of(c); n > 0 {
+			parts = append(parts, fmt.Sprint(n, " ", c.Words()))
+		}
+	}
+	return cmp.Or(strings.Join(parts, ", "), s.State)
+}
+
+// A Comparison is every change between two observations, the highest class first.
+type Comparison struct {
+	Summary
+	Changes []Change `json:"changes"`
+	Notes   []Note   `json:"notes"`
+}
+
+// A Note is a remark on a comparison as a whole.
+type Note struct {
+	Code    string `json:"code"`
+	Message string `json:"message"`
+}
+
+// A Change is one difference.
+type Change struct {
+	Code       string `json:"code"`
+	Class      Class  `json:"classification"`
+	EntityKind string `json:"entityKind"`
+	EntityID   string `json:"entityId"`
+	Kind       string `json:"capabilityKind,omitempty"`
+	Path       string `json:"path,omitempty"`
+	Reason     string `json:"reasonCode"`
+	// Message is for people; its wording may change.
+	Message string          `json:"message"`
+	Before  json.RawMessage `json:"before,omitzero"`
+	After   json.RawMessage `json:"after,omitzero"`
+	// Example is a value that one schema accepts and the other refuses: the old
+	// one accepts it if it is an input, and the new one if it is an output.
+	Example   json.RawMessage `json:"example,omitzero"`
+	WordDiff  []Span          `json:"wordDiff,omitempty"`
+	RenamedTo string          `json:"renamedTo,omitempty"` // a hint; it stays a removal
+}
+
+// New sums up changes under a version of the rules.
+func New(ruleVersion string, changes []Change) *Comparison {
+	c := &Comparison{Summary: Summary{State: Unchanged, RuleVersion: ruleVersion}, Changes: changes}
+	slices.SortStableFunc(changes, func(a, b Change) int { return slices.Index(Classes, a.Class) - slices.Index(Classes, b.Class) })
+	for _, ch := range changes {
+		*c.Counts.of(ch.Class)++
+	}
+	if len(changes) > 0 {
+		c.State, c.Highest = Changed, changes[0].Class
+	}
+	return c
+}
+
+// MaxStoredSize bounds a comparison as it is stored, with its indentation.
+const MaxStoredSize = 16 << 20
+
+// Storable returns the comparison, less as many of its lowest changes as do not
+// fit. Its counts stay whole.
+func (c Comparison) Storable() (*Comparison, error) {
+	size := 0
+	for i, ch := range c.Changes {
+		data, err := canon.MarshalExact([]any{[]any{ch}}) // at its depth in the file
+		if err != nil {
+			return nil, err
+		}
+		if size += canon.IndentedSize(data); size > MaxStoredSize {
+			c.Notes = append(slices.Clone(c.Notes), Note{"CHANGES_OMITTED", fmt.Sprintf("%d more changes are counted but not listed", len(c.Changes)-i)})
+			c.Changes = c.Changes[:i]
+			break
+		}
+	}
+	return &c, nil
+}

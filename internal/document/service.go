@@ -1,0 +1,145 @@
+package document
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/passport/passport/internal/canon"
+	"github.com/passport/passport/internal/change"
+	"github.com/passport/passport/internal/receipt"
+	"github.com/passport/passport/internal/surface"
+)
+
+// ServiceNotice is part of every service's passport.
+const ServiceNotice = "A passport is evidence of what a service declared to one observer at one time. It does not show who owns the service, that it is safe, or that its tools do what they say."
+
+// A Subject is a slug. In a service's passport it is an object, as the interface
+// specification has it, with the slug as one more member.
+type Subject struct {
+	Slug string `json:"slug"`
+	*surface.Target
+}
+
+// subjectObject has no methods, and so is read and written member by member.
+type subjectObject Subject
+
+// MarshalJSON writes a string or an object.
+func (s Subject) MarshalJSON() ([]byte, error) {
+	if s.Target == nil {
+		return canon.Marshal(s.Slug)
+	}
+	return canon.Marshal(subjectObject(s))
+}
+
+// UnmarshalJSON reads either.
+func (s *Subject) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		return canon.Unmarshal(data, &s.Slug)
+	}
+	return canon.Unmarshal(data, (*subjectObject)(s))
+}
+
+// Service is the part of a passport that only a service has.
+type Service struct {
+	SchemaVersion string `json:"schemaVersion"`
+	// InspectedAt, Protocols and Comparison are of the newest observation.
+	InspectedAt string             `json:"inspectedAt"`
+	Protocols   []surface.Protocol `json:"protocols"`
+	Comparison  change.Summary     `json:"comparison"`
+	LastChange  *LastChange        `json:"lastChange"`
+	// The inventory and its fingerprint are of the newest that has one, so an
+	// outage shows the last surface that was seen.
+	InventoryObservedAt receipt.Optional     `json:"inventoryObservedAt"`
+	Fingerprints        surface.Fingerprints `json:"fingerprints"`
+	surface.Inventory
+	SignedByRevokedKey bool `json:"signedByRevokedKey"`
+	// Observations are the receipts of all the above, oldest first.
+	Observations []Evidence `json:"observations"`
+}
+
+// LastChange is the newest observation of a change.
+type LastChange struct {
+	InspectedAt string         `json:"inspectedAt"`
+	Comparison  change.Summary `json:"comparison"`
+	Path        string         `json:"path"` // of its JSON file, relative to the passport
+}
+
+// ChangePath returns a change's permanent page, relative to its passport and
+// without an extension.
+func ChangePath(r *receipt.Receipt) string {
+	return fmt.Sprintf("changes/%.10s-%.16s", r.ObservedAt, r.ID)
+}
+
+// A Watch is what a service's observations add up to.
+type Watch struct {
+	Latest *receipt.Receipt
+	// Answered is the newest with an inventory, and Changed the newest that saw
+	// the service change. Either may be nil.
+	Answered, Changed *receipt.Receipt
+	// KeyRevoked means that the observation does not count: anyone may have signed it.
+	KeyRevoked bool
+}
+
+// add takes the next observation. Once a good key has signed one, those under a
+// revoked key leave the passport.
+func (w *Watch) add(r *receipt.Receipt, keyRevoked func(id string) bool) {
+	w.Latest, w.KeyRevoked = r, keyRevoked(r.KeyID)
+	for _, kept := range []**receipt.Receipt{&w.Answered, &w.Changed} {
+		if *kept != nil && !w.KeyRevoked && keyRevoked((*kept).KeyID) {
+			*kept = nil
+		}
+	}
+	o := r.Observed()
+	if o.MCP().Answered() {
+		w.Answered = r
+	}
+	if o.ChangesHash != "" && o.MCP().Access != "" {
+		w.Changed = r
+	}
+}
+
+// LastChange returns nil if the service was never seen to change.
+func (w Watch) LastChange() *LastChange {
+	if w.Changed == nil {
+		return nil
+	}
+	return &LastChange{w.Changed.ObservedAt, w.Changed.Observed().Comparison, ChangePath(w.Changed) + ".json"}
+}
+
+func (p *Passport) addService(s *Standing, in Inputs) error {
+	latest, shown := s.Latest.Observed(), cmp.Or(s.Answered, s.Latest).Observed()
+	seen, err := Restore(shown, in.Object)
+	if err != nil {
+		return err
+	}
+	p.Kind, p.Notice, p.Subject.Target = "service", ServiceNotice, &latest.Target
+	p.Service = &Service{
+		SchemaVersion: surface.SchemaVersion, InspectedAt: latest.ObservedAt, Protocols: latest.Protocols, Comparison: latest.Comparison, LastChange: s.LastChange(),
+		Fingerprints: seen.Fingerprints, Inventory: seen.Inventory, SignedByRevokedKey: s.KeyRevoked,
+	}
+	if s.Answered != nil {
+		p.InventoryObservedAt = receipt.Optional(shown.ObservedAt)
+	}
+	for _, r := range s.Receipts {
+		p.Observations = append(p.Observations, Evidence{r.ID, r.Envelope, in.Proofs(r).described()})
+	}
+	return nil
+}
+
+// Restore puts an observation back together from its receipt and its object.
+func Restore(r *receipt.Observation, object func(hash string) ([]byte, error)) (*surface.Observation, error) {
+	o := surface.New(r.Target, r.MCP(), surface.Inventory{})
+	o.Protocols, o.InspectedAt, o.Fingerprints.Passport = r.Protocols, r.ObservedAt, r.Fingerprint
+	if r.InventoryHash == "" {
+		return o, nil
+	}
+	data, err := object(string(r.InventoryHash))
+	if err != nil {
+		return nil, err
+	}
+	if hash := canon.Hash(data); hash != string(r.InventoryHash) {
+		return nil, fmt.Errorf("the inventory hashes to %s, but the signed inventory_hash is %s", receipt.Short(hash), receipt.Short(string(r.InventoryHash)))
+	}
+	o.Inventory = surface.Inventory{}
+	return o, canon.Unmarshal(data, &o.Inventory)
+}

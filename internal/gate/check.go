@@ -1,0 +1,128 @@
+package gate
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/passport/passport/internal/change"
+	"github.com/passport/passport/internal/problem"
+	"github.com/passport/passport/internal/report"
+	"github.com/passport/passport/internal/text"
+)
+
+// A Result is the outcome of a check.
+type Result struct {
+	// Verdict is "passed", "failed", or "unknown" if nothing failed but something
+	// could not be observed.
+	Verdict  string    `json:"verdict"`
+	Servers  []*Server `json:"servers"`
+	Findings []Finding `json:"findings"`
+	Warnings []string  `json:"warnings"`
+
+	lockfile *Lockfile
+}
+
+// Check observes the servers and judges what changed. It writes nothing.
+func (l *Lockfile) Check(ctx context.Context, p *Policy, opts Options) (*Result, error) {
+	servers, err := l.observe(ctx, opts)
+	if err != nil {
+		return nil, err
+	}
+	r, now := &Result{Verdict: "passed", Servers: servers, lockfile: l}, time.Now()
+	for _, s := range servers {
+		if s.Comparison == nil {
+			continue
+		}
+		for _, c := range s.Comparison.Changes {
+			// A list that was cut short is something unobserved, not something to review.
+			if c.EntityKind != "inventory" || s.Unknown == "" {
+				r.Findings = append(r.Findings, p.judge(s.Name, c, now))
+			}
+		}
+	}
+	for i, w := range p.Waivers {
+		if w.lastDay < now.UTC().Format(time.DateOnly) {
+			r.Warnings = append(r.Warnings, fmt.Sprintf("waiver %d expired on %s", i+1, w.lastDay))
+		}
+	}
+	for i, rule := range p.Rules {
+		if rule.Server != "" && l.Servers[rule.Server] == nil {
+			r.Warnings = append(r.Warnings, fmt.Sprintf("rule %d is for %s, which is not a locked server", i+1, text.Quote(rule.Server)))
+		}
+	}
+	if err := r.Err(); problem.KindOf(err) == problem.Invalid {
+		r.Verdict = Failed
+	} else if err != nil {
+		r.Verdict = "unknown"
+	}
+	return r, nil
+}
+
+// Err returns the verdict as an exit status.
+func (r *Result) Err() error {
+	if failed := slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return f.Outcome != Failed }); len(failed) > 0 {
+		return problem.Invalidf("the policy refuses %s", text.Count(len(failed), "change")).Hintf(`once reviewed, "passport lock" accepts them`)
+	}
+	return unobserved(r.Servers)
+}
+
+// Terminal returns the result for a terminal.
+func (r *Result) Terminal() string {
+	return r.layOut(report.Plain, report.Terminal, "server %s: %s\n", "%s:\n")
+}
+
+// Markdown returns the result for a job summary, of which GitHub takes 1 MiB.
+func (r *Result) Markdown() string {
+	const most = 1000 << 10
+	page := "## MCP interfaces: " + r.Verdict + "\n" + r.layOut(report.Code, report.Markdown, "\n### %s: %s\n", "\n%s:\n\n")
+	if len(page) > most {
+		return page[:strings.LastIndex(page[:most], "\n")] + "\n\nThe rest is in the job's log.\n"
+	}
+	return page
+}
+
+func (r *Result) layOut(quote func(string) string, list func([]change.Change, []change.Note) string, serverFormat, headingFormat string) string {
+	var b strings.Builder
+	for _, s := range r.Servers {
+		fmt.Fprintf(&b, serverFormat, quote(s.Name), s.Summary())
+		var headings []string
+		groups := map[string][]change.Change{}
+		for _, f := range r.Findings {
+			if f.Server != s.Name {
+				continue
+			}
+			heading := map[string]string{Failed: "Refused", Allowed: "Allowed", Waived: "Waived until " + f.WaiverExpires + ", because " + quote(f.WaiverReason)}[f.Outcome]
+			if f.Outcome == Failed && f.WaiverExpires != "" {
+				heading += ", since its waiver expired on " + f.WaiverExpires
+			}
+			if groups[heading] == nil {
+				headings = append(headings, heading)
+			}
+			groups[heading] = append(groups[heading], f.Change)
+		}
+		for _, heading := range headings {
+			fmt.Fprintf(&b, headingFormat, heading)
+			b.WriteString(list(groups[heading], nil))
+		}
+		if s.Comparison != nil {
+			b.WriteString(list(nil, s.Comparison.Notes))
+		}
+	}
+	return b.String()
+}
+
+// Summary says in a few of our own words what became of a server.
+func (s *Server) Summary() string {
+	switch {
+	case s.Unknown == "":
+		return s.Comparison.String()
+	case s.Status == "not_tried":
+		return "not tried"
+	case s.observation != nil:
+		return "not observed in full (" + s.Status + ")"
+	}
+	return "not observed from here (" + s.Status + ")"
+}

@@ -1,0 +1,183 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/passport/passport/internal/canon"
+	"github.com/passport/passport/internal/change"
+	"github.com/passport/passport/internal/compare"
+	"github.com/passport/passport/internal/observe"
+	"github.com/passport/passport/internal/problem"
+	"github.com/passport/passport/internal/source"
+	"github.com/passport/passport/internal/surface"
+	"github.com/passport/passport/internal/text"
+)
+
+// Options is how the servers are observed and compared.
+type Options struct {
+	Observe observe.Options
+	Compare compare.Options
+	Names   []string // empty for all
+	// Progress is told of each server as it ends.
+	Progress func(name string, done, of int)
+}
+
+// A Server is what became of one.
+type Server struct {
+	Name string `json:"server"`
+	// Status is the observation's, "not_tried", or "removed" from the config.
+	Status string `json:"status"`
+	// Unknown says why the server was not observed, or not all of it.
+	Unknown    string             `json:"unknown,omitempty"`
+	Hint       string             `json:"hint,omitempty"`
+	Comparison *change.Comparison `json:"comparison"`
+
+	observation *surface.Observation // if it is conclusive
+	misuse      bool                 // it is Unknown for want of a flag or a variable
+}
+
+// observe looks at the servers, and compares each with what is locked.
+func (l *Lockfile) observe(ctx context.Context, opts Options) ([]*Server, error) {
+	listed, err := l.servers()
+	if err != nil {
+		return nil, err
+	}
+	known := slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(listed)), maps.Keys(l.Servers)))))
+	if len(known) == 0 {
+		return nil, problem.Usagef("there are no servers").Hintf(`name a client's file with --config, or one server with "passport lock NAME --url URL"`)
+	}
+	for _, name := range opts.Names {
+		if !slices.Contains(known, name) {
+			return nil, problem.Usagef("there is no server %s", text.Quote(name)).Hintf("the servers are %s", text.ShellWords(known...))
+		}
+	}
+	var servers []*Server
+	var jobs []*observe.Job
+	opts.Observe.Dir = l.dir()
+	for _, name := range known {
+		if len(opts.Names) > 0 && !slices.Contains(opts.Names, name) {
+			continue
+		}
+		s, job := &Server{Name: name, Status: "removed"}, (*observe.Job)(nil)
+		if entry, present := listed[name]; entry.Skipped != "" {
+			s.notTried(errors.New(entry.Skipped))
+		} else if present {
+			if job, err = observe.Prepare(entry.Source, entry.Withheld, opts.Observe); err != nil {
+				s.notTried(err)
+			}
+		}
+		servers, jobs = append(servers, s), append(jobs, job)
+	}
+	observe.Many(ctx, jobs, func(i int, o observe.Outcome) {
+		if o.Err != nil {
+			servers[i].notTried(o.Err)
+		} else {
+			servers[i].saw(o.Observation)
+		}
+		opts.Progress(servers[i].Name, o.Done, o.Of)
+	})
+	for _, s := range servers {
+		s.compare(l.Servers[s.Name], opts.Compare)
+	}
+	return servers, ctx.Err()
+}
+
+func (s *Server) notTried(err error) {
+	s.Status, s.Unknown, s.Hint, s.misuse = "not_tried", err.Error(), problem.HintOf(err), !errors.Is(err, source.ErrUnset)
+}
+
+func (s *Server) saw(o *surface.Observation) {
+	p := o.MCP()
+	if s.Status = p.Status; p.Access != "" {
+		s.observation = o
+	}
+	if p.Status != surface.Valid {
+		s.Unknown = cmp.Or(p.Reason, p.Status)
+	}
+}
+
+func (s *Server) compare(locked *Locked, opts compare.Options) {
+	only := func(code string, class change.Class, message string) {
+		s.Comparison = change.New(compare.RuleVersion, []change.Change{{Code: code, Class: class, EntityKind: "endpoint", EntityID: s.Name, Reason: "CONFIG_CHANGED", Message: message}})
+	}
+	switch {
+	case s.Status == "removed":
+		only("ENDPOINT_REMOVED", change.Breaking, "it is locked, and no longer in the project's config")
+	case locked == nil || locked.Observation == nil:
+		only("ENDPOINT_NOT_LOCKED", change.Indeterminate, "it is in the project's config, and not yet locked")
+	case s.observation != nil:
+		s.Comparison = compare.Observations(locked.Observation, s.observation, opts)
+	}
+}
+
+// unobserved returns the error for servers of which something is unknown, or nil.
+func unobserved(servers []*Server) error {
+	unknown := slices.DeleteFunc(slices.Clone(servers), func(s *Server) bool { return s.Unknown == "" })
+	switch {
+	case len(unknown) == 0:
+		return nil
+	case slices.ContainsFunc(unknown, func(s *Server) bool { return s.misuse }):
+		return problem.Usagef("%s could not be tried", text.Count(len(unknown), "server"))
+	}
+	return problem.Unknownf("%s could not be observed in full", text.Count(len(unknown), "server"))
+}
+
+// Add makes a server of its own part of the project. It is written once it is locked.
+func (l *Lockfile) Add(name string, s source.Source) error {
+	if key, err := s.CheckPublic(); err != nil {
+		return problem.Usagef("%s: %w", key, err)
+	}
+	if l.Servers[name] == nil {
+		l.Servers[name] = new(Locked)
+	}
+	l.Servers[name].Source = &s
+	return nil
+}
+
+// Lock observes the servers and writes the lockfile. One that cannot be observed in
+// full keeps its old entry, and is the verdict that is returned with the others.
+func (l *Lockfile) Lock(ctx context.Context, opts Options) (servers []*Server, verdict, err error) {
+	if servers, err = l.observe(ctx, opts); err != nil {
+		return nil, nil, err
+	}
+	changed := false
+	for _, s := range servers {
+		switch {
+		case s.Status == "removed":
+			delete(l.Servers, s.Name)
+		case s.Unknown != "":
+			s.Comparison = nil
+			continue
+		case l.Servers[s.Name] == nil || l.Servers[s.Name].Observation == nil:
+			s.Comparison = compare.Observations(nil, s.observation, opts.Compare)
+			l.Servers[s.Name] = &Locked{Source: cmp.Or(l.Servers[s.Name], new(Locked)).Source, Observation: settled(s.observation)}
+		default:
+			l.Servers[s.Name].Observation = settled(s.observation)
+		}
+		changed = true
+	}
+	if changed {
+		err = l.Write()
+	}
+	return servers, unobserved(servers), err
+}
+
+// settled leaves out what differs from one look to the next.
+func settled(o *surface.Observation) *surface.Observation {
+	o.InspectedAt = ""
+	for i, c := range o.Capabilities {
+		if c.Definition != nil {
+			o.Capabilities[i].Definition = canon.Encode(c.Normal())
+		}
+	}
+	for _, f := range []*surface.Fact{&o.Server.Identity, &o.Server.Capabilities} {
+		if f.Value != nil {
+			f.Value = canon.Encode(f.Decoded())
+		}
+	}
+	return o
+}

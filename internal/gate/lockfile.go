@@ -1,0 +1,148 @@
+// Package gate pins the interfaces of a project's MCP servers in a lockfile, and
+// judges later observations against it. It needs no registry and no key.
+package gate
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/passport/passport/internal/atomicfile"
+	"github.com/passport/passport/internal/canon"
+	"github.com/passport/passport/internal/problem"
+	"github.com/passport/passport/internal/source"
+	"github.com/passport/passport/internal/surface"
+	"github.com/passport/passport/internal/text"
+)
+
+// The usual names of the two files.
+const (
+	LockfileName = "passport.lock.json"
+	PolicyName   = "passport.policy.toml"
+)
+
+// MaxLockfileSize bounds a lockfile.
+const MaxLockfileSize = 256 << 20
+
+// usualConfigs are where clients keep a project's servers.
+var usualConfigs = []string{".mcp.json", ".vscode/mcp.json", ".cursor/mcp.json", "mcp.json"}
+
+// A Lockfile is the reviewed state of each server. It holds no time, so locking
+// again changes it only if a server changed.
+type Lockfile struct {
+	Version int `json:"lockfile_version"`
+	// Config is the client's file that lists the servers, relative to the lockfile.
+	// It is read again each time, so that a check sees a new command or version.
+	Config  string             `json:"config,omitempty"`
+	Servers map[string]*Locked `json:"servers"`
+
+	file string
+}
+
+// Locked is one server.
+type Locked struct {
+	// Source is set for a server that is not in the config.
+	Source      *source.Source       `json:"source,omitzero"`
+	Observation *surface.Observation `json:"observation"`
+}
+
+// Read reads a lockfile. With orNew, one that does not exist yet is empty.
+func Read(file string, orNew bool) (*Lockfile, error) {
+	l := &Lockfile{Version: 1, Servers: map[string]*Locked{}, file: file}
+	data, err := text.ReadFile(file, MaxLockfileSize)
+	if errors.Is(err, fs.ErrNotExist) && orNew {
+		return l, nil
+	} else if err != nil {
+		return nil, problem.Usagef("%w", err).Hintf(`"passport lock" writes a lockfile`)
+	}
+	if err := l.parse(data); err != nil {
+		return nil, problem.Usagef("%s: %w", text.Visible(file), err).Hintf(`restore it from git, or remove it and run "passport lock"`)
+	}
+	return l, nil
+}
+
+func (l *Lockfile) parse(data []byte) (err error) {
+	if l.Version = 0; canon.Extract(data, l) == nil && l.Version != 1 {
+		return errors.New("$.lockfile_version: this release reads version 1")
+	}
+	if err := canon.Unmarshal(data, l); err != nil {
+		return err
+	}
+	if l.Servers == nil {
+		l.Servers = map[string]*Locked{}
+	}
+	for _, name := range slices.Sorted(maps.Keys(l.Servers)) {
+		locked, at := l.Servers[name], canon.Path("servers", name)
+		if locked == nil || locked.Observation == nil {
+			return fmt.Errorf("%s: there is no observation", at)
+		}
+		if locked.Observation, err = locked.Observation.Rederived(); err != nil {
+			return fmt.Errorf("%s.observation: %w", at, err)
+		}
+		if locked.Source == nil {
+			continue
+		}
+		if key, err := locked.Source.Check(); err != nil {
+			return fmt.Errorf("%s.source.%s: %w", at, key, err)
+		}
+	}
+	return nil
+}
+
+// Write replaces the lockfile.
+func (l *Lockfile) Write() error {
+	data, err := canon.Format(l)
+	if err != nil {
+		return err
+	}
+	if len(data) > MaxLockfileSize {
+		return problem.Usagef("the lockfile would be larger than %d MiB", MaxLockfileSize>>20).Hintf("use several, with --lockfile")
+	}
+	// Invisible characters are spelt out, since this file is there to be reviewed.
+	return atomicfile.WriteFile(l.file, []byte(text.VisibleJSON(string(data))))
+}
+
+func (l *Lockfile) dir() string { return filepath.Dir(l.file) }
+
+// UseConfig names the client's file. With "", a new lockfile takes the usual one.
+func (l *Lockfile) UseConfig(file string) error {
+	if file == "" {
+		for _, name := range usualConfigs {
+			if _, err := os.Stat(filepath.Join(l.dir(), name)); err == nil && l.Config == "" && len(l.Servers) == 0 {
+				l.Config = name
+			}
+		}
+		return nil
+	}
+	from, err1 := filepath.Abs(l.dir())
+	to, err2 := filepath.Abs(file)
+	relative, err3 := filepath.Rel(from, to)
+	l.Config = filepath.ToSlash(relative)
+	return errors.Join(err1, err2, err3)
+}
+
+// servers returns the project's servers as they are now, by name.
+func (l *Lockfile) servers() (map[string]source.Server, error) {
+	all := map[string]source.Server{}
+	if l.Config != "" {
+		listed, err := source.ReadConfig(filepath.Join(l.dir(), filepath.FromSlash(l.Config)), false)
+		if err != nil {
+			return nil, err
+		}
+		for _, s := range listed {
+			if s.Skipped != source.Disabled {
+				all[s.Name] = s
+			}
+		}
+	}
+	for name, locked := range l.Servers {
+		if locked.Source != nil {
+			all[name] = source.Server{Name: name, Source: *locked.Source}
+		}
+	}
+	return all, nil
+}

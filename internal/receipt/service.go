@@ -1,0 +1,52 @@
+package receipt
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/passport/passport/internal/change"
+	"github.com/passport/passport/internal/surface"
+)
+
+// An Observation is the record of one look at a service. The bulk of it is in
+// objects, so a receipt for a service that has not changed adds nothing else.
+type Observation struct {
+	Header
+	Target      surface.Target      `json:"target"`
+	Protocols   []surface.Protocol  `json:"protocols"`
+	Fingerprint surface.Fingerprint `json:"fingerprint"`
+	// InventoryHash names a [surface.Inventory]. It is null if the service did not answer.
+	InventoryHash Optional `json:"inventory_hash"`
+	// Comparison is with what was last known, under the rules of that day.
+	Comparison change.Summary `json:"comparison"`
+	// ComparedWith is the newest receipt that the comparison drew on.
+	ComparedWith Optional `json:"compared_with"`
+	// ChangesHash names the whole [change.Comparison], if anything changed.
+	ChangesHash Optional `json:"changes_hash"`
+}
+
+// Observed returns a receipt's observation, or nil if it is of another type.
+func (r *Receipt) Observed() *Observation {
+	o, _ := r.Body.(*Observation)
+	return o
+}
+
+// MCP returns how the attempt to speak MCP went.
+func (o *Observation) MCP() surface.Protocol { return o.Protocols[0] }
+
+// Objects returns the inventory and the changes.
+func (o *Observation) Objects() []string {
+	return slices.DeleteFunc([]string{string(o.InventoryHash), string(o.ChangesHash)}, func(hash string) bool { return hash == "" })
+}
+
+func (o *Observation) check() error {
+	switch {
+	case len(o.Protocols) == 0:
+		return errors.New("$.protocols: missing")
+	case o.MCP().Answered() != (o.InventoryHash != ""):
+		return errors.New("$.inventory_hash: there is one if, and only if, the service answered")
+	case (o.Comparison.State == change.Changed) != (o.ChangesHash != ""):
+		return errors.New("$.changes_hash: there is one if, and only if, something changed")
+	}
+	return nil
+}

@@ -1,0 +1,121 @@
+package registry
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io/fs"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/passport/passport/internal/canon"
+	"github.com/passport/passport/internal/content"
+	"github.com/passport/passport/internal/problem"
+	"github.com/passport/passport/internal/slug"
+	"github.com/passport/passport/internal/source"
+	"github.com/passport/passport/internal/text"
+)
+
+// ServiceOptions apply to each service that a command registers.
+type ServiceOptions struct {
+	PublishAuthenticated bool
+	Replace              bool // allows new settings for one that is registered
+}
+
+// A Registered is a service as add and import report it.
+type Registered struct {
+	Subject string `json:"subject"`
+	Name    string `json:"name,omitempty"` // in the imported file
+	// Variables must be set for a run. No value is ever stored.
+	Variables []string `json:"variables"`
+	NeedsExec bool     `json:"needs_allow_exec"`
+	// Anonymous is set if it has credentials that a run will not send.
+	Anonymous bool   `json:"credentials_withheld"`
+	Skipped   string `json:"skipped,omitempty"`
+}
+
+// AddService registers a service and commits its file. It contacts nothing.
+func (r *Registry) AddService(ctx context.Context, subject string, s source.Source, opts ServiceOptions) (*Registered, error) {
+	registered, err := r.writeService(subject, s, opts)
+	if err != nil {
+		return nil, err
+	}
+	return registered, r.commit(ctx, "Register "+subject, content.SubjectFile(subject))
+}
+
+// Import registers the servers of a client's file in one commit. One that cannot be
+// is skipped, with the reason.
+func (r *Registry) Import(ctx context.Context, servers []source.Server, opts ServiceOptions) (all []*Registered, err error) {
+	var slugs []string
+	for _, s := range servers {
+		subject := slugFor(s.Name, slugs)
+		registered := &Registered{Subject: subject, Skipped: s.Skipped}
+		if s.Skipped == "" {
+			if registered, err = r.writeService(subject, s.Source, opts); problem.KindOf(err) == problem.Usage {
+				registered = &Registered{Subject: subject, Skipped: err.Error()}
+			} else if err != nil {
+				return nil, err
+			}
+		}
+		registered.Name, all, slugs = s.Name, append(all, registered), append(slugs, subject)
+	}
+	var written, files []string
+	for _, registered := range all {
+		if registered.Skipped == "" {
+			written, files = append(written, registered.Subject), append(files, content.SubjectFile(registered.Subject))
+		}
+	}
+	return all, r.commit(ctx, "Register "+listing(written), files...)
+}
+
+var notSlug = regexp.MustCompile(`[^a-z0-9]+`)
+
+// slugFor derives a slug that is the same in every import. Where the name's ASCII
+// does not tell it from others, part of its hash does.
+func slugFor(name string, taken []string) string {
+	base := strings.Trim(notSlug.ReplaceAllString(strings.ToLower(name), "-"), "-")
+	lossless := !strings.ContainsFunc(name, func(c rune) bool { return c > '~' }) && len(base) <= 40
+	for _, candidate := range []string{base, base + "-mcp"} {
+		if lossless && slug.Check(candidate) == nil && !slices.Contains(taken, candidate) {
+			return candidate
+		} else if slices.Contains(taken, candidate) {
+			break
+		}
+	}
+	return strings.Trim(strings.TrimRight(base[:min(len(base), 31)], "-")+"-"+canon.Hash([]byte(name))[:8], "-")
+}
+
+func (r *Registry) writeService(subject string, src source.Source, opts ServiceOptions) (*Registered, error) {
+	if err := slug.Check(subject); err != nil {
+		return nil, problem.Usagef("%w", err)
+	} else if r.Ledger.Withdrawn(subject) {
+		return nil, errWithdrawn(subject)
+	}
+	if key, err := src.CheckPublic(); err != nil {
+		return nil, problem.Usagef("%s: %w", key, err)
+	}
+	s := &content.Subject{Slug: subject, Kind: content.KindService, Source: src, PublishAuthenticated: opts.PublishAuthenticated}
+	data := s.Encode()
+	if _, err := text.Read(bytes.NewReader(data), 32<<10); err != nil {
+		return nil, problem.Usagef("its settings cannot be stored: %w", err)
+	}
+	switch old, err := content.ReadSettings(r.root.FS(), subject); {
+	case err != nil && !errors.Is(err, fs.ErrNotExist) && !opts.Replace:
+		return nil, err
+	case err == nil && old.Kind != s.Kind, r.Ledger.Standing(subject).Declared != nil:
+		return nil, errOtherKind(subject)
+	case err == nil && !opts.Replace && string(old.Encode()) != string(data):
+		return nil, problem.Usagef("%s is already registered, with other settings; --replace takes these", subject)
+	case err != nil || string(old.Encode()) != string(data):
+		if err := r.write(content.SubjectFile(subject), data); err != nil {
+			return nil, err
+		}
+	}
+	observable := s.Observable()
+	return &Registered{Subject: subject, Variables: observable.Variables(), NeedsExec: len(src.Command) > 0, Anonymous: src.HasCredentials() && !opts.PublishAuthenticated}, nil
+}
+
+func errOtherKind(subject string) error {
+	return problem.Usagef("%s is a subject of another kind, and that cannot change", subject).Hintf("choose another slug")
+}

@@ -1,0 +1,219 @@
+package registry
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/passport/passport/internal/atomicfile"
+	"github.com/passport/passport/internal/canon"
+	"github.com/passport/passport/internal/content"
+	"github.com/passport/passport/internal/exam"
+	"github.com/passport/passport/internal/mcp"
+	"github.com/passport/passport/internal/observe"
+	"github.com/passport/passport/internal/problem"
+	"github.com/passport/passport/internal/receipt"
+	"github.com/passport/passport/internal/surface"
+	"github.com/passport/passport/internal/text"
+)
+
+// Evidence is signed only if it is this recent, allowing for two clocks.
+const maxEvidenceAge, clockSkew = 24 * time.Hour, 5 * time.Minute
+
+// An evidenceFile is what a job without the key saw of one subject.
+type evidenceFile struct {
+	Version int    `json:"evidence_version"`
+	Issuer  string `json:"issuer"`
+	Subject string `json:"subject"`
+	// Settings is the hash of the subject's settings, as the job read them.
+	Settings    string               `json:"settings_hash"`
+	Observation *surface.Observation `json:"observation,omitzero"`
+	Exams       []*exam.Evidence     `json:"exams,omitempty"`
+	// Unreached is the state of an engine that gave no verdict.
+	Unreached mcp.State `json:"unreached,omitempty"`
+}
+
+// Gather is the half of a run that needs no key. It writes what it saw to
+// DIR/FOLDER/SLUG.json, for [RunOptions.From], and changes nothing in the registry.
+func (r *Registry) Gather(ctx context.Context, opts RunOptions, dir string) (outcomes Outcomes, err error) {
+	tasks, err := r.schedule(opts)
+	if err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return nil, problem.Usagef("--out: %w", err)
+	}
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	if err := r.look(ctx, tasks, opts); err != nil {
+		return nil, err
+	}
+	for _, t := range tasks {
+		o, shard := t.outcome(), opts.Shard
+		if len(opts.Slugs) > 0 && shard.Count == 0 {
+			shard.Only = t.Slug
+		}
+		name := path.Join(shard.folder(), t.Slug+".json")
+		if outcomes = append(outcomes, o); o.Status == Skipped || o.Status == NotTried {
+			err = errors.Join(err, root.RemoveAll(name)) // an earlier run's
+			continue
+		}
+		file := evidenceFile{Version: 1, Issuer: r.Config.Issuer, Subject: t.Slug, Settings: canon.Hash(t.Encode()), Observation: t.observation, Exams: t.evidence}
+		if t.failure != nil {
+			file.Unreached = mcp.StateOf(t.failure)
+		}
+		data, formatErr := canon.Format(file)
+		if err = errors.Join(err, formatErr); formatErr == nil {
+			err = errors.Join(err, atomicfile.Write(root, name, data, 0o644))
+		}
+	}
+	return outcomes, err
+}
+
+// readEvidence gives each task what its own shard saw. The jobs that wrote the
+// folder may have run a stranger's code, so a bad file costs only its subject.
+func (r *Registry) readEvidence(tasks []*task, dir string) error {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return problem.Usagef("--from: %w", err)
+	}
+	defer root.Close()
+	files, err := r.findEvidence(root.FS())
+	if err != nil {
+		return err
+	}
+	for _, t := range tasks {
+		if t.Kind == content.KindEngine && len(t.papers) == 0 {
+			continue
+		}
+		switch names := files[t.Slug]; len(names) {
+		case 0:
+			err = errors.New("there is no evidence of it")
+		case 1:
+			if err = r.admit(t, root.FS(), names[0]); err != nil {
+				err = fmt.Errorf("%s: %w", names[0], err)
+			}
+		default:
+			err = fmt.Errorf("both %s and %s speak for it", names[0], names[1])
+		}
+		if err != nil {
+			t.observation, t.evidence, t.failure, t.untried, t.noEvidence = nil, nil, err, true, true
+		}
+	}
+	return nil
+}
+
+// findEvidence returns, by subject, the files that are in a folder entitled to them.
+func (r *Registry) findEvidence(fsys fs.FS) (map[string][]string, error) {
+	folders, err := fs.ReadDir(fsys, ".")
+	if err != nil {
+		return nil, problem.Usagef("--from: %w", err)
+	}
+	files := map[string][]string{}
+	var count uint64
+	for _, folder := range folders {
+		shard, ok := shardOfFolder(folder.Name())
+		if !ok || !folder.IsDir() {
+			r.Warnf(`%s is not a folder that "run --out" wrote`, text.Visible(folder.Name()))
+			continue
+		}
+		if count = cmp.Or(count, shard.Count); shard.Count != 0 && shard.Count != count {
+			return nil, problem.Usagef("--from: there are shards of %d and of %d, so it is unclear which may speak for a subject", count, shard.Count).Hintf("keep those of one run")
+		}
+		entries, _ := fs.ReadDir(fsys, folder.Name()) // its subjects are reported as having no evidence
+		for _, e := range entries {
+			subject, isJSON := strings.CutSuffix(e.Name(), ".json")
+			if name := path.Join(folder.Name(), e.Name()); isJSON && shard.Has(subject) {
+				files[subject] = append(files[subject], name)
+			} else if isJSON {
+				r.Warnf("%s is ignored: that subject is not this shard's", text.Visible(name))
+			}
+		}
+	}
+	// A subject that had a job of its own is no shard's.
+	for subject, names := range files {
+		if own := path.Join(Shard{Only: subject}.folder(), subject+".json"); slices.Contains(names, own) {
+			files[subject] = []string{own}
+		}
+	}
+	return files, nil
+}
+
+func (r *Registry) admit(t *task, fsys fs.FS, name string) error {
+	data, err := text.ReadFS(fsys, name, surface.MaxSize)
+	if err != nil {
+		return errors.Unwrap(err) // the caller names the file
+	}
+	var file evidenceFile
+	if err := canon.Unmarshal(data, &file); err != nil {
+		return err
+	}
+	switch {
+	case file.Version != 1:
+		return errors.New("this release reads evidence_version 1")
+	case file.Issuer != r.Config.Issuer || file.Subject != t.Slug:
+		return errors.New("it is about another subject or registry")
+	case file.Settings != canon.Hash(t.Encode()):
+		return fmt.Errorf("%s has changed since it was made", content.SubjectFile(t.Slug))
+	case t.Kind == content.KindService && file.Observation != nil:
+		return r.admitObservation(t, file.Observation)
+	case t.Kind == content.KindEngine && slices.Contains(surface.Failures, string(file.Unreached)):
+		t.failure = &mcp.Error{State: file.Unreached, Err: errors.New("its shard did not reach it")}
+		return nil
+	case t.Kind == content.KindEngine:
+		return r.admitExams(t, file.Exams)
+	}
+	return errors.New("it holds no observation")
+}
+
+func (r *Registry) admitObservation(t *task, claimed *surface.Observation) (err error) {
+	if t.observation, err = claimed.Rederived(); err != nil {
+		return err
+	}
+	source := t.Observable()
+	if !reflect.DeepEqual(t.observation.Subject, source.Target()) || t.observation.MCP().Observer.Authenticated != source.HasCredentials() {
+		return errors.New("it is of another address, or was made with other credentials")
+	}
+	return cmp.Or(r.checkFresh(t.Slug, claimed.InspectedAt), observe.CheckForeign(t.observation, source))
+}
+
+func (r *Registry) admitExams(t *task, claimed []*exam.Evidence) error {
+	for _, paper := range t.papers {
+		i := slices.IndexFunc(claimed, func(e *exam.Evidence) bool {
+			return e != nil && e.Payload != nil && e.Payload.Market == paper.Market && string(e.Payload.BenchmarkID) == paper.BenchmarkID()
+		})
+		if i < 0 {
+			return fmt.Errorf("it has no exam on %s; give --benchmark to both halves of a run", cmp.Or(paper.BenchmarkID(), paper.Market))
+		}
+		e, err := claimed[i].Rederived(t.Manifest, paper)
+		if err = cmp.Or(err, r.checkFresh(t.Slug, claimed[i].Payload.ObservedAt)); err != nil {
+			return err
+		}
+		t.evidence = append(t.evidence, e)
+	}
+	return nil
+}
+
+// checkFresh keeps old evidence from being signed as new, or signed twice.
+func (r *Registry) checkFresh(slug, observedAt string) error {
+	at, err := time.Parse(receipt.TimeLayout, observedAt)
+	history := r.Ledger.History(slug)
+	switch age := time.Since(at); {
+	case err != nil || at.Format(receipt.TimeLayout) != observedAt || age < -clockSkew || age > maxEvidenceAge:
+		return errors.New("its time is not within the last 24 hours")
+	case len(history) > 0 && history[len(history)-1].ObservedAt >= observedAt:
+		return errors.New("it is no newer than the subject's last receipt")
+	}
+	return nil
+}

@@ -1,0 +1,106 @@
+package registry
+
+import (
+	"slices"
+
+	"github.com/passport/passport/internal/change"
+	"github.com/passport/passport/internal/engine"
+	"github.com/passport/passport/internal/mcp"
+	"github.com/passport/passport/internal/problem"
+	"github.com/passport/passport/internal/receipt"
+	"github.com/passport/passport/internal/surface"
+)
+
+// What a run did about a subject.
+const (
+	Examined  = "examined"
+	Observed  = "observed"
+	Skipped   = "skipped"   // its results stand
+	NotTried  = "not_tried" // for want of a variable, a flag or usable evidence
+	Unreached = "unreached"
+)
+
+// An Outcome is what a run did about one subject.
+type Outcome struct {
+	Subject string `json:"subject"`
+	Kind    string `json:"kind"`
+	Status  string `json:"status"`
+	// State is that of a service's endpoint, or of an engine's that was not reached.
+	State string `json:"state,omitempty"`
+	Error string `json:"error,omitempty"`
+	Hint  string `json:"hint,omitempty"`
+
+	// ManifestRecorded is set if a changed manifest was recorded without an exam.
+	ManifestRecorded bool     `json:"manifest_recorded,omitzero"`
+	Results          []Result `json:"results,omitempty"`
+
+	Fingerprint string             `json:"fingerprint,omitempty"`
+	Comparison  *change.Comparison `json:"comparison,omitzero"`
+	// ReceiptID is empty if a recent receipt says the same of the service.
+	ReceiptID string `json:"receipt_id,omitempty"`
+
+	noEvidence bool // the job that was to observe it left none that can be used
+}
+
+// outcome says what came of a task, before anything is signed.
+func (t *task) outcome() Outcome {
+	o := Outcome{Subject: t.Slug, Kind: t.Kind, Status: Skipped, noEvidence: t.noEvidence}
+	switch {
+	case t.untried, t.failure != nil && mcp.StateOf(t.failure) == mcp.Blocked:
+		o.Status = NotTried
+	case t.failure != nil:
+		o.Status, o.State = Unreached, string(mcp.StateOf(t.failure))
+	case len(t.evidence) > 0:
+		o.Status = Examined
+	case t.observation != nil:
+		p := t.observation.MCP()
+		if o.Status, o.State, o.Fingerprint = Observed, p.Status, t.observation.Fingerprints.Passport.Value; p.Status != surface.Valid {
+			o.Error = p.Reason
+		}
+		if p.Access == "" {
+			o.Status = Unreached
+		}
+	}
+	if t.failure != nil {
+		o.Error, o.Hint = t.failure.Error(), problem.HintOf(t.failure)
+	}
+	for _, e := range t.standing {
+		o.Results = append(o.Results, resultOf(e))
+	}
+	return o
+}
+
+func (o Outcome) recorded() bool {
+	return o.Status == Examined || o.ManifestRecorded || o.ReceiptID != ""
+}
+
+func (o Outcome) rejected() bool {
+	return slices.ContainsFunc(o.Results, func(r Result) bool { return r.Tier == receipt.Optional(engine.Rejected) })
+}
+
+// Outcomes is the outcome of a run.
+type Outcomes []Outcome
+
+// Err returns the run's verdict. A recorded result is a success whatever it
+// says, unless strict is set.
+func (all Outcomes) Err(strict bool) error {
+	some := func(match func(Outcome) bool) bool { return slices.ContainsFunc(all, match) }
+	was := func(status string) bool { return some(func(o Outcome) bool { return o.Status == status }) }
+	switch reached := was(Examined) || was(Observed); {
+	case strict && some(Outcome.rejected):
+		return problem.Invalidf("an engine is REJECTED")
+	case strict && some(func(o Outcome) bool { return o.Comparison != nil && o.Comparison.Highest == change.Breaking }):
+		return problem.Invalidf("a service has a breaking change")
+	case strict && was(Unreached):
+		return problem.Invalidf("a subject was not reached")
+	case !reached && was(Unreached):
+		return problem.Unknownf("no subject was reached")
+	case !reached && !some(Outcome.recorded) && some(func(o Outcome) bool { return o.noEvidence }):
+		return problem.Unknownf("there was no evidence to sign")
+	case !reached && !some(Outcome.recorded) && was(NotTried):
+		return problem.Usagef("no subject was tried")
+	case strict && was(NotTried):
+		return problem.Invalidf("a subject was not tried")
+	}
+	return nil
+}

@@ -1,0 +1,69 @@
+package site
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/passport/passport/internal/change"
+	"github.com/passport/passport/internal/document"
+	"github.com/passport/passport/internal/ledger"
+)
+
+// rowsPerPage is how much history a page has, or the passport at most.
+const rowsPerPage = 100
+
+// A historyPage is some of a subject's receipts, newest first.
+type historyPage struct {
+	Rows    []historyRow
+	Earlier string // the page before, or ""
+}
+
+// A historyRow is a receipt, and those just before it that saw the same. So a
+// site grows with changes, and not with runs; the packs have every receipt.
+type historyRow struct {
+	*ledger.Entry
+	DatedBy    *ledger.Anchor
+	KeyRevoked bool
+	ChangePage string
+	Repeats    int
+	Since      string
+}
+
+// history returns the newest page of a subject's history, and emits the others.
+// They are numbered from the oldest, so a full one never moves.
+func (r *renderer) history(slug string) (page historyPage, err error) {
+	var rows []historyRow
+	for _, e := range r.ledger.History(slug) {
+		row := historyRow{Entry: e, KeyRevoked: r.ledger.KeyRevoked(e.KeyID)}
+		o := e.Observed()
+		if o != nil && o.ChangesHash != "" {
+			row.ChangePage = document.ChangePath(e.Receipt) + ".html"
+		}
+		if n := len(rows) - 1; o != nil && n >= 0 && rows[n].continuedBy(row) {
+			row.Repeats, row.Since, rows = rows[n].Repeats+1, cmp.Or(rows[n].Since, rows[n].ObservedAt), rows[:n]
+		}
+		rows = append(rows, row)
+	}
+	number := 0
+	for chunk := range slices.Chunk(rows, rowsPerPage) {
+		earlier := ""
+		if number > 0 {
+			earlier = fmt.Sprintf("history-%d.html", number)
+			if err := r.page("e/"+slug+"/"+earlier, "history.html", slug, page); err != nil {
+				return page, err
+			}
+		}
+		for i := range chunk {
+			chunk[i].DatedBy = r.ledger.DatedBy(chunk[i].Entry)
+		}
+		slices.Reverse(chunk)
+		page, number = historyPage{chunk, earlier}, number+1
+	}
+	return page, nil
+}
+
+func (row historyRow) continuedBy(next historyRow) bool {
+	a, b := row.Observed(), next.Observed()
+	return a != nil && a.Comparison.State == change.Unchanged && a.Comparison == b.Comparison && a.Fingerprint == b.Fingerprint && row.KeyRevoked == next.KeyRevoked
+}

@@ -1,0 +1,151 @@
+// Package source says how to reach an MCP server without saying any secret.
+// Wherever a secret belongs, a source names a variable instead: ${NAME}, or
+// ${NAME:-default}. Sources are therefore safe to commit and to publish.
+package source
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/passport/passport/internal/surface"
+)
+
+// A Source is a URL or a command. Its tags are the keys of subject.toml and of a lockfile.
+type Source struct {
+	URL      string            `toml:"url,omitempty" json:"url,omitempty"`
+	Command  []string          `toml:"command,omitempty" json:"command,omitempty"`
+	Dir      string            `toml:"dir,omitempty" json:"dir,omitempty"`
+	TokenEnv string            `toml:"token_env,omitempty" json:"token_env,omitempty"`
+	Headers  map[string]string `toml:"headers,omitempty" json:"headers,omitempty"`
+	Env      map[string]string `toml:"env,omitempty" json:"env,omitempty"`
+
+	AllowPrivate bool `toml:"allow_private,omitempty" json:"allow_private,omitzero"`
+	// AllowLiteral is the user's word that what looks like a secret is none.
+	AllowLiteral bool `toml:"allow_literal,omitempty" json:"allow_literal,omitzero"`
+}
+
+var (
+	variable = regexp.MustCompile(`\$\{([A-Za-z_][A-Za-z0-9_]*)(:-[^}]*)?\}`)
+	envName  = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]{0,127}$`)
+)
+
+// CheckEnv checks the name of a variable, if one is given. The error does not
+// repeat it, since the likeliest mistake is to give the secret itself.
+func CheckEnv(name string) error {
+	switch {
+	case name != "" && (!envName.MatchString(name) || issuedToken.MatchString(name)):
+		return errors.New("want the name of an environment variable, not its value")
+	case strings.EqualFold(name, "PASSPORT_SIGNING_KEY"), strings.EqualFold(name, "PASSPORT_KEY_FILE"):
+		return errors.New("the signing key is never sent to a subject; name another variable")
+	}
+	return nil
+}
+
+// Variables returns the names that a source needs, sorted.
+func (s *Source) Variables() (names []string) {
+	if s.TokenEnv != "" {
+		names = append(names, s.TokenEnv)
+	}
+	for _, template := range slices.Concat([]string{s.URL, s.Dir}, s.Command, slices.Collect(maps.Values(s.Headers)), slices.Collect(maps.Values(s.Env))) {
+		for _, match := range variable.FindAllStringSubmatch(template, -1) {
+			names = append(names, match[1])
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Check returns the first faulty key and its fault. No error repeats a value.
+func (s *Source) Check() (key string, err error) {
+	u, _ := parseTemplate(s.URL)
+	switch isCommand := len(s.Command) > 0; {
+	case isCommand == (s.URL != ""):
+		return "url", errors.New("give either a URL or a command")
+	case isCommand && s.Command[0] == "":
+		return "command", errors.New("the program's name is empty")
+	case isCommand && (s.TokenEnv != "" || len(s.Headers) > 0):
+		return "command", errors.New("a token or header is for a URL; pass a command's secrets in its environment")
+	case !isCommand && (len(s.Env) > 0 || s.Dir != ""):
+		return "url", errors.New("an environment or a folder is for a command")
+	case !isCommand && u == nil && !strings.HasPrefix(s.URL, "${"):
+		return "url", errors.New("want a URL that begins with https:// or http://")
+	}
+	if err := CheckEnv(s.TokenEnv); err != nil {
+		return "token_env", err
+	}
+	for _, name := range slices.Concat(s.Variables(), slices.Collect(maps.Keys(s.Env))) {
+		if err := CheckEnv(name); err != nil {
+			return "env", err
+		}
+	}
+	for name := range s.Headers {
+		if !httpguts.ValidHeaderFieldName(name) {
+			return "headers", errors.New(`want each as "Name: value"`)
+		}
+	}
+	return "", nil
+}
+
+// CheckPublic is [Source.Check] for a source that is to be stored.
+func (s *Source) CheckPublic() (key string, err error) {
+	if key, err := s.Check(); err != nil || s.AllowLiteral {
+		return key, err
+	}
+	w := &withholder{values: map[string]string{}}
+	if w.source(*s); len(w.places) > 0 {
+		return w.places[0].key, fmt.Errorf("%s may be a secret, and git never forgets; write ${NAME} in its place, or use --allow-literal (allow_literal = true) if it is public", w.places[0].what)
+	}
+	return "", nil
+}
+
+// HasCredentials reports whether the source sends a token, a password or a header
+// from a variable.
+func (s *Source) HasCredentials() bool {
+	u, _ := parseTemplate(s.URL)
+	return s.TokenEnv != "" || u != nil && u.User != nil || slices.ContainsFunc(slices.Collect(maps.Values(s.Headers)), variable.MatchString)
+}
+
+var userinfo = regexp.MustCompile(`^([a-zA-Z][a-zA-Z0-9+.-]*://)([^/?#]*)@`)
+
+// Anonymous returns the source without those.
+func (s Source) Anonymous() Source {
+	s.TokenEnv, s.Headers, s.URL = "", maps.Clone(s.Headers), userinfo.ReplaceAllString(s.URL, "$1")
+	maps.DeleteFunc(s.Headers, func(_, value string) bool { return variable.MatchString(value) })
+	return s
+}
+
+// standIn takes a variable's place in any part of a URL, the port included.
+const standIn = "60606"
+
+func parseTemplate(template string) (*url.URL, error) {
+	u, err := url.Parse(variable.ReplaceAllString(template, standIn))
+	if err != nil || u.Hostname() == "" || u.Scheme != "https" && u.Scheme != "http" {
+		return nil, errors.New("not a URL")
+	}
+	return u, nil
+}
+
+// Target returns the source's public name. A URL's user and query are never part of it.
+func (s Source) Target() surface.Target {
+	if !s.AllowLiteral {
+		s, _ = Withhold("withheld", s)
+	}
+	label, _, _ := strings.Cut(userinfo.ReplaceAllString(s.URL, "$1"), "?")
+	label, _, _ = strings.Cut(label, "#")
+	t := surface.Target{InputURL: label, Command: s.Command}
+	if u, err := parseTemplate(s.URL); err == nil && (!strings.Contains(u.Host, standIn) || strings.Contains(label, u.Host)) {
+		t.Scheme, t.Hostname, t.Origin = u.Scheme, strings.ToLower(u.Hostname()), u.Scheme+"://"+strings.ToLower(u.Host)
+		if t.EffectivePort, err = strconv.Atoi(u.Port()); err != nil {
+			t.EffectivePort = map[string]int{"http": 80, "https": 443}[u.Scheme]
+		}
+	}
+	return t
+}
