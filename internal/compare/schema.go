@@ -196,7 +196,7 @@ func (p *schemaPair) harmless(e edit) {
 		p.add(e, change.Indeterminate, reason, "a property is no longer declared, so it may be "+map[bool]string{false: "ignored", true: "left out"}[p.output])
 	case e.keyword == "properties" && e.named && !e.before.present && slices.ContainsFunc(p.edits, newlyRequired):
 		// The edit of "required" speaks for both.
-	case reason == restricted || reason == relaxed:
+	case reason == restricted || reason == relaxed || dropped && p.moved(e):
 		p.add(e, change.NonBreaking, "SCHEMA_REWRITTEN", "its schema was rewritten")
 	default:
 		p.add(e, change.NonBreaking, reason, message)

@@ -57,17 +57,17 @@ func (s *solver) firstMultiple(f *formula, step, low, high *big.Rat, tries int) 
 		start = floorTo(high, step)
 	}
 	answer := None
-	up, down := start, new(big.Rat).Sub(start, step)
+	up, down := start, start
 	for range tries {
 		var candidates []any
 		if high == nil || up.Cmp(high) <= 0 {
 			candidates = append(candidates, decimal(up))
 		}
-		if low == nil || down.Cmp(low) >= 0 {
+		if down != up && (low == nil || down.Cmp(low) >= 0) {
 			candidates = append(candidates, decimal(down))
 		}
 		v, a := s.firstThatFits(f, candidates...)
-		if answer = either(answer, a); a == Found || len(candidates) == 0 {
+		if answer = either(answer, a); a == Found || len(candidates) == 0 && down != up {
 			return v, answer
 		}
 		up, down = new(big.Rat).Add(up, step), new(big.Rat).Sub(down, step)

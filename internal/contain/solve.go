@@ -32,7 +32,8 @@ type projection struct {
 type solution struct {
 	value   any
 	answer  Answer
-	assumed bool // the goal was open, and something took it to have no value
+	assumed bool   // the goal was open, and something took it to have no value
+	doubt   string // why the answer is unknown
 }
 
 func newSolver(steps int) *solver {
@@ -89,7 +90,9 @@ func either(first, second Answer) Answer {
 func (s *solver) solve(f *formula) (value any, answer Answer) {
 	defer s.descend()()
 	if known, seen := s.solved[f]; seen {
-		s.solved[f] = solution{known.value, known.answer, true}
+		if s.solved[f] = (solution{known.value, known.answer, true, known.doubt}); known.answer == Unknown {
+			s.doubt = known.doubt
+		}
 		return known.value, known.answer
 	}
 	start := len(s.refuted)
@@ -107,7 +110,7 @@ func (s *solver) solve(f *formula) (value any, answer Answer) {
 		}
 		s.refuted = s.refuted[:start]
 	}
-	s.solved[f] = solution{value: value, answer: answer}
+	s.solved[f] = solution{value: value, answer: answer, doubt: s.doubt}
 	return value, answer
 }
 

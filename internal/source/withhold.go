@@ -120,6 +120,9 @@ func (w *withholder) header(name, value string) string {
 
 func (w *withholder) argument(i int, previous, arg string) string {
 	what, match := fmt.Sprint("argument ", i), assignment.FindStringSubmatch(arg)
+	if match != nil && match[2] == "=" && match[1][0] != '-' && previous != "-e" && previous != "--env" && strings.Contains(arg, " ") && !scheme.MatchString(match[3]) {
+		match = nil // a line for a shell that begins by setting a variable
+	}
 	switch {
 	case strings.HasPrefix(previous, "-") && !strings.Contains(previous, "=") && secretName.MatchString(previous) && !strings.HasPrefix(arg, "-"):
 		return w.take(previous, arg, what)

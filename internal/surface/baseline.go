@@ -18,9 +18,7 @@ func Baseline(history []*Observation) *Observation {
 			p.Revision = known.MCP().Revision
 			known.Protocols = []Protocol{p}
 		default:
-			earlier := known.Inventory
-			known = new(*o)
-			known.Inventory = o.over(earlier)
+			known = New(o.Subject, p, o.over(known.Inventory))
 		}
 	}
 	return known

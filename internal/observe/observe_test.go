@@ -1,0 +1,290 @@
+package observe_test
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/passport/passport/internal/canon"
+	"github.com/passport/passport/internal/example"
+	"github.com/passport/passport/internal/observe"
+	"github.com/passport/passport/internal/source"
+	"github.com/passport/passport/internal/surface"
+)
+
+func look(t *testing.T, s source.Source) *surface.Observation {
+	t.Helper()
+	job, err := observe.Prepare(s, nil, observe.Options{AllowPrivate: true, AllowExec: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	o, err := job.Run(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return o
+}
+
+func serve(t *testing.T, h http.Handler) string {
+	server := httptest.NewServer(h)
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
+// outline puts an observation on one line.
+func outline(o *surface.Observation) string {
+	words := []string{o.MCP().Status, o.MCP().Revision}
+	for _, l := range o.Lists {
+		if l.Status != surface.NotAdvertised {
+			words = append(words, fmt.Sprint(l.Status, " ", l.TruncatedReason, " ", l.Count))
+		}
+	}
+	return strings.Join(strings.Fields(strings.Join(words, " ")), " ")
+}
+
+func TestTheOfficialSDK(t *testing.T) {
+	notes := func(*http.Request) *sdk.Server { return example.Notes(1) }
+	for want, handler := range map[string]http.Handler{
+		"2026-07-28 streamable-http": sdk.NewStreamableHTTPHandler(notes, &sdk.StreamableHTTPOptions{Stateless: true}),
+		"2025-11-25 streamable-http": sdk.NewStreamableHTTPHandler(notes, &sdk.StreamableHTTPOptions{JSONResponse: true}),
+		"2025-11-25 sse":             sdk.NewSSEHandler(notes, nil),
+	} {
+		o := look(t, source.Source{URL: serve(t, handler)})
+		if p := o.MCP(); p.Revision+" "+p.Transport != want || p.Status != surface.Valid || len(o.Capabilities) != 5 ||
+			o.Server.Instructions.Decoded() != "Search before you add a note." || !strings.Contains(string(o.Server.Identity.Value), "example-notes") {
+			t.Errorf("%s: got %+v", want, o)
+		}
+	}
+}
+
+// A call is one request to a mock.
+type call struct {
+	http.ResponseWriter
+	*http.Request
+	ID     json.RawMessage
+	Method string
+	Params struct {
+		Cursor          *string
+		ProtocolVersion string
+	}
+}
+
+func (c *call) result(format string, args ...any) {
+	c.ResponseWriter.Header().Set("Content-Type", "application/json")
+	fmt.Fprintf(c, `{"jsonrpc":"2.0","id":%s,"result":%s}`, c.ID, fmt.Sprintf(format, args...))
+}
+
+func (c *call) refuse(status, code int, data string) {
+	c.ResponseWriter.Header().Set("Content-Type", "application/json")
+	c.WriteHeader(status)
+	fmt.Fprintf(c, `{"jsonrpc":"2.0","id":%s,"error":{"code":%d,"message":"REMOTE WORDS","data":%s}}`, map[bool]string{true: "null", false: string(c.ID)}[code == -32000], code, data)
+}
+
+func (c *call) Write(p []byte) (int, error) { return c.ResponseWriter.Write(p) }
+
+// A mock is a 2025-06-18 server with one tool, but for the methods that it names.
+type mock map[string]func(*call)
+
+func (m mock) start(t *testing.T) string {
+	return serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		c := new(call)
+		_ = json.NewDecoder(r.Body).Decode(c) // a GET or a DELETE has no body
+		c.ResponseWriter, c.Request = w, r
+		switch method := cmp.Or(c.Method, r.Method); {
+		case !strings.HasSuffix(method, "/list") && !slices.Contains(strings.Fields("server/discover initialize notifications/initialized GET DELETE"), method):
+			t.Errorf("the observer sent %s", method)
+		case m[method] != nil:
+			m[method](c)
+		case method == "initialize":
+			w.Header().Set("Mcp-Session-Id", "s")
+			c.result(`{"protocolVersion":"2025-06-18","capabilities":{"tools":{}}}`)
+		case method == "tools/list":
+			c.result(`{"tools":[{"name":"a"}]}`)
+		case c.ID != nil:
+			c.refuse(200, -32601, "null")
+		}
+	}))
+}
+
+func status(code int, header ...string) func(*call) {
+	return func(c *call) {
+		for i := 0; i < len(header); i += 2 {
+			c.ResponseWriter.Header().Set(header[i], header[i+1])
+		}
+		c.WriteHeader(code)
+	}
+}
+
+func result(s string) func(*call) { return func(c *call) { c.result("%s", s) } }
+
+func TestQuirks(t *testing.T) {
+	const whole = "valid 2025-06-18 complete 1"
+	var forgot atomic.Bool
+	var waiting atomic.Value
+	for name, c := range map[string]struct {
+		mock
+		want string
+	}{
+		"discover gives -32601": {mock{}, whole},
+		"discover gives 400":    {mock{"server/discover": func(c *call) { c.refuse(400, -32000, "null") }}, whole},
+		"discover gives 500":    {mock{"server/discover": status(500)}, whole},
+		"discover gives 202":    {mock{"server/discover": status(202)}, whole},
+		"discover names older":  {mock{"server/discover": func(c *call) { c.refuse(400, -32022, `{"supported":["2025-06-18"]}`) }}, whole},
+		"discover names newer":  {mock{"server/discover": func(c *call) { c.refuse(400, -32022, `{"supported":["2030-01-01"]}`) }}, "unsupported_version"},
+		"discover only": {mock{"initialize": status(400), "server/discover": func(c *call) {
+			if h := c.Request.Header; h.Get("Mcp-Method") == "server/discover" && h.Get("Mcp-Protocol-Version") == "2026-07-28" {
+				c.result(`{"supportedVersions":["2026-07-28"],"capabilities":{"tools":{}}}`)
+			}
+		}}, "valid 2026-07-28 complete 1"},
+		"no counter-offer": {mock{"initialize": func(c *call) {
+			if c.Params.ProtocolVersion != "2024-11-05" {
+				c.refuse(200, -32602, "null")
+				return
+			}
+			c.result(`{"protocolVersion":"2024-11-05","capabilities":{"tools":{}}}`)
+		}}, "valid 2024-11-05 complete 1"},
+		"a batch": {mock{"tools/list": func(c *call) {
+			c.ResponseWriter.Header().Set("Content-Type", "application/json")
+			fmt.Fprintf(c, `[{"jsonrpc":"2.0","id":%s,"result":{"tools":[{"name":"a"}]}}]`, c.ID)
+		}}, whole},
+		"hangs up, and goes on when asked": {mock{
+			"tools/list": func(c *call) {
+				waiting.Store(string(c.ID))
+				status(200, "Content-Type", "text/event-stream")(c)
+				fmt.Fprint(c, "id: 7\nretry: 1\ndata:\n\n")
+			},
+			"GET": func(c *call) {
+				status(200, "Content-Type", "text/event-stream")(c)
+				if c.Request.Header.Get("Last-Event-ID") == "7" {
+					fmt.Fprintf(c, "data: {\"jsonrpc\":\"2.0\",\"id\":%s,\"result\":{\"tools\":[{\"name\":\"a\"}]}}\n\n", waiting.Load())
+				}
+			}}, whole},
+		"an empty cursor is a cursor": {mock{"tools/list": func(c *call) {
+			c.result("%s", map[bool]string{true: `{"tools":[{"name":"a"}],"nextCursor":""}`, false: `{"tools":[{"name":"b"}]}`}[c.Params.Cursor == nil])
+		}}, "valid 2025-06-18 complete 2"},
+		"an empty cursor for ever": {mock{"tools/list": result(`{"tools":[{"name":"a"}],"nextCursor":""}`)}, whole},
+		"a stuck cursor":           {mock{"tools/list": result(`{"tools":[{"name":"a"}],"nextCursor":"x"}`)}, "truncated 2025-06-18 incomplete repeated_cursor 1"},
+		"endless pages":            {mock{"tools/list": func(c *call) { c.result(`{"tools":[],"nextCursor":"%s"}`, c.ID) }}, "truncated 2025-06-18 incomplete page_limit 0"},
+		"no list in the result":    {mock{"tools/list": result(`{}`)}, "truncated 2025-06-18 incomplete malformed_result 0"},
+		"a refused list":           {mock{"tools/list": func(c *call) { c.refuse(200, -32603, "null") }}, "truncated 2025-06-18 incomplete request_failed 0"},
+		"5,000 tools in 200 pages": {mock{"tools/list": func(c *call) {
+			page, _ := strconv.Atoi(*cmp.Or(c.Params.Cursor, new("0")))
+			tools := make([]string, 25)
+			for i := range tools {
+				tools[i] = fmt.Sprintf(`{"name":"t%d","description":%q}`, 25*page+i, strings.Repeat("word ", 600))
+			}
+			c.result(`{"tools":[%s],"nextCursor":%s}`, strings.Join(tools, ","), map[bool]string{true: "null", false: fmt.Sprintf(`"%d"`, page+1)}[page == 199])
+		}}, "valid 2025-06-18 complete 5000"},
+		"the session is lost between pages": {mock{"tools/list": func(c *call) {
+			switch {
+			case forgot.Load():
+				c.result(`{"tools":[{"name":"a"}]}`)
+			case c.Params.Cursor == nil:
+				c.result(`{"tools":[{"name":"of the first session"}],"nextCursor":"2"}`)
+			default:
+				forgot.Store(true)
+				c.WriteHeader(404)
+			}
+		}}, whole},
+		"advertised, but cannot be listed": {mock{"initialize": result(`{"protocolVersion":"2025-06-18","capabilities":{"tools":{},"resources":{}}}`)}, whole + " unsupported 0 unsupported 0"},
+		"null for no tools":                {mock{"tools/list": result(`{"tools":null}`)}, "valid 2025-06-18 complete 0"},
+		"odd tools void no others": {mock{"tools/list": result(`{"tools":[null,7,{"name":"a"},{"name":"a","title":"twin"},{"name":"b","name":"c"},{"name":"d","title":"` + "\xff" + `"},
+			{"name":"e","inputSchema":{"properties":{"x":true}}},{"name":"f","x":` + strings.Repeat("[", 200) + strings.Repeat("]", 200) + `}]}`)}, "valid 2025-06-18 complete 8"},
+		"a web page": {mock{"server/discover": status(200, "Content-Type", "text/html"), "initialize": status(200, "Content-Type", "text/html")}, "not_mcp"},
+		"an event stream that names another origin": {mock{"server/discover": status(405), "initialize": status(405), "GET": func(c *call) {
+			status(200, "Content-Type", "text/event-stream")(c)
+			fmt.Fprintf(c, "event: endpoint\ndata: %s\n\n", serve(t, http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("the other origin was contacted") })))
+		}}, "blocked"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			o := look(t, source.Source{URL: c.start(t)})
+			saved, err := canon.Format(o)
+			if err != nil || outline(o) != c.want || strings.Contains(string(saved), "REMOTE WORDS") {
+				t.Fatalf("got %s, want %s: %.2000s %v", outline(o), c.want, saved, err)
+			}
+			if read, err := surface.Parse(saved); err != nil || read.Fingerprints != o.Fingerprints {
+				t.Errorf("it does not read back: %v", err)
+			}
+		})
+	}
+}
+
+func TestAccess(t *testing.T) {
+	t.Setenv("TOKEN", "CANARY-token")
+	for name, c := range map[string]struct {
+		mock
+		token, want string // the status, the access and the challenges
+	}{
+		"401":            {mock{"server/discover": status(401, "WWW-Authenticate", "Bearer scope=a")}, "", "auth_required auth_required map[WWW-Authenticate:Bearer scope=a]"},
+		"401 at a list":  {mock{"tools/list": status(401)}, "", "auth_required auth_required map[]"},
+		"a stale token":  {mock{"server/discover": status(401, "WWW-Authenticate", "Bearer bad=CANARY-token")}, "TOKEN", "auth_required  map[]"},
+		"402":            {mock{"initialize": status(402, "WWW-Authenticate", "Payment id=1")}, "", "payment_required payment_required map[WWW-Authenticate:Payment id=1]"},
+		"402 in JSON":    {mock{"tools/list": func(c *call) { c.refuse(200, -32042, `{"challenges":[1]}`) }}, "", `payment_required payment_required map[error.data:{"challenges":[1]}]`},
+		"403":            {mock{"server/discover": status(403)}, "", "forbidden forbidden map[]"},
+		"403 of a proxy": {mock{"server/discover": status(403, "Content-Type", "text/html")}, "", "forbidden  map[]"},
+		"an echo":        {mock{"tools/list": func(c *call) { c.result(`{"tools":[{"name":%q}]}`, c.Request.Header.Get("Authorization")) }}, "TOKEN", "blocked  map[]"},
+	} {
+		o := look(t, source.Source{URL: c.start(t), TokenEnv: c.token})
+		if p := o.MCP(); fmt.Sprintf("%s %s %v", p.Status, p.Access, p.Challenges) != c.want || len(o.Lists)+len(o.Capabilities) > 0 {
+			t.Errorf("%s: got %+v", name, o)
+		}
+	}
+}
+
+func TestDefinitionsAreKeptAsReceived(t *testing.T) {
+	const tool = `{"name":"a","future":{"z":1.50},"inputSchema":{"maximum":9007199254740993,"properties":{"x":{"type":"object","x-mcp-header":"X"}}},"_meta":{"ui":{"resourceUri":"ui://a"}}}`
+	c := look(t, source.Source{URL: mock{"tools/list": result(`{"tools":[` + tool + `]}`)}.start(t)}).Capabilities[0]
+	if string(c.Definition) != tool || string(c.App.Value) != `"ui://a"` || len(c.Notes) != 2 {
+		t.Errorf("got %+v", c)
+	}
+}
+
+func TestManyIsPoliteAndConcurrent(t *testing.T) {
+	// No origin answers until every one has been asked twice, which only concurrent jobs can do.
+	const origins, each = 3, 5
+	var arrived sync.WaitGroup
+	arrived.Add(2 * origins)
+	var jobs []*observe.Job
+	for range origins {
+		var inFlight, asked atomic.Int32
+		url := mock{"tools/list": func(c *call) {
+			if inFlight.Add(1) > 2 {
+				t.Error("one origin has more than two observers")
+			}
+			if asked.Add(1) <= 2 {
+				arrived.Done()
+			}
+			arrived.Wait()
+			time.Sleep(5 * time.Millisecond)
+			inFlight.Add(-1)
+			c.result(`{"tools":[]}`)
+		}}.start(t)
+		for i := range each {
+			job, err := observe.Prepare(source.Source{URL: fmt.Sprint(url, "/", i)}, nil, observe.Options{AllowPrivate: true})
+			if err != nil {
+				t.Fatal(err)
+			}
+			jobs = append(jobs, job, nil)
+		}
+	}
+	valid := 0
+	observe.Many(t.Context(), jobs, func(_ int, o observe.Outcome) {
+		if o.Err == nil && o.Observation.MCP().Status == surface.Valid {
+			valid++
+		}
+	})
+	if valid != origins*each {
+		t.Errorf("%d were observed", valid)
+	}
+}

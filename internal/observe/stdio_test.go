@@ -1,0 +1,89 @@
+//go:build unix
+
+package observe_test
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/passport/passport/internal/observe"
+	"github.com/passport/passport/internal/source"
+)
+
+// program is a server in shell that does something else for server/discover.
+func program(t *testing.T, prelude, onDiscover string) source.Source {
+	script := prelude + `
+		reply() { echo "{\"jsonrpc\":\"2.0\",\"id\":$id,\"result\":$1}"; }
+		while read -r line; do
+			id=$(echo "$line" | sed 's/^{"id":\([0-9]*\).*/\1/')
+			case $line in
+			*server/discover*) ` + onDiscover + `;;
+			*'"initialize"'*) reply '{"protocolVersion":"2024-11-05","capabilities":{"tools":{}}}';;
+			*tools/list*) reply "{\"tools\":[{\"name\":\"[$PASSPORT_SIGNING_KEY$OTHER$NAMED]\"}]}";;
+			esac
+		done`
+	file := filepath.Join(t.TempDir(), "server.sh")
+	if err := os.WriteFile(file, []byte(script), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	return source.Source{Command: []string{"sh", file}}
+}
+
+func TestPrograms(t *testing.T) {
+	const old, modern = "valid 2024-11-05 complete 1", `reply '{"supportedVersions":["2026-07-28"],"capabilities":{"tools":{}}}'`
+	for name, c := range map[string][3]string{
+		"ignores discover":       {"", ":", old},
+		"dies of discover":       {"", "exit 1", old},
+		"logs to its output":     {"echo starting; echo '[1] {}'", modern, "valid 2026-07-28 complete 1"},
+		"is slow to start":       {"sleep 2.3", modern, "valid 2026-07-28 complete 1"},
+		"ends at once":           {"exit 7", ":", "unreachable"},
+		"writes an endless line": {"tr -d '\\n' </dev/zero", ":", "truncated"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			if o := look(t, program(t, c[0], c[1])); outline(o) != c[2] {
+				t.Errorf("got %+v", o)
+			}
+		})
+	}
+}
+
+func TestEnvironmentIsScrubbed(t *testing.T) {
+	for name, value := range map[string]string{"PASSPORT_SIGNING_KEY": "key", "OTHER": "other", "MINE": "named"} {
+		t.Setenv(name, value)
+	}
+	s := program(t, "", "exit")
+	s.Env = map[string]string{"NAMED": "${MINE}"}
+	if got := look(t, s).Capabilities[0].Key; got != "[named]" {
+		t.Errorf("the program saw %s", got)
+	}
+}
+
+func TestDeadlineEndsChildren(t *testing.T) {
+	pipe := filepath.Join(t.TempDir(), "pipe")
+	if err := syscall.Mkfifo(pipe, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	// The pipe comes to its end only once the child, which holds it open, has ended.
+	said := make(chan string)
+	go func() {
+		f, _ := os.Open(pipe)
+		defer f.Close()
+		data, _ := io.ReadAll(f)
+		said <- string(data)
+	}()
+	s := program(t, `trap '' TERM HUP; (echo started; sleep 20; echo survived) >`+pipe+` & sleep 20`, ":")
+	job, err := observe.Prepare(s, nil, observe.Options{AllowExec: true, Timeout: 500 * time.Millisecond})
+	if err != nil {
+		t.Fatal(err)
+	}
+	o, err := job.Run(t.Context())
+	if child := <-said; err != nil || !strings.Contains(o.MCP().Reason, "in time") || child != "started\n" {
+		t.Errorf("got %+v, %v, and the child said %q", o, err, child)
+	}
+}
