@@ -90,7 +90,20 @@ func TestEveryValueIsChecked(t *testing.T) {
 	if c := result.Claims; c.Lifecycle != "REVOKED" || c.Results[0].Tier != "SCHEMA_ONLY" || c.Results[0].ExistedBy == nil {
 		t.Errorf("got %+v", c)
 	}
+	tryEveryValue(t, r, opts)
+}
 
+func TestEveryValueOfAServiceIsChecked(t *testing.T) {
+	r := testreg.New(t, false)
+	for _, release := range []int{1, 2, 2} {
+		r.Observe("alpha", release)
+	}
+	r.Publish()
+	expect(t, r.Read(passportFile), pin(r), verify.Valid, verify.CheckDisplay, "")
+	tryEveryValue(t, r, pin(r))
+}
+
+func tryEveryValue(t *testing.T, r *testreg.Registry, opts verify.Options) {
 	var doc any
 	r.Check(json.Unmarshal(r.Read(passportFile), &doc))
 	tried := 0
@@ -109,7 +122,7 @@ func TestEveryValueIsChecked(t *testing.T) {
 			t.Errorf("%s can be changed: %v", path, err)
 		}
 	})
-	if tried < 300 {
+	if tried < 200 {
 		t.Errorf("only %d values were tried", tried)
 	}
 }

@@ -117,3 +117,28 @@ func TestStaticFilesAndMarkdownLimits(t *testing.T) {
 		r.Remove(name)
 	}
 }
+
+func TestFilesGrowWithChangesAndNotWithRuns(t *testing.T) {
+	r := testreg.New(t, false)
+	pages := func() (n int) {
+		files, _, err := render(r)
+		r.Check(err)
+		for name := range files {
+			if strings.HasPrefix(name, "e/") {
+				n++
+			}
+		}
+		return n
+	}
+	r.Observe("alpha", 1)
+	first := pages()
+	for range 5 {
+		r.Observe("alpha", 1)
+	}
+	if n := pages(); n != first {
+		t.Errorf("five repeats made %d files", n-first)
+	}
+	if r.Observe("alpha", 2); pages() != first+2 {
+		t.Errorf("a change made %d files, want its page and its JSON", pages()-first)
+	}
+}
