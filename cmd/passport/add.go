@@ -84,7 +84,14 @@ func printRegistered(all ...*registry.Registered) {
 			sayf("Skipped %s: %s", text.Quote(r.Name), r.Skipped)
 			continue
 		}
-		sayf("Registered %s", r.Subject)
+		if r.Name == "" || r.Name == r.Subject {
+			sayf("Registered %s", r.Subject)
+		} else {
+			sayf("Registered %s, from %s", r.Subject, text.Quote(r.Name))
+		}
+		if r.NeedsExec && r.Name != "" {
+			sayf("  Its command runs in the registry's folder, unless its subject.toml has a dir.")
+		}
 		if len(r.Variables) > 0 {
 			sayf("  It needs these variables, whose values are not stored: %s", strings.Join(r.Variables, ", "))
 		}

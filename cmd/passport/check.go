@@ -25,6 +25,7 @@ func (a *app) lockCommand() *cobra.Command {
 	var opts gate.Options
 	var src sourceFlags
 	var lockfile, config string
+	var exclude []string
 	cmd := &cobra.Command{
 		Use:   "lock [NAME...]",
 		Short: "Write the interfaces of a project's MCP servers to a lockfile",
@@ -55,6 +56,9 @@ its old entry, and the command exits 3.`,
 			default:
 				err = l.UseConfig(config)
 			}
+			if err == nil {
+				err = l.Choose(exclude, opts.Names)
+			}
 			if err != nil {
 				return err
 			}
@@ -77,6 +81,7 @@ its old entry, and the command exits 3.`,
 		},
 	}
 	cmd.Flags().StringVar(&config, "config", "", "the client's config `file` that lists the servers")
+	cmd.Flags().StringArrayVar(&exclude, "exclude", nil, "a `server` to leave out from now on; \"lock NAME\" takes it in again")
 	src.registerStored(cmd)
 	gateFlags(cmd, &lockfile, &opts)
 	return cmd

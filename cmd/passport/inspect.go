@@ -56,6 +56,7 @@ It exits 0 if every list was read whole, and 3 if not. With -o, either is saved.
 	cmd.Flags().StringVarP(&output, "output", "o", "", "save the observation to this `file`, for diff")
 	cmd.Flags().StringVar(&protocol, "type", "mcp", "what the URL speaks")
 	src.register(cmd)
+	allowLiteralFlag(cmd, &src.AllowLiteral)
 	timeoutFlag(cmd, &wait)
 	return cmd
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"math/big"
 	"slices"
@@ -39,6 +40,14 @@ func Parse(data []byte) (any, error) {
 	doc, err := canon.Decode(data)
 	if k := kindOf(doc); err == nil && k != objectKind && k != booleanKind {
 		return nil, errors.New("a schema is an object, true or false")
+	}
+	// As a schema, each of these would accept everything.
+	members, _ := doc.(map[string]any)
+	constrains := slices.ContainsFunc(slices.Collect(maps.Keys(members)), func(k string) bool { return schematree.RoleOf(k) > schematree.Annotation })
+	for _, name := range []string{"tools", "inputSchema", "schemaVersion", "openapi"} {
+		if members[name] != nil && !constrains {
+			return nil, fmt.Errorf("it has %q and no keyword, so it is not a bare schema; leave out --schema to compare whole interfaces", name)
+		}
 	}
 	return doc, err
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/passport/passport/internal/change"
 	"github.com/passport/passport/internal/problem"
 	"github.com/passport/passport/internal/report"
+	"github.com/passport/passport/internal/surface"
 	"github.com/passport/passport/internal/text"
 )
 
@@ -43,15 +44,16 @@ func (l *Lockfile) Check(ctx context.Context, p *Policy, opts Options) (*Result,
 			}
 		}
 	}
+	if usual := l.usualConfig(); l.Config == "" && usual != "" {
+		r.Warnings = append(r.Warnings, "the servers of "+usual+` are not checked; "passport lock" takes them in`)
+	}
 	for i, w := range p.Waivers {
 		if w.lastDay < now.UTC().Format(time.DateOnly) {
 			r.Warnings = append(r.Warnings, fmt.Sprintf("waiver %d expired on %s", i+1, w.lastDay))
 		}
 	}
 	for i, rule := range p.Rules {
-		if rule.Server != "" && l.Servers[rule.Server] == nil {
-			r.Warnings = append(r.Warnings, fmt.Sprintf("rule %d is for %s, which is not a locked server", i+1, text.Quote(rule.Server)))
-		}
+		r.warnUnmatched(fmt.Sprint("rule ", i+1), rule.Match)
 	}
 	if err := r.Err(); problem.KindOf(err) == problem.Invalid {
 		r.Verdict = Failed
@@ -61,10 +63,27 @@ func (l *Lockfile) Check(ctx context.Context, p *Policy, opts Options) (*Result,
 	return r, nil
 }
 
+// warnUnmatched points out a name that is probably misspelt.
+func (r *Result) warnUnmatched(what string, m Match) {
+	known := m.Entity == "" || slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.EntityID == m.Entity })
+	for _, locked := range r.lockfile.Servers {
+		known = known || slices.ContainsFunc(locked.Observation.Capabilities, func(c surface.Capability) bool { return c.Key == m.Entity })
+	}
+	if m.Server != "" && r.lockfile.Servers[m.Server] == nil {
+		r.Warnings = append(r.Warnings, fmt.Sprintf("%s is for %s, which is not a locked server", what, text.Quote(m.Server)))
+	} else if !known {
+		r.Warnings = append(r.Warnings, fmt.Sprintf("%s is for %s, which no locked server has", what, text.Quote(m.Entity)))
+	}
+}
+
 // Err returns the verdict as an exit status.
 func (r *Result) Err() error {
 	if failed := slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return f.Outcome != Failed }); len(failed) > 0 {
-		return problem.Invalidf("the policy refuses %s", text.Count(len(failed), "change")).Hintf(`once reviewed, "passport lock" accepts them`)
+		err := problem.Invalidf("the policy refuses %s", text.Count(len(failed), "change"))
+		if unobserved(r.Servers) != nil {
+			return err.Hintf(`"passport lock" accepts the changes of a server that it can observe; give another its credentials, or use --exclude NAME there`)
+		}
+		return err.Hintf(`once reviewed, "passport lock" accepts them`)
 	}
 	return unobserved(r.Servers)
 }

@@ -123,7 +123,7 @@ func unobserved(servers []*Server) error {
 	case slices.ContainsFunc(unknown, func(s *Server) bool { return s.misuse }):
 		return problem.Usagef("%s could not be tried", text.Count(len(unknown), "server"))
 	}
-	return problem.Unknownf("%s could not be observed in full", text.Count(len(unknown), "server"))
+	return problem.Unknownf("%s could not be observed in full", text.Count(len(unknown), "server")).Hintf(`"passport lock --exclude NAME" leaves out one that never can be`)
 }
 
 // Add makes a server of its own part of the project. It is written once it is locked.

@@ -3,6 +3,7 @@
 package gate
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -37,8 +38,10 @@ type Lockfile struct {
 	Version int `json:"lockfile_version"`
 	// Config is the client's file that lists the servers, relative to the lockfile.
 	// It is read again each time, so that a check sees a new command or version.
-	Config  string             `json:"config,omitempty"`
-	Servers map[string]*Locked `json:"servers"`
+	Config string `json:"config,omitempty"`
+	// Excluded are servers of the config that are neither locked nor checked.
+	Excluded []string           `json:"excluded,omitempty"`
+	Servers  map[string]*Locked `json:"servers"`
 
 	file string
 }
@@ -108,14 +111,19 @@ func (l *Lockfile) Write() error {
 
 func (l *Lockfile) dir() string { return filepath.Dir(l.file) }
 
-// UseConfig names the client's file. With "", a new lockfile takes the usual one.
+func (l *Lockfile) usualConfig() string {
+	for _, name := range usualConfigs {
+		if _, err := os.Stat(filepath.Join(l.dir(), name)); err == nil {
+			return name
+		}
+	}
+	return ""
+}
+
+// UseConfig names the client's file. With "", a lockfile that has none takes the usual one.
 func (l *Lockfile) UseConfig(file string) error {
 	if file == "" {
-		for _, name := range usualConfigs {
-			if _, err := os.Stat(filepath.Join(l.dir(), name)); err == nil && l.Config == "" && len(l.Servers) == 0 {
-				l.Config = name
-			}
-		}
+		l.Config = cmp.Or(l.Config, l.usualConfig())
 		return nil
 	}
 	from, err1 := filepath.Abs(l.dir())
@@ -134,7 +142,7 @@ func (l *Lockfile) servers() (map[string]source.Server, error) {
 			return nil, err
 		}
 		for _, s := range listed {
-			if s.Skipped != source.Disabled {
+			if s.Skipped != source.Disabled && !slices.Contains(l.Excluded, s.Name) {
 				all[s.Name] = s
 			}
 		}
@@ -145,4 +153,24 @@ func (l *Lockfile) servers() (map[string]source.Server, error) {
 		}
 	}
 	return all, nil
+}
+
+// Choose leaves some servers out from now on, and takes others in again.
+func (l *Lockfile) Choose(exclude, include []string) error {
+	l.Excluded = slices.DeleteFunc(l.Excluded, func(name string) bool { return slices.Contains(include, name) })
+	if len(exclude) == 0 {
+		return nil
+	}
+	listed, err := l.servers()
+	if err != nil {
+		return err
+	}
+	for _, name := range exclude {
+		if _, known := listed[name]; !known && !slices.Contains(l.Excluded, name) {
+			return problem.Usagef("--exclude: there is no server %s", text.Quote(name))
+		}
+		delete(l.Servers, name)
+	}
+	l.Excluded = slices.Compact(slices.Sorted(slices.Values(append(l.Excluded, exclude...))))
+	return l.Write()
 }

@@ -160,7 +160,7 @@ func (j *Job) checkPublishable(inv surface.Inventory) error {
 		return err
 	}
 	if name := j.resolved.Leak(data); name != "" {
-		return &mcp.Error{State: mcp.Blocked, Err: fmt.Errorf("the server repeats the secret in %s, so nothing that it said is kept", name)}
+		return &mcp.Error{State: mcp.Blocked, Err: fmt.Errorf("the server repeats the secret in %s, so nothing that it said is kept; if that is no secret, write it out and use --allow-literal", name)}
 	}
 	if canon.IndentedSize(data) > surface.MaxInventorySize {
 		return &mcp.Error{State: mcp.Truncated, Err: fmt.Errorf("the inventory would take more than %d MiB to save", surface.MaxInventorySize>>20)}

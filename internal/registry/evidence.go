@@ -94,7 +94,7 @@ func (r *Registry) readEvidence(tasks []*task, dir string) error {
 		return err
 	}
 	for _, t := range tasks {
-		if t.Kind == content.KindEngine && len(t.papers) == 0 {
+		if t.misconfigured || t.Kind == content.KindEngine && len(t.papers) == 0 {
 			continue
 		}
 		switch names := files[t.Slug]; len(names) {
@@ -122,6 +122,9 @@ func (r *Registry) findEvidence(fsys fs.FS) (map[string][]string, error) {
 	}
 	files := map[string][]string{}
 	var count uint64
+	if len(folders) > 0 && !slices.ContainsFunc(folders, fs.DirEntry.IsDir) {
+		return nil, problem.Usagef("--from: it has files but no folders").Hintf(`name the folder that "run --out" was given, not one within it`)
+	}
 	for _, folder := range folders {
 		shard, ok := shardOfFolder(folder.Name())
 		if !ok || !folder.IsDir() {

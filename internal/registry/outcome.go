@@ -39,12 +39,13 @@ type Outcome struct {
 	// ReceiptID is empty if a recent receipt says the same of the service.
 	ReceiptID string `json:"receipt_id,omitempty"`
 
-	noEvidence bool // the job that was to observe it left none that can be used
+	noEvidence    bool // the job that was to observe it left none that can be used
+	misconfigured bool
 }
 
 // outcome says what came of a task, before anything is signed.
 func (t *task) outcome() Outcome {
-	o := Outcome{Subject: t.Slug, Kind: t.Kind, Status: Skipped, noEvidence: t.noEvidence}
+	o := Outcome{Subject: t.Slug, Kind: t.Kind, Status: Skipped, noEvidence: t.noEvidence, misconfigured: t.misconfigured}
 	switch {
 	case t.untried, t.failure != nil && mcp.StateOf(t.failure) == mcp.Blocked:
 		o.Status = NotTried
@@ -87,6 +88,8 @@ func (all Outcomes) Err(strict bool) error {
 	some := func(match func(Outcome) bool) bool { return slices.ContainsFunc(all, match) }
 	was := func(status string) bool { return some(func(o Outcome) bool { return o.Status == status }) }
 	switch reached := was(Examined) || was(Observed); {
+	case some(func(o Outcome) bool { return o.misconfigured }):
+		return problem.Usagef("a subject's files are faulty; the others were run")
 	case strict && some(Outcome.rejected):
 		return problem.Invalidf("an engine is REJECTED")
 	case strict && some(func(o Outcome) bool { return o.Comparison != nil && o.Comparison.Highest == change.Breaking }):

@@ -37,7 +37,7 @@ type task struct {
 
 	failure error
 	// untried means that the failure is ours, and says nothing of the subject.
-	untried, noEvidence bool
+	untried, noEvidence, misconfigured bool
 }
 
 // schedule reads and checks every input of a run, and changes nothing.
@@ -54,12 +54,19 @@ func (r *Registry) schedule(opts RunOptions) ([]*task, error) {
 		}
 		chosen = benchmarks[i]
 	}
-	subjects, err := r.subjects(opts.Slugs, opts.Shard)
+	slugs, err := r.slugs(opts.Slugs, opts.Shard)
 	if err != nil {
 		return nil, err
 	}
 	var tasks []*task
-	for _, s := range subjects {
+	for _, slug := range slugs {
+		s, err := content.ReadSubject(r.root.FS(), slug)
+		if err != nil && (len(slugs) == 1 || chosen != nil || opts.Endpoint != "") {
+			return nil, err
+		} else if err != nil {
+			tasks = append(tasks, &task{Subject: &content.Subject{Slug: slug}, failure: err, untried: true, misconfigured: true})
+			continue
+		}
 		standing := r.Ledger.Standing(s.Slug)
 		if s.Kind == content.KindService && standing.Declared != nil || s.Kind == content.KindEngine && standing.Latest != nil {
 			return nil, errOtherKind(s.Slug)
@@ -86,8 +93,8 @@ func (r *Registry) schedule(opts RunOptions) ([]*task, error) {
 	return tasks, nil
 }
 
-// subjects reads the subjects named, or all of them.
-func (r *Registry) subjects(named []string, shard Shard) ([]*content.Subject, error) {
+// slugs returns the subjects named, or all of them.
+func (r *Registry) slugs(named []string, shard Shard) (chosen []string, err error) {
 	slugs, err := content.Slugs(r.root.FS())
 	if err != nil {
 		return nil, err
@@ -99,21 +106,16 @@ func (r *Registry) subjects(named []string, shard Shard) ([]*content.Subject, er
 			return nil, errNoSubject(slug)
 		}
 	}
-	var subjects []*content.Subject
 	for _, slug := range slugs {
 		switch {
 		case len(named) > 0 && !slices.Contains(named, slug), !shard.Has(slug):
 		case r.Ledger.Withdrawn(slug):
 			r.Warnf(`%s was withdrawn; "passport withdraw %[1]s" removes %s`, slug, content.SubjectDir(slug))
 		default:
-			s, err := content.ReadSubject(r.root.FS(), slug)
-			if err != nil {
-				return nil, err
-			}
-			subjects = append(subjects, s)
+			chosen = append(chosen, slug)
 		}
 	}
-	return subjects, nil
+	return chosen, nil
 }
 
 func errNoSubject(slug string) error {

@@ -33,7 +33,11 @@ func Read(fsys fs.FS, name string, v any, keys ...string) error {
 	}
 	meta, err := toml.Decode(source, v)
 	if err != nil {
-		return problem.Usagef("%s: %s", name, text.Visible(strings.TrimPrefix(err.Error(), "toml: ")))
+		e := problem.Usagef("%s: %s", name, text.Visible(strings.TrimPrefix(err.Error(), "toml: ")))
+		if strings.Contains(err.Error(), "map[string]any; destination has type slice") {
+			return e.Hintf("a table that may repeat has double brackets, as in [[name]]")
+		}
+		return e
 	}
 	for _, key := range meta.Keys() {
 		if !slices.Contains(keys, key.String()) && !slices.Contains(keys, key[0]+".*") {

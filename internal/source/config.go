@@ -121,6 +121,16 @@ func parseEntry(name string, raw json.RawMessage) Server {
 	} else if e.Disabled {
 		return Server{Name: name, Skipped: Disabled}
 	}
+	var members map[string]any
+	_ = canon.Extract(raw, &members) // it has just been read
+	for _, slip := range [][2]string{{"arg", "args"}, {"arguments", "args"}, {"header", "headers"}, {"envs", "env"}} {
+		if members[slip[0]] != nil {
+			return Server{Name: name, Skipped: fmt.Sprintf("it has the key %q; clients read %q", slip[0], slip[1])}
+		}
+	}
+	if e.Command+e.URL+e.ServerURL+e.HTTPURL == "" {
+		return Server{Name: name, Skipped: `it has neither "url" nor "command"`}
+	}
 	s := Source{URL: portable(cmp.Or(e.URL, e.ServerURL, e.HTTPURL)), Headers: map[string]string{}, Env: map[string]string{}}
 	if s.URL != "" {
 		for header, value := range e.Headers {

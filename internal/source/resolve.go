@@ -46,6 +46,7 @@ func (s Source) Resolve(withheld map[string]string) (*Resolved, error) {
 
 func (s Source) resolve(withheld map[string]string) (r *Resolved, err error) {
 	r = &Resolved{Source: s, secrets: map[string]string{}}
+	var unset []string
 	// A variable that the user put in a URL is a secret. Other settings mostly are
 	// not, and a server may well repeat them, as when it names the folder it serves.
 	expand := func(template string, surelySecret bool) string {
@@ -53,7 +54,9 @@ func (s Source) resolve(withheld map[string]string) (r *Resolved, err error) {
 			match := variable.FindStringSubmatch(ref)
 			name, value := match[1], cmp.Or(os.Getenv(match[1]), withheld[match[1]])
 			if value == "" && match[2] == "" {
-				err = cmp.Or(err, error(problem.Usagef("%s %w", name, ErrUnset).Hintf("set that variable")))
+				if !slices.Contains(unset, name) {
+					unset = append(unset, name)
+				}
 			} else if surelySecret && withheld[name] == "" || secretName.MatchString(name) || looksRandom(value) && !strings.HasPrefix(value, "/") || userinfo.MatchString(value) {
 				r.watch(name, value, template)
 			}
@@ -78,11 +81,15 @@ func (s Source) resolve(withheld map[string]string) (r *Resolved, err error) {
 		}
 	}
 	if s.TokenEnv != "" {
-		if r.Token = strings.TrimSpace(expand("${"+s.TokenEnv+"}", true)); err == nil {
-			err = CheckToken(s.TokenEnv, r.Token)
-		}
+		r.Token = strings.TrimSpace(expand("${"+s.TokenEnv+"}", true))
 	}
-	return r, err
+	switch len(unset) {
+	case 0:
+		return r, CheckToken(s.TokenEnv, r.Token)
+	case 1:
+		return r, problem.Usagef("%s %w", unset[0], ErrUnset).Hintf("set that variable")
+	}
+	return r, problem.Usagef("%s %w", unset[0], ErrUnset).Hintf("set that variable, and %s", strings.Join(unset[1:], ", "))
 }
 
 // CheckToken refuses what cannot be sent as a bearer token.
