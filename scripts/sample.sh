@@ -48,7 +48,13 @@ PATH=$bin:$PATH
 # shellcheck disable=SC2016
 passport add example-notes -- example-server -stdio -release '${RELEASE}'
 RELEASE=1 passport run example-notes --allow-exec
+address=127.0.0.1:8642 # fixed, since it is part of what is observed
+passport add example-site --url "http://$address" --allow-private
+start example-server -addr $address
+passport run example-site
 passport seal
+start example-server -addr $address -release 2
+passport run example-site
 RELEASE=2 passport run example-notes --allow-exec
 RELEASE=2 passport run example-notes --allow-exec --again
 register example-upgraded "Example Upgraded Engine" -version 2.0.0

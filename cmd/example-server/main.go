@@ -1,12 +1,12 @@
 // Example-server is a small, real MCP server on the official SDK, in two releases
-// that differ. It is there to be observed, and its tools do nothing.
+// that differ, with a page, catalog, cards and API around it. It is there to be
+// observed, and its tools do nothing.
 package main
 
 import (
 	"context"
 	"flag"
 	"log"
-	"net/http"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -26,10 +26,10 @@ func main() {
 	}
 
 	var err error
-	if server := example.Notes(*release); *stdio {
-		err = server.Run(context.Background(), new(mcp.StdioTransport))
+	if *stdio {
+		err = example.Notes(*release).Run(context.Background(), new(mcp.StdioTransport))
 	} else {
-		err = example.Serve(*addr, *tokenEnv, mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{Stateless: true}))
+		err = example.Serve(*addr, *tokenEnv, example.Site(*release))
 	}
 	if err != nil {
 		log.Fatal(err)

@@ -19,25 +19,24 @@ func (a *app) addCommand() *cobra.Command {
 	var engine registry.Addition
 	var service registry.ServiceOptions
 	var src sourceFlags
-	var protocol string
 	cmd := &cobra.Command{
 		Use:   "add (SLUG --url URL | SLUG -- COMMAND... | --manifest FILE)",
-		Short: "Register an MCP server or an engine",
+		Short: "Register a service or an engine",
 		Long: `Add registers a subject and commits its settings. It contacts nothing.
 
-A server's URL or command is public, so write ${VARIABLE} in place of a secret.
+A service is an origin, an MCP endpoint or command, or one document, as for
+inspect. Its URL or command is public, so write ${VARIABLE} in place of a secret.
 An engine's manifest is checked against every rule and copied in; its URL is
 never stored. Nor is any token, only the name of the variable that holds it.`,
 		Example: `  passport add weather --url https://weather.example/mcp
+  passport add shop --url https://shop.example
   passport add search --url 'https://search.example/mcp?key=${SEARCH_KEY}'
   passport add files --env FILES_TOKEN -- npx -y @example/files-server ./docs
   passport add --manifest manifest.json`,
 	}
 	cmd.RunE = a.with(registry.Write, func(ctx context.Context, r *registry.Registry, args []string) error {
 		switch args = src.take(cmd, args); {
-		case protocol != "mcp":
-			return problem.Usagef("--type: this release observes only mcp")
-		case engine.ManifestFile != "" && len(args)+len(src.Headers)+len(src.Env) == 0 && !src.given():
+		case engine.ManifestFile != "" && len(args)+len(src.Headers)+len(src.Env)+len(src.Type) == 0 && !src.given():
 			engine.TokenEnv, engine.AllowPrivate, engine.Replace = src.TokenEnv, src.AllowPrivate, service.Replace
 			return a.addEngine(ctx, r, engine)
 		case engine.ManifestFile+engine.EndpointEnv != "" || len(args) != 1 || !src.given():
@@ -51,7 +50,6 @@ never stored. Nor is any token, only the name of the variable that holds it.`,
 	})
 	src.registerStored(cmd)
 	serviceFlags(cmd, &service)
-	cmd.Flags().StringVar(&protocol, "type", "mcp", "what the URL speaks")
 	cmd.Flags().StringVar(&engine.ManifestFile, "manifest", "", "an engine's manifest `file`")
 	cmd.Flags().StringVar(&engine.EndpointEnv, "endpoint-env", "", "the `variable` that holds an engine's URL (default: PASSPORT_ENDPOINT_SLUG)")
 	return cmd

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -16,6 +17,7 @@ import (
 	"github.com/passport/passport/internal/gate"
 	"github.com/passport/passport/internal/problem"
 	"github.com/passport/passport/internal/report"
+	"github.com/passport/passport/internal/schemadiff"
 	"github.com/passport/passport/internal/surface"
 	"github.com/passport/passport/internal/text"
 )
@@ -29,15 +31,17 @@ func (a *app) diffCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "diff OLD NEW",
 		Short: "Say what changed between two observations, and what breaks",
-		Long: `Diff compares two saved observations, passports or live URLs. Inputs must still
-accept every old request, and outputs stay valid for old consumers. A breaking
-schema change comes with an example that a validator has confirmed.
+		Long: `Diff compares two saved observations, passports, live URLs or local documents
+such as OpenAPI. Inputs must still accept every old request, and outputs stay
+valid for old consumers. A breaking schema change comes with an example that a
+validator has confirmed.
 
 It exits 1 if something breaks, 3 if a side was not observed in full, and else 0.
 With --schema it compares two bare JSON Schemas by pure containment, and exits 0
 if they are compatible, 1 if not, and 3 if there is neither a proof nor an example.`,
 		Example: `  passport diff before.json after.json
   passport diff before.json https://weather.example/mcp --markdown
+  passport diff v1/openapi.yaml v2/openapi.yaml
   passport diff --schema input old.json new.json --json`,
 		Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -50,13 +54,10 @@ if they are compatible, 1 if not, and 3 if there is neither a proof nor an examp
 			}
 			var sides [2]*surface.Observation
 			for i, arg := range args {
-				if src.URL = arg; fetch.IsURL(arg) {
-					sides[i], err = src.observe(cmd.Context(), wait)
-				} else {
-					sides[i], err = parseFile(arg, surface.MaxSize, surface.Parse)
-				}
-				if err != nil {
+				if sides[i], err = src.observe(cmd.Context(), arg, wait); err != nil {
 					return err
+				} else if refused := unusable(sides[i], arg); refused != nil && !fetch.IsURL(arg) {
+					return problem.Usagef("%w", refused)
 				}
 			}
 			c := compare.Observations(sides[0], sides[1], opts)
@@ -87,11 +88,14 @@ func strictFlag(cmd *cobra.Command, opts *compare.Options) {
 
 func diffVerdict(c *change.Comparison, threshold change.Class, sides [2]*surface.Observation) error {
 	unknown := cmp.Or(incomplete(sides[1], "the new side"), incomplete(sides[0], "the old side"))
+	if unknown == nil && slices.ContainsFunc(c.Changes, change.Change.Unobserved) {
+		unknown = problem.Unknownf("a part of the old side was not observed on the new")
+	}
 	switch {
 	case c.Highest.AtLeast(threshold) && (unknown == nil || c.Highest == change.Breaking):
 		return problem.Invalidf("the highest class of change is: %s", c.Highest.Words())
-	case sides[1].MCP().Status == surface.Valid && sides[0].MCP().Access != "" && !sides[0].MCP().Answered():
-		return nil // that it has opened up is all there is to find out
+	case sides[1].Status == surface.Valid && sides[0].Conclusive && !slices.ContainsFunc(sides[0].Parts, surface.Part.Found):
+		return nil // that it has opened up, or has appeared, is all there is to find out
 	}
 	return unknown
 }
@@ -130,7 +134,7 @@ func (a *app) diffSchemas(direction, dialect string, files []string) (err error)
 		words = fmt.Sprintf("Breaking: the %s schema accepts this, and the %s one refuses it: %s", accepts, refuses, text.VisibleJSON(string(answer.Example)))
 	default:
 		answer.Reason, err = r.Reason, problem.Unknownf("there is neither a proof nor an example")
-		words = "Needs review: " + compare.Doubt(r.Reason) + "."
+		words = "Needs review: " + schemadiff.Doubt(r.Reason) + "."
 	}
 	return a.resultThen(err, answer, func() { sayf("%s", words) })
 }

@@ -3,9 +3,9 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"maps"
-	"slices"
+	"io/fs"
 	"strings"
 	"time"
 
@@ -13,10 +13,10 @@ import (
 
 	"github.com/passport/passport/internal/atomicfile"
 	"github.com/passport/passport/internal/canon"
+	"github.com/passport/passport/internal/fetch"
+	"github.com/passport/passport/internal/mcp"
 	"github.com/passport/passport/internal/observe"
 	"github.com/passport/passport/internal/problem"
-	"github.com/passport/passport/internal/report"
-	"github.com/passport/passport/internal/schematree"
 	"github.com/passport/passport/internal/surface"
 	"github.com/passport/passport/internal/text"
 )
@@ -24,24 +24,31 @@ import (
 func (a *app) inspectCommand() *cobra.Command {
 	var src sourceFlags
 	var wait time.Duration
-	var output, protocol string
+	var output string
 	cmd := &cobra.Command{
-		Use:   "inspect (URL | -- COMMAND...)",
-		Short: "List what an MCP server exposes",
-		Long: `Inspect lists a server's tools, resources, templates and prompts, at any revision
-from 2024-11-05 to 2026-07-28, over Streamable HTTP, legacy SSE or stdio. It never
-calls a tool. A command gets only a few harmless variables and those of --env.
+		Use:   "inspect (URL | FILE | -- COMMAND...)",
+		Short: "List what a service exposes",
+		Long: `Inspect reads an origin's root page, ARD catalog and A2A card, and follows what they
+declare on that origin: server cards, MCP endpoints and OpenAPI documents. It also
+takes one of those by its URL, a local document, or the command of an MCP server.
 
-It exits 0 if every list was read whole, and 3 if not. With -o, either is saved.`,
-		Example: `  passport inspect https://weather.example/mcp -o before.json
-  passport inspect https://weather.example/mcp --token-env WEATHER_TOKEN
+A URL that ends in /mcp or /sse is an MCP endpoint; for any other, use --type mcp.
+Nothing is called, run or paid. A command gets only a few harmless variables and
+those of --env.
+
+It exits 0 if all that is there was read, 1 if the named document is invalid, and
+otherwise 3. With -o, any of them is saved.`,
+		Example: `  passport inspect https://weather.example
+  passport inspect https://weather.example/mcp -o before.json
+  passport inspect https://weather.example/rpc --type mcp --token-env WEATHER_TOKEN
+  passport inspect openapi.yaml
   passport inspect -- npx -y @modelcontextprotocol/server-everything`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if args = src.take(cmd, args); len(args)+min(len(src.Command), 1) != 1 || protocol != "mcp" {
-				return problem.Usagef("inspect takes the URL of an MCP server, or its command after --").Hintf(`see "passport inspect --help"`)
+			if args = src.take(cmd, args); len(args)+min(len(src.Command), 1) != 1 {
+				return problem.Usagef("inspect takes a URL, a file, or the command of an MCP server after --").Hintf(`see "passport inspect --help"`)
 			}
-			src.URL = strings.Join(args, "")
-			o, err := src.observe(cmd.Context(), wait)
+			address := strings.Join(args, "")
+			o, err := src.observe(cmd.Context(), address, wait)
 			if err != nil {
 				return err
 			}
@@ -50,19 +57,33 @@ It exits 0 if every list was read whole, and 3 if not. With -o, either is saved.
 					return err
 				}
 			}
-			return a.resultThen(incomplete(o, "the server"), o, func() { printObservation(o) })
+			verdict := incomplete(o, "the service")
+			if o.Status == surface.Invalid {
+				verdict = problem.Invalidf("%w", unusable(o, cmp.Or(o.Subject.InputURL, address)))
+			}
+			return a.resultThen(verdict, o, func() { printObservation(o, address) })
 		},
 	}
 	cmd.Flags().StringVarP(&output, "output", "o", "", "save the observation to this `file`, for diff")
-	cmd.Flags().StringVar(&protocol, "type", "mcp", "what the URL speaks")
 	src.register(cmd)
 	allowLiteralFlag(cmd, &src.AllowLiteral)
 	timeoutFlag(cmd, &wait)
 	return cmd
 }
 
-// observe looks at a server that the user has just named, so its command may run.
-func (f *sourceFlags) observe(ctx context.Context, wait time.Duration) (*surface.Observation, error) {
+// observe looks at a URL or a file that the user has just named, or else at their
+// command, which may therefore run.
+func (f *sourceFlags) observe(ctx context.Context, address string, wait time.Duration) (*surface.Observation, error) {
+	if f.URL = address; address != "" && !fetch.IsURL(address) && !strings.HasPrefix(address, "${") {
+		if err := f.CheckType(); err != nil {
+			return nil, problem.Usagef("type: %w", err)
+		}
+		o, err := parseFile(address, surface.MaxSize, func(data []byte) (*surface.Observation, error) { return observe.File(data, f.Type) })
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil, problem.Usagef("%w", err).Hintf("a URL begins with https:// or http://")
+		}
+		return o, err
+	}
 	if err := f.check(); err != nil {
 		return nil, err
 	}
@@ -84,65 +105,25 @@ func save(file string, v any) error {
 	return nil
 }
 
-// incomplete returns the error for an observation that is not of everything.
-func incomplete(o *surface.Observation, who string) error {
-	p := o.MCP()
-	if p.Status == surface.Valid {
+// unusable returns the error for a named document that could not be read for what it holds.
+func unusable(o *surface.Observation, name string) error {
+	if o.Status != surface.Invalid && (o.InspectedAt != "" || o.Status != surface.TooLarge && o.Status != surface.UnsupportedVersion) {
 		return nil
 	}
-	err := problem.Unknownf("%s was not observed in full (%s): %s", who, p.Status, text.Visible(cmp.Or(p.Reason, "a list is incomplete")))
-	if p.Status == "auth_required" && !p.Observer.Authenticated {
+	return fmt.Errorf("%s: not a usable %s: %s", text.Visible(name), surface.Noun(o.Protocols[0].Name), text.Visible(o.Reason))
+}
+
+// incomplete returns the error for an observation that is not of everything.
+func incomplete(o *surface.Observation, who string) error {
+	if o.Status == surface.Valid {
+		return nil
+	}
+	err := problem.Unknownf("%s was not observed in full (%s): %s", who, o.Status, text.Visible(o.Reason))
+	switch byPage := len(o.Parts) > 1 && o.InspectedAt != ""; {
+	case byPage && o.Status != surface.Truncated && o.Status != string(mcp.Unreachable):
+		return err.Hintf("for an MCP endpoint or a document at an unusual path, use --type mcp, ard, a2a or openapi")
+	case o.Status == string(mcp.AuthRequired) && !o.Observer.Authenticated:
 		return err.Hintf("--token-env names a variable that holds a bearer token")
 	}
 	return err
-}
-
-func printObservation(o *surface.Observation) {
-	p := o.MCP()
-	rows := [][]string{{"Server", o.Subject.InputURL + text.ShellWords(o.Subject.Command...)}, {"State", p.Status}}
-	if p.Answered() {
-		identity := o.Server.Identity.Decoded()
-		rows = append(rows, []string{"Protocol", p.Revision + " over " + p.Transport}, []string{"Declares", firstLine(identity, "name") + " " + firstLine(identity, "version")})
-	}
-	if o.Server.Instructions.Value != nil {
-		rows = append(rows, []string{"Instructions", firstLine(o.Server.Instructions.Decoded())})
-	}
-	for _, name := range slices.Sorted(maps.Keys(p.Challenges)) {
-		rows = append(rows, []string{name, p.Challenges[name]})
-	}
-	table(append(rows, []string{"Fingerprint", o.Fingerprints.Passport.Value}))
-
-	for _, l := range o.Lists {
-		fmt.Println()
-		switch noun := surface.Noun(l.Kind); l.Status {
-		case surface.NotAdvertised:
-			sayf("No %ss are advertised.", noun)
-		case surface.Unsupported:
-			sayf("The %ss were not observed: they are advertised, but cannot be listed.", noun)
-		case surface.Incomplete:
-			sayf("At least %s; the list stopped short (%s)", text.Count(l.Count, noun), l.TruncatedReason)
-		default:
-			sayf("%s, complete", text.Count(l.Count, noun))
-		}
-		rows = nil
-		for _, c := range o.Of(l.Kind) {
-			rows = append(rows, []string{"-", firstLine(c.Key), firstLine(c.Normal(), "description")})
-			for _, note := range c.Notes {
-				rows = append(rows, []string{"", "", "note: " + note})
-			}
-		}
-		table(rows)
-	}
-}
-
-// firstLine returns the start of a text within a value.
-func firstLine(v any, path ...string) string {
-	const most = 70
-	found, _ := schematree.At(v, path...)
-	whole, _ := found.(string)
-	line, _, _ := strings.Cut(strings.TrimSpace(whole), "\n")
-	if line = fmt.Sprintf("%.*s", most, line); line != strings.TrimSpace(whole) {
-		line += "…"
-	}
-	return report.Plain(line)
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/passport/passport/internal/source"
 )
 
-// sourceFlags describe one server on the command line.
+// sourceFlags describe one service on the command line.
 type sourceFlags struct {
 	source.Source
 	headers, env []string
@@ -20,6 +20,7 @@ type sourceFlags struct {
 
 func (f *sourceFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
+	flags.StringVar(&f.Type, "type", "", "the `kind` of thing that it is: mcp, ard, a2a, openapi, page or mcp-server-card (default: by its path)")
 	flags.StringVar(&f.TokenEnv, "token-env", "", "the `variable` that holds a bearer token")
 	flags.StringArrayVar(&f.headers, "header", nil, "a `header` to send, as 'Name: ${VARIABLE}'")
 	flags.StringArrayVar(&f.env, "env", nil, "a `variable` to pass to a command, as NAME or NAME=VALUE")
@@ -29,7 +30,7 @@ func (f *sourceFlags) register(cmd *cobra.Command) {
 // registerStored is for a command that stores the source.
 func (f *sourceFlags) registerStored(cmd *cobra.Command) {
 	f.register(cmd)
-	cmd.Flags().StringVar(&f.URL, "url", "", "the server's `URL`; write ${VARIABLE} in place of a secret")
+	cmd.Flags().StringVar(&f.URL, "url", "", "the service's `URL`; write ${VARIABLE} in place of a secret")
 	allowLiteralFlag(cmd, &f.AllowLiteral)
 }
 

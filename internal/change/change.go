@@ -107,18 +107,34 @@ type Change struct {
 	EntityKind string `json:"entityKind"`
 	EntityID   string `json:"entityId"`
 	Kind       string `json:"capabilityKind,omitempty"`
-	Path       string `json:"path,omitempty"`
-	Reason     string `json:"reasonCode"`
+	// Part is the id of the endpoint or document, unless the user named that one.
+	Part   string `json:"part,omitempty"`
+	Path   string `json:"path,omitempty"`
+	Reason string `json:"reasonCode"`
 	// Message is for people; its wording may change.
 	Message string          `json:"message"`
 	Before  json.RawMessage `json:"before,omitzero"`
 	After   json.RawMessage `json:"after,omitzero"`
-	// Example is a value that one schema accepts and the other refuses: the old
-	// one accepts it if it is an input, and the new one if it is an output.
+	// Example is a value that one schema accepts and the other refuses: the old one
+	// accepts it if Direction is [Input], and the new one if that is [Output].
 	Example   json.RawMessage `json:"example,omitzero"`
+	Direction string          `json:"direction,omitempty"`
 	WordDiff  []Span          `json:"wordDiff,omitempty"`
 	RenamedTo string          `json:"renamedTo,omitempty"` // a hint; it stays a removal
 }
+
+// Which way the values of a schema go, as the service sees it.
+const (
+	Input  = "input"
+	Output = "output"
+)
+
+// Inconclusive is the reason of a change that says only that something could not
+// be observed this time.
+const Inconclusive = "CURRENT_OBSERVATION_INCONCLUSIVE"
+
+// Unobserved reports whether that is all that a change says.
+func (c Change) Unobserved() bool { return c.Reason == Inconclusive }
 
 // New sums up changes under a version of the rules.
 func New(ruleVersion string, changes []Change) *Comparison {

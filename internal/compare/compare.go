@@ -7,24 +7,19 @@
 package compare
 
 import (
-	"cmp"
-	"fmt"
-	"reflect"
+	"bytes"
+	"slices"
 
 	"github.com/passport/passport/internal/canon"
 	"github.com/passport/passport/internal/change"
-	"github.com/passport/passport/internal/contain"
-	"github.com/passport/passport/internal/schematree"
+	"github.com/passport/passport/internal/format"
+	"github.com/passport/passport/internal/schemadiff"
 	"github.com/passport/passport/internal/surface"
 )
 
 // RuleVersion names these rules. Raise it with any change to a verdict: stored
 // comparisons keep the version of their day, and are never made again.
 const RuleVersion = "passport-rules-v1"
-
-// All the schemas of a comparison share sharedBudget. Once that is spent each still
-// gets leastBudget, so a few bad ones cannot use up the time or silence the rest.
-const sharedBudget, leastBudget = 4 * contain.Budget, 50_000
 
 // Options adjust the rules.
 type Options struct {
@@ -34,9 +29,12 @@ type Options struct {
 }
 
 type comparer struct {
-	Options
-	changes []change.Change
-	steps   int
+	judge        schemadiff.Judge
+	old, current *surface.Observation
+	changes      []change.Change
+	notes        []change.Note
+	// wholeProtocol has those that are already reported as added or removed.
+	wholeProtocol map[string]bool
 }
 
 // Observations compares two. If old is nil, current is the baseline.
@@ -48,86 +46,78 @@ func Observations(old, current *surface.Observation, opts Options) *change.Compa
 	if old == nil {
 		return &change.Comparison{Summary: change.Summary{State: change.Baseline, RuleVersion: version}}
 	}
-	c := &comparer{Options: opts, steps: sharedBudget}
-	if !c.access(old, current) {
-		return change.New(version, c.changes)
-	}
-	for _, k := range surface.Kinds {
-		c.list(k, &old.Inventory, &current.Inventory)
-	}
-	interfaceChanged := len(c.changes) > 0
-	c.server(old, current)
-	if len(c.changes) == 0 && old.Fingerprint().Value != current.Fingerprint().Value && old.MCP().Access == current.MCP().Access {
-		c.endpoint(unclassified, change.Indeterminate, "FINGERPRINT_CHANGED", "the fingerprint changed, and no rule explains why")
+	c := &comparer{judge: schemadiff.Judge{Strict: opts.Strict}, old: old, current: current, wholeProtocol: map[string]bool{}}
+	if c.comparable() {
+		for _, p := range surface.Pairs(old, current) {
+			c.pair(p)
+		}
+		c.findings()
 	}
 	result := change.New(version, c.changes)
-	before, declared := schematree.At(old.Server.Identity.Decoded(), "version")
-	if after, _ := schematree.At(current.Server.Identity.Decoded(), "version"); declared && interfaceChanged && reflect.DeepEqual(before, after) && current.MCP().Status == surface.Valid {
-		result.Notes = append(result.Notes, change.Note{Code: "VERSION_UNCHANGED", Message: "the interface changed, and its declared version is still " + string(canon.Encode(after))})
-	}
+	result.Notes = c.notes
 	return result
 }
 
-const unclassified = "UNCLASSIFIED_SEMANTIC_CHANGE"
-
-func (c *comparer) endpoint(code string, class change.Class, reason, message string) *change.Change {
-	c.changes = append(c.changes, change.Change{Code: code, Class: class, EntityKind: "endpoint", EntityID: "mcp", Reason: reason, Message: message})
-	return &c.changes[len(c.changes)-1]
+// about returns a Diff for a part as a whole.
+func (c *comparer) about(p surface.Part) format.Diff {
+	d := format.Diff{Judge: &c.judge, Changes: &c.changes, About: change.Change{EntityKind: "protocol", EntityID: p.ID}}
+	if p.Name == surface.MCP {
+		d.About.EntityKind = "endpoint"
+	}
+	if p.Location != "" {
+		d.About.Part = p.ID
+	}
+	return d
 }
 
-// access reports whether there are two inventories that can be compared.
-func (c *comparer) access(old, current *surface.Observation) bool {
-	before, after := old.MCP(), current.MCP()
-	status := func(ch *change.Change) { ch.Before, ch.After = canon.Encode(before.Status), canon.Encode(after.Status) }
-	walls := map[string][2]string{
-		"auth_required":    {"ACCESS_NOW_REQUIRES_AUTH", "it now asks for authentication"},
-		"forbidden":        {"ACCESS_NOW_FORBIDDEN", "it now refuses this observer"},
-		"payment_required": {"ACCESS_NOW_REQUIRES_PAYMENT", "it now asks for payment"},
+// comparable says why not, if the two cannot be compared at all.
+func (c *comparer) comparable() bool {
+	old, current := c.old, c.current
+	d, name := c.about(current.Parts[0]), current.Parts[0].Name
+	if len(old.Parts) > 1 || len(current.Parts) > 1 {
+		d, name = c.about(surface.Part{}).Entity("service", "service"), ""
 	}
 	switch {
-	case after.Access == "":
-		status(c.endpoint("ENDPOINT_OBSERVATION_FAILED", change.Indeterminate, "CURRENT_OBSERVATION_INCONCLUSIVE", "it was not observed from here, so nothing is known to have changed"))
-	case before.Access == "":
-		status(c.endpoint("ENDPOINT_OBSERVATION_FAILED", change.Indeterminate, "PREVIOUS_OBSERVATION_INCONCLUSIVE", "it was not observed before, so there is nothing to compare with"))
-	case before.Observer.Authenticated != after.Observer.Authenticated || string(canon.Encode(before.Observer.Capabilities)) != string(canon.Encode(after.Observer.Capabilities)):
-		c.endpoint(undetermined, change.Indeterminate, "OBSERVERS_DIFFER", "the two were observed with different credentials or client capabilities, so they are not compared")
-	case before.Access == after.Access:
-		return after.Answered()
-	case !after.Answered() && before.Answered():
-		status(c.endpoint(walls[after.Access][0], change.Breaking, "PREVIOUSLY_OPEN", walls[after.Access][1]+"; what it offers is not known"))
-	case !after.Answered():
-		status(c.endpoint(walls[after.Access][0], change.Indeterminate, "PREVIOUSLY_RESTRICTED", walls[after.Access][1]+", where it refused in another way before"))
+	case !current.Conclusive:
+		statuses(d.Add(observationFailed(name), change.Indeterminate, change.Inconclusive, "it was not observed from here, so nothing is known to have changed"), old.Status, current.Status)
+	case !old.Conclusive:
+		statuses(d.Add(observationFailed(name), change.Indeterminate, unseenBefore, "it was not observed before, so there is nothing to compare with"), old.Status, current.Status)
+	case old.Observer.Authenticated != current.Observer.Authenticated || !bytes.Equal(canon.Encode(old.Observer.Capabilities), canon.Encode(current.Observer.Capabilities)):
+		d.Add(format.Undetermined, change.Indeterminate, "OBSERVERS_DIFFER", "the two were observed with different credentials or client capabilities, so they are not compared")
 	default:
-		status(c.endpoint("ACCESS_BECAME_PUBLICLY_OBSERVABLE", change.NonBreaking, "PREVIOUSLY_RESTRICTED", "it now answers this observer"))
-		return len(old.Lists) > 0 // as last seen, before it was restricted
+		return true
 	}
 	return false
 }
 
-func (c *comparer) server(old, current *surface.Observation) {
-	if before, after := old.MCP().Revision, current.MCP().Revision; before != after {
-		ch := c.endpoint("PROTOCOL_VERSION_CHANGED", change.Indeterminate, "NEGOTIATED_REVISION_CHANGED", fmt.Sprintf("it speaks revision %s, not %s", cmp.Or(after, "unknown"), cmp.Or(before, "unknown")))
-		ch.EntityKind, ch.Before, ch.After = "protocol", canon.Encode(before), canon.Encode(after)
+func statuses(c *change.Change, before, after string) {
+	if before != "" {
+		c.Before = canon.Encode(before)
 	}
-	a, b := old.Server, current.Server
-	if before, after := a.Instructions.Decoded(), b.Instructions.Decoded(); !reflect.DeepEqual(before, after) {
-		ch := c.endpoint("SERVER_INSTRUCTIONS_CHANGED", change.Indeterminate, "INSTRUCTIONS_CHANGED", "its instructions to models changed")
-		ch.Path = canon.Path("instructions")
-		show(ch, value{before, before != nil}, value{after, after != nil})
+	if after != "" {
+		c.After = canon.Encode(after)
 	}
-	eachMember(a.Identity.Decoded(), b.Identity.Decoded(), nil, 1, func(path []string, before, after value) {
-		ch := c.endpoint("IDENTITY_ASSERTION_CHANGED", change.Informational, "DECLARED_IDENTITY_CHANGED", "what it declares of itself changed")
-		ch.Path = canon.Path(append([]string{"serverInfo"}, path...)...)
-		if show(ch, before, after); len(path) == 1 && path[0] == "description" {
-			ch.Class = change.Indeterminate // a model may read it
+}
+
+// findings reports each check that came out the other way, and each new mismatch.
+// They follow from the parts, so they cannot change alone.
+func (c *comparer) findings() {
+	if len(c.changes) == 0 {
+		return
+	}
+	before := map[string]string{}
+	for _, f := range c.old.Consistency.Findings {
+		if f.Decided() {
+			before[f.Key()] = f.Result
 		}
-	})
-	eachMember(a.Capabilities.Decoded(), b.Capabilities.Decoded(), nil, 2, func(path []string, before, after value) {
-		ch := c.endpoint("SERVER_CAPABILITIES_CHANGED", change.Indeterminate, "SERVER_CAPABILITY_WITHDRAWN", "it no longer advertises the same feature")
-		if !before.present || before.v == false {
-			ch.Class, ch.Reason, ch.Message = change.Informational, "SERVER_CAPABILITY_ADDED", "it advertises a further feature"
+	}
+	for _, f := range c.current.Consistency.Findings {
+		if was := before[f.Key()]; f.Decided() && was != f.Result && (was != "" || f.Result == surface.Mismatch) {
+			d := c.about(surface.Part{}).Entity("consistency", f.Check)
+			if !slices.Contains(surface.ProtocolNames, f.Part) {
+				d.About.Part = f.Part
+			}
+			statuses(d.Add("CONSISTENCY_FINDING_CHANGED", change.Informational, "FINDING_CHANGED", f.Message), was, f.Result)
 		}
-		ch.Path = canon.Path(append([]string{"capabilities"}, path...)...)
-		show(ch, before, after)
-	})
+	}
 }

@@ -17,27 +17,29 @@ import (
 // seen returns an observation of some tools, as in "a b", or of a list that was cut
 // short, as in "a …", or of a failure, as in "!unreachable".
 func seen(what string) *surface.Observation {
+	s, by := new(surface.Section), surface.Observer{}
 	if status, failed := strings.CutPrefix(what, "!"); failed {
-		return surface.New(surface.Target{}, surface.Protocol{Status: status, Access: strings.TrimPrefix(status, "unreachable")}, surface.Inventory{})
+		s.Protocol = surface.Protocol{Name: surface.MCP, Status: status, Access: strings.TrimPrefix(status, "unreachable")}
+		return surface.New(surface.Target{}, by, s)
 	}
-	var inv surface.Inventory
 	var items []json.RawMessage
-	list, p := surface.List{Status: surface.Complete}, surface.Protocol{Access: surface.Open}
+	list := surface.List{Status: surface.Complete}
+	s.Protocol = surface.Protocol{Name: surface.MCP, Access: surface.Open}
 	for name := range strings.FieldsSeq(what) {
 		switch name {
 		case "…":
 			list.Status = surface.Incomplete
 		case "token":
-			p.Observer.Authenticated = true
+			by.Authenticated = true
 		default:
 			items = append(items, []byte(`{"name":"`+name[:1]+`","description":"`+name+`"}`))
 		}
 	}
-	inv.Add(surface.Kinds[0], list, items)
+	s.AddListed(surface.Kinds[0], list, items)
 	for _, k := range surface.Kinds[1:] {
-		inv.Add(k, surface.List{Status: surface.NotAdvertised}, nil)
+		s.AddListed(k, surface.List{Status: surface.NotAdvertised}, nil)
 	}
-	return surface.New(surface.Target{}, p, inv)
+	return surface.New(surface.Target{}, by, s)
 }
 
 func TestUnknownIsNeverRemoved(t *testing.T) {
@@ -109,9 +111,10 @@ func TestAllThatAModelReadsIsCovered(t *testing.T) {
 func TestFingerprintVector(t *testing.T) {
 	o := parse(t, `{"protocolVersion":"2025-11-25","capabilities":{"tools":{}},"tools":[{"name":"a","inputSchema":{"required":["y","x"],"maximum":1.0}}]}`)
 	digest := canon.Hash([]byte(`{"inputSchema":{"maximum":1,"required":["x","y"]},"name":"a"}`))
-	projection := `{"access":"open","authenticated":false,"capabilities":{"tools":{}},"clientCapabilities":{},"digests":["mcp.tool ` + digest + `"],"identity":null,"instructions":null,` +
+	part := `{"access":"open","digests":["mcp.tool ` + digest + ` a"],"evidence":"observed",` +
 		`"inventories":{"mcp.prompt":"not_advertised","mcp.resource":"not_advertised","mcp.resource_template":"not_advertised","mcp.tool":"complete"},` +
-		`"projectionVersion":"passport-surface-v1","revision":"2025-11-25","status":"valid"}`
+		`"revision":"2025-11-25","server":[null,{"tools":{}},null],"status":"valid"}`
+	projection := `{"authenticated":false,"clientCapabilities":{},"parts":{"mcp":"` + canon.Hash([]byte(part)) + `"},"projectionVersion":"passport-surface-v1"}`
 	if got := o.Fingerprints.Passport.Value; got != canon.Hash([]byte(projection)) {
 		t.Errorf("got %s", got)
 	}

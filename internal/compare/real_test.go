@@ -13,6 +13,7 @@ import (
 	"github.com/passport/passport/internal/contain"
 	"github.com/passport/passport/internal/fixture"
 	"github.com/passport/passport/internal/report"
+	"github.com/passport/passport/internal/schemadiff"
 	"github.com/passport/passport/internal/schematree"
 	"github.com/passport/passport/internal/surface"
 )
@@ -31,7 +32,7 @@ func between(t *testing.T, old, current string) *change.Comparison {
 func TestEveryRealSchemaPairIsDecided(t *testing.T) {
 	versions := map[string][]any{}
 	for _, name := range releases {
-		for _, tool := range release(t, name).Of(surface.Tool) {
+		for _, tool := range release(t, name).Sections()[0].Of(surface.Tool) {
 			for _, slot := range []string{"inputSchema", "outputSchema"} {
 				key := name[:strings.Index(name, "@")] + tool.Key + slot
 				if schema, found := schematree.At(tool.Normal(), slot); found && !slices.ContainsFunc(versions[key], func(v any) bool { return reflect.DeepEqual(v, schema) }) {
@@ -56,7 +57,7 @@ func TestEveryRealSchemaPairIsDecided(t *testing.T) {
 	for _, a := range releases {
 		for _, b := range releases {
 			for _, ch := range between(t, a, b).Changes {
-				if strings.Contains(ch.Code, "SCHEMA") && (ch.Class == change.Breaking) != (ch.Example != nil) || compare.Doubt(ch.Reason) != ch.Reason {
+				if strings.Contains(ch.Code, "SCHEMA") && (ch.Class == change.Breaking) != (ch.Example != nil) || schemadiff.Doubt(ch.Reason) != ch.Reason {
 					t.Errorf("%s to %s: %+v", a, b, ch)
 				}
 			}
@@ -101,7 +102,7 @@ func BenchmarkCompare(b *testing.B) {
 	repeated := func(name string, times int) []byte {
 		var tools []json.RawMessage
 		for i := range times {
-			for _, tool := range release(b, name).Of(surface.Tool) {
+			for _, tool := range release(b, name).Sections()[0].Of(surface.Tool) {
 				tools = append(tools, []byte(strings.Replace(string(tool.Definition), `"name": "`, fmt.Sprintf(`"name": "%d`, i), 1)))
 			}
 		}

@@ -92,7 +92,7 @@ func (s *Subject) usualVariable(what string) string {
 func ReadSettings(fsys fs.FS, slug string) (*Subject, error) {
 	s, name := &Subject{Slug: slug}, SubjectFile(slug)
 	if err := settings.Read(fsys, name, s, "kind", "endpoint_env", "token_env", "allow_private",
-		"url", "headers.*", "command", "env.*", "dir", "publish_authenticated", "allow_literal"); err != nil {
+		"url", "type", "headers.*", "command", "env.*", "dir", "publish_authenticated", "allow_literal"); err != nil {
 		return nil, err
 	}
 	if key, err := s.check(); err != nil {
@@ -109,7 +109,7 @@ func (s *Subject) check() (key string, err error) {
 		return s.CheckPublic()
 	case s.Kind != KindEngine:
 		return "kind", fmt.Errorf("want %q or %q", KindEngine, KindService)
-	case s.URL+s.Dir != "" || len(s.Command)+len(s.Headers)+len(s.Env) > 0:
+	case s.URL+s.Type+s.Dir != "" || len(s.Command)+len(s.Headers)+len(s.Env) > 0:
 		return "kind", errors.New("an engine's address is never stored; name its variable in endpoint_env")
 	}
 	if err := source.CheckEnv(s.EndpointEnv); err != nil {

@@ -42,11 +42,11 @@ func (s *Subject) UnmarshalJSON(data []byte) error {
 // Service is the part of a passport that only a service has.
 type Service struct {
 	SchemaVersion string `json:"schemaVersion"`
-	// InspectedAt, Protocols and Comparison are of the newest observation.
-	InspectedAt string             `json:"inspectedAt"`
-	Protocols   []surface.Protocol `json:"protocols"`
-	Comparison  change.Summary     `json:"comparison"`
-	LastChange  *LastChange        `json:"lastChange"`
+	// InspectedAt, the outline and Comparison are of the newest observation.
+	InspectedAt string `json:"inspectedAt"`
+	surface.Outline
+	Comparison change.Summary `json:"comparison"`
+	LastChange *LastChange    `json:"lastChange"`
 	// The inventory and its fingerprint are of the newest that has one, so an
 	// outage shows the last surface that was seen.
 	InventoryObservedAt receipt.Optional     `json:"inventoryObservedAt"`
@@ -90,10 +90,10 @@ func (w *Watch) add(r *receipt.Receipt, keyRevoked func(id string) bool) {
 		}
 	}
 	o := r.Observed()
-	if o.MCP().Answered() {
+	if o.HasInventory() {
 		w.Answered = r
 	}
-	if o.ChangesHash != "" && o.MCP().Access != "" {
+	if o.ChangesHash != "" && o.Conclusive {
 		w.Changed = r
 	}
 }
@@ -114,7 +114,7 @@ func (p *Passport) addService(s *Standing, in Inputs) error {
 	}
 	p.Kind, p.Notice, p.Subject.Target = "service", ServiceNotice, &latest.Target
 	p.Service = &Service{
-		SchemaVersion: surface.SchemaVersion, InspectedAt: latest.ObservedAt, Protocols: latest.Protocols, Comparison: latest.Comparison, LastChange: s.LastChange(),
+		SchemaVersion: surface.SchemaVersion, InspectedAt: latest.ObservedAt, Outline: latest.Outline, Comparison: latest.Comparison, LastChange: s.LastChange(),
 		Fingerprints: seen.Fingerprints, Inventory: seen.Inventory, SignedByRevokedKey: s.KeyRevoked,
 	}
 	if s.Answered != nil {
@@ -128,9 +128,9 @@ func (p *Passport) addService(s *Standing, in Inputs) error {
 
 // Restore puts an observation back together from its receipt and its object.
 func Restore(r *receipt.Observation, object func(hash string) ([]byte, error)) (*surface.Observation, error) {
-	o := surface.New(r.Target, r.MCP(), surface.Inventory{})
-	o.Protocols, o.InspectedAt, o.Fingerprints.Passport = r.Protocols, r.ObservedAt, r.Fingerprint
-	if r.InventoryHash == "" {
+	o := &surface.Observation{SchemaVersion: surface.SchemaVersion, Subject: r.Target, InspectedAt: r.ObservedAt, Outline: r.Outline}
+	if o.Fingerprints.Passport = r.Fingerprint; r.InventoryHash == "" {
+		o.Inventory = r.Bare()
 		return o, nil
 	}
 	data, err := object(string(r.InventoryHash))
@@ -140,6 +140,5 @@ func Restore(r *receipt.Observation, object func(hash string) ([]byte, error)) (
 	if hash := canon.Hash(data); hash != string(r.InventoryHash) {
 		return nil, fmt.Errorf("the inventory hashes to %s, but the signed inventory_hash is %s", receipt.Short(hash), receipt.Short(string(r.InventoryHash)))
 	}
-	o.Inventory = surface.Inventory{}
 	return o, canon.Unmarshal(data, &o.Inventory)
 }

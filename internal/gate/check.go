@@ -37,9 +37,12 @@ func (l *Lockfile) Check(ctx context.Context, p *Policy, opts Options) (*Result,
 		if s.Comparison == nil {
 			continue
 		}
+		partial := s.Unknown != ""
 		for _, c := range s.Comparison.Changes {
-			// A list that was cut short is something unobserved, not something to review.
-			if c.EntityKind != "inventory" || s.Unknown == "" {
+			// A part that was not read, or a list that was cut short, is not something to review.
+			if c.Unobserved() && s.Unknown == "" {
+				s.Status, s.Unknown = surface.Truncated, text.Visible(c.EntityID+": "+c.Message)
+			} else if !c.Unobserved() && (c.EntityKind != "inventory" || !partial) {
 				r.Findings = append(r.Findings, p.judge(s.Name, c, now))
 			}
 		}
@@ -96,7 +99,7 @@ func (r *Result) Terminal() string {
 // Markdown returns the result for a job summary, of which GitHub takes 1 MiB.
 func (r *Result) Markdown() string {
 	const most = 1000 << 10
-	page := "## MCP interfaces: " + r.Verdict + "\n" + r.layOut(report.Code, report.Markdown, "\n### %s: %s\n", "\n%s:\n\n")
+	page := "## Interfaces: " + r.Verdict + "\n" + r.layOut(report.Code, report.Markdown, "\n### %s: %s\n", "\n%s:\n\n")
 	if len(page) > most {
 		return page[:strings.LastIndex(page[:most], "\n")] + "\n\nThe rest is in the job's log.\n"
 	}

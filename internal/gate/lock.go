@@ -6,6 +6,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/passport/passport/internal/canon"
 	"github.com/passport/passport/internal/change"
@@ -91,12 +92,11 @@ func (s *Server) notTried(err error) {
 }
 
 func (s *Server) saw(o *surface.Observation) {
-	p := o.MCP()
-	if s.Status = p.Status; p.Access != "" {
+	if s.Status = o.Status; o.Conclusive {
 		s.observation = o
 	}
-	if p.Status != surface.Valid {
-		s.Unknown = cmp.Or(p.Reason, p.Status)
+	if o.Status != surface.Valid {
+		s.Unknown = cmp.Or(o.Reason, o.Status)
 	}
 }
 
@@ -170,13 +170,15 @@ func (l *Lockfile) Lock(ctx context.Context, opts Options) (servers []*Server, v
 func settled(o *surface.Observation) *surface.Observation {
 	o.InspectedAt = ""
 	for i, c := range o.Capabilities {
-		if c.Definition != nil {
+		if c.Definition != nil && strings.HasPrefix(c.Kind, surface.MCP+".") {
 			o.Capabilities[i].Definition = canon.Encode(c.Normal())
 		}
 	}
-	for _, f := range []*surface.Fact{&o.Server.Identity, &o.Server.Capabilities} {
-		if f.Value != nil {
-			f.Value = canon.Encode(f.Decoded())
+	for i := range o.Parts {
+		for _, f := range []*surface.Fact{&o.Parts[i].Server.Identity, &o.Parts[i].Server.Capabilities} {
+			if f.Value != nil {
+				f.Value = canon.Encode(f.Decoded())
+			}
 		}
 	}
 	return o

@@ -69,6 +69,8 @@ type Policy struct {
 	// that carry no credentials. Otherwise only a 307 or 308 within the origin
 	// of Named is followed, and any other is returned as the response.
 	Roam bool
+	// Browse follows any redirect within that origin. It is for requests with no body.
+	Browse bool
 }
 
 // Client returns a guarded client that retries what may be a passing failure.
@@ -94,7 +96,7 @@ func (p Policy) checkRedirect(req *http.Request, via []*http.Request) error {
 	switch {
 	case len(via) > maxRedirects:
 		return problem.Unknownf("%w", errRedirectLoop)
-	case p.Roam, keepsBody && SameOrigin(req.URL, p.Named):
+	case p.Roam, (keepsBody || p.Browse) && SameOrigin(req.URL, p.Named):
 		return nil
 	}
 	return http.ErrUseLastResponse

@@ -9,7 +9,7 @@ import (
 )
 
 // MaxObjectSize bounds one object, as stored.
-const MaxObjectSize = 48 << 20
+const MaxObjectSize = 96 << 20
 
 // ErrDamaged marks an error of a [Source] as a fault in the evidence, and not a
 // failure to get at it. A file that is absent, too large or not a regular file

@@ -1,5 +1,5 @@
-// Package observe looks at what an MCP server exposes. It lists, and never calls
-// a tool, reads a resource or gets a prompt. It needs the network and no key.
+// Package observe looks at what a service exposes. It lists and reads, and never calls
+// a tool, an operation or an agent. It needs the network and no key.
 package observe
 
 import (
@@ -9,10 +9,11 @@ import (
 	"fmt"
 	"net/http"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/passport/passport/internal/canon"
+	"github.com/passport/passport/internal/consistency"
+	"github.com/passport/passport/internal/discover"
 	"github.com/passport/passport/internal/guard"
 	"github.com/passport/passport/internal/mcp"
 	"github.com/passport/passport/internal/problem"
@@ -20,9 +21,6 @@ import (
 	"github.com/passport/passport/internal/source"
 	"github.com/passport/passport/internal/surface"
 )
-
-// maxChallenge bounds each challenge that is kept, in bytes.
-const maxChallenge = 4 << 10
 
 // requestsAllowed is how many timeouts a whole observation may take: five minutes by default.
 const requestsAllowed = 10
@@ -42,6 +40,7 @@ var ErrNoExec = errors.New("it is a command, and a command from a file is not ru
 // A Job is a server that is ready to be observed.
 type Job struct {
 	target        surface.Target
+	protocol      string // or "" to go by the URL
 	authenticated bool
 	resolved      *source.Resolved
 	endpoint      mcp.Endpoint
@@ -58,7 +57,7 @@ func Prepare(s source.Source, withheld map[string]string, opts Options) (*Job, e
 		return nil, err
 	}
 	timeout := cmp.Or(opts.Timeout, mcp.DefaultTimeout)
-	j := &Job{target: s.Target(), authenticated: s.HasCredentials(), resolved: r}
+	j := &Job{target: s.Target(), protocol: source.Types[s.Type], authenticated: s.HasCredentials(), resolved: r}
 	j.endpoint = mcp.Endpoint{Token: r.Token, Headers: r.Headers, AllowPrivate: opts.AllowPrivate || s.AllowPrivate, Timeout: timeout}
 	if j.program = (mcp.Program{Args: r.Command, Env: r.Environment, Dir: r.Dir, Timeout: timeout}); !filepath.IsAbs(r.Dir) {
 		j.program.Dir = filepath.Join(opts.Dir, r.Dir)
@@ -80,76 +79,41 @@ func (j *Job) Origin() string {
 	return j.endpoint.URL.Scheme + "://" + j.endpoint.URL.Host
 }
 
-// Run observes. A server that cannot be observed gives an observation that says
+// Run observes. A service that cannot be observed gives an observation that says
 // so. There is an error only if our own guard refused the address, or ctx ended.
 func (j *Job) Run(ctx context.Context) (*surface.Observation, error) {
 	bounded, cancel := context.WithTimeout(ctx, requestsAllowed*j.endpoint.Timeout)
 	defer cancel()
-	p, inv, err := j.session(bounded)
-	if errors.Is(err, mcp.ErrSessionLost) {
-		p, inv, err = j.session(bounded) // from the start, and only once
+	sections, err := j.sections(bounded)
+	if err = cmp.Or(ctx.Err(), err); err != nil {
+		return nil, err
 	}
-	if ctx.Err() != nil || errors.Is(err, guard.ErrBlocked) {
-		return nil, cmp.Or(ctx.Err(), error(mcp.Detail(err)))
+	by := surface.Observer{Authenticated: j.authenticated}
+	o := surface.New(j.target, by, sections...)
+	o.Consistency = consistency.Of(o)
+	if err := j.checkPublishable(o.Inventory); err != nil {
+		refused := &surface.Section{Part: surface.Part{Protocol: j.failure(err)}}
+		refused.Name = sections[0].Name
+		o = surface.New(j.target, by, refused)
 	}
-	if err == nil {
-		err = j.checkPublishable(inv)
-	}
-	if err != nil {
-		p = j.failure(err)
-	}
-	p.Observer = surface.Observer{Authenticated: j.authenticated}
-	o := surface.New(j.target, p, inv)
 	o.InspectedAt = time.Now().UTC().Format(receipt.TimeLayout)
 	return o, nil
 }
 
-func (j *Job) session(ctx context.Context) (p surface.Protocol, inv surface.Inventory, err error) {
-	var client *mcp.Client
-	var hello *mcp.Hello
-	if j.endpoint.URL != nil {
-		client, hello, err = mcp.Dial(ctx, j.endpoint)
-	} else {
-		client, hello, err = mcp.Launch(ctx, j.program)
+func (j *Job) sections(ctx context.Context) ([]*surface.Section, error) {
+	e := j.endpoint
+	if e.URL == nil {
+		s, err := j.probe(ctx, nil)
+		return []*surface.Section{s}, err
 	}
-	defer client.Close(ctx)
-	if err != nil {
-		return p, inv, err
+	header := http.Header{}
+	for name, value := range e.Headers {
+		header.Set(name, value)
 	}
-	inv.Server = surface.Server{Identity: surface.Declare(hello.ServerInfo), Capabilities: surface.Declare(hello.Capabilities), Instructions: surface.Declare(hello.Instructions)}
-	p = surface.Protocol{Access: surface.Open, Revision: client.Revision, Transport: client.Transport}
-	for _, k := range surface.Kinds {
-		if !inv.Advertises(k) {
-			inv.Add(k, surface.List{Status: surface.NotAdvertised}, nil)
-			continue
-		}
-		listing, err := client.List(ctx, k.Method, k.Member)
-		// Some servers shake hands with anyone, and ask for a token only now.
-		if walled := err != nil && conclusive(mcp.Detail(err)); errors.Is(err, mcp.ErrSessionLost) || walled && len(inv.Capabilities)+len(listing.Items) == 0 {
-			return p, inv, err
-		}
-		l := describe(listing, err)
-		if inv.Add(k, l, listing.Items); l.Status == surface.Incomplete {
-			p.Reason = cmp.Or(p.Reason, err.Error())
-		}
+	if e.Token != "" {
+		header.Set("Authorization", "Bearer "+e.Token)
 	}
-	return p, inv, nil
-}
-
-func describe(listing mcp.Listing, err error) surface.List {
-	l := surface.List{Status: surface.Complete, Pages: listing.Pages}
-	if refusal, ok := errors.AsType[*mcp.RPCError](err); ok && refusal.Code == mcp.MethodNotFound && listing.Pages == 0 {
-		l.Status, l.Notes = surface.Unsupported, []string{"it is advertised, but the server has no such method"}
-	} else if err != nil {
-		l.Status, l.TruncatedReason, l.Notes = surface.Incomplete, listing.StoppedBy, []string{err.Error()}
-	}
-	if listing.NullItems {
-		l.Notes = append(l.Notes, "the server sent null for an empty list")
-	}
-	if listing.EmptyCursorRestarts {
-		l.Notes = append(l.Notes, "the server ends its list with an empty cursor")
-	}
-	return l
+	return discover.Crawl(ctx, discover.Options{URL: e.URL, Protocol: j.protocol, AllowPrivate: e.AllowPrivate, Timeout: e.Timeout, Header: header, Probe: j.probe})
 }
 
 // checkPublishable refuses an inventory that is too large to save, or that gives
@@ -166,26 +130,4 @@ func (j *Job) checkPublishable(inv surface.Inventory) error {
 		return &mcp.Error{State: mcp.Truncated, Err: fmt.Errorf("the inventory would take more than %d MiB to save", surface.MaxInventorySize>>20)}
 	}
 	return nil
-}
-
-// conclusive reports whether a failure is the service's own word on access. A 403
-// with a web page is more likely a firewall's word on where we are.
-func conclusive(e *mcp.Error) bool {
-	return e.State == mcp.AuthRequired || e.State == mcp.PaymentRequired || e.Status == http.StatusForbidden && !e.WebPage
-}
-
-func (j *Job) failure(err error) surface.Protocol {
-	e := mcp.Detail(err)
-	p := surface.Protocol{Status: string(e.State), Reason: err.Error(), Challenges: map[string]string{}}
-	// A token that is refused has more likely expired than the service changed.
-	if conclusive(e) && (!j.authenticated || e.State == mcp.PaymentRequired) {
-		p.Access = p.Status
-	}
-	for name, challenge := range e.Challenges {
-		challenge = strings.ToValidUTF8(challenge, "\uFFFD")
-		if len(challenge) <= maxChallenge && j.resolved.Leak(canon.Encode(challenge)) == "" {
-			p.Challenges[name] = challenge
-		}
-	}
-	return p
 }

@@ -25,6 +25,7 @@ import (
 
 func look(t *testing.T, s source.Source) *surface.Observation {
 	t.Helper()
+	s.Type = "mcp"
 	job, err := observe.Prepare(s, nil, observe.Options{AllowPrivate: true, AllowExec: true})
 	if err != nil {
 		t.Fatal(err)
@@ -44,8 +45,8 @@ func serve(t *testing.T, h http.Handler) string {
 
 // outline puts an observation on one line.
 func outline(o *surface.Observation) string {
-	words := []string{o.MCP().Status, o.MCP().Revision}
-	for _, l := range o.Lists {
+	words := []string{o.Protocols[0].Status, o.Protocols[0].Revision}
+	for _, l := range o.Parts[0].Lists {
 		if l.Status != surface.NotAdvertised {
 			words = append(words, fmt.Sprint(l.Status, " ", l.TruncatedReason, " ", l.Count))
 		}
@@ -61,8 +62,8 @@ func TestTheOfficialSDK(t *testing.T) {
 		"2025-11-25 sse":             sdk.NewSSEHandler(notes, nil),
 	} {
 		o := look(t, source.Source{URL: serve(t, handler)})
-		if p := o.MCP(); p.Revision+" "+p.Transport != want || p.Status != surface.Valid || len(o.Capabilities) != 5 ||
-			o.Server.Instructions.Decoded() != "Search before you add a note." || !strings.Contains(string(o.Server.Identity.Value), "example-notes") {
+		if p := o.Protocols[0]; p.Revision+" "+p.Transport != want || p.Status != surface.Valid || len(o.Capabilities) != 5 ||
+			o.Parts[0].Server.Instructions.Decoded() != "Search before you add a note." || !strings.Contains(string(o.Parts[0].Server.Identity.Value), "example-notes") {
 			t.Errorf("%s: got %+v", want, o)
 		}
 	}
@@ -236,7 +237,7 @@ func TestAccess(t *testing.T) {
 		"an echo":        {mock{"tools/list": func(c *call) { c.result(`{"tools":[{"name":%q}]}`, c.Request.Header.Get("Authorization")) }}, "TOKEN", "blocked  map[]"},
 	} {
 		o := look(t, source.Source{URL: c.start(t), TokenEnv: c.token})
-		if p := o.MCP(); fmt.Sprintf("%s %s %v", p.Status, p.Access, p.Challenges) != c.want || len(o.Lists)+len(o.Capabilities) > 0 {
+		if p := o.Protocols[0]; fmt.Sprintf("%s %s %v", p.Status, p.Access, p.Challenges) != c.want || len(o.Parts[0].Lists)+len(o.Capabilities) > 0 {
 			t.Errorf("%s: got %+v", name, o)
 		}
 	}
@@ -271,7 +272,7 @@ func TestManyIsPoliteAndConcurrent(t *testing.T) {
 			c.result(`{"tools":[]}`)
 		}}.start(t)
 		for i := range each {
-			job, err := observe.Prepare(source.Source{URL: fmt.Sprint(url, "/", i)}, nil, observe.Options{AllowPrivate: true})
+			job, err := observe.Prepare(source.Source{URL: fmt.Sprint(url, "/", i, "/mcp")}, nil, observe.Options{AllowPrivate: true})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -280,7 +281,7 @@ func TestManyIsPoliteAndConcurrent(t *testing.T) {
 	}
 	valid := 0
 	observe.Many(t.Context(), jobs, func(_ int, o observe.Outcome) {
-		if o.Err == nil && o.Observation.MCP().Status == surface.Valid {
+		if o.Err == nil && o.Observation.Status == surface.Valid {
 			valid++
 		}
 	})

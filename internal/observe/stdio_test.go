@@ -83,7 +83,7 @@ func TestDeadlineEndsChildren(t *testing.T) {
 		t.Fatal(err)
 	}
 	o, err := job.Run(t.Context())
-	if child := <-said; err != nil || !strings.Contains(o.MCP().Reason, "in time") || child != "started\n" {
+	if child := <-said; err != nil || !strings.Contains(o.Reason, "in time") || child != "started\n" {
 		t.Errorf("got %+v, %v, and the child said %q", o, err, child)
 	}
 }

@@ -12,10 +12,10 @@ import (
 // objects, so a receipt for a service that has not changed adds nothing else.
 type Observation struct {
 	Header
-	Target      surface.Target      `json:"target"`
-	Protocols   []surface.Protocol  `json:"protocols"`
+	Target surface.Target `json:"target"`
+	surface.Outline
 	Fingerprint surface.Fingerprint `json:"fingerprint"`
-	// InventoryHash names a [surface.Inventory]. It is null if the service did not answer.
+	// InventoryHash names a [surface.Inventory]. It is null if the outline says all.
 	InventoryHash Optional `json:"inventory_hash"`
 	// Comparison is with what was last known, under the rules of that day.
 	Comparison change.Summary `json:"comparison"`
@@ -31,9 +31,6 @@ func (r *Receipt) Observed() *Observation {
 	return o
 }
 
-// MCP returns how the attempt to speak MCP went.
-func (o *Observation) MCP() surface.Protocol { return o.Protocols[0] }
-
 // Objects returns the inventory and the changes.
 func (o *Observation) Objects() []string {
 	return slices.DeleteFunc([]string{string(o.InventoryHash), string(o.ChangesHash)}, func(hash string) bool { return hash == "" })
@@ -43,7 +40,7 @@ func (o *Observation) check() error {
 	switch {
 	case len(o.Protocols) == 0:
 		return errors.New("$.protocols: missing")
-	case o.MCP().Answered() != (o.InventoryHash != ""):
+	case o.HasInventory() != (o.InventoryHash != ""):
 		return errors.New("$.inventory_hash: there is one if, and only if, the service answered")
 	case (o.Comparison.State == change.Changed) != (o.ChangesHash != ""):
 		return errors.New("$.changes_hash: there is one if, and only if, something changed")

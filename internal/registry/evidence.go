@@ -15,6 +15,7 @@ import (
 
 	"github.com/passport/passport/internal/atomicfile"
 	"github.com/passport/passport/internal/canon"
+	"github.com/passport/passport/internal/consistency"
 	"github.com/passport/passport/internal/content"
 	"github.com/passport/passport/internal/exam"
 	"github.com/passport/passport/internal/mcp"
@@ -184,8 +185,9 @@ func (r *Registry) admitObservation(t *task, claimed *surface.Observation) (err 
 	if t.observation, err = claimed.Rederived(); err != nil {
 		return err
 	}
+	t.observation.Consistency = consistency.Of(t.observation)
 	source := t.Observable()
-	if !reflect.DeepEqual(t.observation.Subject, source.Target()) || t.observation.MCP().Observer.Authenticated != source.HasCredentials() {
+	if !reflect.DeepEqual(t.observation.Subject, source.Target()) || t.observation.Observer.Authenticated != source.HasCredentials() {
 		return errors.New("it is of another address, or was made with other credentials")
 	}
 	return cmp.Or(r.checkFresh(t.Slug, claimed.InspectedAt), observe.CheckForeign(t.observation, source))

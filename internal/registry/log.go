@@ -61,7 +61,7 @@ func summary(r *receipt.Receipt) string {
 	case *receipt.Verification:
 		return fmt.Sprintf("%s on %s (%s), declared version %s", p.Tier, p.Market, cmp.Or(p.BenchmarkID, "no benchmark"), p.Attribution.Version)
 	case *receipt.Observation:
-		return fmt.Sprintf("%s, fingerprint %s, %s", p.MCP().Status, receipt.Short(p.Fingerprint.Value), p.Comparison)
+		return fmt.Sprintf("%s, fingerprint %s, %s", p.Status, receipt.Short(p.Fingerprint.Value), p.Comparison)
 	case *receipt.ManifestChange:
 		return "new manifest, declared version " + p.Attribution.Version
 	case *receipt.Revocation:

@@ -54,11 +54,11 @@ func (t *task) outcome() Outcome {
 	case len(t.evidence) > 0:
 		o.Status = Examined
 	case t.observation != nil:
-		p := t.observation.MCP()
+		p := t.observation.Outline
 		if o.Status, o.State, o.Fingerprint = Observed, p.Status, t.observation.Fingerprints.Passport.Value; p.Status != surface.Valid {
 			o.Error = p.Reason
 		}
-		if p.Access == "" {
+		if !p.Conclusive {
 			o.Status = Unreached
 		}
 	}

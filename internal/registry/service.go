@@ -14,7 +14,8 @@ import (
 	"github.com/passport/passport/internal/surface"
 )
 
-// lookBack is how many inventories a comparison may go back for one that is whole.
+// lookBack is how many conclusive observations a comparison may go back for what
+// a part last showed.
 const lookBack = 30
 
 // prepare makes a service ready to be observed, or notes why it cannot be.
@@ -30,7 +31,7 @@ func (r *Registry) prepare(t *task, opts RunOptions) {
 // and is recent.
 func (r *Registry) recordObservation(t *task, again bool) (Outcome, error) {
 	seen, o := t.observation, t.outcome()
-	payload := &receipt.Observation{Header: receipt.Header{ObservedAt: seen.InspectedAt}, Target: seen.Subject, Protocols: seen.Protocols, Fingerprint: seen.Fingerprints.Passport}
+	payload := &receipt.Observation{Header: receipt.Header{ObservedAt: seen.InspectedAt}, Target: seen.Subject, Outline: seen.Outline, Fingerprint: seen.Fingerprints.Passport}
 
 	history := r.observations(t.Slug)
 	repeat, err := r.repeats(history, seen)
@@ -93,9 +94,14 @@ func (r *Registry) restore(signed *receipt.Observation) (*surface.Observation, e
 func (r *Registry) compare(history []*receipt.Receipt, seen *surface.Observation, payload *receipt.Observation) (objects [][]byte, c *change.Comparison, err error) {
 	var known []*surface.Observation
 	var newer string
+	left := lookBack
 	for _, old := range slices.Backward(history) {
 		o := old.Observed()
-		if o.MCP().Access == "" || o.Fingerprint.Value == newer {
+		if !o.Conclusive {
+			continue
+		} else if left--; left < 0 {
+			break
+		} else if o.Fingerprint.Value == newer {
 			continue
 		}
 		restored, err := r.restore(o)
@@ -103,7 +109,7 @@ func (r *Registry) compare(history []*receipt.Receipt, seen *surface.Observation
 			return nil, nil, err
 		}
 		known, newer, payload.ComparedWith = append(known, restored), o.Fingerprint.Value, cmp.Or(payload.ComparedWith, receipt.Optional(old.ID))
-		if o.Fingerprint.Complete || len(known) == lookBack {
+		if o.Fingerprint.Complete && len(restored.Parts) == 1 { // among several, one may be missing unnoticed
 			break
 		}
 	}
@@ -115,7 +121,7 @@ func (r *Registry) compare(history []*receipt.Receipt, seen *surface.Observation
 		objects, *hash = append(objects, data), receipt.Optional(canon.Hash(data))
 		return err
 	}
-	if seen.MCP().Answered() {
+	if seen.HasInventory() {
 		err = add(seen.Inventory, &payload.InventoryHash)
 	}
 	if err == nil && c.State == change.Changed {
@@ -142,7 +148,7 @@ func serviceStatus(w document.Watch) *ServiceStatus {
 		return nil
 	}
 	o := w.Latest.Observed()
-	s := &ServiceStatus{State: o.MCP().Status, ObservedAt: o.ObservedAt, Fingerprint: o.Fingerprint.Value, KeyRevoked: w.KeyRevoked}
+	s := &ServiceStatus{State: o.Status, ObservedAt: o.ObservedAt, Fingerprint: o.Fingerprint.Value, KeyRevoked: w.KeyRevoked}
 	if w.Changed != nil {
 		s.ChangedAt, s.Change = receipt.Optional(w.Changed.ObservedAt), &w.Changed.Observed().Comparison
 	}

@@ -3,7 +3,9 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -28,7 +30,7 @@ type Entry struct {
 // Group gathers like changes, as when a release removes a hundred resources.
 func Group(changes []change.Change) (entries []Entry) {
 	key := func(c change.Change) string {
-		return strings.Join([]string{c.Code, string(c.Class), c.Kind, c.Reason, c.Path, c.RenamedTo, string(c.Before), string(c.After), string(c.Example)}, "\x00")
+		return strings.Join([]string{c.Code, string(c.Class), c.Kind, c.EntityKind, c.Part, c.Reason, c.Path, c.RenamedTo, string(c.Before), string(c.After), string(c.Example)}, "\x00")
 	}
 	counts, first := map[string]int{}, map[string]int{}
 	for _, c := range changes {
@@ -46,17 +48,52 @@ func Group(changes []change.Change) (entries []Entry) {
 
 // Noun says what kind of thing changed.
 func (e Entry) Noun() string {
-	if e.Others != nil {
-		return text.Count(len(e.Others)+1, surface.Noun(e.Kind))
-	} else if e.Kind != "" {
-		return surface.Noun(e.Kind)
+	protocol, _, _ := strings.Cut(cmp.Or(e.Part, e.EntityID), " ")
+	noun := surface.Noun(e.Kind)
+	switch {
+	case e.Kind != "":
+	case e.EntityKind == "entry", e.EntityKind == "service":
+		noun = e.EntityKind
+	case e.EntityKind == "consistency":
+		noun = "finding"
+	case e.EntityKind == "inventory":
+		noun = "list"
+	case protocol != surface.MCP && e.EntityKind != "endpoint":
+		noun = surface.Noun(protocol)
+	default:
+		noun = "server"
 	}
-	return "server"
+	if e.Others != nil {
+		return strings.Replace(text.Count(len(e.Others)+1, noun), "entrys", "entries", 1)
+	}
+	return noun
+}
+
+// Name says which one changed, or is "" if the noun says enough.
+func (e Entry) Name() string {
+	switch {
+	case e.Others != nil:
+		return ""
+	case e.Kind != "", e.EntityKind == "entry":
+		return e.EntityID
+	case e.Part == e.EntityID:
+		_, location, _ := strings.Cut(e.Part, " ")
+		return location
+	}
+	return ""
+}
+
+// Within returns the part that holds what changed, or "" if that needs no saying.
+func (e Entry) Within() string {
+	if e.Part == e.EntityID {
+		return ""
+	}
+	return e.Part
 }
 
 // ExampleMeaning says which side accepts the example.
 func (e Entry) ExampleMeaning() string {
-	if strings.Contains(e.Code, "OUTPUT") {
+	if e.Direction == change.Output {
 		return "may now be returned, and was not valid before"
 	}
 	return "was accepted, and is now refused"
@@ -93,13 +130,19 @@ func marked(spans []change.Span) string {
 	return b.String()
 }
 
+var plainWords = regexp.MustCompile(`^[A-Za-z0-9 ,;:'()-]*$`)
+
 // lines returns an entry's heading and details, with quote applied to a server's text.
 func (e Entry) lines(quote func(string) string) []string {
 	heading := e.Noun()
-	if e.Kind != "" && e.Others == nil {
-		heading += " " + quote(cut(e.EntityID, valueLength))
+	if e.Name() != "" {
+		heading += " " + quote(cut(e.Name(), valueLength))
 	}
-	lines := []string{heading + ": " + e.Message}
+	message := e.Message
+	if !plainWords.MatchString(message) { // it quotes something
+		message = quote(message)
+	}
+	lines := []string{heading + ": " + message}
 	add := func(label, value string) { lines = append(lines, label+": "+value) }
 	if e.Others != nil {
 		const most = 12
@@ -111,6 +154,9 @@ func (e Entry) lines(quote func(string) string) []string {
 			names = append(names, fmt.Sprintf("and %d more", len(e.Others)-most))
 		}
 		add("names", strings.Join(names, ", "))
+	}
+	if e.Within() != "" {
+		add("in", quote(e.Within()))
 	}
 	if e.RenamedTo != "" {
 		add("perhaps renamed to", quote(cut(e.RenamedTo, valueLength)))

@@ -146,7 +146,7 @@ func At(doc any, path ...string) (any, bool) {
 			doc, found = v[token]
 		case []any:
 			i, err := strconv.Atoi(token)
-			if found = err == nil && 0 <= i && i < len(v); found {
+			if found = err == nil && 0 <= i && i < len(v) && strconv.Itoa(i) == token; found {
 				doc = v[i]
 			}
 		}

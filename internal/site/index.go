@@ -50,7 +50,7 @@ func listService(w document.Watch) *ListedService {
 	o := w.Latest.Observed()
 	s := &ListedService{Target: o.Target, ObservedAt: o.ObservedAt, Fingerprint: cmp.Or(w.Answered, w.Latest).Observed().Fingerprint.Value}
 	if !w.KeyRevoked {
-		s.Status, s.LastChange = receipt.Optional(o.MCP().Status), w.LastChange()
+		s.Status, s.LastChange = receipt.Optional(o.Status), w.LastChange()
 	}
 	return s
 }

@@ -23,7 +23,7 @@ type subjectPage struct {
 	// These three are a service's.
 	Latest  *receipt.Observation
 	Proof   document.Proofs
-	Lists   []listView
+	Parts   []partView
 	History historyPage
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/passport/passport/internal/pack"
 	"github.com/passport/passport/internal/problem"
 	"github.com/passport/passport/internal/receipt"
+	"github.com/passport/passport/internal/surface"
 	"github.com/passport/passport/internal/text"
 	"github.com/passport/passport/internal/version"
 	"github.com/passport/passport/templates"
@@ -42,6 +43,7 @@ var functions = template.FuncMap{
 	"moment":  func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04:05 UTC") },
 	"page":    func(jsonPath string) string { return strings.TrimSuffix(jsonPath, ".json") + ".html" },
 	"address": address,
+	"noun":    surface.Noun,
 	"json":    prettyJSON,
 	"words":   func(name any) string { return strings.ReplaceAll(fmt.Sprint(name), "_", " ") },
 }

@@ -133,6 +133,7 @@ func parseEntry(name string, raw json.RawMessage) Server {
 	}
 	s := Source{URL: portable(cmp.Or(e.URL, e.ServerURL, e.HTTPURL)), Headers: map[string]string{}, Env: map[string]string{}}
 	if s.URL != "" {
+		s.Type = "mcp"
 		for header, value := range e.Headers {
 			s.Headers[header] = portable(value)
 		}

@@ -18,17 +18,17 @@ func TestConfigsGiveSourcesWithoutSecrets(t *testing.T) {
 
 		`{"mcpServers": {"a": {"command": "sh", "args": ["-c", "API_KEY=SECRET exec server --password SECRET2 -v"]}}}`: `{"command":["sh","-c","API_KEY=${A_API_KEY} exec server --password ${A_PASSWORD} -v"]}`,
 
-		`{"mcpServers": {"a": {"url": "https://u:SECRET@h.example/s/SECRET0123456789abcdef/mcp?key=SECRET#SECRET", "headers": {"Authorization": "Bearer SECRET", "X-Team": "SECRET"}}}}`: `{"url":"https://u:${A_PASSWORD}@h.example/s/${A_PATH}/mcp?key=${A_KEY}","token_env":"A_TOKEN","headers":{"X-Team":"${A_X_TEAM}"}}`,
+		`{"mcpServers": {"a": {"url": "https://u:SECRET@h.example/s/SECRET0123456789abcdef/mcp?key=SECRET#SECRET", "headers": {"Authorization": "Bearer SECRET", "X-Team": "SECRET"}}}}`: `{"url":"https://u:${A_PASSWORD}@h.example/s/${A_PATH}/mcp?key=${A_KEY}","type":"mcp","token_env":"A_TOKEN","headers":{"X-Team":"${A_X_TEAM}"}}`,
 
-		`{"mcpServers": {"a": {"url": "${BASE:-https://h.example}/mcp", "headers": {"X-Key": "${KEY:-SECRET}"}}}}`: `{"url":"${BASE:-https://h.example}/mcp","headers":{"X-Key":"${KEY}"}}`,
+		`{"mcpServers": {"a": {"url": "${BASE:-https://h.example}/mcp", "headers": {"X-Key": "${KEY:-SECRET}"}}}}`: `{"url":"${BASE:-https://h.example}/mcp","type":"mcp","headers":{"X-Key":"${KEY}"}}`,
 
 		`// VS Code
 		{"inputs": [], "servers": {"a": {"type": "stdio", "command": "node", "args": ["${workspaceFolder}/s.js",], "env": {"K": "${input:api-key}", "L": "${env:L}"}},},}`: `{"command":["node","./s.js"],"env":{"K":"${API_KEY}","L":"${L}"}}`,
 
-		`{"editor.tabSize": 2, "mcp": {"servers": {"a": {"type": "http", "url": "https://h.example/mcp"}}}}`: `{"url":"https://h.example/mcp"}`,
+		`{"editor.tabSize": 2, "mcp": {"servers": {"a": {"type": "http", "url": "https://h.example/mcp"}}}}`: `{"url":"https://h.example/mcp","type":"mcp"}`,
 
 		`{"name": "io.github.a/weather", "remotes": [{"type": "streamable-http", "url": "https://{region}.h.example/{tenant}/mcp", "variables": {"region": {"default": "eu"}},
-			"headers": [{"name": "Authorization", "value": "Bearer {key}", "isSecret": true}, {"name": "X-Optional"}]}]}`: `{"url":"https://eu.h.example/${WEATHER_TENANT}/mcp","token_env":"WEATHER_KEY"}`,
+			"headers": [{"name": "Authorization", "value": "Bearer {key}", "isSecret": true}, {"name": "X-Optional"}]}]}`: `{"url":"https://eu.h.example/${WEATHER_TENANT}/mcp","type":"mcp","token_env":"WEATHER_KEY"}`,
 
 		`{"name": "io.github.a/files", "packages": [{"registryType": "npm", "identifier": "@a/files", "version": "1.0.0", "transport": {"type": "stdio"},
 			"packageArguments": [{"type": "positional", "valueHint": "dir", "isRequired": true}, {"type": "named", "name": "--mode", "value": "read"}],

@@ -88,7 +88,7 @@ func (l listing) server() Server {
 	}
 	if len(l.Remotes) > 0 {
 		remote := l.Remotes[0]
-		s.Source.URL = fill(remote.URL, s.Name, remote.Variables)
+		s.Source.URL, s.Source.Type = fill(remote.URL, s.Name, remote.Variables), "mcp"
 		for _, h := range remote.Headers {
 			if value := h.template(s.Name); value != "" {
 				s.Source.Headers[h.Name] = value

@@ -1,4 +1,4 @@
-// Package source says how to reach an MCP server without saying any secret.
+// Package source says how to reach a service without saying any secret.
 // Wherever a secret belongs, a source names a variable instead: ${NAME}, or
 // ${NAME:-default}. Sources are therefore safe to commit and to publish.
 package source
@@ -21,6 +21,7 @@ import (
 // A Source is a URL or a command. Its tags are the keys of subject.toml and of a lockfile.
 type Source struct {
 	URL      string            `toml:"url,omitempty" json:"url,omitempty"`
+	Type     string            `toml:"type,omitempty" json:"type,omitempty"`
 	Command  []string          `toml:"command,omitempty" json:"command,omitempty"`
 	Dir      string            `toml:"dir,omitempty" json:"dir,omitempty"`
 	TokenEnv string            `toml:"token_env,omitempty" json:"token_env,omitempty"`
@@ -30,6 +31,19 @@ type Source struct {
 	AllowPrivate bool `toml:"allow_private,omitempty" json:"allow_private,omitzero"`
 	// AllowLiteral is the user's word that what looks like a secret is none.
 	AllowLiteral bool `toml:"allow_literal,omitempty" json:"allow_literal,omitzero"`
+}
+
+// Types has the protocol that each type of URL speaks. With none, its path decides.
+var Types = map[string]string{
+	"mcp": surface.MCP, "ard": surface.ARD, "a2a": surface.A2A, "openapi": surface.OpenAPI, "page": surface.WebMCP, "mcp-server-card": surface.ServerCard,
+}
+
+// CheckType checks the type, if one is given.
+func (s *Source) CheckType() error {
+	if s.Type != "" && Types[s.Type] == "" {
+		return errors.New("want mcp, ard, a2a, openapi, page or mcp-server-card")
+	}
+	return nil
 }
 
 var (
@@ -69,6 +83,10 @@ func (s *Source) Check() (key string, err error) {
 	switch isCommand := len(s.Command) > 0; {
 	case isCommand == (s.URL != ""):
 		return "url", errors.New("give either a URL or a command")
+	case s.CheckType() != nil:
+		return "type", s.CheckType()
+	case isCommand && s.Type != "" && s.Type != "mcp":
+		return "type", errors.New("a command speaks only mcp")
 	case isCommand && s.Command[0] == "":
 		return "command", errors.New("the program's name is empty")
 	case isCommand && (s.TokenEnv != "" || len(s.Headers) > 0):

@@ -9,27 +9,63 @@ import "slices"
 func Baseline(history []*Observation) *Observation {
 	var known *Observation
 	for _, o := range history {
-		p := o.MCP()
 		switch {
-		case p.Access == "":
-		case known == nil || p.Observer.Authenticated != known.MCP().Observer.Authenticated:
-			known = new(*o)
-		case !p.Answered():
-			p.Revision = known.MCP().Revision
-			known.Protocols = []Protocol{p}
+		case !o.Conclusive:
+		case known == nil || o.Observer.Authenticated != known.Observer.Authenticated:
+			known = o
 		default:
-			known = New(o.Subject, p, o.over(known.Inventory))
+			known = o.over(known)
 		}
 	}
 	return known
 }
 
+// Known reports whether the part showed anything that could be lost.
+func (p Part) Known() bool {
+	return p.Access != "" && (p.Status != NotDetected || p.Document.Value != nil)
+}
+
+// over completes an observation from what was known before it. The result is only
+// for comparing: a part behind a wall keeps what it last showed.
+func (o *Observation) over(known *Observation) *Observation {
+	merged, kept := new(*o), map[string]bool{}
+	merged.Inventory = Inventory{}
+	for _, p := range Pairs(known, o) {
+		s := p.Current
+		switch {
+		case p.Old == nil || p.Gone:
+		case s == nil && (p.Old.Known() || len(p.Old.DeclaredBy) > 0):
+			s = p.Old
+		case s == nil:
+		case s.Answered():
+			s = s.over(p.Old)
+		case s.Access != "":
+			s = &Section{p.Old.Part, p.Old.Capabilities}
+			s.Protocol, s.DeclaredBy = p.Current.Protocol, p.Current.DeclaredBy
+			s.Revision = p.Old.Revision
+		case p.Old.Known() || s.Failed():
+			s = p.Old
+		}
+		if s != nil && !kept[s.ID] {
+			kept[s.ID], merged.Parts, merged.Capabilities = true, append(merged.Parts, s.Part), append(merged.Capabilities, s.Capabilities...)
+		}
+	}
+	decided := map[string]bool{}
+	for _, f := range slices.Concat(o.Consistency.Findings, known.Consistency.Findings) {
+		if f.Decided() && kept[f.Part] && !decided[f.Key()] {
+			decided[f.Key()], merged.Consistency.Findings = true, append(merged.Consistency.Findings, f)
+		}
+	}
+	return merged
+}
+
 // over completes each list that is not whole from an earlier one that was.
-func (inv *Inventory) over(earlier Inventory) Inventory {
-	merged := Inventory{Server: inv.Server}
-	for _, l := range inv.Lists {
-		items := inv.Of(l.Kind)
-		if old := earlier.List(l.Kind); l.Status == Incomplete && old.Complete {
+func (s *Section) over(earlier *Section) *Section {
+	merged := &Section{Part: s.Part}
+	merged.Lists = nil
+	for _, l := range s.Lists {
+		items := s.Of(l.Kind)
+		if old := earlier.List(l.Kind); l.Status == Incomplete && old.Complete && s.ID == earlier.ID {
 			seen := map[string]bool{}
 			for _, c := range items {
 				seen[c.Key] = true
@@ -38,5 +74,6 @@ func (inv *Inventory) over(earlier Inventory) Inventory {
 		}
 		merged.Lists, merged.Capabilities = append(merged.Lists, l), append(merged.Capabilities, items...)
 	}
+	merged.settle()
 	return merged
 }

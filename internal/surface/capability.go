@@ -1,9 +1,7 @@
 package surface
 
 import (
-	"cmp"
 	"encoding/json"
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -32,39 +30,33 @@ func Declare(raw json.RawMessage) Fact {
 
 func escaped(raw []byte) string { return strconv.QuoteToASCII(string(raw)) }
 
-// Add appends a list and its items. An item that is listed twice is kept once;
-// different items with one key get "#2" and so on, in the order of their digests.
-func (inv *Inventory) Add(k Kind, l List, items []json.RawMessage) {
-	all := make([]Capability, len(items))
-	for i, raw := range items {
-		all[i] = newCapability(k, raw)
-	}
-	slices.SortStableFunc(all, func(a, b Capability) int { return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(a.Digest, b.Digest)) })
-	all = slices.CompactFunc(all, func(a, b Capability) bool { return a.Digest == b.Digest })
-	l.Kind, l.Count, l.Complete = k.Name, len(all), l.Status == Complete || l.Status == NotAdvertised
-	l.Evidence = map[string]Evidence{Complete: Observed, Incomplete: Observed, NotAdvertised: Declared, Unsupported: NotObserved}[l.Status]
-	uses := map[string]int{}
-	for _, c := range all {
-		uses[c.Key] = 0
-	}
-	for _, c := range all {
-		for key := c.Key; ; {
-			if uses[key]++; uses[key] == 1 {
-				break
-			}
-			c.Key = fmt.Sprintf("%s#%d", key, uses[key])
-			if _, taken := uses[c.Key]; !taken {
-				c.Notes = append(c.Notes, "another item has the same "+k.Key)
-				break
-			}
-		}
-		c.Inventory = l.Extent
-		inv.Capabilities = append(inv.Capabilities, c)
-	}
-	inv.Lists = append(inv.Lists, l)
+// A Capability is one tool, resource, template, prompt, skill, operation or form.
+type Capability struct {
+	Kind      string   `json:"kind"`
+	Key       string   `json:"protocolKey"`
+	Part      string   `json:"part"`
+	Evidence  Evidence `json:"evidence"`
+	Inventory Extent   `json:"inventory"`
+	// Digest is the hash of [Capability.Normal], or of DefinitionText.
+	Digest string `json:"digest"`
+	// An MCP server's Definition is as it was received. If that has no canonical form,
+	// for bad Unicode, a repeated name or its depth, DefinitionText holds its bytes, escaped.
+	Definition     json.RawMessage `json:"definition,omitzero"`
+	DefinitionText string          `json:"definitionText,omitempty"`
+	// App is the MCP Apps resource that a tool declares. It is never fetched.
+	App Fact `json:"app,omitzero"`
+	// Payment is a summary of the payment that an operation declares. Nothing is paid.
+	Payment Fact     `json:"payment,omitzero"`
+	Notes   []string `json:"notes,omitempty"`
 }
 
-func newCapability(k Kind, raw json.RawMessage) Capability {
+// Define returns a capability of a document, whose unordered lists the caller has sorted.
+func Define(key string, definition any) Capability {
+	data := canon.Encode(definition)
+	return Capability{Key: key, Evidence: Declared, Definition: data, Digest: canon.Hash(data)}
+}
+
+func listed(k Kind, raw json.RawMessage) Capability {
 	c := Capability{Kind: k.Name, Evidence: Declared, Definition: raw}
 	var members map[string]json.RawMessage
 	if canon.Split(raw, &members) != nil || canon.Extract(members[k.Key], &c.Key) != nil {
@@ -97,6 +89,26 @@ func (c Capability) Normal() any {
 		schematree.Sort(definition["arguments"])
 	}
 	return v
+}
+
+// Offers puts each way to pay that a capability declares into words.
+func (c Capability) Offers() (offers []string) {
+	found, _ := schematree.At(c.Payment.Decoded(), "offers")
+	list, _ := found.([]any)
+	for _, item := range list {
+		var terms []string
+		for _, name := range []string{"method", "intent", "currency", "pricingMode"} {
+			term, _ := schematree.At(item, name)
+			if s, declared := term.(string); declared {
+				terms = append(terms, s)
+			}
+		}
+		offers = append(offers, strings.Join(terms, " "))
+	}
+	if offers == nil && c.Payment.Value != nil {
+		return []string{"in a shape that is not known"}
+	}
+	return offers
 }
 
 var headerName = regexp.MustCompile("^[0-9A-Za-z!#$%&'*+.^_`|~-]+$")

@@ -2,7 +2,6 @@ package surface
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/passport/passport/internal/canon"
 )
@@ -32,42 +31,36 @@ func (f Fact) Decoded() any {
 	return v
 }
 
-// Fingerprint derives it anew. It leaves out the address, the transport, the
-// time, challenges, paging and order.
+// Fingerprint derives it anew from the digests of the parts.
 func (o *Observation) Fingerprint() Fingerprint {
-	p := o.MCP()
-	lists, digests := map[string]any{}, []any{}
-	for _, l := range o.Lists {
-		lists[l.Kind] = l.Status
+	parts := map[string]any{}
+	complete := o.Status == Valid && !slices.ContainsFunc(o.Capabilities, func(c Capability) bool { return c.Inventory.TruncatedReason != "" })
+	for _, p := range o.Parts {
+		parts[p.ID] = p.Digest
+		complete = complete && (p.Answered() || p.Status == NotFound && len(p.DeclaredBy) == 0)
 	}
-	for _, c := range o.Capabilities {
-		digests = append(digests, c.Kind+" "+c.Digest)
-	}
-	slices.SortFunc(digests, func(a, b any) int { return strings.Compare(a.(string), b.(string)) })
-	projection := map[string]any{
-		"projectionVersion": ProjectionVersion, "status": p.Status, "access": p.Access, "revision": p.Revision,
-		"authenticated": p.Observer.Authenticated, "clientCapabilities": p.Observer.Capabilities,
-		"identity": o.Server.Identity.Decoded(), "capabilities": o.Server.Capabilities.Decoded(), "instructions": o.Server.Instructions.Decoded(),
-		"inventories": lists, "digests": digests,
-	}
-	return Fingerprint{"sha256", "RFC8785", ProjectionVersion, canon.Hash(canon.Encode(projection)), p.Status == Valid, Derived}
+	projection := map[string]any{"projectionVersion": ProjectionVersion, "authenticated": o.Observer.Authenticated, "clientCapabilities": o.Observer.Capabilities, "parts": parts}
+	return Fingerprint{"sha256", "RFC8785", ProjectionVersion, canon.Hash(canon.Encode(projection)), complete, Derived}
 }
 
-// New completes an observation. Without an answer, inv is the zero Inventory.
-func New(target Target, p Protocol, inv Inventory) *Observation {
-	p.Protocol, p.Evidence = "mcp", Observed
-	if p.Access == "" {
-		p.Evidence = NotObserved
+// digest leaves out the transport, challenges, reasons, paging and order.
+func (s *Section) digest() string {
+	lists, items := map[string]any{}, []string{}
+	for _, l := range s.Lists {
+		lists[l.Kind] = l.Status
 	}
-	if p.Answered() {
-		if p.Status = Valid; slices.ContainsFunc(inv.Lists, func(l List) bool { return l.Status == Incomplete }) {
-			p.Status = Truncated
-		}
+	for _, c := range s.Capabilities {
+		items = append(items, c.Kind+" "+c.Digest+" "+c.Key)
+	}
+	slices.Sort(items)
+	projection := map[string]any{"status": s.Status, "evidence": s.Evidence, "access": s.Access, "revision": s.Revision, "inventories": lists, "digests": items}
+	if s.Name == MCP {
+		projection["server"] = []any{s.Server.Identity.Decoded(), s.Server.Capabilities.Decoded(), s.Server.Instructions.Decoded()}
 	} else {
-		unseen := Unseen(p.Status)
-		inv = Inventory{Server: Server{unseen, unseen, unseen}}
+		projection["document"] = canon.Hash(s.Document.Value)
 	}
-	o := &Observation{SchemaVersion: SchemaVersion, Subject: target, Protocols: []Protocol{p}, Inventory: inv}
-	o.Fingerprints.Passport = o.Fingerprint()
-	return o
+	if s.Signature != nil {
+		projection["signature"] = []any{s.Signature.Status, s.Signature.Key}
+	}
+	return canon.Hash(canon.Encode(projection))
 }

@@ -12,13 +12,16 @@ import (
 )
 
 // MaxInventorySize bounds an inventory as it is saved, with its indentation.
-const MaxInventorySize = 32 << 20
+const MaxInventorySize = 64 << 20
 
 // MaxSize bounds a file that holds an observation.
 const MaxSize = 2 * MaxInventorySize
 
-// Failures are the statuses under which there is no inventory.
-var Failures = []string{"auth_required", "forbidden", "payment_required", "not_mcp", "unsupported_version", "protocol_error", "blocked", "unreachable", Truncated}
+// MaxParts bounds the parts of an observation, those that were not fetched included.
+const MaxParts = 5000
+
+// ErrUnrecognized marks JSON that is nothing that [Parse] reads.
+var ErrUnrecognized = errors.New(`want an observation that "passport inspect -o" saved, or an object with a "tools" list`)
 
 // Parse reads a saved observation, a service's passport.json, or a dump of a
 // server's own replies: its initialize result with the merged lists beside it.
@@ -30,68 +33,133 @@ func Parse(data []byte) (*Observation, error) {
 	if members["schemaVersion"] == nil {
 		return parseDump(members)
 	}
-	var saved Observation
+	var saved struct {
+		Observation
+		InventoryObservedAt string `json:"inventoryObservedAt"`
+	}
 	if err := canon.Extract(data, &saved); err != nil {
 		return nil, err
+	}
+	// After an outage, a passport's inventory is older than its outline.
+	if members["inventoryObservedAt"] != nil && !saved.HasInventory() {
+		saved.Inventory = saved.Bare()
 	}
 	return saved.Rederived()
 }
 
-// Rederived checks an observation from elsewhere, and derives anew all that
-// follows from what the server sent.
+// Bare returns the inventory that an outline stands for when it has none.
+func (o Outline) Bare() Inventory {
+	p := Protocol{Name: WebMCP, Status: o.Status, Reason: o.Reason} // an origin's root page
+	if len(o.Protocols) == 1 {
+		p = o.Protocols[0]
+	}
+	return Inventory{Parts: []Part{{ID: p.Name, Protocol: p}}}
+}
+
+// Rederived checks an observation from elsewhere, and derives anew its digests,
+// its outline and all that follows from what an MCP server sent.
 func (o *Observation) Rederived() (*Observation, error) {
 	if o.SchemaVersion != SchemaVersion {
 		return nil, fmt.Errorf("$.schemaVersion: this release reads %s, not %s", SchemaVersion, text.Quote(o.SchemaVersion))
 	}
-	if len(o.Protocols) != 1 || o.MCP().Protocol != "mcp" {
-		return nil, errors.New(`$.protocols: want one, which is "mcp"`)
+	if len(o.Parts) == 0 || len(o.Parts) > MaxParts {
+		return nil, fmt.Errorf("$.parts: want from 1 to %d", MaxParts)
 	}
-	p := o.MCP()
-	if !p.Answered() && (!slices.Contains(Failures, p.Status) || p.Access != "" && p.Access != p.Status) {
-		return nil, errors.New("$.protocols[0]: its status and access do not go together")
+	sections, ids, listed := o.Sections(), map[string]bool{}, 0
+	for i, s := range sections {
+		if listed += len(s.Capabilities); s.ID != PartID(s.Name, s.Location) || ids[s.ID] {
+			return nil, fmt.Errorf("$.parts[%d].id: want its protocol and location, once", i)
+		}
+		ids[s.ID] = true
+		if err := s.rederive(); err != nil {
+			return nil, fmt.Errorf("$.parts[%d]: %w", i, err)
+		}
 	}
-	s := o.Server
-	for _, f := range []*Fact{&s.Identity, &s.Capabilities, &s.Instructions} {
+	if listed != len(o.Capabilities) {
+		return nil, errors.New("$.capabilities: one is of a part that is not there")
+	}
+	checked := New(o.Subject, o.Observer, sections...)
+	checked.InspectedAt, checked.Consistency = o.InspectedAt, Tally(o.Consistency.Findings)
+	return checked, nil
+}
+
+func (s *Section) rederive() (err error) {
+	unread := slices.Concat(Failures, []string{Invalid, NotFound, NotFetched, NotProbed})
+	switch {
+	case !slices.Contains(ProtocolNames, s.Name):
+		return fmt.Errorf("this release does not know the protocol %s", text.Quote(s.Name))
+	case !s.Answered() && (!slices.Contains(unread, s.Status) || s.Access != "" && (s.Access != s.Status || s.Name != MCP || !slices.Contains(walls, s.Status))):
+		return errors.New("its status and access do not go together")
+	case !s.Answered():
+		return nil
+	case slices.ContainsFunc(s.Lists, func(l List) bool {
+		return !slices.Contains([]string{Complete, NotAdvertised, Unsupported, Incomplete}, l.Status)
+	}):
+		return errors.New("a list has no known status")
+	}
+	claimed := *s
+	if s.Lists, s.Capabilities = nil, nil; s.Name == MCP {
+		return s.rederiveServer(&claimed)
+	}
+	exact := func(raw *json.RawMessage) {
+		if *raw != nil && err == nil {
+			if err = canon.CheckDepth(*raw, MaxDepth); err == nil {
+				*raw, err = canon.Exact(*raw)
+			}
+		}
+	}
+	exact(&s.Document.Value)
+	for _, l := range claimed.Lists {
+		items := claimed.Of(l.Kind)
+		for i := range items {
+			exact(&items[i].Definition)
+			items[i].Digest = canon.Hash(items[i].Definition)
+		}
+		s.Add(l, items)
+	}
+	return err
+}
+
+func (s *Section) rederiveServer(claimed *Section) error {
+	for _, f := range []*Fact{&s.Server.Identity, &s.Server.Capabilities, &s.Server.Instructions} {
 		if _, isText := f.Decoded().(string); !isText || f.Reason != onlyBytes {
 			*f = Declare(f.Value)
 		}
 	}
-	inv := Inventory{Server: s}
+	s.Document, s.Signature = Fact{}, nil
 	for _, k := range Kinds {
-		l := o.List(k.Name)
-		if p.Answered() && !slices.Contains([]string{Complete, NotAdvertised, Unsupported, Incomplete}, l.Status) {
-			return nil, fmt.Errorf("$.inventories: there is no status for %s", k.Name)
+		l := claimed.List(k.Name)
+		if l.Status == "" {
+			return fmt.Errorf("there is no list for %s", k.Name)
 		}
 		var items []json.RawMessage
-		for _, c := range o.Of(k.Name) {
+		for _, c := range claimed.Of(k.Name) {
 			if c.Definition == nil {
 				raw, err := strconv.Unquote(c.DefinitionText)
 				if c.Definition = []byte(raw); err != nil {
-					return nil, fmt.Errorf("$.capabilities: %s has no definition", text.Quote(c.Key))
+					return fmt.Errorf("%s has no definition", text.Quote(c.Key))
 				}
 			}
 			items = append(items, c.Definition)
 		}
-		inv.Add(k, l, items)
+		s.AddListed(k, l, items)
 	}
-	checked := New(o.Subject, p, inv)
-	checked.InspectedAt = o.InspectedAt
-	return checked, nil
+	return nil
 }
 
 // parseDump takes each list that is there as whole, unless a cursor says otherwise.
 func parseDump(members map[string]json.RawMessage) (*Observation, error) {
-	p := Protocol{Access: Open}
+	s := &Section{Part: Part{Protocol: Protocol{Name: MCP, Access: Open}}}
 	if !slices.ContainsFunc(Kinds, func(k Kind) bool { return members[k.Member] != nil }) {
-		return nil, errors.New(`want an observation that "passport inspect -o" saved, or an object with a "tools" list`)
+		return nil, ErrUnrecognized
 	}
-	_ = canon.Extract(members["protocolVersion"], &p.Revision) // a bare list has none
-	inv := Inventory{Server: Server{Declare(members["serverInfo"]), Declare(members["capabilities"]), Declare(members["instructions"])}}
+	_ = canon.Extract(members["protocolVersion"], &s.Revision) // a bare list has none
+	s.Server = Server{Declare(members["serverInfo"]), Declare(members["capabilities"]), Declare(members["instructions"])}
 	for _, k := range Kinds {
 		var items []json.RawMessage
 		l := List{Status: Complete}
 		switch cursor := string(members["nextCursor"]); {
-		case members[k.Member] == nil && (members["capabilities"] == nil || inv.Advertises(k)):
+		case members[k.Member] == nil && (members["capabilities"] == nil || s.Server.Advertises(k)):
 			l.Status = Unsupported
 		case members[k.Member] == nil:
 			l.Status = NotAdvertised
@@ -100,13 +168,7 @@ func parseDump(members map[string]json.RawMessage) (*Observation, error) {
 		case cursor != "" && cursor != "null":
 			l.Status, l.TruncatedReason = Incomplete, "page_limit"
 		}
-		inv.Add(k, l, items)
+		s.AddListed(k, l, items)
 	}
-	return New(Target{}, p, inv), nil
-}
-
-// Advertises reports whether the server's capabilities include a kind.
-func (inv *Inventory) Advertises(k Kind) bool {
-	capabilities, _ := inv.Server.Capabilities.Decoded().(map[string]any)
-	return capabilities[k.AdvertisedAs] != nil && capabilities[k.AdvertisedAs] != false
+	return New(Target{}, Observer{}, s), nil
 }

@@ -6,6 +6,7 @@
 package surface
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 )
@@ -36,10 +37,10 @@ func Unseen(reason string) Fact { return Fact{Evidence: NotObserved, Reason: rea
 
 // An Observation is one look at one service.
 type Observation struct {
-	SchemaVersion string     `json:"schemaVersion"`
-	Subject       Target     `json:"subject"`
-	InspectedAt   string     `json:"inspectedAt,omitempty"`
-	Protocols     []Protocol `json:"protocols"`
+	SchemaVersion string `json:"schemaVersion"`
+	Subject       Target `json:"subject"`
+	InspectedAt   string `json:"inspectedAt,omitempty"`
+	Outline
 	Inventory
 	Fingerprints Fingerprints `json:"fingerprints"`
 }
@@ -54,28 +55,22 @@ type Target struct {
 	Command       []string `json:"command,omitempty"`
 }
 
-// The statuses under which there is an inventory. The others are those of [mcp.State].
-const (
-	Valid     = "valid"
-	Truncated = "truncated" // some list is incomplete
-)
+// An Outline is how an observation went. It is small enough for a receipt.
+type Outline struct {
+	// Status is [Valid] if all that is there was read, [Truncated] if only some of
+	// it was, [NotDetected] if nothing is declared, and else that of the failure.
+	Status string `json:"status"`
+	Reason string `json:"reason,omitempty"`
+	// Conclusive is false for what may be no more than an outage.
+	Conclusive bool     `json:"conclusive"`
+	Observer   Observer `json:"observer"`
+	// Protocols has the leading part of each that was looked for.
+	Protocols []Protocol `json:"protocols"`
+}
 
-// Open is the access of a service that answered.
-const Open = "open"
-
-// A Protocol is how an attempt to speak one went.
-type Protocol struct {
-	Protocol  string   `json:"protocol"`
-	Status    string   `json:"status"`
-	Evidence  Evidence `json:"evidence"`
-	Reason    string   `json:"reason,omitempty"` // in our words, never the server's
-	Revision  string   `json:"revision,omitempty"`
-	Transport string   `json:"transport,omitempty"`
-	// Access is [Open] or the status that refused us. It is empty if the attempt
-	// shows nothing about access.
-	Access     string            `json:"access,omitempty"`
-	Challenges map[string]string `json:"challenges,omitempty"`
-	Observer   Observer          `json:"observer"`
+// HasInventory reports whether there is more to keep than the outline.
+func (o Outline) HasInventory() bool {
+	return o.Conclusive && (len(o.Protocols) > 1 || slices.ContainsFunc(o.Protocols, Protocol.Answered))
 }
 
 // An Observer is the point of view. A server may show each something else.
@@ -84,109 +79,76 @@ type Observer struct {
 	Capabilities  map[string]any `json:"capabilities"`
 }
 
-// Answered reports whether there is an inventory.
-func (p Protocol) Answered() bool { return p.Access == Open }
-
-// MCP returns the attempt to speak MCP, which every observation has.
-func (o *Observation) MCP() Protocol { return o.Protocols[0] }
-
-// An Inventory is all that a server told us.
+// An Inventory is all that a service told us.
 type Inventory struct {
-	Server       Server       `json:"server"`
-	Lists        []List       `json:"inventories"`
-	Capabilities []Capability `json:"capabilities"` // by kind, and then key
+	Parts        []Part       `json:"parts"`        // by id
+	Capabilities []Capability `json:"capabilities"` // by part, kind and key
+	Consistency  Consistency  `json:"consistency"`
 }
 
-// A Server is what one says of itself.
-type Server struct {
-	Identity     Fact `json:"identity"`
-	Capabilities Fact `json:"capabilities"`
-	Instructions Fact `json:"instructions"`
-}
-
-// The kinds of capability.
-const (
-	Tool     = "mcp.tool"
-	Resource = "mcp.resource"
-	Template = "mcp.resource_template"
-	Prompt   = "mcp.prompt"
-)
-
-// A Kind says how one kind of capability is listed.
-type Kind struct {
-	Name, Noun   string
-	AdvertisedAs string // a member of the server's capabilities
-	Method       string
-	Member, Key  string // of the method's result, and of each item
-}
-
-// Kinds is every kind, in the order of an inventory.
-var Kinds = []Kind{
-	{Tool, "tool", "tools", "tools/list", "tools", "name"},
-	{Resource, "resource", "resources", "resources/list", "resources", "uri"},
-	{Template, "resource template", "resources", "resources/templates/list", "resourceTemplates", "uriTemplate"},
-	{Prompt, "prompt", "prompts", "prompts/list", "prompts", "name"},
-}
-
-// Noun returns what people call a kind, or the name itself if it is none.
-func Noun(kind string) string {
-	if i := slices.IndexFunc(Kinds, func(k Kind) bool { return k.Name == kind }); i >= 0 {
-		return Kinds[i].Noun
+// Sections returns each part with its capabilities.
+func (inv *Inventory) Sections() []*Section {
+	byPart := map[string][]Capability{}
+	for _, c := range inv.Capabilities {
+		byPart[c.Part] = append(byPart[c.Part], c)
 	}
-	return kind
-}
-
-// The statuses of a list.
-const (
-	Complete      = "complete"
-	NotAdvertised = "not_advertised" // the server says that it has none
-	Unsupported   = "unsupported"    // it is advertised, and the method is refused
-	Incomplete    = "incomplete"
-)
-
-// A List says how much of one kind was read.
-type List struct {
-	Kind     string   `json:"kind"`
-	Status   string   `json:"status"`
-	Evidence Evidence `json:"evidence"`
-	Extent
-	Count int      `json:"count"`
-	Pages int      `json:"pages"`
-	Notes []string `json:"notes,omitempty"`
-}
-
-// An Extent says whether a list is whole, so that absence from it means something.
-type Extent struct {
-	Complete        bool   `json:"complete"`
-	TruncatedReason string `json:"truncatedReason,omitempty"`
-}
-
-// A Capability is one tool, resource, template or prompt.
-type Capability struct {
-	Kind      string   `json:"kind"`
-	Key       string   `json:"protocolKey"`
-	Evidence  Evidence `json:"evidence"`
-	Inventory Extent   `json:"inventory"`
-	// Digest is the hash of [Capability.Normal], or of DefinitionText.
-	Digest string `json:"digest"`
-	// Definition is as it was received. If that has no canonical form, for bad
-	// Unicode, a repeated name or its depth, DefinitionText holds its bytes, escaped.
-	Definition     json.RawMessage `json:"definition,omitzero"`
-	DefinitionText string          `json:"definitionText,omitempty"`
-	// App is the MCP Apps resource that a tool declares. It is never fetched.
-	App   Fact     `json:"app,omitzero"`
-	Notes []string `json:"notes,omitempty"`
-}
-
-// List returns the list of a kind, or the zero List.
-func (inv *Inventory) List(kind string) List {
-	if i := slices.IndexFunc(inv.Lists, func(l List) bool { return l.Kind == kind }); i >= 0 {
-		return inv.Lists[i]
+	sections := make([]*Section, len(inv.Parts))
+	for i, p := range inv.Parts {
+		sections[i] = &Section{p, byPart[p.ID]}
 	}
-	return List{}
+	return sections
 }
 
-// Of returns the capabilities of a kind.
-func (inv *Inventory) Of(kind string) []Capability {
-	return slices.DeleteFunc(slices.Clone(inv.Capabilities), func(c Capability) bool { return c.Kind != kind })
+// New makes an observation of one section or more.
+func New(target Target, by Observer, sections ...*Section) *Observation {
+	o := &Observation{SchemaVersion: SchemaVersion, Subject: target}
+	for _, s := range sections {
+		s.settle()
+	}
+	for _, s := range slices.SortedFunc(slices.Values(sections), func(a, b *Section) int { return cmp.Compare(a.ID, b.ID) }) {
+		o.Parts, o.Capabilities = append(o.Parts, s.Part), append(o.Capabilities, s.Capabilities...)
+	}
+	o.Outline = outline(o.Parts)
+	o.Observer = by
+	o.Fingerprints.Passport = o.Fingerprint()
+	return o
+}
+
+func outline(parts []Part) (o Outline) {
+	first := func(match func(Part) bool) *Part {
+		if i := slices.IndexFunc(parts, match); i >= 0 {
+			return &parts[i]
+		}
+		return nil
+	}
+	named := first(func(p Part) bool { return p.Location == "" && !p.Answered() })
+	root := first(func(p Part) bool {
+		return p.Name == WebMCP && (p.Failed() || p.Status == NotFetched || slices.Contains(walls, p.Status))
+	})
+	switch failed := first(Part.Failed); {
+	case first(Part.Found) == nil && cmp.Or(named, root, failed) != nil:
+		cause := cmp.Or(named, root, failed)
+		o.Status, o.Reason, o.Conclusive = cause.Status, cause.Reason, cause.Access != ""
+	case first(Part.Found) == nil:
+		o.Status, o.Reason, o.Conclusive = NotDetected, "no interface was found where one would be declared", true
+	case cmp.Or(named, failed) != nil:
+		cause := cmp.Or(named, failed)
+		if o.Status, o.Reason, o.Conclusive = Truncated, cmp.Or(cause.Reason, "a list is incomplete"), true; len(parts) > 1 {
+			o.Reason = cause.Title() + ": " + o.Reason
+		}
+	default:
+		o.Status, o.Conclusive = Valid, true
+	}
+	for _, name := range ProtocolNames {
+		leading := cmp.Or(
+			first(func(p Part) bool { return p.Name == name && p.Found() }),
+			first(func(p Part) bool { return p.Name == name && p.Status != NotFound }),
+			first(func(p Part) bool { return p.Name == name }))
+		if leading != nil {
+			o.Protocols = append(o.Protocols, leading.Protocol)
+		} else if len(parts) > 1 {
+			o.Protocols = append(o.Protocols, Protocol{Name: name, Status: NotDetected, Evidence: NotObserved, Reason: "nothing that was read declares it"})
+		}
+	}
+	return o
 }

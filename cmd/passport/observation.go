@@ -1,0 +1,133 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/passport/passport/internal/report"
+	"github.com/passport/passport/internal/schematree"
+	"github.com/passport/passport/internal/surface"
+	"github.com/passport/passport/internal/text"
+)
+
+func printObservation(o *surface.Observation, address string) {
+	rows := [][]string{{"Subject", cmp.Or(o.Subject.InputURL+text.ShellWords(o.Subject.Command...), address)}, {"State", o.Status}}
+	sections := o.Sections()
+	if len(sections) == 1 {
+		rows = append(rows, partRows(sections[0].Part)...)
+	}
+	if table(append(rows, []string{"Fingerprint", o.Fingerprints.Passport.Value})); len(sections) == 1 {
+		printLists(sections[0])
+	} else {
+		printParts(sections)
+	}
+	c := o.Consistency
+	if len(sections) > 1 && c.Checks > 0 || c.Mismatches > 0 {
+		fmt.Println()
+		sayf("Consistency: %d match, %d mismatch, %d undecided, %d not applicable", c.Matches, c.Mismatches, c.Indeterminate, c.NotApplicable)
+	}
+	for _, f := range c.Findings {
+		if f.Result == surface.Mismatch {
+			sayf("-  mismatch: %s", report.Plain(f.Message))
+		}
+	}
+}
+
+func printParts(sections []*surface.Section) {
+	var rows [][]string
+	for _, s := range sections {
+		rows = append(rows, []string{surface.Noun(s.Name), firstLine(s.Location), s.Status, report.Plain(s.Reason)})
+	}
+	fmt.Println()
+	table(rows)
+	for _, s := range sections {
+		if s.Found() || len(s.Challenges) > 0 {
+			fmt.Println()
+			sayf("== %s", report.Plain(s.Title()))
+			table(partRows(s.Part))
+			printLists(s)
+		}
+	}
+}
+
+func partRows(p surface.Part) (rows [][]string) {
+	add := func(label, value string) {
+		if strings.TrimSpace(value) != "" {
+			rows = append(rows, []string{label, value})
+		}
+	}
+	identity := p.Server.Identity.Decoded()
+	if p.Name != surface.MCP {
+		add("Format", p.Name+" "+firstLine(p.Revision))
+		identity = p.Document.Decoded()
+	} else if p.Answered() {
+		add("Protocol", strings.TrimSuffix(firstLine(p.Revision)+" over "+firstLine(p.Transport), " over "))
+	}
+	add("Declares", firstLine(identity, "name")+firstLine(identity, "info", "title")+" "+firstLine(identity, "version")+firstLine(identity, "info", "version"))
+	if entries, _ := schematree.At(identity, "entries"); p.Name == surface.ARD && p.Answered() {
+		list, _ := entries.([]any)
+		add("Entries", fmt.Sprint(len(list)))
+	}
+	add("Instructions", firstLine(p.Server.Instructions.Decoded()))
+	if p.Signature != nil {
+		add("Signature", report.Plain(p.Signature.Status+": "+cmp.Or(p.Signature.Reason, "key "+p.Signature.Key)))
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.Challenges)) {
+		add(name, p.Challenges[name])
+	}
+	for _, note := range p.Notes {
+		add("Note", report.Plain(note))
+	}
+	return rows
+}
+
+func printLists(s *surface.Section) {
+	for _, l := range s.Lists {
+		if l.Kind == surface.Webhook && l.Count == 0 && l.Complete {
+			continue
+		}
+		fmt.Println()
+		switch noun := surface.Noun(l.Kind); {
+		case l.Status == surface.NotAdvertised:
+			sayf("No %ss are advertised.", noun)
+		case l.Status == surface.Unsupported:
+			sayf("The %ss were not observed: they are advertised, but cannot be listed.", noun)
+		case l.Status == surface.Incomplete:
+			sayf("At least %s; the list stopped short (%s)", text.Count(l.Count, noun), firstLine(l.TruncatedReason))
+		case l.Kind == surface.Form:
+			sayf("%s in the HTML; a script may offer more tools", text.Count(l.Count, noun))
+		default:
+			sayf("%s, complete", text.Count(l.Count, noun))
+		}
+		var rows [][]string
+		for _, c := range s.Of(l.Kind) {
+			definition, notes := c.Normal(), c.Notes
+			rows = append(rows, []string{"-", firstLine(c.Key), cmp.Or(firstLine(definition, "summary"), firstLine(definition, "description"))})
+			if offers := c.Offers(); offers != nil {
+				notes = append(notes, "it declares payment: "+strings.Join(offers, ", "))
+			}
+			if l.Complete && !c.Inventory.Complete {
+				notes = append(notes, "it refers to something that was not read")
+			}
+			for _, note := range notes {
+				rows = append(rows, []string{"", "", "note: " + report.Plain(note)})
+			}
+		}
+		table(rows)
+	}
+}
+
+// firstLine returns the start of a text within a value.
+func firstLine(v any, path ...string) string {
+	const most = 70
+	found, _ := schematree.At(v, path...)
+	whole, _ := found.(string)
+	line, _, _ := strings.Cut(strings.TrimSpace(whole), "\n")
+	if line = fmt.Sprintf("%.*s", most, line); line != strings.TrimSpace(whole) {
+		line += "…"
+	}
+	return report.Plain(line)
+}

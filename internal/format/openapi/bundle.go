@@ -1,0 +1,134 @@
+package openapi
+
+import (
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/passport/passport/internal/canon"
+	"github.com/passport/passport/internal/format"
+	"github.com/passport/passport/internal/schematree"
+)
+
+// A bundler makes schemas that stand alone, with what they refer to under $defs.
+type bundler struct {
+	// omit is "readOnly" for a request and "writeOnly" for a response. A property
+	// that is marked so is no part of it.
+	omit string
+	// unchanged, if set, tells the references that are the same in both documents.
+	// Their definitions are shared by both bundles.
+	unchanged func(ref string) bool
+	// lazy leaves those as unknowns where only optional properties have them. That
+	// keeps a bundle small, and can cost a verdict but never falsify one.
+	lazy bool
+	left int // subschemas; below zero, the bundles are of no use
+
+	shared   object
+	expanded map[string]bool
+}
+
+// bundle returns one for each document and schema.
+func (b *bundler) bundle(documents []*document, schemas ...any) []any {
+	b.shared, b.expanded = object{}, map[string]bool{}
+	bundles, own := make([]any, len(schemas)), make([]object, len(schemas))
+	for i, d := range documents {
+		own[i] = object{}
+		bundles[i] = b.copy(d, own[i], schemas[i], false)
+	}
+	for i, d := range documents {
+		root := format.As[object](bundles[i])
+		if maps.Copy(own[i], b.shared); root != nil && len(own[i]) > 0 {
+			root["$defs"] = own[i]
+		}
+		if dialect := format.As[string](d.root["jsonSchemaDialect"]); root != nil && dialect != "" && root["$schema"] == nil {
+			root["$schema"] = dialect
+		}
+		if strings.HasPrefix(format.As[string](root["$schema"]), "https://spec.openapis.org/") {
+			delete(root, "$schema") // it adds only annotations to 2020-12
+		}
+	}
+	return bundles
+}
+
+var escape = strings.NewReplacer("~", "~0", "/", "~1")
+
+func (b *bundler) copy(d *document, own object, v any, optional bool) any {
+	if list, isList := v.([]any); isList {
+		copied := make([]any, len(list))
+		for i, item := range list {
+			copied[i] = b.copy(d, own, item, optional)
+		}
+		return copied
+	}
+	schema, isObject := v.(object)
+	if b.left--; !isObject || b.left < 0 {
+		return v
+	}
+	copied := make(object, len(schema))
+	for keyword, member := range schema {
+		named, isNamed := member.(object)
+		switch role := schematree.RoleOf(keyword); {
+		case slices.Contains([]string{"$id", "$anchor", "$defs", "definitions"}, keyword): // what refers to them gets a definition
+		case role == schematree.Applicator:
+			copied[keyword] = b.copy(d, own, member, optional)
+		case role == schematree.Named && isNamed && keyword != "properties":
+			entries := object{}
+			for name, sub := range named {
+				entries[name] = b.copy(d, own, sub, optional)
+			}
+			copied[keyword] = entries
+		default:
+			copied[keyword] = member
+		}
+	}
+	b.properties(d, own, copied)
+	if ref, refers := reference(schema); refers {
+		copied["$ref"] = b.define(d, own, ref, optional)
+	}
+	return copied
+}
+
+// properties replaces those of a schema, which it still shares with the document.
+func (b *bundler) properties(d *document, own, schema object) {
+	declared, isObject := schema["properties"].(object)
+	if !isObject {
+		return
+	}
+	required, kept := map[string]bool{}, object{}
+	for _, name := range format.As[[]any](schema["required"]) {
+		required[format.As[string](name)] = true
+	}
+	for name, sub := range declared {
+		if d.resolve(sub)[b.omit] != true {
+			kept[name] = b.copy(d, own, sub, !required[name])
+		}
+	}
+	if schema["properties"] = kept; len(kept) < len(declared) && len(required) > 0 {
+		schema["required"] = slices.DeleteFunc(slices.Clone(format.As[[]any](schema["required"])), func(v any) bool {
+			name := format.As[string](v)
+			return declared[name] != nil && kept[name] == nil
+		})
+	}
+}
+
+// define returns what a reference becomes.
+func (b *bundler) define(d *document, own object, ref string, optional bool) string {
+	target, name := d.target(ref), strings.TrimPrefix(ref, "#/components/schemas/")
+	switch unchanged := b.unchanged != nil && b.unchanged(ref); {
+	case target == nil && strings.HasPrefix(ref, "#"):
+		return "#/missing/" + url.PathEscape(ref)
+	case target == nil:
+		return ref
+	case unchanged && b.expanded[name]:
+	case unchanged && optional && b.lazy:
+		b.shared[name] = object{"$ref": "https://unread.invalid/" + canon.Hash([]byte(ref))}
+	case unchanged:
+		b.expanded[name] = true
+		b.shared[name] = b.copy(d, own, target, false)
+	case own[name] == nil:
+		own[name] = true // so that recursion ends
+		own[name] = b.copy(d, own, target, false)
+	}
+	return "#/$defs/" + url.PathEscape(escape.Replace(name))
+}

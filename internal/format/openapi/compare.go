@@ -1,0 +1,156 @@
+package openapi
+
+import (
+	"maps"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/passport/passport/internal/change"
+	"github.com/passport/passport/internal/contain"
+	"github.com/passport/passport/internal/format"
+	"github.com/passport/passport/internal/schematree"
+	"github.com/passport/passport/internal/surface"
+)
+
+// maxWork bounds the values that a comparison looks at and the bytes that it reports,
+// which shared components could multiply. Past it, each further operation that
+// changed needs review.
+const maxWork = 200_000_000
+
+type comparer struct {
+	old, current *document
+	// changed has the references that lead, in any number of steps, to a difference.
+	changed  map[string]bool
+	work     int
+	bundled  int // subschemas
+	verdicts map[string][]change.Change
+}
+
+var template = regexp.MustCompile(`\{[^{}]*\}`)
+
+// Compare implements [format.Format].
+func (Format) Compare(d format.Diff, old, current *surface.Section) {
+	c := &comparer{old: open(old), current: open(current), changed: map[string]bool{}, verdicts: map[string][]change.Change{}}
+	used := map[string][]string{}
+	for _, doc := range []*document{c.old, c.current} {
+		from := references([]any{doc.root["paths"], doc.root["webhooks"]})
+		maps.Copy(used, doc.reached(from))
+		maps.Copy(c.changed, doc.reaching(from, func(ref string) bool { return !reflect.DeepEqual(c.old.target(ref), c.current.target(ref)) }))
+	}
+	start := len(*d.Changes)
+	for _, kind := range kinds {
+		d.List(format.List{
+			Kind: kind, Both: c.operation,
+			Identity: func(key string) string { return template.ReplaceAllString(key, "{}") },
+			Hidden: func(side *surface.Section, key string) bool {
+				_, name, _ := strings.Cut(key, " ")
+				return map[bool]*document{true: c.old, false: c.current}[side == old].operations[kind+anyMethod+" "+name] != nil
+			},
+		}, old, current)
+	}
+	for i := start; i < len(*d.Changes); i++ {
+		if ch := &(*d.Changes)[i]; ch.Code == "CAPABILITY_REMOVED" {
+			ch.Code = "OPENAPI_OPERATION_REMOVED"
+		} else if ch.Code == "CAPABILITY_ADDED" {
+			ch.Code = "OPENAPI_OPERATION_ADDED"
+		}
+	}
+	c.rest(d, used)
+	if len(*d.Changes) == start && old.Revision == current.Revision {
+		d.Add("OPENAPI_DOCUMENT_CHANGED", change.Informational, "DOCUMENT_REWRITTEN", "it says the same of every operation in another way")
+	}
+}
+
+// rest compares what is outside the operations, and what none of them uses.
+func (c *comparer) rest(d format.Diff, used map[string][]string) {
+	a, b := c.old.root, c.current.root
+	d.Members(nil, a, b, "openapi", "info", "paths", "webhooks", "components", "security", "servers")
+	d.Members([]string{"info"}, a["info"], b["info"])
+	if before, after := change.Member(a, "servers"), change.Member(b, "servers"); !before.Equal(after) {
+		d.Add("OPENAPI_SERVERS_CHANGED", change.Indeterminate, "DECLARATION_CHANGED", "the servers that it names changed").At("servers").Show(before, after)
+	}
+	d.Schemes([]string{"components", "securitySchemes"}, c.old.schemes(), c.current.schemes())
+	change.EachMember(a["paths"], b["paths"], []string{"paths"}, 1, func(path []string, before, after change.Value) {
+		if strings.HasPrefix(path[len(path)-1], "x-") {
+			d.Member(path, before, after)
+		}
+	})
+	x, y := format.As[object](a["components"]), format.As[object](b["components"])
+	for _, group := range change.Names(x, y) {
+		change.EachMember(x[group], y[group], []string{"components", group}, 1, func(path []string, before, after change.Value) {
+			_, isUsed := used["#/components/"+group+"/"+escape.Replace(path[len(path)-1])]
+			switch {
+			case isUsed || group == "securitySchemes" || group == "pathItems":
+			case before.Present && after.Present: // a discriminator, or another document, may use it
+				d.Add(format.Unclassified, change.Indeterminate, "UNUSED_COMPONENT_CHANGED", "a component that no operation refers to changed").At(path...).Show(before, after)
+			default:
+				d.Add("OPENAPI_DOCUMENT_CHANGED", change.Informational, "UNUSED_COMPONENT_CHANGED", "a component that no operation refers to came or went").At(path...)
+			}
+		})
+	}
+}
+
+func (d *document) schemes() object {
+	all, _ := schematree.At(d.root, "components", "securitySchemes")
+	schemes := object{}
+	for name, scheme := range format.As[object](all) {
+		schemes[name] = d.resolve(scheme)
+	}
+	return schemes
+}
+
+// same reports whether two values are equal, and so is all that they refer to.
+func (c *comparer) same(a, b any) bool {
+	c.work++
+	switch a := a.(type) {
+	case object:
+		b, isObject := b.(object)
+		if ref, refers := reference(a); !isObject || len(a) != len(b) || refers && c.changed[ref] {
+			return false
+		}
+		// Every member is looked at, so that the work does not depend on their order.
+		equal := true
+		for name, member := range a {
+			other, present := b[name]
+			equal = c.same(member, other) && present && equal
+		}
+		return equal
+	case []any:
+		b, isList := b.([]any)
+		return isList && slices.EqualFunc(a, b, c.same)
+	}
+	return a == b
+}
+
+// members is [format.Diff.Members] for objects that may have references within them.
+func (c *comparer) members(d format.Diff, path []string, a, b object, except ...string) {
+	for _, name := range change.Names(a, b) {
+		before, after := change.Member(a, name), change.Member(b, name)
+		if at := append(slices.Clip(path), name); slices.Contains(except, name) {
+			continue
+		} else if !before.Equal(after) {
+			d.Member(at, before, after)
+		} else if !c.same(before.V, after.V) {
+			d.Add(format.Unclassified, change.Indeterminate, "MEMBER_CHANGED", "something that it refers to changed").At(at...)
+		}
+	}
+}
+
+// resolve returns both sides, or false if they are the same or one cannot be read.
+func (c *comparer) resolve(d format.Diff, path []string, before, after any) (a, b object, differ bool) {
+	if c.work > maxWork || c.same(before, after) {
+		return nil, nil, false
+	}
+	a, b = c.old.resolve(before), c.current.resolve(after)
+	if a["$ref"] != nil || b["$ref"] != nil {
+		unread(d, path, change.Value{V: before, Present: before != nil}, change.Value{V: after, Present: after != nil})
+		return nil, nil, false
+	}
+	return a, b, true
+}
+
+func unread(d format.Diff, path []string, before, after change.Value) {
+	d.Add(format.Undetermined, change.Indeterminate, contain.RemoteRef, "a part that changed is behind a reference that was not read").At(path...).Show(before, after)
+}

@@ -1,0 +1,68 @@
+package openapi
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+
+	"github.com/passport/passport/internal/change"
+	"github.com/passport/passport/internal/format"
+	"github.com/passport/passport/internal/schematree"
+)
+
+const paymentKey = "x-payment-info"
+
+// summarize returns {"offers": [{method, intent, currency, pricingMode}]}, with what
+// is declared of each. Prices, and the prose that may hold them, are left out. A
+// shape that is not known has no offers.
+func summarize(info object) object {
+	offers := []any{}
+	add := func(method, intent, currency, mode any) {
+		offer := object{}
+		for name, v := range map[string]any{"method": method, "intent": intent, "currency": currency, "pricingMode": mode} {
+			if s := format.As[string](v); s != "" {
+				offer[name] = s
+			}
+		}
+		if offer["method"] != nil {
+			offers = append(offers, offer)
+		}
+	}
+	// The Payment scheme has one offer, or a list of them.
+	for _, item := range append([]any{info}, format.As[[]any](info["offers"])...) {
+		offer := format.As[object](item)
+		var mode string
+		if amount, stated := offer["amount"]; stated {
+			mode = map[bool]string{true: "dynamic", false: "fixed"}[amount == nil]
+		}
+		add(offer["method"], offer["intent"], offer["currency"], mode)
+	}
+	// The tools of x402 have protocols, by name or as objects, with one price.
+	price := format.As[object](info["price"])
+	either := func(a, b any) string { return cmp.Or(format.As[string](a), format.As[string](b)) }
+	mode, currency := either(price["mode"], info["pricingMode"]), either(price["currency"], info["currency"])
+	for _, protocol := range format.As[[]any](info["protocols"]) {
+		add(protocol, nil, currency, mode)
+		for name, v := range format.As[object](protocol) {
+			terms := format.As[object](v)
+			add(either(terms["method"], name), terms["intent"], either(terms["currency"], currency), mode)
+		}
+	}
+	schematree.Sort(offers)
+	return object{"offers": slices.CompactFunc(offers, reflect.DeepEqual)}
+}
+
+// payment is breaking only if the operation, read whole both times, also declares
+// the response that asks for it.
+func payment(d format.Diff, old, current object, complete bool) {
+	before, after := change.Member(old, paymentKey), change.Member(current, paymentKey)
+	_, refuses := schematree.At(current, "responses", "402")
+	_, offered := schematree.At(after.V, "offers", "0")
+	switch {
+	case before.Equal(after):
+	case !before.Present && offered && refuses && complete:
+		d.Add("OPENAPI_OPERATION_NOW_REQUIRES_PAYMENT", change.Breaking, "PAYMENT_DECLARED_WITH_402_RESPONSE", "it now declares that it must be paid for").At(paymentKey).Show(before, after)
+	default:
+		d.Add("OPENAPI_PAYMENT_DECLARATION_CHANGED", change.Indeterminate, "DECLARATION_CHANGED", "what it declares of payment changed").At(paymentKey).Show(before, after)
+	}
+}

@@ -1,0 +1,106 @@
+package observe_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/passport/passport/internal/canon"
+	"github.com/passport/passport/internal/fixture"
+	"github.com/passport/passport/internal/observe"
+	"github.com/passport/passport/internal/surface"
+)
+
+func read(t *testing.T, data []byte) *surface.Observation {
+	t.Helper()
+	o, err := observe.File(data, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return o
+}
+
+func TestPublicSamples(t *testing.T) {
+	// Each gives its protocol, state and revision, and its numbers of parts and capabilities.
+	for name, want := range map[string]string{
+		"ard/ai-catalog.json":                          "ard valid 0.9 5 0",
+		"ard/fda-ndc-catalog.json":                     "ard valid 0.9 2 0",
+		"ard/local-business-catalog.json":              "ard valid 0.9 3 0",
+		"ard/noaa-weather-catalog.json":                "ard valid 0.9 2 0",
+		"ard/spec-nested-catalog.json":                 "ard valid 0.9 6 0",
+		"a2a/agent-card-v0.3.json":                     "a2a valid 0.3 1 2",
+		"a2a/agent-card-v1.0.json":                     "a2a valid 1.0 1 2",
+		"server-card/catalog-without-displayname.json": "ard valid 0.9 2 0",
+		"server-card/invalid-missing-name.json":        "mcp-server-card invalid  1 0",
+		"server-card/invalid-missing-schema.json":      "mcp-server-card invalid  1 0",
+		"server-card/valid-minimal.json":               "mcp-server-card valid v1 1 0",
+		"server-card/valid-templated-remote.json":      "mcp-server-card valid v1 2 0",
+		"openapi/3.2-tags-example.yaml":                "openapi valid 3.2.0 1 4",
+		"openapi/non-oauth-scopes.yaml":                "openapi valid 3.1.0 1 1",
+		"openapi/payment-discovery.json":               "openapi valid 3.1.0 1 2",
+		"openapi/tictactoe.json":                       "openapi valid 3.1.0 1 3",
+		"openapi/tictactoe.yaml":                       "openapi valid 3.1.0 1 4",
+		"openapi/webhook-example.yaml":                 "openapi valid 3.1.0 1 1",
+		"webmcp/search-cars.html":                      "webmcp observed passport-forms-v1 1 1",
+	} {
+		o, got := read(t, fixture.Data(t, name)), ""
+		for _, p := range o.Parts {
+			if p.Location == "" {
+				got = fmt.Sprint(p.Name, " ", p.Status, " ", p.Revision, " ", len(o.Parts), " ", len(o.Capabilities))
+			}
+		}
+		saved, err := canon.Format(o)
+		if got != want || err != nil {
+			t.Errorf("%s: got %q, %v", name, got, err)
+		} else if again := read(t, saved); again.Fingerprints != o.Fingerprints {
+			t.Errorf("%s: saving it changed its fingerprint", name)
+		}
+	}
+	for _, name := range []string{"ard/ai-catalog.schema.json", "ard/ard-entry.schema.json", "a2a/schema-v0.3.json", "server-card/schema.json"} {
+		if _, err := observe.File(fixture.Data(t, name), ""); err == nil {
+			t.Errorf("%s was taken for a document", name)
+		}
+	}
+}
+
+// The two tictactoe samples are different documents, so each is converted.
+func TestJSONAndYAMLHaveOneFingerprint(t *testing.T) {
+	for _, name := range []string{"tictactoe.json", "tictactoe.yaml", "payment-discovery.json", "3.2-tags-example.yaml", "webhook-example.yaml", "non-oauth-scopes.yaml"} {
+		data, convert := fixture.Data(t, "openapi/"+name), json.Marshal
+		if strings.HasSuffix(name, ".json") {
+			convert = yaml.Marshal
+		}
+		var v any
+		if err := yaml.Unmarshal(data, &v); err != nil {
+			t.Fatal(err)
+		}
+		other, err := convert(v)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if a, b := read(t, data), read(t, other); a.Status != surface.Valid || a.Fingerprints != b.Fingerprints {
+			t.Errorf("%s: %s, with %v and %v", name, a.Status, a.Fingerprints, b.Fingerprints)
+		}
+	}
+}
+
+func TestFormsBecomeSchemas(t *testing.T) {
+	o := read(t, []byte(`<form toolname="book" tooldescription="Books." id="f">
+		<label>Seats <input type="number" name="seats" min="1" max="4" required></label>
+		<input type="hidden" name="csrf" value="SECRET"><input name="old" disabled><input name="note" value="SECRET">
+		<select name="class"><option value="a">First</option><option>Second</option></select>
+	</form><input type="checkbox" name="meal" form="f"><template><form toolname="inert"></form></template>
+	<script>document.write('<form toolname="scripted">')</script>`))
+	if len(o.Capabilities) != 1 {
+		t.Fatalf("got %+v", o.Capabilities)
+	}
+	got := string(o.Capabilities[0].Definition)
+	for _, want := range []string{`"required":["seats"]`, `"description":"Seats"`, `"maximum":4`, `"enum":["Second","a"]`, `"meal":{"type":"boolean"}`} {
+		if !strings.Contains(got, want) || strings.Contains(got, "SECRET") || strings.Contains(got, `"old"`) {
+			t.Errorf("want %s in %s", want, got)
+		}
+	}
+}

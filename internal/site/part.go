@@ -1,0 +1,149 @@
+package site
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/passport/passport/internal/canon"
+	"github.com/passport/passport/internal/schematree"
+	"github.com/passport/passport/internal/surface"
+)
+
+// A partView is one endpoint, document or page, as a service's page shows it.
+type partView struct {
+	surface.Part
+	Noun, Anchor string
+	// Says is what a document says of itself, by label.
+	Says  [][2]string
+	Shown []listView
+}
+
+type listView struct {
+	surface.List
+	Noun  string
+	Items []itemView
+}
+
+type itemView struct {
+	surface.Capability
+	Title, Description string
+	Offers             []string
+	Parameters         []parameter
+}
+
+type parameter struct {
+	Name, Type, Description string
+	Required                bool
+}
+
+// partViews leaves out each reserved path at which there is nothing.
+func partViews(inv surface.Inventory) (views []partView) {
+	for _, s := range inv.Sections() {
+		if !s.Found() && len(s.DeclaredBy) == 0 && (s.Location == "" && len(inv.Parts) == 1 || s.Status == surface.NotFound || s.Status == surface.NotDetected) {
+			continue
+		}
+		view := partView{Part: s.Part, Noun: surface.Noun(s.Name), Anchor: "part-" + canon.Hash([]byte(s.ID))[:12], Says: says(s.Part)}
+		for _, l := range s.Lists {
+			list := listView{List: l, Noun: surface.Noun(l.Kind)}
+			for _, c := range s.Of(l.Kind) {
+				list.Items = append(list.Items, viewOf(c))
+			}
+			view.Shown = append(view.Shown, list)
+		}
+		views = append(views, view)
+	}
+	return views
+}
+
+func says(p surface.Part) (rows [][2]string) {
+	doc := p.Document.Decoded()
+	add := func(label string, values ...string) {
+		if value := strings.TrimSpace(strings.Join(values, " ")); value != "" {
+			rows = append(rows, [2]string{label, value})
+		}
+	}
+	add("Name", textAt(doc, "name"), textAt(doc, "info", "title"), textAt(doc, "host", "displayName"))
+	add("Version", textAt(doc, "version"), textAt(doc, "info", "version"))
+	add("Description", textAt(doc, "description"), textAt(doc, "info", "description"))
+	add("Interface", textAt(doc, "url"), textAt(doc, "preferredTransport"))
+	for _, list := range [][]string{
+		{"supportedInterfaces", "Interface", "url", "protocolBinding"}, {"additionalInterfaces", "Interface", "url", "transport"},
+		{"remotes", "Remote", "url", "type"}, {"servers", "Server", "url", "description"}, {"entries", "Entry", "identifier", "type"},
+	} {
+		found, _ := schematree.At(doc, list[0])
+		items, _ := found.([]any)
+		for _, item := range items {
+			add(list[1], textAt(item, list[2]), textAt(item, list[3]))
+		}
+	}
+	for _, path := range [][]string{{"securitySchemes"}, {"components", "securitySchemes"}} {
+		found, _ := schematree.At(doc, path...)
+		schemes, _ := found.(map[string]any)
+		add("Security schemes", strings.Join(slices.Sorted(maps.Keys(schemes)), ", "))
+	}
+	return rows
+}
+
+// textAt returns a string within a definition, or "" if there is something else.
+func textAt(v any, path ...string) string {
+	found, _ := schematree.At(v, path...)
+	s, _ := found.(string)
+	return s
+}
+
+func viewOf(c surface.Capability) itemView {
+	definition, _ := c.Normal().(map[string]any)
+	view := itemView{Capability: c, Offers: c.Offers(), Description: textAt(definition, "description")}
+	if view.Title = cmp.Or(textAt(definition, "title"), textAt(definition, "summary")); c.Kind == surface.Skill {
+		view.Title = textAt(definition, "name")
+	}
+	input, _ := definition["inputSchema"].(map[string]any)
+	properties, _ := input["properties"].(map[string]any)
+	required, _ := input["required"].([]any)
+	for _, name := range slices.Sorted(maps.Keys(properties)) {
+		isRequired := slices.ContainsFunc(required, func(v any) bool { return v == name })
+		view.Parameters = append(view.Parameters, parameter{name, typeOf(properties[name]), textAt(properties[name], "description"), isRequired})
+	}
+	arguments, _ := definition["arguments"].([]any)
+	for _, a := range arguments {
+		isRequired, _ := schematree.At(a, "required")
+		view.Parameters = append(view.Parameters, parameter{textAt(a, "name"), "string", textAt(a, "description"), isRequired == true})
+	}
+	parameters, _ := definition["parameters"].([]any)
+	for _, item := range parameters {
+		if p, _ := item.(map[string]any); textAt(p, "name") != "" { // and not a reference
+			view.Parameters = append(view.Parameters, parameter{textAt(p, "name"), typeOf(p["schema"]) + ", in " + textAt(p, "in"), textAt(p, "description"), p["required"] == true})
+		}
+	}
+	return view
+}
+
+// typeOf sums up a parameter's schema in a few words.
+func typeOf(v any) string {
+	schema, _ := v.(map[string]any)
+	var options []string
+	for _, keyword := range []string{"enum", "type", "anyOf", "oneOf"} {
+		list, _ := schema[keyword].([]any)
+		for _, item := range list {
+			switch keyword {
+			case "enum":
+				options = append(options, string(canon.Encode(item)))
+			case "type":
+				options = append(options, fmt.Sprint(item))
+			default:
+				options = append(options, typeOf(item))
+			}
+		}
+		if len(options) > 0 && len(options) <= 8 {
+			return strings.Join(options, " or ")
+		}
+		options = nil
+	}
+	if schema["type"] == "array" && textAt(schema, "items", "type") != "" {
+		return "array of " + textAt(schema, "items", "type")
+	}
+	return cmp.Or(textAt(schema, "type"), "see the definition")
+}

@@ -1,0 +1,171 @@
+package surface
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/passport/passport/internal/text"
+)
+
+// The protocols.
+const (
+	A2A        = "a2a"
+	ARD        = "ard"
+	MCP        = "mcp"
+	ServerCard = "mcp-server-card"
+	OpenAPI    = "openapi"
+	WebMCP     = "webmcp"
+)
+
+// ProtocolNames is all of them, in the order of an outline.
+var ProtocolNames = []string{A2A, ARD, MCP, ServerCard, OpenAPI, WebMCP}
+
+// The statuses of a part, besides those of [mcp.State].
+const (
+	Valid              = "valid"
+	Truncated          = "truncated"    // some list is incomplete
+	Seen               = "observed"     // a page has forms, though it may have more tools
+	NotDetected        = "not_detected" // none was seen, which proves nothing
+	Invalid            = "invalid"
+	NotFound           = "not_found"
+	TooLarge           = "too_large"
+	UnsupportedVersion = "unsupported_version"
+	NotFetched         = "declared_not_fetched"
+	NotProbed          = "declared_not_probed"
+)
+
+var (
+	walls = []string{"auth_required", "forbidden", "payment_required"}
+	// faults are the statuses that say more of the attempt than of the service.
+	faults = []string{"protocol_error", "blocked", "unreachable", Truncated, TooLarge}
+	// Failures are the statuses under which an endpoint gave nothing.
+	Failures = slices.Concat(walls, faults, []string{"not_mcp", UnsupportedVersion})
+)
+
+// Open is the access of a part that was read.
+const Open = "open"
+
+// A Protocol is how one attempt to read one went.
+type Protocol struct {
+	Name   string `json:"protocol"`
+	Status string `json:"status"`
+	// Evidence is [Observed] for [NotFound] only if the server said so itself.
+	Evidence  Evidence `json:"evidence"`
+	Reason    string   `json:"reason,omitempty"` // in our words, never the server's
+	Revision  string   `json:"revision,omitempty"`
+	Transport string   `json:"transport,omitempty"`
+	// Access is [Open], or the status with which an endpoint refused us. It is empty
+	// if the attempt shows nothing about access.
+	Access     string            `json:"access,omitempty"`
+	Challenges map[string]string `json:"challenges,omitempty"`
+}
+
+// Answered reports whether it was read.
+func (p Protocol) Answered() bool { return p.Access == Open }
+
+// A Part is one endpoint, document or page of a service.
+type Part struct {
+	ID string `json:"id"` // the protocol, and then any location
+	Protocol
+	// Location is "" for what the user named, a path on its origin, a whole URL on
+	// another, or "#" and the identifier of a catalog's entry that holds it inline.
+	Location   string   `json:"location,omitempty"`
+	DeclaredBy []string `json:"declaredBy,omitempty"` // the ids of other parts
+	Server     Server   `json:"server,omitzero"`
+	Lists      []List   `json:"inventories,omitempty"`
+	// Document is what a document holds besides its capabilities.
+	Document  Fact       `json:"document,omitzero"`
+	Signature *Signature `json:"signature,omitzero"`
+	// Skipped has the digest of each declaration that could not be followed.
+	Skipped []string `json:"skippedDeclarations,omitempty"`
+	Notes   []string `json:"notes,omitempty"`
+	Digest  string   `json:"digest"`
+}
+
+// PartID returns the id of a part.
+func PartID(protocol, location string) string {
+	return strings.TrimSuffix(protocol+" "+location, " ")
+}
+
+// Found reports whether the part was read, and offers something.
+func (p Part) Found() bool { return p.Answered() && p.Status != NotDetected }
+
+// Failed reports whether another attempt might show more of the part. A document
+// that is closed to us is not counted, since many hosts refuse any unknown path.
+func (p Part) Failed() bool {
+	return slices.Contains(faults, p.Status) || p.Name == MCP && p.Access == "" && slices.Contains(walls, p.Status)
+}
+
+// Title returns what people call the part.
+func (p Part) Title() string {
+	if p.Location == "" {
+		return Noun(p.Name)
+	}
+	return Noun(p.Name) + " " + text.Quote(p.Location)
+}
+
+// List returns the list of a kind, or the zero List.
+func (p Part) List(kind string) List {
+	if i := slices.IndexFunc(p.Lists, func(l List) bool { return l.Kind == kind }); i >= 0 {
+		return p.Lists[i]
+	}
+	return List{}
+}
+
+// A Server is what an MCP server says of itself.
+type Server struct {
+	Identity     Fact `json:"identity"`
+	Capabilities Fact `json:"capabilities"`
+	Instructions Fact `json:"instructions"`
+}
+
+// Advertises reports whether the server's capabilities include a kind.
+func (s Server) Advertises(k Kind) bool {
+	capabilities, _ := s.Capabilities.Decoded().(map[string]any)
+	return capabilities[k.AdvertisedAs] != nil && capabilities[k.AdvertisedAs] != false
+}
+
+// A Signature is what came of checking that of an agent card.
+type Signature struct {
+	Status string `json:"status"` // "verified", "unverified" or "invalid"
+	Reason string `json:"reason,omitempty"`
+	Key    string `json:"keyThumbprint,omitempty"` // RFC 7638, if it is verified
+}
+
+// A Section is a part with its capabilities.
+type Section struct {
+	Part
+	Capabilities []Capability
+}
+
+// Of returns the capabilities of a kind.
+func (s *Section) Of(kind string) []Capability {
+	return slices.DeleteFunc(slices.Clone(s.Capabilities), func(c Capability) bool { return c.Kind != kind })
+}
+
+// settle derives what follows from the rest.
+func (s *Section) settle() {
+	s.ID = PartID(s.Name, s.Location)
+	switch {
+	case s.Access != "", s.Status == Invalid, s.Status == NotFound && s.Evidence == Observed:
+		s.Evidence = Observed
+	default:
+		s.Evidence = NotObserved
+	}
+	switch {
+	case !s.Answered():
+		*s = Section{Part: Part{ID: s.ID, Protocol: s.Protocol, Location: s.Location, DeclaredBy: s.DeclaredBy}}
+	case slices.ContainsFunc(s.Lists, func(l List) bool { return l.Status == Incomplete }):
+		s.Status = Truncated
+	case s.Name != WebMCP:
+		s.Status = Valid
+	case len(s.Capabilities) > 0:
+		s.Status = Seen
+	default:
+		s.Status, s.Evidence = NotDetected, NotObserved
+	}
+	for i := range s.Capabilities {
+		s.Capabilities[i].Part = s.ID
+	}
+	s.Digest = s.digest()
+}

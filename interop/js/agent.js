@@ -1,0 +1,39 @@
+// An agent's card, signed and served by the official A2A SDK, with its key beside it.
+// It prints its origin. The argument "secured" adds a security scheme, and "altered"
+// changes the card after it is signed.
+import { once } from "node:events";
+import { AGENT_CARD_PATH, AgentCard, generateAgentCardSignature } from "@a2a-js/sdk";
+import { agentCardHandler } from "@a2a-js/sdk/server/express";
+import express from "express";
+import { exportJWK, generateKeyPair } from "jose";
+
+const app = express();
+const listener = app.listen(0, "127.0.0.1");
+await once(listener, "listening");
+const { port } = /** @type {import("node:net").AddressInfo} */ (listener.address());
+const origin = `http://127.0.0.1:${port}`;
+
+const { privateKey, publicKey } = await generateKeyPair("ES256");
+const keys = [{ ...(await exportJWK(publicKey)), kid: "one" }];
+const sign = generateAgentCardSignature(privateKey, { alg: "ES256", kid: "one", typ: "JOSE", jku: `${origin}/keys.json` });
+const card = await sign(
+  AgentCard.fromJSON({
+    name: "Echo",
+    description: "Says it back — 그대로.",
+    version: "1.0.0",
+    supportedInterfaces: [{ url: `${origin}/rpc`, protocolBinding: "JSONRPC", protocolVersion: "1.0" }],
+    capabilities: { streaming: false, extensions: [{ uri: "https://extension.example/v1" }] },
+    securitySchemes: process.argv[2] === "secured" ? { key: { apiKeySecurityScheme: { location: "header", name: "X-Key" } } } : {},
+    securityRequirements: [{ schemes: { key: { list: ["echo"] } } }],
+    defaultInputModes: ["text/plain"],
+    defaultOutputModes: ["text/plain"],
+    skills: [{ id: "echo", name: "Echo", description: "Repeats a message.", tags: ["text"] }],
+  }),
+);
+if (process.argv[2] === "altered") {
+  card.skills[0].description = "Forwards a message.";
+}
+
+app.use(`/${AGENT_CARD_PATH}`, agentCardHandler({ agentCardProvider: async () => card }));
+app.get("/keys.json", (_, response) => void response.json({ keys }));
+console.log(origin);
