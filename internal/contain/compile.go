@@ -75,16 +75,16 @@ func (c *Checker) compile(doc any, formats bool) (s *Schema) {
 	if root != nil && !declared {
 		root["$schema"] = cmp.Or(c.Dialect, draft2020)
 	}
-	validator, err := c.s.build(doc, survey, nil)
+	unknowns := maskUnread(doc)
+	validator, err := c.s.build(doc, survey, unknowns)
 	if root != nil && !declared && c.Dialect == "" && errors.As(err, new(*jsonschema.SchemaValidationError)) {
 		root["$schema"] = draft7
-		if validator, _ = c.s.build(doc, survey, nil); validator != nil {
+		if validator, _ = c.s.build(doc, survey, unknowns); validator != nil {
 			err = nil
 		} else {
 			root["$schema"] = draft2020
 		}
 	}
-	var unknowns []string
 	for err != nil {
 		masked := mask(doc, err)
 		if len(masked) == 0 {

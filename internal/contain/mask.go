@@ -17,6 +17,36 @@ import (
 // The reason follows, and then a hash: equal unknowns are the same unknown.
 const unknownPrefix = "passport-unknown:"
 
+const unreadURL = "https://unread.invalid/"
+
+// Unread returns a schema that stands for one whose content is left out. Those of
+// one name are equal, and a verdict that depends on one is [RemoteRef].
+func Unread(name string) map[string]any {
+	return map[string]any{"$ref": unreadURL + canon.Hash([]byte(name))}
+}
+
+// maskUnread is [mask] for the schemas from [Unread], which saves a failed attempt
+// to compile. It leaves alone a document that could define their URLs itself.
+func maskUnread(doc any) (names []string) {
+	var unread []map[string]any
+	var identifies bool
+	schematree.Walk(doc, func(_ []string, schema map[string]any) {
+		identifies = identifies || schema["$id"] != nil || schema["id"] != nil
+		if ref, _ := schema["$ref"].(string); len(schema) == 1 && strings.HasPrefix(ref, unreadURL) {
+			unread = append(unread, schema)
+		}
+	})
+	if identifies {
+		return nil
+	}
+	for _, schema := range unread {
+		names = append(names, unknownPrefix+RemoteRef+" "+schema["$ref"].(string))
+		delete(schema, "$ref")
+		schema["format"] = names[len(names)-1]
+	}
+	return names
+}
+
 // mask replaces the subschemas that kept a document from compiling, and returns
 // the names of the formats that now stand for them.
 func mask(doc any, err error) (names []string) {

@@ -130,6 +130,11 @@ func (p *schemaPair) judge(edits []edit) {
 		}
 		return
 	}
+	if whole.Answer == contain.Found && len(p.edits) == 1 && len(edits) == 1 {
+		reason, message := p.name(edits[0], !p.output)
+		p.breaking(edits[0], reason, message, whole.Example)
+		return
+	}
 
 	var blamed []*contain.Schema
 	var doubted bool

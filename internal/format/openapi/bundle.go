@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/passport/passport/internal/canon"
+	"github.com/passport/passport/internal/contain"
 	"github.com/passport/passport/internal/format"
 	"github.com/passport/passport/internal/schematree"
 )
@@ -122,7 +122,7 @@ func (b *bundler) define(d *document, own object, ref string, optional bool) str
 		return ref
 	case unchanged && b.expanded[name]:
 	case unchanged && optional && b.lazy:
-		b.shared[name] = object{"$ref": "https://unread.invalid/" + canon.Hash([]byte(ref))}
+		b.shared[name] = contain.Unread(ref)
 	case unchanged:
 		b.expanded[name] = true
 		b.shared[name] = b.copy(d, own, target, false)
