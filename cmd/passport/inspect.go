@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 	"time"
 
@@ -119,8 +120,9 @@ func incomplete(o *surface.Observation, who string) error {
 		return nil
 	}
 	err := problem.Unknownf("%s was not observed in full (%s): %s", who, o.Status, text.Visible(o.Reason))
+	noPage := slices.ContainsFunc(o.Parts, func(p surface.Part) bool { return p.ID == surface.WebMCP && !p.Answered() })
 	switch byPage := len(o.Parts) > 1 && o.InspectedAt != ""; {
-	case byPage && o.Status != surface.Truncated && o.Status != string(mcp.Unreachable):
+	case byPage && (noPage || o.Status != surface.Truncated) && o.Status != string(mcp.Unreachable):
 		return err.Hintf("for an MCP endpoint or a document at an unusual path, use --type mcp, ard, a2a or openapi")
 	case o.Status == string(mcp.AuthRequired) && !o.Observer.Authenticated:
 		return err.Hintf("--token-env names a variable that holds a bearer token")

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -99,6 +100,8 @@ func printLists(s *surface.Section) {
 			sayf("At least %s; the list stopped short (%s)", text.Count(l.Count, noun), firstLine(l.TruncatedReason))
 		case l.Kind == surface.Form:
 			sayf("%s in the HTML; a script may offer more tools", text.Count(l.Count, noun))
+		case slices.ContainsFunc(s.Of(l.Kind), func(c surface.Capability) bool { return !c.Inventory.Complete }):
+			sayf("%s, not all read whole", text.Count(l.Count, noun))
 		default:
 			sayf("%s, complete", text.Count(l.Count, noun))
 		}
@@ -125,6 +128,9 @@ func firstLine(v any, path ...string) string {
 	const most = 70
 	found, _ := schematree.At(v, path...)
 	whole, _ := found.(string)
+	if number, isNumber := found.(json.Number); isNumber { // as YAML makes of a version
+		whole = string(number)
+	}
 	line, _, _ := strings.Cut(strings.TrimSpace(whole), "\n")
 	if line = fmt.Sprintf("%.*s", most, line); line != strings.TrimSpace(whole) {
 		line += "…"

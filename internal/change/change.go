@@ -133,8 +133,11 @@ const (
 // be observed this time.
 const Inconclusive = "CURRENT_OBSERVATION_INCONCLUSIVE"
 
-// Unobserved reports whether that is all that a change says.
-func (c Change) Unobserved() bool { return c.Reason == Inconclusive }
+// Unreadable is the reason for a part that answered, but not with what it should.
+const Unreadable = "CURRENT_DOCUMENT_UNREADABLE"
+
+// Unobserved reports whether one of those is all that a change says.
+func (c Change) Unobserved() bool { return c.Reason == Inconclusive || c.Reason == Unreadable }
 
 // New sums up changes under a version of the rules.
 func New(ruleVersion string, changes []Change) *Comparison {

@@ -91,6 +91,9 @@ func (c *comparer) comparable() bool {
 }
 
 func statuses(c *change.Change, before, after string) {
+	if before == after {
+		return
+	}
 	if before != "" {
 		c.Before = canon.Encode(before)
 	}

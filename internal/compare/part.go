@@ -39,8 +39,12 @@ func (c *comparer) pair(p surface.Pair) {
 		c.content(d, p.Old, p.Current)
 	case old.Access != "" && current.Access != "":
 		c.access(d, p.Old, p.Current)
-	case p.Gone:
+	case p.Fate == surface.Gone:
 		c.departure(d, old)
+	case old.Carried && (p.Current == nil || current.PassedOver()): // it was reported when it went out of sight
+	case p.Fate == surface.Unfollowed && old.Known():
+		statuses(d.Add(observationFailed(old.Name), change.Indeterminate, "NO_LONGER_FOLLOWED",
+			"nothing that is followed leads to it any more; it may still be there"), old.Status, cmp.Or(current.Status, notObserved))
 	case current.Access != "":
 		c.arrival(d, old, current)
 	case old.Known(), current.Failed() && current.Status != old.Status:
@@ -72,7 +76,7 @@ func (c *comparer) content(d format.Diff, old, current *surface.Section) {
 	start := len(c.changes)
 	if old.Revision != current.Revision {
 		statuses(d.Entity("protocol", current.ID).Add("PROTOCOL_VERSION_CHANGED", change.Indeterminate, "NEGOTIATED_REVISION_CHANGED",
-			fmt.Sprintf("it speaks revision %s, not %s", cmp.Or(current.Revision, "unknown"), cmp.Or(old.Revision, "unknown"))), old.Revision, current.Revision)
+			fmt.Sprintf("its revision is %s, not %s", cmp.Or(current.Revision, "unknown"), cmp.Or(old.Revision, "unknown"))), old.Revision, current.Revision)
 	}
 	if current.Name == surface.MCP {
 		c.server(d, old, current)
@@ -113,10 +117,13 @@ func (c *comparer) access(d format.Diff, old, current *surface.Section) {
 func unread(d format.Diff, old, current surface.Part) {
 	code, reason := observationFailed(cmp.Or(old.Name, current.Name)), change.Inconclusive
 	message := "what declared it was not read, so it is not known to have changed or gone"
+	if len(old.DeclaredBy) == 0 {
+		message = "it was not looked for on the new side, which names something else"
+	}
 	if current.Status != "" {
 		message = "it was not read (" + cmp.Or(current.Reason, strings.ReplaceAll(current.Status, "_", " ")) + "), so nothing is known to have been removed"
 		if !current.Failed() {
-			reason = "CURRENT_DOCUMENT_UNREADABLE"
+			reason = change.Unreadable
 		}
 	}
 	if old.Name == surface.WebMCP && old.Found() && !current.Failed() {

@@ -77,7 +77,7 @@ func TestSchemaRules(t *testing.T) {
 		"input: a branch tightened": {`"oneOf":[` + variant("a", `,"n":{"maximum":5}`) + `,` + variant("b", "") + `]`, `"oneOf":[` + variant("b", "") + `,` + variant("a", `,"n":{"maximum":4}`) + `]`,
 			`B UPPER_BOUND_LOWERED {"k":"a","n":5}`},
 		"input: moved into $defs": {x(`{"description":"d","properties":{"y":{}}}`), x(`{"$ref":"#/$defs/x"}`) + `,"$defs":{"x":{"description":"d","properties":{"y":{}}}}`,
-			"N SCHEMA_REWRITTEN; N SCHEMA_REWRITTEN; N SCHEMA_REWRITTEN"},
+			"N SCHEMA_REWRITTEN; N SCHEMA_REWRITTEN"},
 		"input: dialect alone":                   {draft7 + "," + x(`{"format":"uri"}`), draft2020 + "," + x(`{"format":"uri"}`), "I SCHEMA_DIALECT_CHANGED"},
 		"output: dialect alone":                  {draft7 + "," + x(`{"format":"uri"}`), draft2020 + "," + x(`{"format":"uri"}`), "I SCHEMA_DIALECT_CHANGED"},
 		"input: dialect wakes a rule":            {draft7 + `,"unevaluatedProperties":false`, draft2020 + `,"unevaluatedProperties":false`, `B SCHEMA_RESTRICTED {"a":"a"}; I SCHEMA_DIALECT_CHANGED`},

@@ -94,9 +94,10 @@ func Crawl(ctx context.Context, opts Options) ([]*surface.Section, error) {
 		c.add(protocol, "").url = opts.URL
 		return c.run(ctx)
 	}
-	if c.add(protocol, "/").url = at("/"); strings.Trim(opts.URL.Path, "/") != "" {
-		page := at(opts.URL.Path)
-		page.RawPath, c.add(protocol, "").url = opts.URL.RawPath, page
+	if root := c.add(protocol, "/"); strings.Trim(opts.URL.Path, "/") == "" {
+		root.url = opts.URL
+	} else {
+		root.url, c.add(protocol, "").url = at("/"), opts.URL
 	}
 	for _, f := range all.Formats {
 		for _, path := range f.Traits().WellKnown {
@@ -136,6 +137,8 @@ func (c *crawler) run(ctx context.Context) ([]*surface.Section, error) {
 	sections := make([]*surface.Section, len(c.nodes))
 	for i, n := range c.nodes {
 		slices.Sort(n.DeclaredBy)
+		slices.Sort(n.DeclaredAs)
+		n.DeclaredAs = slices.Compact(n.DeclaredAs)
 		sections[i] = &n.Section
 	}
 	return sections, nil
@@ -167,7 +170,7 @@ func (n *node) skip(reason string) {
 
 // become gives a node what was found, and keeps what says which part it is.
 func (n *node) become(s surface.Section) {
-	s.ID, s.Name, s.Location, s.DeclaredBy = n.ID, n.Name, n.Location, n.DeclaredBy
+	s.ID, s.Name, s.Location, s.DeclaredBy, s.DeclaredAs = n.ID, n.Name, n.Location, n.DeclaredBy, n.DeclaredAs
 	n.Section = s
 }
 

@@ -115,7 +115,7 @@ func TestAURLIsWhatItsPathSays(t *testing.T) {
 		"/rpc?key=1": "a2a /.well-known/agent-card.json=not_found, ard /.well-known/ai-catalog.json=not_found, ard /.well-known/ard.json=not_found, webmcp=not_found, webmcp /=not_found",
 	} {
 		o := crawl(t, path, time.Minute, func(w http.ResponseWriter, r *http.Request) {
-			if r.Method != http.MethodGet || r.Header.Get("X-Key") != "secret" || r.URL.RawQuery != "" {
+			if r.Method != http.MethodGet || r.Header.Get("X-Key") != "secret" || (r.URL.RawQuery != "") != (r.URL.Path == "/rpc") {
 				t.Errorf("%s: got %s %s with %v", path, r.Method, r.URL, r.Header)
 			}
 			http.NotFound(w, r)

@@ -44,6 +44,9 @@ func (c *crawler) follow(by *node, links []format.Link) {
 		if n != by && !slices.Contains(n.DeclaredBy, by.ID) {
 			n.DeclaredBy = append(n.DeclaredBy, by.ID)
 		}
+		if link.ID != "" && n != by {
+			n.DeclaredAs = append(n.DeclaredAs, link.ID)
+		}
 	}
 }
 

@@ -83,7 +83,7 @@ func (d Diff) Member(path []string, before, after change.Value) {
 	case slices.Contains(prose, name):
 		c = d.Add("CAPABILITY_DESCRIPTION_CHANGED", change.Indeterminate, map[bool]string{true: "TITLE_CHANGED", false: "DESCRIPTION_CHANGED"}[name != "description" && name != "summary"], "its "+name+" changed")
 	case slices.Contains(hints, name):
-		c = d.Add("CAPABILITY_ANNOTATIONS_CHANGED", change.Indeterminate, "ANNOTATION_CHANGED", "a hint about it changed")
+		c = d.Add("CAPABILITY_ANNOTATIONS_CHANGED", change.Indeterminate, "ANNOTATION_CHANGED", "its "+name+" changed")
 	case slices.Contains(metadata, name):
 		c = d.Add("CAPABILITY_METADATA_CHANGED", change.Informational, "METADATA_CHANGED", "its "+name+" changed")
 	default:
@@ -96,7 +96,10 @@ func (d Diff) Member(path []string, before, after change.Value) {
 func (d Diff) Features(old, current any) {
 	change.EachMember(old, current, []string{"capabilities"}, 2, func(path []string, before, after change.Value) {
 		c := d.Add("SERVER_CAPABILITIES_CHANGED", change.Indeterminate, "SERVER_CAPABILITY_WITHDRAWN", "it no longer advertises the same feature")
-		if !before.Present || before.V == false {
+		offered := func(side change.Value) bool { return side.Present && side.V != false }
+		if !offered(before) && !offered(after) {
+			c.Class, c.Reason, c.Message = change.Informational, "SERVER_CAPABILITY_RESTATED", "it lacks a feature, as before"
+		} else if !offered(before) {
 			c.Class, c.Reason, c.Message = change.Informational, "SERVER_CAPABILITY_ADDED", "it advertises a further feature"
 		}
 		c.At(path...).Show(before, after)

@@ -4,14 +4,12 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/passport/passport/internal/canon"
 	"github.com/passport/passport/internal/surface"
 	"github.com/passport/passport/internal/text"
 )
-
-// MaxCapabilities bounds those of one document.
-const MaxCapabilities = 20_000
 
 // ErrVersion marks a document of a version that is not read.
 var ErrVersion = errors.New("this release does not read that version")
@@ -56,4 +54,10 @@ func TooMany(n, most int, nouns string) error {
 		return fmt.Errorf("%w: it has more than %d %s", text.ErrTooLarge, most, nouns)
 	}
 	return nil
+}
+
+// Covering returns a media type and the ranges that include it, from the narrowest.
+func Covering(mediaType string) []string {
+	major, _, _ := strings.Cut(mediaType, "/")
+	return []string{mediaType, major + "/*", "*/*"}
 }

@@ -18,9 +18,32 @@ type Security struct {
 	Schemes      Object
 }
 
-// alternatives returns each requirement as a set of credentials and their scopes. A
-// scheme is known by what is sent, so that renaming it changes nothing.
-func (s Security) alternatives() []map[string]bool {
+// credential returns what a scheme is known by. That is what is sent, so renaming it
+// changes nothing. Tokens all look alike, so a scheme that issues them is known by its
+// name if the other side has that too, and else by its issuer.
+func (s Security) credential(name string, other Security) string {
+	scheme := As[Object](s.Schemes[name])
+	sent := fmt.Sprintf("%q", []any{scheme["type"], scheme["in"], scheme["name"], scheme["scheme"]})
+	switch issued := scheme["type"] == "oauth2" || scheme["type"] == "openIdConnect"; {
+	case scheme["type"] == nil:
+		return name
+	case issued && other.Schemes[name] != nil:
+		return sent + name
+	case issued:
+		issuer := []any{scheme["openIdConnectUrl"]}
+		for _, name := range strings.Fields("implicit password clientCredentials authorizationCode deviceAuthorization deviceCode") {
+			flow := As[Object](As[Object](scheme["flows"])[name])
+			issuer = append(issuer, flow["authorizationUrl"], flow["tokenUrl"])
+		}
+		return fmt.Sprintf("%s%q", sent, issuer)
+	case scheme["in"] == "header" || scheme["type"] == "http":
+		return strings.ToLower(sent)
+	}
+	return sent
+}
+
+// alternatives returns each requirement as a set of credentials and their scopes.
+func (s Security) alternatives(other Security) []map[string]bool {
 	if len(s.Requirements) == 0 {
 		return []map[string]bool{{}}
 	}
@@ -28,11 +51,7 @@ func (s Security) alternatives() []map[string]bool {
 	for _, requirement := range s.Requirements {
 		needs := map[string]bool{}
 		for name, scopes := range As[Object](requirement) {
-			if scheme := As[Object](s.Schemes[name]); scheme["type"] != nil {
-				if name = fmt.Sprintf("%q", []any{scheme["type"], scheme["in"], scheme["name"], scheme["scheme"]}); scheme["in"] == "header" || scheme["type"] == "http" {
-					name = strings.ToLower(name)
-				}
-			}
+			name = s.credential(name, other)
 			needs[name] = true
 			for _, scope := range As[[]any](scopes) {
 				needs[fmt.Sprint(name, "\x00", scope)] = true
@@ -68,7 +87,7 @@ func (d Diff) Security(old, current Security) {
 		return
 	}
 	var c *change.Change
-	switch a, b := old.alternatives(), current.alternatives(); {
+	switch a, b := old.alternatives(current), current.alternatives(old); {
 	case admits(a, anonymous) && !admits(b, anonymous):
 		c = d.Add("ACCESS_NOW_REQUIRES_AUTH", change.Breaking, "PREVIOUSLY_OPEN", "it now declares that it needs credentials")
 	case !admits(b, a):
@@ -80,7 +99,9 @@ func (d Diff) Security(old, current Security) {
 	default:
 		return
 	}
-	c.At("security").Show(before, after)
+	if c.At("security"); !before.Equal(after) { // otherwise it is a scheme that changed
+		c.Show(before, after)
+	}
 }
 
 // Schemes records changes to the definitions of security schemes, at some path.

@@ -38,11 +38,10 @@ func (l *Lockfile) Check(ctx context.Context, p *Policy, opts Options) (*Result,
 			continue
 		}
 		partial := s.Unknown != ""
+		s.missParts()
 		for _, c := range s.Comparison.Changes {
 			// A part that was not read, or a list that was cut short, is not something to review.
-			if c.Unobserved() && s.Unknown == "" {
-				s.Status, s.Unknown = surface.Truncated, text.Visible(c.EntityID+": "+c.Message)
-			} else if !c.Unobserved() && (c.EntityKind != "inventory" || !partial) {
+			if !c.Unobserved() && (c.EntityKind != "inventory" || !partial) {
 				r.Findings = append(r.Findings, p.judge(s.Name, c, now))
 			}
 		}

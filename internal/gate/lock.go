@@ -95,7 +95,7 @@ func (s *Server) saw(o *surface.Observation) {
 	if s.Status = o.Status; o.Conclusive {
 		s.observation = o
 	}
-	if o.Status != surface.Valid {
+	if !o.Repeatable() {
 		s.Unknown = cmp.Or(o.Reason, o.Status)
 	}
 }
@@ -111,6 +111,18 @@ func (s *Server) compare(locked *Locked, opts compare.Options) {
 		only("ENDPOINT_NOT_LOCKED", change.Indeterminate, "it is in the project's config, and not yet locked")
 	case s.observation != nil:
 		s.Comparison = compare.Observations(locked.Observation, s.observation, opts)
+	}
+}
+
+// missParts makes a server unknown if a part that is locked was not read this time.
+func (s *Server) missParts() {
+	if s.Unknown != "" || s.Comparison == nil {
+		return
+	}
+	if i := slices.IndexFunc(s.Comparison.Changes, change.Change.Unobserved); i >= 0 {
+		c := s.Comparison.Changes[i]
+		s.Status, s.Unknown = surface.Truncated, text.Visible(c.EntityID+": "+c.Message)
+		s.Hint = "if that is for good, this accepts it: " + text.ShellWords("passport", "lock", s.Name)
 	}
 }
 
@@ -140,12 +152,16 @@ func (l *Lockfile) Add(name string, s source.Source) error {
 
 // Lock observes the servers and writes the lockfile. One that cannot be observed in
 // full keeps its old entry, and is the verdict that is returned with the others.
+// One that is named may have lost a part, as long as that is no outage.
 func (l *Lockfile) Lock(ctx context.Context, opts Options) (servers []*Server, verdict, err error) {
 	if servers, err = l.observe(ctx, opts); err != nil {
 		return nil, nil, err
 	}
 	changed := false
 	for _, s := range servers {
+		if len(opts.Names) == 0 {
+			s.missParts()
+		}
 		switch {
 		case s.Status == "removed":
 			delete(l.Servers, s.Name)

@@ -52,7 +52,7 @@ func (e Entry) Noun() string {
 	noun := surface.Noun(e.Kind)
 	switch {
 	case e.Kind != "":
-	case e.EntityKind == "entry", e.EntityKind == "service":
+	case e.named(), e.EntityKind == "service":
 		noun = e.EntityKind
 	case e.EntityKind == "consistency":
 		noun = "finding"
@@ -69,12 +69,17 @@ func (e Entry) Noun() string {
 	return noun
 }
 
+// named reports whether what changed is one of several things that a document names.
+func (e Entry) named() bool {
+	return e.EntityKind == "entry" || e.EntityKind == "interface" || e.EntityKind == "extension"
+}
+
 // Name says which one changed, or is "" if the noun says enough.
 func (e Entry) Name() string {
 	switch {
 	case e.Others != nil:
 		return ""
-	case e.Kind != "", e.EntityKind == "entry":
+	case e.Kind != "", e.named():
 		return e.EntityID
 	case e.Part == e.EntityID:
 		_, location, _ := strings.Cut(e.Part, " ")

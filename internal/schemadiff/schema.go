@@ -37,6 +37,7 @@ type schemaPair struct {
 	checker      *contain.Checker
 	edits        []edit
 	arrived      map[string]bool // see arrivals
+	delegating   map[string]bool // see delegated
 }
 
 // Inputs returns the changes to a schema of what callers send. They lack a code and
@@ -197,6 +198,8 @@ func (p *schemaPair) harmless(e edit) {
 	switch reason, message := p.name(e, p.output); {
 	case dropped && !p.strict && !p.moved(e):
 		p.add(e, change.Indeterminate, reason, "a property is no longer declared, so it may be "+map[bool]string{false: "ignored", true: "left out"}[p.output])
+	case !e.after.Present && p.delegated(e):
+		// The edit of the reference or the allOf speaks for it.
 	case e.keyword == "properties" && e.named && !e.before.Present && slices.ContainsFunc(p.edits, newlyRequired):
 		// The edit of "required" speaks for both.
 	case reason == restricted || reason == relaxed || dropped && p.moved(e):
@@ -204,4 +207,24 @@ func (p *schemaPair) harmless(e edit) {
 	default:
 		p.add(e, change.NonBreaking, reason, message)
 	}
+}
+
+// delegated reports whether the schema that lost a keyword gained a $ref or an allOf,
+// which may say the same.
+func (p *schemaPair) delegated(e edit) bool {
+	holder := func(e edit) string {
+		if e.keyword == "properties" && e.named {
+			return canon.Path(e.newPath[:len(e.newPath)-2]...)
+		}
+		return canon.Path(e.newPath[:max(len(e.newPath)-1, 0)]...)
+	}
+	if p.delegating == nil {
+		p.delegating = map[string]bool{}
+		for _, other := range p.edits {
+			if (other.keyword == "$ref" || other.keyword == "allOf") && !other.before.Present {
+				p.delegating[holder(other)] = true
+			}
+		}
+	}
+	return p.delegating[holder(e)]
 }

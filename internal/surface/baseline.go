@@ -33,18 +33,18 @@ func (o *Observation) over(known *Observation) *Observation {
 	for _, p := range Pairs(known, o) {
 		s := p.Current
 		switch {
-		case p.Old == nil || p.Gone:
+		case p.Old == nil || p.Fate == Gone:
 		case s == nil && (p.Old.Known() || len(p.Old.DeclaredBy) > 0):
-			s = p.Old
+			s = p.Old.carried()
 		case s == nil:
 		case s.Answered():
 			s = s.over(p.Old)
 		case s.Access != "":
 			s = &Section{p.Old.Part, p.Old.Capabilities}
-			s.Protocol, s.DeclaredBy = p.Current.Protocol, p.Current.DeclaredBy
+			s.Protocol, s.DeclaredBy, s.Carried = p.Current.Protocol, p.Current.DeclaredBy, false
 			s.Revision = p.Old.Revision
 		case p.Old.Known() || s.Failed():
-			s = p.Old
+			s = p.Old.carried()
 		}
 		if s != nil && !kept[s.ID] {
 			kept[s.ID], merged.Parts, merged.Capabilities = true, append(merged.Parts, s.Part), append(merged.Capabilities, s.Capabilities...)
@@ -57,6 +57,12 @@ func (o *Observation) over(known *Observation) *Observation {
 		}
 	}
 	return merged
+}
+
+func (s *Section) carried() *Section {
+	c := new(*s)
+	c.Carried = true
+	return c
 }
 
 // over completes each list that is not whole from an earlier one that was.

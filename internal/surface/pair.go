@@ -2,15 +2,16 @@ package surface
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
+	"strings"
 )
 
 // A Pair is one part in two observations. Either side may be nil.
 type Pair struct {
 	Old, Current *Section
-	// Gone means that the newer observation shows that the old part is no longer
-	// offered. If that is unset and Current was not read, nothing is known.
-	Gone bool
+	// Fate is what became of an old part that was not read this time.
+	Fate Fate
 }
 
 // Part returns the newer side that there is.
@@ -18,18 +19,8 @@ func (p Pair) Part() Part { return cmp.Or(p.Current, p.Old).Part }
 
 // Pairs matches the parts of two observations, by their ids where it can.
 func Pairs(old, current *Observation) []Pair {
-	m := matcher{byOldID: map[string]*Pair{}}
 	olds, currents := old.Sections(), current.Sections()
-	was := map[string]string{}
-	for _, s := range olds {
-		was[s.ID] = s.Status
-	}
-	m.unread = slices.ContainsFunc(currents, func(s *Section) bool {
-		index := s.Name == ARD || s.Name == ServerCard
-		// One that was broken in the same way before can hide nothing that was known.
-		newlyBroken := !s.Answered() && was[s.ID] != s.Status && (len(s.DeclaredBy) > 0 || s.Status == Invalid)
-		return index && newlyBroken || s.Failed() && (index || s.Name == WebMCP)
-	})
+	m := newMatcher(olds, currents)
 	var all []*Pair
 	// Those that declare others come first, since they decide what became of those.
 	for _, name := range []string{WebMCP, ARD, ServerCard, MCP, A2A, OpenAPI} {
@@ -47,8 +38,9 @@ func Pairs(old, current *Observation) []Pair {
 				pairs = append(pairs, &Pair{Current: s})
 			}
 		}
+		joinAliases(pairs, old.Subject.Origin, current.Subject.Origin)
 		m.decide(pairs)
-		m.followMove(pairs)
+		followMove(pairs)
 		m.decide(pairs)
 		all = append(all, pairs...)
 	}
@@ -61,43 +53,44 @@ func Pairs(old, current *Observation) []Pair {
 	return pairs
 }
 
-type matcher struct {
-	byOldID map[string]*Pair
-	unread  bool // something that might declare anything could not be read
+var variable = regexp.MustCompile(`\{[^{}]*\}`)
+
+// aliases returns what else a part is known by: its entries, and its whole address.
+func (p Part) aliases(origin string) []string {
+	if !strings.HasPrefix(p.Location, "/") {
+		origin = ""
+	}
+	return append(slices.Clip(p.DeclaredAs), " "+origin+variable.ReplaceAllString(p.Location, "{}"))
 }
 
-// decide sets Gone. A part is gone if its well-known path says so, or if all that
-// declared it were read and no longer do, or are no longer declared themselves.
-func (m *matcher) decide(pairs []*Pair) {
-	var undeclared func(p *Pair, seen map[*Pair]bool) bool
-	undeclared = func(p *Pair, seen map[*Pair]bool) bool {
-		seen[p] = true
-		return len(p.Old.DeclaredBy) > 0 && !slices.ContainsFunc(p.Old.DeclaredBy, func(id string) bool {
-			switch by := m.byOldID[id]; {
-			case by == nil:
-				return true
-			case by.Current == nil:
-				return !seen[by] && !undeclared(by, seen)
-			default: // an entry that has become unusable may be the one for p
-				return !by.Current.Answered() || slices.ContainsFunc(by.Current.Skipped, func(digest string) bool { return !slices.Contains(by.Old.Skipped, digest) })
+// joinAliases finds each old part that is now declared under another id.
+func joinAliases(pairs []*Pair, oldOrigin, origin string) {
+	byAlias := map[string]*Pair{}
+	for _, p := range slices.Backward(pairs) {
+		if p.Current != nil {
+			for _, alias := range p.Current.aliases(origin) {
+				byAlias[alias] = p
 			}
-		})
+		}
 	}
-	for _, p := range pairs {
-		switch c := p.Current; {
-		case p.Old == nil || p.Old.Name == WebMCP || m.unread:
-		case c == nil:
-			p.Gone = undeclared(p, map[*Pair]bool{})
-		default:
-			p.Gone = c.Status == NotFound && c.Evidence == Observed && c.Location != "" && len(c.DeclaredBy) == 0 &&
-				(len(p.Old.DeclaredBy) == 0 || undeclared(p, map[*Pair]bool{}))
+	for _, from := range pairs {
+		if from.Old == nil || from.Current != nil {
+			continue
+		}
+		for _, alias := range from.Old.aliases(oldOrigin) {
+			if to := byAlias[alias]; to != nil && to.Current != nil {
+				if from.Current = to.Current; to.Old == nil || !to.Old.Known() {
+					*to = Pair{}
+				}
+				break
+			}
 		}
 	}
 }
 
 // followMove joins the one document that went with the one that came. An endpoint's
 // address is what callers rely on, so that is joined only if the user named it.
-func (m *matcher) followMove(pairs []*Pair) {
+func followMove(pairs []*Pair) {
 	var went, came []*Pair
 	for _, p := range pairs {
 		if had, has := p.Old != nil && p.Old.Found(), p.Current != nil && p.Current.Found(); had && !has {
@@ -110,7 +103,7 @@ func (m *matcher) followMove(pairs []*Pair) {
 		return
 	}
 	from, to := went[0], came[0]
-	if (from.Old.Location == "") != (to.Current.Location == "") && from.Current == nil || from.Gone && from.Old.Name != MCP {
+	if (from.Old.Location == "") != (to.Current.Location == "") && from.Current == nil || from.Fate == Gone && from.Old.Name != MCP {
 		from.Current, to.Current = to.Current, from.Current
 		*to = Pair{Current: to.Current}
 	}

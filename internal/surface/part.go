@@ -71,6 +71,7 @@ type Part struct {
 	// another, or "#" and the identifier of a catalog's entry that holds it inline.
 	Location   string   `json:"location,omitempty"`
 	DeclaredBy []string `json:"declaredBy,omitempty"` // the ids of other parts
+	DeclaredAs []string `json:"declaredAs,omitempty"` // the identifiers of catalog entries
 	Server     Server   `json:"server,omitzero"`
 	Lists      []List   `json:"inventories,omitempty"`
 	// Document is what a document holds besides its capabilities.
@@ -80,6 +81,8 @@ type Part struct {
 	Skipped []string `json:"skippedDeclarations,omitempty"`
 	Notes   []string `json:"notes,omitempty"`
 	Digest  string   `json:"digest"`
+	// Carried marks a part of a [Baseline] that the newest observation did not show.
+	Carried bool `json:"-"`
 }
 
 // PartID returns the id of a part.
@@ -95,6 +98,16 @@ func (p Part) Found() bool { return p.Answered() && p.Status != NotDetected }
 func (p Part) Failed() bool {
 	return slices.Contains(faults, p.Status) || p.Name == MCP && p.Access == "" && slices.Contains(walls, p.Status)
 }
+
+// Unread reports whether the part is there, or is declared to be, and was tried in
+// vain. Unless it has [Part.Failed], another attempt would end the same way.
+func (p Part) Unread() bool {
+	expected := p.Location == "" || len(p.DeclaredBy) > 0 && !p.PassedOver() || p.Status == Invalid || p.Status == UnsupportedVersion
+	return p.Failed() || expected && !p.Answered()
+}
+
+// PassedOver reports whether the part was declared, and is not ours to contact.
+func (p Part) PassedOver() bool { return p.Status == NotFetched || p.Status == NotProbed }
 
 // Title returns what people call the part.
 func (p Part) Title() string {
@@ -154,7 +167,7 @@ func (s *Section) settle() {
 	}
 	switch {
 	case !s.Answered():
-		*s = Section{Part: Part{ID: s.ID, Protocol: s.Protocol, Location: s.Location, DeclaredBy: s.DeclaredBy}}
+		*s = Section{Part: Part{ID: s.ID, Protocol: s.Protocol, Location: s.Location, DeclaredBy: s.DeclaredBy, DeclaredAs: s.DeclaredAs}}
 	case slices.ContainsFunc(s.Lists, func(l List) bool { return l.Status == Incomplete }):
 		s.Status = Truncated
 	case s.Name != WebMCP:

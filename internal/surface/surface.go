@@ -99,6 +99,13 @@ func (inv *Inventory) Sections() []*Section {
 	return sections
 }
 
+// Repeatable reports whether all was read but what a second attempt would not read
+// either, such as a dead link in a catalog.
+func (o *Observation) Repeatable() bool {
+	return o.Status == Valid || o.Status == Truncated && slices.ContainsFunc(o.Parts, Part.Found) &&
+		!slices.ContainsFunc(o.Parts, func(p Part) bool { return p.Failed() || p.Location == "" && p.Unread() })
+}
+
 // New makes an observation of one section or more.
 func New(target Target, by Observer, sections ...*Section) *Observation {
 	o := &Observation{SchemaVersion: SchemaVersion, Subject: target}
@@ -125,17 +132,17 @@ func outline(parts []Part) (o Outline) {
 	root := first(func(p Part) bool {
 		return p.Name == WebMCP && (p.Failed() || p.Status == NotFetched || slices.Contains(walls, p.Status))
 	})
-	switch failed := first(Part.Failed); {
+	switch failed, unread := first(Part.Failed), first(Part.Unread); {
 	case first(Part.Found) == nil && cmp.Or(named, root, failed) != nil:
 		cause := cmp.Or(named, root, failed)
 		o.Status, o.Reason, o.Conclusive = cause.Status, cause.Reason, cause.Access != ""
-	case first(Part.Found) == nil:
-		o.Status, o.Reason, o.Conclusive = NotDetected, "no interface was found where one would be declared", true
-	case cmp.Or(named, failed) != nil:
-		cause := cmp.Or(named, failed)
+	case unread != nil:
+		cause := cmp.Or(named, failed, unread)
 		if o.Status, o.Reason, o.Conclusive = Truncated, cmp.Or(cause.Reason, "a list is incomplete"), true; len(parts) > 1 {
 			o.Reason = cause.Title() + ": " + o.Reason
 		}
+	case first(Part.Found) == nil:
+		o.Status, o.Reason, o.Conclusive = NotDetected, "no interface was found where one would be declared", true
 	default:
 		o.Status, o.Conclusive = Valid, true
 	}

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strconv"
 
+	"github.com/passport/passport/internal/canon"
 	"github.com/passport/passport/internal/format"
 	"github.com/passport/passport/internal/schematree"
 	"github.com/passport/passport/internal/surface"
@@ -36,7 +37,7 @@ func (Format) Read(doc *format.Document) (*format.Reading, error) {
 	if card["supportedInterfaces"] != nil {
 		revision = "1.0"
 	}
-	if err := cmp.Or(check(card, revision), format.TooMany(len(skills), format.MaxCapabilities, "skills")); err != nil {
+	if err := cmp.Or(check(card, revision), format.TooMany(len(skills), maxSkills, "skills"), inheritable(card)); err != nil {
 		return nil, err
 	}
 	r := new(format.Reading)
@@ -75,6 +76,14 @@ func check(card format.Object, revision string) error {
 		err = cmp.Or(err, format.Need(item, []string{"supportedInterfaces", strconv.Itoa(i)}, "url", "protocolBinding", "protocolVersion"))
 	}
 	return err
+}
+
+// Each skill may be compared with what it inherits, so both are bounded.
+const maxSkills, maxInherited = 2000, 16 << 10
+
+func inheritable(card format.Object) error {
+	all := []any{card["defaultInputModes"], card["defaultOutputModes"], card["security"], card["securityRequirements"]}
+	return format.TooMany(len(canon.Encode(all)), maxInherited, "bytes of default modes and security requirements")
 }
 
 func sortLists(object format.Object, names ...string) {

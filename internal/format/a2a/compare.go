@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"slices"
+	"strings"
 
 	"github.com/passport/passport/internal/change"
 	"github.com/passport/passport/internal/format"
+	"github.com/passport/passport/internal/schematree"
 	"github.com/passport/passport/internal/surface"
 )
 
@@ -16,6 +19,7 @@ type object = format.Object
 type card struct {
 	members    object
 	interfaces object // the protocol versions of each binding and URL
+	details    object // what else it says of each, such as a tenant
 	schemes    object
 	features   object
 }
@@ -26,24 +30,33 @@ var schemeTypes = map[string]string{
 }
 
 func open(s *surface.Section) card {
-	c := card{members: format.As[object](s.Document.Decoded()), interfaces: object{}, schemes: object{}, features: object{}}
-	offer := func(binding, url, version any) {
+	c := card{members: format.As[object](s.Document.Decoded()), interfaces: object{}, details: object{}, schemes: object{}, features: object{}}
+	offer := func(binding, url, version any, whole object) {
 		key := fmt.Sprint(binding, " ", url)
 		if c.interfaces[key] == nil {
 			c.interfaces[key] = object{}
 		}
 		format.As[object](c.interfaces[key])[fmt.Sprint(version)] = true
+		for name, v := range whole {
+			if !slices.Contains([]string{"url", "protocolBinding", "transport", "protocolVersion"}, name) && v != "" {
+				c.details[key] = append(format.As[[]any](c.details[key]), object{name: v})
+			}
+		}
 	}
 	m := c.members
 	for _, item := range format.As[[]any](m["supportedInterfaces"]) {
 		i := format.As[object](item)
-		offer(i["protocolBinding"], i["url"], i["protocolVersion"])
+		offer(i["protocolBinding"], i["url"], i["protocolVersion"], i)
 	}
 	if m["url"] != nil {
-		offer(cmp.Or(format.As[string](m["preferredTransport"]), "JSONRPC"), m["url"], m["protocolVersion"])
+		offer(cmp.Or(format.As[string](m["preferredTransport"]), "JSONRPC"), m["url"], m["protocolVersion"], nil)
 	}
 	for _, item := range format.As[[]any](m["additionalInterfaces"]) {
-		offer(format.As[object](item)["transport"], format.As[object](item)["url"], m["protocolVersion"])
+		i := format.As[object](item)
+		offer(i["transport"], i["url"], m["protocolVersion"], i)
+	}
+	for _, details := range c.details {
+		schematree.Sort(details)
 	}
 	for name, scheme := range format.As[object](m["securitySchemes"]) {
 		if union := format.As[object](format.As[object](scheme)["scheme"]); union["$case"] != nil { // as the JavaScript SDK serves it
@@ -79,13 +92,24 @@ func (c card) security(of object) format.Security {
 	return s
 }
 
+// required returns the set of extensions that a caller must support.
+func (c card) required() object {
+	uris := object{}
+	for _, item := range format.As[[]any](c.features["extensions"]) {
+		if extension := format.As[object](item); extension["required"] == true {
+			uris[format.As[string](extension["uri"])] = true
+		}
+	}
+	return uris
+}
+
 // Compare implements [format.Format].
 func (Format) Compare(d format.Diff, old, current *surface.Section) {
 	a, b := open(old), open(current)
 	d.Members(nil, a.members, b.members, "supportedInterfaces", "url", "preferredTransport", "additionalInterfaces", "protocolVersion", "capabilities",
 		"supportsAuthenticatedExtendedCard", "security", "securityRequirements", "securitySchemes", "defaultInputModes", "defaultOutputModes")
 	change.EachMember(a.interfaces, b.interfaces, nil, 1, func(key []string, before, after change.Value) {
-		switch about := d.Entity("endpoint", key[0]); {
+		switch about := d.Entity("interface", key[0]); {
 		case !after.Present:
 			about.Add("ENDPOINT_REMOVED", change.Breaking, "NO_LONGER_DECLARED", "its card no longer declares it")
 		case !before.Present:
@@ -95,7 +119,17 @@ func (Format) Compare(d format.Diff, old, current *surface.Section) {
 			about.Add("PROTOCOL_VERSION_CHANGED", change.Indeterminate, "DECLARED_REVISION_CHANGED", "it declares other versions of A2A").Show(versions(before), versions(after))
 		}
 	})
+	change.EachMember(a.details, b.details, nil, 1, func(key []string, before, after change.Value) {
+		if a.interfaces[key[0]] != nil && b.interfaces[key[0]] != nil {
+			d.Entity("interface", key[0]).Member(nil, before, after)
+		}
+	})
 	d.Features(a.features, b.features)
+	change.EachMember(a.required(), b.required(), nil, 1, func(uri []string, _, after change.Value) {
+		if after.Present {
+			d.Entity("extension", uri[0]).Add("SERVER_CAPABILITIES_CHANGED", change.Breaking, "EXTENSION_NOW_REQUIRED", "callers must now support it")
+		}
+	})
 	d.Schemes([]string{"securitySchemes"}, a.schemes, b.schemes)
 	d.Security(a.security(a.members), b.security(b.members))
 	for _, name := range []string{"defaultInputModes", "defaultOutputModes"} {
@@ -136,8 +170,11 @@ func modes(d format.Diff, name string, before, after any) {
 	}
 	class, reason, message := change.NonBreaking, "MEDIA_TYPE_ADDED", "it has a further media type"
 	for _, mode := range format.As[[]any](before) {
-		if !offered[fmt.Sprint(mode)] && !offered["*/*"] {
+		switch covered := slices.ContainsFunc(format.Covering(fmt.Sprint(mode)), func(name string) bool { return offered[name] }); {
+		case !covered:
 			class, reason, message = change.Breaking, "MEDIA_TYPE_REMOVED", "it no longer has a media type"
+		case !offered[fmt.Sprint(mode)] && strings.HasSuffix(name, "utputModes") && class != change.Breaking:
+			class, reason, message = change.Indeterminate, "MEDIA_TYPE_WIDENED", "it may now answer in other media types"
 		}
 	}
 	if x, y := change.Is(before), change.Is(after); !x.Equal(y) {

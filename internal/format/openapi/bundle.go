@@ -83,6 +83,13 @@ func (b *bundler) copy(d *document, own object, v any, optional bool) any {
 		}
 	}
 	b.properties(d, own, copied)
+	if schema["required"] != nil || schema["allOf"] != nil {
+		omitted := map[string]bool{}
+		// Past the limit, a copy shares its branches with the document.
+		if b.findOmitted(d, schema, omitted, maxHops); b.left >= 0 {
+			unrequire(copied, omitted)
+		}
+	}
 	if ref, refers := reference(schema); refers {
 		copied["$ref"] = b.define(d, own, ref, optional)
 	}
@@ -104,11 +111,30 @@ func (b *bundler) properties(d *document, own, schema object) {
 			kept[name] = b.copy(d, own, sub, !required[name])
 		}
 	}
-	if schema["properties"] = kept; len(kept) < len(declared) && len(required) > 0 {
-		schema["required"] = slices.DeleteFunc(slices.Clone(format.As[[]any](schema["required"])), func(v any) bool {
-			name := format.As[string](v)
-			return declared[name] != nil && kept[name] == nil
-		})
+	schema["properties"] = kept
+}
+
+// findOmitted adds the properties that are no part of a schema, or of its allOf.
+func (b *bundler) findOmitted(d *document, schema object, omitted map[string]bool, depth int) {
+	for name, sub := range format.As[object](schema["properties"]) {
+		if d.resolve(sub)[b.omit] == true {
+			omitted[name] = true
+		}
+	}
+	for _, branch := range format.As[[]any](schema["allOf"]) {
+		if b.left--; b.left >= 0 && depth > 0 {
+			b.findOmitted(d, d.resolve(branch), omitted, depth-1)
+		}
+	}
+}
+
+// unrequire takes names out of a copied schema's "required", and its allOf's.
+func unrequire(schema object, names map[string]bool) {
+	if required, isList := schema["required"].([]any); isList && len(names) > 0 {
+		schema["required"] = slices.DeleteFunc(slices.Clone(required), func(v any) bool { return names[format.As[string](v)] })
+	}
+	for _, branch := range format.As[[]any](schema["allOf"]) {
+		unrequire(format.As[object](branch), names)
 	}
 }
 

@@ -23,6 +23,7 @@ type comparer struct {
 	old, current *document
 	// changed has the references that lead, in any number of steps, to a difference.
 	changed  map[string]bool
+	touched  bool // some operation is written otherwise
 	work     int
 	bundled  int // subschemas
 	verdicts map[string][]change.Change
@@ -57,10 +58,10 @@ func (Format) Compare(d format.Diff, old, current *surface.Section) {
 			ch.Code = "OPENAPI_OPERATION_ADDED"
 		}
 	}
-	c.rest(d, used)
-	if len(*d.Changes) == start && old.Revision == current.Revision {
-		d.Add("OPENAPI_DOCUMENT_CHANGED", change.Informational, "DOCUMENT_REWRITTEN", "it says the same of every operation in another way")
+	if c.touched && len(*d.Changes) == start && old.Revision == current.Revision {
+		d.Add(format.Unclassified, change.Indeterminate, "DOCUMENT_REWRITTEN", "an operation is written in another way, and no rule finds that it means something else")
 	}
+	c.rest(d, used)
 }
 
 // rest compares what is outside the operations, and what none of them uses.
@@ -78,6 +79,8 @@ func (c *comparer) rest(d format.Diff, used map[string][]string) {
 		}
 	})
 	x, y := format.As[object](a["components"]), format.As[object](b["components"])
+	var discriminates bool
+	eachObject([]any{a, b}, func(o object) { discriminates = discriminates || o["discriminator"] != nil })
 	for _, group := range change.Names(x, y) {
 		change.EachMember(x[group], y[group], []string{"components", group}, 1, func(path []string, before, after change.Value) {
 			_, isUsed := used["#/components/"+group+"/"+escape.Replace(path[len(path)-1])]
@@ -85,8 +88,10 @@ func (c *comparer) rest(d format.Diff, used map[string][]string) {
 			case isUsed || group == "securitySchemes" || group == "pathItems":
 			case before.Present && after.Present: // a discriminator, or another document, may use it
 				d.Add(format.Unclassified, change.Indeterminate, "UNUSED_COMPONENT_CHANGED", "a component that no operation refers to changed").At(path...).Show(before, after)
+			case discriminates && group == "schemas":
+				d.Add(format.Unclassified, change.Indeterminate, "UNUSED_COMPONENT_CHANGED", "a schema that a discriminator may select was "+cameOrWent(after)).At(path...)
 			default:
-				d.Add("OPENAPI_DOCUMENT_CHANGED", change.Informational, "UNUSED_COMPONENT_CHANGED", "a component that no operation refers to came or went").At(path...)
+				d.Add("OPENAPI_DOCUMENT_CHANGED", change.Informational, "UNUSED_COMPONENT_CHANGED", "a component that no operation refers to was "+cameOrWent(after)).At(path...)
 			}
 		})
 	}
@@ -143,7 +148,7 @@ func (c *comparer) resolve(d format.Diff, path []string, before, after any) (a, 
 	if c.work > maxWork || c.same(before, after) {
 		return nil, nil, false
 	}
-	a, b = c.old.resolve(before), c.current.resolve(after)
+	a, b = c.old.component(before), c.current.component(after)
 	if a["$ref"] != nil || b["$ref"] != nil {
 		unread(d, path, change.Value{V: before, Present: before != nil}, change.Value{V: after, Present: after != nil})
 		return nil, nil, false
@@ -153,4 +158,11 @@ func (c *comparer) resolve(d format.Diff, path []string, before, after any) (a, 
 
 func unread(d format.Diff, path []string, before, after change.Value) {
 	d.Add(format.Undetermined, change.Indeterminate, contain.RemoteRef, "a part that changed is behind a reference that was not read").At(path...).Show(before, after)
+}
+
+func cameOrWent(after change.Value) string {
+	if after.Present {
+		return "added"
+	}
+	return "removed"
 }

@@ -123,6 +123,17 @@ func (d *document) resolve(v any) object {
 	return o
 }
 
+// component is [document.resolve] for a Reference Object, which can replace only the
+// words of its target.
+func (d *document) component(v any) object {
+	o := format.As[object](v)
+	if _, refers := reference(o); refers && len(o) > 1 {
+		o = maps.Clone(o)
+		maps.DeleteFunc(o, func(name string, _ any) bool { return name != "$ref" && name != "summary" && name != "description" })
+	}
+	return d.resolve(o)
+}
+
 // reached returns the references that some others lead to, themselves included,
 // each with those that lead straight to it.
 func (d *document) reached(from []string) map[string][]string {

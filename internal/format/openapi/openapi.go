@@ -24,6 +24,8 @@ import (
 
 type object = format.Object
 
+const maxOperations = 20_000
+
 // Format is the [format.Format].
 type Format struct{}
 
@@ -59,6 +61,9 @@ func (Format) Read(doc *format.Document) (*format.Reading, error) {
 		return nil, err
 	}
 	d := newDocument(root)
+	if err := d.summarizePayments(); err != nil {
+		return nil, err
+	}
 	d.normalize()
 	unread := d.reaching(references(root), func(ref string) bool { return d.target(ref) == nil })
 	remote := d.reaching(references(root), func(ref string) bool { return d.target(ref) == nil && !strings.HasPrefix(ref, "#") })
@@ -97,7 +102,7 @@ func (Format) Read(doc *format.Document) (*format.Reading, error) {
 			}
 			if size > 2*traits.MaxSize {
 				return nil, fmt.Errorf("%w: its path items expand to more than %d MiB", text.ErrTooLarge, 2*traits.MaxSize>>20)
-			} else if err := format.TooMany(len(all), format.MaxCapabilities, "operations"); err != nil {
+			} else if err := format.TooMany(len(all), maxOperations, "operations"); err != nil {
 				return nil, err
 			}
 		}

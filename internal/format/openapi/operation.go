@@ -59,6 +59,7 @@ func (c *comparer) operation(d format.Diff, old, current surface.Capability) {
 	start, webhook := len(*d.Changes), current.Kind == surface.Webhook
 	a, b := c.old.operation(old), c.current.operation(current)
 	if c.work <= maxWork {
+		c.touched = c.touched || old.Key != current.Key || !c.same(a.members, b.members) || !c.same(a.item, b.item)
 		c.members(d, nil, a.members, b.members, "parameters", "requestBody", "responses", "security", paymentKey)
 		c.members(d, []string{"pathItem"}, a.item, b.item, "parameters")
 		c.parameters(d, flow{"OPENAPI_PARAMETER_SCHEMA_CHANGED", true, webhook}, a, b)
@@ -100,46 +101,73 @@ const responsesChanged = "OPENAPI_RESPONSES_CHANGED"
 
 func (c *comparer) responses(d format.Diff, f flow, before, after any) {
 	a, b, _ := c.resolve(d, []string{"responses"}, before, after)
+	// An operation with no status of success has a redirect in its place.
+	succeeds := "23"
+	if slices.ContainsFunc(change.Names(a, nil), func(status string) bool { return strings.HasPrefix(status, "2") }) {
+		succeeds = "2"
+	}
 	for _, status := range change.Names(a, b) {
-		path, success := []string{"responses", status}, strings.HasPrefix(status, "2")
-		x, y := change.Member(a, status), change.Member(b, status)
-		switch covered := success && (b["2XX"] != nil || status == "2XX"); {
+		path, class := []string{"responses", status}, fmt.Sprintf("%.1s", status)
+		x, y, success := change.Member(a, status), change.Member(b, status), strings.ContainsAny(class, succeeds)
+		switch covered := b[class+"XX"] != nil || status == class+"XX"; {
 		case strings.HasPrefix(status, "x-"):
 			c.members(d, path[:1], object{status: x.V}, object{status: y.V})
+			continue
 		case !y.Present && success && !covered:
 			d.Add(responsesChanged, f.class(change.Breaking), "SUCCESS_RESPONSE_REMOVED", "it no longer answers with a status of success that it did").At(path...)
 		case x.Present != y.Present && success:
 			d.Add(responsesChanged, change.Indeterminate, "SUCCESS_RESPONSES_CHANGED", "it may answer with another status of success").At(path...)
 		case x.Present != y.Present:
-			d.Add(responsesChanged, f.class(change.NonBreaking), "OTHER_RESPONSES_CHANGED", "a response other than success came or went").At(path...)
-		default:
-			if x, y, differ := c.resolve(d, path, x.V, y.V); differ {
+			d.Add(responsesChanged, f.class(change.NonBreaking), "OTHER_RESPONSES_CHANGED", "a response other than success was "+cameOrWent(y)).At(path...)
+		}
+		// A status that one side lacks falls under its range there, and a new failure under the default.
+		was, is := first(a, status, class+"XX"), first(b, status, class+"XX")
+		if was == "" && !success {
+			was = first(a, "default")
+		}
+		if was == "" || is == "" {
+			continue
+		}
+		if x, y, differ := c.resolve(d, path, a[was], b[is]); differ {
+			if was == is {
 				c.members(d, path, x, y, "content", "headers")
-				c.content(d, f, responsesChanged, path, x["content"], y["content"])
-				c.headers(d, f, append(path, "headers"), x["headers"], y["headers"])
 			}
+			if was == is || x["content"] != nil && y["content"] != nil {
+				c.content(d, f, responsesChanged, path, x["content"], y["content"])
+			}
+			c.headers(d, f, append(path, "headers"), x["headers"], y["headers"])
 		}
 	}
 }
 
-// content compares each media type with the one that now stands for it.
+// first returns the first of some names that an object has, or "".
+func first(o object, names ...string) string {
+	if i := slices.IndexFunc(names, func(name string) bool { return o[name] != nil }); i >= 0 {
+		return names[i]
+	}
+	return ""
+}
+
+// content compares each media type with the one that stands for it on the other side.
 func (c *comparer) content(d format.Diff, f flow, code string, parent []string, before, after any) {
 	a, b := byMediaType(before), byMediaType(after)
 	for _, name := range change.Names(a, b) {
 		path := append(slices.Clip(parent), "content", name)
-		major, _, _ := strings.Cut(name, "/")
-		successors := slices.DeleteFunc([]string{name, major + "/*", "*/*"}, func(name string) bool { return b[name] == nil })
+		was, is := first(a, format.Covering(name)...), first(b, format.Covering(name)...)
 		switch {
-		case a[name] == nil:
+		case was == "":
 			d.Add(code, f.class(change.NonBreaking), "MEDIA_TYPE_ADDED", "it has a further media type").At(path...)
-		case len(successors) == 0:
+			continue
+		case is == "":
 			d.Add(code, f.class(change.Breaking), "MEDIA_TYPE_REMOVED", "it no longer has a media type").At(path...)
-		default:
-			if x, y, differ := c.resolve(d, path, a[name], b[successors[0]]); differ {
-				c.members(d, path, x, y, "schema", "itemSchema")
-				for _, slot := range []string{"schema", "itemSchema"} {
-					c.schema(d, f, append(path, slot), x[slot], y[slot])
-				}
+			continue
+		case is != name && f.output:
+			d.Add(code, change.Indeterminate, "MEDIA_TYPE_WIDENED", "it may now answer in other media types").At(path...)
+		}
+		if x, y, differ := c.resolve(d, path, a[was], b[is]); differ {
+			c.members(d, path, x, y, "schema", "itemSchema")
+			for _, slot := range []string{"schema", "itemSchema"} {
+				c.schema(d, f, append(path, slot), x[slot], y[slot])
 			}
 		}
 	}

@@ -9,12 +9,15 @@ import (
 	"github.com/passport/passport/internal/format"
 )
 
+// The specification has these declared elsewhere, and ignores them as parameters.
+var ignoredHeaders = []string{"accept", "content-type", "authorization"}
+
 // parameters returns those of an operation, by names such as "query.limit". One in
 // the path is named as in variables, by its position.
 func (d *document) parameters(o operation, variables []string) (all map[string]object, unresolved []any) {
 	all = map[string]object{}
 	for _, v := range slices.Concat(format.As[[]any](o.item["parameters"]), format.As[[]any](o.members["parameters"])) {
-		p := d.resolve(v)
+		p := d.component(v)
 		in, name := format.As[string](p["in"]), format.As[string](p["name"])
 		if i := slices.Index(o.variables, "{"+name+"}"); in == "path" && i >= 0 && i < len(variables) {
 			name = strings.Trim(variables[i], "{}")
@@ -23,7 +26,7 @@ func (d *document) parameters(o operation, variables []string) (all map[string]o
 		}
 		if p["$ref"] != nil || in == "" {
 			unresolved = append(unresolved, v)
-		} else {
+		} else if in != "header" || !slices.Contains(ignoredHeaders, name) {
 			all[in+"."+name] = p
 		}
 	}
@@ -53,7 +56,7 @@ func (c *comparer) headers(d format.Diff, f flow, path []string, before, after a
 	byName := func(doc *document, headers any) map[string]object {
 		all, written := map[string]object{}, format.As[object](headers)
 		for _, name := range slices.Sorted(maps.Keys(written)) {
-			all[strings.ToLower(name)] = doc.resolve(written[name])
+			all[strings.ToLower(name)] = doc.component(written[name])
 		}
 		return all
 	}
@@ -70,21 +73,19 @@ func (c *comparer) fields(d format.Diff, f flow, path []string, a, b map[string]
 			continue
 		}
 		c.members(d, at, x, y, "name", "in", "required", "schema", "content")
-		if !c.same(x["content"], y["content"]) {
+		settled := true
+		if (x["content"] == nil) != (y["content"] == nil) {
+			d.Add(f.code, change.Indeterminate, "SERIALIZATION_CHANGED", "its value is written in another way").At(at...)
+		} else if !c.same(x["content"], y["content"]) {
 			c.content(d, f, f.code, at, x["content"], y["content"])
+		} else {
+			settled = !f.output && c.retyped(d, f, at, c.old.resolve(x["schema"]), c.current.resolve(y["schema"]))
 		}
-		// On the wire a number is text already, so a plain string takes it still.
-		was, is := c.old.resolve(x["schema"]), c.current.resolve(y["schema"])
-		if kind := was["type"]; !f.output && is["type"] == "string" && (kind == "integer" || kind == "number" || kind == "boolean") && !constrainsText(is) {
-			widened := maps.Clone(is)
-			widened["type"], format.As[object](after["properties"])[name] = []any{kind, "string"}, widened
+		if settled {
+			format.As[object](before["properties"])[name], format.As[object](after["properties"])[name] = object{}, object{}
 		}
 	}
 	c.schema(d, f, path, before, after)
-}
-
-func constrainsText(schema object) bool {
-	return slices.ContainsFunc([]string{"pattern", "format", "minLength", "maxLength"}, func(keyword string) bool { return schema[keyword] != nil })
 }
 
 func asObject(fields map[string]object) object {

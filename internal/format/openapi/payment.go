@@ -2,15 +2,53 @@ package openapi
 
 import (
 	"cmp"
+	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 
+	"github.com/passport/passport/internal/canon"
 	"github.com/passport/passport/internal/change"
 	"github.com/passport/passport/internal/format"
 	"github.com/passport/passport/internal/schematree"
+	"github.com/passport/passport/internal/text"
 )
 
 const paymentKey = "x-payment-info"
+
+// maxPayments bounds them all together, in bytes, with their references followed.
+const maxPayments = 8 << 20
+
+var intoExtension = regexp.MustCompile(`^#/(components/)?x-`)
+
+// summarizePayments leaves only a summary of each payment, and empties an extension
+// that one refers to. All are read before any is replaced, since one may refer to another.
+func (d *document) summarizePayments() error {
+	var sites []object
+	eachObject(d.root, func(o object) {
+		if _, declared := o[paymentKey]; declared && o["type"] == nil {
+			sites = append(sites, o)
+		}
+	})
+	summaries, shared, size := make([]object, len(sites)), map[string]object{}, 0
+	for i, o := range sites {
+		info := d.resolve(o[paymentKey])
+		if size += len(canon.Encode(info)); size > maxPayments {
+			return fmt.Errorf("%w: its payments expand to more than %d MiB", text.ErrTooLarge, maxPayments>>20)
+		}
+		summaries[i] = summarize(info)
+		if ref, _ := reference(format.As[object](o[paymentKey])); intoExtension.MatchString(ref) {
+			shared[ref] = format.As[object](d.target(ref))
+		}
+	}
+	for i, o := range sites {
+		o[paymentKey] = summaries[i]
+	}
+	for _, info := range shared {
+		clear(info)
+	}
+	return nil
+}
 
 // summarize returns {"offers": [{method, intent, currency, pricingMode}]}, with what
 // is declared of each. Prices, and the prose that may hold them, are left out. A
@@ -57,12 +95,12 @@ func summarize(info object) object {
 func payment(d format.Diff, old, current object, complete bool) {
 	before, after := change.Member(old, paymentKey), change.Member(current, paymentKey)
 	_, refuses := schematree.At(current, "responses", "402")
+	_, refused := schematree.At(old, "responses", "402")
 	_, offered := schematree.At(after.V, "offers", "0")
 	switch {
-	case before.Equal(after):
-	case !before.Present && offered && refuses && complete:
+	case (!before.Present || !refused) && offered && refuses && complete:
 		d.Add("OPENAPI_OPERATION_NOW_REQUIRES_PAYMENT", change.Breaking, "PAYMENT_DECLARED_WITH_402_RESPONSE", "it now declares that it must be paid for").At(paymentKey).Show(before, after)
-	default:
+	case !before.Equal(after):
 		d.Add("OPENAPI_PAYMENT_DECLARATION_CHANGED", change.Indeterminate, "DECLARATION_CHANGED", "what it declares of payment changed").At(paymentKey).Show(before, after)
 	}
 }

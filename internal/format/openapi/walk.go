@@ -46,14 +46,8 @@ func walk(v any, visit func(object), schema func(any)) {
 
 var intoList = regexp.MustCompile(`/(allOf|anyOf|oneOf|parameters)/\d`)
 
-// normalize sorts the lists whose order means nothing, unless a reference depends on
-// it, and leaves only a summary of each payment.
+// normalize sorts the lists whose order means nothing, unless a reference depends on it.
 func (d *document) normalize() {
-	eachObject(d.root, func(o object) {
-		if _, declared := o[paymentKey]; declared && o["type"] == nil {
-			o[paymentKey] = summarize(d.resolve(o[paymentKey]))
-		}
-	})
 	if slices.ContainsFunc(references(d.root), intoList.MatchString) {
 		return
 	}
