@@ -67,6 +67,16 @@ func NewChecker(steps int) *Checker { return &Checker{s: newSolver(steps)} }
 // Left returns how many steps remain.
 func (c *Checker) Left() int { return max(c.s.steps, 0) }
 
+// Refill sets how many steps remain, and reports whether it could: a checker that
+// has spent its budget is of no further use.
+func (c *Checker) Refill(steps int) bool {
+	if c.s.steps < 0 {
+		return false
+	}
+	c.s.steps = steps
+	return true
+}
+
 // Find looks for a value that all of accept accept and all of refuse refuse.
 func (c *Checker) Find(accept, refuse []*Schema) (r Result) {
 	defer c.s.withinBudget(func() { r = Result{Reason: LimitReached} })

@@ -5,6 +5,7 @@ package schemadiff
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 
 	"github.com/passport/passport/internal/canon"
@@ -23,6 +24,9 @@ type Judge struct {
 	// not to send a property before their own side declares it.
 	Strict bool
 	spent  int
+	// last is kept since one model is often both a request and its response, and
+	// compiling it is most of the work.
+	last *schemaPair
 }
 
 // maxBlamed is how many edits of one schema are tried one by one.
@@ -35,6 +39,7 @@ type schemaPair struct {
 	changes      []change.Change
 	old, current any
 	checker      *contain.Checker
+	compiled     []*contain.Schema // old and current, once they are
 	edits        []edit
 	arrived      map[string]bool // see arrivals
 	delegating   map[string]bool // see delegated
@@ -58,7 +63,12 @@ func (j *Judge) compare(p *schemaPair) []change.Change {
 	constraints := p.describe()
 	if len(constraints) > 0 || slices.ContainsFunc(p.edits, func(e edit) bool { return e.keyword == "$schema" }) {
 		budget := max(min(sharedBudget-j.spent, contain.Budget), leastBudget)
-		p.checker = contain.NewChecker(budget)
+		if last := j.last; last != nil && reflect.DeepEqual(last.old, p.old) && reflect.DeepEqual(last.current, p.current) && last.checker.Refill(budget) {
+			p.checker, p.compiled = last.checker, last.compiled
+		} else {
+			p.checker = contain.NewChecker(budget)
+		}
+		j.last = p
 		p.judge(constraints)
 		j.spent += budget - p.checker.Left()
 	}
@@ -113,7 +123,12 @@ func (p *schemaPair) judge(edits []edit) {
 	}
 	var accept, refuse []*contain.Schema
 	compile := func() {
-		accept, refuse = []*contain.Schema{p.checker.Compile(sub)}, []*contain.Schema{p.checker.Compile(super)}
+		if p.compiled == nil {
+			p.compiled = []*contain.Schema{p.checker.Compile(p.old), p.checker.Compile(p.current)}
+		}
+		if accept, refuse = []*contain.Schema{p.compiled[0]}, []*contain.Schema{p.compiled[1]}; p.output {
+			accept, refuse = refuse, accept
+		}
 	}
 	var whole contain.Result
 	if p.strict {
