@@ -32,8 +32,8 @@ func (c *checker) shared(sections []*surface.Section) {
 	for _, s := range sections {
 		for _, capability := range s.Capabilities {
 			if path := identifiers[capability.Kind]; path != nil && bytes.Contains(capability.Definition, []byte("interfacedelta")) {
-				if id, _ := schematree.At(capability.Normal(), path...); format.As[string](id) != "" {
-					holders[capability.Kind][id.(string)] = append(holders[capability.Kind][id.(string)], holder{capability, s})
+				if id := schematree.Text(capability.Normal(), path...); id != "" {
+					holders[capability.Kind][id] = append(holders[capability.Kind][id], holder{capability, s})
 				}
 			}
 		}

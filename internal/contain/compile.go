@@ -75,7 +75,7 @@ func (c *Checker) compile(doc any, formats bool) (s *Schema) {
 	if root != nil && !declared {
 		root["$schema"] = cmp.Or(c.Dialect, draft2020)
 	}
-	unknowns := maskUnread(doc)
+	unknowns := survey.maskUnread()
 	validator, err := c.s.build(doc, survey, unknowns)
 	if root != nil && !declared && c.Dialect == "" && errors.As(err, new(*jsonschema.SchemaValidationError)) {
 		root["$schema"] = draft7
@@ -103,6 +103,8 @@ type survey struct {
 	subschemas int
 	// dynamicAnchors counts them by name, and $recursiveAnchor under "".
 	dynamicAnchors map[string]int
+	unread         []map[string]any // the schemas that refer as [Unread] does
+	identifies     bool             // some schema has a URL of its own
 }
 
 func (s *solver) survey(doc any) survey {
@@ -110,6 +112,10 @@ func (s *solver) survey(doc any) survey {
 	s.key(doc) // which gives up on a number that is too large for arithmetic
 	schematree.Walk(doc, func(_ []string, schema map[string]any) {
 		v.subschemas++
+		v.identifies = v.identifies || schema["$id"] != nil || schema["id"] != nil
+		if strings.HasPrefix(schematree.Text(schema, "$ref"), unreadURL) {
+			v.unread = append(v.unread, schema)
+		}
 		if name, ok := schema["$dynamicAnchor"].(string); ok || schema["$recursiveAnchor"] == true {
 			v.dynamicAnchors[name]++
 		}

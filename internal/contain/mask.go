@@ -27,22 +27,13 @@ func Unread(name string) map[string]any {
 
 // maskUnread is [mask] for the schemas from [Unread], which saves a failed attempt
 // to compile. It leaves alone a document that could define their URLs itself.
-func maskUnread(doc any) (names []string) {
-	var unread []map[string]any
-	var identifies bool
-	schematree.Walk(doc, func(_ []string, schema map[string]any) {
-		identifies = identifies || schema["$id"] != nil || schema["id"] != nil
-		if ref, _ := schema["$ref"].(string); len(schema) == 1 && strings.HasPrefix(ref, unreadURL) {
-			unread = append(unread, schema)
+func (v survey) maskUnread() (names []string) {
+	for _, schema := range v.unread {
+		if len(schema) == 1 && !v.identifies {
+			names = append(names, unknownPrefix+RemoteRef+" "+schema["$ref"].(string))
+			delete(schema, "$ref")
+			schema["format"] = names[len(names)-1]
 		}
-	})
-	if identifies {
-		return nil
-	}
-	for _, schema := range unread {
-		names = append(names, unknownPrefix+RemoteRef+" "+schema["$ref"].(string))
-		delete(schema, "$ref")
-		schema["format"] = names[len(names)-1]
 	}
 	return names
 }
@@ -126,8 +117,7 @@ func invalidPlaces(err error) (places [][]string) {
 }
 
 func failureOf(doc any, err error) string {
-	dialect, _ := schematree.At(doc, "$schema")
-	name, _ := dialect.(string)
+	name := schematree.Text(doc, "$schema")
 	load, remote := errors.AsType[*jsonschema.LoadURLError](err)
 	switch {
 	case remote && strings.HasPrefix(name, load.URL), errors.As(err, new(*jsonschema.InvalidMetaSchemaURLError)), errors.As(err, new(*jsonschema.UnsupportedDraftError)):

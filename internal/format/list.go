@@ -25,6 +25,8 @@ type List struct {
 	Hidden func(side *surface.Section, key string) bool
 	// Likeness, if set, is what a renamed capability keeps, or "" if that says too little.
 	Likeness func(surface.Capability) string
+	// Added and Removed, if set, amend the change for one that came or went.
+	Added, Removed func(*change.Change)
 }
 
 // match returns both sides by key, with an old capability under the key that it has now.
@@ -79,6 +81,9 @@ func (d Diff) List(l List, old, current *surface.Section) {
 			about.Add(Undetermined, change.Indeterminate, incomplete, "one side keeps it behind a reference that was not read")
 		case had && before.Complete && after.Complete:
 			c := about.Add("CAPABILITY_REMOVED", change.Breaking, "PREVIOUSLY_PRESENT_CURRENTLY_ABSENT_COMPLETE_INVENTORIES", "removed")
+			if l.Removed != nil {
+				l.Removed(c)
+			}
 			if l.Likeness == nil {
 				continue
 			} else if renames == nil {
@@ -88,7 +93,10 @@ func (d Diff) List(l List, old, current *surface.Section) {
 				c.RenamedTo = twins[0]
 			}
 		case has && knewAll:
-			about.Add("CAPABILITY_ADDED", change.NonBreaking, "CURRENTLY_PRESENT_PREVIOUSLY_ABSENT_COMPLETE_INVENTORIES", "added")
+			c := about.Add("CAPABILITY_ADDED", change.NonBreaking, "CURRENTLY_PRESENT_PREVIOUSLY_ABSENT_COMPLETE_INVENTORIES", "added")
+			if l.Added != nil {
+				l.Added(c)
+			}
 		}
 	}
 }

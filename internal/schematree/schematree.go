@@ -156,3 +156,10 @@ func At(doc any, path ...string) (any, bool) {
 	}
 	return doc, true
 }
+
+// Text returns the string at a path, or "" if there is something else.
+func Text(doc any, path ...string) string {
+	found, _ := At(doc, path...)
+	s, _ := found.(string)
+	return s
+}

@@ -65,10 +65,10 @@ func says(p surface.Part) (rows [][2]string) {
 			rows = append(rows, [2]string{label, value})
 		}
 	}
-	add("Name", textAt(doc, "name"), textAt(doc, "info", "title"), textAt(doc, "host", "displayName"))
-	add("Version", textAt(doc, "version"), textAt(doc, "info", "version"))
-	add("Description", textAt(doc, "description"), textAt(doc, "info", "description"))
-	add("Interface", textAt(doc, "url"), textAt(doc, "preferredTransport"))
+	add("Name", schematree.Text(doc, "name"), schematree.Text(doc, "info", "title"), schematree.Text(doc, "host", "displayName"))
+	add("Version", schematree.Text(doc, "version"), schematree.Text(doc, "info", "version"))
+	add("Description", schematree.Text(doc, "description"), schematree.Text(doc, "info", "description"))
+	add("Interface", schematree.Text(doc, "url"), schematree.Text(doc, "preferredTransport"))
 	for _, list := range [][]string{
 		{"supportedInterfaces", "Interface", "url", "protocolBinding"}, {"additionalInterfaces", "Interface", "url", "transport"},
 		{"remotes", "Remote", "url", "type"}, {"servers", "Server", "url", "description"}, {"entries", "Entry", "identifier", "type"},
@@ -76,7 +76,7 @@ func says(p surface.Part) (rows [][2]string) {
 		found, _ := schematree.At(doc, list[0])
 		items, _ := found.([]any)
 		for _, item := range items {
-			add(list[1], textAt(item, list[2]), textAt(item, list[3]))
+			add(list[1], schematree.Text(item, list[2]), schematree.Text(item, list[3]))
 		}
 	}
 	for _, path := range [][]string{{"securitySchemes"}, {"components", "securitySchemes"}} {
@@ -87,35 +87,28 @@ func says(p surface.Part) (rows [][2]string) {
 	return rows
 }
 
-// textAt returns a string within a definition, or "" if there is something else.
-func textAt(v any, path ...string) string {
-	found, _ := schematree.At(v, path...)
-	s, _ := found.(string)
-	return s
-}
-
 func viewOf(c surface.Capability) itemView {
 	definition, _ := c.Normal().(map[string]any)
-	view := itemView{Capability: c, Offers: c.Offers(), Description: textAt(definition, "description")}
-	if view.Title = cmp.Or(textAt(definition, "title"), textAt(definition, "summary")); c.Kind == surface.Skill {
-		view.Title = textAt(definition, "name")
+	view := itemView{Capability: c, Offers: c.Offers(), Description: schematree.Text(definition, "description")}
+	if view.Title = cmp.Or(schematree.Text(definition, "title"), schematree.Text(definition, "summary")); c.Kind == surface.Skill {
+		view.Title = schematree.Text(definition, "name")
 	}
 	input, _ := definition["inputSchema"].(map[string]any)
 	properties, _ := input["properties"].(map[string]any)
 	required, _ := input["required"].([]any)
 	for _, name := range slices.Sorted(maps.Keys(properties)) {
 		isRequired := slices.ContainsFunc(required, func(v any) bool { return v == name })
-		view.Parameters = append(view.Parameters, parameter{name, typeOf(properties[name]), textAt(properties[name], "description"), isRequired})
+		view.Parameters = append(view.Parameters, parameter{name, typeOf(properties[name]), schematree.Text(properties[name], "description"), isRequired})
 	}
 	arguments, _ := definition["arguments"].([]any)
 	for _, a := range arguments {
 		isRequired, _ := schematree.At(a, "required")
-		view.Parameters = append(view.Parameters, parameter{textAt(a, "name"), "string", textAt(a, "description"), isRequired == true})
+		view.Parameters = append(view.Parameters, parameter{schematree.Text(a, "name"), "string", schematree.Text(a, "description"), isRequired == true})
 	}
 	parameters, _ := definition["parameters"].([]any)
 	for _, item := range parameters {
-		if p, _ := item.(map[string]any); textAt(p, "name") != "" { // and not a reference
-			view.Parameters = append(view.Parameters, parameter{textAt(p, "name"), typeOf(p["schema"]) + ", in " + textAt(p, "in"), textAt(p, "description"), p["required"] == true})
+		if p, _ := item.(map[string]any); schematree.Text(p, "name") != "" { // and not a reference
+			view.Parameters = append(view.Parameters, parameter{schematree.Text(p, "name"), typeOf(p["schema"]) + ", in " + schematree.Text(p, "in"), schematree.Text(p, "description"), p["required"] == true})
 		}
 	}
 	return view
@@ -142,8 +135,8 @@ func typeOf(v any) string {
 		}
 		options = nil
 	}
-	if schema["type"] == "array" && textAt(schema, "items", "type") != "" {
-		return "array of " + textAt(schema, "items", "type")
+	if schema["type"] == "array" && schematree.Text(schema, "items", "type") != "" {
+		return "array of " + schematree.Text(schema, "items", "type")
 	}
-	return cmp.Or(textAt(schema, "type"), "see the definition")
+	return cmp.Or(schematree.Text(schema, "type"), "see the definition")
 }

@@ -42,9 +42,7 @@ func newMatcher(olds, currents []*Section) *matcher {
 			entries, _ := schematree.At(s.Document.Decoded(), "entries")
 			list, _ := entries.([]any)
 			for _, entry := range list {
-				id, _ := schematree.At(entry, "identifier")
-				name, _ := id.(string)
-				m.entries[name] = true
+				m.entries[schematree.Text(entry, "identifier")] = true
 			}
 		}
 	}

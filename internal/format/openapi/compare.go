@@ -44,19 +44,14 @@ func (Format) Compare(d format.Diff, old, current *surface.Section) {
 	for _, kind := range kinds {
 		d.List(format.List{
 			Kind: kind, Both: c.operation,
+			Added:    func(ch *change.Change) { ch.Code = "OPENAPI_OPERATION_ADDED" },
+			Removed:  func(ch *change.Change) { ch.Code = "OPENAPI_OPERATION_REMOVED" },
 			Identity: func(key string) string { return template.ReplaceAllString(key, "{}") },
 			Hidden: func(side *surface.Section, key string) bool {
 				_, name, _ := strings.Cut(key, " ")
 				return map[bool]*document{true: c.old, false: c.current}[side == old].operations[kind+anyMethod+" "+name] != nil
 			},
 		}, old, current)
-	}
-	for i := start; i < len(*d.Changes); i++ {
-		if ch := &(*d.Changes)[i]; ch.Code == "CAPABILITY_REMOVED" {
-			ch.Code = "OPENAPI_OPERATION_REMOVED"
-		} else if ch.Code == "CAPABILITY_ADDED" {
-			ch.Code = "OPENAPI_OPERATION_ADDED"
-		}
 	}
 	if c.touched && len(*d.Changes) == start && old.Revision == current.Revision {
 		d.Add(format.Unclassified, change.Indeterminate, "DOCUMENT_REWRITTEN", "an operation is written in another way, and no rule finds that it means something else")

@@ -143,17 +143,15 @@ func (Format) Compare(d format.Diff, old, current *surface.Section) {
 	if before, after := change.Is(old.Document.Decoded()), change.Is(current.Document.Decoded()); !before.Equal(after) {
 		d.Add("DECLARATION_CHANGED", change.Informational, "CATALOG_LINKS_CHANGED", "its links to catalogs changed").Show(before, after)
 	}
-	start := len(*d.Changes)
-	d.List(format.List{Kind: surface.Form, Both: func(d format.Diff, old, current surface.Capability) {
+	d.List(format.List{Kind: surface.Form, Removed: notObserved, Both: func(d format.Diff, old, current surface.Capability) {
 		a, b := format.As[format.Object](old.Normal()), format.As[format.Object](current.Normal())
 		d.Members(nil, a, b, "inputSchema")
 		change.EachMember(a["inputSchema"], b["inputSchema"], []string{"inputSchema"}, 3, func(path []string, before, after change.Value) {
 			d.Add("WEBMCP_TOOL_CONTROLS_CHANGED", change.Indeterminate, "FORM_CONTROLS_CHANGED", "its controls changed").At(path...).Show(before, after)
 		})
 	}}, old, current)
-	for i := start; i < len(*d.Changes); i++ {
-		if c := &(*d.Changes)[i]; c.Code == "CAPABILITY_REMOVED" {
-			c.Code, c.Class, c.Reason, c.Message = "WEBMCP_DECLARATIONS_NOT_OBSERVED", change.Indeterminate, "NOT_IN_STATIC_HTML", "it is no longer in the page's HTML; a script may still offer it"
-		}
-	}
+}
+
+func notObserved(c *change.Change) {
+	c.Code, c.Class, c.Reason, c.Message = "WEBMCP_DECLARATIONS_NOT_OBSERVED", change.Indeterminate, "NOT_IN_STATIC_HTML", "it is no longer in the page's HTML; a script may still offer it"
 }
