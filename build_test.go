@@ -35,7 +35,7 @@ func TestSampleSiteIsCommitted(t *testing.T) {
 
 // Neither the verifier nor the generator may reach an observer, git or a private key.
 func TestImportsFollowTheFlow(t *testing.T) {
-	allowed := strings.Fields("anchor canon change document engine keyring merkle problem receipt schematree slug surface text")
+	allowed := strings.Fields("agent anchor canon change document download engine jws keyring merkle problem receipt reputation schematree slug snapshot surface text")
 	for target, allowed := range map[string][]string{
 		"./verify": allowed,
 		".":        slices.Concat(allowed, strings.Fields("atomicfile content ledger lock pack report settings site source store version")),

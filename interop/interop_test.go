@@ -34,8 +34,13 @@ func TestInterop(t *testing.T) {
 
 	params := script.Params(t, "testdata")
 	setup := params.Setup
+	data := os.Getenv("PASSPORT_TESTDATA")
+	if data == "" {
+		t.Log("PASSPORT_TESTDATA is not set, so the steps that need outside data are skipped")
+	}
+	params.Condition = func(name string) (bool, error) { return name == "data" && data != "", nil }
 	params.Setup = func(env *testscript.Env) error {
-		env.Vars = append(env.Vars, "SIGSTORE="+sigstore, "ROOT="+filepath.Join(sigstore, "root.json"),
+		env.Vars = append(env.Vars, "SIGSTORE="+sigstore, "DATA="+data, "ROOT="+filepath.Join(sigstore, "root.json"),
 			"TSA=http://127.0.0.1:3200/api/v1/timestamp", "GOCACHE="+buildCache, "GOMODCACHE="+moduleCache)
 		return setup(env)
 	}

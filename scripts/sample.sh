@@ -57,11 +57,41 @@ start example-server -addr $address -release 2
 passport run example-site
 RELEASE=2 passport run example-notes --allow-exec
 RELEASE=2 passport run example-notes --allow-exec --again
+
+# agent SLUG FLAG... registers an agent with a new key.
+agent() {
+	"$bin/passport" agent keygen "$scratch/$1.key" >/dev/null
+	passport add --agent --public-key "$scratch/$1.key.pub" "$@"
+}
+
+# report SIGNER SUBJECT DOMAIN RESULT... records an outcome for each result.
+report() {
+	signer=$1 subject=$2 domain=$3
+	shift 3
+	for result; do
+		passport outcome sign "$subject" --key "$scratch/$signer.key" --signer "$signer" --domain "$domain" --result "$result" --evidence "$here/sample.sh"
+	done | passport outcome submit -
+}
+
+agent example-translator --name "Example Translator" --owner one.example --domain translation,summaries
+agent example-editor --name "Example Editor" --owner one.example --domain editing
+agent example-reviewer --name "Example Reviewer" --owner two.example --domain code-review
+agent example-visitor --name "Example Visitor"
+report example-reviewer example-translator translation success success partial
+passport seal
+report example-reviewer example-translator summaries success failure
+report example-editor example-translator translation success
+report example-visitor example-translator translation success
+report example-reviewer example-notes search success partial
+"$bin/passport" agent keygen "$scratch/second.key" --alg ES256 >/dev/null
+passport agent add-key example-reviewer "$scratch/second.key.pub"
+passport agent revoke-key example-reviewer "$(sed -n 's/.*"kid": "\(.*\)",/\1/p' "$scratch/example-reviewer.key.pub")" --reason "Replaced."
 register example-upgraded "Example Upgraded Engine" -version 2.0.0
 passport run example-upgraded
 passport revoke example-revoked --reason "The exam reached a test deployment."
 passport withdraw example-withdrawn --reason "At the owner's request." >/dev/null
 passport seal
+report example-translator example-editor editing success # left unsealed
 
 cd "$top"
 rm -rf receipts keys content/subjects content/benchmarks

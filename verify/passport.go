@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/passport/passport/internal/canon"
 	"github.com/passport/passport/internal/document"
@@ -40,7 +39,6 @@ type item struct {
 }
 
 func newVerifier(opts Options) *verifier {
-	opts.Issuer = strings.TrimRight(opts.Issuer, "/")
 	v := &verifier{opts: opts, tallies: map[string]tally{}, items: map[string]*item{}}
 	for _, name := range checkNames {
 		v.tallies[name] = tally{}
@@ -111,16 +109,14 @@ func (v *verifier) parse(saved []byte) ([]byte, error) {
 
 // followKeys applies the passport's key events to the pinned keys.
 func (v *verifier) followKeys() bool {
-	for i, envelope := range v.doc.KeyEvents {
-		r, err := envelope.Open()
-		if err != nil {
-			v.stop(CheckKey, "$.key_events[%d]: %v", i, err)
-			return false
-		}
-		v.checkIssuer(r)
-		v.events = append(v.events, r)
-	}
 	var err error
+	if v.events, err = receipt.OpenAll(v.doc.KeyEvents); err != nil {
+		v.stop(CheckKey, "$.key_events%v", err)
+		return false
+	}
+	for _, r := range v.events {
+		v.checkIssuer(r)
+	}
 	if v.keys, err = receipt.Follow(v.opts.Keys.ring, v.events); err != nil {
 		v.stop(CheckKey, "%v", err)
 	}
@@ -134,6 +130,9 @@ func (v *verifier) evidence() []document.Evidence {
 	var all []document.Evidence
 	if v.doc.Service != nil {
 		all = v.doc.Observations
+	}
+	if v.doc.Agent != nil {
+		all = slices.Concat(all, v.doc.Agent.Receipts)
 	}
 	if v.doc.Engine == nil {
 		return all

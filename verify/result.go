@@ -67,7 +67,8 @@ type Result struct {
 // can serve an older one, or leave out a later receipt, such as a revocation.
 type Claims struct {
 	Subject string `json:"subject"`
-	// Lifecycle is CURRENT, STALE, REVOKED or WITHDRAWN, or OBSERVED for a service.
+	// Lifecycle is CURRENT, STALE, REVOKED or WITHDRAWN, OBSERVED for a service, or
+	// REGISTERED for an agent.
 	// A valid passport may well be one that says it is revoked.
 	Lifecycle string `json:"lifecycle"`
 	// AsOf is the claimed time of the newest receipt in the passport.
@@ -75,7 +76,16 @@ type Claims struct {
 	// TreeSize is the size of the log at the checkpoint, or 0 without one.
 	TreeSize int64          `json:"tree_size"`
 	Results  []EngineResult `json:"results"`
-	Service  *Service       `json:"service"` // nil for an engine
+	Service  *Service       `json:"service"` // nil unless it is one
+	Agent    *Agent         `json:"agent"`   // likewise
+}
+
+// An Agent is the registration of one.
+type Agent struct {
+	Owner   string   `json:"owner"` // the registry's word, or empty if it does not know
+	Domains []string `json:"domains"`
+	// KeyIDs are those of the keys that may sign.
+	KeyIDs []string `json:"kids"`
 }
 
 // A Service is the newest observation of one.
@@ -152,6 +162,13 @@ func (v *verifier) claims() *Claims {
 	c.AsOf = v.items[v.doc.LogOrder[len(v.doc.LogOrder)-1]].Time()
 	if v.checkpoint != nil {
 		c.TreeSize = v.checkpoint.Size
+	}
+	if a := v.doc.Agent; a != nil {
+		c.Lifecycle, c.Agent = string(a.Lifecycle), &Agent{Owner: a.Owner, Domains: a.Domains}
+		for _, k := range a.Keys {
+			c.Agent.KeyIDs = append(c.Agent.KeyIDs, k.ID)
+		}
+		return c
 	}
 	if s := v.doc.Service; s != nil {
 		c.Service = &Service{s.Protocols[0].Status, s.Fingerprints.Passport.Value, s.Comparison.State, string(s.Comparison.Highest)}

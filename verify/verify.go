@@ -1,4 +1,6 @@
-// Package verify checks a passport.json offline.
+// Package verify checks what a registry publishes, offline: a passport.json with
+// [Passport], a signed snapshot with [TrustPassport], a bare proof with [Proof], and
+// one signed outcome with [Outcome]. A [Client] reads those files from any static site.
 //
 // Trust comes from the caller and never from the passport: the issuer, its keys,
 // and the root that anchors are checked against. Get the keys once, over a
@@ -15,6 +17,7 @@ package verify
 import (
 	"bytes"
 	"errors"
+	"strings"
 
 	"github.com/passport/passport/internal/anchor"
 	"github.com/passport/passport/internal/document"
@@ -73,13 +76,31 @@ type Options struct {
 	// passport that was saved before its key retired, which cannot itself prove
 	// that it lies within the key's final tree.
 	ReadTile func(path string) ([]byte, error)
+	// ReadProofs, if set, returns the page of a subject's proofs that begins at an
+	// offset. It need not be trustworthy. With it, [TrustPassport] adds up every
+	// outcome of a snapshot that is too long to hold them all.
+	ReadProofs func(subject string, offset int64) ([]byte, error)
+}
+
+func (o *Options) complete() error {
+	if o.Issuer = strings.TrimRight(o.Issuer, "/"); o.Issuer == "" || o.Keys == nil || o.Keys.ring == nil {
+		return errors.New("verify: Options.Issuer and Options.Keys are required")
+	}
+	return nil
+}
+
+func (o *Options) root() *anchor.Root {
+	if o.TrustedRoot == nil {
+		return anchor.Sigstore()
+	}
+	return o.TrustedRoot.root
 }
 
 // Passport checks a passport.json. Whatever is wrong with the passport is in
 // the result; the error is only for incomplete options.
 func Passport(data []byte, opts Options) (*Result, error) {
-	if opts.Issuer == "" || opts.Keys == nil || opts.Keys.ring == nil {
-		return nil, errors.New("verify: Options.Issuer and Options.Keys are required")
+	if err := opts.complete(); err != nil {
+		return nil, err
 	}
 	v := newVerifier(opts)
 	v.run(data)

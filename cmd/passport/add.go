@@ -19,23 +19,32 @@ func (a *app) addCommand() *cobra.Command {
 	var engine registry.Addition
 	var service registry.ServiceOptions
 	var src sourceFlags
+	var who agentFlags
 	cmd := &cobra.Command{
-		Use:   "add (SLUG --url URL | SLUG -- COMMAND... | --manifest FILE)",
-		Short: "Register a service or an engine",
+		Use:   "add (SLUG --url URL | SLUG -- COMMAND... | SLUG --agent | --manifest FILE)",
+		Short: "Register a service, an agent or an engine",
 		Long: `Add registers a subject and commits its settings. It contacts nothing.
 
 A service is an origin, an MCP endpoint or command, or one document, as for
 inspect. Its URL or command is public, so write ${VARIABLE} in place of a secret.
 An engine's manifest is checked against every rule and copied in; its URL is
-never stored. Nor is any token, only the name of the variable that holds it.`,
+never stored. Nor is any token, only the name of the variable that holds it.
+
+An agent has an owner, domains and public keys. Its registration is a receipt,
+which is signed now if the signing key is here, and otherwise by the next run.`,
 		Example: `  passport add weather --url https://weather.example/mcp
   passport add shop --url https://shop.example
   passport add search --url 'https://search.example/mcp?key=${SEARCH_KEY}'
   passport add files --env FILES_TOKEN -- npx -y @example/files-server ./docs
+  passport add reviewer --agent --owner example.com --domain code-review --public-key reviewer.key.pub
   passport add --manifest manifest.json`,
 	}
 	cmd.RunE = a.with(registry.Write, func(ctx context.Context, r *registry.Registry, args []string) error {
 		switch args = src.take(cmd, args); {
+		case who.is && len(args) == 1 && engine == (registry.Addition{}) && !src.given() && !slices.ContainsFunc(notForAgents, cmd.Flags().Changed):
+			return a.addAgent(ctx, r, args[0], who, service.Replace)
+		case who.is || slices.ContainsFunc(agentOnly, cmd.Flags().Changed):
+			return problem.Usagef("an agent takes a slug with --agent, and then only --name, --owner, --domain, --public-key and --replace")
 		case engine.ManifestFile != "" && len(args)+len(src.Headers)+len(src.Env)+len(src.Type) == 0 && !src.given():
 			engine.TokenEnv, engine.AllowPrivate, engine.Replace = src.TokenEnv, src.AllowPrivate, service.Replace
 			return a.addEngine(ctx, r, engine)
@@ -49,6 +58,7 @@ never stored. Nor is any token, only the name of the variable that holds it.`,
 		return a.result(registered, func() { printRegistered(registered) })
 	})
 	src.registerStored(cmd)
+	who.register(cmd)
 	serviceFlags(cmd, &service)
 	cmd.Flags().StringVar(&engine.ManifestFile, "manifest", "", "an engine's manifest `file`")
 	cmd.Flags().StringVar(&engine.EndpointEnv, "endpoint-env", "", "the `variable` that holds an engine's URL (default: PASSPORT_ENDPOINT_SLUG)")

@@ -58,3 +58,9 @@ func (a *app) completeSlugs(_ *cobra.Command, args []string, _ string) (slugs []
 	}
 	return slices.DeleteFunc(slugs, func(s string) bool { return slices.Contains(args, s) }), cobra.ShellCompDirectiveNoFileComp
 }
+
+func required(cmd *cobra.Command, flags ...string) {
+	for _, name := range flags {
+		cobra.CheckErr(cmd.MarkFlagRequired(name))
+	}
+}

@@ -8,21 +8,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/passport/passport/internal/keyring"
-	"github.com/passport/passport/internal/problem"
 	"github.com/passport/passport/internal/registry"
 	"github.com/passport/passport/internal/secret"
 	"github.com/passport/passport/internal/store"
 )
 
 func (a *app) keysCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use: "keys", Short: "List, rotate and revoke signing keys", Example: "  passport keys list\n  passport keys rotate", Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			return problem.Usagef("keys needs one of list, rotate, revoke and trust").Hintf(`see "passport keys --help"`)
-		},
-	}
-	cmd.AddCommand(a.keysListCommand(), a.keysRotateCommand(), a.keysRevokeCommand(), a.keysTrustCommand())
-	return cmd
+	return parent("keys", "List, rotate and revoke signing keys", "  passport keys list\n  passport keys rotate",
+		a.keysListCommand(), a.keysRotateCommand(), a.keysRevokeCommand(), a.keysTrustCommand())
 }
 
 // A listedKey is a key as the keys commands report it.

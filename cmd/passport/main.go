@@ -93,10 +93,25 @@ Exit status: 0 yes; 1 no (invalid, breaking, tampered); 2 bad usage or configura
 	group("Watch MCP servers, with no registry or key:", a.inspectCommand(), a.diffCommand(), a.lockCommand(), a.checkCommand())
 	group("Run a registry:", a.initCommand(), a.addCommand(), a.importCommand(), a.runCommand(), a.publishCommand(), a.serveCommand(), a.statusCommand())
 	group("The steps of publish:", a.sealCommand(), a.anchorCommand(), a.buildCommand())
+	group("Agents and their outcomes:", a.agentCommand(), a.outcomeCommand())
 	group("Take something back:", a.revokeCommand(), a.withdrawCommand(), a.keysCommand())
-	group("Check a registry:", a.verifyCommand(), a.auditCommand(), a.reproduceCommand(), a.logCommand())
+	group("Check a registry:", a.verifyCommand(), a.auditCommand(), a.reproduceCommand(), a.logCommand(), a.mcpCommand())
 	root.AddCommand(a.versionCommand())
 	return root
+}
+
+// parent returns a command that only holds others.
+func parent(name, short, example string, children ...*cobra.Command) *cobra.Command {
+	var names []string
+	for _, c := range children {
+		names = append(names, c.Name())
+	}
+	cmd := &cobra.Command{Use: name, Short: short, Example: example, Args: cobra.NoArgs, RunE: func(*cobra.Command, []string) error {
+		last := len(names) - 1
+		return problem.Usagef("%s needs one of %s and %s", name, strings.Join(names[:last], ", "), names[last]).Hintf(`see "passport %s --help"`, name)
+	}}
+	cmd.AddCommand(children...)
+	return cmd
 }
 
 func (a *app) versionCommand() *cobra.Command {

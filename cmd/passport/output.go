@@ -39,6 +39,9 @@ func (a *app) fail(err error) {
 	problem.Print(os.Stderr, "passport", err)
 	if !a.printed {
 		report := map[string]any{"error": strings.ToValidUTF8(err.Error(), "\uFFFD"), "hint": text.Visible(problem.HintOf(err)), "exit_status": problem.KindOf(err)}
+		if code, _ := problem.CodeOf(err); code != "" {
+			report["code"] = code
+		}
 		_ = a.result(report, func() {}) // standard error has the message already
 	}
 }

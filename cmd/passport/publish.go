@@ -2,12 +2,10 @@ package main
 
 import (
 	"context"
-	"net"
 
 	"github.com/spf13/cobra"
 
 	"github.com/passport/passport/internal/content"
-	"github.com/passport/passport/internal/preview"
 	"github.com/passport/passport/internal/problem"
 	"github.com/passport/passport/internal/registry"
 	"github.com/passport/passport/internal/site"
@@ -49,8 +47,8 @@ func (a *app) sealCommand() *cobra.Command {
 		Use:   "seal",
 		Short: "Add the new receipts to the log and sign a checkpoint",
 		Long: `Seal makes an epoch: it appends the unsealed receipts to the Merkle tree and
-signs a checkpoint. Where there is a remote, the epoch is provisional until it
-is pushed.`,
+signs a checkpoint. It then signs a snapshot of each subject whose state has
+changed. Where there is a remote, both are provisional until they are pushed.`,
 		Example: "  passport seal\n  passport seal --min 10 --max 1000", Args: cobra.NoArgs,
 		RunE: a.with(registry.Write, func(ctx context.Context, r *registry.Registry, _ []string) error {
 			if fewest < 0 || most < 0 || most > 0 && most < fewest {
@@ -73,6 +71,9 @@ func printSealed(s *registry.Sealed) {
 		sayf("Sealed %s as epoch %d; the tree's size is %d", text.Count(s.Receipts, "receipt"), s.Epoch, s.TreeSize)
 	} else {
 		sayf("Sealed nothing; the tree's size is %d", s.TreeSize)
+	}
+	if s.Snapshots > 0 {
+		sayf("Issued %s", text.Count(s.Snapshots, "snapshot"))
 	}
 	if s.Unsealed > 0 {
 		sayf("Not yet sealed: %s", text.Count(s.Unsealed, "receipt"))
@@ -140,35 +141,4 @@ func printBuilt(b *site.Built) {
 	if b.Unsealed > 0 {
 		sayf(`Not yet sealed: %s; "passport publish" seals and builds.`, text.Count(b.Unsealed, "receipt"))
 	}
-}
-
-func (a *app) serveCommand() *cobra.Command {
-	var addr string
-	cmd := &cobra.Command{
-		Use: "serve", Short: "Build the site and serve it on this machine",
-		Example: "  passport serve\n  passport serve --addr 127.0.0.1:0", Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			listener, err := net.Listen("tcp", addr)
-			if err != nil {
-				return problem.Usagef("%w", err).Hintf("choose another address with --addr")
-			}
-			defer listener.Close()
-			var built *site.Built
-			// The lock is given up before serving, so that other commands can run.
-			build := a.with(registry.Build, func(ctx context.Context, r *registry.Registry, _ []string) (err error) {
-				built, err = r.Build(ctx, "")
-				return err
-			})
-			if err := build(cmd, args); err != nil {
-				return err
-			}
-			url := "http://" + listener.Addr().String() + "/"
-			if err := a.result(map[string]string{"url": url}, func() { sayf("Serving %s at %s", built.Dir, url) }); err != nil {
-				return err
-			}
-			return preview.Serve(cmd.Context(), listener, built.Dir)
-		},
-	}
-	cmd.Flags().StringVar(&addr, "addr", "127.0.0.1:8080", "the `address` to listen on")
-	return cmd
 }

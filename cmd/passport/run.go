@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/passport/passport/internal/change"
-	"github.com/passport/passport/internal/content"
 	"github.com/passport/passport/internal/document"
 	"github.com/passport/passport/internal/receipt"
 	"github.com/passport/passport/internal/registry"
@@ -96,9 +95,16 @@ func printOutcomes(outcomes registry.Outcomes, out string) {
 		switch {
 		case o.Status == registry.NotTried:
 			sayf("%s: not tried", o.Subject)
+		case o.Status == registry.Recorded:
+			sayf("%s: recorded its registration, receipt %s", o.Subject, receipt.Short(o.ReceiptID))
+			for _, id := range o.RevokedKeys {
+				sayf("  key %s is no longer listed, and so is revoked for good", id)
+			}
+		case o.Kind == document.KindAgent:
+			sayf("%s: an agent, which is never contacted", o.Subject)
 		case out != "" && o.Status != registry.Skipped:
 			sayf("%s: %s; the evidence is in %s, not yet signed", o.Subject, o.Status, out)
-		case o.Kind == content.KindService:
+		case o.Kind == document.KindService:
 			printObserved(o)
 		case o.Status == registry.Unreached:
 			sayf("%s: not reached (%s)", o.Subject, o.State)

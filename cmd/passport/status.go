@@ -46,6 +46,8 @@ func printStatus(s *registry.Status) {
 	for _, subject := range s.Subjects {
 		if s := subject.Service; s != nil {
 			rows = append(rows, []string{subject.Subject, "", fmt.Sprintf("%.10s", s.ObservedAt), describeService(s)})
+		} else if a := subject.Agent; a != nil {
+			rows = append(rows, []string{subject.Subject, "", "", fmt.Sprintf("agent; owner %s; %s", cmp.Or(a.Owner, "not known"), text.Count(len(a.Keys), "key"))})
 		} else if len(subject.Results) == 0 {
 			rows = append(rows, []string{subject.Subject, "", "", string(cmp.Or(subject.Lifecycle, "not yet run"))})
 		}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -16,67 +17,107 @@ import (
 	"github.com/passport/passport/internal/change"
 	"github.com/passport/passport/internal/fetch"
 	"github.com/passport/passport/internal/keyring"
-	"github.com/passport/passport/internal/pack"
 	"github.com/passport/passport/internal/problem"
 	"github.com/passport/passport/internal/receipt"
 	"github.com/passport/passport/internal/text"
 	"github.com/passport/passport/verify"
 )
 
+// readerFlags are what a reader trusts.
+type readerFlags struct {
+	jwksFile, issuer, rootFile string
+	allowPrivate               bool
+}
+
+func (f *readerFlags) register(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.jwksFile, "jwks", "", "the registry's keys: a `file` that you saved and trust")
+	cmd.Flags().StringVar(&f.issuer, "issuer", "", "the `URL` of the registry that you expect")
+	readerRootFlag(cmd, &f.rootFile)
+	allowPrivateFlag(cmd, &f.allowPrivate)
+}
+
 func (a *app) verifyCommand() *cobra.Command {
 	var opts verify.Options
-	var jwksFile, rootFile, logSite string
-	var allowPrivate bool
+	var reader readerFlags
+	var logSite, proofsSite string
 	cmd := &cobra.Command{
 		Use:   "verify FILE|URL --jwks FILE --issuer URL",
-		Short: "Check one passport.json offline",
-		Long: `Verify checks a passport's signatures, issuer, keys, place in the log and anchors,
-and that what it displays follows from what was signed. It trusts only the keys
-and the root that you give it. Given a file, it uses no network.
+		Short: "Check a passport, bundle, credential or proof offline",
+		Long: `Verify checks signatures, issuer, keys, places in the log and anchors, and that what
+a file displays follows from what was signed. It takes a passport.json, a
+bundle.json or a passport.vc.jwt. It trusts only the keys and the root that you
+give it. Given a file, it uses no network.
 
-It exits 0 if the passport is valid, 1 if not, and 3 if the passport claims
-something that could not be checked. A valid passport may say REJECTED or
-REVOKED, and cannot show that nothing came later; "passport audit" can.`,
+It exits 0 if the file is valid, 1 if not, and 3 if the file claims something that
+could not be checked. A valid passport may say REJECTED or REVOKED, and cannot
+show that nothing came later; "passport audit" can.
+
+A bare proof is signed by nobody, so give it without --jwks and --issuer. With
+them it exits 3, lest one be passed off as a passport.`,
 		Example: `  passport verify passport.json --jwks jwks.json --issuer https://you.github.io/registry
-  passport verify https://you.github.io/registry/e/example-value/ --subject example-value \
+  passport verify https://you.github.io/registry/e/example-value/bundle.json --subject example-value \
     --jwks jwks.json --issuer https://you.github.io/registry`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			ctx := cmd.Context()
-			if opts.Keys, err = parseFlagFile("--jwks", jwksFile, keyring.MaxJWKSSize, verify.ParseKeys); err != nil {
+			if opts.Keys, err = parseFlagFile("--jwks", reader.jwksFile, keyring.MaxJWKSSize, verify.ParseKeys); err != nil {
 				return err
 			}
-			if opts.TrustedRoot, err = parseFlagFile("--trusted-root", rootFile, anchor.MaxRootSize, verify.ParseTrustedRoot); err != nil {
+			if opts.TrustedRoot, err = parseFlagFile("--trusted-root", reader.rootFile, anchor.MaxRootSize, verify.ParseTrustedRoot); err != nil {
 				return err
 			}
-			if logSite != "" {
-				src, err := fetch.Open(logSite, allowPrivate)
+			for target, use := range map[*string]func(*verify.Client){
+				&logSite:    func(c *verify.Client) { opts.ReadTile = c.ReadTile(ctx) },
+				&proofsSite: func(c *verify.Client) { opts.ReadProofs = c.ReadProofs(ctx) },
+			} {
+				if *target == "" {
+					continue
+				}
+				src, err := fetch.Open(*target, reader.allowPrivate)
 				if err != nil {
 					return err
 				}
 				defer src.Close()
-				opts.ReadTile = func(path string) ([]byte, error) { return src.Read(ctx, pack.Dir+"/"+path, pack.MaxTileSize) }
+				use(&verify.Client{Read: src.Read})
 			}
-			data, err := readPassport(ctx, args[0], allowPrivate)
+			data, err := readPassport(ctx, args[0], reader.allowPrivate)
 			if err != nil {
 				return err
 			}
-			result, err := verify.Passport(data, opts)
-			if err != nil {
-				return problem.Usagef("--jwks and --issuer cannot be empty")
-			}
-			return a.resultThen(verifyError(result), result, func() { printVerified(result) })
+			opts.Issuer = reader.issuer
+			return a.verify(data, opts, slices.ContainsFunc([]string{"jwks", "issuer", "subject"}, cmd.Flags().Changed))
 		},
 	}
+	reader.register(cmd)
 	flags := cmd.Flags()
-	flags.StringVar(&jwksFile, "jwks", "", "the registry's keys: a `file` that you saved and trust")
-	flags.StringVar(&opts.Issuer, "issuer", "", "the `URL` of the registry that you expect")
 	flags.StringVar(&opts.Subject, "subject", "", "the `slug` that you expect")
 	flags.StringVar(&logSite, "log", "", "the `site`, as folder or URL, whose tiles place an old copy within its retired key's tree")
-	readerRootFlag(cmd, &rootFile)
-	allowPrivateFlag(cmd, &allowPrivate)
-	cobra.CheckErr(errors.Join(cmd.MarkFlagRequired("jwks"), cmd.MarkFlagRequired("issuer")))
+	flags.StringVar(&proofsSite, "proofs", "", "the `site` whose pages of proofs to add up, for a bundle with more than 50 outcomes")
 	return cmd
+}
+
+// verify goes by the kind of file. Pinned means that the user expects an issuer's word.
+func (a *app) verify(data []byte, opts verify.Options, pinned bool) error {
+	errUnpinned := problem.Usagef("--jwks and --issuer are required: a file never vouches for its own key").Hintf(`see "passport verify --help"`)
+	switch verify.KindOf(data) {
+	case verify.KindProof:
+		result := verify.Proof(data)
+		if result.Valid && pinned {
+			result.Valid, result.Verdict, result.Errors, result.Warnings = false, verify.Unknown, result.Warnings, nil
+		}
+		return a.trustResult(result)
+	case verify.KindPassport:
+		result, err := verify.Passport(data, opts)
+		if err != nil {
+			return errUnpinned
+		}
+		return a.resultThen(verifyError(result), result, func() { printVerified(result) })
+	}
+	result, err := verify.TrustPassport(data, opts)
+	if err != nil {
+		return errUnpinned
+	}
+	return a.trustResult(result)
 }
 
 func readerRootFlag(cmd *cobra.Command, file *string) {
@@ -126,6 +167,9 @@ func printVerified(r *verify.Result) {
 	sayf("Valid. As of its newest receipt, dated %s, %s is %s.", c.AsOf.Format(time.RFC3339), c.Subject, c.Lifecycle)
 	for _, e := range c.Results {
 		sayf("  %s on %s (%s), declared version %s: %s", e.Tier, e.Market, cmp.Or(e.BenchmarkID, "no benchmark"), e.Version, e.Lifecycle)
+	}
+	if a := c.Agent; a != nil {
+		sayf("  owner %s, %s; its reputation is in its bundle.json", cmp.Or(a.Owner, "not known"), text.Count(len(a.KeyIDs), "key"))
 	}
 	if s := c.Service; s != nil {
 		sayf("  state %s, fingerprint %s, %s", s.Status, receipt.Short(s.Fingerprint), strings.TrimSuffix(s.Comparison+": "+change.Class(s.Highest).Words(), ": "))

@@ -127,6 +127,7 @@ func (a *auditor) accept(l *ledger.Ledger) {
 	a.say(ledger.CheckKeys, verify.Passed, "%s, each signing only in its term", text.Count(len(l.Keys.Keys), "key"))
 	a.say(ledger.CheckChains, verify.Passed, "every link holds, for %s", text.Count(len(l.Subjects()), "subject"))
 	a.say(ledger.CheckObjects, verify.Passed, "%s, each matching its hash", text.Count(len(l.Objects()), "object"))
+	a.say(ledger.CheckSnapshots, verify.Passed, "%s, each following from the log", text.Count(len(l.AllSnapshots()), "snapshot"))
 	if l.Latest() == nil {
 		a.say(ledger.CheckLog, verify.NotChecked, "nothing is sealed yet")
 	} else {
@@ -137,7 +138,7 @@ func (a *auditor) accept(l *ledger.Ledger) {
 	}
 	for _, k := range l.Keys.Keys {
 		if k.Status == keyring.Revoked {
-			a.warnf("key %s is revoked; that is not tampering, but tiers signed by it do not count", k.ID)
+			a.warnf("key %s is revoked; that is not tampering, but tiers, registrations and outcomes signed by it do not count", k.ID)
 		} else if k.Lost {
 			a.warnf("key %s was lost and did not sign its successor", k.ID)
 		}
@@ -180,10 +181,7 @@ func (a *auditor) anchors(l *ledger.Ledger) {
 }
 
 func (a *auditor) conclude(last ledger.Check) {
-	for _, check := range []ledger.Check{
-		ledger.CheckReceipts, ledger.CheckKeys, ledger.CheckLog, ledger.CheckChains, ledger.CheckObjects, ledger.CheckAnchors,
-		CheckPin, CheckCompleteness, last,
-	} {
+	for _, check := range slices.Concat(ledger.Checks, []ledger.Check{CheckPin, CheckCompleteness, last}) {
 		if n := len(slices.DeleteFunc(slices.Clone(a.Faults), func(f ledger.Fault) bool { return f.Check != check })); n > 0 {
 			a.say(check, verify.Failed, "%s", text.Count(n, "fault"))
 		} else if _, said := a.outcomes[check]; !said {

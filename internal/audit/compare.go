@@ -11,7 +11,6 @@ import (
 	"github.com/passport/passport/internal/keyring"
 	"github.com/passport/passport/internal/ledger"
 	"github.com/passport/passport/internal/merkle"
-	"github.com/passport/passport/internal/receipt"
 	"github.com/passport/passport/internal/site"
 	"github.com/passport/passport/verify"
 )
@@ -24,11 +23,18 @@ func differs(does bool, what string) error {
 }
 
 func compareJSON(got []byte, want any) error {
-	data, err := canon.Format(want)
-	if err != nil {
+	return compareMade(got, func() ([]byte, error) { return canon.Format(want) })
+}
+
+func compareMade(got []byte, content site.Make) error {
+	want, err := content()
+	switch {
+	case err != nil || bytes.Equal(got, want):
 		return err
+	case want[0] != '{':
+		return differs(true, "it")
 	}
-	at, err := canon.Differ(got, data)
+	at, err := canon.Differ(got, want)
 	return errors.Join(err, differs(at != "", at))
 }
 
@@ -64,12 +70,23 @@ func (s *siteAudit) compareIndex(got []byte) error {
 	return compareJSON(got, want)
 }
 
-func (s *siteAudit) compareChange(r *receipt.Receipt, got []byte) error {
-	want, err := site.ChangeOf(s.ledger, r)
-	if err != nil {
-		return err
+// compareTrust tells a bundle, credential or page of proofs that is false from one
+// that another deployment made.
+func (s *siteAudit) compareTrust(slug string, got []byte, content site.Make) error {
+	mismatch := compareMade(got, content)
+	if mismatch == nil || !s.cached {
+		return mismatch
 	}
-	return compareJSON(got, want)
+	opts := s.verify
+	opts.Subject = slug
+	result := verify.Proof(got)
+	if verify.KindOf(got) != verify.KindProof {
+		result, _ = verify.TrustPassport(got, opts) // the options are complete
+	}
+	if result.Verdict == verify.Invalid && result.Errors[0].Code != verify.CodeKeyRevoked {
+		return mismatch
+	}
+	return errSkew
 }
 
 // compareCheckpoint allows for cosignatures that a witness has added.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -18,7 +19,6 @@ import (
 	"github.com/passport/passport/internal/pack"
 	"github.com/passport/passport/internal/problem"
 	"github.com/passport/passport/internal/site"
-	"github.com/passport/passport/internal/surface"
 	"github.com/passport/passport/verify"
 )
 
@@ -101,7 +101,7 @@ func (s *siteAudit) derived() (err error) {
 	if len(unchecked) > 0 {
 		s.cannotTell(CheckSite, "passports cannot be compared with the log until its anchors are checked")
 	} else {
-		s.say(CheckSite, verify.Passed, `passports, changes, keys, index and tiles follow from the log; "passport reproduce" checks the HTML`)
+		s.say(CheckSite, verify.Passed, `passports, snapshots, changes, keys, index and tiles follow from the log; "passport reproduce" checks the HTML`)
 	}
 
 	var group errgroup.Group
@@ -120,16 +120,38 @@ func (s *siteAudit) derived() (err error) {
 		}
 	}
 	for _, slug := range l.Subjects() {
-		check(site.PassportFile(slug), document.MaxSize, func(got []byte) error { return s.comparePassport(slug, got, len(unchecked) == 0) })
-		for _, e := range l.History(slug) {
-			if o := e.Observed(); o != nil && o.ChangesHash != "" {
-				check(site.ChangeFile(e.Receipt), surface.MaxSize, func(got []byte) error { return s.compareChange(e.Receipt, got) })
-			}
-		}
+		group.Go(func() error { return s.checkSubject(slug, len(unchecked) == 0) })
 	}
 	err = group.Wait()
 	s.Faults = s.Faults.Sorted()
 	return err
+}
+
+// checkSubject stops at a file from another deployment, which need not have the
+// subject's other files.
+func (s *siteAudit) checkSubject(slug string, anchorsChecked bool) error {
+	for name, content := range site.Data(s.ledger, slug) {
+		isChange := strings.Contains(strings.TrimPrefix(name, "e/"+slug), "/changes/")
+		if name != site.PassportFile(slug) && !isChange && !anchorsChecked {
+			continue
+		}
+		var mismatch error
+		err := s.checkFile(name, document.MaxSize, func(got []byte) error {
+			switch {
+			case name == site.PassportFile(slug):
+				mismatch = s.comparePassport(slug, got, anchorsChecked)
+			case isChange:
+				mismatch = compareMade(got, content)
+			default:
+				mismatch = s.compareTrust(slug, got, content)
+			}
+			return mismatch
+		})
+		if err != nil || s.cached && errors.Is(mismatch, errSkew) {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s *siteAudit) checkFile(name string, limit int, compare func([]byte) error) error {

@@ -66,13 +66,15 @@ func (s *scene) removeEvidence(names ...string) {
 	}
 }
 
-func (s *scene) dropLastEpoch() { s.removeEvidence(s.l.Latest().Name, s.l.History("alpha")[1].Name) }
+func (s *scene) dropLastEpoch() {
+	s.removeEvidence(s.l.Latest().Name, s.l.History("alpha")[1].Name, s.l.Composer("alpha").Newest().Name)
+}
 
-func (s *scene) writer() store.Writer {
+func (s *scene) writer() *store.Writer {
 	root, err := os.OpenRoot(s.Dir)
 	s.Check(err)
 	s.T.Cleanup(func() { root.Close() })
-	return store.Writer{Root: root}
+	return store.NewWriter(root)
 }
 
 // forge stores a revocation of beta, signed by any key and claiming any time.
@@ -149,6 +151,15 @@ func TestTamperTable(t *testing.T) {
 		"delete a tombstone": func(s *scene) {
 			s.removeEvidence(s.l.Tombstone("gone").Name)
 			s.expect(s.Dir, ledger.CheckLog, "leaf 3, is missing and its subject has no tombstone")
+		},
+		"delete a snapshot": func(s *scene) {
+			s.Remove(s.l.Snapshots("alpha")[0].Name)
+			s.expect(s.Dir, ledger.CheckSnapshots, "snapshot 1 is missing")
+		},
+		"swap the signatures of a snapshot": func(s *scene) {
+			record := s.l.Snapshots("beta")[0]
+			s.Edit(record.Name, record.JWS, s.l.Snapshots("alpha")[0].JWS)
+			s.expect(s.Dir, ledger.CheckSnapshots, record.Name, "BAD_SIGNATURE")
 		},
 		"reorder": func(s *scene) {
 			ep := s.l.Epochs[0]

@@ -14,6 +14,7 @@ import (
 
 	"github.com/passport/passport/internal/merkle"
 	"github.com/passport/passport/internal/problem"
+	"github.com/passport/passport/internal/reputation"
 	"github.com/passport/passport/internal/settings"
 )
 
@@ -24,6 +25,8 @@ type Config struct {
 	BaseURL string  `toml:"base_url"`
 	Anchor  Anchor  `toml:"anchor"`
 	Observe Observe `toml:"observe"`
+	// Policies are those that new snapshots are issued under.
+	Policies reputation.Policies `toml:"policies"`
 }
 
 // Observe says how services are observed.
@@ -93,9 +96,9 @@ func CleanURL(raw string) (string, error) {
 
 // ReadConfig reads and checks content/registry.toml.
 func ReadConfig(fsys fs.FS) (*Config, error) {
-	c := &Config{Observe: Observe{defaultInterval}}
+	c := &Config{Observe: Observe{defaultInterval}, Policies: reputation.Default}
 	err := settings.Read(fsys, ConfigFile, c, "name", "issuer", "base_url", "anchor", "anchor.log", "anchor.url", "anchor.read_url", "anchor.timestamp_url",
-		"observe", "observe.unchanged_interval")
+		"observe", "observe.unchanged_interval", "policies", "policies.reputation", "policies.network_value")
 	if err != nil {
 		return nil, err
 	}
@@ -110,6 +113,9 @@ func ReadConfig(fsys fs.FS) (*Config, error) {
 	}
 	if interval, err := time.ParseDuration(c.Observe.UnchangedInterval); err != nil || interval < 0 {
 		return nil, fieldError(ConfigFile, "observe.unchanged_interval", errors.New(`want hours, minutes or seconds, such as "20h"`))
+	}
+	if err := c.Policies.Check(); err != nil {
+		return nil, fieldError(ConfigFile, "policies", err)
 	}
 	if key, err := c.Anchor.Check(); err != nil {
 		return nil, fieldError(ConfigFile, "anchor."+key, err)
@@ -143,10 +149,15 @@ base_url = %s
 # A service that has not changed gets a receipt at most this often.
 unchanged_interval = %q
 
+[policies]
+# How outcomes add up in new snapshots. An old one keeps the policies that it names.
+reputation = %q
+network_value = %q
+
 [anchor]
 # "rekor-v1", "rekor-v2" or "none". Entries in a log are permanent.
 log = %s
-`, quote(c.Name), quote(c.Issuer), quote(c.BaseURL), defaultInterval, quote(c.Anchor.Log))
+`, quote(c.Name), quote(c.Issuer), quote(c.BaseURL), defaultInterval, reputation.Default.Reputation, reputation.Default.NetworkValue, quote(c.Anchor.Log))
 	for _, field := range [][2]string{{"url", c.Anchor.URL}, {"read_url", c.Anchor.ReadURL}, {"timestamp_url", c.Anchor.TimestampURL}} {
 		if field[1] != "" {
 			out = fmt.Appendf(out, "%s = %s\n", field[0], quote(field[1]))

@@ -3,6 +3,7 @@
 //	content/registry.toml
 //	content/subjects/SLUG/{subject.toml,manifest.json,about.md}
 //	content/benchmarks/ID.toml
+//	content/outcomes/NAME.jws
 //	content/NAME.md
 //	content/static/…
 //

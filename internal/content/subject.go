@@ -7,21 +7,18 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"reflect"
 	"strings"
 
 	"github.com/BurntSushi/toml"
 
+	"github.com/passport/passport/internal/agent"
+	"github.com/passport/passport/internal/document"
 	"github.com/passport/passport/internal/engine"
 	"github.com/passport/passport/internal/problem"
 	"github.com/passport/passport/internal/settings"
 	"github.com/passport/passport/internal/source"
 	"github.com/passport/passport/internal/text"
-)
-
-// The kinds of subject.
-const (
-	KindEngine  = "engine"  // it is examined by benchmark
-	KindService = "service" // its interface is observed
 )
 
 // A Subject is a folder under content/subjects.
@@ -34,6 +31,8 @@ type Subject struct {
 	PublishAuthenticated bool `toml:"publish_authenticated,omitempty"`
 	// Of this, an engine has only the token's variable and AllowPrivate.
 	source.Source
+	// An agent has this, and nothing else.
+	agent.Profile
 
 	Manifest *engine.Manifest `toml:"-"`
 }
@@ -54,6 +53,14 @@ func SubjectFile(slug string) string { return SubjectDir(slug) + "/subject.toml"
 
 // ManifestFile returns an engine's manifest.
 func ManifestFile(slug string) string { return SubjectDir(slug) + "/manifest.json" }
+
+// RecordedFile returns the file whose content a receipt of the subject repeats.
+func RecordedFile(s *Subject) string {
+	if s.Kind == document.KindAgent {
+		return SubjectFile(s.Slug)
+	}
+	return ManifestFile(s.Slug)
+}
 
 // AboutFile returns a subject's prose.
 func AboutFile(slug string) string { return SubjectDir(slug) + "/about.md" }
@@ -92,7 +99,8 @@ func (s *Subject) usualVariable(what string) string {
 func ReadSettings(fsys fs.FS, slug string) (*Subject, error) {
 	s, name := &Subject{Slug: slug}, SubjectFile(slug)
 	if err := settings.Read(fsys, name, s, "kind", "endpoint_env", "token_env", "allow_private",
-		"url", "type", "headers.*", "command", "env.*", "dir", "publish_authenticated", "allow_literal"); err != nil {
+		"url", "type", "headers.*", "command", "env.*", "dir", "publish_authenticated", "allow_literal",
+		"name", "owner", "domains", "keys", "keys.kid", "keys.kty", "keys.crv", "keys.x", "keys.y"); err != nil {
 		return nil, err
 	}
 	if key, err := s.check(); err != nil {
@@ -103,12 +111,16 @@ func ReadSettings(fsys fs.FS, slug string) (*Subject, error) {
 
 func (s *Subject) check() (key string, err error) {
 	switch {
-	case s.Kind == KindService && s.EndpointEnv != "":
+	case s.Kind == document.KindAgent:
+		return s.checkAgent()
+	case !s.Equal(agent.Profile{}):
+		return "kind", fmt.Errorf("name, owner, domains and keys are for the kind %q", document.KindAgent)
+	case s.Kind == document.KindService && s.EndpointEnv != "":
 		return "endpoint_env", errors.New(`that is for an engine; write url = "${NAME}"`)
-	case s.Kind == KindService:
+	case s.Kind == document.KindService:
 		return s.CheckPublic()
-	case s.Kind != KindEngine:
-		return "kind", fmt.Errorf("want %q or %q", KindEngine, KindService)
+	case s.Kind != document.KindEngine:
+		return "kind", fmt.Errorf("want %q, %q or %q", document.KindEngine, document.KindService, document.KindAgent)
 	case s.URL+s.Type+s.Dir != "" || len(s.Command)+len(s.Headers)+len(s.Env) > 0:
 		return "kind", errors.New("an engine's address is never stored; name its variable in endpoint_env")
 	}
@@ -118,10 +130,23 @@ func (s *Subject) check() (key string, err error) {
 	return "token_env", source.CheckEnv(s.TokenEnv)
 }
 
+// checkAgent fills in each key's id, which a person need not work out.
+func (s *Subject) checkAgent() (key string, err error) {
+	if s.EndpointEnv != "" || s.PublishAuthenticated || !reflect.DeepEqual(s.Source, source.Source{}) {
+		return "kind", errors.New("an agent is never contacted, so it has only name, owner, domains and keys")
+	}
+	for i, k := range s.Keys {
+		if whole, err := agent.NewKey(k.Public()); err == nil && k.ID == "" {
+			s.Keys[i].ID = whole.ID
+		}
+	}
+	return s.Profile.Check()
+}
+
 // ReadSubject reads and checks a subject's settings and manifest.
 func ReadSubject(fsys fs.FS, slug string) (*Subject, error) {
 	s, err := ReadSettings(fsys, slug)
-	if err != nil || s.Kind == KindService {
+	if err != nil || s.Kind != document.KindEngine {
 		return s, err
 	}
 	name := ManifestFile(slug)
@@ -141,6 +166,9 @@ func ReadSubject(fsys fs.FS, slug string) (*Subject, error) {
 // Encode returns the subject.toml that add writes.
 func (s *Subject) Encode() []byte {
 	out := bytes.NewBufferString("# This file is public. Name the variables here, never the secrets themselves.\n")
+	if s.Kind == document.KindAgent {
+		out = bytes.NewBufferString("# An edit counts once \"passport run\" records it. A key that is removed is then revoked for good.\n")
+	}
 	encoder := toml.NewEncoder(out)
 	encoder.Indent = ""
 	_ = encoder.Encode(s) // strings always encode

@@ -10,6 +10,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"golang.org/x/mod/sumdb/tlog"
 
@@ -31,13 +32,14 @@ const Notice = "A passport is evidence of what was observed at one time. It does
 // A Passport is the content of passport.json.
 type Passport struct {
 	Version int     `json:"passport_version"`
-	Kind    string  `json:"kind"` // "engine", "service" or "withdrawn"
+	Kind    string  `json:"kind"`
 	Issuer  string  `json:"issuer"`
 	Subject Subject `json:"subject"`
 	Notice  string  `json:"notice"`
 	// A passport has one of these. That of a withdrawn subject has an Engine without results.
 	*Engine
 	*Service
+	Agent *Agent `json:"agent,omitzero"`
 	// LogOrder is the ids of the receipts above, oldest first.
 	LogOrder   []string           `json:"log_order"`
 	Checkpoint receipt.Optional   `json:"checkpoint"`
@@ -151,14 +153,21 @@ type Inputs struct {
 	Object     func(hash string) ([]byte, error)
 }
 
+func (in Inputs) evidence(receipts []*receipt.Receipt) (all []Evidence) {
+	for _, r := range receipts {
+		all = append(all, Evidence{r.ID, r.Envelope, in.Proofs(r).described()})
+	}
+	return all
+}
+
 // Compose makes a passport.
 func Compose(in Inputs) (*Passport, error) {
 	s := StandingOf(in.History, in.KeyRevoked)
 	if len(s.Receipts) == 0 {
-		return nil, errors.New("no receipt records a manifest, an observation or a withdrawal")
+		return nil, errors.New("no receipt records a manifest, an observation, a registration or a withdrawal")
 	}
 	p := &Passport{
-		Version: Version, Kind: "withdrawn", Issuer: s.Receipts[0].Issuer, Subject: Subject{Slug: s.Receipts[0].Subject}, Notice: Notice,
+		Version: Version, Kind: s.Kind(), Issuer: s.Receipts[0].Issuer, Subject: Subject{Slug: s.Receipts[0].Subject}, Notice: Notice,
 		Checkpoint: receipt.Optional(in.Checkpoint),
 	}
 	for _, r := range in.KeyEvents {
@@ -167,15 +176,15 @@ func Compose(in Inputs) (*Passport, error) {
 	for _, r := range s.Receipts {
 		p.LogOrder = append(p.LogOrder, r.ID)
 	}
-	if s.Latest != nil {
+	switch p.Kind {
+	case KindAgent:
+		p.addAgent(s, in)
+		return p, nil
+	case KindService:
 		return p, p.addService(s, in)
 	}
 	p.Engine = &Engine{Result: Result{Lifecycle: s.Lifecycle(), Proofs: Proofs{Status: "no result"}}}
-	for _, r := range s.Receipts {
-		if r.Type != receipt.TypeVerification {
-			p.LifecycleReceipts = append(p.LifecycleReceipts, Evidence{r.ID, r.Envelope, in.Proofs(r).described()})
-		}
-	}
+	p.LifecycleReceipts = in.evidence(slices.DeleteFunc(slices.Clone(s.Receipts), func(r *receipt.Receipt) bool { return r.Type == receipt.TypeVerification }))
 	if s.Tombstone != nil {
 		return p, nil
 	}
@@ -195,7 +204,7 @@ func (p *Passport) addEngine(s *Standing, in Inputs) error {
 	if m.Hash() != hash {
 		return fmt.Errorf("the manifest hashes to %s, but the signed manifest_hash is %s", receipt.Short(m.Hash()), receipt.Short(hash))
 	}
-	p.Kind, p.Manifest = "engine", &Manifest{engine.SelfDeclared, hash, m.Canonical}
+	p.Manifest = &Manifest{engine.SelfDeclared, hash, m.Canonical}
 	p.Market = receipt.Optional(m.Strategy.Markets[0])
 	headline := s.Headline(m.Strategy.Markets[0])
 	for _, e := range s.Exams {

@@ -98,6 +98,9 @@ func (w *Watch) add(r *receipt.Receipt, keyRevoked func(id string) bool) {
 	}
 }
 
+// Shown returns the newest observation that has an inventory, or else the newest.
+func (w Watch) Shown() *receipt.Observation { return cmp.Or(w.Answered, w.Latest).Observed() }
+
 // LastChange returns nil if the service was never seen to change.
 func (w Watch) LastChange() *LastChange {
 	if w.Changed == nil {
@@ -107,12 +110,12 @@ func (w Watch) LastChange() *LastChange {
 }
 
 func (p *Passport) addService(s *Standing, in Inputs) error {
-	latest, shown := s.Latest.Observed(), cmp.Or(s.Answered, s.Latest).Observed()
+	latest, shown := s.Latest.Observed(), s.Shown()
 	seen, err := Restore(shown, in.Object)
 	if err != nil {
 		return err
 	}
-	p.Kind, p.Notice, p.Subject.Target = "service", ServiceNotice, &latest.Target
+	p.Notice, p.Subject.Target = ServiceNotice, &latest.Target
 	p.Service = &Service{
 		SchemaVersion: surface.SchemaVersion, InspectedAt: latest.ObservedAt, Outline: latest.Outline, Comparison: latest.Comparison, LastChange: s.LastChange(),
 		Fingerprints: seen.Fingerprints, Inventory: seen.Inventory, SignedByRevokedKey: s.KeyRevoked,
@@ -120,9 +123,7 @@ func (p *Passport) addService(s *Standing, in Inputs) error {
 	if s.Answered != nil {
 		p.InventoryObservedAt = receipt.Optional(shown.ObservedAt)
 	}
-	for _, r := range s.Receipts {
-		p.Observations = append(p.Observations, Evidence{r.ID, r.Envelope, in.Proofs(r).described()})
-	}
+	p.Observations = in.evidence(s.Receipts)
 	return nil
 }
 

@@ -7,6 +7,14 @@ import (
 	"github.com/passport/passport/internal/receipt"
 )
 
+// The kinds of subject.
+const (
+	KindEngine    = "engine"  // it is examined by benchmark
+	KindService   = "service" // its interface is observed
+	KindAgent     = "agent"   // it is registered, and may sign outcomes
+	KindWithdrawn = "withdrawn"
+)
+
 // A Lifecycle says whether a result still describes its subject.
 type Lifecycle string
 
@@ -18,6 +26,8 @@ const (
 	Withdrawn Lifecycle = "WITHDRAWN"
 	// Observed is that of every service: it has dated observations, and no result to go stale.
 	Observed Lifecycle = "OBSERVED"
+	// Registered is that of every agent.
+	Registered Lifecycle = "REGISTERED"
 )
 
 func (l Lifecycle) rank() int { return slices.Index([]Lifecycle{Current, Stale, Revoked}, l) }
@@ -46,6 +56,7 @@ type Standing struct {
 	Declared  *receipt.Receipt // the newest receipt that records a manifest
 	Exams     []*Exam          // by market, and then as the benchmarks are ordered
 	Watch
+	Roll
 	// Receipts is those that all the above rest on, in the log's order. They
 	// have the same standing as the whole history, which is why a passport
 	// needs to carry no others.
@@ -64,6 +75,10 @@ func StandingOf(history []*receipt.Receipt, keyRevoked func(id string) bool) *St
 			return &Standing{Tombstone: r, Receipts: []*receipt.Receipt{r}}
 		case *receipt.Observation:
 			s.add(r, keyRevoked)
+		case *receipt.Registration:
+			s.Registered, s.Lapsed = r, keyRevoked(r.KeyID)
+		case *receipt.AgentKeyRevocation:
+			s.KeyRevocations = append(s.KeyRevocations, r)
 		case *receipt.Revocation:
 			for _, e := range s.Exams {
 				e.Revocation = cmp.Or(e.Revocation, r)
@@ -74,7 +89,10 @@ func StandingOf(history []*receipt.Receipt, keyRevoked func(id string) bool) *St
 		}
 	}
 
-	needed := map[*receipt.Receipt]bool{s.Declared: true, s.Latest: true, s.Answered: true, s.Changed: true}
+	needed := map[*receipt.Receipt]bool{s.Declared: true, s.Latest: true, s.Answered: true, s.Changed: true, s.Registered: true}
+	for _, r := range s.KeyRevocations {
+		needed[r] = s.Registered != nil
+	}
 	for _, e := range s.Exams {
 		needed[e.Receipt], needed[e.Revocation] = true, true
 		switch {
@@ -123,11 +141,28 @@ func (s *Standing) Headline(market string) *Exam {
 	return best
 }
 
+// Kind returns one of the kinds, or "" before the first receipt.
+func (s *Standing) Kind() string {
+	switch {
+	case s.Tombstone != nil:
+		return KindWithdrawn
+	case s.Registered != nil:
+		return KindAgent
+	case s.Latest != nil:
+		return KindService
+	case s.Declared != nil:
+		return KindEngine
+	}
+	return ""
+}
+
 // Lifecycle returns that of the subject as a whole: its most current result's.
 func (s *Standing) Lifecycle() Lifecycle {
 	switch {
 	case s.Tombstone != nil:
 		return Withdrawn
+	case s.Registered != nil:
+		return Registered
 	case s.Latest != nil:
 		return Observed
 	case len(s.Exams) == 0:

@@ -3,9 +3,7 @@
 package fetch
 
 import (
-	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"io/fs"
 	"net/http"
@@ -13,15 +11,12 @@ import (
 	"os"
 	"path"
 	"strings"
-	"time"
 
+	"github.com/passport/passport/internal/download"
 	"github.com/passport/passport/internal/guard"
 	"github.com/passport/passport/internal/problem"
 	"github.com/passport/passport/internal/text"
 )
-
-// Timeout bounds the download of one file, with its retries.
-const Timeout = 2 * time.Minute
 
 // Parallel is how many files to ask of one host at a time.
 const Parallel = 8
@@ -80,7 +75,7 @@ func (s *Site) Read(ctx context.Context, name string, limit int) (data []byte, e
 	return data, nil
 }
 
-// Passport returns a passport.json, given its URL or that of the page beside it.
+// Passport returns the file at a URL, or the passport.json beside a page.
 func Passport(ctx context.Context, target string, allowPrivate bool, limit int) ([]byte, error) {
 	s, err := Open(target, allowPrivate)
 	if err != nil {
@@ -88,7 +83,7 @@ func Passport(ctx context.Context, target string, allowPrivate bool, limit int) 
 	}
 	defer s.Close()
 	u := s.base
-	if path.Ext(u.Path) != ".json" {
+	if path.Ext(u.Path) == "" {
 		u = u.JoinPath("passport.json")
 	}
 	data, err := s.get(ctx, u, limit)
@@ -99,41 +94,5 @@ func Passport(ctx context.Context, target string, allowPrivate bool, limit int) 
 }
 
 func (s *Site) get(ctx context.Context, u *url.URL, limit int) ([]byte, error) {
-	ctx, cancel := context.WithTimeout(ctx, Timeout)
-	defer cancel()
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, u.String(), nil)
-	if err != nil {
-		return nil, guard.Redact(err)
-	}
-	resp, err := s.client.Do(req)
-	if err != nil {
-		return nil, guard.Redact(err)
-	}
-	defer resp.Body.Close()
-	switch resp.StatusCode {
-	case http.StatusOK:
-	case http.StatusNotFound, http.StatusGone:
-		return nil, fmt.Errorf("%w (HTTP %d)", fs.ErrNotExist, resp.StatusCode)
-	default:
-		return nil, fmt.Errorf("HTTP %d", resp.StatusCode)
-	}
-
-	// Some hosts answer every unknown path with their home page. The media type
-	// cannot tell, since hosts get that wrong too.
-	const room = 1 << 20
-	data, err := text.ReadAll(resp.Body, max(limit, room))
-	switch {
-	case err != nil && !errors.Is(err, text.ErrTooLarge):
-		return nil, guard.Redact(err)
-	case err != nil:
-		return nil, err
-	case path.Ext(u.Path) != ".html" && isHTML(data):
-		return nil, fmt.Errorf("%w (the host sent a web page in its place)", fs.ErrNotExist)
-	}
-	return text.ReadAll(bytes.NewReader(data), limit)
-}
-
-func isHTML(data []byte) bool {
-	start := bytes.ToLower(bytes.TrimSpace(data[:min(len(data), 256)]))
-	return bytes.HasPrefix(start, []byte("<!doctype html")) || bytes.HasPrefix(start, []byte("<html"))
+	return download.Get(ctx, s.client, u, limit, guard.Redact)
 }

@@ -17,13 +17,17 @@ type Check string
 
 // The checks that [Load] makes.
 const (
-	CheckReceipts Check = "receipts"
-	CheckKeys     Check = "keys"
-	CheckChains   Check = "chains"
-	CheckLog      Check = "log"
-	CheckObjects  Check = "objects"
-	CheckAnchors  Check = "anchors"
+	CheckReceipts  Check = "receipts"
+	CheckKeys      Check = "keys"
+	CheckChains    Check = "chains"
+	CheckLog       Check = "log"
+	CheckObjects   Check = "objects"
+	CheckAnchors   Check = "anchors"
+	CheckSnapshots Check = "snapshots"
 )
+
+// Checks lists them in the order that they are reported in.
+var Checks = []Check{CheckReceipts, CheckKeys, CheckLog, CheckChains, CheckObjects, CheckAnchors, CheckSnapshots}
 
 // A Fault is one broken rule. Its message begins with the name of a file.
 type Fault struct {
@@ -53,9 +57,8 @@ func (f *Faults) Absorb(check Check, err error) error {
 
 // Sorted puts the faults in an order that is the same on every run.
 func (f Faults) Sorted() Faults {
-	order := []Check{CheckReceipts, CheckKeys, CheckLog, CheckChains, CheckObjects, CheckAnchors}
 	slices.SortFunc(f, func(a, b Fault) int {
-		return cmp.Or(slices.Index(order, a.Check)-slices.Index(order, b.Check), cmp.Compare(a.Message, b.Message))
+		return cmp.Or(slices.Index(Checks, a.Check)-slices.Index(Checks, b.Check), cmp.Compare(a.Message, b.Message))
 	})
 	return f
 }

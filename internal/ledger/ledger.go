@@ -32,8 +32,9 @@ type Ledger struct {
 	// after a crash or a race. They count for nothing and await removal.
 	Leftovers []*Entry
 
-	chains map[string][]*Entry // by subject; key events are under ""
-	source Source
+	chains    map[string][]*Entry // by subject; key events are under ""
+	snapshots map[string][]*Snapshot
+	source    Source
 }
 
 // An Entry is a receipt and its place in the log.
@@ -98,8 +99,10 @@ func (l *Ledger) EpochsSince(e *Entry) []*Epoch {
 }
 
 // DatingEpoch returns the earliest anchored epoch that includes an entry, or nil.
-func (l *Ledger) DatingEpoch(e *Entry) *Epoch {
-	for _, ep := range l.EpochsSince(e) {
+func (l *Ledger) DatingEpoch(e *Entry) *Epoch { return firstAnchored(l.EpochsSince(e)) }
+
+func firstAnchored(epochs []*Epoch) *Epoch {
+	for _, ep := range epochs {
 		if ep.Anchor != nil {
 			return ep
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/passport/passport/internal/document"
+	"github.com/passport/passport/internal/merkle"
 	"github.com/passport/passport/internal/receipt"
 )
 
@@ -37,12 +38,21 @@ func (l *Ledger) proofs(e *Entry) (p document.Proofs) {
 		}
 	}
 	if e.Anchor != nil {
-		p.TransparencyAnchor = &document.Anchor{Facts: *e.Anchor.Facts, Bundle: e.Anchor.Bundle}
+		p.TransparencyAnchor = e.Anchor.Shown()
 	} else if ep := l.DatingEpoch(e); ep != nil {
-		p.CheckpointAnchor = &document.CheckpointAnchor{
-			Checkpoint: string(ep.Body()), KeyID: ep.Key.ID, Hashes: l.Tree.Prove(e.Index, ep.Size),
-			Anchor: document.Anchor{Facts: *ep.Anchor.Facts, Bundle: ep.Anchor.Bundle},
-		}
+		p.CheckpointAnchor = ep.anchorWith(l.Tree.Prove(e.Index, ep.Size))
 	}
 	return p
+}
+
+func (ep *Epoch) anchorWith(proof []merkle.Hash) *document.CheckpointAnchor {
+	return &document.CheckpointAnchor{Checkpoint: string(ep.Body()), KeyID: ep.Key.ID, Hashes: proof, Anchor: *ep.Anchor.Shown()}
+}
+
+// Shown returns a checked anchor as documents have it, or nil for none.
+func (a *Anchor) Shown() *document.Anchor {
+	if a == nil {
+		return nil
+	}
+	return &document.Anchor{Facts: *a.Facts, Bundle: a.Bundle}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/passport/passport/internal/merkle"
 	"github.com/passport/passport/internal/receipt"
+	"github.com/passport/passport/internal/snapshot"
 )
 
 // MaxObjectSize bounds one object, as stored.
@@ -23,6 +24,8 @@ type Source interface {
 	Epochs() iter.Seq2[EpochFile, error]
 	// Receipts yields the receipts in any order.
 	Receipts() iter.Seq2[ReceiptFile, error]
+	// Snapshots yields the snapshots' records in any order.
+	Snapshots() iter.Seq2[SnapshotFile, error]
 	// Object may be called from several goroutines.
 	Object(hash string) (name string, data []byte, err error)
 }
@@ -48,6 +51,14 @@ type ReceiptFile struct {
 	Anchor AnchorFile
 	// Belongs says whether a receipt may be kept under this name.
 	Belongs func(*receipt.Receipt) error
+}
+
+// A SnapshotFile is a snapshot's record as found.
+type SnapshotFile struct {
+	Name string
+	Data []byte
+	// Belongs says whether a record may be kept under this name.
+	Belongs func(*snapshot.Record) error
 }
 
 // An AnchorFile is an anchor as found. Data is nil if there is none.

@@ -33,6 +33,15 @@ func (t *Tree) Tiles(sizes []int64) iter.Seq2[string, []byte] {
 	}
 }
 
+// Tile returns the tile of hashes at a path, if the tree of some size has it.
+func (t *Tree) Tile(path string, size int64) (data []byte, found bool) {
+	tile, err := torchwood.ParseTilePath(path)
+	if err != nil || tile.L < 0 || tile.L > 6 || tile.N > size || tile.N*torchwood.TileWidth+int64(tile.W) > size>>(torchwood.TileHeight*tile.L) {
+		return nil, false
+	}
+	return must(tlog.ReadTileData(tile, t.hashes)), true
+}
+
 // entryBundle returns the file that holds the leaves under a level-0 tile.
 func (t *Tree) entryBundle(tile tlog.Tile) (path string, data []byte) {
 	start := tile.N * torchwood.TileWidth

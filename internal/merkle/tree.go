@@ -53,6 +53,9 @@ func (l *Leaf) UnmarshalText(data []byte) error {
 	return errors.Join(err1, err2)
 }
 
+// A Hash is that of a leaf or a subtree. JSON shows it in base64.
+type Hash = tlog.Hash
+
 // A Head identifies a tree: its number of leaves and its root hash.
 type Head struct {
 	Size int64     `json:"tree_size"`
@@ -62,6 +65,11 @@ type Head struct {
 // Includes checks that leaf is at index in the tree (RFC 6962, section 2.1.1).
 func (h Head) Includes(leaf Leaf, index int64, proof []tlog.Hash) error {
 	return tlog.CheckRecord(proof, h.Size, h.Root, index, tlog.RecordHash(leaf.Bytes()))
+}
+
+// Extends checks that the tree once had head older (RFC 6962, section 2.1.2).
+func (h Head) Extends(older Head, proof []Hash) error {
+	return tlog.CheckTree(proof, h.Size, h.Root, older.Size, older.Root)
 }
 
 // A Tree is a whole log in memory. The zero value is empty.
@@ -106,6 +114,11 @@ func (t *Tree) Extends(h Head) bool {
 // Prove returns the inclusion proof of a leaf in the tree of a size.
 func (t *Tree) Prove(index, size int64) []tlog.Hash {
 	return must(tlog.ProveRecord(size, index, t.hashes))
+}
+
+// ProveGrowth returns the consistency proof from the tree of one size to that of a larger.
+func (t *Tree) ProveGrowth(older, newer int64) []Hash {
+	return must(tlog.ProveTree(newer, older, t.hashes))
 }
 
 // must unwraps a result of tlog, which can fail only if reading a hash does or

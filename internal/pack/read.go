@@ -1,6 +1,7 @@
 package pack
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"iter"
@@ -10,6 +11,7 @@ import (
 	"github.com/passport/passport/internal/canon"
 	"github.com/passport/passport/internal/ledger"
 	"github.com/passport/passport/internal/receipt"
+	"github.com/passport/passport/internal/snapshot"
 	"github.com/passport/passport/internal/text"
 )
 
@@ -25,7 +27,7 @@ const maxPackSize = 2 * fullSize
 // A Read returns one file of a site. Its errors begin with the file's name.
 type Read func(name string, limit int) ([]byte, error)
 
-var packName = regexp.MustCompile(`^(epochs|receipts)/[0-9]{6}-[0-9a-f]{12}\.json$`)
+var packName = regexp.MustCompile(`^(epochs|receipts|snapshots)/[0-9]{6}-[0-9a-f]{12}\.json$`)
 
 // ParseIndex reads [IndexFile].
 func ParseIndex(data []byte) (*Index, error) {
@@ -37,7 +39,7 @@ func ParseIndex(data []byte) (*Index, error) {
 		return nil, fmt.Errorf("%s: a later release wrote this site (index_version %d); upgrade passport", IndexFile, index.Version)
 	}
 	seen := map[string]bool{}
-	for _, name := range slices.Concat(index.Epochs, index.Receipts) {
+	for _, name := range slices.Concat(index.Epochs, index.Receipts, index.Snapshots) {
 		if !packName.MatchString(name) || seen[name] {
 			return nil, damaged(IndexFile, fmt.Errorf("%s is not the name of a pack, or is listed twice", text.Quote(name)))
 		}
@@ -104,6 +106,17 @@ func (s source) Receipts() iter.Seq2[ledger.ReceiptFile, error] {
 				return nil
 			}
 			return yield(ledger.ReceiptFile{Name: name, Data: p.Receipt, Anchor: ledger.AnchorFile{Name: name, Data: p.Anchor}, Belongs: belongs}, err)
+		})
+	}
+}
+
+func (s source) Snapshots() iter.Seq2[ledger.SnapshotFile, error] {
+	return func(yield func(ledger.SnapshotFile, error) bool) {
+		number := 0
+		elements(s.read, s.index.Snapshots, func(pack string, record json.RawMessage, err error) bool {
+			number++
+			anywhere := func(*snapshot.Record) error { return nil }
+			return yield(ledger.SnapshotFile{Name: fmt.Sprintf("%s (snapshot %d)", pack, number), Data: record, Belongs: anywhere}, err)
 		})
 	}
 }

@@ -1,8 +1,9 @@
 // Package pack is the log as a site serves it:
 //
-//	log/index.json                    names the two kinds of pack
+//	log/index.json                    names the three kinds of pack
 //	log/epochs/NNNNNN-DIGEST.json     epochs, with their leaves and anchors
 //	log/receipts/NNNNNN-DIGEST.json   receipts, with their anchors
+//	log/snapshots/NNNNNN-DIGEST.json  the records of snapshots
 //	log/checkpoint, log/tile/…        c2sp.org/tlog-tiles
 //	objects/HH/HASH.json              evidence, by hash
 //
@@ -45,6 +46,7 @@ type Index struct {
 	Checkpoint receipt.Optional `json:"checkpoint"`
 	Epochs     []string         `json:"epochs"`
 	Receipts   []string         `json:"receipts"`
+	Snapshots  []string         `json:"snapshots"`
 }
 
 type packedEpoch struct {
@@ -78,6 +80,10 @@ func Write(l *ledger.Ledger, emit Emit) (err error) {
 		envelope, err := canon.Marshal(e.Envelope)
 		return packedReceipt{e.ID, envelope, bundle(e.Anchor)}, err
 	})
+	if err != nil {
+		return err
+	}
+	index.Snapshots, err = writePacks("snapshots", l.AllSnapshots(), emit, func(s *ledger.Snapshot) (any, error) { return s.Record, nil })
 	if err != nil {
 		return err
 	}

@@ -11,13 +11,21 @@ import (
 	"path"
 	"strings"
 	"time"
+
+	"golang.org/x/net/netutil"
 )
 
-// Serve serves the site in dir until ctx ends.
-func Serve(ctx context.Context, listener net.Listener, dir string) error {
-	server := &http.Server{Handler: Handler(dir), ReadHeaderTimeout: 10 * time.Second}
+// maxConnections bounds a server's memory, since each may hold a request's body.
+const maxConnections = 256
+
+// Serve serves until ctx ends.
+func Serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
+	server := &http.Server{
+		Handler: handler, MaxHeaderBytes: 32 << 10,
+		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 30 * time.Second, WriteTimeout: 2 * time.Minute, IdleTimeout: 30 * time.Second,
+	}
 	defer context.AfterFunc(ctx, func() { server.Close() })()
-	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+	if err := server.Serve(netutil.LimitListener(listener, maxConnections)); !errors.Is(err, http.ErrServerClosed) {
 		return err
 	}
 	return nil

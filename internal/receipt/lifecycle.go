@@ -2,6 +2,12 @@ package receipt
 
 import "errors"
 
+// TakesBack reports whether a type of receipt only ever withdraws something. Once
+// sealed, those stay in force even if their key is revoked.
+func (t Type) TakesBack() bool {
+	return t == TypeRevocation || t == TypeTombstone || t == TypeAgentKeyRevocation
+}
+
 // A Revocation takes back every earlier result of its subject.
 type Revocation struct {
 	Header

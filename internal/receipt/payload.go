@@ -17,32 +17,47 @@ const Version = 1
 // TimeLayout is the one spelling of platform_observed_at. It sorts as text.
 const TimeLayout = "2006-01-02T15:04:05.000Z"
 
+// ParseTime reads that spelling, and no other.
+func ParseTime(s string) (time.Time, error) {
+	t, err := time.Parse(TimeLayout, s)
+	if err != nil || t.Format(TimeLayout) != s {
+		return t, errors.New("want a UTC time with milliseconds")
+	}
+	return t, nil
+}
+
 // A Type says which claim a receipt makes.
 type Type string
 
 // The types of receipt.
 const (
-	TypeCreation      Type = "registry_creation"
-	TypeRotation      Type = "key_rotation"
-	TypeRecovery      Type = "key_recovery"
-	TypeKeyRevocation Type = "key_revocation"
-	TypeVerification  Type = "engine_verification"
-	TypeManifest      Type = "engine_manifest"
-	TypeObservation   Type = "interface_observation"
-	TypeRevocation    Type = "revocation"
-	TypeTombstone     Type = "tombstone"
+	TypeCreation           Type = "registry_creation"
+	TypeRotation           Type = "key_rotation"
+	TypeRecovery           Type = "key_recovery"
+	TypeKeyRevocation      Type = "key_revocation"
+	TypeVerification       Type = "engine_verification"
+	TypeManifest           Type = "engine_manifest"
+	TypeObservation        Type = "interface_observation"
+	TypeRegistration       Type = "agent_registration"
+	TypeAgentKeyRevocation Type = "agent_key_revocation"
+	TypeOutcome            Type = "outcome"
+	TypeRevocation         Type = "revocation"
+	TypeTombstone          Type = "tombstone"
 )
 
 var payloads = map[Type]func() Payload{
-	TypeCreation:      func() Payload { return new(Creation) },
-	TypeRotation:      func() Payload { return new(Succession) },
-	TypeRecovery:      func() Payload { return new(Succession) },
-	TypeKeyRevocation: func() Payload { return new(KeyRevocation) },
-	TypeVerification:  func() Payload { return new(Verification) },
-	TypeManifest:      func() Payload { return new(ManifestChange) },
-	TypeObservation:   func() Payload { return new(Observation) },
-	TypeRevocation:    func() Payload { return new(Revocation) },
-	TypeTombstone:     func() Payload { return new(Tombstone) },
+	TypeCreation:           func() Payload { return new(Creation) },
+	TypeRotation:           func() Payload { return new(Succession) },
+	TypeRecovery:           func() Payload { return new(Succession) },
+	TypeKeyRevocation:      func() Payload { return new(KeyRevocation) },
+	TypeVerification:       func() Payload { return new(Verification) },
+	TypeManifest:           func() Payload { return new(ManifestChange) },
+	TypeObservation:        func() Payload { return new(Observation) },
+	TypeRegistration:       func() Payload { return new(Registration) },
+	TypeAgentKeyRevocation: func() Payload { return new(AgentKeyRevocation) },
+	TypeOutcome:            func() Payload { return new(Outcome) },
+	TypeRevocation:         func() Payload { return new(Revocation) },
+	TypeTombstone:          func() Payload { return new(Tombstone) },
 }
 
 // A Payload is the signed part of a receipt.
@@ -105,8 +120,8 @@ func decode(payload []byte) (Payload, error) {
 	if err := canon.Unmarshal(payload, p); err != nil {
 		return nil, err
 	}
-	if t, err := time.Parse(TimeLayout, h.ObservedAt); err != nil || t.Format(TimeLayout) != h.ObservedAt {
-		return nil, errors.New("$.platform_observed_at: want a UTC time with milliseconds")
+	if _, err := ParseTime(h.ObservedAt); err != nil {
+		return nil, fmt.Errorf("$.platform_observed_at: %w", err)
 	}
 	if _, isKeyEvent := p.(KeyEvent); isKeyEvent {
 		if h.Subject != "" {

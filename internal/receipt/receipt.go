@@ -72,6 +72,17 @@ func (e Envelope) Open() (*Receipt, error) {
 	return &Receipt{body.Head(), body, Envelope{payload, e.JWS}, canon.Hash(payload), kid}, nil
 }
 
+// OpenAll opens a list of receipts. An error begins with the place in it, as [2].
+func OpenAll(envelopes []Envelope) (all []*Receipt, err error) {
+	all = make([]*Receipt, len(envelopes))
+	for i, e := range envelopes {
+		if all[i], err = e.Open(); err != nil {
+			return nil, fmt.Errorf("[%d]: %w", i, err)
+		}
+	}
+	return all, nil
+}
+
 // File returns the receipt as it is stored: the canonical payload, indented.
 func (r *Receipt) File() ([]byte, error) {
 	return canon.Indent(fmt.Appendf(nil, `{"payload":%s,"detached_jws":%q}`, r.Envelope.Payload, r.Envelope.JWS))

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 
 	"github.com/passport/passport/internal/content"
+	"github.com/passport/passport/internal/document"
 	"github.com/passport/passport/internal/engine"
 	"github.com/passport/passport/internal/exam"
 	"github.com/passport/passport/internal/problem"
@@ -71,11 +72,13 @@ func (r *Registry) settingsFor(m *engine.Manifest, a Addition) (*content.Subject
 	}
 	s, err := content.ReadSettings(r.root.FS(), slug)
 	switch {
+	case !r.canBe(slug, document.KindEngine):
+		return nil, errOtherKind(slug)
 	case errors.Is(err, fs.ErrNotExist):
-		s = &content.Subject{Slug: slug, Kind: content.KindEngine}
+		s = &content.Subject{Slug: slug, Kind: document.KindEngine}
 	case err != nil:
 		return nil, err
-	case s.Kind != content.KindEngine:
+	case s.Kind != document.KindEngine:
 		return nil, errOtherKind(slug)
 	case !a.Replace:
 		return nil, problem.Usagef("%s is already registered", slug).Hintf("if this is its new manifest, add --replace; if it is another engine, it needs another slug")

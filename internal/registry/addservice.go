@@ -2,6 +2,7 @@ package registry
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/passport/passport/internal/canon"
 	"github.com/passport/passport/internal/content"
+	"github.com/passport/passport/internal/document"
 	"github.com/passport/passport/internal/problem"
 	"github.com/passport/passport/internal/slug"
 	"github.com/passport/passport/internal/source"
@@ -95,7 +97,7 @@ func (r *Registry) writeService(subject string, src source.Source, opts ServiceO
 	if key, err := src.CheckPublic(); err != nil {
 		return nil, problem.Usagef("%s: %w", key, err)
 	}
-	s := &content.Subject{Slug: subject, Kind: content.KindService, Source: src, PublishAuthenticated: opts.PublishAuthenticated}
+	s := &content.Subject{Slug: subject, Kind: document.KindService, Source: src, PublishAuthenticated: opts.PublishAuthenticated}
 	data := s.Encode()
 	if _, err := text.Read(bytes.NewReader(data), 32<<10); err != nil {
 		return nil, problem.Usagef("its settings cannot be stored: %w", err)
@@ -103,7 +105,7 @@ func (r *Registry) writeService(subject string, src source.Source, opts ServiceO
 	switch old, err := content.ReadSettings(r.root.FS(), subject); {
 	case err != nil && !errors.Is(err, fs.ErrNotExist) && !opts.Replace:
 		return nil, err
-	case err == nil && old.Kind != s.Kind, r.Ledger.Standing(subject).Declared != nil:
+	case err == nil && old.Kind != s.Kind, !r.canBe(subject, s.Kind):
 		return nil, errOtherKind(subject)
 	case err == nil && !opts.Replace && string(old.Encode()) != string(data):
 		return nil, problem.Usagef("%s is already registered, with other settings; --replace takes these", subject)
@@ -114,6 +116,11 @@ func (r *Registry) writeService(subject string, src source.Source, opts ServiceO
 	}
 	observable := s.Observable()
 	return &Registered{Subject: subject, Variables: observable.Variables(), NeedsExec: len(src.Command) > 0, Anonymous: src.HasCredentials() && !opts.PublishAuthenticated}, nil
+}
+
+// canBe reports whether a subject's receipts, if it has any, are of one kind.
+func (r *Registry) canBe(subject, kind string) bool {
+	return cmp.Or(r.Ledger.Standing(subject).Kind(), kind) == kind
 }
 
 func errOtherKind(subject string) error {

@@ -45,8 +45,8 @@ func (r *Registry) unanchored() (artifacts []artifact) {
 		}
 	}
 	for _, e := range r.Ledger.Entries {
-		// Where nothing changed, the checkpoint's anchor is date enough.
-		if o := e.Observed(); e.Anchor == nil && e.Type != receipt.TypeCreation && (o == nil || o.ChangesHash != "") {
+		// For an outcome, and where nothing changed, the checkpoint's anchor is date enough.
+		if o := e.Observed(); e.Anchor == nil && e.Type != receipt.TypeCreation && e.Type != receipt.TypeOutcome && (o == nil || o.ChangesHash != "") {
 			artifacts = append(artifacts, artifact{e.Name, e.Envelope.Payload, r.Ledger.Keys.Find(e.KeyID)})
 		}
 	}
@@ -75,7 +75,7 @@ func (r *Registry) saveRequests(key *secret.Key) error {
 		if err != nil {
 			return err
 		}
-		if err := r.writer().JSON(store.RequestPath(a.name), data); err != nil {
+		if err := r.writer.JSON(store.RequestPath(a.name), data); err != nil {
 			return err
 		}
 	}
@@ -160,7 +160,7 @@ func (r *Registry) submit(ctx context.Context, client *rekor.Client, due []artif
 			}
 			mu.Lock()
 			defer mu.Unlock()
-			if err = r.writer().JSON(store.AnchorPath(a.name), bundle); err == nil {
+			if err = r.writer.JSON(store.AnchorPath(a.name), bundle); err == nil {
 				stored++
 			}
 			return err

@@ -66,10 +66,10 @@ func (r *Registry) commit(ctx context.Context, message string, paths ...string) 
 	return nil
 }
 
+const pickUpMessage = "Commit evidence left by an interrupted command"
+
 // pickUp commits what an interrupted command left.
-func (r *Registry) pickUp(ctx context.Context) error {
-	return r.commit(ctx, "Commit evidence left by an interrupted command")
-}
+func (r *Registry) pickUp(ctx context.Context) error { return r.commit(ctx, pickUpMessage) }
 
 // evidenceFiles returns every path under receipts/ that the log accounts for.
 func (r *Registry) evidenceFiles() map[string]bool {
@@ -82,6 +82,9 @@ func (r *Registry) evidenceFiles() map[string]bool {
 	}
 	for _, ep := range r.Ledger.Epochs {
 		add(ep.Name)
+	}
+	for _, s := range r.Ledger.AllSnapshots() {
+		files[s.Name] = true
 	}
 	for _, hash := range r.Ledger.Objects() {
 		files[store.ObjectPath(hash)] = true

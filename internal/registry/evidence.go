@@ -17,6 +17,7 @@ import (
 	"github.com/passport/passport/internal/canon"
 	"github.com/passport/passport/internal/consistency"
 	"github.com/passport/passport/internal/content"
+	"github.com/passport/passport/internal/document"
 	"github.com/passport/passport/internal/exam"
 	"github.com/passport/passport/internal/mcp"
 	"github.com/passport/passport/internal/observe"
@@ -95,7 +96,7 @@ func (r *Registry) readEvidence(tasks []*task, dir string) error {
 		return err
 	}
 	for _, t := range tasks {
-		if t.misconfigured || t.Kind == content.KindEngine && len(t.papers) == 0 {
+		if t.misconfigured || t.Kind == document.KindAgent || t.Kind == document.KindEngine && len(t.papers) == 0 {
 			continue
 		}
 		switch names := files[t.Slug]; len(names) {
@@ -170,12 +171,12 @@ func (r *Registry) admit(t *task, fsys fs.FS, name string) error {
 		return errors.New("it is about another subject or registry")
 	case file.Settings != canon.Hash(t.Encode()):
 		return fmt.Errorf("%s has changed since it was made", content.SubjectFile(t.Slug))
-	case t.Kind == content.KindService && file.Observation != nil:
+	case t.Kind == document.KindService && file.Observation != nil:
 		return r.admitObservation(t, file.Observation)
-	case t.Kind == content.KindEngine && slices.Contains(surface.Failures, string(file.Unreached)):
+	case t.Kind == document.KindEngine && slices.Contains(surface.Failures, string(file.Unreached)):
 		t.failure = &mcp.Error{State: file.Unreached, Err: errors.New("its shard did not reach it")}
 		return nil
-	case t.Kind == content.KindEngine:
+	case t.Kind == document.KindEngine:
 		return r.admitExams(t, file.Exams)
 	}
 	return errors.New("it holds no observation")
@@ -212,10 +213,10 @@ func (r *Registry) admitExams(t *task, claimed []*exam.Evidence) error {
 
 // checkFresh keeps old evidence from being signed as new, or signed twice.
 func (r *Registry) checkFresh(slug, observedAt string) error {
-	at, err := time.Parse(receipt.TimeLayout, observedAt)
-	history := r.Ledger.History(slug)
+	at, err := receipt.ParseTime(observedAt)
+	history := r.Ledger.OwnHistory(slug)
 	switch age := time.Since(at); {
-	case err != nil || at.Format(receipt.TimeLayout) != observedAt || age < -clockSkew || age > maxEvidenceAge:
+	case err != nil || age < -clockSkew || age > maxEvidenceAge:
 		return errors.New("its time is not within the last 24 hours")
 	case len(history) > 0 && history[len(history)-1].ObservedAt >= observedAt:
 		return errors.New("it is no newer than the subject's last receipt")

@@ -96,7 +96,7 @@ func Init(ctx context.Context, dir string, plan Plan, opts Options) (*Created, e
 			return nil, err
 		}
 	}
-	r.Config, r.Ledger, r.newest = config, new(ledger.Ledger), map[string]string{}
+	r.use(config, new(ledger.Ledger))
 	written, err := r.scaffold(trustedRoot)
 	if err == nil {
 		err = r.create(key, plan.Sample)

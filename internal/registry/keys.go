@@ -106,7 +106,8 @@ func (r *Registry) succeed(ctx context.Context, next *secret.Key, lost bool) err
 			}
 		}
 		tree := &r.Ledger.Tree
-		if _, err := r.record(signer, kind, "", &receipt.Succession{Key: next.Public, Retires: old.ID, FinalTree: tree.Head(tree.Size())}); err != nil {
+		succession := &receipt.Succession{Header: receipt.Header{ObservedAt: r.retirementTime()}, Key: next.Public, Retires: old.ID, FinalTree: tree.Head(tree.Size())}
+		if _, err := r.record(signer, kind, "", succession); err != nil {
 			return err
 		}
 		if err := r.load(); err != nil {
@@ -130,19 +131,25 @@ func (r *Registry) sealKeyEvent(ctx context.Context, key *secret.Key, message st
 	if err := r.seal(key, r.Ledger.Unsealed()); err != nil {
 		return err
 	}
+	if _, err := r.issue(key); err != nil {
+		return err
+	}
 	return r.commit(ctx, message)
 }
 
 // RevokeKey withdraws all trust from the retired key whose id begins with prefix,
 // and has the active key sign a checkpoint that includes the revocation.
 func (r *Registry) RevokeKey(ctx context.Context, prefix, reason string) (*keyring.Key, error) {
-	const shortestPrefix = 8
-	matches := slices.DeleteFunc(slices.Clone(r.Ledger.Keys.Keys), func(k *keyring.Key) bool { return !strings.HasPrefix(k.ID, prefix) })
-	if len(matches) != 1 || len(prefix) < shortestPrefix {
+	var ids []string
+	for _, k := range r.Ledger.Keys.Keys {
+		ids = append(ids, k.ID)
+	}
+	id, found := byPrefix(ids, prefix)
+	if !found {
 		return nil, problem.Usagef("%s does not name one of this registry's keys", text.Quote(prefix)).
 			Hintf(`give at least %d digits of an id from "passport keys list"`, shortestPrefix)
 	}
-	key := matches[0]
+	key := r.Ledger.Keys.Find(id)
 	if key.Status == keyring.Active {
 		return nil, problem.Usagef("key %s is the active key, and a revocation needs another to sign it", key.ID).
 			Hintf(`run "passport keys rotate" first, and then this again`)
@@ -160,4 +167,15 @@ func (r *Registry) RevokeKey(ctx context.Context, prefix, reason string) (*keyri
 	}
 	err := r.sealKeyEvent(ctx, r.key, "Revoke key "+key.ID)
 	return r.Ledger.Keys.Find(key.ID), err
+}
+
+const shortestPrefix = 8
+
+// byPrefix returns the one id that begins with prefix.
+func byPrefix(ids []string, prefix string) (id string, found bool) {
+	ids = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(ids))), func(id string) bool { return !strings.HasPrefix(id, prefix) })
+	if len(ids) != 1 || len(prefix) < shortestPrefix {
+		return "", false
+	}
+	return ids[0], true
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/passport/passport/internal/receipt"
+	"github.com/passport/passport/internal/text"
 )
 
 // A LogEntry is a receipt as the log command reports it.
@@ -64,6 +65,12 @@ func summary(r *receipt.Receipt) string {
 		return fmt.Sprintf("%s, fingerprint %s, %s", p.Status, receipt.Short(p.Fingerprint.Value), p.Comparison)
 	case *receipt.ManifestChange:
 		return "new manifest, declared version " + p.Attribution.Version
+	case *receipt.Registration:
+		return fmt.Sprintf("agent registered, owner %s, %s", cmp.Or(p.Agent.Owner, "not known"), text.Count(len(p.Agent.Keys), "key"))
+	case *receipt.AgentKeyRevocation:
+		return because("agent's key "+receipt.Short(p.Revokes)+" revoked", p.Reason)
+	case *receipt.Outcome:
+		return fmt.Sprintf("outcome: %s in %s, signed by %s", p.Outcome.Result, p.Outcome.Domain, p.Outcome.Signer)
 	case *receipt.Revocation:
 		return because("REVOKED", p.Reason)
 	case *receipt.Tombstone:

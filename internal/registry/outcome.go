@@ -15,6 +15,7 @@ import (
 const (
 	Examined  = "examined"
 	Observed  = "observed"
+	Recorded  = "recorded"  // an agent's new settings
 	Skipped   = "skipped"   // its results stand
 	NotTried  = "not_tried" // for want of a variable, a flag or usable evidence
 	Unreached = "unreached"
@@ -38,6 +39,9 @@ type Outcome struct {
 	Comparison  *change.Comparison `json:"comparison,omitzero"`
 	// ReceiptID is empty if a recent receipt says the same of the service.
 	ReceiptID string `json:"receipt_id,omitempty"`
+
+	// RevokedKeys are those that an agent's settings no longer list.
+	RevokedKeys []string `json:"revoked_keys,omitempty"`
 
 	noEvidence    bool // the job that was to observe it left none that can be used
 	misconfigured bool

@@ -4,16 +4,24 @@ import (
 	"bytes"
 	"encoding/hex"
 	"errors"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/passport/passport/internal/agent"
 	"github.com/passport/passport/internal/audit"
 	"github.com/passport/passport/internal/canon"
+	"github.com/passport/passport/internal/example"
 	"github.com/passport/passport/internal/fixture/fakelog"
 	"github.com/passport/passport/internal/fixture/testreg"
+	"github.com/passport/passport/internal/jws"
 	"github.com/passport/passport/internal/ledger"
 	"github.com/passport/passport/internal/registry"
 )
@@ -90,6 +98,41 @@ func TestClonesRace(t *testing.T) {
 	all[0].Check(errors.Join(errs...))
 	if l := landed(all[0], append(slugs, "shared")...); len(l.History("shared")) != 4 {
 		t.Errorf("shared has %d receipts, want 4", len(l.History("shared")))
+	}
+}
+
+func TestOneOutcomeInTwoClonesCountsOnce(t *testing.T) {
+	first := clones(t, 1)[0]
+	signer := first.Agent("signer", "one", jws.EdDSA)
+	first.Publish()
+	second, outcome := first.Copy(t), signer.Reports("shared", "work", agent.Success)
+	for _, r := range []*testreg.Registry{first, second} {
+		r.Submit(outcome)
+		r.Seal()
+	}
+	first.Publish()
+	second.Publish()
+	c := landed(first, "shared", "signer").Composer("shared")
+	current, err := c.Current()
+	if first.Check(err); len(c.History("shared")) != 3 || len(c.Events(current)) != 1 || current.Sequence != 2 {
+		t.Errorf("want two receipts of one outcome, and one new snapshot; got %+v", current.Record)
+	}
+}
+
+func TestUnchangedObservationGetsNoSnapshot(t *testing.T) {
+	t.Parallel()
+	r, release := testreg.New(t, false), new(atomic.Int64)
+	server := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return example.Notes(int(release.Load())) }, nil))
+	defer server.Close()
+	for i, step := range []struct{ release, snapshots int }{{1, 1}, {1, 1}, {2, 2}, {2, 2}} {
+		release.Store(int64(step.release))
+		r.ObserveAt("notes", server.URL)
+		if _, err := r.Ledger().Composer("notes").Current(); (err == nil) != (i%2 == 1) {
+			t.Errorf("before seal %d: %v", i, err)
+		}
+		if r.Seal(); len(r.Ledger().Snapshots("notes")) != step.snapshots || len(r.Ledger().History("notes")) != i+1 {
+			t.Fatalf("after seal %d there are %d snapshots", i, len(r.Ledger().Snapshots("notes")))
+		}
 	}
 }
 

@@ -39,6 +39,8 @@ type Registry struct {
 	repo    *git.Repo // nil in an exported copy
 	release func()
 	key     *secret.Key
+	writer  *store.Writer
+	holders map[string]string // by key id, the agent; nil until it is needed
 	newest  map[string]string // by subject, the receipts written since Ledger was read
 }
 
@@ -105,11 +107,14 @@ func (r *Registry) load() error {
 	if err != nil {
 		return err
 	}
-	r.Config, r.Ledger, r.newest = config, l, map[string]string{}
+	r.use(config, l)
 	return config.CheckIssuer(l.Issuer)
 }
 
-func (r *Registry) writer() store.Writer { return store.Writer{Root: r.root} }
+// use forgets all that was remembered of an earlier ledger.
+func (r *Registry) use(config *content.Config, l *ledger.Ledger) {
+	r.Config, r.Ledger, r.newest, r.holders, r.writer = config, l, map[string]string{}, nil, store.NewWriter(r.root)
+}
 
 func (r *Registry) exists(name string) bool {
 	_, err := r.root.Lstat(name)

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/passport/passport/internal/content"
+	"github.com/passport/passport/internal/document"
 	"github.com/passport/passport/internal/exam"
 	"github.com/passport/passport/internal/observe"
 	"github.com/passport/passport/internal/receipt"
@@ -51,7 +52,7 @@ func (r *Registry) Run(ctx context.Context, opts RunOptions) (Outcomes, error) {
 			return nil, err
 		}
 		if outcomes = append(outcomes, outcome); outcome.recorded() {
-			recorded, settings = append(recorded, t.Slug), append(settings, content.ManifestFile(t.Slug))
+			recorded, settings = append(recorded, t.Slug), append(settings, content.RecordedFile(t.Subject))
 		}
 	}
 	if len(recorded) == 0 {
@@ -71,7 +72,7 @@ func (r *Registry) look(ctx context.Context, tasks []*task, opts RunOptions) err
 	}
 	jobs := make([]*observe.Job, len(tasks))
 	for i, t := range tasks {
-		if t.Kind == content.KindService {
+		if t.Kind == document.KindService {
 			r.prepare(t, opts)
 			jobs[i] = t.job
 		}
@@ -113,7 +114,9 @@ func (r *Registry) examine(ctx context.Context, t *task) {
 }
 
 func (r *Registry) recordTask(t *task, again bool) (Outcome, error) {
-	if t.observation != nil {
+	if t.Kind == document.KindAgent {
+		return r.recordAgent(t)
+	} else if t.observation != nil {
 		return r.recordObservation(t, again)
 	}
 	o := t.outcome()

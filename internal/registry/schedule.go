@@ -68,15 +68,15 @@ func (r *Registry) schedule(opts RunOptions) ([]*task, error) {
 			continue
 		}
 		standing := r.Ledger.Standing(s.Slug)
-		if s.Kind == content.KindService && standing.Declared != nil || s.Kind == content.KindEngine && standing.Latest != nil {
+		if !r.canBe(s.Slug, s.Kind) {
 			return nil, errOtherKind(s.Slug)
 		}
-		if s.Kind == content.KindService {
-			// Those two flags are an engine's, so they leave the services out.
+		if s.Kind != document.KindEngine {
+			// Those two flags are an engine's, so they leave the others out.
 			if chosen == nil && opts.Endpoint == "" {
 				tasks = append(tasks, &task{Subject: s})
 			} else if len(opts.Slugs) > 0 {
-				return nil, problem.Usagef("--endpoint and --benchmark are for engines, and %s is a service", s.Slug)
+				return nil, problem.Usagef("--endpoint and --benchmark are for engines, and %s is not one", s.Slug)
 			}
 		} else if papers := papersFor(s.Manifest, benchmarks, chosen); len(papers) > 0 {
 			if chosen == nil {

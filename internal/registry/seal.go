@@ -11,16 +11,17 @@ import (
 
 // Sealed is the outcome of sealing.
 type Sealed struct {
-	Receipts int64 `json:"sealed"`
-	Epoch    int   `json:"epoch"`
-	TreeSize int64 `json:"tree_size"`
-	Unsealed int64 `json:"unsealed"`
+	Receipts  int64 `json:"sealed"`
+	Snapshots int   `json:"snapshots"`
+	Epoch     int   `json:"epoch"`
+	TreeSize  int64 `json:"tree_size"`
+	Unsealed  int64 `json:"unsealed"`
 	// Provisional is set while the remote does not have the newest epoch.
 	Provisional bool `json:"provisional"`
 }
 
-// Seal makes an epoch of up to most receipts, if at least fewest await one, and
-// commits it. With most at 0 it seals them all.
+// Seal makes an epoch of up to most receipts, if at least fewest await one, issues the
+// snapshots that are then due, and commits. With most at 0 it seals them all.
 func (r *Registry) Seal(ctx context.Context, fewest, most int64) (*Sealed, error) {
 	if err := r.needKey(); err != nil {
 		return nil, err
@@ -35,16 +36,22 @@ func (r *Registry) Seal(ctx context.Context, fewest, most int64) (*Sealed, error
 	if err := r.pickUp(ctx); err != nil {
 		return nil, err
 	}
+	message := "Issue snapshots"
 	if count > 0 {
 		if err := r.seal(r.key, count); err != nil {
 			return nil, err
 		}
-		if err := r.commit(ctx, fmt.Sprintf("Seal epoch %d", len(r.Ledger.Epochs))); err != nil {
-			return nil, err
-		}
+		message = fmt.Sprintf("Seal epoch %d", len(r.Ledger.Epochs))
+	}
+	issued, err := r.issue(r.key)
+	if err == nil && count+int64(issued) > 0 {
+		err = r.commit(ctx, message)
+	}
+	if err != nil {
+		return nil, err
 	}
 	l := r.Ledger
-	return &Sealed{l.SealedSize() - before, len(l.Epochs), l.SealedSize(), l.Unsealed(), len(r.provisional(ctx)) > 0}, nil
+	return &Sealed{l.SealedSize() - before, issued, len(l.Epochs), l.SealedSize(), l.Unsealed(), len(r.provisional(ctx)) > 0}, nil
 }
 
 // seal writes the epochs that hold the next count receipts.
@@ -58,7 +65,7 @@ func (r *Registry) seal(key *secret.Key, count int64) error {
 			return err
 		}
 		number++
-		if err := r.writer().Epoch(number, ledger.Seal{Checkpoint: checkpoint.Note, Leaves: l.Tree.Leaves(start, size)}); err != nil {
+		if err := r.writer.Epoch(number, ledger.Seal{Checkpoint: checkpoint.Note, Leaves: l.Tree.Leaves(start, size)}); err != nil {
 			return err
 		}
 	}

@@ -83,7 +83,7 @@ func (r *Registry) record(key *secret.Key, t receipt.Type, subject string, p rec
 	if err != nil {
 		return nil, err
 	}
-	if _, err := r.writer().Receipt(signed, objects...); err != nil {
+	if _, err := r.writer.Receipt(signed, objects...); err != nil {
 		return nil, err
 	}
 	r.newest[subject] = signed.ID

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/passport/passport/internal/agent"
 	"github.com/passport/passport/internal/content"
 	"github.com/passport/passport/internal/document"
 	"github.com/passport/passport/internal/receipt"
@@ -59,9 +60,13 @@ type Status struct {
 // A SubjectStatus is the standing of one subject.
 type SubjectStatus struct {
 	Subject   string           `json:"subject"`
+	Kind      receipt.Optional `json:"kind"`
 	Lifecycle receipt.Optional `json:"lifecycle"` // null before its first receipt
 	Results   []Result         `json:"results"`
 	Service   *ServiceStatus   `json:"service"`
+	Agent     *agent.Profile   `json:"agent"`
+	// SnapshotID is null unless a snapshot covers all of its receipts.
+	SnapshotID receipt.Optional `json:"snapshot_id"`
 }
 
 // Status reports without changing anything or using the network.
@@ -85,7 +90,13 @@ func (r *Registry) Status(ctx context.Context) (*Status, error) {
 		if len(standing.Receipts) > 0 {
 			subject.Lifecycle = receipt.Optional(standing.Lifecycle())
 		}
-		subject.Service = serviceStatus(standing.Watch)
+		subject.Kind, subject.Service = receipt.Optional(standing.Kind()), serviceStatus(standing.Watch)
+		if signer := standing.Signer(); signer != nil {
+			subject.Agent = &signer.Profile
+		}
+		if current, err := l.Composer(slug).Current(); err == nil {
+			subject.SnapshotID = receipt.Optional(current.ID)
+		}
 		for _, e := range standing.Exams {
 			subject.Results = append(subject.Results, resultOf(e))
 		}

@@ -155,8 +155,7 @@ func (r *Registry) signAgain(e *ledger.Entry, activeID string) ([]byte, error) {
 // lostSeal reports whether a change of ours is part of a seal that lost.
 func (c *race) lostSeal(change git.Change) bool {
 	name := change.Path
-	isEpoch := store.Within(name, store.LogDir) && !store.IsAnchor(name)
-	return c.lost && (isEpoch || c.succession[name] || store.IsRequest(name) || name == store.JWKSFile)
+	return c.lost && (store.IsSeal(name) || c.succession[name] || store.IsRequest(name) || name == store.JWKSFile)
 }
 
 func (c *race) drop(change git.Change) bool {

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/mod/sumdb/note"
 
 	"github.com/passport/passport/internal/canon"
+	"github.com/passport/passport/internal/jws"
 	"github.com/passport/passport/internal/keyring"
 	"github.com/passport/passport/internal/merkle"
 	"github.com/passport/passport/internal/receipt"
@@ -24,7 +25,7 @@ import (
 
 const pemType = "PRIVATE KEY"
 
-// A Key signs receipts, anchors and checkpoints.
+// A Key signs receipts, snapshots, anchors and checkpoints.
 type Key struct {
 	keyring.Public
 	issuer     *ecdsa.PrivateKey
@@ -52,8 +53,12 @@ func newKey(issuer *ecdsa.PrivateKey, checkpoint ed25519.PrivateKey) (*Key, erro
 // Encode returns the key as two PKCS #8 PEM blocks under a comment, a form that
 // other tools can read and that secret scanners recognise.
 func (k *Key) Encode() ([]byte, error) {
-	out := fmt.Appendf(nil, "# passport signing key %s. Keep it secret, and keep a backup.\n", k.ID)
-	for _, private := range []any{k.issuer, k.checkpoint} {
+	return encode(fmt.Sprintf("# passport signing key %s. Keep it secret, and keep a backup.\n", k.ID), k.issuer, k.checkpoint)
+}
+
+func encode(comment string, keys ...any) ([]byte, error) {
+	out := []byte(comment)
+	for _, private := range keys {
 		der, err := x509.MarshalPKCS8PrivateKey(private)
 		if err != nil {
 			return nil, err
@@ -63,18 +68,21 @@ func (k *Key) Encode() ([]byte, error) {
 	return out, nil
 }
 
+// decode returns the first private key in data, or nil, and what follows it.
+func decode(data []byte) (key any, rest []byte) {
+	block, rest := pem.Decode(data)
+	if block != nil && block.Type == pemType {
+		key, _ = x509.ParsePKCS8PrivateKey(block.Bytes) // nil if it is none
+	}
+	return key, rest
+}
+
 // Parse reads what Encode writes. Its errors repeat nothing of the input.
 func Parse(data []byte) (*Key, error) {
-	next := func() any {
-		var block *pem.Block
-		if block, data = pem.Decode(data); block == nil || block.Type != pemType {
-			return nil
-		}
-		key, _ := x509.ParsePKCS8PrivateKey(block.Bytes) // nil if it is none
-		return key
-	}
-	issuer, ok1 := next().(*ecdsa.PrivateKey)
-	checkpoint, ok2 := next().(ed25519.PrivateKey)
+	first, rest := decode(data)
+	second, _ := decode(rest)
+	issuer, ok1 := first.(*ecdsa.PrivateKey)
+	checkpoint, ok2 := second.(ed25519.PrivateKey)
 	if !ok1 || !ok2 {
 		return nil, errors.New("not a passport signing key: want two PEM blocks, P-256 and then Ed25519, with their line breaks")
 	}
@@ -96,11 +104,32 @@ func (k *Key) Sign(p receipt.Payload) (*receipt.Receipt, error) {
 	if err != nil {
 		return nil, err
 	}
-	jws, err := signed.DetachedCompactSerialize()
+	detached, err := signed.DetachedCompactSerialize()
 	if err != nil {
 		return nil, err
 	}
-	return receipt.Envelope{Payload: payload, JWS: jws}.Open()
+	return receipt.Envelope{Payload: payload, JWS: detached}.Open()
+}
+
+// SignFor returns a compact JWS that can serve only one use.
+func (k *Key) SignFor(use jws.Use, payload []byte) (string, error) {
+	return signCompact(jws.ES256, k.ID, k.issuer, use, payload)
+}
+
+func signCompact(algorithm, id string, private crypto.Signer, use jws.Use, payload []byte) (string, error) {
+	options := new(jose.SignerOptions).WithHeader("purpose", use.Purpose)
+	if use.Type != "" {
+		options = options.WithType(jose.ContentType(use.Type)).WithContentType(jose.ContentType(use.ContentType))
+	}
+	signer, err := jose.NewSigner(jose.SigningKey{Algorithm: jose.SignatureAlgorithm(algorithm), Key: jose.JSONWebKey{Key: private, KeyID: id}}, options)
+	if err != nil {
+		return "", err
+	}
+	signed, err := signer.Sign(payload)
+	if err != nil {
+		return "", err
+	}
+	return signed.CompactSerialize()
 }
 
 // SignArtifact returns the DER signature that goes into a Rekor entry. A JWS

@@ -28,8 +28,9 @@ const maxKeySize = 16 << 10
 type Place struct {
 	// File holds the key, or would hold a new one. It is empty if the key is
 	// given as text and the user has no config folder.
-	File string
-	text string
+	File  string
+	text  string
+	named bool
 }
 
 // Locate applies the order of precedence: the --key-file flag, then the two
@@ -41,7 +42,7 @@ func Locate(flag, firstKeyID string) (Place, error) {
 			return Place{}, problem.Usagef("--key-file and %s take a path, not the key itself", FileVariable).Hintf("put the key's text in %s", TextVariable)
 		}
 		file, err := filepath.Abs(file)
-		return Place{File: file}, err
+		return Place{File: file, named: true}, err
 	}
 	p := Place{text: os.Getenv(TextVariable)}
 	if dir, err := os.UserConfigDir(); err == nil {
@@ -54,6 +55,9 @@ func Locate(flag, firstKeyID string) (Place, error) {
 
 // IsText reports whether the key comes from [TextVariable].
 func (p Place) IsText() bool { return p.text != "" }
+
+// Named reports whether the user said where the key is.
+func (p Place) Named() bool { return p.named || p.IsText() }
 
 func (p Place) String() string {
 	if p.IsText() {
@@ -106,7 +110,7 @@ func resolve(name string) string {
 }
 
 // Save writes a key to a file that does not exist yet.
-func (p Place) Save(k *Key) error {
+func (p Place) Save(k interface{ Encode() ([]byte, error) }) error {
 	if _, err := os.Lstat(p.File); !errors.Is(err, fs.ErrNotExist) {
 		return problem.Usagef("%s is in the way, and a key is never overwritten", p.File)
 	}

@@ -34,7 +34,7 @@ type historyRow struct {
 // They are numbered from the oldest, so a full one never moves.
 func (r *renderer) history(slug string) (page historyPage, err error) {
 	var rows []historyRow
-	for _, e := range r.ledger.History(slug) {
+	for _, e := range r.ledger.OwnHistory(slug) {
 		row := historyRow{Entry: e, KeyRevoked: r.ledger.KeyRevoked(e.KeyID)}
 		o := e.Observed()
 		if o != nil && o.ChangesHash != "" {

@@ -1,7 +1,6 @@
 package site
 
 import (
-	"cmp"
 	"html/template"
 
 	"github.com/passport/passport/internal/content"
@@ -35,6 +34,16 @@ type Listing struct {
 	Declared  *Declared          `json:"declared"` // null unless it is an engine
 	Results   []ListedResult     `json:"results"`
 	Service   *ListedService     `json:"service"`
+	Agent     *ListedAgent       `json:"agent"`
+}
+
+// A ListedAgent is the newest registration of one.
+type ListedAgent struct {
+	Name         string           `json:"name"`
+	Owner        receipt.Optional `json:"owner"`
+	Domains      []string         `json:"domains"`
+	RegisteredAt string           `json:"platform_observed_at"`
+	KeyRevoked   bool             `json:"signed_by_revoked_key"`
 }
 
 // A ListedService is the newest observation of one.
@@ -48,7 +57,7 @@ type ListedService struct {
 
 func listService(w document.Watch) *ListedService {
 	o := w.Latest.Observed()
-	s := &ListedService{Target: o.Target, ObservedAt: o.ObservedAt, Fingerprint: cmp.Or(w.Answered, w.Latest).Observed().Fingerprint.Value}
+	s := &ListedService{Target: o.Target, ObservedAt: o.ObservedAt, Fingerprint: w.Shown().Fingerprint.Value}
 	if !w.KeyRevoked {
 		s.Status, s.LastChange = receipt.Optional(o.Status), w.LastChange()
 	}
@@ -79,10 +88,14 @@ func IndexOf(l *ledger.Ledger, name, baseURL string) (*Index, error) {
 	}
 	for _, slug := range l.Subjects() {
 		s := l.Standing(slug)
-		listing := Listing{Subject: slug, Kind: "withdrawn", Lifecycle: s.Lifecycle(), Passport: PassportFile(slug)}
-		if s.Latest != nil {
-			listing.Kind, listing.Service = content.KindService, listService(s.Watch)
-		} else if s.Declared != nil {
+		listing := Listing{Subject: slug, Kind: s.Kind(), Lifecycle: s.Lifecycle(), Passport: PassportFile(slug)}
+		switch listing.Kind {
+		case document.KindAgent:
+			a := s.Signer()
+			listing.Agent = &ListedAgent{a.Name, receipt.Optional(a.Owner), a.Domains, s.Registered.ObservedAt, s.Lapsed}
+		case document.KindService:
+			listing.Service = listService(s.Watch)
+		case document.KindEngine:
 			data, err := l.Object(s.Declared.Declared().ManifestHash)
 			if err != nil {
 				return nil, err
@@ -91,7 +104,7 @@ func IndexOf(l *ledger.Ledger, name, baseURL string) (*Index, error) {
 			if err != nil {
 				return nil, err
 			}
-			listing.Kind, listing.Declared = content.KindEngine, &Declared{engine.SelfDeclared, m.Engine.Name, m.Engine.Version}
+			listing.Declared = &Declared{engine.SelfDeclared, m.Engine.Name, m.Engine.Version}
 		}
 		for _, e := range s.Exams {
 			listing.Results = append(listing.Results, ListedResult{e.Market, e.BenchmarkID, e.CountedTier(), e.Lifecycle, e.ObservedAt})

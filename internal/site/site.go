@@ -26,6 +26,9 @@ const Dir = "site"
 // Inputs are the folders of a registry that its site follows from.
 var Inputs = []string{content.Dir, store.Dir, store.KeysDir, templatesDir}
 
+// Edited are those of the Inputs whose files may change.
+var Edited = []string{content.Dir, store.KeysDir, templatesDir}
+
 // Fixed paths in a site. The key set is there twice since hosts drop dot-folders.
 const (
 	BuildFile     = "build.json"

@@ -21,10 +21,12 @@ type subjectPage struct {
 	Unexamined []string
 	About      template.HTML
 	// These three are a service's.
-	Latest  *receipt.Observation
-	Proof   document.Proofs
-	Parts   []partView
-	History historyPage
+	Latest     *receipt.Observation
+	Proof      document.Proofs
+	Parts      []partView
+	Registered *receipt.Receipt // an agent's
+	History    historyPage
+	Trust      trustView
 }
 
 type examView struct {
@@ -44,11 +46,17 @@ func (r *renderer) subjects() error {
 }
 
 func (r *renderer) subject(slug string) error {
+	for name, content := range Data(r.ledger, slug) {
+		data, err := content()
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		if err := r.emit(name, data); err != nil {
+			return err
+		}
+	}
 	passport, err := r.ledger.Passport(slug)
 	if err != nil {
-		return fmt.Errorf("the passport of %s: %w", slug, err)
-	}
-	if err := r.emitJSON(PassportFile(slug), passport); err != nil {
 		return err
 	}
 	name, p := "e/"+slug+"/index.html", &subjectPage{Passport: passport}
@@ -62,14 +70,21 @@ func (r *renderer) subject(slug string) error {
 	if p.About = about.HTML; err != nil {
 		return err
 	}
-	add, templateName := r.addEngine, "engine.html"
-	if passport.Service != nil {
-		add, templateName = r.addService, "service.html"
-	}
-	if err := add(p); err != nil {
+	if p.Trust, err = r.trust(slug); err != nil {
 		return err
 	}
-	return r.page(name, templateName, slug, p)
+	switch p.Kind {
+	case document.KindEngine:
+		err = r.addEngine(p)
+	case document.KindService:
+		err = r.addService(p)
+	case document.KindAgent:
+		p.Registered = r.ledger.Standing(slug).Registered
+	}
+	if err != nil {
+		return err
+	}
+	return r.page(name, p.Kind+".html", slug, p)
 }
 
 func (r *renderer) addEngine(p *subjectPage) (err error) {

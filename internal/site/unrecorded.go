@@ -6,7 +6,9 @@ import (
 	"reflect"
 
 	"github.com/passport/passport/internal/content"
+	"github.com/passport/passport/internal/document"
 	"github.com/passport/passport/internal/ledger"
+	"github.com/passport/passport/internal/text"
 )
 
 // Unrecorded describes each subject whose files say something that the log does
@@ -22,19 +24,24 @@ func Unrecorded(fsys fs.FS, l *ledger.Ledger) (warnings []string) {
 			warnf(`%s was withdrawn; "passport withdraw %[1]s" removes %s`, slug, content.SubjectDir(slug))
 			continue
 		}
-		recorded := l.Standing(slug).Declared
+		standing := l.Standing(slug)
 		switch s, err := content.ReadSubject(fsys, slug); {
 		case err != nil:
 			warnf("%v", err)
-		case s.Kind == content.KindService && len(l.History(slug)) > 0:
-			if latest := l.Standing(slug).Latest; latest != nil && !reflect.DeepEqual(latest.Observed().Target, s.Observable().Target()) {
-				warnf(`%s names another address, and the passport shows the one last observed; "passport run %s" observes the new one`, content.SubjectFile(slug), slug)
-			}
-		case recorded == nil:
+		case standing.Kind() == "":
 			warnf(`%s has no receipt yet, so it has no passport; "passport run %[1]s" makes one`, slug)
-		case recorded.Declared().ManifestHash != s.Manifest.Hash():
+		case standing.Kind() != s.Kind:
+			warnf("%s: kind: its receipts are of the kind %q, and that cannot change", content.SubjectFile(slug), standing.Kind())
+		case s.Kind == document.KindService && !reflect.DeepEqual(standing.Latest.Observed().Target, s.Observable().Target()):
+			warnf(`%s names another address, and the passport shows the one last observed; "passport run %s" observes the new one`, content.SubjectFile(slug), slug)
+		case s.Kind == document.KindEngine && standing.Declared.Declared().ManifestHash != s.Manifest.Hash():
 			warnf(`%s has changed, and the passport shows the manifest last recorded; "passport run %s" records the new one`, content.ManifestFile(slug), slug)
+		case s.Kind == document.KindAgent && (standing.Lapsed || !standing.Signer().Equal(s.Profile)):
+			warnf(`%s is not the registration in force, which the passport shows; "passport run %s" records it`, content.SubjectFile(slug), slug)
 		}
+	}
+	if waiting, _ := content.WaitingOutcomes(fsys); len(waiting) > 0 {
+		warnf(`%s has %s not yet recorded; "passport outcome submit" records them`, content.OutcomesDir, text.Count(len(waiting), "file"))
 	}
 	return warnings
 }

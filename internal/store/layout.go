@@ -2,6 +2,7 @@
 //
 //	receipts/keys/MONTH/NAME.json               key events
 //	receipts/subjects/HH/SLUG/MONTH/NAME.json   a subject's receipts
+//	receipts/subjects/HH/SLUG/snapshots/NNN/NNNNNN.json  its snapshots, by number
 //	receipts/withdrawn/HH/SLUG/MONTH/NAME.json  its tombstone
 //	receipts/objects/HH/HASH.json               evidence, by hash
 //	receipts/log/NNN/NNNNNN.json                epochs, by number
@@ -13,8 +14,8 @@
 // alike the slugs are. A month that fills up goes on in MONTH.2, and so on.
 // X.sigstore.json is the anchor of X.json.
 //
-// Two writers never need the same receipt's path. They do need the same epoch's,
-// on purpose: git then refuses to merge two seals that would fork the log.
+// Two writers never need the same receipt's path. They do need the same epoch's or
+// snapshot's, on purpose: git then refuses to merge two seals that would fork the log.
 package store
 
 import (
@@ -83,9 +84,22 @@ func belongs(name string, r *receipt.Receipt) error {
 func ObjectPath(hash string) string { return path.Join(ObjectsDir, hash[:2], hash+".json") }
 
 // EpochPath returns the file of the epoch with this number.
-func EpochPath(number int) string {
-	return fmt.Sprintf("%s/%03d/%06d.json", LogDir, number/500, number)
+func EpochPath(number int) string { return numbered(LogDir, number) }
+
+// SnapshotPath returns the file of a subject's snapshot with this number.
+func SnapshotPath(slug string, number int) string { return numbered(snapshotsDir(slug), number) }
+
+func snapshotsDir(slug string) string { return SubjectDir(slug) + "/snapshots" }
+
+func numbered(dir string, number int) string {
+	return fmt.Sprintf("%s/%03d/%06d.json", dir, number/500, number)
 }
+
+func isSnapshot(name string) bool { return slugUnder(name, snapshotsDir) != "" }
+
+// IsSeal reports whether a file is made by sealing, and so is dropped with a seal
+// that loses its race.
+func IsSeal(name string) bool { return Within(name, LogDir) && !IsAnchor(name) || isSnapshot(name) }
 
 // AnchorPath returns the file for the anchor of a receipt's or an epoch's file.
 func AnchorPath(name string) string { return strings.TrimSuffix(name, ".json") + anchorSuffix }

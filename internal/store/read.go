@@ -12,6 +12,7 @@ import (
 	"github.com/passport/passport/internal/ledger"
 	"github.com/passport/passport/internal/problem"
 	"github.com/passport/passport/internal/receipt"
+	"github.com/passport/passport/internal/snapshot"
 	"github.com/passport/passport/internal/text"
 )
 
@@ -71,11 +72,11 @@ func Check(fsys fs.FS, root *anchor.Root) (*ledger.Ledger, ledger.Faults, error)
 
 // A source is the files under receipts/, sorted by what they claim to be.
 type source struct {
-	fsys             fs.FS
-	epochs, receipts []string
-	anchors          map[string]bool // true until its receipt or epoch is read
-	anchorNames      []string
-	faults           ledger.Faults
+	fsys                        fs.FS
+	epochs, receipts, snapshots []string
+	anchors                     map[string]bool // true until its receipt or epoch is read
+	anchorNames                 []string
+	faults                      ledger.Faults
 }
 
 func (s *source) visit(name string, d fs.DirEntry, err error) error {
@@ -91,6 +92,8 @@ func (s *source) visit(name string, d fs.DirEntry, err error) error {
 		s.anchorNames = append(s.anchorNames, name)
 	case Within(name, LogDir):
 		s.epochs = append(s.epochs, name)
+	case isSnapshot(name):
+		s.snapshots = append(s.snapshots, name)
 	default:
 		s.receipts = append(s.receipts, name)
 	}
@@ -152,6 +155,23 @@ func (s *source) Receipts() iter.Seq2[ledger.ReceiptFile, error] {
 			data, a, err := s.withAnchor(name, receipt.MaxSize)
 			placed := func(r *receipt.Receipt) error { return belongs(name, r) }
 			if !yield(ledger.ReceiptFile{Name: name, Data: data, Anchor: a, Belongs: placed}, err) {
+				return
+			}
+		}
+	}
+}
+
+func (s *source) Snapshots() iter.Seq2[ledger.SnapshotFile, error] {
+	return func(yield func(ledger.SnapshotFile, error) bool) {
+		for _, name := range s.snapshots {
+			data, err := read(s.fsys, name, snapshot.MaxRecordSize)
+			placed := func(r *snapshot.Record) error {
+				if want := SnapshotPath(r.Subject, r.Sequence); name != want {
+					return fmt.Errorf("this snapshot belongs at %s", want)
+				}
+				return nil
+			}
+			if !yield(ledger.SnapshotFile{Name: name, Data: data, Belongs: placed}, err) {
 				return
 			}
 		}

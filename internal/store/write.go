@@ -12,6 +12,7 @@ import (
 	"github.com/passport/passport/internal/canon"
 	"github.com/passport/passport/internal/ledger"
 	"github.com/passport/passport/internal/receipt"
+	"github.com/passport/passport/internal/snapshot"
 )
 
 // monthCapacity is where a month's folder is left for the next. Anchors, saved
@@ -21,11 +22,16 @@ const monthCapacity = 900
 // A Writer adds evidence to a registry. Its caller holds the registry's lock.
 type Writer struct {
 	Root *os.Root
+
+	filled map[string]int // how many files each month's folder has
 }
+
+// NewWriter returns a writer for the registry in root.
+func NewWriter(root *os.Root) *Writer { return &Writer{root, map[string]int{}} }
 
 // Receipt stores a receipt after its objects, which are in canonical form. A
 // crash can so leave an object that nothing needs, but never the reverse.
-func (w Writer) Receipt(r *receipt.Receipt, objects ...[]byte) (name string, err error) {
+func (w *Writer) Receipt(r *receipt.Receipt, objects ...[]byte) (name string, err error) {
 	for _, object := range objects {
 		if err := w.JSON(ObjectPath(canon.Hash(object)), object); err != nil {
 			return "", err
@@ -37,11 +43,15 @@ func (w Writer) Receipt(r *receipt.Receipt, objects ...[]byte) (name string, err
 	}
 	dir := path.Join(chainDir(r), month(r))
 	for n := 2; ; n++ {
-		files, err := fs.ReadDir(w.Root.FS(), dir)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return "", err
+		if _, counted := w.filled[dir]; !counted {
+			files, err := fs.ReadDir(w.Root.FS(), dir)
+			if err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return "", err
+			}
+			w.filled[dir] = len(files)
 		}
-		if len(files) < monthCapacity {
+		if w.filled[dir] < monthCapacity {
+			w.filled[dir]++
 			name = path.Join(dir, fileName(r))
 			return name, w.once(name, data)
 		}
@@ -50,16 +60,23 @@ func (w Writer) Receipt(r *receipt.Receipt, objects ...[]byte) (name string, err
 }
 
 // Epoch stores a seal.
-func (w Writer) Epoch(number int, seal ledger.Seal) error {
-	data, err := canon.Format(seal)
+func (w *Writer) Epoch(number int, seal ledger.Seal) error { return w.format(EpochPath(number), seal) }
+
+// Snapshot stores a snapshot's record.
+func (w *Writer) Snapshot(r *snapshot.Record) error {
+	return w.format(SnapshotPath(r.Subject, r.Sequence), r)
+}
+
+func (w *Writer) format(name string, v any) error {
+	data, err := canon.Format(v)
 	if err != nil {
 		return err
 	}
-	return w.once(EpochPath(number), data)
+	return w.once(name, data)
 }
 
 // JSON stores canonical bytes, indented.
-func (w Writer) JSON(name string, canonical []byte) error {
+func (w *Writer) JSON(name string, canonical []byte) error {
 	data, err := canon.Indent(canonical)
 	if err != nil {
 		return err
@@ -68,7 +85,7 @@ func (w Writer) JSON(name string, canonical []byte) error {
 }
 
 // once creates a file. One that exists is accepted only with the same content.
-func (w Writer) once(name string, data []byte) error {
+func (w *Writer) once(name string, data []byte) error {
 	existing, err := read(w.Root.FS(), name, ledger.MaxObjectSize)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):

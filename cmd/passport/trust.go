@@ -1,0 +1,75 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/passport/passport/internal/problem"
+	"github.com/passport/passport/internal/text"
+	"github.com/passport/passport/verify"
+)
+
+var trustHints = map[string]string{
+	verify.CodeEpochRequired:      `the operator runs "passport publish"; the subject's page links to its earlier snapshots`,
+	verify.CodeRetirementUnproven: "--log SITE gives the site's log",
+	verify.CodeRootNotEstablished: "a bare proof is no issuer's word; leave out --jwks, --issuer and --subject to check its arithmetic alone",
+	verify.CodeUnknownLog:         "--trusted-root gives the keys of another transparency log",
+}
+
+func (a *app) trustResult(r *verify.TrustResult) error {
+	var verdict error
+	if !r.Valid {
+		first, kind := r.Errors[0], problem.Invalid
+		if r.Verdict == verify.Unknown {
+			kind = problem.Unknown
+		}
+		verdict = &problem.Error{Kind: kind, Err: fmt.Errorf("%w: %s", verdictError(r.Verdict, string(r.Kind)), first.Code), Hint: trustHints[first.Code]}
+	}
+	return a.resultThen(verdict, r, func() { printTrust(r) })
+}
+
+// printTrust does not say "failed" beside a flag, since one that is false may not have
+// been checked. The errors say what failed.
+func printTrust(r *verify.TrustResult) {
+	shown := func(name string, holds bool) []string {
+		return []string{name, map[bool]string{true: "passed", false: "not established"}[holds]}
+	}
+	rows := [][]string{
+		shown("signature", r.SignatureValid), shown("issuer", r.IssuerVerified), shown("key at issuance", r.IssuerKeyValidAtIssuance),
+		shown("integrity", r.IntegrityVerified), shown("credential", r.CredentialVerified), shown("merkle proofs", r.MerkleProofValid),
+		shown("aggregate", r.AggregateVerified), shown("external anchor", r.ExternalAnchorAvailable),
+	}
+	if r.Kind == verify.KindProof {
+		rows = [][]string{shown("merkle proofs", r.MerkleProofValid)}
+	}
+	table(append(rows, []string{"rootAuthentication:", r.RootAuthentication}))
+	for _, e := range r.Errors {
+		sayf("%s: %s", e.Code, e.Message)
+	}
+	for _, w := range r.Warnings {
+		warnf("%s: %s", w.Code, w.Message)
+	}
+	if slices.ContainsFunc(r.Warnings, func(w verify.Finding) bool { return w.Code == verify.CodePartialCoverage }) {
+		notef("hint: --proofs SITE reads every page of proofs, and adds them up")
+	}
+	if c := r.Claims; c != nil {
+		printTrustClaims(c)
+	}
+}
+
+func printTrustClaims(c *verify.TrustClaims) {
+	fmt.Println()
+	sayf("Valid. Snapshot %s of the %s %s, at epoch %d, is dated %s.", c.SnapshotID, c.Kind, c.Subject, c.Epoch, c.IssuedAt.Format(time.RFC3339))
+	score := func(s verify.Score) string {
+		return fmt.Sprintf("%d, from %s and %s", s.Score, text.Count(s.Samples, "outcome"), text.Count(s.Owners, "known owner"))
+	}
+	if rep, value := c.Reputation, c.NetworkValue; rep.Overall.Samples > 0 {
+		sayf("  score %s (%s)", score(rep.Overall), rep.Policy)
+		for _, d := range rep.Domains {
+			sayf("    %s: %s", d.Domain, score(d.Score))
+		}
+		sayf("  network value %d, of which %d is independent (%s)", value.Value, value.IndependentValue, value.Policy)
+	}
+	sayf("This does not show that nothing came later, that any outcome is true, or that the subject is safe.")
+}

@@ -1,0 +1,62 @@
+package api
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/passport/passport/internal/canon"
+	"github.com/passport/passport/internal/document"
+	"github.com/passport/passport/internal/keyring"
+	"github.com/passport/passport/internal/receipt"
+	"github.com/passport/passport/internal/site"
+	"github.com/passport/passport/internal/surface"
+)
+
+// change reads one change of the subject of a valid passport, and returns it with the
+// path of the one before. Its receipt must sign its comparison. The link to the one
+// before is not signed, so only an audit shows that none is passed over.
+func (c *call) change(ctx context.Context, doc *document.Passport, path string) (*listedChange, string, error) {
+	name := "e/" + doc.Subject.Slug + "/" + path
+	data, err := c.Read(ctx, name, surface.MaxSize)
+	if err != nil {
+		return nil, "", err
+	}
+	var file site.Change
+	if err := canon.Unmarshal(data, &file); err != nil || file.Comparison == nil || file.Previous != "" && !changePath.MatchString(string(file.Previous)) {
+		return nil, "", NotVerified.Errorf("%s is not the file of a change", name)
+	}
+	r, key, err := c.signer(doc, file.Receipt)
+	if err == nil && (r.Observed() == nil || r.Issuer != doc.Issuer || site.ChangeFile(r) != name) {
+		err = errors.New("its receipt is that of another change")
+	}
+	if comparison, _ := canon.MarshalExact(file.Comparison); err == nil && canon.Hash(comparison) != string(r.Observed().ChangesHash) {
+		err = errors.New("its comparison is not the one that its receipt signs")
+	}
+	if err != nil {
+		return nil, "", NotVerified.Errorf("%s: %w", name, err)
+	}
+	return &listedChange{r.ID, r.ObservedAt, path, key.Status == keyring.Revoked, *file.Comparison, 0}, string(file.Previous), nil
+}
+
+// signer checks a receipt under the trusted keys, as a valid passport has brought
+// them up to date.
+func (c *call) signer(doc *document.Passport, e receipt.Envelope) (*receipt.Receipt, *keyring.Key, error) {
+	events, err := receipt.OpenAll(doc.KeyEvents)
+	if err != nil {
+		return nil, nil, err
+	}
+	keys, err := receipt.Follow(c.ring, events)
+	if err != nil {
+		return nil, nil, err
+	}
+	r, err := e.Open()
+	if err != nil {
+		return nil, nil, err
+	}
+	key := keys.Find(r.KeyID)
+	if key == nil {
+		return nil, nil, fmt.Errorf("key %s is not this registry's", r.KeyID)
+	}
+	return r, key, r.Verify(key.Public)
+}

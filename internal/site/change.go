@@ -1,0 +1,73 @@
+package site
+
+import (
+	"path"
+	"strings"
+
+	"github.com/passport/passport/internal/canon"
+	"github.com/passport/passport/internal/change"
+	"github.com/passport/passport/internal/document"
+	"github.com/passport/passport/internal/ledger"
+	"github.com/passport/passport/internal/receipt"
+	"github.com/passport/passport/internal/report"
+)
+
+// A Change is the content of a [ChangeFile]. It never changes.
+type Change struct {
+	ReceiptID string `json:"receipt_id"`
+	// Previous is the file of the change before, relative to the passport, whose
+	// lastChange is the newest. That chain passes over outages.
+	Previous receipt.Optional `json:"previous_change"`
+	*change.Comparison
+	Receipt receipt.Envelope `json:"receipt"`
+}
+
+// ChangeFile returns the path of the JSON file of an observation that has changes.
+func ChangeFile(r *receipt.Receipt) string {
+	return "e/" + r.Subject + "/" + document.ChangePath(r) + ".json"
+}
+
+// A changeRef is an observation that has changes, which are not read until needed.
+type changeRef struct {
+	*ledger.Entry
+	ledger   *ledger.Ledger
+	previous receipt.Optional
+}
+
+// changesOf returns a subject's, oldest first.
+func changesOf(l *ledger.Ledger, slug string) (all []changeRef) {
+	var previous receipt.Optional
+	for _, e := range l.History(slug) {
+		if o := e.Observed(); o != nil && o.ChangesHash != "" {
+			if all = append(all, changeRef{e, l, previous}); o.Conclusive {
+				previous = receipt.Optional(document.ChangePath(e.Receipt) + ".json")
+			}
+		}
+	}
+	return all
+}
+
+// load returns the comparison that was signed, which is never made again.
+func (ref changeRef) load() (*Change, error) {
+	data, err := ref.ledger.Object(string(ref.Observed().ChangesHash))
+	if err != nil {
+		return nil, err
+	}
+	c := &Change{ref.ID, ref.previous, new(change.Comparison), ref.Envelope}
+	return c, canon.Unmarshal(data, c.Comparison)
+}
+
+func (r *renderer) change(ref changeRef) error {
+	c, err := ref.load()
+	if err != nil {
+		return err
+	}
+	name := ChangeFile(ref.Receipt)
+	return r.page(strings.TrimSuffix(name, ".json")+".html", "change.html", "A change to "+ref.Subject, struct {
+		*receipt.Receipt
+		Comparison *change.Comparison
+		Entries    []report.Entry
+		File       string
+		KeyRevoked bool
+	}{ref.Receipt, c.Comparison, report.Group(c.Changes), path.Base(name), r.ledger.KeyRevoked(ref.KeyID)})
+}

@@ -1,0 +1,107 @@
+package site
+
+import (
+	"fmt"
+	"io/fs"
+	"iter"
+	"strings"
+
+	"github.com/passport/passport/internal/canon"
+	"github.com/passport/passport/internal/ledger"
+	"github.com/passport/passport/internal/pack"
+	"github.com/passport/passport/internal/problem"
+	"github.com/passport/passport/internal/snapshot"
+)
+
+// A Make returns the content of one file.
+type Make func() ([]byte, error)
+
+func jsonOf[T any](value func() (T, error)) Make {
+	return func() ([]byte, error) {
+		v, err := value()
+		if err != nil {
+			return nil, err
+		}
+		return canon.Format(v)
+	}
+}
+
+// Data yields the files that a site has for programs about one subject. They follow
+// from the log alone. A build writes them all, an audit compares them, and the API
+// makes the one that it is asked for. Their Makes are for one goroutine.
+func Data(l *ledger.Ledger, slug string) iter.Seq2[string, Make] {
+	return func(yield func(string, Make) bool) {
+		if !yield(PassportFile(slug), jsonOf(func() (any, error) { return l.Passport(slug) })) || l.Withdrawn(slug) {
+			return
+		}
+		for _, c := range changesOf(l, slug) {
+			if !yield(ChangeFile(c.Receipt), jsonOf(c.load)) {
+				return
+			}
+		}
+		trustData(l.Composer(slug), slug, yield)
+	}
+}
+
+func trustData(c *ledger.Composer, slug string, yield func(string, Make) bool) {
+	var last *ledger.Snapshot // the newest is asked for under three names
+	var made *snapshot.Bundle
+	bundle := func(s *ledger.Snapshot) (_ *snapshot.Bundle, err error) {
+		if s != last {
+			if made, err = c.Bundle(s); err != nil {
+				return nil, err
+			}
+			last = s
+		}
+		return made, nil
+	}
+	for _, s := range c.Snapshots(slug) {
+		if !yield(snapshot.File(slug, s.ID), jsonOf(func() (any, error) { return bundle(s) })) {
+			return
+		}
+	}
+	if s := c.Newest(); s != nil {
+		for offset := int64(0); offset < int64(len(c.Events(s))); offset += snapshot.PageSize {
+			if !yield(snapshot.PageFile(slug, offset), jsonOf(func() (any, error) { return c.Page(s, offset), nil })) {
+				return
+			}
+		}
+	}
+	current, err := c.Current()
+	if err != nil {
+		code, message := problem.CodeOf(err)
+		yield(snapshot.BundleFile(slug), jsonOf(func() (any, error) {
+			return snapshot.Refusal{Error: snapshot.Reason{Code: code, Message: message}}, nil
+		}))
+		return
+	}
+	if yield(snapshot.BundleFile(slug), jsonOf(func() (any, error) { return bundle(current) })) {
+		yield(snapshot.CredentialFile(slug), func() ([]byte, error) {
+			b, err := bundle(current)
+			if err != nil {
+				return nil, err
+			}
+			return []byte(b.Credential), nil
+		})
+	}
+}
+
+// ReadData returns one file as a build would write it, without a build: the key set,
+// a tile, or any of [Data]. It may be called from several goroutines.
+func ReadData(l *ledger.Ledger, name string) ([]byte, error) {
+	switch parts := strings.Split(name, "/"); {
+	case name == JWKSFile:
+		return l.Keys.JWKS(l.Origin())
+	case parts[0] == pack.Dir:
+		if data, found := l.Tree.Tile(strings.TrimPrefix(name, pack.Dir+"/"), l.SealedSize()); found {
+			return data, nil
+		}
+	case len(parts) > 2 && parts[0] == "e" && parts[1] != "" && len(l.History(parts[1])) > 0:
+		for file, content := range Data(l, parts[1]) {
+			if file == name {
+				return content()
+			}
+		}
+	}
+	return nil, fmt.Errorf("%s: %w", name, fs.ErrNotExist)
+}

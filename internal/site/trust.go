@@ -1,0 +1,42 @@
+package site
+
+import (
+	"slices"
+
+	"github.com/passport/passport/internal/ledger"
+	"github.com/passport/passport/internal/snapshot"
+)
+
+// A trustView is a subject's snapshots, as its page shows them.
+type trustView struct {
+	// Snapshot is the newest, or nil. Unless Current is set, receipts await a seal.
+	*snapshot.Snapshot
+	Current bool
+	Events  []snapshot.Event   // the newest few, newest first
+	Earlier []*ledger.Snapshot // likewise
+	Pages   int                // of proofs
+}
+
+func (r *renderer) trust(slug string) (v trustView, err error) {
+	const shown = 10
+	c := r.ledger.Composer(slug)
+	newest := c.Newest()
+	if newest == nil {
+		return v, nil
+	}
+	if v.Snapshot, err = c.Compose(newest); err != nil {
+		return v, err
+	}
+	events, all := c.Events(newest), c.Snapshots(slug)
+	v.Events, v.Earlier = newestFirst(events, shown), newestFirst(all[:len(all)-1], shown)
+	v.Pages = (len(events) + snapshot.PageSize - 1) / snapshot.PageSize
+	current, _ := c.Current()
+	v.Current = current != nil
+	return v, nil
+}
+
+func newestFirst[T any](all []T, most int) []T {
+	some := slices.Clone(all[max(0, len(all)-most):])
+	slices.Reverse(some)
+	return some
+}

@@ -1,0 +1,43 @@
+// Calls every tool of "passport mcp" with the official client, over stdio or, given
+// its URL, under "passport serve". It runs in a registry, with PASSPORT_AGENT_TOKEN set.
+//
+//   node client.js SUBJECT OUTCOME [URL]
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+
+const [agentPublicId, outcomeFile, url] = process.argv.slice(2);
+const env = /** @type {Record<string, string>} */ (process.env);
+const client = new Client({ name: "interop", version: "1.0.0" });
+await client.connect(
+  url
+    ? new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers: { Authorization: `Bearer ${env.PASSPORT_AGENT_TOKEN}` } } })
+    : new StdioClientTransport({ command: "passport", args: ["mcp"], env }),
+);
+const uncalled = new Set((await client.listTools()).tools.map((tool) => tool.name));
+
+/**
+ * @param {string} name
+ * @param {Record<string, unknown>} args
+ * @returns {Promise<any>}
+ */
+async function call(name, args) {
+  const result = await client.callTool({ name, arguments: args });
+  assert(!result.isError, JSON.stringify(result));
+  uncalled.delete(name);
+  return result.structuredContent;
+}
+
+const bundle = JSON.parse(readFileSync(`site/e/${agentPublicId}/bundle.json`, "utf8"));
+const verdict = await call("verify_trust_passport", { bundle, expectedAgentPublicId: agentPublicId });
+assert(verdict.valid && verdict.aggregateVerified && verdict.externalAnchorAvailable);
+assert.deepEqual((await call("get_reputation_proof", { agentPublicId })).untrusted.page.proofs, bundle.snapshot.reputationProofs.proofs);
+assert.deepEqual((await call("get_network_value", { agentPublicId })).untrusted.networkValue, bundle.snapshot.networkValue);
+assert.equal((await call("get_passport", { agentPublicId })).untrusted.passport.kind, "service");
+assert.equal((await call("list_target_changes", { agentPublicId })).untrusted.changes[0].highestClassification, "breaking");
+assert((await call("submit_signed_outcome", { outcome: readFileSync(outcomeFile, "utf8") })).accepted);
+assert.deepEqual([...uncalled], []);
+await client.close();
+console.log("called every tool");

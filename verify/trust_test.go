@@ -1,0 +1,191 @@
+package verify_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/passport/passport/internal/agent"
+	"github.com/passport/passport/internal/canon"
+	"github.com/passport/passport/internal/fixture"
+	"github.com/passport/passport/internal/fixture/testreg"
+	"github.com/passport/passport/internal/fixture/vectors"
+	"github.com/passport/passport/internal/jws"
+	"github.com/passport/passport/internal/preview"
+	"github.com/passport/passport/internal/snapshot"
+	"github.com/passport/passport/verify"
+)
+
+const bundleFile = "site/e/alpha/bundle.json"
+
+func expectTrust(t *testing.T, data []byte, opts verify.Options, verdict verify.Verdict, code string) *verify.TrustResult {
+	t.Helper()
+	result, err := verify.TrustPassport(data, opts)
+	if err != nil || !(vectors.Vector{Verdict: verdict, Code: code}).Agrees(result) {
+		t.Fatalf("want %s %s; got %+v, %v", verdict, code, result, err)
+	}
+	return result
+}
+
+// reported returns a published registry in which beta has reported on alpha.
+func reported(t *testing.T, anchored bool) (*testreg.Registry, *testreg.Agent) {
+	t.Parallel()
+	r := testreg.New(t, anchored)
+	r.Agent("alpha", "one", jws.EdDSA)
+	beta := r.Agent("beta", "two", jws.ES256)
+	r.Submit(beta.Reports("alpha", "work", agent.Success))
+	r.Publish()
+	return r, beta
+}
+
+func TestEveryValueOfABundleIsChecked(t *testing.T) {
+	r, _ := reported(t, true)
+	opts := pin(r)
+	var first struct{ Snapshot struct{ SnapshotID string } }
+	r.Check(json.Unmarshal(r.Read(bundleFile), &first))
+	r.Agent("gamma", "", jws.EdDSA)
+	r.Rotate()
+	r.Publish()
+	data := r.Read("site/" + snapshot.File("alpha", first.Snapshot.SnapshotID))
+	if got := expectTrust(t, data, opts, verify.Valid, verify.CodeKeyRetired); !got.ExternalAnchorAvailable || !got.AggregateVerified || got.Claims.ExistedBy == nil {
+		t.Fatalf("%+v", got)
+	}
+	var doc any
+	r.Check(json.Unmarshal(data, &doc))
+	mutations("$", doc, nil, func(path string) {
+		// Sigstore's bundle has members that it does not sign, and a pin needs no creation receipt.
+		if strings.HasPrefix(path, "$.anchor.anchor.bundle") || path == "$.keyEvents" {
+			return
+		}
+		changed, err := json.Marshal(doc)
+		r.Check(err)
+		if result, _ := verify.TrustPassport(changed, opts); result.Valid {
+			t.Errorf("a change to %s went unnoticed", path)
+		}
+	})
+}
+
+func TestSavedBundle(t *testing.T) {
+	r, beta := reported(t, true)
+	old, saved := pin(r), r.Read(bundleFile)
+	for _, encode := range []func([]byte) ([]byte, error){unicode.UTF8BOM.NewEncoder().Bytes, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes} {
+		for name, kind := range map[string]verify.Kind{bundleFile: verify.KindBundle, "site/e/alpha/passport.vc.jwt": verify.KindCredential} {
+			data, err := encode(bytes.ReplaceAll(append(r.Read(name), '\n'), []byte("\n"), []byte("\r\n")))
+			if r.Check(err); expectTrust(t, data, old, verify.Valid, "").Kind != kind || verify.KindOf(data) != kind {
+				t.Errorf("%s is not taken for a %s", name, kind)
+			}
+		}
+	}
+	expectTrust(t, append(bytes.Repeat([]byte(" "), verify.MaxTrustSize), saved...), old, verify.Invalid, verify.CodeTooLarge)
+	noRoot := old
+	noRoot.TrustedRoot = nil
+	expectTrust(t, saved, noRoot, verify.Unknown, verify.CodeUnknownLog)
+
+	r.Agent("gamma", "", jws.EdDSA)
+	first := r.Rotate()
+	r.Publish()
+	expectTrust(t, r.Read(bundleFile), old, verify.Valid, "")
+	expectTrust(t, r.Read("site/e/alpha/passport.vc.jwt"), old, verify.Invalid, verify.CodeUnknownKey)
+	expectTrust(t, saved, pin(r), verify.Unknown, verify.CodeRetirementUnproven)
+
+	// What the revoked key recorded stops counting, even in a snapshot by its successor.
+	bySuccessor := r.Read(bundleFile)
+	r.RevokeKey(first.ID)
+	r.Publish()
+	expectTrust(t, bySuccessor, pin(r), verify.Invalid, verify.CodeKeyRevoked)
+	expectTrust(t, r.Read(bundleFile), pin(r), verify.Valid, verify.CodeNoOutcomes)
+	r.Run()
+	r.Submit(beta.Reports("alpha", "work", agent.Partial))
+	r.Publish()
+	if got := expectTrust(t, r.Read(bundleFile), pin(r), verify.Valid, "").Claims.Reputation.Overall; got.Score != 3 || got.Samples != 1 {
+		t.Errorf("got %+v, want only the new outcome", got)
+	}
+}
+
+func TestCredentialFitsTheW3CSchema(t *testing.T) {
+	doc, err := jsonschema.UnmarshalJSON(bytes.NewReader(fixture.Data(t, "vc/verifiable-credential-schema.json")))
+	compiler := jsonschema.NewCompiler()
+	if err = errors.Join(err, compiler.AddResource("vc.json", doc)); err != nil {
+		t.Fatal(err)
+	}
+	token, err := jws.Parse(strings.TrimSpace(string(vectors.Load(t).Read(t, "credential.jwt"))))
+	if err != nil {
+		t.Fatal(err)
+	}
+	credential, err := jsonschema.UnmarshalJSON(bytes.NewReader(token.Payload))
+	if err = errors.Join(err, compiler.MustCompile("vc.json").Validate(credential)); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestTenThousandOutcomes(t *testing.T) {
+	t.Parallel()
+	const total, signers, domains = 10_000, 60, 70
+	r := testreg.New(t, false)
+	r.Agent("alpha", "owner-0", jws.EdDSA)
+	var agents []*testreg.Agent
+	for i := range signers {
+		agents = append(agents, r.Agent(fmt.Sprint("signer-", i), fmt.Sprint("owner-", i%20), jws.EdDSA))
+	}
+	var outcomes []string
+	for i := range total {
+		result := []agent.Result{agent.Success, agent.Failure, agent.Partial, agent.Success, agent.Failure, agent.Failure, agent.Success}[i*i%7]
+		outcomes = append(outcomes, agents[i%signers].Reports("alpha", fmt.Sprintf("%064d", i%domains), result))
+	}
+	r.Submit(outcomes...)
+	r.Publish()
+
+	host := httptest.NewServer(preview.Handler(r.Path("site")))
+	defer host.Close()
+	client, err := verify.NewClient(host.URL, host.Client())
+	r.Check(err)
+	data, err := client.Bundle(t.Context(), "alpha")
+	r.Check(err)
+	var bundle snapshot.Bundle
+	r.Check(canon.Unmarshal(data, &bundle))
+	canonical, err := canon.Transform(bundle.Snapshot)
+	r.Check(err)
+	record, err := fs.Glob(os.DirFS(r.Dir), "receipts/subjects/*/alpha/snapshots/*/*")
+	if r.Check(err); len(record) != 1 || len(r.Read(record[0])) > 4000 || len(canonical) > 256<<10 || len(data) > verify.MaxTrustSize {
+		t.Errorf("the snapshot has %d bytes, its bundle %d, and its records are %v", len(canonical), len(data), record)
+	}
+	t.Logf("the snapshot has %d bytes, its bundle %d and its record %d", len(canonical), len(data), len(r.Read(record[0])))
+
+	opts := pin(r)
+	partial := expectTrust(t, data, opts, verify.Valid, verify.CodePartialCoverage)
+	claims := partial.Claims
+	if partial.AggregateVerified || claims.Reputation.Overall.Samples != total || claims.Reputation.DomainCoverage.Complete || len(claims.NetworkValue.Sources) != 50 {
+		t.Errorf("got %+v", partial)
+	}
+
+	var sum, count int64
+	for count < total {
+		var page struct{ Proofs []struct{ Delta int64 } }
+		data, err := client.Proofs(t.Context(), "alpha", 97, count)
+		if r.Check(errors.Join(err, json.Unmarshal(data, &page))); len(page.Proofs) == 0 {
+			t.Fatalf("the pages end at %d", count)
+		}
+		for _, p := range page.Proofs {
+			sum, count = sum+p.Delta, count+1
+		}
+	}
+	if sum == 0 || sum != claims.Reputation.Overall.Score || count != total {
+		t.Errorf("%d proofs add up to %d, and the snapshot says %+v", count, sum, claims.Reputation.Overall)
+	}
+	if opts.ReadProofs = client.ReadProofs(t.Context()); !expectTrust(t, data, opts, verify.Valid, "").AggregateVerified {
+		t.Error("with every page, the totals are still not verified")
+	}
+	r.Edit("site/e/alpha/proofs/1.json", `"delta": -10`, `"delta": 0`)
+	expectTrust(t, data, opts, verify.Invalid, verify.CodeAggregateMismatch)
+	r.Remove("site/e/alpha/proofs/1.json")
+	expectTrust(t, data, opts, verify.Unknown, verify.CodeProofsUnavailable)
+}
