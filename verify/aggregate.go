@@ -2,6 +2,7 @@ package verify
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/passport/passport/internal/canon"
 	"github.com/passport/passport/internal/keyring"
@@ -26,11 +27,21 @@ func (v *trustVerifier) checkProofs() ([]provenEvent, error) {
 		}
 		// The key was revoked after the snapshot was made, so the snapshot still counts this.
 		if key := v.keys.Find(ref.KeyID); key != nil && key != v.key && key.Status == keyring.Revoked && !ref.KeyRevoked && !ref.Type.TakesBack() {
-			v.holds(errRevoked(key))
-			break
+			v.restsOn(key)
 		}
 	}
 	return v.checkEvents(v.snap.Proofs.Events)
+}
+
+// restsOn reports a revoked key, once.
+func (v *trustVerifier) restsOn(key *keyring.Key) {
+	if !v.revoked() {
+		v.holds(errRevoked(key))
+	}
+}
+
+func (v *trustVerifier) revoked() bool {
+	return slices.ContainsFunc(v.Errors, func(f Finding) bool { return f.Code == CodeKeyRevoked })
 }
 
 func (v *trustVerifier) checkEvents(proofs []snapshot.EventProof) (events []provenEvent, err error) {
@@ -46,8 +57,8 @@ func (v *trustVerifier) checkEvents(proofs []snapshot.EventProof) (events []prov
 		if err := cmp.Or(r.Verify(key.Public), r.Reported().VerifySigner()); err != nil {
 			return nil, refuse(CodeBadSignature, "receipt %s: %w", receipt.Short(r.ID), err)
 		}
-		if key.Status == keyring.Revoked && len(v.Errors) == 0 {
-			v.holds(errRevoked(key))
+		if key.Status == keyring.Revoked {
+			v.restsOn(key)
 		}
 		events = append(events, provenEvent{snapshot.EventOf(r.Reported()), p.Delta, p.Proof.Index, r.Reported().Outcome.Once()})
 	}
@@ -63,10 +74,10 @@ func (v *trustVerifier) checkAggregate(included []provenEvent) {
 		v.warn(refuse(CodeNoOutcomes, "no outcome is recorded about it, which shows nothing either way"))
 		fallthrough
 	case coverage.Complete:
-		v.AggregateVerified = v.holds(v.readd(included))
+		v.AggregateVerified = v.holds(v.readd(included)) && !v.revoked()
 	case v.opts.ReadProofs != nil:
 		all, err := v.readPages()
-		v.AggregateVerified = v.holds(err) && v.holds(v.readd(all)) && len(v.Errors) == 0
+		v.AggregateVerified = v.holds(err) && v.holds(v.readd(all)) && !v.revoked()
 	case v.holds(v.checkEach(included, nil)):
 		v.warn(refuse(CodePartialCoverage, "it proves %d of %d outcomes, so its totals are the issuer's word", coverage.Included, coverage.Total))
 	}

@@ -119,7 +119,7 @@ func (c *Client) NetworkValue(ctx context.Context, subject string) (*NetworkValu
 const MaxProofsPerPage = snapshot.PageSize
 
 // Proofs returns a page with the proofs of up to limit outcomes of the current snapshot.
-// Offset 0 is the oldest. Past the newest, the page has none.
+// Offset 0 is the oldest. Past the newest, the page has none, and so nothing for [Proof] to check.
 func (c *Client) Proofs(ctx context.Context, subject string, limit int, offset int64) ([]byte, error) {
 	if limit < 1 || limit > MaxProofsPerPage || offset < 0 {
 		return nil, fmt.Errorf("verify: the limit is from 1 to %d, and the offset from 0", MaxProofsPerPage)
@@ -130,6 +130,10 @@ func (c *Client) Proofs(ctx context.Context, subject string, limit int, offset i
 	}
 	page := snapshot.Page{Context: snapshot.PageContext, Subject: s.Subject, SnapshotID: s.ID, Policies: s.Policies, Epoch: s.Epoch, Offset: offset, Total: s.Proofs.Coverage.Total}
 	for at := offset; at < page.Total && len(page.Events) < limit; at = offset + int64(len(page.Events)) {
+		if own := at - (page.Total - int64(len(s.Proofs.Events))); own >= 0 { // which the bundle signs
+			page.Events = append(page.Events, s.Proofs.Events[own:]...)
+			break
+		}
 		var stored snapshot.Page
 		data, err := c.ReadProofs(ctx)(subject, at)
 		if err = cmp.Or(err, canon.Unmarshal(data, &stored)); err != nil {
@@ -139,7 +143,7 @@ func (c *Client) Proofs(ctx context.Context, subject string, limit int, offset i
 		if stored.SnapshotID != s.ID || skip >= int64(len(stored.Events)) {
 			return nil, &Finding{CodeProofsUnavailable, "the site's pages of proofs are not those of its bundle; a cache may be out of date"}
 		}
-		page.Events = append(page.Events, stored.Events[skip:]...)
+		page.Events = append(page.Events, stored.Events[skip:min(int64(len(stored.Events)), skip+page.Total-int64(len(s.Proofs.Events))-at)]...)
 	}
 	page.Events = page.Events[:min(limit, len(page.Events))]
 	return canon.Format(page)

@@ -31,33 +31,28 @@ func checkBare(saved []byte) error {
 		return err
 	}
 	var page snapshot.Page
+	var event snapshot.EventProof
+	var one snapshot.MerkleProof
+	into, check := any(&one), func() error { return one.Check() }
 	switch {
 	case members["proofs"] != nil:
-		if err = canon.Unmarshal(data, &page); err == nil && page.Context != snapshot.PageContext {
-			err = refuse(CodeUnsupportedVersion, "this release reads the context %s", snapshot.PageContext)
-		} else if err == nil && len(page.Events) == 0 {
-			err = errors.New("the page has no proof to check")
-		}
+		into, check = &page, page.Check
 	case members["merkleProof"] != nil:
-		var one snapshot.EventProof
-		err = canon.Unmarshal(data, &one)
-		page.Events, page.Subject, page.Epoch.Root = []snapshot.EventProof{one}, one.Proof.Subject, one.Proof.Root
-	default:
-		var p snapshot.MerkleProof
-		if err := canon.Unmarshal(data, &p); err != nil {
+		into, check = &event, func() error {
+			_, err := event.Open()
 			return err
-		} else if err := p.Check(); err != nil {
-			return refuse(CodeBadProof, "%w", err)
 		}
 	}
-	if err != nil {
+	switch err := canon.Unmarshal(data, into); {
+	case err != nil:
 		return err
+	case members["proofs"] != nil && page.Context != snapshot.PageContext:
+		return refuse(CodeUnsupportedVersion, "this release reads the context %s", snapshot.PageContext)
+	case members["proofs"] != nil && len(page.Events) == 0:
+		return errors.New("the page has no proof to check")
 	}
-	for _, p := range page.Events {
-		_, err := p.Open()
-		if err = cmp.Or(err, p.Proof.CheckIn(page.Subject, page.Epoch.Root)); err != nil {
-			return refuse(CodeBadProof, "the proof of leaf %d: %w", p.Proof.Index, err)
-		}
+	if err := check(); err != nil {
+		return refuse(CodeBadProof, "%w", err)
 	}
 	return nil
 }

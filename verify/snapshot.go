@@ -53,7 +53,7 @@ func (v *trustVerifier) run(saved []byte) {
 	issued, _ := s.Time() // checkAgreement has reported one that is malformed
 	v.Claims = &TrustClaims{
 		Issuer: s.Issuer, Subject: s.Subject, Kind: s.Passport.Kind, Lifecycle: s.Passport.Lifecycle, SnapshotID: s.ID, IssuedAt: issued,
-		Epoch: s.Epoch.ID, TreeSize: s.Epoch.TreeSize, MerkleRoot: s.Epoch.Hash.String(), Reputation: s.Reputation, NetworkValue: s.NetworkValue,
+		Epoch: s.Epoch.ID, TreeSize: s.Epoch.TreeSize, Reputation: s.Reputation, NetworkValue: s.NetworkValue,
 	}
 	if !v.holds(v.checkCheckpoint()) {
 		return

@@ -122,7 +122,6 @@ type TrustClaims struct {
 	IssuedAt   time.Time `json:"issuedAt"` // the issuer's claim
 	Epoch      int       `json:"epochId"`
 	TreeSize   int64     `json:"treeSize"`
-	MerkleRoot string    `json:"merkleRoot"` // of the epoch, in base64
 	// ExistedBy is proven of the epoch, and so of every receipt in it. It is nil
 	// without an anchor.
 	ExistedBy *time.Time `json:"existedBy"`

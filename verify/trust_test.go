@@ -189,3 +189,11 @@ func TestTenThousandOutcomes(t *testing.T) {
 	r.Remove("site/e/alpha/proofs/1.json")
 	expectTrust(t, data, opts, verify.Unknown, verify.CodeProofsUnavailable)
 }
+
+func TestProofInAnEndlessTree(t *testing.T) {
+	hash := `"` + strings.Repeat("A", 43) + `="`
+	proof := fmt.Sprintf(`{"receiptId":"%064d","subject":"a","leafIndex":0,"treeSize":9223372036854775807,"merkleRoot":%s,"hashes":[%[2]s]}`, 0, hash)
+	if got := verify.Proof([]byte(proof)); got.Valid || got.Errors[0].Code != verify.CodeBadProof {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -102,11 +102,12 @@ func (a *app) enrolled(e *registry.Enrolled, err error) error {
 	}
 	return a.result(e, func() {
 		if e.Recorded {
-			sayf("Registered %s, by receipt %s", e.Subject, receipt.Short(string(e.ReceiptID)))
+			sayf("Recorded the agent %s, by receipt %s", e.Subject, receipt.Short(string(e.ReceiptID)))
 		} else {
 			sayf(`Committed the settings of %s. There is no signing key here, so they count once the operator's "passport run" records them.`, e.Subject)
 		}
 		sayf("  owner: %s", cmp.Or(e.Owner, "not known, so its outcomes share one cap with all such agents' and never count as independent"))
+		sayf("  domains: %s", cmp.Or(strings.Join(e.Domains, ", "), "none"))
 		for _, k := range e.Keys {
 			sayf("  key %s (%s)", k.ID, k.Algorithm())
 		}

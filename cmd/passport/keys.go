@@ -97,7 +97,8 @@ the active key, rotate first. KID may be the first eight digits or more.`,
 				return err
 			}
 			return a.result(listedKey{k.ID, k.History}, func() {
-				sayf("Key %s is revoked. Tiers that it signed no longer count, and readers who pinned it need a new pin.", k.ID)
+				sayf("Key %s is revoked. The tiers, registrations and outcomes that it signed no longer count, and readers who pinned it need a new pin.", k.ID)
+				sayf(`Next: "passport run", and then submit again the outcomes that you still hold to be genuine.`)
 				sayf(`Next: "passport run" looks at those subjects again, and "passport publish" tells readers.`)
 			})
 		}),

@@ -194,6 +194,8 @@ func printSubmissions(all registry.Submissions) {
 		switch o := s.Outcome; {
 		case !s.Accepted:
 			sayf("%s: refused, %s: %s", s.From, s.Code, s.Error)
+		case s.Already:
+			sayf("%s: already recorded, as receipt %s; it counts once", s.From, receipt.Short(s.ReceiptID))
 		case s.ReceiptID == "":
 			sayf("%s: would be recorded: %s reports %s for %s in %s", s.From, o.Signer, o.Result, o.Subject, o.Domain)
 		default:

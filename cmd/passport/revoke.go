@@ -67,7 +67,7 @@ Git's history keeps the deleted files until you purge it; the command says how.`
 
 const whatRemains = `
 What remains:
-- For good: the slug, the tombstone, and hashes in this log and in Rekor.
+- For good: the slug, the tombstone, and hashes in this log and in any anchors.
 - In other people's clones, forks and caches: everything.
 - In the remote's other branches and tags: what they had, until you replace them.
 - In git history: every deleted file, until you purge it. Publish first, then run

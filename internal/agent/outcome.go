@@ -124,7 +124,9 @@ func ParseOutcome(compact string) (*SignedOutcome, error) {
 }
 
 func parseSigned(use jws.Use, compact string, payload any) (*jws.Token, error) {
-	if len(compact) > MaxSignedSize {
+	if compact == "" {
+		return nil, jws.Malformed.Errorf("it is empty")
+	} else if len(compact) > MaxSignedSize {
 		return nil, jws.Malformed.Errorf("%w: the limit is %d bytes", text.ErrTooLarge, MaxSignedSize)
 	}
 	t, err := jws.ParseFor(use, compact)

@@ -212,7 +212,7 @@ func TestAnswersAreBoundedAndMarked(t *testing.T) {
 	// What a host has altered is never passed on.
 	s.Edit("site/e/notes/"+newest["nextCursor"].(string), "conversation", "question")
 	s.call(session, "list_target_changes", args{"agentPublicId": "notes"}, "NOT_VERIFIED")
-	s.Edit("site/e/alpha/proofs/1.json", `"success"`, `"failure"`)
+	s.Edit("site/e/alpha/proofs/1.json", `"delta": 10`, `"delta": 9999`)
 	s.call(session, "get_reputation_proof", args{"agentPublicId": "alpha"}, "NOT_VERIFIED")
 	s.Edit("site/e/alpha/bundle.json", `"independentValue": 242`, `"independentValue": 999`)
 	s.call(session, "get_network_value", args{"agentPublicId": "alpha"}, "NOT_VERIFIED")

@@ -12,6 +12,7 @@ import (
 	"errors"
 	"io/fs"
 	"runtime"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -56,6 +57,8 @@ type call struct {
 	*View
 	desk  *Desk
 	agent string
+	// release gives up the call's turn, before it waits for the registry's lock.
+	release func()
 }
 
 // do answers a request. A token that is given must hold, whatever is asked.
@@ -63,12 +66,13 @@ func (d *Desk) do(ctx context.Context, token *string, answer func(context.Contex
 	if err := working.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
-	defer working.Release(1)
+	release := sync.OnceFunc(func() { working.Release(1) })
+	defer release()
 	view, err := d.View(ctx)
 	if err != nil {
 		return nil, err
 	}
-	c := &call{View: view, desk: d}
+	c := &call{View: view, desk: d, release: release}
 	if token != nil {
 		if c.agent, err = c.authenticate(ctx, *token); err != nil {
 			_, why := problem.CodeOf(err)
@@ -195,11 +199,23 @@ func (c *call) proofs(ctx context.Context, subject string, limit int, offset int
 	if limit < 1 || limit > verify.MaxProofsPerPage || offset < 0 {
 		return nil, nil, BadRequest.Errorf("limit is a whole number from 1 to %d, and offset one from 0", verify.MaxProofsPerPage)
 	}
-	result, err := c.claims(ctx, subject)
+	// The page is cut from the very bundle that is verified.
+	bundle, err := c.Bundle(ctx, subject)
 	if err != nil {
 		return nil, nil, err
 	}
-	data, err := c.Proofs(ctx, subject, limit, offset)
+	view := *c.View
+	view.Client = &verify.Client{Read: func(ctx context.Context, name string, limit int) ([]byte, error) {
+		if name == snapshot.BundleFile(subject) {
+			return bundle, nil
+		}
+		return c.Read(ctx, name, limit)
+	}}
+	result, err := (&call{View: &view}).claims(ctx, subject)
+	if err != nil {
+		return nil, nil, err
+	}
+	data, err := view.Proofs(ctx, subject, limit, offset)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -207,8 +223,8 @@ func (c *call) proofs(ctx context.Context, subject string, limit int, offset int
 	if err := canon.Unmarshal(data, page); err != nil {
 		return nil, nil, err
 	}
-	if page.Subject != subject || page.Epoch.Hash.String() != claims.MerkleRoot || page.Epoch.TreeSize != claims.TreeSize || len(page.Events) > 0 && !verify.Proof(data).Valid {
-		return nil, nil, NotVerified.Errorf("the proofs of %s do not lead to the epoch of its snapshot; if that has just changed, ask again", subject)
+	if err := page.Check(); err != nil {
+		return nil, nil, NotVerified.Errorf("the proofs of %s: %w; if its snapshot has just changed, ask again", subject, err)
 	}
 	return page, claims, nil
 }

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -177,6 +178,8 @@ func (c *call) verify(ctx context.Context, req verifyRequest) (*verify.TrustResu
 	switch {
 	case req.Proof != nil:
 		return verify.Proof(unquote(req.Proof)), nil
+	case req.Bundle != nil && bytes.Contains(req.Bundle, []byte("passport_version")) && verify.KindOf(unquote(req.Bundle)) == verify.KindPassport:
+		return nil, BadRequest.Errorf(`that is a passport.json, which "passport verify" and get_passport check; this takes the bundle.json beside it`)
 	case req.Bundle != nil:
 		return verify.TrustPassport(unquote(req.Bundle), c.expecting(ctx, req.Subject))
 	case req.Subject != "":

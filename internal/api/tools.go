@@ -230,6 +230,7 @@ func submitTool(ctx context.Context, c *call, arguments []byte) (any, error) {
 	} else if signed.Signer != c.agent {
 		return nil, NotSigner.Errorf("the token is that of %s, and the outcome's signer is %s", c.agent, signed.Signer)
 	}
+	c.release()
 	s, err := c.desk.Submit(ctx, signed.Compact)
 	if err != nil {
 		return nil, err

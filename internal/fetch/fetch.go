@@ -83,7 +83,7 @@ func Passport(ctx context.Context, target string, allowPrivate bool, limit int) 
 	}
 	defer s.Close()
 	u := s.base
-	if path.Ext(u.Path) == "" {
+	if path.Ext(u.Path) == "" && !strings.Contains(u.Path, "/api/public/") {
 		u = u.JoinPath("passport.json")
 	}
 	data, err := s.get(ctx, u, limit)

@@ -32,9 +32,10 @@ type Ledger struct {
 	// after a crash or a race. They count for nothing and await removal.
 	Leftovers []*Entry
 
-	chains    map[string][]*Entry // by subject; key events are under ""
-	snapshots map[string][]*Snapshot
-	source    Source
+	chains     map[string][]*Entry // by subject; key events are under ""
+	annulments map[string][]*Entry
+	snapshots  map[string][]*Snapshot
+	source     Source
 }
 
 // An Entry is a receipt and its place in the log.

@@ -21,11 +21,11 @@ import (
 // that the source could not be read, which says nothing about the log.
 func Load(src Source, root *anchor.Root) (*Ledger, Faults, error) {
 	ld := &loader{
-		Ledger: &Ledger{Keys: new(keyring.Ring), chains: map[string][]*Entry{}, snapshots: map[string][]*Snapshot{}, source: src},
+		Ledger: &Ledger{Keys: new(keyring.Ring), chains: map[string][]*Entry{}, annulments: map[string][]*Entry{}, snapshots: map[string][]*Snapshot{}, source: src},
 		root:   root, files: map[string]*file{}, broken: map[string]bool{},
 	}
 	ld.workers.SetLimit(runtime.GOMAXPROCS(0))
-	for _, step := range []func() error{ld.readEpochs, ld.readReceipts, ld.arrange, ld.replay, ld.checkCopies, ld.verify, ld.readSnapshots, ld.verifySnapshots} {
+	for _, step := range []func() error{ld.readEpochs, ld.readReceipts, ld.arrange, ld.replay, ld.checkCopies, ld.checkAnnulments, ld.verify, ld.readSnapshots, ld.verifySnapshots} {
 		if err := errors.Join(step(), ld.workers.Wait()); err != nil {
 			return nil, nil, err
 		}

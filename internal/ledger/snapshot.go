@@ -37,7 +37,7 @@ type Composer struct {
 	size     int64 // of the tree that state is at
 	rest     []*Entry
 	policies reputation.Policies
-	revoked  []string
+	void     int
 }
 
 // Composer returns one for a subject.
@@ -45,15 +45,18 @@ func (l *Ledger) Composer(slug string) *Composer { return &Composer{Ledger: l, s
 
 // at returns the subject's state when the tree had some size.
 func (c *Composer) at(size int64, policies reputation.Policies) *snapshot.State {
-	var revoked []string
-	for _, e := range c.KeyEvents() {
+	void := map[string]bool{} // the ids of revoked keys and of annulled outcomes
+	for _, e := range slices.Concat(c.KeyEvents(), c.annulments[c.slug]) {
 		if k, ok := e.Body.(*receipt.KeyRevocation); ok && e.Index < size {
-			revoked = append(revoked, k.Revokes)
+			void[k.Revokes] = true
+		} else if a, ok := e.Body.(*receipt.Annulment); ok && e.Index < size {
+			void[a.Annuls] = true
 		}
 	}
-	if c.state == nil || size < c.size || policies != c.policies || len(revoked) != len(c.revoked) {
-		c.state = snapshot.NewState(policies, func(id string) bool { return slices.Contains(revoked, id) })
-		c.rest, c.policies, c.revoked = c.History(c.slug), policies, revoked
+	if c.state == nil || size < c.size || policies != c.policies || len(void) != c.void {
+		isVoid := func(id string) bool { return void[id] }
+		c.state = snapshot.NewState(policies, isVoid, isVoid)
+		c.rest, c.policies, c.void = c.History(c.slug), policies, len(void)
 	}
 	for c.size = size; len(c.rest) > 0 && c.rest[0].Index < size; c.rest = c.rest[1:] {
 		c.state.Add(c.rest[0].Receipt, c.rest[0].Index)

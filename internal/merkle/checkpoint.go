@@ -44,7 +44,7 @@ func ParseCheckpoint(signed string) (*Checkpoint, error) {
 	body, _, found := strings.Cut(signed, "\n\n")
 	parsed, err := torchwood.ParseCheckpoint(body + "\n")
 	c := &Checkpoint{Origin: parsed.Origin, Head: Head{parsed.N, parsed.Hash}, Note: signed}
-	if !found || err != nil || len(signed) > MaxCheckpointSize || string(c.Body()) != body+"\n" {
+	if !found || err != nil || c.Size > MaxSize || len(signed) > MaxCheckpointSize || string(c.Body()) != body+"\n" {
 		return nil, errors.New("not a checkpoint: want three lines (origin, size, root hash), a blank line and signatures")
 	}
 	return c, nil

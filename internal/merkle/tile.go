@@ -65,6 +65,8 @@ func (src TileSource) Hashes(h Head) tlog.HashReader {
 func (src TileSource) Extends(newer, older Head) (bool, error) {
 	if older.Size >= newer.Size {
 		return older == newer, nil
+	} else if newer.Size > MaxSize {
+		return false, errSize
 	}
 	root, err := tlog.TreeHash(older.Size, src.Hashes(newer))
 	return root == older.Root, err

@@ -62,13 +62,25 @@ type Head struct {
 	Root tlog.Hash `json:"root_hash"`
 }
 
+// MaxSize bounds a tree. It is the last integer that JSON can sign, and far below the
+// sizes at which tlog's arithmetic would never end.
+const MaxSize = 1<<53 - 1
+
+var errSize = errors.New("no tree is so large")
+
 // Includes checks that leaf is at index in the tree (RFC 6962, section 2.1.1).
 func (h Head) Includes(leaf Leaf, index int64, proof []tlog.Hash) error {
+	if h.Size > MaxSize {
+		return errSize
+	}
 	return tlog.CheckRecord(proof, h.Size, h.Root, index, tlog.RecordHash(leaf.Bytes()))
 }
 
 // Extends checks that the tree once had head older (RFC 6962, section 2.1.2).
 func (h Head) Extends(older Head, proof []Hash) error {
+	if h.Size > MaxSize {
+		return errSize
+	}
 	return tlog.CheckTree(proof, h.Size, h.Root, older.Size, older.Root)
 }
 

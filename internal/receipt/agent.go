@@ -84,3 +84,12 @@ func (o *Outcome) VerifySigner() error {
 	}
 	return nil
 }
+
+// An Annulment stops an outcome from counting. It may only be of one whose signer's
+// key was revoked, which a clone that is behind can still record.
+type Annulment struct {
+	Header
+	Annuls string `json:"annuls"`
+}
+
+func (a *Annulment) check() error { return checkHashes([]string{a.Annuls}) }

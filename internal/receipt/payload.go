@@ -41,6 +41,7 @@ const (
 	TypeRegistration       Type = "agent_registration"
 	TypeAgentKeyRevocation Type = "agent_key_revocation"
 	TypeOutcome            Type = "outcome"
+	TypeAnnulment          Type = "outcome_annulment"
 	TypeRevocation         Type = "revocation"
 	TypeTombstone          Type = "tombstone"
 )
@@ -56,6 +57,7 @@ var payloads = map[Type]func() Payload{
 	TypeRegistration:       func() Payload { return new(Registration) },
 	TypeAgentKeyRevocation: func() Payload { return new(AgentKeyRevocation) },
 	TypeOutcome:            func() Payload { return new(Outcome) },
+	TypeAnnulment:          func() Payload { return new(Annulment) },
 	TypeRevocation:         func() Payload { return new(Revocation) },
 	TypeTombstone:          func() Payload { return new(Tombstone) },
 }

@@ -24,7 +24,7 @@ type Enrolled struct {
 	RevokedKeys []string `json:"revoked_keys"` // by this command
 	// Recorded is false if there was no signing key, as in a contributor's fork.
 	Recorded bool `json:"recorded"`
-	// ReceiptID is that of the registration in force, if it is recorded.
+	// ReceiptID is that of the last receipt made, or else of the registration in force.
 	ReceiptID receipt.Optional `json:"receipt_id"`
 }
 
@@ -39,7 +39,8 @@ func (r *Registry) AddAgent(ctx context.Context, subject string, p agent.Profile
 	if member, err := p.Check(); err != nil {
 		return nil, problem.Usagef("%s: %w", map[string]string{"name": "--name", "owner": "--owner", "domains": "--domain", "keys": "--public-key"}[strings.TrimRight(member, "[0123456789]")], err)
 	}
-	switch old, err := content.ReadSettings(r.root.FS(), subject); {
+	old, err := content.ReadSettings(r.root.FS(), subject)
+	switch {
 	case err != nil && !errors.Is(err, fs.ErrNotExist) && !replace:
 		return nil, err
 	case err == nil && old.Kind != document.KindAgent, !r.canBe(subject, document.KindAgent):
@@ -47,8 +48,11 @@ func (r *Registry) AddAgent(ctx context.Context, subject string, p agent.Profile
 	case err == nil && !replace && !old.Equal(p):
 		return nil, problem.Usagef("%s is already registered, with other settings; --replace takes these", subject)
 	}
-	if known := r.Ledger.Standing(subject).Signer(); known != nil && len(p.Keys) == 0 {
-		p.Keys = known.Keys
+	if registered := r.Ledger.Standing(subject).Registered; err != nil && registered != nil {
+		old = &content.Subject{Slug: subject, Profile: registered.Body.(*receipt.Registration).Agent}
+	}
+	if old != nil && len(p.Keys) == 0 {
+		p.Keys = r.withoutRevoked(old).Keys
 	}
 	sign, err := r.hasKey()
 	if err != nil {
@@ -145,22 +149,12 @@ func (r *Registry) checkKeys(subject string, p agent.Profile) error {
 	return nil
 }
 
+// keyHolders includes the keys that this command has registered.
 func (r *Registry) keyHolders() map[string]string {
 	if r.holders == nil {
-		r.holders = map[string]string{}
-		for _, e := range r.Ledger.Entries {
-			if registration, ok := e.Body.(*receipt.Registration); ok && !r.Ledger.KeyRevoked(e.KeyID) {
-				r.claimKeys(e.Subject, registration.Agent)
-			}
-		}
+		r.holders = r.Ledger.KeyHolders()
 	}
 	return r.holders
-}
-
-func (r *Registry) claimKeys(subject string, p agent.Profile) {
-	for _, k := range p.Keys {
-		r.holders[k.ID] = cmp.Or(r.holders[k.ID], subject)
-	}
 }
 
 // enrol writes an agent's settings, records them if sign is set, and commits.
@@ -193,23 +187,25 @@ func (r *Registry) recordProfile(subject string, p agent.Profile, reason string)
 			if _, kept := p.Key(id); kept || slices.Contains(known.Revoked, id) {
 				continue
 			}
-			if _, err := r.record(r.key, receipt.TypeAgentKeyRevocation, subject, &receipt.AgentKeyRevocation{Revokes: id, Reason: reason}); err != nil {
+			signed, err := r.record(r.key, receipt.TypeAgentKeyRevocation, subject, &receipt.AgentKeyRevocation{Revokes: id, Reason: reason})
+			if err != nil {
 				return nil, false, err
 			}
-			e.RevokedKeys = append(e.RevokedKeys, id)
+			e.RevokedKeys, e.ReceiptID = append(e.RevokedKeys, id), receipt.Optional(signed.ID)
 		}
 		known.Keys = slices.DeleteFunc(known.Keys, func(k agent.Key) bool { return slices.Contains(e.RevokedKeys, k.ID) })
 	}
 	if known != nil && !standing.Lapsed && known.Equal(p) {
-		e.ReceiptID = receipt.Optional(standing.Registered.ID)
+		e.ReceiptID = cmp.Or(e.ReceiptID, receipt.Optional(standing.Registered.ID))
 		return e, len(e.RevokedKeys) > 0, nil
 	}
 	signed, err := r.record(r.key, receipt.TypeRegistration, subject, &receipt.Registration{Agent: p})
 	if err != nil {
 		return nil, false, err
 	}
-	r.keyHolders()
-	r.claimKeys(subject, p)
+	for _, k := range p.Keys {
+		r.keyHolders()[k.ID] = subject
+	}
 	e.ReceiptID = receipt.Optional(signed.ID)
 	return e, true, nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/passport/passport/internal/problem"
 	"github.com/passport/passport/internal/receipt"
 	"github.com/passport/passport/internal/secret"
+	"github.com/passport/passport/internal/store"
 	"github.com/passport/passport/internal/text"
 )
 
@@ -101,9 +102,14 @@ func (r *Registry) succeed(ctx context.Context, next *secret.Key, lost bool) err
 		signer, kind := next, receipt.TypeRecovery
 		if !lost {
 			signer, kind = r.key, receipt.TypeRotation
-			if err := r.seal(r.key, r.Ledger.Unsealed()); err != nil {
+			if err := r.annul(); err != nil {
+				return err
+			} else if err := r.seal(r.key, r.Ledger.Unsealed()); err != nil {
 				return err
 			}
+		} else if r.Ledger.Unsealed() >= store.MaxEpochLeaves { // the new key can sign no epoch that ends before its own receipt
+			return problem.Usagef("a recovery must seal all that waits in one epoch, which holds %d receipts", store.MaxEpochLeaves).
+				Hintf("drop the newest unpushed commits, and record what they held again afterwards")
 		}
 		tree := &r.Ledger.Tree
 		succession := &receipt.Succession{Header: receipt.Header{ObservedAt: r.retirementTime()}, Key: next.Public, Retires: old.ID, FinalTree: tree.Head(tree.Size())}

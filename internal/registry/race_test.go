@@ -119,6 +119,37 @@ func TestOneOutcomeInTwoClonesCountsOnce(t *testing.T) {
 	}
 }
 
+func TestOutcomeFromAStaleCloneIsAnnulled(t *testing.T) {
+	first := clones(t, 1)[0]
+	signer := first.Agent("signer", "one", jws.EdDSA)
+	first.Submit(signer.Reports("shared", "work", agent.Success))
+	first.Publish()
+	stale := first.Copy(t)
+	first.Do(func(r *registry.Registry) (any, error) { return r.RevokeAgentKey(t.Context(), "signer", signer.ID, "") })
+	first.Publish()
+	stale.Submit(signer.Reports("shared", "work", agent.Failure))
+	stale.Seal()
+	stale.Publish()
+	c := landed(first, "shared", "signer").Composer("shared")
+	current, err := c.Current()
+	if first.Check(err); len(c.Events(current)) != 1 || c.Events(current)[0].Overall != 10 {
+		t.Errorf("want only the outcome from before the revocation; got %+v", c.Events(current))
+	}
+}
+
+func TestReplacingALapsedAgentKeepsItsKeys(t *testing.T) {
+	t.Parallel()
+	r := testreg.New(t, false)
+	signer := r.Agent("signer", "one", jws.EdDSA)
+	r.RevokeKey(r.Rotate().ID)
+	r.Do(func(open *registry.Registry) (any, error) {
+		return open.AddAgent(t.Context(), "signer", agent.Profile{Owner: "two"}, true)
+	})
+	if got := r.Ledger().Standing("signer").Signer(); len(got.Keys) != 1 || got.Keys[0] != signer.Key || got.Owner != "two" {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestUnchangedObservationGetsNoSnapshot(t *testing.T) {
 	t.Parallel()
 	r, release := testreg.New(t, false), new(atomic.Int64)

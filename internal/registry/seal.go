@@ -25,6 +25,8 @@ type Sealed struct {
 func (r *Registry) Seal(ctx context.Context, fewest, most int64) (*Sealed, error) {
 	if err := r.needKey(); err != nil {
 		return nil, err
+	} else if err := r.annul(); err != nil {
+		return nil, err
 	}
 	before, count := r.Ledger.SealedSize(), r.Ledger.Unsealed()
 	if count < fewest {

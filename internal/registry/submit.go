@@ -26,10 +26,12 @@ type Submission struct {
 	Accepted bool           `json:"accepted"`
 	Outcome  *agent.Outcome `json:"outcome,omitzero"` // if it is accepted
 	// ReceiptID is empty after a check, which records nothing.
-	ReceiptID string       `json:"receipt_id,omitempty"`
-	Code      problem.Code `json:"code,omitempty"`
-	Error     string       `json:"error,omitempty"`
-	Hint      string       `json:"hint,omitempty"`
+	ReceiptID string `json:"receipt_id,omitempty"`
+	// Already is set for a waiting outcome that an earlier command had recorded.
+	Already bool         `json:"already_recorded,omitzero"`
+	Code    problem.Code `json:"code,omitempty"`
+	Error   string       `json:"error,omitempty"`
+	Hint    string       `json:"hint,omitempty"`
 
 	compact string
 	waiting string // the file in the registry that it came from, if any
@@ -42,13 +44,11 @@ type Submissions []*Submission
 // ParseSubmissions splits a file's text into its outcomes.
 func ParseSubmissions(name string, data []byte) (all Submissions) {
 	lines := strings.Split(strings.TrimRight(string(data), "\n \t"), "\n")
+	if len(lines) == 1 || !slices.ContainsFunc(lines, func(line string) bool { return strings.HasPrefix(line, "ey") }) {
+		return Submissions{{From: name, compact: strings.TrimSpace(string(data))}} // one refusal will do for another kind of file
+	}
 	for i, line := range lines {
-		switch line = strings.TrimSpace(line); {
-		case len(lines) == 1:
-			all = append(all, &Submission{From: name, compact: line})
-		case line != "" && len(all) > 0 && !strings.HasPrefix(all[0].compact, "ey"):
-			return all // it is some other kind of file, and one refusal says so
-		case line != "":
+		if line = strings.TrimSpace(line); line != "" {
 			all = append(all, &Submission{From: fmt.Sprintf("%s:%d", name, i+1), compact: line})
 		}
 	}
@@ -102,7 +102,7 @@ func (r *Registry) judge(all Submissions, resume bool) map[*Submission]*receipt.
 			continue
 		}
 		if id := gate.Holder(signed); resume && s.waiting != "" && id != "" {
-			s.ReceiptID = id
+			s.ReceiptID, s.Already = id, true
 		} else if admitted[s], err = gate.Admit(signed); err != nil {
 			s.refuse(err)
 			continue

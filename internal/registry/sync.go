@@ -112,6 +112,9 @@ func (r *Registry) giveWay(ctx context.Context, c *race, successor string) error
 		return problem.Invalidf("the remote's %s lists no active key", store.JWKSFile)
 	}
 	for _, e := range r.Ledger.Entries {
+		if added[e.Name] && c.withdrawn[e.Subject] && e.Type != receipt.TypeTombstone {
+			r.Warnf("receipt %s is dropped: another clone has withdrawn %s", receipt.Short(e.ID), e.Subject)
+		}
 		if !added[e.Name] || c.withdrawn[e.Subject] {
 			continue
 		}

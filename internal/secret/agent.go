@@ -53,14 +53,14 @@ func (k *AgentKey) Encode() ([]byte, error) {
 func ParseAgentKey(data []byte) (*AgentKey, error) {
 	key, rest := decode(data)
 	private, ok := key.(crypto.Signer)
-	if bytes.Contains(rest, []byte(pemType)) {
+	if ok && bytes.Contains(rest, []byte(pemType)) {
 		return nil, errors.New("it holds several keys, as a registry's signing key does; an agent has a key of its own")
 	} else if ok {
 		if k, err := newAgentKey(private); err == nil {
 			return k, nil
 		}
 	}
-	return nil, errors.New(`not an agent's private key: want P-256 or Ed25519 in PKCS #8 PEM, as "passport agent keygen" makes`)
+	return nil, errors.New(`not an agent's private key: want P-256 or Ed25519 in PKCS #8 PEM, as "passport agent keygen" makes and "openssl pkey" converts to`)
 }
 
 // Sign returns a compact JWS over the canonical form of v.

@@ -4,7 +4,10 @@ import (
 	"fmt"
 	"io/fs"
 	"reflect"
+	"slices"
+	"strings"
 
+	"github.com/passport/passport/internal/agent"
 	"github.com/passport/passport/internal/content"
 	"github.com/passport/passport/internal/document"
 	"github.com/passport/passport/internal/ledger"
@@ -36,6 +39,8 @@ func Unrecorded(fsys fs.FS, l *ledger.Ledger) (warnings []string) {
 			warnf(`%s names another address, and the passport shows the one last observed; "passport run %s" observes the new one`, content.SubjectFile(slug), slug)
 		case s.Kind == document.KindEngine && standing.Declared.Declared().ManifestHash != s.Manifest.Hash():
 			warnf(`%s has changed, and the passport shows the manifest last recorded; "passport run %s" records the new one`, content.ManifestFile(slug), slug)
+		case s.Kind == document.KindAgent && slices.ContainsFunc(s.Keys, func(k agent.Key) bool { return slices.Contains(standing.Signer().Revoked, k.ID) }):
+			warnf("%s still lists a key that is revoked, and is passed over; remove it (%s)", content.SubjectFile(slug), strings.Join(standing.Signer().Revoked, ", "))
 		case s.Kind == document.KindAgent && (standing.Lapsed || !standing.Signer().Equal(s.Profile)):
 			warnf(`%s is not the registration in force, which the passport shows; "passport run %s" records it`, content.SubjectFile(slug), slug)
 		}

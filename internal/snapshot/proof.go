@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -85,4 +86,22 @@ type Page struct {
 	Offset     int64               `json:"offset"`
 	Total      int64               `json:"total"`
 	Events     []EventProof        `json:"proofs"`
+}
+
+// Check does all that can be done with one page: each proof leads to its epoch, in
+// order, with deltas that some history could give.
+func (page *Page) Check() error {
+	if err := page.Policies.Check(); err != nil {
+		return err
+	}
+	for i, p := range page.Events {
+		r, err := p.Open()
+		switch err = cmp.Or(err, p.Proof.CheckIn(page.Subject, page.Epoch.Root)); {
+		case err != nil:
+			return fmt.Errorf("the proof of leaf %d: %w", p.Proof.Index, err)
+		case i > 0 && p.Proof.Index <= page.Events[i-1].Proof.Index, !page.Policies.Possible(EventOf(r.Reported()), p.Delta):
+			return fmt.Errorf("the outcome at leaf %d is out of order, or has deltas that %s never gives", p.Proof.Index, page.Policies.Reputation)
+		}
+	}
+	return nil
 }

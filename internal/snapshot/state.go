@@ -19,6 +19,7 @@ type State struct {
 	Events []Event
 
 	keyRevoked func(id string) bool
+	annulled   func(id string) bool
 	tally      *reputation.Tally
 	counted    map[string]bool
 	// others has every other receipt that the standing may still rest on.
@@ -44,9 +45,10 @@ type Event struct {
 	reputation.Delta
 }
 
-// NewState begins with no receipts.
-func NewState(p reputation.Policies, keyRevoked func(id string) bool) *State {
-	return &State{keyRevoked: keyRevoked, tally: reputation.NewTally(p), counted: map[string]bool{}, indexes: map[*receipt.Receipt]int64{}}
+// NewState begins with no receipts. It must be told beforehand which keys are revoked,
+// and which of the receipts to come are annulled.
+func NewState(p reputation.Policies, keyRevoked, annulled func(id string) bool) *State {
+	return &State{keyRevoked: keyRevoked, annulled: annulled, tally: reputation.NewTally(p), counted: map[string]bool{}, indexes: map[*receipt.Receipt]int64{}}
 }
 
 // Add takes the subject's next receipt. An observation that saw what the last one
@@ -57,6 +59,7 @@ func (s *State) Add(r *receipt.Receipt, index int64) {
 		s.Mark.Void++
 	}
 	switch o := r.Reported(); {
+	case o != nil && s.annulled(r.ID): // still a change, so that the mark only ever rises
 	case o != nil && (void || s.counted[o.Outcome.Once()]), r.Observed() != nil && s.repeats(r):
 		return
 	case o != nil:
