@@ -34,6 +34,9 @@ examine() {
 }
 
 "$bin/passport" init "$scratch/registry" --sample --url https://passport.github.io/passport --name "Sample registry" --anchor none
+examine example-lapsed "Example Lapsed Engine"
+first=$(passport keys rotate --json | sed -n 's/.*"retired_kid": "\(.*\)",/\1/p')
+passport keys revoke "$first" --reason "It was copied to a shared disk."
 examine example-value "Example Value Engine" -markets US,KR
 passport run example-value --endpoint "$endpoint" --allow-private --benchmark kr-v1
 examine example-flaky "Example Flaky Engine" -misbehave flaky
@@ -52,9 +55,19 @@ address=127.0.0.1:8642 # fixed, since it is part of what is observed
 passport add example-site --url "http://$address" --allow-private
 start example-server -addr $address
 passport run example-site
+passport add example-offline --url "http://$address/mcp" --allow-private
+passport run example-offline
 passport seal
+stop
+passport run example-site || [ $? -eq 3 ]
+passport add example-private --url "http://$address/mcp" --allow-private
+export SECRET=example
+start example-server -addr $address -token-env SECRET
+passport run example-private
 start example-server -addr $address -release 2
 passport run example-site
+stop
+passport run example-offline || [ $? -eq 3 ]
 RELEASE=2 passport run example-notes --allow-exec
 RELEASE=2 passport run example-notes --allow-exec --again
 

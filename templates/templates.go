@@ -4,7 +4,7 @@ package templates
 
 import "embed"
 
-// Files holds the HTML templates and the style sheet.
+// Files holds the HTML templates, and the styles and scripts that a site serves as they are.
 //
-//go:embed *.html *.css
+//go:embed *.html *.css *.js *.svg verify/*.js
 var Files embed.FS

@@ -61,7 +61,7 @@ func TestEveryValueOfABundleIsChecked(t *testing.T) {
 	}
 	var doc any
 	r.Check(json.Unmarshal(data, &doc))
-	mutations("$", doc, nil, func(path string) {
+	fixture.Mutations(doc, func(path string) {
 		// Sigstore's bundle has members that it does not sign, and a pin needs no creation receipt.
 		if strings.HasPrefix(path, "$.anchor.anchor.bundle") || path == "$.keyEvents" {
 			return

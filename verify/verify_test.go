@@ -3,15 +3,13 @@ package verify_test
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
-	"maps"
 	"os"
-	"slices"
 	"strings"
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/passport/passport/internal/fixture"
 	"github.com/passport/passport/internal/fixture/fakelog"
 	"github.com/passport/passport/internal/fixture/testreg"
 	"github.com/passport/passport/internal/registry"
@@ -44,40 +42,6 @@ func expect(t *testing.T, data []byte, opts verify.Options, want verify.Verdict,
 	return result
 }
 
-// mutations calls visit once for each value in doc, while that value is changed.
-func mutations(path string, node any, set func(any), visit func(path string)) {
-	try := func(v any) {
-		set(v)
-		visit(path)
-		set(node)
-	}
-	switch n := node.(type) {
-	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(n)) {
-			mutations(path+"."+key, n[key], func(v any) { n[key] = v }, visit)
-		}
-		n["extra"] = true
-		visit(path + ".extra")
-		delete(n, "extra")
-	case []any:
-		for i := range n {
-			mutations(fmt.Sprintf("%s[%d]", path, i), n[i], func(v any) { n[i] = v }, visit)
-		}
-		if len(n) > 0 {
-			try(n[1:])
-		}
-	case string:
-		middle := len(n) / 2
-		try(n[:middle] + map[bool]string{true: "1", false: "0"}[n != "" && n[middle] == '0'] + n[min(middle+1, len(n)):])
-	case float64:
-		try(n + 1)
-	case bool:
-		try(!n)
-	case nil:
-		try("x")
-	}
-}
-
 func TestEveryValueIsChecked(t *testing.T) {
 	r := testreg.New(t, true)
 	opts := pin(r)
@@ -107,7 +71,7 @@ func tryEveryValue(t *testing.T, r *testreg.Registry, opts verify.Options) {
 	var doc any
 	r.Check(json.Unmarshal(r.Read(passportFile), &doc))
 	tried := 0
-	mutations("$", doc, nil, func(path string) {
+	fixture.Mutations(doc, func(path string) {
 		// Sigstore leaves these members of a bundle unsigned, and nothing shows
 		// them. Without key events, the passport is one for a newer pin.
 		for _, free := range []string{".publicKey.hint", ".inclusionProof.treeSize", ".inclusionProof.rootHash", "$.key_events"} {

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -47,6 +48,7 @@ a checkpoint with --save, and give it to later audits with --since.`,
 					target = "."
 				}
 			}
+			opts.Now = time.Now()
 			report, err := audit.Run(cmd.Context(), target, opts)
 			if err != nil {
 				return err
@@ -63,6 +65,7 @@ a checkpoint with --save, and give it to later audits with --since.`,
 	flags.StringVar(&opts.Issuer, "issuer", "", "the `URL` of the registry that you expect")
 	flags.StringVar(&sinceFile, "since", "", "a checkpoint or passport.json `file` from before, which the log must extend")
 	flags.StringVar(&saveFile, "save", "", "write the newest checkpoint to this `file` if the audit passes")
+	flags.DurationVar(&opts.MaxAge, "max-age", 0, "fail if the newest receipt is older than this `duration`, such as 72h")
 	readerRootFlag(cmd, &rootFile)
 	allowPrivateFlag(cmd, &opts.AllowPrivate)
 	return cmd

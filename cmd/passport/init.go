@@ -23,8 +23,8 @@ func (a *app) initCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "init [DIR] --url URL",
 		Short: "Create a registry and its signing key",
-		Long: `Init makes a folder a registry: a git repository with settings, benchmarks and
-the first receipt of its log. The key is saved outside it.
+		Long: `Init makes a folder a registry: a git repository with settings, benchmarks, GitHub
+workflows and the first receipt of its log. The key is saved outside it.
 
 A public HTTPS URL selects Sigstore's public log, whose entries are permanent.
 In a fork of this program, init replaces the sample. It replaces nothing else.`,
@@ -52,6 +52,7 @@ In a fork of this program, init replaces the sample. It replaces nothing else.`,
 	flags := cmd.Flags()
 	flags.StringVar(&plan.URL, "url", "", "where the site will be served; it becomes the issuer, which never changes")
 	flags.StringVar(&plan.Name, "name", "", "the registry's name on its pages (default: from the URL)")
+	flags.StringVar(&plan.Repository, "repository", "", "the `URL` that readers clone it from (default: from a github.io --url)")
 	flags.StringVar(&log.choice, "anchor", "", "`public` or none (default: public, if the URL is)")
 	flags.StringVar(&log.url, "rekor-url", "", "anchor in this Rekor log in place of the public one")
 	flags.IntVar(&log.version, "rekor-version", 1, "that log's version, 1 or 2")
@@ -79,6 +80,7 @@ func printCreated(c *registry.Created) {
 	} else {
 		sayf("It anchors in %s. Entries there are permanent; each is a hash, a signature and a public key.", c.AnchorURL)
 	}
+	sayf("On GitHub, its workflow publishes it once the environment github-pages has that key as the secret PASSPORT_SIGNING_KEY.")
 	sayf(`Next, in that folder: "passport add SLUG --url URL", or "passport add --manifest FILE" for an engine`)
 }
 

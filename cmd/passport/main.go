@@ -93,6 +93,7 @@ Exit status: 0 yes; 1 no (invalid, breaking, tampered); 2 bad usage or configura
 	group("Watch MCP servers, with no registry or key:", a.inspectCommand(), a.diffCommand(), a.lockCommand(), a.checkCommand())
 	group("Run a registry:", a.initCommand(), a.addCommand(), a.importCommand(), a.runCommand(), a.publishCommand(), a.serveCommand(), a.statusCommand())
 	group("The steps of publish:", a.sealCommand(), a.anchorCommand(), a.buildCommand())
+	group("Publish from GitHub:", a.ciCommand())
 	group("Agents and their outcomes:", a.agentCommand(), a.outcomeCommand())
 	group("Take something back:", a.revokeCommand(), a.withdrawCommand(), a.keysCommand())
 	group("Check a registry:", a.verifyCommand(), a.auditCommand(), a.reproduceCommand(), a.logCommand(), a.mcpCommand())

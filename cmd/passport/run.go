@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -12,12 +13,13 @@ import (
 	"github.com/passport/passport/internal/receipt"
 	"github.com/passport/passport/internal/registry"
 	"github.com/passport/passport/internal/report"
+	"github.com/passport/passport/internal/source"
 )
 
 func (a *app) runCommand() *cobra.Command {
 	var opts registry.RunOptions
 	var strict bool
-	var out, shard string
+	var out, shard, envFile string
 	cmd := &cobra.Command{
 		Use:   "run [SLUG...]",
 		Short: "Observe the subjects and commit signed receipts",
@@ -40,6 +42,9 @@ the key, and --from checks and signs that evidence and contacts nothing.`,
 				if opts.Shard, err = registry.ParseShard(shard); err != nil {
 					return err
 				}
+			}
+			if err := loadEnv(envFile); err != nil {
+				return err
 			}
 			access := registry.Write
 			if out != "" {
@@ -68,12 +73,25 @@ the key, and --from checks and signs that evidence and contacts nothing.`,
 	flags.StringVar(&out, "out", "", "write the evidence to this `folder`, and sign nothing")
 	flags.StringVar(&shard, "shard", "", "take only share `I/N` of the subjects, from 1/N to N/N")
 	flags.StringVar(&opts.From, "from", "", "sign the evidence in this `folder`")
+	flags.BoolVar(&opts.NoCommands, "no-commands", false, "leave out the stdio subjects, which have jobs of their own")
+	flags.StringVar(&envFile, "env-file", "", "a `file` of NAME=value lines, with the variables that subjects name")
 	timeoutFlag(cmd, &opts.Timeout)
 	allowPrivateFlag(cmd, &opts.AllowPrivate)
 	allowExecFlag(cmd, &opts.AllowExec)
 	cmd.MarkFlagsMutuallyExclusive("from", "out")
 	cmd.MarkFlagsMutuallyExclusive("from", "endpoint")
 	return cmd
+}
+
+func loadEnv(file string) error {
+	if file == "" {
+		return nil
+	}
+	variables, err := parseFile(file, source.MaxEnvFileSize, source.ParseEnvFile)
+	for name, value := range variables {
+		err = cmp.Or(err, os.Setenv(name, value))
+	}
+	return err
 }
 
 func warnUnobserved(outcomes registry.Outcomes) {

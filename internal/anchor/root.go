@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 
 	"github.com/sigstore/sigstore-go/pkg/root"
@@ -48,3 +49,13 @@ func ParseRoot(data []byte) (*Root, error) {
 
 // Logs returns the trusted logs by their id in hex.
 func (r *Root) Logs() map[string]*root.TransparencyLog { return r.material.RekorLogs() }
+
+// Lists reports whether an entry's URL is in one of the trusted logs.
+func (r *Root) Lists(entryURL string) bool {
+	for _, log := range r.Logs() {
+		if strings.HasPrefix(entryURL, strings.TrimSuffix(log.BaseURL, "/")+"/") {
+			return true
+		}
+	}
+	return false
+}

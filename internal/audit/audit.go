@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"time"
 
 	"github.com/passport/passport/internal/anchor"
 	"github.com/passport/passport/internal/content"
@@ -40,6 +41,9 @@ type Options struct {
 	Since        *merkle.Checkpoint
 	TrustedRoot  []byte // a trusted_root.json; nil for Sigstore's
 	AllowPrivate bool
+	// MaxAge, if set, is how long before Now the newest receipt may be dated.
+	MaxAge time.Duration
+	Now    time.Time
 }
 
 // A Report is the outcome of an audit.
@@ -145,7 +149,9 @@ func (a *auditor) accept(l *ledger.Ledger) {
 	}
 	a.anchors(l)
 	a.checkPin()
-	a.checkSince()
+	if a.checkSince(); a.MaxAge > 0 {
+		a.checkFresh()
+	}
 }
 
 func (a *auditor) anchors(l *ledger.Ledger) {
@@ -181,7 +187,11 @@ func (a *auditor) anchors(l *ledger.Ledger) {
 }
 
 func (a *auditor) conclude(last ledger.Check) {
-	for _, check := range slices.Concat(ledger.Checks, []ledger.Check{CheckPin, CheckCompleteness, last}) {
+	checks := slices.Concat(ledger.Checks, []ledger.Check{CheckPin, CheckCompleteness, last})
+	if a.MaxAge > 0 {
+		checks = append(checks, CheckFreshness)
+	}
+	for _, check := range checks {
 		if n := len(slices.DeleteFunc(slices.Clone(a.Faults), func(f ledger.Fault) bool { return f.Check != check })); n > 0 {
 			a.say(check, verify.Failed, "%s", text.Count(n, "fault"))
 		} else if _, said := a.outcomes[check]; !said {

@@ -20,11 +20,14 @@ import (
 
 // Config is content/registry.toml.
 type Config struct {
-	Name    string  `toml:"name"`
-	Issuer  string  `toml:"issuer"`
-	BaseURL string  `toml:"base_url"`
-	Anchor  Anchor  `toml:"anchor"`
-	Observe Observe `toml:"observe"`
+	Name    string `toml:"name"`
+	Issuer  string `toml:"issuer"`
+	BaseURL string `toml:"base_url"`
+	// Repository is where readers clone the registry from.
+	Repository string    `toml:"repository"`
+	Generator  Generator `toml:"generator"`
+	Anchor     Anchor    `toml:"anchor"`
+	Observe    Observe   `toml:"observe"`
 	// Policies are those that new snapshots are issued under.
 	Policies reputation.Policies `toml:"policies"`
 }
@@ -32,6 +35,8 @@ type Config struct {
 // Observe says how services are observed.
 type Observe struct {
 	UnchangedInterval string `toml:"unchanged_interval"`
+	// Shards is how many jobs the workflow observes with, or 0 for one per hundred subjects.
+	Shards int `toml:"shards"`
 }
 
 // defaultInterval is under a day, so that a daily run which starts early still leaves a receipt.
@@ -96,9 +101,10 @@ func CleanURL(raw string) (string, error) {
 
 // ReadConfig reads and checks content/registry.toml.
 func ReadConfig(fsys fs.FS) (*Config, error) {
-	c := &Config{Observe: Observe{defaultInterval}, Policies: reputation.Default}
+	c := &Config{Observe: Observe{UnchangedInterval: defaultInterval}, Policies: reputation.Default}
 	err := settings.Read(fsys, ConfigFile, c, "name", "issuer", "base_url", "anchor", "anchor.log", "anchor.url", "anchor.read_url", "anchor.timestamp_url",
-		"observe", "observe.unchanged_interval", "policies", "policies.reputation", "policies.network_value")
+		"observe", "observe.unchanged_interval", "policies", "policies.reputation", "policies.network_value",
+		"observe.shards", "repository", "generator", "generator.repository", "generator.revision", "generator.version")
 	if err != nil {
 		return nil, err
 	}
@@ -113,6 +119,15 @@ func ReadConfig(fsys fs.FS) (*Config, error) {
 	}
 	if interval, err := time.ParseDuration(c.Observe.UnchangedInterval); err != nil || interval < 0 {
 		return nil, fieldError(ConfigFile, "observe.unchanged_interval", errors.New(`want hours, minutes or seconds, such as "20h"`))
+	}
+	if _, err := CleanURL(c.Repository); c.Repository != "" && err != nil {
+		return nil, fieldError(ConfigFile, "repository", err)
+	}
+	if key, err := c.Generator.check(); err != nil {
+		return nil, fieldError(ConfigFile, "generator."+key, err)
+	}
+	if c.Observe.Shards < 0 || c.Observe.Shards > MaxJobs {
+		return nil, fieldError(ConfigFile, "observe.shards", fmt.Errorf("want a number from 1 to %d", MaxJobs))
 	}
 	if err := c.Policies.Check(); err != nil {
 		return nil, fieldError(ConfigFile, "policies", err)
@@ -145,6 +160,16 @@ issuer = %s
 # Where the site is served. Change it when the site moves.
 base_url = %s
 
+# Where readers can clone this registry. A github.io issuer implies it.
+repository = %s
+
+[generator]
+# The program that the workflows run: a git URL and a commit or tag in it, or "." for
+# the source in this repository. They refuse it unless it has this version.
+repository = %s
+revision = %s
+version = %s
+
 [observe]
 # A service that has not changed gets a receipt at most this often.
 unchanged_interval = %q
@@ -157,7 +182,8 @@ network_value = %q
 [anchor]
 # "rekor-v1", "rekor-v2" or "none". Entries in a log are permanent.
 log = %s
-`, quote(c.Name), quote(c.Issuer), quote(c.BaseURL), defaultInterval, reputation.Default.Reputation, reputation.Default.NetworkValue, quote(c.Anchor.Log))
+`, quote(c.Name), quote(c.Issuer), quote(c.BaseURL), quote(c.Repository), quote(c.Generator.Repository), quote(c.Generator.Revision), quote(c.Generator.Version),
+		defaultInterval, reputation.Default.Reputation, reputation.Default.NetworkValue, quote(c.Anchor.Log))
 	for _, field := range [][2]string{{"url", c.Anchor.URL}, {"read_url", c.Anchor.ReadURL}, {"timestamp_url", c.Anchor.TimestampURL}} {
 		if field[1] != "" {
 			out = fmt.Appendf(out, "%s = %s\n", field[0], quote(field[1]))

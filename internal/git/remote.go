@@ -23,6 +23,11 @@ type Upstream struct {
 // HasRemote reports whether the repository knows of any other.
 func (r *Repo) HasRemote(ctx context.Context) bool { return r.ask(ctx, "remote") != "" }
 
+// Branch returns the one that is checked out, or "".
+func (r *Repo) Branch(ctx context.Context) string {
+	return r.ask(ctx, "symbolic-ref", "--quiet", "--short", "HEAD")
+}
+
 // Upstream returns where the current branch goes, or nil if there is no remote.
 func (r *Repo) Upstream(ctx context.Context) (*Upstream, error) {
 	out, err := r.line(ctx, "remote")
@@ -30,7 +35,7 @@ func (r *Repo) Upstream(ctx context.Context) (*Upstream, error) {
 	if err != nil || len(remotes) == 0 {
 		return nil, err
 	}
-	local := r.ask(ctx, "symbolic-ref", "--quiet", "--short", "HEAD")
+	local := r.Branch(ctx)
 	if local == "" {
 		return nil, problem.Usagef("no branch is checked out, so there is nowhere to push").Hintf(`"git switch" to the registry's branch`)
 	}

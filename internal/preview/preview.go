@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"golang.org/x/net/netutil"
+
+	"github.com/passport/passport/internal/site"
 )
 
 // maxConnections bounds a server's memory, since each may hold a request's body.
@@ -42,17 +44,37 @@ func Handler(dir string) http.Handler {
 		}
 		defer root.Close()
 		w.Header().Set("Cache-Control", "no-cache")
+		setHeaders(w.Header(), r.URL.Path)
 		name := path.Join(".", strings.TrimPrefix(path.Clean(r.URL.Path), "/"))
 		info, err := root.Stat(name)
 		if err == nil && info.IsDir() {
 			_, err = root.Stat(path.Join(name, "index.html"))
 		}
 		if err == nil {
+			// A file's time is to the second, and a site can be built twice in one.
+			r.Header.Del("If-Modified-Since")
 			http.FileServerFS(root.FS()).ServeHTTP(w, r)
 			return
 		}
 		page, _ := fs.ReadFile(root.FS(), "404.html") // the status says enough without it
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
 		w.WriteHeader(http.StatusNotFound)
 		_, _ = w.Write(page)
 	})
+}
+
+// setHeaders does what the site's _headers asks.
+func setHeaders(h http.Header, name string) {
+	for _, rule := range site.HeaderRules {
+		prefix, suffix, wild := strings.Cut(rule.Pattern, "*")
+		if name != rule.Pattern && (!wild || !strings.HasPrefix(name, prefix) || !strings.HasSuffix(name, suffix)) {
+			continue
+		}
+		for _, header := range rule.Headers {
+			// A clone's site is for its owner, and not for other origins' scripts.
+			if key, value, _ := strings.Cut(header, ": "); key != "Access-Control-Allow-Origin" {
+				h.Set(key, value)
+			}
+		}
+	}
 }

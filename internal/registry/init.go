@@ -9,9 +9,12 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/mod/module"
 
 	"github.com/passport/passport/internal/atomicfile"
 	"github.com/passport/passport/internal/content"
@@ -25,14 +28,16 @@ import (
 	"github.com/passport/passport/internal/site"
 	"github.com/passport/passport/internal/store"
 	"github.com/passport/passport/internal/text"
+	"github.com/passport/passport/internal/version"
 )
 
 // A Plan is the choices that make a new registry.
 type Plan struct {
-	URL, Name string
-	Anchor    content.Anchor
-	Trust     Trust
-	Sample    bool
+	URL, Name  string
+	Repository string
+	Anchor     content.Anchor
+	Trust      Trust
+	Sample     bool
 }
 
 // Created describes a new registry.
@@ -96,15 +101,19 @@ func Init(ctx context.Context, dir string, plan Plan, opts Options) (*Created, e
 			return nil, err
 		}
 	}
+	if config.Generator = generator(); plan.Sample || len(sample) > 0 && r.exists("cmd/passport") {
+		config.Generator.Repository, config.Generator.Revision = content.OwnSource, ""
+	}
 	r.use(config, new(ledger.Ledger))
 	written, err := r.scaffold(trustedRoot)
-	if err == nil {
+	workflows, workflowErr := r.writeWorkflows(ctx, false)
+	if err = errors.Join(err, workflowErr); err == nil {
 		err = r.create(key, plan.Sample)
 	}
 	if err != nil {
 		return nil, err
 	}
-	if err := r.commit(ctx, "Create the registry", append(written, sample...)...); err != nil {
+	if err := r.commit(ctx, "Create the registry", slices.Concat(written, workflows, sample)...); err != nil {
 		return nil, problem.Unknownf("%w", err).Hintf("the registry is complete, and its key is %s: mend that, and commit the files yourself", place)
 	}
 	return &Created{dir, config.Issuer, key.ID, place.String(), isNew, config.Anchor.Log, config.Anchor.URL, len(sample) > 0}, nil
@@ -122,8 +131,27 @@ func (p Plan) config() (*content.Config, error) {
 		flags := map[string]string{"url": "--rekor-url", "read_url": "--rekor-read-url", "timestamp_url": "--timestamp-url", "log": "--anchor"}
 		return nil, problem.Usagef("%s: %w", flags[key], err)
 	}
+	if _, err := content.CleanURL(p.Repository); p.Repository != "" && err != nil {
+		return nil, problem.Usagef("--repository: %w", err)
+	}
 	u, _ := url.Parse(issuer) // CleanURL has parsed it
-	return &content.Config{Name: cmp.Or(strings.TrimSpace(p.Name), u.Host+u.Path), Issuer: issuer, BaseURL: issuer, Anchor: p.Anchor}, nil
+	return &content.Config{Name: cmp.Or(strings.TrimSpace(p.Name), u.Host+u.Path), Issuer: issuer, BaseURL: issuer, Repository: p.Repository, Anchor: p.Anchor}, nil
+}
+
+// generator pins this very program: by its commit if the build knows that, since a tag can move.
+func generator() content.Generator {
+	g := content.Generator{Repository: "https://" + version.Module, Revision: "v" + version.Number, Version: version.Number}
+	if info, ok := debug.ReadBuildInfo(); ok {
+		if revision, err := module.PseudoVersionRev(info.Main.Version); err == nil {
+			g.Revision = revision
+		}
+		for _, s := range info.Settings {
+			if s.Key == "vcs.revision" {
+				g.Revision = s.Value
+			}
+		}
+	}
+	return g
 }
 
 // sampleIn returns the paths of the sample registry in dir, or none if there is

@@ -23,6 +23,7 @@ type RunOptions struct {
 	Shard                          Shard
 	Endpoint, Benchmark            string
 	Again, AllowPrivate, AllowExec bool
+	NoCommands                     bool          // leaves out the stdio subjects
 	Timeout                        time.Duration // of one request
 	// From is a folder that [Registry.Gather] wrote, to be signed in place of a new look.
 	From string

@@ -67,6 +67,9 @@ func (r *Registry) schedule(opts RunOptions) ([]*task, error) {
 			tasks = append(tasks, &task{Subject: &content.Subject{Slug: slug}, failure: err, untried: true, misconfigured: true})
 			continue
 		}
+		if opts.NoCommands && len(s.Command) > 0 {
+			continue
+		}
 		standing := r.Ledger.Standing(s.Slug)
 		if !r.canBe(s.Slug, s.Kind) {
 			return nil, errOtherKind(s.Slug)

@@ -163,8 +163,8 @@ func (d *deployment) compareFile(ctx context.Context, name string, want digest, 
 		return Extra, nil
 	}
 	switch data, err := d.Read(ctx, name, want.size); {
-	case absent(err) && (!rebuilt || name == site.NoJekyllFile && d.FS() == nil):
-		return "", nil // .nojekyll is a word to the host, which need not serve it
+	case absent(err) && (!rebuilt || (name == site.NoJekyllFile || name == site.HeadersFile) && d.FS() == nil):
+		return "", nil // those are words to the host, which need not serve them
 	case absent(err):
 		return Missing, nil
 	case err != nil && !errors.Is(err, text.ErrTooLarge):

@@ -1,6 +1,7 @@
 package site
 
 import (
+	"fmt"
 	"path"
 	"strings"
 
@@ -63,11 +64,14 @@ func (r *renderer) change(ref changeRef) error {
 		return err
 	}
 	name := ChangeFile(ref.Receipt)
-	return r.page(strings.TrimSuffix(name, ".json")+".html", "change.html", "A change to "+ref.Subject, struct {
-		*receipt.Receipt
-		Comparison *change.Comparison
-		Entries    []report.Entry
-		File       string
-		KeyRevoked bool
-	}{ref.Receipt, c.Comparison, report.Group(c.Changes), path.Base(name), r.ledger.KeyRevoked(ref.KeyID)})
+	return r.page(strings.TrimSuffix(name, ".json")+".html", "change.html", view{
+		Title: "A change to " + ref.Subject, Subject: ref.Subject, Description: fmt.Sprintf("Observed on %s: %s.", day(ref.ObservedAt), c.Summary),
+		Page: struct {
+			*receipt.Receipt
+			Comparison     *change.Comparison
+			Entries        []report.Entry
+			File, Previous string
+			KeyRevoked     bool
+		}{ref.Receipt, c.Comparison, report.Group(c.Changes), path.Base(name), string(ref.previous), r.ledger.KeyRevoked(ref.KeyID)},
+	})
 }

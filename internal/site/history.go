@@ -11,7 +11,7 @@ import (
 )
 
 // rowsPerPage is how much history a page has, or the passport at most.
-const rowsPerPage = 100
+const rowsPerPage = 50
 
 // A historyPage is some of a subject's receipts, newest first.
 type historyPage struct {
@@ -50,7 +50,7 @@ func (r *renderer) history(slug string) (page historyPage, err error) {
 		earlier := ""
 		if number > 0 {
 			earlier = fmt.Sprintf("history-%d.html", number)
-			if err := r.page("e/"+slug+"/"+earlier, "history.html", slug, page); err != nil {
+			if err := r.page("e/"+slug+"/"+earlier, "history.html", view{Title: "Earlier history of " + slug, Subject: slug, Page: page}); err != nil {
 				return page, err
 			}
 		}

@@ -1,9 +1,6 @@
 package site
 
 import (
-	"html/template"
-
-	"github.com/passport/passport/internal/content"
 	"github.com/passport/passport/internal/document"
 	"github.com/passport/passport/internal/engine"
 	"github.com/passport/passport/internal/ledger"
@@ -35,6 +32,8 @@ type Listing struct {
 	Results   []ListedResult     `json:"results"`
 	Service   *ListedService     `json:"service"`
 	Agent     *ListedAgent       `json:"agent"`
+
+	market string // an engine's first
 }
 
 // A ListedAgent is the newest registration of one.
@@ -104,6 +103,7 @@ func IndexOf(l *ledger.Ledger, name, baseURL string) (*Index, error) {
 			if err != nil {
 				return nil, err
 			}
+			listing.market = m.Strategy.Markets[0]
 			listing.Declared = &Declared{engine.SelfDeclared, m.Engine.Name, m.Engine.Version}
 		}
 		for _, e := range s.Exams {
@@ -112,22 +112,4 @@ func IndexOf(l *ledger.Ledger, name, baseURL string) (*Index, error) {
 		index.Subjects = append(index.Subjects, listing)
 	}
 	return index, nil
-}
-
-func (r *renderer) index() error {
-	index, err := IndexOf(r.ledger, r.config.Name, r.config.BaseURL)
-	if err != nil {
-		return err
-	}
-	intro, err := r.renderMarkdown(content.PageFile(content.IntroPage), "", 1)
-	if err != nil {
-		return err
-	}
-	if err := r.emitJSON(IndexFile, index); err != nil {
-		return err
-	}
-	return r.page("index.html", "index.html", "", struct {
-		*Index
-		Intro template.HTML
-	}{index, intro.HTML})
 }

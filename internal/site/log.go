@@ -1,6 +1,7 @@
 package site
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/passport/passport/internal/keyring"
@@ -8,16 +9,20 @@ import (
 	"github.com/passport/passport/internal/pack"
 )
 
+const keysPage = pack.Dir + "/keys.html"
+
 // shownEpochs is how many the page lists. The packs have all.
 const shownEpochs = 100
 
 // A logPage is the epochs and the keys, both newest first.
 type logPage struct {
-	Epochs   []*ledger.Epoch
-	Earlier  int // epochs that are left out
-	Unsealed int
-	Anchors  int
-	Keys     []*keyring.Key
+	Epochs         []*ledger.Epoch
+	Earlier        int // epochs that are left out
+	Unsealed       int
+	Anchors        int
+	Keys           []*keyring.Key
+	Events         []*ledger.Entry
+	Audit, Rebuild string // commands
 }
 
 func (r *renderer) log() error {
@@ -30,5 +35,6 @@ func (r *renderer) log() error {
 	p.Anchors, _ = l.Anchors()
 	slices.Reverse(p.Epochs)
 	slices.Reverse(p.Keys)
-	return r.page(pack.Dir+"/index.html", "log.html", "Log and keys", p)
+	p.Events, p.Audit, p.Rebuild = newestFirst(l.KeyEvents(), len(l.KeyEvents())), r.auditCommands(), r.rebuildCommands()
+	return cmp.Or(r.page(pack.Dir+"/index.html", "log.html", view{Title: "The log", Page: p}), r.page(keysPage, "keys.html", view{Title: "Keys", Page: p}))
 }

@@ -2,6 +2,7 @@ package site
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -66,7 +67,7 @@ func says(p surface.Part) (rows [][2]string) {
 		}
 	}
 	add("Name", schematree.Text(doc, "name"), schematree.Text(doc, "info", "title"), schematree.Text(doc, "host", "displayName"))
-	add("Version", schematree.Text(doc, "version"), schematree.Text(doc, "info", "version"))
+	add("Version", schematree.Text(doc, "version"), schematree.Text(doc, "info", "version"), number(doc, "info", "version"))
 	add("Description", schematree.Text(doc, "description"), schematree.Text(doc, "info", "description"))
 	add("Interface", schematree.Text(doc, "url"), schematree.Text(doc, "preferredTransport"))
 	for _, list := range [][]string{
@@ -85,6 +86,13 @@ func says(p surface.Part) (rows [][2]string) {
 		add("Security schemes", strings.Join(slices.Sorted(maps.Keys(schemes)), ", "))
 	}
 	return rows
+}
+
+// number returns a number as it was written, as a version is in YAML without quotes.
+func number(doc any, path ...string) string {
+	found, _ := schematree.At(doc, path...)
+	n, _ := found.(json.Number)
+	return string(n)
 }
 
 func viewOf(c surface.Capability) itemView {

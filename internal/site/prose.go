@@ -15,6 +15,7 @@ import (
 
 	"github.com/passport/passport/internal/content"
 	"github.com/passport/passport/internal/problem"
+	"github.com/passport/passport/internal/text"
 )
 
 // markdown leaves out raw HTML and script URLs, as goldmark does unless told
@@ -56,6 +57,9 @@ func (r *renderer) renderMarkdown(name, root string, lower int) (p prosePage, er
 		if len(limit.markup.FindAllIndex(source, limit.most+1)) > limit.most {
 			return p, problem.Usagef("%s: it has %s", name, limit.what).Hintf("split or simplify the page")
 		}
+	}
+	if content.SubjectOf(name) != "" { // which its subject may have written
+		source = []byte(text.Spelt(string(source)))
 	}
 	doc := markdown.Parser().Parse(mdtext.NewReader(source))
 	_ = ast.Walk(doc, func(node ast.Node, entering bool) (ast.WalkStatus, error) { // this walker never fails
@@ -110,7 +114,7 @@ func (r *renderer) loadProse() error {
 
 func (r *renderer) prose() error {
 	for _, p := range r.pages {
-		if err := r.page(p.Path, "page.html", p.Title, p); err != nil {
+		if err := r.page(p.Path, "page.html", view{Title: p.Title, Page: p}); err != nil {
 			return err
 		}
 	}

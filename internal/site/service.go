@@ -3,6 +3,7 @@ package site
 import (
 	"encoding/json"
 	"html/template"
+	"slices"
 	"strings"
 
 	"github.com/passport/passport/internal/canon"
@@ -12,8 +13,18 @@ import (
 
 func (r *renderer) addService(p *subjectPage) error {
 	slug := p.Subject.Slug
-	p.Latest, p.Proof = r.ledger.Standing(slug).Latest.Observed(), p.Observations[len(p.Observations)-1].Proofs
-	p.Parts = partViews(p.Inventory)
+	p.Latest, p.Parts = r.ledger.Standing(slug).Latest.Observed(), partViews(p.Inventory)
+	counts, nouns := map[string]int{}, []string(nil)
+	for _, c := range p.Capabilities {
+		if noun := surface.Noun(c.Kind); counts[noun] == 0 {
+			nouns = append(nouns, noun)
+		}
+		counts[surface.Noun(c.Kind)]++
+	}
+	slices.SortStableFunc(nouns, func(a, b string) int { return counts[b] - counts[a] })
+	for _, noun := range nouns {
+		p.Counts = append(p.Counts, text.Count(counts[noun], noun))
+	}
 	for _, c := range changesOf(r.ledger, slug) {
 		if err := r.change(c); err != nil {
 			return err

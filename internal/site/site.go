@@ -6,8 +6,13 @@
 package site
 
 import (
+	"cmp"
 	"fmt"
+	"html/template"
 	"io/fs"
+	"maps"
+	"slices"
+	"time"
 
 	"github.com/passport/passport/internal/canon"
 	"github.com/passport/passport/internal/content"
@@ -99,24 +104,40 @@ type renderer struct {
 	pages  []prosePage
 	hashes map[string]string
 	built  Built
+	// largest is the name of the largest file so far.
+	largest     string
+	largestSize int
+
+	summaries  []summary // by slug
+	newest     time.Time // the latest that any receipt claims
+	privateLog bool
 }
 
 // Render passes each file of the site to emit, [BuildFile] last.
 func (s *Site) Render(emit pack.Emit) (*Built, error) {
 	l := s.ledger
-	r := &renderer{Site: s, out: emit, hashes: map[string]string{}}
+	r := &renderer{Site: s, out: emit, hashes: map[string]string{}, privateLog: usesPrivateLog(l)}
+	r.newest = slices.MaxFunc(l.Entries, func(a, b *ledger.Entry) int { return cmp.Compare(a.ObservedAt, b.ObservedAt) }).Time()
 	r.built = Built{Subjects: len(l.Subjects()), TreeSize: l.SealedSize(), Unsealed: l.Unsealed(), Warnings: Unrecorded(s.fsys, l)}
-	for _, step := range []func() error{r.loadTheme, r.loadProse, r.subjects, r.index, r.prose, r.log, r.fixedFiles, r.static, r.buildFile} {
+	if pinned := s.config.Generator.Version; pinned != "" && pinned != version.Number {
+		r.built.Warnings = append(r.built.Warnings, fmt.Sprintf("%s pins generator %s and this is %s, so the workflow builds other bytes", content.ConfigFile, pinned, version.Number))
+	}
+	for _, step := range []func() error{
+		r.loadTheme, r.loadProse, r.loadIndex, r.subjects, r.directory, r.prose, r.log, r.sitemap, r.llms, r.fixedFiles, r.toolFiles, r.hostFiles, r.static, r.buildFile,
+	} {
 		if err := step(); err != nil {
 			return nil, err
 		}
 	}
+	r.built.Warnings = append(r.built.Warnings, hostWarnings(r.built.Files, r.built.Bytes, r.largest, r.largestSize)...)
 	return &r.built, nil
 }
 
 func (r *renderer) emit(name string, data []byte) error {
 	r.hashes[name] = canon.Hash(data)
-	r.built.Files++
+	if r.built.Files++; len(data) > r.largestSize {
+		r.largest, r.largestSize = name, len(data)
+	}
 	r.built.Bytes += int64(len(data))
 	return r.out(name, data)
 }
@@ -134,7 +155,8 @@ func (r *renderer) fixedFiles() error {
 	if err != nil {
 		return err
 	}
-	files := map[string][]byte{JWKSFile: jwks, WellKnownJWKS: jwks, NoJekyllFile: nil, styleSheet: r.theme.style}
+	files := map[string][]byte{JWKSFile: jwks, WellKnownJWKS: jwks, NoJekyllFile: nil}
+	maps.Copy(files, r.theme.assets)
 	schemas, err := fs.Glob(engine.Schemas, "schemas/*.json")
 	if err != nil {
 		return err
@@ -149,7 +171,10 @@ func (r *renderer) fixedFiles() error {
 			return err
 		}
 	}
-	return r.page("404.html", "notfound.html", "Not found", nil)
+	return cmp.Or(
+		r.feed("", r.config.Name, r.ledger.Entries),
+		r.page("verify/index.html", "verify.html", view{Title: "Verify a file", Page: r.rebuildCommands()}),
+		r.page("404.html", "notfound.html", view{Title: "Not found", Page: template.CSS(notFoundStyle)}))
 }
 
 func (r *renderer) buildFile() error {

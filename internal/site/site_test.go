@@ -3,15 +3,23 @@ package site_test
 import (
 	"bytes"
 	"encoding/json"
+	"encoding/xml"
+	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"os"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/passport/passport/internal/agent"
 	"github.com/passport/passport/internal/example"
 	"github.com/passport/passport/internal/fixture/testreg"
+	"github.com/passport/passport/internal/registry"
 	"github.com/passport/passport/internal/site"
 )
 
@@ -38,6 +46,22 @@ func TestTextStaysTextAndLinksResolve(t *testing.T) {
 	manifest, err := json.Marshal(m)
 	r.Check(err)
 	r.ExamineAs(e, string(manifest))
+	for _, edition := range []string{"", " and more"} {
+		server := mcp.NewServer(&mcp.Implementation{Name: markup, Title: markup, Version: markup}, &mcp.ServerOptions{Instructions: markup + edition})
+		schema := map[string]any{"type": "object", "properties": map[string]any{markup: map[string]any{"description": markup, "enum": []string{markup + edition}}}}
+		server.AddTool(&mcp.Tool{Name: "tool", Title: markup, Description: markup + edition, InputSchema: schema}, nil)
+		server.AddPrompt(&mcp.Prompt{Name: markup + edition, Description: markup, Arguments: []*mcp.PromptArgument{{Name: markup, Description: markup}}}, nil)
+		server.AddResource(&mcp.Resource{URI: "notes://a", Name: markup, Description: markup, MIMEType: markup}, nil)
+		host := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil))
+		r.ObserveAt("service", host.URL)
+		host.Close()
+	}
+	r.Do(func(open *registry.Registry) (any, error) {
+		return open.AddAgent(t.Context(), "helper", agent.Profile{Name: markup}, false)
+	})
+	r.Examine("revoked", "1.0.0", "")
+	r.Do(func(open *registry.Registry) (any, error) { return open.Revoke(t.Context(), "revoked", markup) })
+	r.Edit("content/registry.toml", `name = "`, `name = "<script>alert(1)</script>\u202e`)
 	r.Examine("gone", "1.0.0", "")
 	r.Withdraw("gone")
 	prose := []byte("# A <i>page</i>\n\n<script>alert(1)</script>\n\n[a](javascript:alert(1)) [b](&#106;avascript:alert(1)) [c](terms.md#x) <b onclick=\"x\">\n")
@@ -50,11 +74,17 @@ func TestTextStaysTextAndLinksResolve(t *testing.T) {
 	r.Check(err)
 	link := regexp.MustCompile(`(?:href|src)="([^"]*)"`)
 	for name, page := range files {
-		if path.Ext(name) != ".html" {
+		if !slices.Contains([]string{".html", ".xml", ".svg"}, path.Ext(name)) {
 			continue
 		}
-		if bad := regexp.MustCompile("<script|onclick=\"|avascript:|\u202e|\U000E0041").Find(page); bad != nil {
+		if bad := regexp.MustCompile("<script>|onclick=\"|avascript:|\u202e|\U000E0041").Find(page); bad != nil {
 			t.Errorf("%s has %q", name, bad)
+		}
+		if path.Ext(name) != ".html" {
+			if err := xml.Unmarshal(page, new(struct{})); err != nil {
+				t.Errorf("%s: %v", name, err)
+			}
+			continue
 		}
 		for _, required := range []string{"or a service is safe", "MostlyNo Engine Passport", "Content-Security-Policy"} {
 			if !bytes.Contains(page, []byte(required)) {
@@ -71,8 +101,11 @@ func TestTextStaysTextAndLinksResolve(t *testing.T) {
 			}
 		}
 	}
-	if page := string(files["e/alpha/index.html"]); strings.Count(page, "&lt;U+202E&gt;&lt;U+E0041&gt;") != 6 {
+	if page := string(files["e/alpha/index.html"]); strings.Count(page, `U+202E</span><span class="point">U+E0041`) != 6 {
 		t.Errorf("not every field shows its invisible characters:\n%s", page)
+	}
+	if feed := string(files["feed.xml"]); !strings.Contains(feed, "REVOKED: &lt;script&gt;") || !strings.Contains(feed, "e/service/changes/") {
+		t.Errorf("the feed lacks a revocation or a change:\n%s", feed)
 	}
 }
 
@@ -81,7 +114,7 @@ func TestTemplateOverride(t *testing.T) {
 	r.Write("templates/index.html", []byte("\ufeff{{template \"top\" .}}\r\nOurs"))
 	r.Write("templates/home.html", nil)
 	files, built, err := render(r)
-	if r.Check(err); !bytes.HasSuffix(files["index.html"], []byte("<main>\nOurs")) || len(built.Warnings) != 1 {
+	if r.Check(err); !bytes.HasSuffix(files["index.html"], []byte("<main id=\"main\">\nOurs")) || len(built.Warnings) != 1 {
 		t.Errorf("got %s with warnings %q", files["index.html"], built.Warnings)
 	}
 	r.Write("templates/log.html", []byte("{{.Nothing}}"))

@@ -31,6 +31,9 @@ func (r *renderer) static() error {
 			return nil
 		}
 		target := strings.TrimPrefix(name, content.StaticDir+"/")
+		if target == HeadersFile || target == robotsFile {
+			return nil // hostFiles has added it to ours
+		}
 		if top, _, _ := strings.Cut(strings.ToLower(target), "/"); r.hashes[strings.ToLower(target)] != "" || r.hashes[top] != "" || slices.Contains(reserved, top) {
 			return problem.Usagef("%s: the site uses that path itself", text.Visible(name)).Hintf("rename the file")
 		}

@@ -1,6 +1,7 @@
 package site
 
 import (
+	"cmp"
 	"fmt"
 	"html/template"
 	"slices"
@@ -15,18 +16,29 @@ import (
 // A subjectPage is a passport for people.
 type subjectPage struct {
 	*document.Passport
-	Declared *engine.Manifest
-	Exams    []examView
-	// Unexamined are the declared markets that have no result.
+	Summary   summary
+	First     string // the time of its first receipt
+	ReceiptID string // of its newest, whose Proof this is
+	Proof     document.Proofs
+	About     template.HTML
+	Timeline  timeline
+	History   historyPage
+	Trust     trustView
+	Commands  commands
+
+	// These are an engine's. Unexamined are the declared markets that have no result.
+	Declared   *engine.Manifest
+	Exams      []examView
+	Headline   *document.Exam
 	Unexamined []string
-	About      template.HTML
-	// These three are a service's.
-	Latest     *receipt.Observation
-	Proof      document.Proofs
-	Parts      []partView
-	Registered *receipt.Receipt // an agent's
-	History    historyPage
-	Trust      trustView
+	Redeclared *receipt.Receipt // the last to record another manifest than the one before
+	// These are a service's.
+	Latest *receipt.Observation
+	Parts  []partView
+	Counts []string
+	// These are an agent's.
+	Registered *receipt.Receipt
+	Edits      int
 }
 
 type examView struct {
@@ -37,15 +49,16 @@ type examView struct {
 }
 
 func (r *renderer) subjects() error {
-	for _, slug := range r.ledger.Subjects() {
-		if err := r.subject(slug); err != nil {
+	for _, s := range r.summaries {
+		if err := r.subject(s); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (r *renderer) subject(slug string) error {
+func (r *renderer) subject(sum summary) error {
+	slug := sum.Slug
 	for name, content := range Data(r.ledger, slug) {
 		data, err := content()
 		if err != nil {
@@ -59,19 +72,21 @@ func (r *renderer) subject(slug string) error {
 	if err != nil {
 		return err
 	}
-	name, p := "e/"+slug+"/index.html", &subjectPage{Passport: passport}
+	dir, history := "e/"+slug+"/", r.ledger.OwnHistory(slug)
+	p := &subjectPage{Passport: passport, Summary: sum, Timeline: timelineOf(r.ledger, history, r.newest), First: history[0].ObservedAt}
 	if p.History, err = r.history(slug); err != nil {
-		return err
-	}
-	if r.ledger.Withdrawn(slug) {
-		return r.page(name, "withdrawn.html", slug, p)
-	}
-	about, err := r.renderMarkdown(content.AboutFile(slug), "../../", 2)
-	if p.About = about.HTML; err != nil {
 		return err
 	}
 	if p.Trust, err = r.trust(slug); err != nil {
 		return err
+	}
+	p.Commands, p.ReceiptID = r.commandsFor(passport, p.Trust.Current), passport.LogOrder[len(passport.LogOrder)-1]
+	_, _, p.Proof = newestReceipt(passport)
+	if p.Kind != document.KindWithdrawn {
+		about, err := r.renderMarkdown(content.AboutFile(slug), "../../", 2)
+		if p.About = about.HTML; err != nil {
+			return err
+		}
 	}
 	switch p.Kind {
 	case document.KindEngine:
@@ -79,12 +94,14 @@ func (r *renderer) subject(slug string) error {
 	case document.KindService:
 		err = r.addService(p)
 	case document.KindAgent:
-		p.Registered = r.ledger.Standing(slug).Registered
+		p.Registered, p.Edits = r.ledger.Standing(slug).Registered, len(history)-1
 	}
 	if err != nil {
 		return err
 	}
-	return r.page(name, p.Kind+".html", slug, p)
+	return cmp.Or(
+		r.page(dir+"index.html", p.Kind+".html", view{Title: slug, Description: sum.Sentence(), Subject: slug, Page: p}),
+		r.feed(dir, slug+" · "+r.config.Name, history), r.emit(dir+"badge.svg", badge(sum)))
 }
 
 func (r *renderer) addEngine(p *subjectPage) (err error) {
@@ -105,6 +122,16 @@ func (r *renderer) addEngine(p *subjectPage) (err error) {
 	// In the manifest's order, with markets that it no longer declares last.
 	rank := func(v examView) int { return slices.Index(append(slices.Clip(markets), v.Market), v.Market) }
 	slices.SortStableFunc(p.Exams, func(a, b examView) int { return rank(a) - rank(b) })
+	p.Headline = standing.Headline(markets[0])
+	var last string
+	for _, e := range r.ledger.History(p.Subject.Slug) {
+		if d := e.Declared(); d != nil && d.ManifestHash != last {
+			if last != "" {
+				p.Redeclared = e.Receipt
+			}
+			last = d.ManifestHash
+		}
+	}
 	p.Unexamined = slices.DeleteFunc(slices.Clone(markets), func(market string) bool { return standing.Headline(market) != nil })
 	return nil
 }

@@ -2,11 +2,14 @@ package site
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"html/template"
 	"io/fs"
 	"path"
+	"reflect"
+	"regexp"
 	"strings"
 	"time"
 
@@ -23,24 +26,37 @@ import (
 
 const (
 	templatesDir    = "templates"
-	styleSheet      = "style.css"
 	maxTemplateSize = 256 << 10
 )
 
+// jsDoc matches the type annotations of a script. They are a sixth of their
+// size and of no use to a browser; the code itself is served as it is written.
+var jsDoc = regexp.MustCompile(`(?m)^ */\*\*(?:[^*]|\*[^/])*\*/\n|/\*\*(?:[^*]|\*[^/])*\*/ `)
+
 // A theme is the built-in templates, less those that the registry overrides.
 type theme struct {
-	pages *template.Template
-	style []byte
+	pages  *template.Template
+	assets map[string][]byte // styles, scripts and the icon, which are copied as they are
 }
 
 var functions = template.FuncMap{
-	"text":    foreignText,
-	"plain":   text.Visible,
-	"short":   func(hash any) string { return receipt.Short(fmt.Sprint(hash)) },
-	"object":  func(hash any) string { return pack.ObjectPath(fmt.Sprint(hash)) },
-	"count":   func(n int, noun string) string { return text.Count(n, noun) },
-	"day":     func(at string) string { return fmt.Sprintf("%.10s", at) },
-	"moment":  func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04:05 UTC") },
+	"text":     foreignText,
+	"plain":    text.Visible,
+	"short":    func(hash any) string { return receipt.Short(fmt.Sprint(hash)) },
+	"object":   func(hash any) string { return pack.ObjectPath(fmt.Sprint(hash)) },
+	"count":    func(n any, noun string) string { return text.Count(reflect.ValueOf(n).Int(), noun) },
+	"day":      day,
+	"date":     func(at string) template.HTML { return timeElement(at, day(at), "") },
+	"aged":     func(at string) template.HTML { return timeElement(at, day(at), ` class="age"`) },
+	"moment":   moment,
+	"hash":     hashElement,
+	"status":   statusWords,
+	"describe": describe,
+	"capital":  capital,
+	"tone":     classTone,
+	"signed": func(n int64) string {
+		return strings.Replace(strings.Replace(fmt.Sprintf("%+d", n), "+0", "0", 1), "-", "−", 1)
+	},
 	"page":    func(jsonPath string) string { return strings.TrimSuffix(jsonPath, ".json") + ".html" },
 	"address": address,
 	"noun":    surface.Noun,
@@ -48,24 +64,42 @@ var functions = template.FuncMap{
 	"words":   func(name any) string { return strings.ReplaceAll(fmt.Sprint(name), "_", " ") },
 }
 
+func timeElement(at, shown, attributes string) template.HTML {
+	return template.HTML(`<time datetime="` + template.HTMLEscapeString(at) + `"` + attributes + `>` + template.HTMLEscapeString(shown) + `</time>`)
+}
+
+func moment(t time.Time) template.HTML {
+	return timeElement(t.UTC().Format(time.RFC3339), t.UTC().Format("2006-01-02 15:04:05 UTC"), "")
+}
+
+// hashElement holds the whole of a hash. The style sheet shows its start, so selecting
+// it copies all, with or without scripts.
+func hashElement(hash any) template.HTML {
+	return template.HTML(`<code class="hash">` + template.HTMLEscapeString(text.Visible(fmt.Sprint(hash))) + `</code>`)
+}
+
 // foreignText shows what someone else wrote so that it can neither hide
 // characters nor change the direction of the text around it.
 func foreignText(v any) template.HTML {
-	var lines []string
-	for line := range strings.SplitSeq(fmt.Sprint(v), "\n") {
-		lines = append(lines, template.HTMLEscapeString(text.Visible(line)))
+	return template.HTML("<bdi>" + strings.ReplaceAll(markInvisible(template.HTMLEscapeString(strings.ReplaceAll(fmt.Sprint(v), "\x00", "\uFFFD"))), "\n", "<br>") + "</bdi>")
+}
+
+// markInvisible spells out such characters in HTML text, in a form that typed text cannot mimic.
+func markInvisible(html string) string {
+	var b strings.Builder
+	for _, r := range html {
+		if r != '\n' && text.Invisible(r) {
+			fmt.Fprintf(&b, `<span class="point">U+%04X</span>`, r)
+		} else {
+			b.WriteRune(r)
+		}
 	}
-	return template.HTML("<bdi>" + strings.Join(lines, "<br>") + "</bdi>")
+	return b.String()
 }
 
 func (r *renderer) loadTheme() error {
-	r.theme = &theme{pages: template.New("").Funcs(functions)}
-	builtIn, err := fs.ReadDir(templates.Files, ".")
-	if err != nil {
-		return err
-	}
-	for _, file := range builtIn {
-		name := file.Name()
+	r.theme = &theme{pages: template.New("").Funcs(functions), assets: map[string][]byte{}}
+	for _, name := range filesOf(templates.Files, ".") {
 		data, err := text.ReadFS(r.fsys, path.Join(templatesDir, name), maxTemplateSize)
 		if errors.Is(err, fs.ErrNotExist) {
 			data, err = text.ReadFS(templates.Files, name, maxTemplateSize)
@@ -73,19 +107,30 @@ func (r *renderer) loadTheme() error {
 		if err != nil {
 			return problem.Usagef("%w", err)
 		}
-		if name == styleSheet {
-			r.theme.style = data
+		if path.Ext(name) == ".js" {
+			r.theme.assets[name] = jsDoc.ReplaceAll(data, nil)
+		} else if path.Ext(name) != ".html" {
+			r.theme.assets[name] = data
 		} else if _, err := r.theme.pages.New(name).Parse(string(data)); err != nil {
 			return templateError(err)
 		}
 	}
-	own, _ := fs.ReadDir(r.fsys, templatesDir) // most registries have none
-	for _, file := range own {
-		if _, err := fs.Stat(templates.Files, file.Name()); err != nil && path.Ext(file.Name()) != ".go" && file.Name()[0] != '.' {
-			r.built.Warnings = append(r.built.Warnings, text.Visible(path.Join(templatesDir, file.Name()))+" is not used: only a file with the name of a built-in template overrides it")
+	for _, name := range filesOf(r.fsys, templatesDir) {
+		if _, err := fs.Stat(templates.Files, strings.TrimPrefix(name, templatesDir+"/")); err != nil && path.Ext(name) != ".go" && path.Base(name) != "package.json" && path.Base(name)[0] != '.' {
+			r.built.Warnings = append(r.built.Warnings, text.Visible(name)+" is not used: only a file with the name of a built-in template overrides it")
 		}
 	}
 	return nil
+}
+
+func filesOf(fsys fs.FS, dir string) (names []string) {
+	_ = fs.WalkDir(fsys, dir, func(name string, d fs.DirEntry, err error) error { // most registries have no such folder
+		if err == nil && !d.IsDir() {
+			names = append(names, name)
+		}
+		return nil
+	})
+	return names
 }
 
 func templateError(err error) error {
@@ -94,22 +139,32 @@ func templateError(err error) error {
 
 // A view is what every template is given.
 type view struct {
-	Title     string
+	Title string
+	// Description is for link previews. It has no word of a subject's own.
+	Description string
+	Subject     string // whose feed the page offers, if any
+	Page        any    // what the template is about
+
+	Path      string // of the page, within the site
+	URL       string
 	Root      string // the relative path from the page to the top of the site
 	Registry  *content.Config
 	Sample    bool
 	Pages     []prosePage
 	Notice    string
+	Policy    string
 	Generator string
-	Page      any // what the template is about
 }
 
-func (r *renderer) page(name, templateName, title string, about any) error {
+func (r *renderer) page(name, templateName string, v view) error {
+	v.Path, v.URL, v.Root = name, r.config.BaseURL+strings.TrimSuffix("/"+name, "index.html"), strings.Repeat("../", strings.Count(name, "/"))
+	if path.Base(name) != "index.html" {
+		v.URL = r.config.BaseURL + "/" + name
+	}
+	v.Registry, v.Sample, v.Pages, v.Notice, v.Policy, v.Generator = r.config, r.ledger.Sample, r.pages, document.Notice, policy, version.Number
+	v.Description = cmp.Or(v.Description, "Signed, dated records of what was observed of AI engines, MCP servers and agents.") + " Evidence, not endorsement."
 	var html bytes.Buffer
-	err := r.theme.pages.ExecuteTemplate(&html, templateName, view{
-		Title: title, Root: strings.Repeat("../", strings.Count(name, "/")), Registry: r.config, Sample: r.ledger.Sample,
-		Pages: r.pages, Notice: document.Notice, Generator: version.Number, Page: about,
-	})
+	err := r.theme.pages.ExecuteTemplate(&html, templateName, v)
 	if err != nil {
 		return templateError(err)
 	}

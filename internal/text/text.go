@@ -62,13 +62,27 @@ func tooLarge(limit int) error {
 // steers a terminal or the direction of text. Line breaks are among them, so
 // the result cannot pose as a second line of output.
 func Visible(s string) string {
-	if !strings.ContainsFunc(s, invisible) {
+	if !strings.ContainsFunc(s, Invisible) {
 		return s
 	}
 	var b strings.Builder
 	for _, r := range s {
-		if invisible(r) {
+		if Invisible(r) {
 			fmt.Fprintf(&b, "<U+%04X>", r)
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
+
+// Spelt is [Visible] for Markdown, whose lines and tabs it keeps, and in which angle
+// brackets would be taken for a tag.
+func Spelt(s string) string {
+	var b strings.Builder
+	for _, r := range s {
+		if r != '\n' && r != '\t' && Invisible(r) {
+			fmt.Fprintf(&b, "⟨U+%04X⟩", r)
 		} else {
 			b.WriteRune(r)
 		}
@@ -80,7 +94,7 @@ func Visible(s string) string {
 func VisibleJSON(doc string) string {
 	var b strings.Builder
 	for _, r := range doc {
-		if r < ' ' || !invisible(r) { // control characters can only be white space
+		if r < ' ' || !Invisible(r) { // control characters can only be white space
 			b.WriteRune(r)
 			continue
 		}
@@ -91,7 +105,8 @@ func VisibleJSON(doc string) string {
 	return b.String()
 }
 
-func invisible(r rune) bool {
+// Invisible reports whether [Visible] spells a character out.
+func Invisible(r rune) bool {
 	if r < utf8.RuneSelf {
 		return unicode.IsControl(r)
 	}

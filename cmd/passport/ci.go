@@ -1,0 +1,58 @@
+package main
+
+import (
+	"context"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/passport/passport/internal/registry"
+)
+
+func (a *app) ciCommand() *cobra.Command {
+	return parent("ci", "The steps of a registry's GitHub workflows", "  passport ci check", &cobra.Command{
+		Use: "check", Short: "Check every file that people edit, with no key or network",
+		Long: `Check reads each subject and benchmark as a run would, and renders the site without
+writing it. It lists the subjects that have no receipt yet, with what merging each
+would allow. "passport outcome check" does the same for outcomes.`,
+		Example: "  passport ci check", Args: cobra.NoArgs,
+		RunE: a.with(registry.Read, func(_ context.Context, r *registry.Registry, _ []string) error {
+			proposals, err := r.Review()
+			if err != nil {
+				return err
+			}
+			return a.result(map[string]any{"new_subjects": proposals}, func() {
+				for _, p := range proposals {
+					sayf("%s", strings.Join(append([]string{p.Subject + ": a new " + p.Kind}, p.Caution...), "; "))
+				}
+				sayf("The files are in order, and the site builds.")
+			})
+		}),
+	}, &cobra.Command{
+		Use: "plan", Short: "Divide a run among jobs: shards, and one for each stdio subject", Example: "  passport ci plan --json", Args: cobra.NoArgs,
+		RunE: a.with(registry.Read, func(_ context.Context, r *registry.Registry, _ []string) error {
+			jobs, err := r.Plan()
+			if err != nil {
+				return err
+			}
+			return a.result(jobs, func() {
+				for _, job := range jobs.Shards {
+					sayf("passport run --shard %s --no-commands --out DIR", job.Target)
+				}
+				for _, job := range jobs.Commands {
+					sayf("passport run %s --allow-exec --out DIR", job.Target)
+				}
+				sayf("passport run --from DIR")
+			})
+		}),
+	}, &cobra.Command{
+		Use: "workflows", Short: "Write this release's workflows over the registry's, and commit them", Example: "  passport ci workflows", Args: cobra.NoArgs,
+		RunE: a.with(registry.Write, func(ctx context.Context, r *registry.Registry, _ []string) error {
+			names, err := r.WriteWorkflows(ctx)
+			if err != nil {
+				return err
+			}
+			return a.result(map[string]any{"files": names}, func() { sayf("Wrote %s", strings.Join(names, ", ")) })
+		}),
+	})
+}

@@ -1,0 +1,44 @@
+package content
+
+import (
+	"cmp"
+	"errors"
+	"regexp"
+)
+
+// MaxJobs is how many jobs a matrix of GitHub's may have.
+const MaxJobs = 256
+
+// OwnSource is the [Generator.Repository] of a fork, which holds the program itself.
+const OwnSource = "."
+
+// Generator pins the program that a registry's workflows build and run.
+type Generator struct {
+	Repository string `toml:"repository"`
+	Revision   string `toml:"revision"`
+	Version    string `toml:"version"`
+}
+
+var plainName = regexp.MustCompile(`^([A-Za-z0-9][A-Za-z0-9._/+-]{0,99})?$`)
+
+func (g Generator) check() (key string, err error) {
+	switch _, err := CleanURL(g.Repository); {
+	case err != nil && g.Repository != "" && g.Repository != OwnSource:
+		return "repository", errors.New(`want the https URL of a git repository, or "." for this one`)
+	case !plainName.MatchString(g.Revision):
+		return "revision", errors.New("want a commit or a tag")
+	case !plainName.MatchString(g.Version):
+		return "version", errors.New(`want what "passport version" prints, such as 0.1.0`)
+	}
+	return "", nil
+}
+
+var githubPages = regexp.MustCompile(`^https://(([A-Za-z0-9-]+)\.github\.io)(?:/([A-Za-z0-9._-]+))?$`)
+
+// CloneURL returns where readers clone the registry from, or a placeholder.
+func (c *Config) CloneURL() string {
+	if m := githubPages.FindStringSubmatch(c.Issuer); m != nil && c.Repository == "" {
+		return "https://github.com/" + m[2] + "/" + cmp.Or(m[3], m[1])
+	}
+	return cmp.Or(c.Repository, "REPOSITORY")
+}

@@ -1,0 +1,82 @@
+package site
+
+import (
+	"fmt"
+	"html/template"
+	"maps"
+	"slices"
+
+	"github.com/passport/passport/internal/canon"
+	"github.com/passport/passport/internal/content"
+	"github.com/passport/passport/internal/ledger"
+	"github.com/passport/passport/internal/receipt"
+)
+
+// subjectsPerPage keeps the front page light. Search reads search.json, which has all.
+const subjectsPerPage = 200
+
+// A directoryPage is some of the subjects, in the order of their slugs.
+type directoryPage struct {
+	Subjects      []summary
+	Total, Number int
+	Pages         []pagerLink
+	Kinds, States []string // that there are to filter by
+	Intro         template.HTML
+}
+
+type pagerLink struct {
+	Number     int
+	Path, From string
+}
+
+// loadIndex sums up every subject, for all the pages that follow.
+func (r *renderer) loadIndex() error {
+	index, err := IndexOf(r.ledger, r.config.Name, r.config.BaseURL)
+	if err != nil {
+		return err
+	}
+	for _, listing := range index.Subjects {
+		outcomes := 0
+		if c := r.ledger.Composer(listing.Subject); c.Newest() != nil && slices.ContainsFunc(c.History(listing.Subject), isOutcome) {
+			outcomes = len(c.Events(c.Newest()))
+		}
+		r.summaries = append(r.summaries, summarize(listing, r.ledger.Standing(listing.Subject), outcomes))
+	}
+	return r.emitJSON(IndexFile, index)
+}
+
+func isOutcome(e *ledger.Entry) bool { return e.Type == receipt.TypeOutcome }
+
+func (r *renderer) directory() error {
+	intro, err := r.renderMarkdown(content.PageFile(content.IntroPage), "", 1)
+	if err != nil {
+		return err
+	}
+	kinds, states := map[string]bool{}, map[string]bool{}
+	p := directoryPage{Total: len(r.summaries), Intro: intro.HTML, Pages: []pagerLink{{Number: 1, Path: "index.html"}}}
+	for i, s := range r.summaries {
+		kinds[s.Kind], states[s.State], states[s.Change] = true, true, true
+		if n := i/subjectsPerPage + 1; i == 0 {
+			p.Pages[0].From = s.Slug
+		} else if n > len(p.Pages) {
+			p.Pages = append(p.Pages, pagerLink{n, fmt.Sprintf("subjects.%d.html", n), s.Slug}) // a name that no Markdown page can have
+		}
+	}
+	delete(states, "")
+	p.Kinds, p.States = slices.Sorted(maps.Keys(kinds)), slices.Sorted(maps.Keys(states))
+	for i, link := range p.Pages {
+		p.Number, p.Subjects = link.Number, r.summaries[i*subjectsPerPage:min(p.Total, (i+1)*subjectsPerPage)]
+		v := view{Page: p}
+		if i > 0 {
+			v.Title = fmt.Sprintf("Passports, page %d", link.Number)
+		}
+		if err := r.page(link.Path, "index.html", v); err != nil {
+			return err
+		}
+	}
+	search, err := canon.Marshal(r.summaries)
+	if err != nil {
+		return err
+	}
+	return r.emit("search.json", search)
+}

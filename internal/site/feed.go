@@ -1,0 +1,103 @@
+package site
+
+import (
+	"cmp"
+	"encoding/xml"
+	"fmt"
+	"slices"
+
+	"github.com/passport/passport/internal/change"
+	"github.com/passport/passport/internal/document"
+	"github.com/passport/passport/internal/ledger"
+	"github.com/passport/passport/internal/receipt"
+	"github.com/passport/passport/internal/text"
+)
+
+const (
+	feedFile    = "feed.xml"
+	feedEntries = 50
+)
+
+// An atomFeed follows RFC 4287, in which an element without a type is plain text.
+type atomFeed struct {
+	XMLName xml.Name    `xml:"http://www.w3.org/2005/Atom feed"`
+	ID      string      `xml:"id"`
+	Title   string      `xml:"title"`
+	Notice  string      `xml:"subtitle"`
+	Updated string      `xml:"updated"`
+	Author  string      `xml:"author>name"`
+	Links   []atomLink  `xml:"link"`
+	Entries []atomEntry `xml:"entry"`
+}
+
+type atomLink struct {
+	Rel  string `xml:"rel,attr"`
+	Href string `xml:"href,attr"`
+}
+
+type atomEntry struct {
+	ID      string   `xml:"id"`
+	Title   string   `xml:"title"`
+	Updated string   `xml:"updated"`
+	Link    atomLink `xml:"link"`
+	Summary string   `xml:"summary"`
+}
+
+// isNews leaves out outcomes, and observations that saw what the last one did.
+func isNews(e *ledger.Entry) bool {
+	o := e.Observed()
+	return e.Type != receipt.TypeOutcome && (o == nil || o.Comparison.State != change.Unchanged)
+}
+
+// feed emits the newest of some entries, as the feed of the folder dir. Ids are made from
+// the issuer, so that moving the site repeats nothing.
+func (r *renderer) feed(dir, title string, entries []*ledger.Entry) error {
+	base := r.config.BaseURL + "/"
+	f := atomFeed{
+		ID: r.ledger.Issuer + "/" + dir + feedFile, Title: text.Visible(title), Notice: document.Notice, Author: text.Visible(r.config.Name),
+		Updated: entries[0].ObservedAt, Links: []atomLink{{"self", base + dir + feedFile}, {"alternate", base + dir}},
+	}
+	for _, e := range slices.Backward(entries) {
+		if len(f.Entries) == feedEntries {
+			break
+		} else if !isNews(e) {
+			continue
+		}
+		page, what := "e/"+e.Subject+"/", describe(e.Receipt)
+		if o := e.Observed(); e.Subject == "" {
+			page = keysPage
+		} else if o != nil && o.ChangesHash != "" {
+			page += document.ChangePath(e.Receipt) + ".html"
+		}
+		if e.Subject != "" && r.ledger.KeyRevoked(e.KeyID) {
+			what = "signed by a revoked key"
+		}
+		f.Updated, f.Entries = max(f.Updated, e.ObservedAt), append(f.Entries, atomEntry{
+			ID: r.ledger.Issuer + "/log/#" + e.ID, Title: cmp.Or(e.Subject, "keys") + ": " + text.Visible(fmt.Sprintf("%.200s", what)), Updated: e.ObservedAt,
+			Link: atomLink{"alternate", base + page}, Summary: fmt.Sprintf("Receipt %s, dated %s by the registry's clock.", receipt.Short(e.ID), day(e.ObservedAt)),
+		})
+	}
+	return r.emitXML(dir+feedFile, f)
+}
+
+// describe is [receipt.Receipt.Summary] in the words of the pages.
+func describe(r *receipt.Receipt) string {
+	switch o := r.Observed(); {
+	case o == nil:
+		return r.Summary()
+	case !o.Conclusive:
+		return observedWords(o)
+	case o.Comparison.State == change.Baseline:
+		return observedWords(o) + "; first observation"
+	default:
+		return observedWords(o) + "; " + o.Comparison.String()
+	}
+}
+
+func (r *renderer) emitXML(name string, v any) error {
+	data, err := xml.MarshalIndent(v, "", " ")
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return r.emit(name, slices.Concat([]byte(xml.Header), data, []byte("\n")))
+}

@@ -1,0 +1,76 @@
+package site
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/passport/passport/internal/fixture"
+	"github.com/passport/passport/internal/keyring"
+	"github.com/passport/passport/internal/ledger"
+	"github.com/passport/passport/internal/receipt"
+	"github.com/passport/passport/internal/surface"
+)
+
+func TestTimeline(t *testing.T) {
+	start := time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
+	// Each character is a day: observed, an outage, or no run. The registry's newest receipt is on the last.
+	for days, want := range map[string]string{
+		"ooooooooooo":           "seen 0% 100%",
+		"ooxxooooooo":           "seen 0% 20%, seen 40% 60%, outage 20% 20%",
+		"ooo...ooooo":           "seen 0% 20%, seen 60% 40%, gap 20% 40%",
+		"ooooo......":           "seen 0% 40%, gap 40% 60%",
+		"ooooooooo..":           "seen 0% 80%",
+		"o....o....o....o....o": "seen 0% 100%",
+		"o":                     "seen 0% 0.6%",
+	} {
+		var history []*ledger.Entry
+		for i, day := range days {
+			o := &receipt.Observation{Header: receipt.Header{ObservedAt: start.AddDate(0, 0, i).Format(receipt.TimeLayout)}, Outline: surface.Outline{Conclusive: day == 'o'}}
+			if day != '.' {
+				history = append(history, &ledger.Entry{Receipt: &receipt.Receipt{Header: &o.Header, Body: o}})
+			}
+		}
+		var got []string
+		for _, s := range timelineOf(&ledger.Ledger{Keys: new(keyring.Ring)}, history, start.AddDate(0, 0, len(days)-1)).Spans {
+			got = append(got, fmt.Sprint(s.State, " ", s.X, " ", s.Width))
+		}
+		if strings.Join(got, ", ") != want {
+			t.Errorf("%s: got %q, want %s", days, got, want)
+		}
+	}
+}
+
+func TestHostWarnings(t *testing.T) {
+	if got := hostWarnings(15_999, 799e6, "a", 19<<20); len(got) != 0 {
+		t.Errorf("got %q", got)
+	}
+	if got := hostWarnings(16_000, 800e6, "a", 20<<20); len(got) != 3 {
+		t.Errorf("got %q", got)
+	}
+}
+
+// The verifier is counted, though a page loads it only once Verify is pressed.
+func TestATypicalPassportIsLight(t *testing.T) {
+	sample := os.DirFS(fixture.Top(t) + "/site")
+	scripts, err := fs.Glob(sample, "verify/*.js")
+	if _, absent := fs.Stat(sample, "e/example-notes"); err != nil || absent != nil {
+		t.Skip("this is not the sample registry")
+	}
+	for _, slug := range []string{"example-notes", "example-value", "example-translator"} {
+		var size int64
+		for _, name := range append(scripts, "e/"+slug+"/index.html", "style.css", "site.js", "icon.svg") {
+			info, err := fs.Stat(sample, name)
+			if err != nil {
+				t.Fatal(err)
+			}
+			size += info.Size()
+		}
+		if t.Logf("%s: %d bytes", slug, size); size >= 100_000 {
+			t.Errorf("%s has %d bytes with its styles and scripts", slug, size)
+		}
+	}
+}

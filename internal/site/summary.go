@@ -1,0 +1,140 @@
+package site
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/passport/passport/internal/change"
+	"github.com/passport/passport/internal/document"
+	"github.com/passport/passport/internal/engine"
+	"github.com/passport/passport/internal/receipt"
+	"github.com/passport/passport/internal/surface"
+	"github.com/passport/passport/internal/text"
+)
+
+// A summary is a subject in one line: for the index and its search, a badge, a link
+// preview and llms.txt. Only About and Detail have words that are not this program's.
+type summary struct {
+	Slug   string `json:"slug"`
+	Kind   string `json:"kind"`
+	About  string `json:"about"`
+	State  string `json:"state"`
+	Tone   tone   `json:"tone"`
+	Detail string `json:"detail"`
+	Day    string `json:"day"` // on which State was established
+	// Change is the highest class in a service's newest change.
+	Change     string `json:"change"`
+	ChangeTone tone   `json:"changeTone"`
+	ChangeDay  string `json:"changeDay"`
+
+	At string `json:"-"`
+}
+
+// A tone is how much a state should stand out. None is an approval.
+type tone string
+
+const (
+	quietTone tone = "quiet"
+	warnTone  tone = "warn"
+	stopTone  tone = "stop"
+)
+
+const underRevokedKey = "Signed by a revoked key"
+
+func day(at string) string { return fmt.Sprintf("%.10s", at) }
+
+func classTone(c change.Class) tone {
+	return map[change.Class]tone{change.Breaking: stopTone, change.Indeterminate: warnTone}[c]
+}
+
+// statusWords says how looking at a service, or at one part of it, went.
+func statusWords(status string) string {
+	return cmp.Or(map[string]string{
+		"valid": "listed in full", "truncated": "not listed in full", "auth_required": "asks for authentication", "payment_required": "asks for payment",
+		"forbidden": "refused this observer", "not_detected": "none detected", "not_found": "not found", "invalid": "not valid",
+		"declared_not_fetched": "not fetched", "declared_not_probed": "declared, and not contacted",
+	}[status], "not observed from here")
+}
+
+func observedWords(o *receipt.Observation) string {
+	if o.Status == surface.Valid && !o.Fingerprint.Complete {
+		return "listed in part" // it declares something that was not read
+	}
+	return statusWords(o.Status)
+}
+
+// capital is for this program's own words, which begin in ASCII.
+func capital(s string) string { return strings.ToUpper(s[:min(1, len(s))]) + s[min(1, len(s)):] }
+
+func summarize(l Listing, s *document.Standing, outcomes int) summary {
+	sum := summary{Slug: l.Subject, Kind: l.Kind, At: s.Receipts[len(s.Receipts)-1].ObservedAt}
+	var details []string
+	switch l.Kind {
+	case document.KindWithdrawn:
+		sum.State, sum.Tone = "Withdrawn", quietTone
+	case document.KindAgent:
+		sum.About, sum.State, sum.At = l.Agent.Name, "Registered", l.Agent.RegisteredAt
+		if details = append(details, "owner "+cmp.Or(string(l.Agent.Owner), "not known")); s.Lapsed {
+			sum.State, sum.Tone = underRevokedKey, warnTone
+		}
+	case document.KindService:
+		sum.service(s.Watch)
+	case document.KindEngine:
+		sum.About = l.Declared.Name + " " + l.Declared.Version
+		details = sum.engine(s, l.market)
+	}
+	if outcomes > 0 {
+		details = append(details, text.Count(outcomes, "outcome"))
+	}
+	const most = 200
+	sum.About, sum.Detail, sum.Day = text.Visible(fmt.Sprintf("%.*s", most, sum.About)), text.Visible(strings.Join(details, " · ")), day(sum.At)
+	return sum
+}
+
+func (sum *summary) service(w document.Watch) {
+	o := w.Latest.Observed()
+	sum.About, sum.State, sum.At = address(o.Target), capital(observedWords(o)), o.ObservedAt
+	if w.KeyRevoked {
+		sum.State = underRevokedKey
+	} else if c := w.LastChange(); c != nil {
+		sum.Change, sum.ChangeTone, sum.ChangeDay = "Changed: "+c.Comparison.Highest.Words(), classTone(c.Comparison.Highest), day(c.InspectedAt)
+	}
+	if w.KeyRevoked || !o.Conclusive {
+		sum.Tone = warnTone
+	}
+}
+
+func (sum *summary) engine(s *document.Standing, market string) (details []string) {
+	e := s.Headline(market)
+	if e == nil {
+		sum.State, sum.Tone = "Not examined", quietTone
+		return nil
+	}
+	sum.At, details = e.ObservedAt, []string{"on " + e.Market}
+	switch {
+	case e.KeyRevoked:
+		sum.State, sum.Tone = underRevokedKey, warnTone
+	case e.Lifecycle == document.Revoked:
+		sum.State, sum.Tone, sum.At = string(e.Lifecycle), stopTone, e.Revocation.ObservedAt
+	case e.Lifecycle == document.Stale:
+		sum.State, sum.Tone, sum.At = string(e.Lifecycle), warnTone, s.Declared.ObservedAt
+	case e.Tier == engine.Rejected:
+		sum.State, sum.Tone = string(e.Tier), stopTone
+	default:
+		sum.State = string(e.Tier)
+	}
+	if more := len(s.Exams) - 1; more > 0 {
+		details = append(details, text.Count(more, "more result"))
+	}
+	return details
+}
+
+// Sentence states the dated facts, in this program's words alone.
+func (sum summary) Sentence() string {
+	s := fmt.Sprintf("%s, as of %s.", sum.State, sum.Day)
+	if sum.Change != "" {
+		s += fmt.Sprintf(" %s, on %s.", sum.Change, sum.ChangeDay)
+	}
+	return s
+}

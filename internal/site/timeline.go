@@ -1,0 +1,161 @@
+package site
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/passport/passport/internal/ledger"
+	"github.com/passport/passport/internal/receipt"
+	"github.com/passport/passport/internal/text"
+)
+
+// A timeline is a subject's receipts on one axis of claimed time. It ends at the
+// registry's newest receipt, since a build has no clock. Places are percentages.
+type timeline struct {
+	Start, End time.Time
+	Spans      []span
+	Ticks      []string // where there are observations
+	Marks      []mark
+	// GapAfter says how long a service must go unobserved for that to be a gap.
+	GapAfter      string
+	Gaps, Outages int
+}
+
+// A span is a stretch of time in one state: "seen", "outage" or "gap".
+type span struct {
+	State, X, Width string
+	From, To        time.Time
+}
+
+// A mark is a receipt that says something new.
+type mark struct {
+	X, Label string
+	Tone     tone
+	Change   bool
+}
+
+// slots bounds what is drawn, however long the history: to one tick, and one mark, in
+// each of so many parts of the axis.
+const slots = 100
+
+func timelineOf(l *ledger.Ledger, history []*ledger.Entry, end time.Time) timeline {
+	history = slices.SortedStableFunc(slices.Values(history), func(a, b *ledger.Entry) int { return a.Time().Compare(b.Time()) })
+	t := timeline{Start: history[0].Time(), End: end}
+	var observations []*ledger.Entry
+	for _, e := range history {
+		x, o := percent(t.at(e.Time()), slots), e.Observed()
+		if o != nil && !l.KeyRevoked(e.KeyID) {
+			observations, t.Ticks = append(observations, e), append(t.Ticks, x)
+		}
+		if o == nil || o.ChangesHash != "" && o.Conclusive {
+			t.mark(markOf(e.Receipt, x, l.KeyRevoked(e.KeyID)))
+		}
+	}
+	if t.Ticks = slices.Compact(t.Ticks); len(observations) > 0 {
+		t.addSpans(observations)
+	}
+	return t
+}
+
+// at returns a time's place, from 0 to 1.
+func (t *timeline) at(moment time.Time) float64 {
+	return float64(moment.Sub(t.Start).Milliseconds()) / float64(max(1, t.End.Sub(t.Start).Milliseconds()))
+}
+
+// percent rounds to one of so many steps. The conversion keeps any machine from fusing
+// the arithmetic, and so from rounding otherwise.
+func percent(place float64, steps int) string {
+	return fmt.Sprintf("%.4g%%", float64(int(float64(place*float64(steps))+0.5))*100/float64(steps))
+}
+
+func markOf(r *receipt.Receipt, x string, keyRevoked bool) mark {
+	m := mark{X: x, Label: day(r.ObservedAt) + ": " + text.Visible(fmt.Sprintf("%.120s", r.Summary()))}
+	switch o := r.Observed(); {
+	case keyRevoked:
+		m.Label, m.Tone = day(r.ObservedAt)+": signed by a revoked key", quietTone
+	case o != nil:
+		m.Label, m.Tone, m.Change = day(r.ObservedAt)+": "+o.Comparison.String(), classTone(o.Comparison.Highest), true
+	case r.Type.TakesBack():
+		m.Tone = stopTone
+	}
+	return m
+}
+
+// mark keeps, of two in one place, the one that stands out more.
+func (t *timeline) mark(m mark) {
+	rank := func(m mark) int { return slices.Index([]tone{warnTone, stopTone}, m.Tone) }
+	if last := len(t.Marks) - 1; last < 0 || t.Marks[last].X != m.X {
+		t.Marks = append(t.Marks, m)
+	} else if rank(m) >= rank(t.Marks[last]) {
+		t.Marks[last] = m
+	}
+}
+
+// addSpans takes each observation to stand until the next, unless that is long in coming:
+// over two days, and over three times what is usual for this service.
+func (t *timeline) addSpans(observations []*ledger.Entry) {
+	var waits []time.Duration
+	for i := 1; i < len(observations); i++ {
+		waits = append(waits, observations[i].Time().Sub(observations[i-1].Time()))
+	}
+	const day = 24 * time.Hour
+	patience := 2 * day
+	if slices.Sort(waits); len(waits) > 2 {
+		patience = max(patience, min(3*waits[len(waits)/2], 21*day).Round(day))
+	}
+	t.GapAfter = text.Count(int(patience/day), "day")
+	var all []span
+	add := func(state string, from, to time.Time) {
+		if last := len(all) - 1; last >= 0 && all[last].State == state {
+			all[last].To = to
+		} else {
+			all = append(all, span{State: state, From: from, To: to})
+		}
+	}
+	for i, e := range observations {
+		state, from, to := "seen", e.Time(), t.End
+		if !e.Observed().Conclusive {
+			state = "outage"
+		}
+		if i+1 < len(observations) {
+			to = observations[i+1].Time()
+		}
+		if to.Sub(from) > patience {
+			add(state, from, from)
+			state = "gap"
+		} else if i+1 == len(observations) {
+			to = from // nothing is known of the time since
+		}
+		add(state, from, to)
+	}
+	t.draw(all)
+}
+
+// draw gives even a brief outage or gap a width that can be seen, above the rest.
+func (t *timeline) draw(all []span) {
+	const steps, narrowest = 1000, 0.006
+	drawn := map[string]bool{}
+	for _, state := range []string{"seen", "gap", "outage"} {
+		for _, s := range all {
+			if s.State != state {
+				continue
+			} else if state == "gap" {
+				t.Gaps++
+			} else if state == "outage" {
+				t.Outages++
+			}
+			width := max(t.at(s.To)-t.at(s.From), narrowest)
+			from := min(t.at(s.From), 1-width)
+			s.X, s.Width = percent(from, steps), percent(width, steps)
+			if key := state + percent(from, slots) + percent(from+width, slots); !drawn[key] {
+				drawn[key], t.Spans = true, append(t.Spans, s)
+			}
+		}
+	}
+}
+
+// Changed reports whether there is a mark for a change.
+func (t timeline) Changed() bool {
+	return slices.ContainsFunc(t.Marks, func(m mark) bool { return m.Change })
+}

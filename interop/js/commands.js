@@ -1,0 +1,14 @@
+// Prints the commands that a page gives, as a shell script, with the site's address replaced.
+//
+//   node commands.js PAGE FROM TO
+import { pathToFileURL } from "node:url";
+import { launch } from "./host.js";
+
+const [file, from, to] = process.argv.slice(2);
+const browser = await launch();
+const page = await browser.newPage({ javaScriptEnabled: false });
+await page.goto(pathToFileURL(file).href);
+const blocks = (await page.locator("pre.commands").allTextContents()).filter((block) => !block.startsWith("[!["));
+// The issuer is a name, and stays. A host on loopback must be admitted.
+console.log(blocks.join("\n").replaceAll(`curl -fsSLO ${from}`, `curl -fsSLO ${to}`).replace(RegExp(`(audit|reproduce) ${from}`, "g"), `$1 ${to} --allow-private`));
+await browser.close();

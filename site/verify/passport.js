@@ -1,0 +1,87 @@
+// Checks a passport.json.
+import { checkDisplay } from "./display.js";
+import { only } from "./json.js";
+import { byTiles, checkTerm, openReceipt, originOf, short } from "./keys.js";
+import { includes, leafOf, parseCheckpoint } from "./merkle.js";
+import { checkAnchor } from "./rekor.js";
+import { need } from "./report.js";
+
+
+async function checkReceipt({ report, ring, trust }, doc, item, head) {
+  const receipt = await openReceipt(item.receipt ?? item.connection_receipt);
+  const key = await ring.signerOf(receipt);
+  const [{ issuer, subject, receipt_type: type }, { inclusion }] = [receipt.payload, item];
+  const leaf = await leafOf(receipt.id, subject);
+  await report.run("identity", () => {
+    need(issuer === trust.issuer, "WRONG_ISSUER", `It was issued by ${issuer}, not ${trust.issuer}.`);
+    need(subject === (doc.subject.slug ?? doc.subject) && subject === (trust.subject ?? subject), "WRONG_SUBJECT", `A receipt is about ${subject}.`);
+    return `It is about ${subject}, from ${issuer}.`;
+  });
+  await report.run("key", () => {
+    const proof = inclusion?.final_tree_hashes;
+    need(!proof || key.final, "INCONSISTENT", "There is a proof for the final tree of a key that has not retired.");
+    if (key.status === "revoked" && inclusion && /tombstone|revocation/.test(type)) return "What a revoked key took back, and was sealed, stays in force.";
+    return checkTerm(key, async (final) => !!inclusion && !!head && (proof ? includes(final, leaf, inclusion.index, proof) : byTiles(head, trust.readTile)(final)));
+  });
+  if (!inclusion) report.skip("inclusion", `Receipt ${short(receipt.id)} is not yet sealed.`);
+  else if (head) {
+    await report.run("inclusion", async () => {
+      only(inclusion, "index hashes final_tree_hashes");
+      need(await includes(head, leaf, inclusion.index, inclusion.hashes), "BAD_PROOF", `Receipt ${short(receipt.id)} is not proven to be in the checkpoint's tree.`);
+      return "Each receipt is in the tree that the checkpoint signs.";
+    });
+  }
+  const through = item.checkpoint_anchor;
+  if (item.transparency_anchor && !through) await checkAnchor(report, async () => ({ anchor: item.transparency_anchor, artifact: receipt.text, key }), trust.root);
+  else if (through) {
+    await checkAnchor(report, async () => {
+      only(through, "checkpoint kid hashes anchor");
+      const anchored = parseCheckpoint(`${through.checkpoint}\n`);
+      const holds = !item.transparency_anchor && anchored.origin === originOf(issuer) && (await includes(anchored, leaf, inclusion.index, through.hashes));
+      need(holds, "BAD_ANCHOR", "A receipt is not proven to be in the anchored checkpoint.");
+      return { anchor: through.anchor, artifact: anchored.body, key: ring.get(through.kid) };
+    }, trust.root);
+  } else {
+    report.skip("rekor", "It is not externally anchored.");
+    report.skip("time", "Without an anchor, its times are the registry's own claim.");
+  }
+  return receipt;
+}
+
+export async function checkPassport(c, doc) {
+  const { report, ring, trust } = c;
+  let items = [];
+  let head;
+  const readable = await report.run("form", () => {
+    need(doc.passport_version === 1, "UNSUPPORTED_VERSION", "This page reads passport_version 1.");
+    items = doc.agent?.receipts ?? doc.observations ?? [...doc.results, ...doc.lifecycle_receipts];
+    need(items.length && (doc.checkpoint || !items.some((item) => item.inclusion)), "MALFORMED", "It has no receipt, or a proof with no checkpoint.");
+    return "It is strict JSON, and what is signed has one RFC 8785 form.";
+  });
+  if (!readable || !(await report.run("key", () => ring.follow(doc.key_events)))) return;
+  if (!doc.checkpoint) report.skip("checkpoint", "Nothing is sealed yet.");
+  else {
+    await report.run("checkpoint", async () => {
+      const signed = await ring.openCheckpoint(doc.checkpoint, trust.issuer);
+      report.heads.push((head = signed.head));
+      await report.run("key", () => checkTerm(signed.key, byTiles(signed.head, trust.readTile)));
+      return `A trusted key signed the log's tree of size ${head.size}.`;
+    });
+  }
+  const checked = [];
+  for (const item of items) {
+    await report.run("signature", async () => {
+      checked.push({ item, receipt: await checkReceipt(c, doc, item, head) });
+      return "Each receipt is as it was signed (ES256).";
+    });
+  }
+  if (checked.length < items.length) for (const check of (["identity", "key", "inclusion", "rekor", "time"])) report.skip(check, "A signature did not pass.");
+  if (report.failures.length) return;
+  await report.run("display", async () => {
+    const ordered = doc.log_order.map((id) => checked.find(({ receipt, item }) => receipt.id === id && item.receipt_id === id));
+    const indexes = ordered.map(({ item }) => item.inclusion?.index ?? Infinity);
+    need(new Set(ordered).size === items.length && ordered.length === items.length && indexes.every((index, i) => !(index < indexes[i - 1])), "DISPLAY_MISMATCH", "Its log_order is not the proven one.");
+    report.claims.push(...(await checkDisplay(doc, ordered.map(({ receipt }) => receipt))));
+    return "What the file shows follows from its receipts.";
+  });
+}

@@ -1,0 +1,90 @@
+// What was checked, and what came of it. A check that was not made is never shown as passed.
+
+/** A reason to refuse. With `open` set, it is a question that could not be settled. */
+export class Refusal extends Error {
+  /** @param {string} code @param {string} message */
+  constructor(code, message, open = false) {
+    super(message);
+    this.code = code;
+    this.open = open;
+  }
+}
+
+/** @type {(holds: unknown, code: string, message: string) => asserts holds} */
+export const need = (holds, code, message) => {
+  if (!holds) throw new Refusal(code, message);
+};
+
+/** @typedef {"passed" | "failed" | "not checked"} Status */
+/** @typedef {{code: string, message: string}} Finding */
+
+export const titles = {
+  form: "Canonical form",
+  signature: "Signatures",
+  identity: "Issuer and subject",
+  key: "Key status",
+  display: "Displayed facts",
+  commitments: "Snapshot commitments",
+  totals: "Scores",
+  checkpoint: "Checkpoint signature",
+  inclusion: "Merkle inclusion",
+  rekor: "Rekor entry and proof",
+  time: "Rekor signed time",
+  history: "Log history",
+};
+
+/** @typedef {keyof typeof titles} Check */
+
+export class Report {
+  /** @type {{check: Check, status: Status, detail: string}[]} */
+  notes = [];
+  /** @type {Finding[]} */
+  failures = [];
+  /** @type {Finding[]} */
+  questions = [];
+  /** @type {Finding[]} */
+  warnings = [];
+  /** What was signed, in words. It may be shown only if the verdict is valid. @type {string[]} */
+  claims = [];
+  /** The checkpoints that a trusted key signed. @type {import("./merkle.js").Head[]} */
+  heads = [];
+
+  /** @param {Check} check @param {string} detail */
+  skip(check, detail, code = "") {
+    this.notes.push({ check, status: "not checked", detail });
+    if (code) this.warnings.push({ code, message: detail });
+  }
+
+  /**
+   * Makes one check, which returns what it established or else throws. Any error but a
+   * Refusal comes from a document of the wrong shape.
+   * @param {Check} check @param {() => string | void | Promise<string | void>} make
+   */
+  async run(check, make) {
+    try {
+      const detail = await make();
+      if (detail) this.notes.push({ check, status: "passed", detail });
+      return true;
+    } catch (error) {
+      const { code, message, open } = error instanceof Refusal ? error : new Refusal("MALFORMED", "A member is missing or is of the wrong form.");
+      this.notes.push({ check, status: open ? "not checked" : "failed", detail: message });
+      (open ? this.questions : this.failures).push({ code, message });
+      return false;
+    }
+  }
+
+  get verdict() {
+    return this.failures.length ? "invalid" : this.questions.length ? "unknown" : "valid";
+  }
+
+  /** Each check with its worst outcome. */
+  get rows() {
+    return Object.entries(titles).map(([check, title]) => {
+      for (const status of /** @type {Status[]} */ (["failed", "not checked", "passed"])) {
+        const details = new Set(this.notes.filter((n) => n.check === check && n.status === status).map((n) => n.detail));
+        if (details.size) return { check, title, status, detail: [...details].slice(0, 2).join(" ") };
+      }
+      return { check, title, status: "not checked", detail: this.verdict === "valid" ? "This file has nothing of the kind." : "An earlier check did not pass." };
+    });
+  }
+}
