@@ -1,6 +1,6 @@
 export CGO_ENABLED = 0
 
-.PHONY: build demo test lint interop sample dist
+.PHONY: build demo test lint interop synth bench faults fuzz sample dist
 
 build:
 	go build -o bin/ ./cmd/...
@@ -24,6 +24,18 @@ interop: interop/node_modules
 interop/node_modules: interop/package-lock.json
 	cd interop && npm ci --no-audit --no-fund
 	touch $@
+
+synth:
+	go run ./internal/fixture/synth $(if $(ANCHORS),-anchors) "$(DIR)" $(SUBJECTS) $(EACH)
+
+bench: build
+	go run ./internal/fixture/bench $(BENCH)
+
+faults:
+	go test ./cmd/passport -run Interruptions -count 1 -timeout 0 -v -faults $(or $(FAULTS),0) | grep -E 'interruptions|FAIL|_test.go|^ok'
+
+fuzz:
+	sh scripts/fuzz.sh $(or $(FUZZTIME),3m)
 
 sample: build
 	sh scripts/sample.sh

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/passport/passport/internal/disk"
 	"github.com/passport/passport/internal/lock"
 	"github.com/passport/passport/internal/problem"
 	"github.com/passport/passport/internal/site"
@@ -37,7 +38,7 @@ func build() error {
 	}
 	defer release()
 
-	s, err := site.Load(root.FS())
+	s, err := site.Load(disk.FS(root))
 	if err != nil {
 		return err
 	}

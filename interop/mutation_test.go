@@ -5,6 +5,8 @@ package interop
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"regexp"
@@ -19,10 +21,10 @@ import (
 	"github.com/passport/passport/verify"
 )
 
-// unchecked is what only the Go verifier looks at: wording, the RFC 3161 token, and the
+// unchecked is what only the Go verifier looks at: the RFC 3161 token, and the
 // members of a Sigstore bundle that repeat what is signed.
-var unchecked = regexp.MustCompile(`notice|proof_status|schemaVersion|timestamped_at|timestampVerificationData|transparency_log_url|` +
-	`bundle.*(extra|mediaType|algorithm|hint|kindVersion|rootHash|treeSize)|(observations|receipts)\[\d+\]\.extra`)
+var unchecked = regexp.MustCompile(`timestamped_at|timestampVerificationData|transparency_log_url|` +
+	`bundle.*(extra|mediaType|algorithm|hint|kindVersion|rootHash|treeSize)`)
 
 // Each value of each kind of passport is changed in turn, and both verifiers judge it.
 func TestVerifiersAgreeOnEveryChange(t *testing.T) {
@@ -36,6 +38,9 @@ func TestVerifiersAgreeOnEveryChange(t *testing.T) {
 	r.Rotate()
 	r.Observe("service", 2)
 	r.Observe("gone", 1)
+	closed := httptest.NewServer(http.NotFoundHandler())
+	r.ObserveAt("closed", closed.URL)
+	closed.Close()
 	r.Withdraw("gone")
 	r.Publish()
 

@@ -66,7 +66,7 @@ func (r *runner) expand(s string, context map[string]string) string {
 	return expression.ReplaceAllStringFunc(s, func(e string) string {
 		name := expression.FindStringSubmatch(e)[1]
 		value, known := context[name]
-		if !known && !strings.HasPrefix(name, "secrets.") && !strings.HasPrefix(name, "needs.") {
+		if !known && !strings.HasPrefix(name, "secrets.") && !strings.HasPrefix(name, "needs.") && !strings.HasSuffix(name, ".faulty") {
 			r.t.Fatalf("the runner has no %s", name)
 		}
 		return value

@@ -69,7 +69,7 @@ func (r *runner) expect(workflow string, failed []string, says ...string) {
 	r.t.Helper()
 	jobs := map[string][]string{"publish": {"plan", "observe", "command", "publish"}, "check": {"check"}}[workflow]
 	got := r.workflow(filepath.Join(r.dir, "registry/.github/workflows/passport-"+workflow+".yml"), jobs...)
-	if !slices.Equal(got, failed) || slices.ContainsFunc(says, func(s string) bool { return !strings.Contains(r.log.String(), s) }) || strings.Contains(r.log.String(), "CANARY") {
+	if !slices.Equal(got, failed) || slices.ContainsFunc(says, func(s string) bool { return !strings.Contains(r.log.String(), s) }) || strings.Count(r.log.String(), "CANARY") != strings.Count(r.log.String(), "::add-mask::CANARY\n") {
 		r.t.Fatalf("want %q to fail, %q in the log and no secret; %q failed:\n%s", failed, says, got, &r.log)
 	}
 }

@@ -38,7 +38,7 @@ function search(form) {
   let rows;
   const apply = async () => {
     rows ??= fetch(new URL("search.json", root)).then((response) => response.json()).then((rows) =>
-      rows.map((r) => ({ ...r, text: `${r.slug} ${r.about} ${r.detail}`.normalize("NFKC").toLowerCase() })));
+      rows.map((r) => ({ ...r, text: `${r.slug} ${r.kind} ${r.about} ${r.state} ${r.change} ${r.detail}`.normalize("NFKC").toLowerCase() })));
     const known = await rows.catch(() => (rows = undefined));
     const asked = [...new FormData(form)].filter(([, value]) => value).map(([name, value]) => [name, String(value)]);
     const { q = "", kind, state } = Object.fromEntries(asked);
@@ -70,7 +70,11 @@ function verifyPage(input) {
   input.onchange = () => (check(input.files?.[0]), (input.value = ""));
   document.ondragover = (event) => event.preventDefault();
   document.ondrop = (event) => (event.preventDefault(), check(event.dataTransfer?.files[0]));
-  const pins = (change) => withVerifier(async (ui) => (one("#pinned").textContent = await change(ui).catch((error) => `Nothing changed. ${error.message}`)));
+  const pins = (change) => withVerifier(async (ui, out) => {
+    delete out.dataset.verdict; // it was reached under other keys
+    out.replaceChildren();
+    one("#pinned").textContent = await change(ui).catch((error) => `Nothing changed. ${error.message}`);
+  });
   one("#keys").onchange = () => pins((ui) => ui.pin(one("#keys").files[0]));
   one("#pin-site").onclick = () => pins((ui) => ui.pinSiteKeys());
   one("#forget").onclick = () => pins((ui) => ui.pin(null));

@@ -2,6 +2,7 @@ package verify
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"time"
 
@@ -31,13 +32,13 @@ const (
 func KindOf(data []byte) Kind {
 	data, _ = text.Read(bytes.NewReader(data), MaxSize) // each function reports a file that it cannot read
 	var has struct {
-		Passport any `json:"passport_version"`
-		JWS      any `json:"jws"`
-		Snapshot any `json:"snapshot"`
-		Error    any `json:"error"`
-		Proofs   any `json:"proofs"`
-		Proof    any `json:"merkleProof"`
-		Root     any `json:"merkleRoot"`
+		Passport json.RawMessage `json:"passport_version"`
+		JWS      json.RawMessage `json:"jws"`
+		Snapshot json.RawMessage `json:"snapshot"`
+		Error    json.RawMessage `json:"error"`
+		Proofs   json.RawMessage `json:"proofs"`
+		Proof    json.RawMessage `json:"merkleProof"`
+		Root     json.RawMessage `json:"merkleRoot"`
 	}
 	switch err := canon.Split(data, &has); {
 	case bytes.HasPrefix(bytes.TrimSpace(data), []byte("ey")):

@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	_ "github.com/passport/passport/internal/collector"
 	"github.com/passport/passport/internal/problem"
 	"github.com/passport/passport/internal/registry"
 	"github.com/passport/passport/internal/version"
@@ -125,7 +126,7 @@ func (a *app) versionCommand() *cobra.Command {
 }
 
 func (a *app) options() registry.Options {
-	return registry.Options{KeyFile: a.keyFile, Notef: notef, Warnf: warnf}
+	return registry.Options{KeyFile: a.keyFile, Remember: true, Notef: notef, Warnf: warnf}
 }
 
 // with makes a command's body out of a function on the open registry.

@@ -56,7 +56,7 @@ type Outcome struct {
 	SignedAt string `json:"signedAt"` // the signer's claim
 }
 
-var idForm = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$`)
+var idForm = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._:-]*$`)
 
 // Check returns the first faulty member and its fault.
 func (o Outcome) Check() (member string, err error) {
@@ -78,7 +78,7 @@ func (o Outcome) Check() (member string, err error) {
 		{"domain", CheckDomain(o.Domain)},
 		{"result", must(slices.Contains([]Result{Success, Partial, Failure}, o.Result), "success, partial or failure")},
 		{"evidenceHash", must(canon.IsHash(o.EvidenceHash), "a SHA-256 hash in lower-case hex")},
-		{"outcomeId", must(idForm.MatchString(o.ID), "up to 128 ASCII letters, digits and . _ : -")},
+		{"outcomeId", must(len(o.ID) <= 128 && idForm.MatchString(o.ID), "up to 128 ASCII letters, digits and . _ : -")},
 		{"signedAt", must(timeErr == nil && len(o.SignedAt) <= 40, "an RFC 3339 time")},
 	} {
 		if c.err != nil {

@@ -32,13 +32,13 @@ type Profile struct {
 
 // Owners and domains are compared as bytes, so neither may have two spellings.
 var (
-	ownerForm  = regexp.MustCompile(`^[a-z0-9][a-z0-9._:@/-]{0,99}$`)
-	domainForm = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]{0,63}$`)
+	ownerForm  = regexp.MustCompile(`^[a-z0-9][a-z0-9._:@/-]*$`)
+	domainForm = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]*$`)
 )
 
 // CheckOwner accepts an owner's id, or none.
 func CheckOwner(owner string) error {
-	if owner != "" && !ownerForm.MatchString(owner) {
+	if len(owner) > 100 || owner != "" && !ownerForm.MatchString(owner) {
 		return fmt.Errorf("%s is not an owner's id: use up to 100 lower-case ASCII letters, digits and . _ : @ / -, as in example.com", text.Quote(owner))
 	}
 	return nil
@@ -46,7 +46,7 @@ func CheckOwner(owner string) error {
 
 // CheckDomain accepts the name of a field of work.
 func CheckDomain(domain string) error {
-	if !domainForm.MatchString(domain) {
+	if len(domain) > 64 || !domainForm.MatchString(domain) {
 		return fmt.Errorf("%s is not a domain: use up to 64 lower-case ASCII letters, digits and . _ -, as in code-review", text.Quote(domain))
 	}
 	return nil

@@ -1,6 +1,7 @@
 package anchor
 
 import (
+	"crypto/sha256"
 	_ "embed"
 	"errors"
 	"fmt"
@@ -23,6 +24,7 @@ var SigstoreRoot []byte
 
 // A Root is the keys of the logs and timestamp authorities that someone trusts.
 type Root struct {
+	Hash     [sha256.Size]byte // of its file
 	material *root.TrustedRoot
 }
 
@@ -44,7 +46,7 @@ func ParseRoot(data []byte) (*Root, error) {
 	if len(material.RekorLogs()) == 0 {
 		return nil, errors.New("the trusted root lists no transparency log")
 	}
-	return &Root{material}, nil
+	return &Root{sha256.Sum256(data), material}, nil
 }
 
 // Logs returns the trusted logs by their id in hex.

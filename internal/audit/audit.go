@@ -127,7 +127,7 @@ func (a *auditor) warnf(format string, args ...any) {
 // accept takes a ledger that has no faults, and checks it against the options.
 func (a *auditor) accept(l *ledger.Ledger) {
 	a.ledger = l
-	a.say(ledger.CheckReceipts, verify.Passed, "%s, each as it was signed", text.Count(len(l.Entries), "receipt"))
+	a.say(ledger.CheckReceipts, verify.Passed, "%s, each as it was signed", text.Count(l.Count(), "receipt"))
 	a.say(ledger.CheckKeys, verify.Passed, "%s, each signing only in its term", text.Count(len(l.Keys.Keys), "key"))
 	a.say(ledger.CheckChains, verify.Passed, "every link holds, for %s", text.Count(len(l.Subjects()), "subject"))
 	a.say(ledger.CheckObjects, verify.Passed, "%s, each matching its hash", text.Count(len(l.Objects()), "object"))

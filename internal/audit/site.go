@@ -61,7 +61,7 @@ func (a *auditor) site(ctx context.Context, src *fetch.Site) error {
 		}
 	}
 
-	l, faults, err := ledger.Load(index.Source(s.read), a.root)
+	l, faults, err := ledger.Load(index.Source(s.read), a.root, nil)
 	if a.Faults = faults; err != nil || len(faults) > 0 {
 		return err
 	}

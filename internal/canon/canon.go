@@ -7,6 +7,7 @@ package canon
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	stdjson "encoding/json"
@@ -64,20 +65,19 @@ func checkDomain(data []byte) error {
 // Marshal returns the canonical form of v. Nil slices and maps are empty, not null.
 func Marshal(v any) ([]byte, error) {
 	data, err := json.Marshal(v)
-	if err != nil {
+	if err = cmp.Or(err, checkDomain(data)); err != nil {
 		return nil, err
 	}
-	return Transform(data)
+	// The encoder's own RFC 8785 is several times as fast. A test holds the two together.
+	err = (*jsontext.Value)(&data).Canonicalize()
+	return data, err
 }
 
 // Format returns v as a file for people to read: indented, with struct fields
 // in their declared order. Equal values give equal bytes.
 func Format(v any) ([]byte, error) {
-	data, err := json.Marshal(v, json.Deterministic(true))
-	if err != nil {
-		return nil, err
-	}
-	return Indent(data)
+	data, err := json.Marshal(v, json.Deterministic(true), jsontext.WithIndent("  "))
+	return append(data, '\n'), err
 }
 
 // Indent adds white space and nothing else, so that compacting the result
@@ -88,6 +88,13 @@ func Indent(data []byte) ([]byte, error) {
 		return nil, err
 	}
 	return append(b.Bytes(), '\n'), nil
+}
+
+// Compact removes white space and nothing else.
+func Compact(data []byte) ([]byte, error) {
+	v := jsontext.Value(bytes.Clone(data))
+	err := v.Compact()
+	return v, err
 }
 
 // Unmarshal decodes data into v and refuses names that v does not have.

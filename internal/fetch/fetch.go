@@ -12,6 +12,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/passport/passport/internal/disk"
 	"github.com/passport/passport/internal/download"
 	"github.com/passport/passport/internal/guard"
 	"github.com/passport/passport/internal/problem"
@@ -59,7 +60,7 @@ func (s *Site) FS() fs.FS {
 	if s.root == nil {
 		return nil
 	}
-	return s.root.FS()
+	return disk.FS(s.root)
 }
 
 // Read returns a file's exact bytes. Its errors begin with the file's name, and

@@ -2,8 +2,6 @@ package git
 
 import (
 	"context"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -49,17 +47,20 @@ func (r *Repo) Commit(ctx context.Context, message string, changes []Change) err
 	if len(changes) == 0 {
 		return nil
 	}
-	var all, present strings.Builder
+	var all strings.Builder
 	for _, c := range changes {
 		all.WriteString(c.Path + "\x00")
-		if _, err := os.Lstat(filepath.Join(r.Dir, c.Path)); err == nil {
-			present.WriteString(c.Path + "\x00")
-		}
 	}
-	if _, err := r.run(ctx, present.String(), "update-index", "--add", "-z", "--stdin"); err != nil {
+	if _, err := r.run(ctx, all.String(), "update-index", "--add", "--remove", "-z", "--stdin"); err != nil {
 		return err
 	}
-	_, err := r.identified(ctx).run(ctx, all.String(), "commit", "--quiet", "--only", "--message", message, "--pathspec-from-file=-", "--pathspec-file-nul")
+	// Naming the paths costs git a second index, and time by the square of their number.
+	args := []string{"commit", "--quiet", "--message", message}
+	staged, err := r.run(ctx, "", "diff-index", "--cached", "--name-only", "--no-renames", "-z", "HEAD")
+	if err != nil || !slices.Equal(slices.Sorted(slices.Values(fields(staged))), slices.Sorted(slices.Values(fields(all.String())))) || r.Unfinished(ctx) != "" {
+		args = append(args, "--only", "--pathspec-from-file=-", "--pathspec-file-nul")
+	}
+	_, err = r.identified(ctx).run(ctx, all.String(), args...)
 	return err
 }
 

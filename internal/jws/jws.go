@@ -7,11 +7,13 @@ package jws
 
 import (
 	"crypto"
+	"crypto/ecdsa"
+	"crypto/ed25519"
+	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
+	"math/big"
 	"strings"
-
-	"github.com/go-jose/go-jose/v4"
 
 	"github.com/passport/passport/internal/canon"
 	"github.com/passport/passport/internal/problem"
@@ -55,7 +57,8 @@ type Token struct {
 	Use
 	Payload []byte `json:"-"`
 
-	compact string
+	compact   string
+	signature []byte
 }
 
 const maxHeaderSize = 8 << 10
@@ -65,7 +68,7 @@ var encoding = base64.RawURLEncoding.Strict()
 // Parse reads a compact JWS, whatever it is for.
 func Parse(compact string) (*Token, error) {
 	parts := strings.SplitN(compact, ".", 4)
-	if len(parts) != 3 || len(parts[0]) > maxHeaderSize || strings.ContainsAny(compact, "\r\n") { // which the decoder would skip
+	if len(parts) != 3 || len(parts[0]) > maxHeaderSize || strings.Contains(compact, "\r") || strings.Contains(compact, "\n") { // which the decoder would skip
 		return nil, Malformed.Errorf("not a compact JWS of the form HEADER.PAYLOAD.SIGNATURE")
 	}
 	var decoded [3][]byte
@@ -84,7 +87,7 @@ func Parse(compact string) (*Token, error) {
 			return nil, EmbeddedKey.Errorf("the JWS header names a key of its own in %q, and a document never vouches for itself", name)
 		}
 	}
-	t := &Token{Payload: decoded[1], compact: compact}
+	t := &Token{Payload: decoded[1], compact: compact, signature: decoded[2]}
 	if err := canon.Unmarshal(decoded[0], t); err != nil {
 		return nil, Malformed.Errorf("the JWS header: %w", err)
 	}
@@ -110,14 +113,23 @@ func ParseFor(use Use, compact string) (*Token, error) {
 
 // Verify checks that key, which is a P-256 or Ed25519 one, signed the token.
 func (t *Token) Verify(key crypto.PublicKey) error {
-	signed, err := jose.ParseSignedCompact(t.compact, []jose.SignatureAlgorithm{jose.ES256, jose.EdDSA})
-	if err == nil {
-		_, err = signed.Verify(key)
+	signed, valid := []byte(t.compact[:strings.LastIndexByte(t.compact, '.')]), false
+	switch key := key.(type) {
+	case *ecdsa.PublicKey:
+		valid = t.Algorithm == ES256 && VerifyES256(key, signed, t.signature)
+	case ed25519.PublicKey:
+		valid = t.Algorithm == EdDSA && ed25519.Verify(key, signed, t.signature)
 	}
-	if err != nil {
+	if !valid {
 		return BadSignature.Errorf("the signature does not verify under key %s: what it signs was changed, or another key signed it", text.Visible(t.KeyID))
 	}
 	return nil
+}
+
+// VerifyES256 checks a signature as a JWS has it: r and then s, of 32 bytes each.
+func VerifyES256(key *ecdsa.PublicKey, signed, signature []byte) bool {
+	digest := sha256.Sum256(signed)
+	return len(signature) == 64 && ecdsa.Verify(key, digest[:], new(big.Int).SetBytes(signature[:32]), new(big.Int).SetBytes(signature[32:]))
 }
 
 // Decode reads the payload, which must be canonical JSON.

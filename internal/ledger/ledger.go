@@ -26,7 +26,8 @@ type Ledger struct {
 	// would add. So every entry has an index, and one rule covers both.
 	Tree   merkle.Tree
 	Epochs []*Epoch
-	// Entries is in the order of Tree, less the receipts of withdrawn subjects.
+	// Entries is in the order of Tree, less the receipts of withdrawn subjects
+	// and those that are folded into another; see [Unfolded].
 	Entries []*Entry
 	// Leftovers are receipts of withdrawn subjects whose files still exist,
 	// after a crash or a race. They count for nothing and await removal.
@@ -45,6 +46,7 @@ type Entry struct {
 	Index  int64
 	Sealed bool
 	Anchor *Anchor // nil unless it has one of its own
+	run
 }
 
 // An Epoch is one act of sealing: some leaves, and a checkpoint over all so far.
@@ -123,6 +125,14 @@ func (l *Ledger) DatedBy(e *Entry) *Anchor {
 	return nil
 }
 
+// Seal adds an epoch that has just been signed and stored.
+func (l *Ledger) Seal(c *merkle.Checkpoint, name string) {
+	l.Epochs = append(l.Epochs, &Epoch{Checkpoint: c, Number: len(l.Epochs) + 1, Name: name, Start: l.SealedSize(), Key: l.Keys.Signer(c)})
+	for _, e := range l.Entries {
+		e.Sealed = e.Index < c.Size
+	}
+}
+
 // Subjects returns the slugs that have receipts, sorted.
 func (l *Ledger) Subjects() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(l.chains)), func(s string) bool { return s == "" })
@@ -167,6 +177,10 @@ func (l *Ledger) Object(hash string) ([]byte, error) {
 	name, data, err := l.source.Object(hash)
 	if err != nil {
 		return nil, err
+	}
+	// As it was stored, it is its canonical bytes with white space added.
+	if compact, err := canon.Compact(data); err == nil && canon.Hash(compact) == hash {
+		return compact, nil
 	}
 	if data, err = canon.Exact(data); err != nil {
 		return nil, fmt.Errorf("%s: %w: %w", name, ErrDamaged, err)

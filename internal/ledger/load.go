@@ -9,8 +9,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/passport/passport/internal/anchor"
-	"github.com/passport/passport/internal/canon"
 	"github.com/passport/passport/internal/keyring"
+	"github.com/passport/passport/internal/memo"
 	"github.com/passport/passport/internal/merkle"
 	"github.com/passport/passport/internal/receipt"
 )
@@ -18,14 +18,14 @@ import (
 // Load reads a log and checks all of it against the keys in the log itself; it
 // is for the caller to compare those with a pin. Anchors are checked against
 // root. The ledger may be relied on only if there are no faults. An error means
-// that the source could not be read, which says nothing about the log.
-func Load(src Source, root *anchor.Root) (*Ledger, Faults, error) {
+// that the source could not be read, which says nothing about the log. The memo may be nil.
+func Load(src Source, root *anchor.Root, m *memo.Memo) (*Ledger, Faults, error) {
 	ld := &loader{
 		Ledger: &Ledger{Keys: new(keyring.Ring), chains: map[string][]*Entry{}, annulments: map[string][]*Entry{}, snapshots: map[string][]*Snapshot{}, source: src},
-		root:   root, files: map[string]*file{}, broken: map[string]bool{},
+		root:   root, memo: m, files: map[string]*file{}, broken: map[string]bool{},
 	}
 	ld.workers.SetLimit(runtime.GOMAXPROCS(0))
-	for _, step := range []func() error{ld.readEpochs, ld.readReceipts, ld.arrange, ld.replay, ld.checkCopies, ld.checkAnnulments, ld.verify, ld.readSnapshots, ld.verifySnapshots} {
+	for _, step := range []func() error{ld.readEpochs, ld.readReceipts, ld.settleRuns, ld.arrange, ld.replay, ld.checkCopies, ld.checkAnnulments, ld.verify, ld.readSnapshots, ld.verifySnapshots} {
 		if err := errors.Join(step(), ld.workers.Wait()); err != nil {
 			return nil, nil, err
 		}
@@ -36,8 +36,11 @@ func Load(src Source, root *anchor.Root) (*Ledger, Faults, error) {
 type loader struct {
 	*Ledger
 	root         *anchor.Root
+	memo         *memo.Memo
 	workers      errgroup.Group
 	epochAnchors []AnchorFile
+	leaves       map[prefix]uint32 // the index of each sealed one
+	folded       []bool            // by index
 
 	mu     sync.Mutex
 	faults Faults
@@ -97,129 +100,61 @@ func (ld *loader) readEpochs() error {
 }
 
 func (ld *loader) readReceipts() error {
-	for f, err := range ld.source.Receipts() {
-		if err != nil {
-			if err := ld.absorb(CheckReceipts, err); err != nil {
-				return err
-			}
-			continue
-		}
+	ld.leaves = make(map[prefix]uint32, ld.Tree.Size())
+	for index, leaf := range ld.Tree.Leaves(0, ld.Tree.Size()) {
+		ld.leaves[prefixOf(leaf.Receipt[:])] = uint32(index)
+	}
+	for _, stream := range ld.source.Receipts() {
 		ld.workers.Go(func() error {
-			ld.parse(f)
+			open := folder{}
+			for f, err := range stream {
+				if err != nil {
+					if err := ld.absorb(CheckReceipts, err); err != nil {
+						return err
+					}
+				} else if open.fold(ld, f) {
+					continue
+				} else if e := ld.parse(f); e != nil {
+					open.begin(ld, e, f.Data)
+				}
+			}
+			for subject := range open {
+				open.end(subject)
+			}
 			return nil
 		})
 	}
 	return nil
 }
 
-func (ld *loader) parse(f ReceiptFile) {
+// parse returns the entry that a file will be, or nil if it is faulty.
+func (ld *loader) parse(f ReceiptFile) *Entry {
 	r, err := receipt.Parse(f.Data)
 	var misplaced error
 	if err == nil {
-		misplaced = f.Belongs(r)
+		misplaced = f.Place.Belongs(f.Name, r)
 	}
 	ld.mu.Lock()
 	defer ld.mu.Unlock()
 	if err != nil || misplaced != nil {
-		for _, prefix := range idPrefix.FindAllString(f.Name, -1) {
-			ld.broken[prefix] = true
-		}
+		ld.broken[fmt.Sprintf("%.*s", idPrefixLength, f.Claim)] = true
 	}
-	switch {
-	case err != nil:
+	if err != nil {
 		ld.faults.Addf(CheckReceipts, "%s: %v", f.Name, err)
-	case ld.files[r.ID] != nil:
-		other := ld.files[r.ID].Name
-		ld.faults.Addf(CheckReceipts, "%s: the same receipt is also at %s", max(f.Name, other), min(f.Name, other))
-	default:
-		ld.files[r.ID] = &file{Entry{Receipt: r, Name: f.Name}, f.Anchor, misplaced}
-	}
-}
-
-// verify does the costly checks, which are independent of each other.
-func (ld *loader) verify() error {
-	for _, e := range ld.Entries {
-		ld.workers.Go(func() error {
-			ld.verifyEntry(ld.files[e.ID])
-			return nil
-		})
-	}
-	// A leftover counts for nothing, but under a false name it could stand in
-	// for a receipt that is missing.
-	for _, e := range ld.Leftovers {
-		if misplaced := ld.files[e.ID].misplaced; misplaced != nil {
-			ld.faultf(CheckReceipts, "%s: %v", e.Name, misplaced)
-		}
-	}
-	for i, ep := range ld.Epochs {
-		if ep.Key != nil {
-			ld.workers.Go(func() error {
-				ep.Anchor = ld.verifyAnchor(ld.epochAnchors[i], ep.Body(), ep.Key)
-				return nil
-			})
-		}
-	}
-	for _, hash := range ld.Objects() {
-		ld.workers.Go(func() error {
-			_, err := ld.Object(hash)
-			return ld.absorb(CheckObjects, err)
-		})
-	}
-	return nil
-}
-
-func (ld *loader) verifyEntry(f *file) {
-	key := ld.Keys.Find(f.KeyID)
-	if key == nil {
-		return // replay has reported it
-	}
-	err := f.Verify(key.Public)
-	if o := f.Reported(); err == nil && o != nil {
-		err = o.VerifySigner()
-	}
-	if err != nil {
-		ld.faultf(CheckReceipts, "%s: %v", f.Name, err)
-	} else if f.misplaced != nil {
-		ld.faultf(CheckReceipts, "%s: %v", f.Name, f.misplaced)
-	} else {
-		f.Anchor = ld.verifyAnchor(f.anchor, f.Envelope.Payload, key)
-	}
-}
-
-func (ld *loader) verifyAnchor(f AnchorFile, artifact []byte, key *keyring.Key) *Anchor {
-	if f.Data == nil {
 		return nil
 	}
-	bundle, err := canon.Transform(f.Data)
-	if err != nil {
-		ld.faultf(CheckAnchors, "%s: %v", f.Name, err)
+	parsed := &file{Entry{Receipt: r, Name: f.Name}, f.Anchor, misplaced}
+	if !ld.add(parsed) || misplaced != nil {
 		return nil
 	}
-	facts, err := ld.root.Verify(bundle, artifact, key.Issuer)
-	if err != nil && !errors.Is(err, anchor.ErrUnknownLog) {
-		ld.faultf(CheckAnchors, "%s: %v", f.Name, err)
-		return nil
-	}
-	return &Anchor{bundle, facts}
+	return &parsed.Entry
 }
 
-// Anchors returns how many anchors there are, and a description of each that
-// could not be checked because the trusted root does not list its log.
-func (l *Ledger) Anchors() (total int, unchecked []string) {
-	count := func(a *Anchor, name string) {
-		if a == nil {
-			return
-		}
-		total++
-		if a.Facts == nil {
-			unchecked = append(unchecked, fmt.Sprintf("%s: %v", name, anchor.ErrUnknownLog))
-		}
+func (ld *loader) add(f *file) bool {
+	if other := ld.files[f.ID]; other != nil {
+		ld.faults.Addf(CheckReceipts, "%s: the same receipt is also at %s", max(f.Name, other.Name), min(f.Name, other.Name))
+		return false
 	}
-	for _, e := range l.Entries {
-		count(e.Anchor, e.Name)
-	}
-	for _, ep := range l.Epochs {
-		count(ep.Anchor, ep.Name)
-	}
-	return total, unchecked
+	ld.files[f.ID] = f
+	return true
 }

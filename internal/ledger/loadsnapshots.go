@@ -3,8 +3,10 @@ package ledger
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
+	"github.com/passport/passport/internal/memo"
 	"github.com/passport/passport/internal/snapshot"
 )
 
@@ -36,23 +38,22 @@ func (ld *loader) verifySnapshots() error {
 	if len(ld.faults) > 0 {
 		return nil
 	}
-	for slug, all := range ld.snapshots {
-		ld.workers.Go(func() error {
-			slices.SortFunc(all, func(a, b *Snapshot) int { return cmp.Compare(a.Sequence, b.Sequence) })
-			c := ld.Composer(slug)
-			for i, s := range all {
-				if err := c.verify(s, all[:i]); err != nil {
-					ld.faultf(CheckSnapshots, "%s: %v", s.Name, err)
-					break
-				}
+	each(ld, slices.Collect(maps.Keys(ld.snapshots)), func(slug string) error {
+		all := ld.snapshots[slug]
+		slices.SortFunc(all, func(a, b *Snapshot) int { return cmp.Compare(a.Sequence, b.Sequence) })
+		c := ld.Composer(slug)
+		for i, s := range all {
+			if err := c.verify(s, all[:i], ld.memo); err != nil {
+				ld.faultf(CheckSnapshots, "%s: %v", s.Name, err)
+				break
 			}
-			return nil
-		})
-	}
+		}
+		return nil
+	})
 	return nil
 }
 
-func (c *Composer) verify(s *Snapshot, earlier []*Snapshot) error {
+func (c *Composer) verify(s *Snapshot, earlier []*Snapshot, m *memo.Memo) error {
 	n := len(earlier)
 	switch {
 	case s.Sequence != n+1:
@@ -66,9 +67,12 @@ func (c *Composer) verify(s *Snapshot, earlier []*Snapshot) error {
 	if s.KeyID != key.ID {
 		return fmt.Errorf("it is not signed by key %s, which was active at its epoch", key.ID)
 	}
-	signed, err := c.signed(s)
-	if err != nil {
-		return err
-	}
-	return signed.Verify(key.Public)
+	// All else that it follows from is below the checkpoint, and has been found as it was sealed.
+	return m.Check(func() error {
+		signed, err := c.signed(s)
+		if err != nil {
+			return err
+		}
+		return signed.Verify(key.Public)
+	}, []byte("snapshot"), fmt.Appendf(nil, "%#v", *s.Record), []byte(c.Epochs[s.Epoch-1].Note))
 }

@@ -2,7 +2,6 @@ package ledger
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 
 	"github.com/passport/passport/internal/merkle"
@@ -10,8 +9,6 @@ import (
 )
 
 const idPrefixLength = 16
-
-var idPrefix = regexp.MustCompile(`\b[0-9a-f]{16}\b`)
 
 // arrange matches receipts with leaves, accounts for every leaf that has no
 // receipt, and gives the unsealed receipts their places after the sealed.
@@ -25,7 +22,11 @@ func (ld *loader) arrange() error {
 	buried := map[[32]byte]bool{} // subjects whose tombstone's leaf has gone by
 	for _, ep := range ld.Epochs {
 		for i, leaf := range ld.Tree.Leaves(ep.Start, ep.Size) {
-			index, id := ep.Start+int64(i), leaf.ID()
+			index := ep.Start + int64(i)
+			if ld.folded[index] {
+				continue // its run's last is a file, and so is held to the rules for all of it
+			}
+			id := leaf.ID()
 			switch f := ld.files[id]; {
 			case f != nil && f.Sealed:
 				ld.faultf(CheckLog, "%s: leaf %d repeats leaf %d", ep.Name, index, f.Index)
@@ -49,19 +50,26 @@ func (ld *loader) arrange() error {
 		switch {
 		case f.Type != receipt.TypeTombstone && withdrawn[merkle.SubjectHash(f.Subject)]:
 			ld.Leftovers = append(ld.Leftovers, &f.Entry)
+		case !f.Sealed && ld.isFolded(f.ID):
+			ld.faultf(CheckReceipts, "%s: the same receipt is there twice", f.Name)
 		case f.Sealed:
 			ld.Entries = append(ld.Entries, &f.Entry)
 		default:
 			unsealed = append(unsealed, &f.Entry)
 		}
 	}
-	slices.SortFunc(ld.Entries, func(a, b *Entry) int { return cmp.Compare(a.Index, b.Index) })
+	slices.SortFunc(ld.Entries, byIndex)
 	for _, e := range sealingOrder(unsealed) {
 		e.Index = ld.Tree.Size()
 		ld.Tree.Append(e.Leaf())
 		ld.Entries = append(ld.Entries, e)
 	}
 	return nil
+}
+
+func (ld *loader) isFolded(id string) bool {
+	index, sealed := ld.leafOf(id)
+	return sealed && ld.folded[index] && ld.Tree.Leaves(index, index+1)[0].ID() == id
 }
 
 // sealingOrder orders unsealed receipts the same way on every machine: by

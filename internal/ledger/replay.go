@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/passport/passport/internal/merkle"
 	"github.com/passport/passport/internal/receipt"
 	"github.com/passport/passport/internal/text"
 )
@@ -73,6 +74,10 @@ func (ld *loader) checkLink(e *Entry) error {
 		return nil
 	}
 	switch previous := ld.files[id]; {
+	case previous == nil && ld.isFolded(id):
+		if index, _ := ld.leafOf(id); index >= e.Index || ld.Tree.Leaves(index, index+1)[0].Subject != merkle.SubjectHash(e.Subject) {
+			return fmt.Errorf("its previous receipt, %s, is about another subject or comes after it", id[:idPrefixLength])
+		}
 	case previous == nil:
 		return fmt.Errorf("its previous receipt, %s, is missing", id[:idPrefixLength])
 	case previous.Subject != e.Subject:

@@ -18,6 +18,11 @@ type Snapshot struct {
 // Snapshots returns a subject's snapshots, oldest first.
 func (l *Ledger) Snapshots(slug string) []*Snapshot { return l.snapshots[slug] }
 
+// Issue adds a snapshot that has just been signed and stored.
+func (l *Ledger) Issue(r *snapshot.Record, name string) {
+	l.snapshots[r.Subject] = append(l.snapshots[r.Subject], &Snapshot{r, name})
+}
+
 // AllSnapshots returns those of every subject, by epoch and then by subject.
 func (l *Ledger) AllSnapshots() (all []*Snapshot) {
 	for _, slug := range l.Subjects() {

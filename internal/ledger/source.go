@@ -22,8 +22,9 @@ var ErrDamaged = errors.New("damaged")
 type Source interface {
 	// Epochs yields the epochs in order.
 	Epochs() iter.Seq2[EpochFile, error]
-	// Receipts yields the receipts in any order.
-	Receipts() iter.Seq2[ReceiptFile, error]
+	// Receipts returns streams that may be read side by side. Any order will do, but the
+	// quickest is each subject's in one stream, oldest first.
+	Receipts() []iter.Seq2[ReceiptFile, error]
 	// Snapshots yields the snapshots' records in any order.
 	Snapshots() iter.Seq2[SnapshotFile, error]
 	// Object may be called from several goroutines.
@@ -45,12 +46,20 @@ type EpochFile struct {
 
 // A ReceiptFile is a receipt as found.
 type ReceiptFile struct {
-	// Name includes the first 16 digits of the id that the file claims.
-	Name   string
+	Name string
+	// Claim begins with the first 16 digits of the id that the name claims.
+	Claim  string
 	Data   []byte
 	Anchor AnchorFile
-	// Belongs says whether a receipt may be kept under this name.
-	Belongs func(*receipt.Receipt) error
+	Place  *Place
+}
+
+// A Place is a folder or a pack.
+type Place struct {
+	// Belongs says whether a receipt may be kept under a name.
+	Belongs func(name string, r *receipt.Receipt) error
+	// NameOf returns the name of one that belongs here.
+	NameOf func(*receipt.Receipt) string
 }
 
 // A SnapshotFile is a snapshot's record as found.

@@ -95,18 +95,33 @@ func (s source) Epochs() iter.Seq2[ledger.EpochFile, error] {
 	}
 }
 
-func (s source) Receipts() iter.Seq2[ledger.ReceiptFile, error] {
-	return func(yield func(ledger.ReceiptFile, error) bool) {
+func (s source) Receipts() []iter.Seq2[ledger.ReceiptFile, error] {
+	return []iter.Seq2[ledger.ReceiptFile, error]{func(yield func(ledger.ReceiptFile, error) bool) {
+		places := map[string]*ledger.Place{}
 		elements(s.read, s.index.Receipts, func(pack string, p packedReceipt, err error) bool {
-			name := fmt.Sprintf("%s (receipt %.16s)", pack, p.ID)
-			belongs := func(r *receipt.Receipt) error {
-				if r.ID != p.ID {
-					return errors.New("it is filed under another receipt's id")
-				}
-				return nil
+			if places[pack] == nil {
+				places[pack] = placeOf(pack)
 			}
-			return yield(ledger.ReceiptFile{Name: name, Data: p.Receipt, Anchor: ledger.AnchorFile{Name: name, Data: p.Anchor}, Belongs: belongs}, err)
+			name := receiptName(pack, p.ID)
+			if !canon.IsHash(p.ID) && err == nil {
+				err = damaged(name, errors.New("its id is not a hash"))
+			}
+			return yield(ledger.ReceiptFile{Name: name, Claim: p.ID, Data: p.Receipt, Anchor: ledger.AnchorFile{Name: name, Data: p.Anchor}, Place: places[pack]}, err)
 		})
+	}}
+}
+
+func receiptName(pack, id string) string { return fmt.Sprintf("%s (receipt %.64s)", pack, id) }
+
+func placeOf(pack string) *ledger.Place {
+	return &ledger.Place{
+		NameOf: func(r *receipt.Receipt) string { return receiptName(pack, r.ID) },
+		Belongs: func(name string, r *receipt.Receipt) error {
+			if name != receiptName(pack, r.ID) {
+				return errors.New("it is filed under another receipt's id")
+			}
+			return nil
+		},
 	}
 }
 

@@ -13,7 +13,6 @@
 package pack
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"iter"
@@ -67,37 +66,24 @@ type Emit func(name string, data []byte) error
 // ObjectPath returns where a site serves the object with this hash.
 func ObjectPath(hash string) string { return "objects/" + hash[:2] + "/" + hash + ".json" }
 
-// Write emits a whole log.
+// Write emits a whole log, but for its objects.
 func Write(l *ledger.Ledger, emit Emit) (err error) {
 	index := Index{Version: Version, Checkpoint: l.Checkpoint()}
-	index.Epochs, err = writePacks("epochs", l.Epochs, emit, func(ep *ledger.Epoch) (any, error) {
-		return packedEpoch{ep.Number, ledger.Seal{Checkpoint: ep.Note, Leaves: l.Tree.Leaves(ep.Start, ep.Size)}, bundle(ep.Anchor)}, nil
+	index.Epochs, err = writePacks("epochs", slices.Values(l.Epochs), emit, func(pack []byte, ep *ledger.Epoch) ([]byte, error) {
+		return appendJSON(pack, packedEpoch{ep.Number, ledger.Seal{Checkpoint: ep.Note, Leaves: l.Tree.Leaves(ep.Start, ep.Size)}, bundle(ep.Anchor)})
 	})
 	if err != nil {
 		return err
 	}
-	index.Receipts, err = writePacks("receipts", l.Entries, emit, func(e *ledger.Entry) (any, error) {
-		envelope, err := canon.Marshal(e.Envelope)
-		return packedReceipt{e.ID, envelope, bundle(e.Anchor)}, err
-	})
-	if err != nil {
+	if index.Receipts, err = writePacks("receipts", l.Receipts(), emit, appendReceipt); err != nil {
 		return err
 	}
-	index.Snapshots, err = writePacks("snapshots", l.AllSnapshots(), emit, func(s *ledger.Snapshot) (any, error) { return s.Record, nil })
+	index.Snapshots, err = writePacks("snapshots", slices.Values(l.AllSnapshots()), emit, func(pack []byte, s *ledger.Snapshot) ([]byte, error) { return appendJSON(pack, s.Record) })
 	if err != nil {
 		return err
 	}
 	for name, data := range Tiles(l) {
 		if err := emit(name, data); err != nil {
-			return err
-		}
-	}
-	for _, hash := range l.Objects() {
-		data, err := l.Object(hash)
-		if err != nil {
-			return err
-		}
-		if err := emit(ObjectPath(hash), data); err != nil {
 			return err
 		}
 	}
@@ -139,27 +125,43 @@ func bundle(a *ledger.Anchor) json.RawMessage {
 	return a.Bundle
 }
 
-func writePacks[T any](folder string, items []T, emit Emit, element func(T) (any, error)) (names []string, err error) {
-	var lines [][]byte
-	var size int
-	for i, item := range items {
-		v, err := element(item)
-		if err != nil {
-			return nil, err
-		}
-		line, err := canon.Marshal(v)
-		if err != nil {
-			return nil, err
-		}
-		if lines, size = append(lines, line), size+len(line); len(lines) < fullCount && size < fullSize && i < len(items)-1 {
-			continue
-		}
-		data := fmt.Appendf(nil, "[\n%s\n]\n", bytes.Join(lines, []byte(",\n")))
-		name := fmt.Sprintf("%s/%06d-%.12s.json", folder, len(names), canon.Hash(data))
-		if err := emit(Dir+"/"+name, data); err != nil {
-			return nil, err
-		}
-		names, lines, size = append(names, name), nil, 0
+func appendJSON(pack []byte, v any) ([]byte, error) {
+	data, err := canon.Marshal(v)
+	return append(pack, data...), err
+}
+
+// appendReceipt writes a canonical [packedReceipt], from parts that are canonical already.
+func appendReceipt(pack []byte, r ledger.Stored) ([]byte, error) {
+	id, envelope, anchor := r.Content()
+	if pack = append(pack, '{'); anchor != nil {
+		pack = fmt.Appendf(pack, `"anchor":%s,`, anchor.Bundle)
 	}
-	return names, nil
+	return fmt.Appendf(pack, `"id":"%s","receipt":{"detached_jws":"%s","payload":%s}}`, id, envelope.JWS, []byte(envelope.Payload)), nil
+}
+
+func writePacks[T any](folder string, items iter.Seq[T], emit Emit, add func(pack []byte, item T) ([]byte, error)) (names []string, err error) {
+	var pack []byte
+	var count int
+	finish := func() error {
+		pack = append(pack[:len(pack)-len(",\n")], "\n]\n"...)
+		names, count = append(names, fmt.Sprintf("%s/%06d-%.12s.json", folder, len(names), canon.Hash(pack))), 0
+		return emit(Dir+"/"+names[len(names)-1], pack)
+	}
+	for item := range items {
+		if count == 0 {
+			pack = append(make([]byte, 0, len(pack)+len(pack)/8), "[\n"...)
+		}
+		if pack, err = add(pack, item); err != nil {
+			return nil, err
+		}
+		if pack, count = append(pack, ",\n"...), count+1; count == fullCount || len(pack) >= fullSize {
+			if err := finish(); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if count > 0 {
+		err = finish()
+	}
+	return names, err
 }

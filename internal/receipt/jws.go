@@ -8,28 +8,30 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-jose/go-jose/v4"
-
 	"github.com/passport/passport/internal/canon"
+	"github.com/passport/passport/internal/jws"
 	"github.com/passport/passport/internal/keyring"
 )
 
-// An ES256 signature is 64 bytes: 86 characters of base64url.
+// The size of an ES256 signature, in bytes and in base64url.
+const signatureSize, encodedSignatureSize = 64, 86
+
 var (
-	detachedForm = regexp.MustCompile(`^[A-Za-z0-9_-]{1,512}\.\.[A-Za-z0-9_-]{86}$`)
+	encoding     = base64.RawURLEncoding.Strict()
+	detachedForm = regexp.MustCompile(`^[A-Za-z0-9_-]+\.\.[A-Za-z0-9_-]+$`)
 	kidForm      = regexp.MustCompile(`^[0-9a-f]{32}$`)
 )
 
-// keyID checks the shape of a JWS and returns the key that it names. go-jose
-// alone would also admit an encoded payload, b64 without crit, an embedded key
+// keyID checks the shape of a JWS and returns the key that it names. A JOSE
+// library alone would also admit an encoded payload, b64 without crit, an embedded key
 // and loose base64, some of which other verifiers refuse.
-func keyID(jws string) (string, error) {
-	if !detachedForm.MatchString(jws) {
+func keyID(detached string) (string, error) {
+	protected, signature, _ := strings.Cut(detached, "..")
+	if len(protected) > 512 || len(signature) != encodedSignatureSize || !detachedForm.MatchString(detached) {
 		return "", errors.New("not a detached ES256 JWS of the form HEADER..SIGNATURE")
 	}
-	protected, signature, _ := strings.Cut(jws, "..")
-	data, err1 := base64.RawURLEncoding.Strict().DecodeString(protected)
-	_, err2 := base64.RawURLEncoding.Strict().DecodeString(signature)
+	data, err1 := encoding.DecodeString(protected)
+	_, err2 := encoding.DecodeString(signature)
 	if err1 != nil || err2 != nil {
 		return "", errors.New("not canonical base64url")
 	}
@@ -48,12 +50,22 @@ func keyID(jws string) (string, error) {
 
 // Verify checks that key signed the receipt.
 func (r *Receipt) Verify(key keyring.Public) error {
-	jws, err := jose.ParseDetached(r.Envelope.JWS, r.Envelope.Payload, []jose.SignatureAlgorithm{jose.ES256})
-	if err == nil {
-		_, err = jws.Verify(key.Issuer)
+	protected, encoded, _ := strings.Cut(r.Envelope.JWS, "..")
+	signature, _ := encoding.DecodeString(encoded) // checked when the receipt was opened
+	if key.ID != r.KeyID {
+		return errSignature(key)
 	}
-	if err != nil || key.ID != r.KeyID {
-		return fmt.Errorf("the signature does not verify under key %s: the receipt was changed after it was signed, or another key signed it", key.ID)
+	return verify(key, protected, r.Envelope.Payload, signature)
+}
+
+// verify is RFC 7797's check, on a header that is known to be the one allowed.
+func verify(key keyring.Public, protected string, payload, signature []byte) error {
+	if !jws.VerifyES256(key.Issuer, slices.Concat([]byte(protected), []byte("."), payload), signature) {
+		return errSignature(key)
 	}
 	return nil
+}
+
+func errSignature(key keyring.Public) error {
+	return fmt.Errorf("the signature does not verify under key %s: the receipt was changed after it was signed, or another key signed it", key.ID)
 }

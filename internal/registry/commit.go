@@ -19,15 +19,15 @@ import (
 // checkWorkTree refuses to build on evidence that differs from what was
 // committed. Without its newest files a log still verifies, and sealing it
 // again would sign a fork.
-func (r *Registry) checkWorkTree(ctx context.Context) error {
-	changes, err := r.repo.Uncommitted(ctx, store.Dir)
+func (r *Registry) checkWorkTree(changes []git.Change) error {
+	r.tidy = len(changes) == 0 && len(r.Ledger.Leftovers) == 0
 	for _, c := range changes {
 		if c.Kind != git.Added && store.Permanent(c.Path, r.Ledger.Withdrawn) {
 			return problem.Invalidf("%s was %s since it was committed", text.Visible(c.Path), c.Kind).
 				Hintf(`evidence is never edited: "git checkout HEAD -- %s" puts it back`, store.Dir)
 		}
 	}
-	return err
+	return nil
 }
 
 // commit verifies the log as it now is, and commits whatever of it git lacks,
@@ -47,7 +47,7 @@ func (r *Registry) commit(ctx context.Context, message string, paths ...string) 
 	if err != nil {
 		return err
 	}
-	evidence := r.evidenceFiles()
+	objects := r.Ledger.Objects()
 	changes = git.Select(changes, func(c git.Change) bool {
 		switch {
 		case strings.HasPrefix(path.Base(c.Path), strings.TrimSuffix(atomicfile.TempPattern, "*")):
@@ -57,39 +57,46 @@ func (r *Registry) commit(ctx context.Context, message string, paths ...string) 
 		case c.Kind == git.Removed:
 			return !store.Permanent(c.Path, r.Ledger.Withdrawn)
 		}
-		return c.Kind == git.Added && evidence[c.Path]
+		return c.Kind == git.Added && r.isEvidence(c.Path, objects)
 	})
+	return r.commitChanges(ctx, message, changes)
+}
+
+func (r *Registry) commitChanges(ctx context.Context, message string, changes []git.Change) error {
 	if err := r.repo.Commit(ctx, message, changes); err != nil {
 		return problem.Unknownf("%w", fmt.Errorf("the files are written but not committed: %w", err)).
 			Hintf("mend that and run the command again; nothing is lost")
 	}
+	r.tidy, r.writer.Written = true, nil
 	return nil
+}
+
+// commitWritten is commit for the commands that run every day, and only add evidence. Where
+// nothing else awaits a commit it reads nothing again, so the ledger lacks any new receipt.
+func (r *Registry) commitWritten(ctx context.Context, message string) error {
+	if !r.tidy {
+		return r.commit(ctx, message)
+	}
+	var changes []git.Change
+	for _, name := range r.writer.Written {
+		changes = append(changes, git.Change{Path: name, Kind: git.Added})
+	}
+	return r.commitChanges(ctx, message, changes)
 }
 
 const pickUpMessage = "Commit evidence left by an interrupted command"
 
 // pickUp commits what an interrupted command left.
-func (r *Registry) pickUp(ctx context.Context) error { return r.commit(ctx, pickUpMessage) }
+func (r *Registry) pickUp(ctx context.Context) error { return r.commitWritten(ctx, pickUpMessage) }
 
-// evidenceFiles returns every path under receipts/ that the log accounts for.
-func (r *Registry) evidenceFiles() map[string]bool {
-	files := map[string]bool{}
-	add := func(name string) {
-		files[name], files[store.AnchorPath(name)], files[store.RequestPath(name)] = true, true, true
+// isEvidence reports whether the log accounts for a file under receipts/. It has verified,
+// so that is every JSON file but an object that nothing needs, or a request for nothing.
+func (r *Registry) isEvidence(name string, objects []string) bool {
+	if store.Within(name, store.ObjectsDir) {
+		i, needed := slices.BinarySearch(objects, strings.TrimSuffix(path.Base(name), ".json"))
+		return needed && name == store.ObjectPath(objects[i])
 	}
-	for _, e := range r.Ledger.Entries {
-		add(e.Name)
-	}
-	for _, ep := range r.Ledger.Epochs {
-		add(ep.Name)
-	}
-	for _, s := range r.Ledger.AllSnapshots() {
-		files[s.Name] = true
-	}
-	for _, hash := range r.Ledger.Objects() {
-		files[store.ObjectPath(hash)] = true
-	}
-	return files
+	return store.Permanent(name, r.Ledger.Withdrawn) && (!store.IsRequest(name) || r.exists(store.Requested(name)))
 }
 
 func (r *Registry) writeJWKS(keys *keyring.Ring) error {

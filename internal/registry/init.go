@@ -104,6 +104,9 @@ func Init(ctx context.Context, dir string, plan Plan, opts Options) (*Created, e
 	if config.Generator = generator(); plan.Sample || len(sample) > 0 && r.exists("cmd/passport") {
 		config.Generator.Repository, config.Generator.Revision = content.OwnSource, ""
 	}
+	if g := config.Generator; g.Revision == "v"+version.Number && !released() {
+		opts.Warnf("this build does not know its own commit, so the workflows are pinned to the tag %s; if %s has no such tag, put a commit in generator.revision in %s", g.Revision, g.Repository, content.ConfigFile)
+	}
 	r.use(config, new(ledger.Ledger))
 	written, err := r.scaffold(trustedRoot)
 	workflows, workflowErr := r.writeWorkflows(ctx, false)
@@ -138,6 +141,12 @@ func (p Plan) config() (*content.Config, error) {
 	return &content.Config{Name: cmp.Or(strings.TrimSpace(p.Name), u.Host+u.Path), Issuer: issuer, BaseURL: issuer, Repository: p.Repository, Anchor: p.Anchor}, nil
 }
 
+// released reports whether this program was installed from its release's tag.
+func released() bool {
+	info, ok := debug.ReadBuildInfo()
+	return ok && info.Main.Version == "v"+version.Number
+}
+
 // generator pins this very program: by its commit if the build knows that, since a tag can move.
 func generator() content.Generator {
 	g := content.Generator{Repository: "https://" + version.Module, Revision: "v" + version.Number, Version: version.Number}
@@ -165,7 +174,7 @@ func sampleIn(ctx context.Context, dir string) ([]string, error) {
 	if i < 0 {
 		return nil, nil
 	}
-	l, err := store.Load(os.DirFS(dir))
+	l, err := store.Load(os.DirFS(dir), nil)
 	if err != nil || !l.Sample {
 		return nil, problem.Usagef("%s already holds a registry (%s exists), and init never overwrites one", dir, paths[i]).Hintf("choose another folder")
 	}

@@ -7,9 +7,11 @@ import (
 	"os"
 
 	"github.com/passport/passport/internal/content"
+	"github.com/passport/passport/internal/disk"
 	"github.com/passport/passport/internal/git"
 	"github.com/passport/passport/internal/ledger"
 	"github.com/passport/passport/internal/lock"
+	"github.com/passport/passport/internal/memo"
 	"github.com/passport/passport/internal/problem"
 	"github.com/passport/passport/internal/site"
 	"github.com/passport/passport/internal/store"
@@ -25,6 +27,7 @@ type Live struct {
 
 	dir  string
 	root *os.Root
+	memo *memo.Memo
 }
 
 // OpenLive finds the registry that dir is in.
@@ -33,6 +36,7 @@ func OpenLive(dir string, opts Options) (l *Live, err error) {
 	if l.dir, err = content.FindRoot(dir); err != nil {
 		return nil, err
 	}
+	l.memo = opts.openMemo(l.dir)
 	l.root, err = os.OpenRoot(l.dir)
 	return l, err
 }
@@ -41,18 +45,18 @@ func OpenLive(dir string, opts Options) (l *Live, err error) {
 func (l *Live) Close() { l.root.Close() }
 
 // FS returns the registry's files.
-func (l *Live) FS() fs.FS { return l.root.FS() }
+func (l *Live) FS() fs.FS { return disk.FS(l.root) }
 
 // Ledger verifies the log as it is now.
 func (l *Live) Ledger(ctx context.Context) (*ledger.Ledger, error) {
-	log, err := store.Load(l.FS())
+	log, err := store.Load(l.FS(), l.memo)
 	if err != nil { // perhaps only because another command is writing
 		release, lockErr := lock.Acquire(ctx, l.dir, func() {})
 		if lockErr != nil {
 			return nil, err
 		}
 		defer release()
-		if log, err = store.Load(l.FS()); err != nil {
+		if log, err = store.Load(l.FS(), l.memo); err != nil {
 			return nil, err
 		}
 	}

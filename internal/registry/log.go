@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/passport/passport/internal/ledger"
 	"github.com/passport/passport/internal/receipt"
 )
 
@@ -33,7 +34,7 @@ func (r *Registry) Log(subject string) ([]LogEntry, error) {
 		entries = l.History(subject)
 	}
 	var log []LogEntry
-	for _, e := range slices.Backward(entries) {
+	for _, e := range slices.Backward(ledger.Unfolded(entries)) {
 		entry := LogEntry{
 			ID: e.ID, Type: e.Type, Subject: receipt.Optional(e.Subject), ObservedAt: e.ObservedAt,
 			KeyID: e.KeyID, KeyRevoked: l.KeyRevoked(e.KeyID), File: e.Name, Summary: e.Summary(), Receipt: e.Envelope,

@@ -81,9 +81,9 @@ func anchor(r *testreg.Registry) (result *registry.Anchored) {
 	return result
 }
 
-func TestClonesRace(t *testing.T) {
-	all := clones(t, 3)
-	slugs := []string{"alpha", "beta", "gamma"}
+func TestEightClonesRace(t *testing.T) {
+	slugs := []string{"alpha", "beta", "delta", "epsilon", "eta", "gamma", "iota", "kappa"}
+	all := clones(t, len(slugs))
 	for i, r := range all {
 		r.Examine(slugs[i], "1.0.0", "")
 		r.Examine("shared", "1.0.0", "")
@@ -96,8 +96,8 @@ func TestClonesRace(t *testing.T) {
 	}
 	wg.Wait()
 	all[0].Check(errors.Join(errs...))
-	if l := landed(all[0], append(slugs, "shared")...); len(l.History("shared")) != 4 {
-		t.Errorf("shared has %d receipts, want 4", len(l.History("shared")))
+	if l := landed(all[0], append(slugs, "shared")...); len(l.History("shared")) != 9 {
+		t.Errorf("shared has %d receipts, want 9", len(l.History("shared")))
 	}
 }
 

@@ -8,13 +8,18 @@
 package registry
 
 import (
+	"cmp"
 	"context"
 	"os"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/passport/passport/internal/content"
+	"github.com/passport/passport/internal/disk"
 	"github.com/passport/passport/internal/git"
 	"github.com/passport/passport/internal/ledger"
 	"github.com/passport/passport/internal/lock"
+	"github.com/passport/passport/internal/memo"
 	"github.com/passport/passport/internal/problem"
 	"github.com/passport/passport/internal/secret"
 	"github.com/passport/passport/internal/store"
@@ -23,9 +28,18 @@ import (
 // Options is how the operator runs the program.
 type Options struct {
 	KeyFile string // the --key-file flag
+	// Remember keeps what has verified in the user's cache folder, so that it is not checked twice.
+	Remember bool
 	// Notef and Warnf report progress and doubts, a line at a time. They may be
 	// called from several goroutines.
 	Notef, Warnf func(format string, args ...any)
+}
+
+func (o Options) openMemo(dir string) *memo.Memo {
+	if !o.Remember {
+		return nil
+	}
+	return memo.Open(dir)
 }
 
 // A Registry is a verified log and the files around it.
@@ -35,13 +49,15 @@ type Registry struct {
 	Ledger *ledger.Ledger
 
 	Options
-	root    *os.Root
-	repo    *git.Repo // nil in an exported copy
-	release func()
-	key     *secret.Key
-	writer  *store.Writer
-	holders map[string]string // by key id, the agent; nil until it is needed
-	newest  map[string]string // by subject, the receipts written since Ledger was read
+	root           *os.Root
+	repo           *git.Repo // nil in an exported copy
+	memo           *memo.Memo
+	tidy           bool   // git has all the evidence, but for what writer has written
+	release, leave func() // the registry's lock, and git
+	key            *secret.Key
+	writer         *store.Writer
+	holders        map[string]string // by key id, the agent; nil until it is needed
+	newest         map[string]string // by subject, the receipts written since Ledger was read
 }
 
 // An Access is what a caller means to do with a registry.
@@ -64,8 +80,16 @@ func Open(ctx context.Context, dir string, access Access, opts Options) (*Regist
 	if err != nil {
 		return nil, err
 	}
-	if err = r.load(); err == nil && access == Write {
-		err = r.checkWorkTree(ctx)
+	var status errgroup.Group
+	var changes []git.Change
+	if access == Write {
+		status.Go(func() (err error) {
+			changes, err = r.repo.Uncommitted(ctx, store.Dir, store.JWKSFile)
+			return err
+		})
+	}
+	if err = cmp.Or(r.load(), status.Wait()); err == nil && access == Write {
+		err = r.checkWorkTree(changes)
 	}
 	if err != nil {
 		r.Close()
@@ -75,7 +99,7 @@ func Open(ctx context.Context, dir string, access Access, opts Options) (*Regist
 }
 
 func attach(ctx context.Context, dir string, access Access, opts Options) (r *Registry, err error) {
-	r = &Registry{Dir: dir, Options: opts, repo: git.Open(dir), release: func() {}}
+	r = &Registry{Dir: dir, Options: opts, repo: git.Open(dir), memo: opts.openMemo(dir), release: func() {}, leave: func() {}}
 	if access == Write && r.repo == nil {
 		return nil, problem.Usagef("%s is not the top of a git repository, so nothing can be committed", dir).Hintf("work in a clone")
 	}
@@ -89,11 +113,20 @@ func attach(ctx context.Context, dir string, access Access, opts Options) (r *Re
 			return nil, err
 		}
 	}
+	if access == Write {
+		if r.leave, err = r.repo.Enter(ctx); err != nil {
+			r.leave = func() {}
+			r.Close()
+			return nil, err
+		}
+	}
 	return r, nil
 }
 
 // Close gives up the lock.
 func (r *Registry) Close() {
+	r.memo.Save()
+	r.leave()
 	r.release()
 	r.root.Close()
 }
@@ -103,7 +136,7 @@ func (r *Registry) load() error {
 	if err != nil {
 		return err
 	}
-	l, err := store.Load(r.root.FS())
+	l, err := store.Load(disk.FS(r.root), r.memo)
 	if err != nil {
 		return err
 	}
@@ -113,6 +146,7 @@ func (r *Registry) load() error {
 
 // use forgets all that was remembered of an earlier ledger.
 func (r *Registry) use(config *content.Config, l *ledger.Ledger) {
+	r.tidy = false
 	r.Config, r.Ledger, r.newest, r.holders, r.writer = config, l, map[string]string{}, nil, store.NewWriter(r.root)
 }
 

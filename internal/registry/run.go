@@ -59,7 +59,7 @@ func (r *Registry) Run(ctx context.Context, opts RunOptions) (Outcomes, error) {
 	if len(recorded) == 0 {
 		return outcomes, r.pickUp(ctx)
 	}
-	if err := r.commit(ctx, "Record "+listing(recorded)); err != nil {
+	if err := r.commitWritten(ctx, "Record "+listing(recorded)); err != nil {
 		return nil, err
 	}
 	r.warnUncommitted(ctx, settings[:min(len(settings), 200)]...) // as many as any command line takes

@@ -47,7 +47,7 @@ func (r *Registry) Seal(ctx context.Context, fewest, most int64) (*Sealed, error
 	}
 	issued, err := r.issue(r.key)
 	if err == nil && count+int64(issued) > 0 {
-		err = r.commit(ctx, message)
+		err = r.commitWritten(ctx, message)
 	}
 	if err != nil {
 		return nil, err
@@ -70,8 +70,9 @@ func (r *Registry) seal(key *secret.Key, count int64) error {
 		if err := r.writer.Epoch(number, ledger.Seal{Checkpoint: checkpoint.Note, Leaves: l.Tree.Leaves(start, size)}); err != nil {
 			return err
 		}
+		l.Seal(checkpoint, store.EpochPath(number))
 	}
-	return r.load()
+	return nil
 }
 
 // provisional returns the epochs that could still lose to another clone's: with

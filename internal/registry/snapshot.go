@@ -1,6 +1,9 @@
 package registry
 
-import "github.com/passport/passport/internal/secret"
+import (
+	"github.com/passport/passport/internal/secret"
+	"github.com/passport/passport/internal/store"
+)
 
 // issue signs a snapshot for each subject that is due one at the newest epoch. It
 // goes by what the files lack, so it also finishes a seal that was interrupted.
@@ -20,6 +23,7 @@ func (r *Registry) issue(key *secret.Key) (issued int, err error) {
 		if err != nil {
 			return issued, err
 		}
+		r.Ledger.Issue(record, store.SnapshotPath(slug, record.Sequence))
 		issued++
 	}
 	return issued, nil

@@ -142,5 +142,8 @@ func (r *Registry) Submit(ctx context.Context, all Submissions) (err error) {
 	if len(subjects) == 0 {
 		message = pickUpMessage
 	}
+	if len(removed) == 0 {
+		return r.commitWritten(ctx, message)
+	}
 	return cmp.Or(err, r.commit(ctx, message, removed...))
 }

@@ -111,7 +111,11 @@ func (r *Registry) giveWay(ctx context.Context, c *race, successor string) error
 	if err != nil || keys.Active() == nil {
 		return problem.Invalidf("the remote's %s lists no active key", store.JWKSFile)
 	}
-	for _, e := range r.Ledger.Entries {
+	entries := r.Ledger.Entries
+	if keys.Active().ID != r.Ledger.Keys.Active().ID || len(c.withdrawn) > 0 || successor != "" { // only then does a repeat's fate differ
+		entries = ledger.Unfolded(entries)
+	}
+	for _, e := range entries {
 		if added[e.Name] && c.withdrawn[e.Subject] && e.Type != receipt.TypeTombstone {
 			r.Warnf("receipt %s is dropped: another clone has withdrawn %s", receipt.Short(e.ID), e.Subject)
 		}

@@ -18,6 +18,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/passport/passport/internal/canon"
+	"github.com/passport/passport/internal/disk"
 	"github.com/passport/passport/internal/fetch"
 	"github.com/passport/passport/internal/git"
 	"github.com/passport/passport/internal/problem"
@@ -90,7 +91,7 @@ func Run(ctx context.Context, dir string, deployed *fetch.Site) (*Report, error)
 		return nil, err
 	}
 	defer root.Close()
-	files, built, err := render(root.FS())
+	files, built, err := render(disk.FS(root))
 	if err != nil {
 		return nil, err
 	}
@@ -117,8 +118,12 @@ func render(fsys fs.FS) (map[string]digest, *site.Built, error) {
 		return nil, nil, err
 	}
 	files := map[string]digest{}
+	var mu sync.Mutex
 	built, err := s.Render(func(name string, data []byte) error {
-		files[name] = digest{canon.Hash(data), len(data)}
+		d := digest{canon.Hash(data), len(data)}
+		mu.Lock()
+		defer mu.Unlock()
+		files[name] = d
 		return nil
 	})
 	return files, built, err

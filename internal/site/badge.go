@@ -17,7 +17,9 @@ func badge(s summary) []byte {
 		market, _, _ = strings.Cut(market, " ")
 		fact += " on " + market
 	}
-	fact += " · " + s.Day
+	if fact += " · " + s.Day; s.Change != "" {
+		fact += " · changed " + s.ChangeDay
+	}
 	// textLength makes any monospaced font fit.
 	const label, character, margin = "passport", 7, 7
 	labelWidth, factWidth := character*len(label), character*len([]rune(fact))

@@ -44,19 +44,28 @@ func Data(l *ledger.Ledger, slug string) iter.Seq2[string, Make] {
 }
 
 func trustData(c *ledger.Composer, slug string, yield func(string, Make) bool) {
-	var last *ledger.Snapshot // the newest is asked for under three names
-	var made *snapshot.Bundle
-	bundle := func(s *ledger.Snapshot) (_ *snapshot.Bundle, err error) {
-		if s != last {
-			if made, err = c.Bundle(s); err != nil {
+	var last struct { // the newest is asked for under three names
+		of         *ledger.Snapshot
+		file       []byte
+		credential string
+	}
+	bundle := func(s *ledger.Snapshot) Make {
+		return func() ([]byte, error) {
+			if s == last.of {
+				return last.file, nil
+			}
+			b, err := c.Bundle(s)
+			if err != nil {
 				return nil, err
 			}
-			last = s
+			if last.file, err = canon.Format(b); err == nil {
+				last.of, last.credential = s, b.Credential
+			}
+			return last.file, err
 		}
-		return made, nil
 	}
 	for _, s := range c.Snapshots(slug) {
-		if !yield(snapshot.File(slug, s.ID), jsonOf(func() (any, error) { return bundle(s) })) {
+		if !yield(snapshot.File(slug, s.ID), bundle(s)) {
 			return
 		}
 	}
@@ -75,13 +84,10 @@ func trustData(c *ledger.Composer, slug string, yield func(string, Make) bool) {
 		}))
 		return
 	}
-	if yield(snapshot.BundleFile(slug), jsonOf(func() (any, error) { return bundle(current) })) {
+	if yield(snapshot.BundleFile(slug), bundle(current)) {
 		yield(snapshot.CredentialFile(slug), func() ([]byte, error) {
-			b, err := bundle(current)
-			if err != nil {
-				return nil, err
-			}
-			return []byte(b.Credential), nil
+			_, err := bundle(current)()
+			return []byte(last.credential), err
 		})
 	}
 }

@@ -35,13 +35,13 @@ type historyRow struct {
 func (r *renderer) history(slug string) (page historyPage, err error) {
 	var rows []historyRow
 	for _, e := range r.ledger.OwnHistory(slug) {
-		row := historyRow{Entry: e, KeyRevoked: r.ledger.KeyRevoked(e.KeyID)}
+		row := historyRow{Entry: e, Repeats: e.Repeats(), KeyRevoked: r.ledger.KeyRevoked(e.KeyID)}
 		o := e.Observed()
 		if o != nil && o.ChangesHash != "" {
 			row.ChangePage = document.ChangePath(e.Receipt) + ".html"
 		}
 		if n := len(rows) - 1; o != nil && n >= 0 && rows[n].continuedBy(row) {
-			row.Repeats, row.Since, rows = rows[n].Repeats+1, cmp.Or(rows[n].Since, rows[n].ObservedAt), rows[:n]
+			row.Repeats, row.Since, rows = row.Repeats+rows[n].Repeats+1, cmp.Or(rows[n].Since, rows[n].ObservedAt), rows[:n]
 		}
 		rows = append(rows, row)
 	}

@@ -17,7 +17,7 @@ import (
 const HeadersFile = "_headers"
 
 // notFoundStyle is inline, since a host serves that page at any depth.
-const notFoundStyle = `html{color:CanvasText;background:Canvas}body{font:1rem/1.55 system-ui,sans-serif;max-width:36rem;margin:18vh auto;padding:0 1.25rem}`
+const notFoundStyle = `html{color:CanvasText;background:Canvas}body{font:1rem/1.55 system-ui,sans-serif;max-width:36rem;margin:18vh auto;padding:0 1.25rem;overflow-wrap:anywhere}`
 
 // policy is each page's content security policy, in a meta element for hosts that send no headers.
 var policy = func() string {

@@ -7,6 +7,7 @@ import (
 	"github.com/passport/passport/internal/keyring"
 	"github.com/passport/passport/internal/ledger"
 	"github.com/passport/passport/internal/pack"
+	"github.com/passport/passport/internal/receipt"
 )
 
 const keysPage = pack.Dir + "/keys.html"
@@ -17,7 +18,8 @@ const shownEpochs = 100
 // A logPage is the epochs and the keys, both newest first.
 type logPage struct {
 	Epochs         []*ledger.Epoch
-	Earlier        int // epochs that are left out
+	Earlier        int            // epochs that are left out
+	Dates          map[int]string // by epoch, the claimed time of its last receipt
 	Unsealed       int
 	Anchors        int
 	Keys           []*keyring.Key
@@ -27,12 +29,13 @@ type logPage struct {
 
 func (r *renderer) log() error {
 	l := r.ledger
-	if err := pack.Write(l, r.emit); err != nil {
-		return err
-	}
 	p := logPage{Earlier: max(0, len(l.Epochs)-shownEpochs), Unsealed: int(l.Unsealed()), Keys: slices.Clone(l.Keys.Keys)}
 	p.Epochs = slices.Clone(l.Epochs[p.Earlier:])
 	p.Anchors, _ = l.Anchors()
+	p.Dates = map[int]string{}
+	for number, at := range l.EpochTimes() {
+		p.Dates[number] = at.Format(receipt.TimeLayout)
+	}
 	slices.Reverse(p.Epochs)
 	slices.Reverse(p.Keys)
 	p.Events, p.Audit, p.Rebuild = newestFirst(l.KeyEvents(), len(l.KeyEvents())), r.auditCommands(), r.rebuildCommands()

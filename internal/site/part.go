@@ -38,6 +38,7 @@ type itemView struct {
 type parameter struct {
 	Name, Type, Description string
 	Required                bool
+	Limits                  string
 }
 
 // partViews leaves out each reserved path at which there is nothing.
@@ -101,25 +102,50 @@ func viewOf(c surface.Capability) itemView {
 	if view.Title = cmp.Or(schematree.Text(definition, "title"), schematree.Text(definition, "summary")); c.Kind == surface.Skill {
 		view.Title = schematree.Text(definition, "name")
 	}
-	input, _ := definition["inputSchema"].(map[string]any)
-	properties, _ := input["properties"].(map[string]any)
-	required, _ := input["required"].([]any)
-	for _, name := range slices.Sorted(maps.Keys(properties)) {
-		isRequired := slices.ContainsFunc(required, func(v any) bool { return v == name })
-		view.Parameters = append(view.Parameters, parameter{name, typeOf(properties[name]), schematree.Text(properties[name], "description"), isRequired})
-	}
+	view.Parameters = parametersOf(definition["inputSchema"], "", 3)
 	arguments, _ := definition["arguments"].([]any)
 	for _, a := range arguments {
 		isRequired, _ := schematree.At(a, "required")
-		view.Parameters = append(view.Parameters, parameter{schematree.Text(a, "name"), "string", schematree.Text(a, "description"), isRequired == true})
+		view.Parameters = append(view.Parameters, parameter{schematree.Text(a, "name"), "string", schematree.Text(a, "description"), isRequired == true, ""})
 	}
 	parameters, _ := definition["parameters"].([]any)
 	for _, item := range parameters {
 		if p, _ := item.(map[string]any); schematree.Text(p, "name") != "" { // and not a reference
-			view.Parameters = append(view.Parameters, parameter{schematree.Text(p, "name"), typeOf(p["schema"]) + ", in " + schematree.Text(p, "in"), schematree.Text(p, "description"), p["required"] == true})
+			view.Parameters = append(view.Parameters, parameter{schematree.Text(p, "name"), typeOf(p["schema"]) + ", in " + schematree.Text(p, "in"), schematree.Text(p, "description"), p["required"] == true, limitsOf(p["schema"])})
 		}
 	}
 	return view
+}
+
+// parametersOf lists an object's properties, and theirs to some depth, as options.colour.
+func parametersOf(v any, prefix string, depth int) (all []parameter) {
+	schema, _ := v.(map[string]any)
+	if items, isArray := schema["items"].(map[string]any); isArray && prefix != "" {
+		schema, prefix = items, strings.TrimSuffix(prefix, ".")+"[]."
+	}
+	properties, _ := schema["properties"].(map[string]any)
+	listed, _ := schema["required"].([]any)
+	required := map[string]bool{}
+	for _, name := range listed {
+		required[fmt.Sprint(name)] = true
+	}
+	for _, name := range slices.Sorted(maps.Keys(properties)) {
+		p := properties[name]
+		if all = append(all, parameter{prefix + name, typeOf(p), schematree.Text(p, "description"), required[name], limitsOf(p)}); depth > 1 {
+			all = append(all, parametersOf(p, fmt.Sprintf("%s%.100s.", prefix, name), depth-1)...)
+		}
+	}
+	return all
+}
+
+func limitsOf(schema any) string {
+	var limits []string
+	for _, keyword := range strings.Fields("minimum exclusiveMinimum maximum exclusiveMaximum minLength maxLength minItems maxItems format pattern default") {
+		if value, found := schematree.At(schema, keyword); found {
+			limits = append(limits, fmt.Sprintf("%s %.80s", keyword, canon.Encode(value)))
+		}
+	}
+	return strings.Join(limits, ", ")
 }
 
 // typeOf sums up a parameter's schema in a few words.

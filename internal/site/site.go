@@ -10,9 +10,15 @@ import (
 	"fmt"
 	"html/template"
 	"io/fs"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
 	"maps"
 	"slices"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/passport/passport/internal/canon"
 	"github.com/passport/passport/internal/content"
@@ -86,7 +92,7 @@ func Load(fsys fs.FS) (*Site, error) {
 	if err != nil {
 		return nil, err
 	}
-	l, err := store.Load(fsys)
+	l, err := store.Load(fsys, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -99,9 +105,11 @@ func New(fsys fs.FS, config *content.Config, l *ledger.Ledger) *Site { return &S
 // A renderer is the state of one call of [Site.Render].
 type renderer struct {
 	*Site
-	out    pack.Emit
-	theme  *theme
-	pages  []prosePage
+	out   pack.Emit
+	theme *theme
+	pages []prosePage
+
+	mu     sync.Mutex // guards what emit keeps
 	hashes map[string]string
 	built  Built
 	// largest is the name of the largest file so far.
@@ -113,7 +121,7 @@ type renderer struct {
 	privateLog bool
 }
 
-// Render passes each file of the site to emit, [BuildFile] last.
+// Render passes each file of the site to emit, from several goroutines, and [BuildFile] last.
 func (s *Site) Render(emit pack.Emit) (*Built, error) {
 	l := s.ledger
 	r := &renderer{Site: s, out: emit, hashes: map[string]string{}, privateLog: usesPrivateLog(l)}
@@ -123,7 +131,7 @@ func (s *Site) Render(emit pack.Emit) (*Built, error) {
 		r.built.Warnings = append(r.built.Warnings, fmt.Sprintf("%s pins generator %s and this is %s, so the workflow builds other bytes", content.ConfigFile, pinned, version.Number))
 	}
 	for _, step := range []func() error{
-		r.loadTheme, r.loadProse, r.loadIndex, r.subjects, r.directory, r.prose, r.log, r.sitemap, r.llms, r.fixedFiles, r.toolFiles, r.hostFiles, r.static, r.buildFile,
+		r.loadTheme, r.loadProse, r.loadIndex, r.bulk, r.directory, r.prose, r.log, r.sitemap, r.llms, r.fixedFiles, r.toolFiles, r.hostFiles, r.static, r.buildFile,
 	} {
 		if err := step(); err != nil {
 			return nil, err
@@ -133,12 +141,46 @@ func (s *Site) Render(emit pack.Emit) (*Built, error) {
 	return &r.built, nil
 }
 
+// bulk renders all that grows with the log, on every core.
+func (r *renderer) bulk() error {
+	jobs := []func() error{func() error { return pack.Write(r.ledger, r.emit) }}
+	for _, s := range r.summaries {
+		jobs = append(jobs, func() error { return r.subject(s) })
+	}
+	for _, hash := range r.ledger.Objects() {
+		jobs = append(jobs, func() error {
+			data, err := r.ledger.Object(hash)
+			if err != nil {
+				return err
+			}
+			return r.emit(pack.ObjectPath(hash), data)
+		})
+	}
+	var next atomic.Int64
+	var workers errgroup.Group
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() (err error) {
+			for i := next.Add(1) - 1; i < int64(len(jobs)); i = next.Add(1) - 1 {
+				if err = jobs[i](); err != nil {
+					next.Store(int64(len(jobs)))
+					break
+				}
+			}
+			return err
+		})
+	}
+	return workers.Wait()
+}
+
 func (r *renderer) emit(name string, data []byte) error {
-	r.hashes[name] = canon.Hash(data)
-	if r.built.Files++; len(data) > r.largestSize {
+	hash := canon.Hash(data)
+	r.mu.Lock()
+	r.hashes[name] = hash
+	if r.built.Files++; len(data) > r.largestSize || len(data) == r.largestSize && name < r.largest {
 		r.largest, r.largestSize = name, len(data)
 	}
 	r.built.Bytes += int64(len(data))
+	r.mu.Unlock()
 	return r.out(name, data)
 }
 

@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -27,7 +28,10 @@ func render(r *testreg.Registry) (files map[string][]byte, built *site.Built, er
 	s, err := site.Load(os.DirFS(r.Dir))
 	r.Check(err)
 	files = map[string][]byte{}
+	var mu sync.Mutex
 	built, err = s.Render(func(name string, data []byte) error {
+		mu.Lock()
+		defer mu.Unlock()
 		files[name] = data
 		return nil
 	})

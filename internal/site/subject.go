@@ -48,15 +48,6 @@ type examView struct {
 	Doubt     string            // about the claimed time
 }
 
-func (r *renderer) subjects() error {
-	for _, s := range r.summaries {
-		if err := r.subject(s); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 func (r *renderer) subject(sum summary) error {
 	slug := sum.Slug
 	for name, content := range Data(r.ledger, slug) {

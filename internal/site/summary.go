@@ -3,6 +3,7 @@ package site
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/passport/passport/internal/change"
@@ -75,7 +76,7 @@ func summarize(l Listing, s *document.Standing, outcomes int) summary {
 		sum.State, sum.Tone = "Withdrawn", quietTone
 	case document.KindAgent:
 		sum.About, sum.State, sum.At = l.Agent.Name, "Registered", l.Agent.RegisteredAt
-		if details = append(details, "owner "+cmp.Or(string(l.Agent.Owner), "not known")); s.Lapsed {
+		if details = append(details, "owner "+cmp.Or(string(l.Agent.Owner), "not known"), strings.Join(l.Agent.Domains[:min(3, len(l.Agent.Domains))], ", ")); s.Lapsed {
 			sum.State, sum.Tone = underRevokedKey, warnTone
 		}
 	case document.KindService:
@@ -88,7 +89,7 @@ func summarize(l Listing, s *document.Standing, outcomes int) summary {
 		details = append(details, text.Count(outcomes, "outcome"))
 	}
 	const most = 200
-	sum.About, sum.Detail, sum.Day = text.Visible(fmt.Sprintf("%.*s", most, sum.About)), text.Visible(strings.Join(details, " · ")), day(sum.At)
+	sum.About, sum.Detail, sum.Day = text.Visible(fmt.Sprintf("%.*s", most, sum.About)), text.Visible(strings.Join(slices.DeleteFunc(details, func(d string) bool { return d == "" }), " · ")), day(sum.At)
 	return sum
 }
 

@@ -3,6 +3,7 @@ package site
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/passport/passport/internal/ledger"
@@ -35,6 +36,12 @@ type mark struct {
 	Change   bool
 }
 
+// A look is one observation, which may have been an outage.
+type look struct {
+	at       time.Time
+	answered bool
+}
+
 // slots bounds what is drawn, however long the history: to one tick, and one mark, in
 // each of so many parts of the axis.
 const slots = 100
@@ -42,15 +49,21 @@ const slots = 100
 func timelineOf(l *ledger.Ledger, history []*ledger.Entry, end time.Time) timeline {
 	history = slices.SortedStableFunc(slices.Values(history), func(a, b *ledger.Entry) int { return a.Time().Compare(b.Time()) })
 	t := timeline{Start: history[0].Time(), End: end}
-	var observations []*ledger.Entry
+	var observations []look
 	for _, e := range history {
 		x, o := percent(t.at(e.Time()), slots), e.Observed()
 		if o != nil && !l.KeyRevoked(e.KeyID) {
-			observations, t.Ticks = append(observations, e), append(t.Ticks, x)
+			for at := range e.Times {
+				observations = append(observations, look{at, o.Conclusive})
+			}
 		}
 		if o == nil || o.ChangesHash != "" && o.Conclusive {
 			t.mark(markOf(e.Receipt, x, l.KeyRevoked(e.KeyID)))
 		}
+	}
+	slices.SortStableFunc(observations, func(a, b look) int { return a.at.Compare(b.at) })
+	for _, o := range observations {
+		t.Ticks = append(t.Ticks, percent(t.at(o.at), slots))
 	}
 	if t.Ticks = slices.Compact(t.Ticks); len(observations) > 0 {
 		t.addSpans(observations)
@@ -60,13 +73,13 @@ func timelineOf(l *ledger.Ledger, history []*ledger.Entry, end time.Time) timeli
 
 // at returns a time's place, from 0 to 1.
 func (t *timeline) at(moment time.Time) float64 {
-	return float64(moment.Sub(t.Start).Milliseconds()) / float64(max(1, t.End.Sub(t.Start).Milliseconds()))
+	return max(0, min(1, float64(moment.Sub(t.Start).Milliseconds())/float64(max(1, t.End.Sub(t.Start).Milliseconds()))))
 }
 
 // percent rounds to one of so many steps. The conversion keeps any machine from fusing
 // the arithmetic, and so from rounding otherwise.
 func percent(place float64, steps int) string {
-	return fmt.Sprintf("%.4g%%", float64(int(float64(place*float64(steps))+0.5))*100/float64(steps))
+	return strconv.FormatFloat(float64(int(float64(place*float64(steps))+0.5))*100/float64(steps), 'f', -1, 64) + "%"
 }
 
 func markOf(r *receipt.Receipt, x string, keyRevoked bool) mark {
@@ -94,10 +107,10 @@ func (t *timeline) mark(m mark) {
 
 // addSpans takes each observation to stand until the next, unless that is long in coming:
 // over two days, and over three times what is usual for this service.
-func (t *timeline) addSpans(observations []*ledger.Entry) {
+func (t *timeline) addSpans(observations []look) {
 	var waits []time.Duration
 	for i := 1; i < len(observations); i++ {
-		waits = append(waits, observations[i].Time().Sub(observations[i-1].Time()))
+		waits = append(waits, observations[i].at.Sub(observations[i-1].at))
 	}
 	const day = 24 * time.Hour
 	patience := 2 * day
@@ -114,12 +127,12 @@ func (t *timeline) addSpans(observations []*ledger.Entry) {
 		}
 	}
 	for i, e := range observations {
-		state, from, to := "seen", e.Time(), t.End
-		if !e.Observed().Conclusive {
+		state, from, to := "seen", e.at, t.End
+		if !e.answered {
 			state = "outage"
 		}
 		if i+1 < len(observations) {
-			to = observations[i+1].Time()
+			to = observations[i+1].at
 		}
 		if to.Sub(from) > patience {
 			add(state, from, from)

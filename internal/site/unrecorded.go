@@ -32,7 +32,7 @@ func Unrecorded(fsys fs.FS, l *ledger.Ledger) (warnings []string) {
 		case err != nil:
 			warnf("%v", err)
 		case standing.Kind() == "":
-			warnf(`%s has no receipt yet, so it has no passport; "passport run %[1]s" makes one`, slug)
+			warnf(`%s has no receipt yet, so it has no passport; "passport run %[1]s%s" makes one`, slug, map[bool]string{true: " --allow-exec"}[len(s.Command) > 0])
 		case standing.Kind() != s.Kind:
 			warnf("%s: kind: its receipts are of the kind %q, and that cannot change", content.SubjectFile(slug), standing.Kind())
 		case s.Kind == document.KindService && !reflect.DeepEqual(standing.Latest.Observed().Target, s.Observable().Target()):

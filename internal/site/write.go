@@ -1,6 +1,7 @@
 package site
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -33,10 +34,10 @@ func (s *Site) Write(out string) (*Built, error) {
 	defer os.RemoveAll(fresh)
 	built, err := s.Render(func(name string, data []byte) error {
 		file := filepath.Join(fresh, filepath.FromSlash(name))
-		if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
+		if err := os.WriteFile(file, data, 0o644); !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
-		return os.WriteFile(file, data, 0o644)
+		return cmp.Or(os.MkdirAll(filepath.Dir(file), 0o755), os.WriteFile(file, data, 0o644))
 	})
 	if err != nil {
 		return nil, err
@@ -45,8 +46,12 @@ func (s *Site) Write(out string) (*Built, error) {
 	return built, swap(out, fresh, old)
 }
 
-// swap leaves no site only between its two renames. The next build mends that.
+// swap exchanges two folders at once where the system can. Elsewhere it leaves no site
+// between its two renames, which the next build mends.
 func swap(out, fresh, old string) error {
+	if exchange(out, fresh) == nil {
+		return nil
+	}
 	if err := os.RemoveAll(old); err != nil {
 		return err
 	}

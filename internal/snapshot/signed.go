@@ -1,9 +1,11 @@
 package snapshot
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/passport/passport/internal/canon"
@@ -55,14 +57,17 @@ func (i Issue) Time() (time.Time, error) {
 // vocabulary for issuers, so there is no further context to fetch.
 func CredentialOf(s *Snapshot, canonical []byte) ([]byte, error) {
 	passport := s.Issuer + "/e/" + s.Subject + "/"
-	return canon.Marshal(map[string]any{
+	frame, err := canon.Marshal(map[string]any{
 		"@context":          []string{"https://www.w3.org/ns/credentials/v2", "https://www.w3.org/ns/credentials/undefined-terms/v2"},
 		"type":              []string{"VerifiableCredential", "TrustPassportCredential"},
 		"id":                s.Issuer + "/" + File(s.Subject, s.ID),
 		"issuer":            s.Issuer,
 		"validFrom":         s.IssuedAt,
-		"credentialSubject": map[string]any{"id": passport, "snapshot": json.RawMessage(canonical)},
+		"credentialSubject": map[string]any{"id": passport, "snapshot": nil},
 	})
+	// In a string the quotes would be escaped, so this can only be the member.
+	before, after, _ := bytes.Cut(frame, []byte(`"snapshot":null`))
+	return slices.Concat(before, []byte(`"snapshot":`), canonical, after), err
 }
 
 // payloads returns what the snapshot's JWS and its credential sign.

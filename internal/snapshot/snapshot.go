@@ -17,8 +17,11 @@
 package snapshot
 
 import (
-	"errors"
+	"cmp"
+	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/passport/passport/internal/canon"
 	"github.com/passport/passport/internal/document"
@@ -76,6 +79,8 @@ type Snapshot struct {
 	NetworkValue reputation.NetworkValue `json:"networkValue"`
 
 	Commitments
+
+	canonical []byte // set if the snapshot was composed here
 }
 
 // Commitments are the four hashes of a snapshot.
@@ -127,19 +132,36 @@ type Proofs struct {
 
 // Commit returns the commitments that the rest of the snapshot gives.
 func (s Snapshot) Commit() (Commitments, error) {
-	var failed error
-	hash := func(v any) string {
-		data, err := canon.Marshal(v)
-		failed = errors.Join(failed, err)
-		return canon.Hash(data)
+	_, err := s.commit()
+	return s.Commitments, err
+}
+
+// commit sets the commitments, and returns the canonical snapshot. That is written once,
+// and each part is then cut from it.
+func (s *Snapshot) commit() ([]byte, error) {
+	s.Commitments = Commitments{}
+	data, err := canon.Marshal(s)
+	var members map[string]json.RawMessage
+	if err = cmp.Or(err, canon.Unmarshal(data, &members)); err != nil {
+		return nil, err
 	}
-	s.Commitments = Commitments{
-		PassportHash:   hash(s.Passport),
-		ReputationRoot: hash(map[string]any{"reputation": s.Reputation, "reputationProofs": s.Proofs}),
-		EvidenceRoot:   hash(map[string]any{"evidence": s.Evidence, "networkValue": s.NetworkValue}),
+	object := func(names ...string) []byte {
+		out := []byte{'{'}
+		for _, name := range names {
+			out = append(append(append(out, `"`+name+`":`...), members[name]...), ',')
+		}
+		return append(out[:len(out)-1], '}')
 	}
-	s.SnapshotHash = hash(s)
-	return s.Commitments, failed
+	set := func(name string, of []byte) string {
+		hash := canon.Hash(of)
+		members[name] = []byte(`"` + hash + `"`)
+		return hash
+	}
+	s.PassportHash = set("passportHash", members["passport"])
+	s.ReputationRoot = set("reputationRoot", object("reputation", "reputationProofs"))
+	s.EvidenceRoot = set("evidenceRoot", object("evidence", "networkValue"))
+	s.SnapshotHash = set("snapshotHash", object(slices.Sorted(maps.Keys(members))...))
+	return object(slices.Sorted(maps.Keys(members))...), nil
 }
 
 // Disagreement returns a member that contradicts another, or breaks a bound, or "".
@@ -174,6 +196,9 @@ func (s *Snapshot) Disagreement() string {
 
 // Canonical returns the bytes that the snapshot's JWS signs.
 func (s *Snapshot) Canonical() ([]byte, error) {
+	if s.canonical != nil {
+		return s.canonical, nil
+	}
 	data, err := canon.Marshal(s)
 	if err == nil && len(data) > MaxSize {
 		err = fmt.Errorf("the snapshot has %d bytes, and the limit is %d", len(data), MaxSize)

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -130,25 +131,21 @@ func (s *State) Snapshot(issue Issue, log Log) (*Snapshot, error) {
 		out.Evidence.Receipts = append(out.Evidence.Receipts, Reference{r.Type, r.ObservedAt, r.KeyID, s.keyRevoked(r.KeyID), log.prove(r, s.indexes[r])})
 	}
 	out.Evidence.Coverage = reputation.Cover(len(out.Evidence.Receipts), len(standing.Receipts))
-	if err := out.fit(); err != nil {
-		return nil, err
-	}
-	out.Commitments, err = out.Commit()
-	return out, err
+	return out, out.fit()
 }
 
 func newest[T any](all []T, most int) []T { return all[max(0, len(all)-most):] }
 
-// fit drops the oldest proofs while the snapshot is too large. That takes a log of
-// billions of leaves, with every name as long as it may be.
-func (s *Snapshot) fit() error {
-	const commitmentsSize = 512
-	for len(s.Proofs.Events) > 0 {
-		if data, err := canon.Marshal(s); err != nil || len(data)+commitmentsSize <= MaxSize {
+// fit commits, and drops the oldest proofs while the snapshot is too large. That takes a
+// log of billions of leaves, with every name as long as it may be.
+func (s *Snapshot) fit() (err error) {
+	for {
+		if s.canonical, err = s.commit(); err != nil || len(s.canonical) <= MaxSize {
 			return err
+		} else if len(s.Proofs.Events) == 0 {
+			return errors.New("the snapshot is too large even without its proofs")
 		}
 		s.Proofs.Events = s.Proofs.Events[1:]
 		s.Proofs.Coverage = reputation.Cover(len(s.Proofs.Events), int(s.Proofs.Coverage.Total))
 	}
-	return nil
 }

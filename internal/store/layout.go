@@ -66,8 +66,8 @@ func chainDir(r *receipt.Receipt) string {
 func month(r *receipt.Receipt) string { return r.ObservedAt[:len("2006-01")] }
 
 func fileName(r *receipt.Receipt) string {
-	second := r.ObservedAt[:len("2006-01-02T15:04:05")]
-	return fmt.Sprintf("%s-%s-%.16s.json", strings.NewReplacer("T", "-", ":", "").Replace(second), r.Type, r.ID)
+	at := r.ObservedAt // as 2006-01-02T15:04:05.000Z
+	return at[:10] + "-" + at[11:13] + at[14:16] + at[17:19] + "-" + string(r.Type) + "-" + r.ID[:16] + ".json"
 }
 
 // belongs checks a receipt's path, so that a subject's folder is all its history.
@@ -107,6 +107,9 @@ func AnchorPath(name string) string { return strings.TrimSuffix(name, ".json") +
 // RequestPath returns the file in which a key that is about to retire leaves
 // the signature that a pending anchor will need.
 func RequestPath(name string) string { return strings.TrimSuffix(name, ".json") + requestSuffix }
+
+// Requested returns the file that a saved request is for.
+func Requested(name string) string { return strings.TrimSuffix(name, requestSuffix) + ".json" }
 
 // IsAnchor reports whether a file is an anchor.
 func IsAnchor(name string) bool { return strings.HasSuffix(name, anchorSuffix) }

@@ -22,12 +22,17 @@ const monthCapacity = 900
 // A Writer adds evidence to a registry. Its caller holds the registry's lock.
 type Writer struct {
 	Root *os.Root
+	Put  func(root *os.Root, name string, data []byte, perm fs.FileMode) error
+	// Written is the files that it has created.
+	Written []string
 
 	filled map[string]int // how many files each month's folder has
 }
 
 // NewWriter returns a writer for the registry in root.
-func NewWriter(root *os.Root) *Writer { return &Writer{root, map[string]int{}} }
+func NewWriter(root *os.Root) *Writer {
+	return &Writer{Root: root, Put: atomicfile.Write, filled: map[string]int{}}
+}
 
 // Receipt stores a receipt after its objects, which are in canonical form. A
 // crash can so leave an object that nothing needs, but never the reverse.
@@ -89,7 +94,8 @@ func (w *Writer) once(name string, data []byte) error {
 	existing, err := read(w.Root.FS(), name, ledger.MaxObjectSize)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return atomicfile.Write(w.Root, name, data, 0o644)
+		w.Written = append(w.Written, name)
+		return w.Put(w.Root, name, data, 0o644)
 	case err == nil && !bytes.Equal(existing, data):
 		return fmt.Errorf("%s already exists with other content, and evidence is never overwritten", name)
 	}

@@ -28,6 +28,15 @@ func ReadFS(fsys fs.FS, name string, limit int) ([]byte, error) {
 	return readAndClose(name, f, limit)
 }
 
+// ReadListed is [ReadFS] for a file that its folder's listing shows to be regular.
+func ReadListed(fsys fs.FS, name string, limit int) ([]byte, error) {
+	f, err := fsys.Open(name)
+	if err != nil {
+		return nil, named(name, err)
+	}
+	return readAndClose(name, f, limit)
+}
+
 // ReadRaw is [ReadFS] for a file's exact bytes, which need not be text.
 func ReadRaw(fsys fs.FS, name string, limit int) ([]byte, error) {
 	f, err := openRegular(fsys, name)

@@ -26,7 +26,9 @@ var ErrEncoding = errors.New("not UTF-8 text; save it as UTF-8")
 
 // ReadAll reads r to its end, or fails with [ErrTooLarge] after limit bytes.
 func ReadAll(r io.Reader, limit int) ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(r, int64(limit)+1))
+	b := bytes.NewBuffer(make([]byte, 0, 2<<10)) // which holds most receipts
+	_, err := b.ReadFrom(io.LimitReader(r, int64(limit)+1))
+	data := b.Bytes()
 	if err != nil {
 		return nil, err
 	}
@@ -40,11 +42,15 @@ func ReadAll(r io.Reader, limit int) ([]byte, error) {
 // mark. The limit applies to that form, so that how a file was saved never
 // decides whether it fits.
 func Read(r io.Reader, limit int) ([]byte, error) {
-	data, err := ReadAll(transform.NewReader(r, xunicode.BOMOverride(transform.Nop)), 2*limit)
+	data, err := ReadAll(r, 4*limit) // as UTF-16 with CRLF
 	if err != nil && !errors.Is(err, ErrTooLarge) {
 		return nil, err
+	} else if err == nil && len(data) > 0 && data[0] >= utf8.RuneSelf { // as every byte order mark begins
+		data, _, err = transform.Bytes(xunicode.BOMOverride(transform.Nop), data)
 	}
-	data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+	if bytes.IndexByte(data, '\r') >= 0 {
+		data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+	}
 	if err != nil || len(data) > limit {
 		return nil, tooLarge(limit)
 	}
@@ -110,7 +116,8 @@ func Invisible(r rune) bool {
 	if r < utf8.RuneSelf {
 		return unicode.IsControl(r)
 	}
-	return r == utf8.RuneError || !unicode.IsGraphic(r) ||
+	const blankBraille = '\u2800'
+	return r == utf8.RuneError || r == blankBraille || !unicode.IsGraphic(r) ||
 		unicode.In(r, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
 }
 

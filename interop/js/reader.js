@@ -53,8 +53,8 @@ for (const prefix of ["/", "/a/b/"]) {
 
   for (const [file, from, to, row] of [
     ["example-value/passport.json", '"tickers": 10', '"tickers": 11', "Signatures"],
-    ["example-value/passport.json", '"tier": "SCHEMA_VERIFIED"', '"tier": "SCHEMA_ONLY"', "Displayed facts"],
-    ["notes/passport.json", "Saves a note", "Keeps a note", "Displayed facts"],
+    ["example-value/passport.json", '"tier": "SCHEMA_VERIFIED"', '"tier": "SCHEMA_ONLY"', "The file's summary"],
+    ["notes/passport.json", "Saves a note", "Keeps a note", "The file's summary"],
     ["notes/passport.json", '"integratedTime": "1', '"integratedTime": "2', "Rekor signed time"],
     ["notes/bundle.json", '"score": 10', '"score": 90', "Signatures"],
   ]) {

@@ -45,7 +45,7 @@ export async function checkAnchor(report, find, root) {
     must(agrees && anchor.provider === "sigstore-rekor" && (isV1 || anchor.integrated_at === null), "What the file says of its anchor is not what the anchor proves.");
     return `It is in the log at ${log.baseUrl}.`;
   });
-  if (!proven) return;
+  if (!proven) return report.cutShort(["time"]);
   if (!shown.uuid) return report.skip("time", "Rekor v2 signs no time. Its RFC 3161 timestamp is for the passport command to check.");
   await report.run("time", async () => {
     const integratedTime = Number(entry.integratedTime);

@@ -18,7 +18,7 @@ export const titles = {
   signature: "Signatures",
   identity: "Issuer and subject",
   key: "Key status",
-  display: "Displayed facts",
+  display: "The file's summary",
   commitments: "Snapshot commitments",
   totals: "Scores",
   checkpoint: "Checkpoint signature",
@@ -36,6 +36,7 @@ export class Report {
   warnings = [];
   claims = [];
   heads = [];
+  keyEvents = [];
 
   skip(check, detail, code = "") {
     this.notes.push({ check, status: "not checked", detail });
@@ -55,17 +56,26 @@ export class Report {
     }
   }
 
+  cutShort(checks) {
+    for (const check of checks) this.skip(check, "It was not made in full, since another check did not pass.");
+  }
+
+  join(other) {
+    for (const part of [this, other]) if (part.verdict !== "valid") part.cutShort(part.rows.map((row) => row.check).filter((check) => check !== "history" && !part.notes.some((n) => n.check === check)));
+    for (const list of (["notes", "failures", "questions", "warnings", "claims", "heads"])) this[list].push(...(other[list]));
+  }
+
   get verdict() {
     return this.failures.length ? "invalid" : this.questions.length ? "unknown" : "valid";
   }
 
   get rows() {
-    return Object.entries(titles).map(([check, title]) => {
+    return (Object.entries(titles)).map(([check, title]) => {
       for (const status of (["failed", "not checked", "passed"])) {
         const details = new Set(this.notes.filter((n) => n.check === check && n.status === status).map((n) => n.detail));
         if (details.size) return { check, title, status, detail: [...details].slice(0, 2).join(" ") };
       }
-      return { check, title, status: "not checked", detail: this.verdict === "valid" ? "This file has nothing of the kind." : "An earlier check did not pass." };
+      return { check, title, status: "not checked", detail: this.failures.length ? "It was not reached." : "This file has nothing of the kind." };
     });
   }
 }

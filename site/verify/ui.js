@@ -2,8 +2,8 @@
 import { decode, parse } from "./json.js";
 import { Ring } from "./keys.js";
 import { checkHistory } from "./memory.js";
-import { Report } from "./report.js";
 import { maxSize, verify } from "./verify.js";
+
 
 const { issuer = "" } = document.body.dataset;
 
@@ -35,9 +35,9 @@ function make(tag, className, ...children) {
   return element;
 }
 
-function show(out, report) {
+function show(out, report, what) {
   const rewritten = report.failures.some(({ code }) => code.endsWith("_LOG"));
-  const heading = rewritten ? "This registry's log is not the one it was" : { valid: "Valid: the evidence is as it was signed", invalid: "Not valid", unknown: "Not all of it could be checked" }[report.verdict];
+  const heading = rewritten ? "This registry's log is not the one it was" : { valid: "Signed and unchanged. It says:", invalid: "Not valid", unknown: "Not all of it could be checked" }[report.verdict];
   const lines = report.verdict === "valid" ? report.claims : [[...report.failures, ...report.questions][0].message];
   const rows = report.rows.map(({ title, status, detail }) =>
     make("li", "", make("span", `status ${status.replace(" ", "-")}`, status), make("strong", "", title), make("span", "quiet", detail)));
@@ -45,45 +45,50 @@ function show(out, report) {
   const code = `This site served the code that checked it${store.get("root") ? "" : ", and any key of Rekor's"}. For a check that owes it nothing, use the passport command.`;
   out.dataset.verdict = report.verdict;
   out.replaceChildren(
-    make("h2", "", heading), ...lines.map((line) => make("p", "", line)), make("ul", "checks", ...rows),
+    make("h2", "", heading), ...lines.map((line) => make("p", /REVOKED|REJECTED/.test(line) ? "failed-text" : "", line)), make("p", "quiet", what), make("ul", "checks", ...rows),
     ...report.warnings.filter(({ code }) => code === "KEY_RETIRED").map(({ message }) => make("p", "alert", message)),
     make("p", "quiet", `${keys} ${code} `,
       Object.assign(make("a", "", "Pin keys"), { href: new URL("index.html#pin", import.meta.url).href })));
 }
 
-async function run(out, check) {
+async function liveHead(jwks, events) {
+  const ring = await Ring.parse(jwks);
+  await ring.follow(events);
+  const { head, key } = await ring.openCheckpoint(decode(await read("log/checkpoint")), issuer);
+  return key.status === "revoked" || head.size > (key.final?.size ?? Infinity) ? undefined : head;
+}
+
+async function run(out, what, check) {
   delete out.dataset.verdict;
   out.replaceChildren(make("p", "", "Checking…"));
   try {
     if (!crypto.subtle) throw new Error("A browser checks signatures only on pages that are served over HTTPS.");
     const jwks = store.get("keys") ?? decode(await read("jwks.json"));
     const root = parse(store.get("root") ?? decode(await read("verify/trusted_root.json")));
-    const [report, readTile] = [new Report(), (path) => read(`log/${path}`)];
-    await check({ issuer, jwks, root, readTile }, report);
-    // The site's keys will do here. Whoever signed it, a head that contradicts the remembered one is the news.
-    const live = report.heads.length && (await Promise.all([read("jwks.json"), read("log/checkpoint")])
-      .then(async ([keys, note]) => (await (await Ring.parse(decode(keys))).openCheckpoint(decode(note), issuer)).head).catch(() => undefined));
+    const readTile = (path) => read(`log/${path}`);
+    const report = await check({ issuer, jwks, root, readTile });
     const keep = (memory) => void Promise.resolve().then(() => store.set("checkpoint", JSON.stringify(memory))).catch(() => {});
-    if (live) await checkHistory(report, live, readTile, JSON.parse(store.get("checkpoint") ?? "null") ?? undefined, keep);
-    else report.skip("history", "There is no signed checkpoint to compare.");
-    show(out, report);
+    if (!report.heads.length) report.skip("history", "There is no signed checkpoint to compare.");
+    else await checkHistory(report, await liveHead(jwks, report.keyEvents).catch(() => undefined), readTile, JSON.parse(store.get("checkpoint") ?? "null") ?? undefined, keep);
+    show(out, report, what);
   } catch (error) {
     out.dataset.verdict = "unknown";
     out.replaceChildren(make("h2", "", "Nothing was checked"), make("p", "", error instanceof Error ? error.message : ""));
   }
+  if (out.getBoundingClientRect().top > innerHeight - 200) out.scrollIntoView();
 }
 
 export const verifySubject = (out, { subject, receipt, bundle }) =>
-  run(out, async (trust, report) => {
+  run(out, "This checks the signed files beside this page, and not the page's own text. Rebuilding the site checks that.", async (trust) => {
     const passport = await read(`e/${subject}/passport.json`);
-    await verify(passport, { ...trust, subject }, report);
+    const report = await verify(passport, { ...trust, subject });
     if (report.verdict === "valid" && parse(decode(passport)).log_order.at(-1) !== receipt) report.claims.push("This page and its passport.json are from different deployments. Go by these lines, or reload.");
-    const saved = bundle === undefined ? undefined : await read(`e/${subject}/bundle.json`);
-    if (saved) await verify(saved, { ...trust, subject }, report);
+    if (bundle !== undefined) report.join(await verify(await read(`e/${subject}/bundle.json`), { ...trust, subject }));
     else for (const check of (["commitments", "totals"])) report.skip(check, "This subject has no current snapshot.");
+    return report;
   });
 
-export const verifyFile = (out, file) => run(out, async (trust, report) => verify(new Uint8Array(await file.slice(0, maxSize + 1).arrayBuffer()), trust, report));
+export const verifyFile = (out, file) => run(out, `The file is ${file.name}.`, async (trust) => verify(new Uint8Array(await file.slice(0, maxSize + 1).arrayBuffer()), trust));
 
 export async function pin(file) {
   if (file === null) for (const name of ["keys", "root", "checkpoint"]) store.set(name, null);

@@ -11,13 +11,14 @@ import { need } from "./report.js";
 
 /** @param {Context} c @param {any} doc @param {any} item a receipt with its proofs @param {Head} [head] */
 async function checkReceipt({ report, ring, trust }, doc, item, head) {
+  if (item.receipt) only(item, "receipt_id receipt proof_status inclusion transparency_anchor checkpoint_anchor");
   const receipt = await openReceipt(item.receipt ?? item.connection_receipt);
   const key = await ring.signerOf(receipt);
   const [{ issuer, subject, receipt_type: type }, { inclusion }] = [receipt.payload, item];
   const leaf = await leafOf(receipt.id, subject);
   await report.run("identity", () => {
     need(issuer === trust.issuer, "WRONG_ISSUER", `It was issued by ${issuer}, not ${trust.issuer}.`);
-    need(subject === (doc.subject.slug ?? doc.subject) && subject === (trust.subject ?? subject), "WRONG_SUBJECT", `A receipt is about ${subject}.`);
+    need(subject === (doc.observations ? doc.subject.slug : doc.subject) && subject === (trust.subject ?? subject), "WRONG_SUBJECT", `A receipt is about ${subject}.`);
     return `It is about ${subject}, from ${issuer}.`;
   });
   await report.run("key", () => {
@@ -27,7 +28,8 @@ async function checkReceipt({ report, ring, trust }, doc, item, head) {
     return checkTerm(key, async (final) => !!inclusion && !!head && (proof ? includes(final, leaf, inclusion.index, proof) : byTiles(head, trust.readTile)(final)));
   });
   if (!inclusion) report.skip("inclusion", `Receipt ${short(receipt.id)} is not yet sealed.`);
-  else if (head) {
+  else if (!head) report.cutShort(["inclusion"]);
+  else {
     await report.run("inclusion", async () => {
       only(inclusion, "index hashes final_tree_hashes");
       need(await includes(head, leaf, inclusion.index, inclusion.hashes), "BAD_PROOF", `Receipt ${short(receipt.id)} is not proven to be in the checkpoint's tree.`);
@@ -64,13 +66,14 @@ export async function checkPassport(c, doc) {
     need(items.length && (doc.checkpoint || !items.some((item) => item.inclusion)), "MALFORMED", "It has no receipt, or a proof with no checkpoint.");
     return "It is strict JSON, and what is signed has one RFC 8785 form.";
   });
-  if (!readable || !(await report.run("key", () => ring.follow(doc.key_events)))) return;
+  if (!readable || !(await report.run("key", () => ring.follow((report.keyEvents = doc.key_events))))) return;
   if (!doc.checkpoint) report.skip("checkpoint", "Nothing is sealed yet.");
   else {
     await report.run("checkpoint", async () => {
       const signed = await ring.openCheckpoint(doc.checkpoint, trust.issuer);
-      report.heads.push((head = signed.head));
-      await report.run("key", () => checkTerm(signed.key, byTiles(signed.head, trust.readTile)));
+      head = signed.head;
+      // What a key signs outside its term is not the registry's word, so it is no proof of a fork.
+      if (await report.run("key", () => checkTerm(signed.key, byTiles(signed.head, trust.readTile)))) report.heads.push(head);
       return `A trusted key signed the log's tree of size ${head.size}.`;
     });
   }
@@ -82,14 +85,18 @@ export async function checkPassport(c, doc) {
       return "Each receipt is as it was signed (ES256).";
     });
   }
-  if (checked.length < items.length) for (const check of /** @type {const} */ (["identity", "key", "inclusion", "rekor", "time"])) report.skip(check, "A signature did not pass.");
+  if (checked.length < items.length) report.cutShort(["identity", "key", "inclusion", "rekor", "time"]);
   if (report.failures.length) return;
   await report.run("display", async () => {
     /** @type {typeof checked} */
     const ordered = doc.log_order.map((/** @type {string} */ id) => checked.find(({ receipt, item }) => receipt.id === id && item.receipt_id === id));
     const indexes = ordered.map(({ item }) => item.inclusion?.index ?? Infinity);
     need(new Set(ordered).size === items.length && ordered.length === items.length && indexes.every((index, i) => !(index < indexes[i - 1])), "DISPLAY_MISMATCH", "Its log_order is not the proven one.");
+    for (const { item } of ordered) {
+      const anchor = item.transparency_anchor ? "anchored" : item.checkpoint_anchor ? "anchored through a checkpoint" : "not externally anchored";
+      need(item.proof_status === `${item.inclusion ? "sealed" : "not yet sealed"}; ${anchor}`, "DISPLAY_MISMATCH", "A proof_status does not follow from the proofs.");
+    }
     report.claims.push(...(await checkDisplay(doc, ordered.map(({ receipt }) => receipt))));
-    return "What the file shows follows from its receipts.";
+    return "All that passport.json says follows from its receipts.";
   });
 }

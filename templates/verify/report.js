@@ -23,7 +23,7 @@ export const titles = {
   signature: "Signatures",
   identity: "Issuer and subject",
   key: "Key status",
-  display: "Displayed facts",
+  display: "The file's summary",
   commitments: "Snapshot commitments",
   totals: "Scores",
   checkpoint: "Checkpoint signature",
@@ -48,6 +48,8 @@ export class Report {
   claims = [];
   /** The checkpoints that a trusted key signed. @type {import("./merkle.js").Head[]} */
   heads = [];
+  /** The file's own, which lead to any newer key. @type {any[]} */
+  keyEvents = [];
 
   /** @param {Check} check @param {string} detail */
   skip(check, detail, code = "") {
@@ -73,18 +75,29 @@ export class Report {
     }
   }
 
+  /** Keeps checks from passing on the strength of other receipts or files. @param {Check[]} checks */
+  cutShort(checks) {
+    for (const check of checks) this.skip(check, "It was not made in full, since another check did not pass.");
+  }
+
+  /** Adds the report on another file, which is as good as it is. @param {Report} other */
+  join(other) {
+    for (const part of [this, other]) if (part.verdict !== "valid") part.cutShort(part.rows.map((row) => row.check).filter((check) => check !== "history" && !part.notes.some((n) => n.check === check)));
+    for (const list of /** @type {const} */ (["notes", "failures", "questions", "warnings", "claims", "heads"])) this[list].push(.../** @type {any[]} */ (other[list]));
+  }
+
   get verdict() {
     return this.failures.length ? "invalid" : this.questions.length ? "unknown" : "valid";
   }
 
   /** Each check with its worst outcome. */
   get rows() {
-    return Object.entries(titles).map(([check, title]) => {
+    return /** @type {[Check, string][]} */ (Object.entries(titles)).map(([check, title]) => {
       for (const status of /** @type {Status[]} */ (["failed", "not checked", "passed"])) {
         const details = new Set(this.notes.filter((n) => n.check === check && n.status === status).map((n) => n.detail));
         if (details.size) return { check, title, status, detail: [...details].slice(0, 2).join(" ") };
       }
-      return { check, title, status: "not checked", detail: this.verdict === "valid" ? "This file has nothing of the kind." : "An earlier check did not pass." };
+      return { check, title, status: "not checked", detail: this.failures.length ? "It was not reached." : "This file has nothing of the kind." };
     });
   }
 }

@@ -93,7 +93,7 @@ function checkTotals({ report }, s, events) {
 export async function checkSnapshot(c, bundle) {
   const { report, ring, trust } = c;
   let /** @type {any} */ s, /** @type {any} */ key, /** @type {any} */ text;
-  const signed = (await report.run("key", () => ring.follow(bundle.keyEvents ?? []))) && (await report.run("signature", async () => {
+  const signed = (await report.run("key", () => ring.follow((report.keyEvents = bundle.keyEvents ?? [])))) && (await report.run("signature", async () => {
     ({ key, text } = await (bundle.jws ? openSigned(ring, bundle.jws, "snapshot") : openSigned(ring, bundle.credential, "credential")));
     s = bundle.jws ? parse(text) : parse(text).credentialSubject.snapshot;
     need(!bundle.snapshot || canonical(bundle.snapshot) === text, "PAYLOAD_MISMATCH", "The snapshot shown is not the one that was signed.");
@@ -111,7 +111,7 @@ export async function checkSnapshot(c, bundle) {
     return `It is about ${s.agentPublicId}, from ${s.issuer}.`;
   });
   const known = await report.run("totals", () => needKnown(s.policyVersions));
-  await report.run("key", async () => {
+  const inTerm = await report.run("key", async () => {
     const proof = bundle.finalTreeProof;
     needUnrevoked(key);
     need(!(s.issuedAt < key.created) && !(s.issuedAt > key.retired), "OUTSIDE_KEY_TERM", "It claims a time outside its key's term.");
@@ -133,7 +133,7 @@ export async function checkSnapshot(c, bundle) {
   const sealed = await report.run("checkpoint", async () => {
     const { head, key: sealer } = await ring.openCheckpoint(s.epoch.checkpoint, s.issuer);
     need(sealer === key && head.size === epoch.size && head.root === epoch.root, "BAD_CHECKPOINT", "The checkpoint is not that of the snapshot's epoch and key.");
-    report.heads.push(epoch);
+    if (inTerm) report.heads.push(epoch);
     return `A trusted key signed the log's tree of size ${head.size}.`;
   });
   if (!sealed) return;
@@ -142,7 +142,7 @@ export async function checkSnapshot(c, bundle) {
   const proven = await report.run("inclusion", async () => ((events = await checkProofs(c, s)), "Each receipt is in the tree that the checkpoint signs."));
   if (proven && whole && known && (await report.run("totals", () => checkTotals(c, s, events)))) {
     const { score, samples } = s.reputation.overall;
-    report.claims.push(`At epoch ${s.epoch.epochId}, ${s.agentPublicId} has ${samples ? `a score of ${score}, from ${samples} signed outcome${samples > 1 ? "s" : ""}` : "no outcome"}.`);
+    report.claims.push(`${s.agentPublicId} has ${samples ? `a score of ${score}, from ${samples} signed outcome${samples > 1 ? "s" : ""}` : "no outcome recorded about it"}, as of epoch ${s.epoch.epochId}.`);
   }
   const { anchor } = bundle;
   if (!anchor) {

@@ -2,8 +2,9 @@
 import { decode, parse } from "./json.js";
 import { Ring } from "./keys.js";
 import { checkHistory } from "./memory.js";
-import { Report } from "./report.js";
 import { maxSize, verify } from "./verify.js";
+
+/** @typedef {import("./report.js").Report} Report */
 
 const { issuer = "" } = document.body.dataset;
 
@@ -41,10 +42,10 @@ function make(tag, className, ...children) {
   return element;
 }
 
-/** @param {HTMLElement} out @param {Report} report */
-function show(out, report) {
+/** @param {HTMLElement} out @param {Report} report @param {string} what was checked */
+function show(out, report, what) {
   const rewritten = report.failures.some(({ code }) => code.endsWith("_LOG"));
-  const heading = rewritten ? "This registry's log is not the one it was" : { valid: "Valid: the evidence is as it was signed", invalid: "Not valid", unknown: "Not all of it could be checked" }[report.verdict];
+  const heading = rewritten ? "This registry's log is not the one it was" : { valid: "Signed and unchanged. It says:", invalid: "Not valid", unknown: "Not all of it could be checked" }[report.verdict];
   const lines = report.verdict === "valid" ? report.claims : [[...report.failures, ...report.questions][0].message];
   const rows = report.rows.map(({ title, status, detail }) =>
     make("li", "", make("span", `status ${status.replace(" ", "-")}`, status), make("strong", "", title), make("span", "quiet", detail)));
@@ -52,49 +53,55 @@ function show(out, report) {
   const code = `This site served the code that checked it${store.get("root") ? "" : ", and any key of Rekor's"}. For a check that owes it nothing, use the passport command.`;
   out.dataset.verdict = report.verdict;
   out.replaceChildren(
-    make("h2", "", heading), ...lines.map((line) => make("p", "", line)), make("ul", "checks", ...rows),
+    make("h2", "", heading), ...lines.map((line) => make("p", /REVOKED|REJECTED/.test(line) ? "failed-text" : "", line)), make("p", "quiet", what), make("ul", "checks", ...rows),
     ...report.warnings.filter(({ code }) => code === "KEY_RETIRED").map(({ message }) => make("p", "alert", message)),
     make("p", "quiet", `${keys} ${code} `,
       Object.assign(make("a", "", "Pin keys"), { href: new URL("index.html#pin", import.meta.url).href })));
 }
 
-/** @param {HTMLElement} out @param {(trust: import("./verify.js").Trust, report: Report) => Promise<unknown>} check */
-async function run(out, check) {
+/** Returns the site's newest checkpoint, if a key that the reader trusts signed it. @param {string} jwks @param {any[]} events */
+async function liveHead(jwks, events) {
+  const ring = await Ring.parse(jwks);
+  await ring.follow(events);
+  const { head, key } = await ring.openCheckpoint(decode(await read("log/checkpoint")), issuer);
+  return key.status === "revoked" || head.size > (key.final?.size ?? Infinity) ? undefined : head;
+}
+
+/** @param {HTMLElement} out @param {string} what @param {(trust: import("./verify.js").Trust) => Promise<Report>} check */
+async function run(out, what, check) {
   delete out.dataset.verdict;
   out.replaceChildren(make("p", "", "Checking…"));
   try {
     if (!crypto.subtle) throw new Error("A browser checks signatures only on pages that are served over HTTPS.");
     const jwks = store.get("keys") ?? decode(await read("jwks.json"));
     const root = parse(store.get("root") ?? decode(await read("verify/trusted_root.json")));
-    const [report, readTile] = [new Report(), (/** @type {string} */ path) => read(`log/${path}`)];
-    await check({ issuer, jwks, root, readTile }, report);
-    // The site's keys will do here. Whoever signed it, a head that contradicts the remembered one is the news.
-    const live = report.heads.length && (await Promise.all([read("jwks.json"), read("log/checkpoint")])
-      .then(async ([keys, note]) => (await (await Ring.parse(decode(keys))).openCheckpoint(decode(note), issuer)).head).catch(() => undefined));
+    const readTile = (/** @type {string} */ path) => read(`log/${path}`);
+    const report = await check({ issuer, jwks, root, readTile });
     /** @param {object} memory */
     const keep = (memory) => void Promise.resolve().then(() => store.set("checkpoint", JSON.stringify(memory))).catch(() => {});
-    if (live) await checkHistory(report, live, readTile, JSON.parse(store.get("checkpoint") ?? "null") ?? undefined, keep);
-    else report.skip("history", "There is no signed checkpoint to compare.");
-    show(out, report);
+    if (!report.heads.length) report.skip("history", "There is no signed checkpoint to compare.");
+    else await checkHistory(report, await liveHead(jwks, report.keyEvents).catch(() => undefined), readTile, JSON.parse(store.get("checkpoint") ?? "null") ?? undefined, keep);
+    show(out, report, what);
   } catch (error) {
     out.dataset.verdict = "unknown";
     out.replaceChildren(make("h2", "", "Nothing was checked"), make("p", "", error instanceof Error ? error.message : ""));
   }
+  if (out.getBoundingClientRect().top > innerHeight - 200) out.scrollIntoView();
 }
 
 /** Checks the files of the subject whose page this is. @param {HTMLElement} out @param {DOMStringMap} page */
 export const verifySubject = (out, { subject, receipt, bundle }) =>
-  run(out, async (trust, report) => {
+  run(out, "This checks the signed files beside this page, and not the page's own text. Rebuilding the site checks that.", async (trust) => {
     const passport = await read(`e/${subject}/passport.json`);
-    await verify(passport, { ...trust, subject }, report);
+    const report = await verify(passport, { ...trust, subject });
     if (report.verdict === "valid" && parse(decode(passport)).log_order.at(-1) !== receipt) report.claims.push("This page and its passport.json are from different deployments. Go by these lines, or reload.");
-    const saved = bundle === undefined ? undefined : await read(`e/${subject}/bundle.json`);
-    if (saved) await verify(saved, { ...trust, subject }, report);
+    if (bundle !== undefined) report.join(await verify(await read(`e/${subject}/bundle.json`), { ...trust, subject }));
     else for (const check of /** @type {const} */ (["commitments", "totals"])) report.skip(check, "This subject has no current snapshot.");
+    return report;
   });
 
 /** @param {HTMLElement} out @param {File} file */
-export const verifyFile = (out, file) => run(out, async (trust, report) => verify(new Uint8Array(await file.slice(0, maxSize + 1).arrayBuffer()), trust, report));
+export const verifyFile = (out, file) => run(out, `The file is ${file.name}.`, async (trust) => verify(new Uint8Array(await file.slice(0, maxSize + 1).arrayBuffer()), trust));
 
 /** Pins a key set or a trusted root, or with null forgets all. Returns what is pinned then. @param {Blob | null} [file] */
 export async function pin(file) {

@@ -22,8 +22,9 @@ async function checkBareProof(report, doc) {
   if (holds) await report.run("checkpoint", () => Promise.reject(new Refusal("ROOT_NOT_ESTABLISHED", "Nothing in a bare proof shows that any issuer signed its root.", true)));
 }
 
-/** Checks one file, and adds what it finds to a report. @param {Uint8Array} bytes @param {Trust} trust */
-export async function verify(bytes, trust, report = new Report()) {
+/** Checks one file. @param {Uint8Array} bytes @param {Trust} trust */
+export async function verify(bytes, trust) {
+  const report = new Report();
   /** @type {() => Promise<void>} */
   let check = async () => {};
   await report.run("form", async () => {
@@ -39,7 +40,10 @@ export async function verify(bytes, trust, report = new Report()) {
     }
     if (doc.error?.code === "EPOCH_REQUIRED") throw new Refusal("EPOCH_REQUIRED", "The subject has receipts that the registry has yet to seal, so there is no current snapshot.", true);
     if (!doc.jws && (doc.proofs || doc.merkleProof || doc.merkleRoot)) return void (check = () => checkBareProof(report, doc));
-    need(doc.snapshot && doc.jws && doc.credential, "MALFORMED", "It is not a passport, bundle, credential or proof.");
+    if (!doc.snapshot || !doc.jws || !doc.credential) {
+      if (doc.receipt_id && doc.changes) throw new Refusal("NOT_A_PASSPORT", "This is one change, which “passport audit” checks with the rest of its site.", true);
+      throw new Refusal("MALFORMED", "It is not a passport, bundle, credential or proof.");
+    }
     need(!doc.jwks && !doc.jwk && !doc.keys, "EMBEDDED_KEY", "It brings keys of its own, and a document never vouches for itself.");
     only(doc, "snapshot jws credential keyEvents finalTreeProof anchor");
     check = () => checkSnapshot(context, doc);

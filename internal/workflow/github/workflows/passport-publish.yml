@@ -56,6 +56,7 @@ jobs:
           SHARD: ${{ matrix.job.target }}
           VARIABLES: ${{ secrets.PASSPORT_ENV }}
         run: |
+          sed -n 's/\r$//; s/^[A-Za-z0-9_]*=\(.\{8,\}\)/::add-mask::\1/p' <<<"$VARIABLES"
           echo "::stop-commands::$(openssl rand -hex 16)" # what follows quotes the subjects
           passport run --shard "$SHARD" --no-commands --env-file <(printenv VARIABLES) --out "$RUNNER_TEMP/evidence" || [ $? -eq 3 ]
       - uses: actions/upload-artifact@v7
@@ -87,6 +88,7 @@ jobs:
           SUBJECT: ${{ matrix.job.target }}
           VARIABLES: ${{ secrets.PASSPORT_COMMAND_ENV }}
         run: |
+          sed -n 's/\r$//; s/^[A-Za-z0-9_]*=\(.\{8,\}\)/::add-mask::\1/p' <<<"$VARIABLES"
           echo "::stop-commands::$(openssl rand -hex 16)" # what follows quotes the subject
           passport run "$SUBJECT" --allow-exec --timeout 90s --env-file <(printenv VARIABLES) --out "$RUNNER_TEMP/evidence" || [ $? -eq 3 ]
       - uses: actions/upload-artifact@v7
@@ -140,13 +142,14 @@ jobs:
           git config user.email passport@localhost
           resume=$(openssl rand -hex 16)
           echo "::stop-commands::$resume" # what follows quotes the subjects
-          passport run --from "$RUNNER_TEMP/evidence" || doubt="Not every subject was observed."
+          passport run --from "$RUNNER_TEMP/evidence" || { status=$? doubt="Not every subject was observed."; }
           passport outcome submit || doubt="An outcome was refused."
           # GitHub turns off the schedule of a repository that is idle for 60 days.
           [ -n "$(git log -1 --since='30 days ago' --format=%H)" ] || git commit --quiet --allow-empty --message "Keep the schedule running"
           passport publish --out "$RUNNER_TEMP/site"
           echo "::$resume::"
           [ -z "${doubt-}" ] || echo "::warning::$doubt"
+          [ "${status-}" != 2 ] || echo "faulty=true" >>"$GITHUB_OUTPUT"
           printf 'commit=%s\nurl=%s/\n' "$(git rev-parse HEAD)" "$(jq -r .base_url "$RUNNER_TEMP/site/index.json")" >>"$GITHUB_OUTPUT"
       - uses: actions/upload-pages-artifact@v5
         id: upload
@@ -179,3 +182,8 @@ jobs:
             sleep 10
           done
           echo "$URL serves the log at size $(sed -n 2p "$RUNNER_TEMP/site/log/checkpoint")."
+      - name: Fail if the registry's own files were at fault
+        env:
+          FAULTY: ${{ steps.publish.outputs.faulty }}
+        run: |
+          [ -z "$FAULTY" ] || { echo '::error::The site is published, but a subject could not be recorded; see "Sign and publish".'; exit 1; }

@@ -1,0 +1,64 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// A git that is killed leaves its lock files, and every later one then refuses to run.
+// Git cannot tell whose they are. A marker, which is there only while a command of ours
+// may be running git, can.
+
+const marker = "passport.busy"
+
+// Enter sets the marker, until leave is called. If one is there already, the last command was
+// killed, and the locks that its git left are removed. The caller holds the registry's lock.
+func (r *Repo) Enter(ctx context.Context) (leave func(), err error) {
+	dir := filepath.Join(r.Dir, ".git")
+	if info, err := os.Lstat(dir); err != nil || !info.IsDir() { // a linked work tree
+		if dir, err = r.line(ctx, "rev-parse", "--absolute-git-dir"); err != nil {
+			return nil, err
+		}
+	}
+	name := filepath.Join(dir, marker)
+	if info, err := os.Lstat(name); err == nil {
+		if err := removeLocks(dir, info.ModTime()); err != nil {
+			return nil, err
+		}
+	}
+	return func() { _ = os.Remove(name) }, os.WriteFile(name, nil, 0o644) // one that stays costs a look
+}
+
+// removeLocks first waits a moment, in case that git outlived the command that ran it.
+func removeLocks(dir string, since time.Time) (err error) {
+	find := func() (locks []string) {
+		_ = filepath.WalkDir(dir, func(name string, d fs.DirEntry, err error) error { // what cannot be read is not ours
+			if err != nil {
+				return nil
+			} else if d.IsDir() && name != dir && !strings.HasPrefix(name, filepath.Join(dir, "refs")) {
+				return fs.SkipDir
+			}
+			if info, err := d.Info(); err == nil && strings.HasSuffix(name, ".lock") && d.Name() != "passport.lock" && !info.ModTime().Before(since) {
+				locks = append(locks, name)
+			}
+			return nil
+		})
+		return locks
+	}
+	locks := find()
+	if len(locks) > 0 {
+		time.Sleep(time.Second)
+	}
+	for _, name := range find() {
+		if slices.Contains(locks, name) {
+			err = errors.Join(err, os.Remove(name))
+		}
+	}
+	return err
+}

@@ -1,0 +1,129 @@
+package receipt
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"strings"
+	"time"
+
+	"github.com/passport/passport/internal/change"
+	"github.com/passport/passport/internal/keyring"
+)
+
+// Nearly all of a mature log is observations that saw what the one before did. Such a
+// receipt differs from the one before in its time, its link and its signature, each of a
+// fixed length. So it can be recognised without being parsed, and kept as those alone.
+
+// A Form is an unchanged observation with those three left blank.
+type Form struct {
+	like          *Receipt
+	file, payload blanks
+	signature     int // its place in the file
+}
+
+// blanks is some bytes, and where in them the blanks are.
+type blanks struct {
+	text                         []byte
+	time, previous, comparedWith int
+}
+
+// A Repeat is what fills a [Form], but for the link: that is the id of the one before.
+type Repeat struct {
+	ID        [sha256.Size]byte
+	at        int64 // in milliseconds
+	signature [signatureSize]byte
+}
+
+// blanksIn finds values that occur nowhere but in their own members.
+func blanksIn(text []byte, h *Header) (b blanks, ok bool) {
+	at, link := []byte(h.ObservedAt), []byte(h.Previous)
+	b = blanks{text, bytes.Index(text, at), bytes.LastIndex(text, link), bytes.Index(text, link)}
+	return b, bytes.Count(text, at) == 1 && bytes.Count(text, link) == 2
+}
+
+func (b blanks) fill(into, at, link []byte) []byte {
+	into = append(into[:0], b.text...)
+	copy(into[b.time:], at)
+	copy(into[b.previous:], link)
+	copy(into[b.comparedWith:], link)
+	return into
+}
+
+// FormOf returns the form of a receipt, which was read from a file of these bytes, or nil
+// if it is not an unchanged observation.
+func FormOf(r *Receipt, file []byte) *Form {
+	o := r.Observed()
+	if o == nil || o.Comparison.State != change.Unchanged || o.Previous == "" || o.ComparedWith != o.Previous {
+		return nil
+	}
+	inFile, ok1 := blanksIn(file, r.Header)
+	inPayload, ok2 := blanksIn(r.Envelope.Payload, r.Header)
+	jws := []byte(r.Envelope.JWS)
+	if !ok1 || !ok2 || bytes.Count(file, jws) != 1 || bytes.Contains(r.Envelope.Payload, jws) {
+		return nil
+	}
+	return &Form{r, inFile, inPayload, bytes.Index(file, jws) + len(jws) - encodedSignatureSize}
+}
+
+// Match reports whether a file is this form, filled in to follow the receipt with an id.
+// If so, parsing it would give what [Form.Receipt] does.
+func (f *Form) Match(file []byte, previous [sha256.Size]byte) (r Repeat, ok bool) {
+	if len(file) != len(f.file.text) {
+		return r, false
+	}
+	at, signature := file[f.file.time:][:len(TimeLayout)], file[f.signature:][:encodedSignatureSize]
+	var scratch [2 << 10]byte
+	link := hex.AppendEncode(make([]byte, 0, 2*sha256.Size), previous[:])
+	want := f.file.fill(scratch[:], at, link)
+	if copy(want[f.signature:], signature); !bytes.Equal(file, want) {
+		return r, false
+	}
+	t, err := ParseTime(string(at))
+	if n, decodeErr := encoding.Decode(r.signature[:], signature); err != nil || decodeErr != nil || n != signatureSize {
+		return r, false
+	}
+	r.ID, r.at = sha256.Sum256(f.payload.fill(scratch[:], at, link)), t.UnixMilli()
+	return r, true
+}
+
+// Done lets go of what only Match needs.
+func (f *Form) Done() { f.file.text = nil }
+
+// Time returns the claimed time.
+func (r *Repeat) Time() time.Time { return time.UnixMilli(r.at).UTC() }
+
+// Signature returns the 64 bytes of its ES256 signature.
+func (r *Repeat) Signature() []byte { return r.signature[:] }
+
+func (f *Form) protected() string {
+	header, _, _ := strings.Cut(f.like.Envelope.JWS, ".")
+	return header
+}
+
+func (f *Form) payloadOf(r *Repeat, previous [sha256.Size]byte) []byte {
+	return f.payload.fill(nil, r.Time().AppendFormat(nil, TimeLayout), hex.AppendEncode(nil, previous[:]))
+}
+
+// Envelope returns a repeat as JSON has it.
+func (f *Form) Envelope(r *Repeat, previous [sha256.Size]byte) Envelope {
+	return Envelope{f.payloadOf(r, previous), f.protected() + ".." + encoding.EncodeToString(r.signature[:])}
+}
+
+// Verify checks that key signed a repeat.
+func (f *Form) Verify(r *Repeat, previous [sha256.Size]byte, key keyring.Public) error {
+	return verify(key, f.protected(), f.payloadOf(r, previous), r.signature[:])
+}
+
+// Receipt returns a repeat in full.
+func (f *Form) Receipt(r *Repeat, previous [sha256.Size]byte) *Receipt {
+	o := *f.like.Observed()
+	o.ObservedAt, o.Previous = r.Time().Format(TimeLayout), Optional(hex.EncodeToString(previous[:]))
+	o.ComparedWith = o.Previous
+	return &Receipt{&o.Header, &o, f.Envelope(r, previous), hex.EncodeToString(r.ID[:]), f.like.KeyID}
+}
+
+// Outline returns as much of a repeat as says where it is filed.
+func (f *Form) Outline(r *Repeat) *Receipt {
+	return &Receipt{Header: &Header{Type: f.like.Type, Subject: f.like.Subject, ObservedAt: r.Time().Format(TimeLayout)}, ID: hex.EncodeToString(r.ID[:])}
+}
