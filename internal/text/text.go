@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"regexp"
 	"slices"
 	"strings"
@@ -26,7 +27,14 @@ var ErrEncoding = errors.New("not UTF-8 text; save it as UTF-8")
 
 // ReadAll reads r to its end, or fails with [ErrTooLarge] after limit bytes.
 func ReadAll(r io.Reader, limit int) ([]byte, error) {
-	b := bytes.NewBuffer(make([]byte, 0, 2<<10)) // which holds most receipts
+	size := int64(1536) // which holds most receipts
+	// A buffer that doubles its way to a large limit takes several times that in memory.
+	if limit > 16<<20 {
+		if size = sizeOf(r); size > int64(limit) {
+			return nil, tooLarge(limit)
+		}
+	}
+	b := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
 	_, err := b.ReadFrom(io.LimitReader(r, int64(limit)+1))
 	data := b.Bytes()
 	if err != nil {
@@ -36,6 +44,19 @@ func ReadAll(r io.Reader, limit int) ([]byte, error) {
 		return nil, tooLarge(limit)
 	}
 	return data, nil
+}
+
+// sizeOf returns how much r is likely to hold, or 0.
+func sizeOf(r io.Reader) int64 {
+	switch r := r.(type) {
+	case *bytes.Reader:
+		return r.Size()
+	case fs.File:
+		if info, err := r.Stat(); err == nil {
+			return info.Size()
+		}
+	}
+	return 0
 }
 
 // Read returns a saved text file as UTF-8 with LF line ends and no byte order
