@@ -67,9 +67,11 @@ for (const prefix of ["/", "/a/b/"]) {
   site.dir = later;
   await verify("notes");
   await expect("valid", { "Log history": /^passed[^]*only grown/ });
+  assert.deepEqual(faults, []);
   site.dir = forked;
   await verify("notes");
   await expect("invalid", { "Log history": /^failed[^]*rewritten/, Signatures: /^passed/ }, /log is not the one it was/);
+  faults.length = 0; // the fork lacks the remembered log's tiles
   site.dir = later;
   await verify("notes");
   await expect("valid", { "Log history": /^passed[^]*not changed/ });

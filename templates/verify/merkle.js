@@ -90,9 +90,9 @@ export async function oneLog(a, b, readTile) {
 }
 
 /** Reads a signed note, and checks no signature. @param {string} note */
-export function parseCheckpoint(note) {
+export function parseCheckpoint(note, code = "BAD_CHECKPOINT") {
   const [, body, origin, size, root, more, lines] = /^((.+)\n([1-9]\d{0,14})\n(.{44})\n((?:.+\n)*))\n((?:— \S+ \S+\n)*)$/.exec(note) ?? [];
-  need(body, "BAD_CHECKPOINT", "It is not a checkpoint.");
+  need(body, code, "It is not a checkpoint.");
   const signatures = lines.split("\n").slice(0, -1).map((line) => {
     const [, name, value] = line.split(" ");
     return { name, hint: unbase64(value).slice(0, 4), value: unbase64(value).slice(4) };

@@ -41,7 +41,7 @@ async function checkReceipt({ report, ring, trust }, doc, item, head) {
   else if (through) {
     await checkAnchor(report, async () => {
       only(through, "checkpoint kid hashes anchor");
-      const anchored = parseCheckpoint(`${through.checkpoint}\n`);
+      const anchored = parseCheckpoint(`${through.checkpoint}\n`, "BAD_ANCHOR");
       const holds = !item.transparency_anchor && anchored.origin === originOf(issuer) && (await includes(anchored, leaf, inclusion.index, through.hashes));
       need(holds, "BAD_ANCHOR", "A receipt is not proven to be in the anchored checkpoint.");
       return { anchor: through.anchor, artifact: anchored.body, key: ring.get(through.kid) };

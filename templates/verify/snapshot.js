@@ -151,7 +151,7 @@ export async function checkSnapshot(c, bundle) {
   }
   await checkAnchor(report, async () => {
     only(anchor, "checkpoint kid hashes anchor");
-    const head = parseCheckpoint(`${anchor.checkpoint}\n`);
+    const head = parseCheckpoint(`${anchor.checkpoint}\n`, "BAD_ANCHOR");
     need(head.origin === originOf(s.issuer) && (await grewFrom(head, epoch, anchor.hashes)), "BAD_ANCHOR", "The anchored checkpoint is not proven to extend the snapshot's epoch.");
     return { anchor: anchor.anchor, artifact: head.body, key: ring.get(anchor.kid) };
   }, trust.root);
