@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/passport/passport/internal/canon"
 	"github.com/passport/passport/internal/fixture"
 )
@@ -90,6 +92,19 @@ func FuzzIndentKeepsCanonicalBytes(f *testing.F) {
 		var compact bytes.Buffer
 		if err := json.Compact(&compact, indented); err != nil || !bytes.Equal(compact.Bytes(), canonical) {
 			t.Errorf("%s came back as %s, %v", canonical, &compact, err)
+		}
+	})
+}
+
+func FuzzMarshalAgreesWithTransform(f *testing.F) {
+	f.Add([]byte(`{"\ud83d\ude00":-0.0,"\uffff":[1e21,1e-7,333333333.33333329],"a":"\u007f\u2028<\/"}`))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		want, err := canon.Transform(data)
+		if err != nil {
+			return
+		}
+		if got, err := canon.Marshal(jsontext.Value(data)); err != nil || !bytes.Equal(got, want) {
+			t.Errorf("got %s, %v; want %s", got, err, want)
 		}
 	})
 }

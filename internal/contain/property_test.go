@@ -2,6 +2,7 @@ package contain_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"testing"
@@ -155,4 +156,36 @@ func TestAgainstTheValidator(t *testing.T) {
 	if t.Logf("%d proofs, %d examples, %d undecided", proofs, examples, neither); proofs < 300 || examples < 300 || neither*100 > proofs+examples {
 		t.Error("too few were decided for the property to mean much")
 	}
+}
+
+// The property above has well-formed schemas. This has any text, and the fuzzer's value.
+func FuzzProofHasNoCounterexample(f *testing.F) {
+	f.Add(`{"properties":{"a":{"pattern":"^b+$","maxLength":3}},"required":["a"]}`, `{"additionalProperties":{"minLength":1}}`, `{"a":"b"}`)
+	f.Add(`{"prefixItems":[{"multipleOf":0.5,"minimum":1}],"items":{"$ref":"#"}}`, `{"oneOf":[{"not":{"const":[0]}},{"enum":[1]}]}`, `[1.5,[]]`)
+	f.Fuzz(func(t *testing.T, subText, superText, valueText string) {
+		sub, err1 := contain.Parse([]byte(subText))
+		super, err2 := contain.Parse([]byte(superText))
+		v, err3 := contain.Parse([]byte(valueText))
+		if errors.Join(err1, err2, err3) != nil {
+			return
+		}
+		r := contain.NewChecker(contain.Budget/100).Counterexample(sub, super)
+		accepts := func(schema, v any) (accepted, known bool) {
+			c := jsonschema.NewCompiler()
+			c.UseLoader(nil)
+			if c.AddResource("schema.json", schema) != nil {
+				return false, false
+			}
+			s, err := c.Compile("schema.json")
+			return err == nil && s.Validate(v) == nil, err == nil
+		}
+		if r.Answer == contain.Found {
+			v = r.Example
+		}
+		in, known1 := accepts(sub, v)
+		also, known2 := accepts(super, v)
+		if known1 && known2 && r.Answer != contain.Unknown && (in && !also) != (r.Answer == contain.Found) {
+			t.Errorf("%s contradicts the answer %d", canon.Encode(v), r.Answer)
+		}
+	})
 }

@@ -64,3 +64,16 @@ func TestManifestRules(t *testing.T) {
 		}
 	}
 }
+
+func FuzzManifestKeepsItsHash(f *testing.F) {
+	f.Add([]byte(manifest))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		m, err := engine.ParseManifest(data)
+		if err != nil {
+			return
+		}
+		if recorded, err := engine.RecordedManifest(m.Canonical); err != nil || recorded.Hash() != m.Hash() {
+			t.Errorf("%s is not read back: %v", m.Canonical, err)
+		}
+	})
+}

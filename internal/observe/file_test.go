@@ -3,12 +3,14 @@ package observe_test
 import (
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"strings"
 	"testing"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/passport/passport/internal/canon"
+	"github.com/passport/passport/internal/compare"
 	"github.com/passport/passport/internal/fixture"
 	"github.com/passport/passport/internal/observe"
 	"github.com/passport/passport/internal/surface"
@@ -103,4 +105,31 @@ func TestFormsBecomeSchemas(t *testing.T) {
 			t.Errorf("want %s in %s", want, got)
 		}
 	}
+}
+
+// Whatever a document holds, its observation can be saved, read back and compared.
+func FuzzDocumentSurvivesBeingSaved(f *testing.F) {
+	for _, seed := range []string{
+		`{"tools":[{"name":"a","description":"b","inputSchema":{"type":"object","properties":{"c":{"$ref":"#/$defs/d"}},"$defs":{"d":{"enum":[1]}}}}]}`,
+		"openapi: 3.0.3\ninfo: {title: a, version: '1'}\npaths:\n  /b/{c}:\n    get: &d\n      parameters: [{name: c, in: path, required: true, schema: {$ref: '#/components/schemas/e'}}]\n      responses: {'200': {description: f}}\n    put: *d\ncomponents: {schemas: {e: {type: string, nullable: true}}}\n",
+		`{"specVersion":"0.9","entries":[{"identifier":"urn:air:a.example:b:c","displayName":"d","type":"application/a2a-agent-card+json","data":{"name":"e","skills":[{"id":"f"}]}}]}`,
+		`{"protocolVersion":"0.3.0","name":"a","description":"b","url":"https://a.example","version":"1","capabilities":{},"defaultInputModes":[],"defaultOutputModes":[],"skills":[{"id":"c","name":"d","description":"e","tags":[]}]}`,
+		`<link rel="ai-catalog" href="/c.json"><form toolname="a" tooldescription="b"><input name="c" type="number" min="1" required><select name="d"><option>e</select></form>`,
+	} {
+		f.Add([]byte(seed))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		o, err := observe.File(data, "")
+		if err != nil {
+			return
+		}
+		saved, err := canon.Format(o)
+		if err != nil {
+			t.Fatal(err)
+		}
+		again := read(t, saved)
+		if c := compare.Observations(o, again, compare.Options{}); len(c.Changes) > 0 || !reflect.DeepEqual(o.Fingerprint(), again.Fingerprint()) {
+			t.Errorf("it came back changed: %+v", c)
+		}
+	})
 }

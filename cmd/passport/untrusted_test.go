@@ -1,0 +1,152 @@
+//go:build unix
+
+package main
+
+import (
+	"io/fs"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/passport/passport/internal/fixture/frozen"
+	"github.com/passport/passport/internal/fixture/testreg"
+	"github.com/passport/passport/internal/preview"
+)
+
+// capped runs a command in a registry, with 1 GB of memory at most.
+func capped(r *testreg.Registry, args string) (string, error) {
+	cmd := exec.Command("sh", "-c", "ulimit -d 1000000; exec passport "+args)
+	cmd.Dir, cmd.Env = r.Dir, append(os.Environ(), "XDG_CACHE_HOME="+r.T.TempDir())
+	out, err := cmd.CombinedOutput()
+	return string(out), err
+}
+
+// kinds returns the first name of each shape in a folder, and in those below it.
+func kinds(r *testreg.Registry) (names []string) {
+	seen, variable := map[string]bool{}, regexp.MustCompile(`[^/.]*\d[^/.]*|\b[a-f]{2}\b|subjects/[a-z]{4,}`)
+	r.Check(fs.WalkDir(os.DirFS(r.Dir), ".", func(name string, _ fs.DirEntry, err error) error {
+		if shape := variable.ReplaceAllString(name, "*"); !seen[shape] && name != "." {
+			seen[shape], names = true, append(names, name)
+		}
+		return err
+	}))
+	return names
+}
+
+// Each file and folder is moved out of the registry and linked to. A command that
+// followed the link would find all as it should be, and succeed without a word of it.
+func TestLinksAreNotFollowed(t *testing.T) {
+	t.Parallel()
+	r, outside := frozen.Registry(t), filepath.Join(t.TempDir(), "moved")
+	for _, name := range []string{"content/index.md", "content/static/note.txt", "templates/style.css"} {
+		r.Write(name, []byte("text"))
+	}
+	r.Remove("content/benchmarks") // which only an exam reads
+	names := kinds(r)
+	if out, err := capped(r, "build"); err != nil || len(names) < 25 {
+		t.Fatalf("%v\n%s\n%v", err, out, names)
+	}
+	for _, name := range names {
+		r.Check(os.Rename(r.Path(name), outside))
+		r.Check(os.Symlink(outside, r.Path(name)))
+		commands := []string{"build"}
+		if strings.HasPrefix(name, "receipts") || strings.HasPrefix(name, "keys") && name != "keys/trusted_root.json" {
+			commands = append(commands, "audit --trusted-root "+trustedRoot(t))
+		}
+		if !strings.HasPrefix(name, "content/subjects/") { // where a fault is a warning
+			commands = append(commands, "reproduce site")
+		}
+		for _, args := range commands {
+			if out, err := capped(r, args); err == nil && !strings.Contains(out, "warning: "+name) {
+				t.Errorf("%s follows a link at %s:\n%s", args, name, out)
+			}
+		}
+		r.Check(os.Remove(r.Path(name)))
+		r.Check(os.Rename(outside, r.Path(name)))
+	}
+	for _, args := range []string{"build", "reproduce site", "audit --trusted-root " + trustedRoot(t)} {
+		if out, err := capped(r, args); err != nil {
+			t.Errorf("%s fails even without links:\n%s", args, out)
+		}
+	}
+}
+
+func trustedRoot(t *testing.T) string {
+	return frozen.Saved(t).Path("../registry/keys/trusted_root.json")
+}
+
+func TestBuildWritesThroughNoLink(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{"site", "site/e", "site/index.html"} {
+		r, outside := frozen.Registry(t), &testreg.Registry{T: t, Dir: t.TempDir()}
+		if out, err := capped(r, "build"); err != nil {
+			t.Fatal(out)
+		}
+		r.Check(os.Rename(r.Path(name), outside.Path("moved")))
+		r.Check(os.Symlink(outside.Path("moved"), r.Path(name)))
+		r.Check(exec.Command("cp", "-R", outside.Path("moved"), outside.Path("copy")).Run())
+		r.Edit("content/registry.toml", `name = "`, `name = "Another `)
+		out, _ := capped(r, "build") // it may refuse, or replace the link
+		if diff, err := exec.Command("diff", "-rq", outside.Path("moved"), outside.Path("copy")).CombinedOutput(); err != nil {
+			t.Errorf("it wrote through %s:\n%s%s", name, out, diff)
+		}
+	}
+}
+
+// Each file is one byte past its limit, and then far past the memory there is.
+func TestFilesPastTheirLimits(t *testing.T) {
+	t.Parallel()
+	const kib, mib = 1 << 10, 1 << 20
+	l := frozen.Registry(t).Ledger()
+	verify := " --issuer " + testreg.Issuer + " --jwks keys/jwks.json"
+	for _, c := range []struct {
+		name  string
+		limit int64
+		args  string
+	}{
+		{"content/subjects/engine/manifest.json", 32 * kib, "build"},
+		{"content/registry.toml", 64 * kib, "build"},
+		{"content/subjects/notes/subject.toml", 64 * kib, "build"},
+		{"content/index.md", 128 * kib, "build"},
+		{"content/static/a.bin", 25 * mib, "build"},
+		{"templates/index.html", 256 * kib, "build"},
+		{l.History("notes")[0].Name, mib, "audit"},
+		{strings.TrimSuffix(l.History("engine")[0].Name, ".json") + ".sigstore.json", 128 * kib, "audit"},
+		{"keys/trusted_root.json", mib, "build"},
+		{"input.json", mib, "verify keys/jwks.json --issuer " + testreg.Issuer + " --jwks input.json"},
+		{"input.json", 128 * mib, "verify input.json" + verify},
+		{"input.json", 128 * mib, "diff input.json input.json"},
+		{"input.json", 256 * mib, "check --lockfile input.json"},
+		{"input.json", 4 * mib, "lock --config input.json"},
+		{"input.jws", 16 * mib, "outcome check input.jws"},
+		{"input.env", 256 * kib, "run --env-file input.env"},
+	} {
+		r := frozen.Registry(t)
+		for _, size := range []int64{c.limit + 1, 4 << 30} {
+			r.Write(c.name, nil)
+			r.Check(os.Truncate(r.Path(c.name), size))
+			if out, err := capped(r, c.args); !strings.Contains(out, "too large") {
+				t.Errorf("%s, with %d bytes in %s: %v\n%.400s", c.args, size, c.name, err, out)
+			}
+		}
+	}
+}
+
+func TestServeLeavesNoFolder(t *testing.T) {
+	r := &testreg.Registry{T: t, Dir: t.TempDir()}
+	r.Write("secret", []byte("private"))
+	r.Write("site/page", []byte("public"))
+	r.Check(os.Symlink("../secret", r.Path("site/link")))
+	r.Check(os.Symlink(r.Dir, r.Path("site/folder")))
+	for path, want := range map[string]string{"/page": "public", "/link": "", "/folder/secret": "", "/../secret": "", "/%2e%2e/secret": ""} {
+		answer := httptest.NewRecorder()
+		if preview.Handler(r.Path("site")).ServeHTTP(answer, httptest.NewRequest(http.MethodGet, path, nil)); answer.Body.String() != want {
+			t.Errorf("%s gives %q", path, answer.Body)
+		}
+	}
+}

@@ -1,0 +1,9 @@
+package receipt
+
+import (
+	"maps"
+	"slices"
+)
+
+// Types lists every type of receipt.
+var Types = slices.Collect(maps.Keys(payloads))
