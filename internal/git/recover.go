@@ -20,11 +20,9 @@ const marker = "passport.busy"
 // Enter sets the marker, until leave is called. If one is there already, the last command was
 // killed, and the locks that its git left are removed. The caller holds the registry's lock.
 func (r *Repo) Enter(ctx context.Context) (leave func(), err error) {
-	dir := filepath.Join(r.Dir, ".git")
-	if info, err := os.Lstat(dir); err != nil || !info.IsDir() { // a linked work tree
-		if dir, err = r.line(ctx, "rev-parse", "--absolute-git-dir"); err != nil {
-			return nil, err
-		}
+	dir, err := r.gitDir(ctx)
+	if err != nil {
+		return nil, err
 	}
 	name := filepath.Join(dir, marker)
 	if info, err := os.Lstat(name); err == nil {
@@ -32,7 +30,18 @@ func (r *Repo) Enter(ctx context.Context) (leave func(), err error) {
 			return nil, err
 		}
 	}
-	return func() { _ = os.Remove(name) }, os.WriteFile(name, nil, 0o644) // one that stays costs a look
+	if err := os.WriteFile(name, nil, 0o644); err != nil {
+		return nil, err
+	}
+	return func() { _ = os.Remove(name) }, r.undoMove(ctx, dir) // a marker that stays costs a look
+}
+
+func (r *Repo) gitDir(ctx context.Context) (string, error) {
+	dir := filepath.Join(r.Dir, ".git")
+	if info, err := os.Lstat(dir); err != nil || !info.IsDir() { // a linked work tree
+		return r.line(ctx, "rev-parse", "--absolute-git-dir")
+	}
+	return dir, nil
 }
 
 // removeLocks first waits a moment, in case that git outlived the command that ran it.

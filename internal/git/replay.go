@@ -85,8 +85,7 @@ func (u *Upstream) Replay(ctx context.Context, p Replay) error {
 			return err
 		}
 	}
-	_, err = u.repo.run(ctx, "", "checkout", "--quiet", "--no-track", "-B", u.local, r.tip)
-	return err
+	return u.repo.move(ctx, u.local, r.tip)
 }
 
 type replayer struct {

@@ -1,0 +1,85 @@
+package git
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// A checkout writes file after file, so one that is cut short leaves some of each commit.
+// While it runs, this file in the git folder names the two.
+const moving = "passport.moving"
+
+// move points a branch at a commit, and checks that out.
+func (r *Repo) move(ctx context.Context, branch, to string) error {
+	dir, err := r.gitDir(ctx)
+	if err != nil {
+		return err
+	}
+	name := filepath.Join(dir, moving)
+	// If the user's work is in the way, the checkout will refuse, and there is nothing to undo.
+	r.ask(ctx, "update-index", "-q", "--refresh")
+	if _, err := r.run(ctx, "", "read-tree", "--dry-run", "-m", "-u", "HEAD", to); err == nil {
+		if err := os.WriteFile(name, []byte(r.resolve(ctx, "HEAD")+" "+to), 0o644); err != nil {
+			return err
+		}
+	}
+	if _, err := r.run(ctx, "", "checkout", "--quiet", "--no-track", "-B", branch, to); err != nil {
+		return err
+	}
+	return os.RemoveAll(name)
+}
+
+// undoMove puts back what an unfinished checkout changed, unless the branch has moved since.
+func (r *Repo) undoMove(ctx context.Context, gitDir string) error {
+	name := filepath.Join(gitDir, moving)
+	note, err := os.ReadFile(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	if from, to, _ := strings.Cut(string(note), " "); from == r.resolve(ctx, "HEAD") && len(to) == len(from) && r.resolve(ctx, to) == to {
+		if err := r.restore(ctx, to); err != nil {
+			return err
+		}
+	}
+	return os.Remove(name)
+}
+
+// restore returns to HEAD each file that is missing, or is all or the start of a commit's.
+// Any other is the user's work.
+func (r *Repo) restore(ctx context.Context, commit string) error {
+	changes, err := r.Diff(ctx, "HEAD", commit)
+	if err != nil {
+		return err
+	}
+	root, err := os.OpenRoot(r.Dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	var added, others []byte
+	for _, c := range changes {
+		have, _ := root.ReadFile(c.Path)             // a missing one is empty
+		theirs, _ := r.ReadFile(ctx, commit, c.Path) // and so is a removed one
+		switch {
+		case !bytes.HasPrefix(theirs, have):
+		case c.Kind != Added:
+			others = append(others, c.Path+"\x00"...)
+		default:
+			added = append(added, c.Path+"\x00"...)
+			if err := root.Remove(c.Path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return err
+			}
+		}
+	}
+	if _, err = r.run(ctx, string(added), "update-index", "--force-remove", "-z", "--stdin"); err == nil && others != nil {
+		_, err = r.run(ctx, string(others), "checkout", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul", "HEAD")
+	}
+	return err
+}
