@@ -128,7 +128,8 @@ func FuzzDocumentSurvivesBeingSaved(f *testing.F) {
 			t.Fatal(err)
 		}
 		again := read(t, saved)
-		if c := compare.Observations(o, again, compare.Options{}); len(c.Changes) > 0 || !reflect.DeepEqual(o.Fingerprint(), again.Fingerprint()) {
+		want := compare.Observations(o, o, compare.Options{}) // an invalid one needs review even so
+		if c := compare.Observations(o, again, compare.Options{}); !reflect.DeepEqual(c, want) || !reflect.DeepEqual(o.Fingerprint(), again.Fingerprint()) {
 			t.Errorf("it came back changed: %+v", c)
 		}
 	})

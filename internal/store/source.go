@@ -1,6 +1,7 @@
 package store
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"iter"
@@ -109,7 +110,7 @@ func (s *source) Receipts() (streams []iter.Seq2[ledger.ReceiptFile, error]) {
 	for _, folder := range s.folders {
 		streams = append(streams, func(yield func(ledger.ReceiptFile, error) bool) {
 			dir, shallow := strings.CutSuffix(folder, "/")
-			if err := s.stream(s.fsys, dir, dir, !shallow, yield); err != nil && err != fs.SkipAll {
+			if err := s.stream(s.fsys, dir, dir, !shallow, yield); err != nil && !errors.Is(err, fs.SkipAll) {
 				yield(ledger.ReceiptFile{}, err)
 			}
 		})
