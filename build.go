@@ -42,7 +42,7 @@ func build() error {
 	if err != nil {
 		return err
 	}
-	built, err := s.Write(site.Dir)
+	built, err := s.Write(site.Dir, nil)
 	if err != nil {
 		return err
 	}

@@ -15,7 +15,7 @@ import (
 )
 
 func TestSampleSiteIsCommitted(t *testing.T) {
-	l, err := store.Load(os.DirFS("."), nil)
+	l, err := store.Load(os.DirFS("."))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -38,7 +38,7 @@ func TestImportsFollowTheFlow(t *testing.T) {
 	allowed := strings.Fields("agent anchor canon change document download engine jws keyring merkle problem receipt reputation schematree slug snapshot surface text")
 	for target, allowed := range map[string][]string{
 		"./verify": allowed,
-		".":        slices.Concat(allowed, strings.Fields("atomicfile content disk ledger lock memo pack report settings site source store version")),
+		".":        slices.Concat(allowed, strings.Fields("atomicfile cache content disk ledger lock pack report settings site source store version")),
 	} {
 		out, err := exec.Command("go", "list", "-deps", target).Output()
 		if err != nil {

@@ -61,7 +61,7 @@ func (a *auditor) site(ctx context.Context, src *fetch.Site) error {
 		}
 	}
 
-	l, faults, err := ledger.Load(index.Source(s.read), a.root, nil)
+	l, faults, err := ledger.Load(index.Source(s.read), a.root)
 	if a.Faults = faults; err != nil || len(faults) > 0 {
 		return err
 	}
@@ -130,7 +130,8 @@ func (s *siteAudit) derived() (err error) {
 // checkSubject stops at a file from another deployment, which need not have the
 // subject's other files.
 func (s *siteAudit) checkSubject(slug string, anchorsChecked bool) error {
-	for name, content := range site.Data(s.ledger, slug) {
+	for f := range site.Data(s.ledger, slug) {
+		name, content := f.Name, f.Make
 		isChange := strings.Contains(strings.TrimPrefix(name, "e/"+slug), "/changes/")
 		if name != site.PassportFile(slug) && !isChange && !anchorsChecked {
 			continue

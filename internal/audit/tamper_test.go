@@ -221,8 +221,8 @@ func TestTamperTable(t *testing.T) {
 			s.expect(s.Dir, ledger.CheckReceipts, beta.Name, "belongs at")
 		},
 		"move a sealed receipt to a withdrawn subject": func(s *scene) {
-			own, _ := beta.Leaf().MarshalText()
-			other, _ := merkle.NewLeaf(beta.Envelope.Payload, "gone").MarshalText()
+			own, _ := beta.Leaf().AppendText(nil)
+			other, _ := merkle.NewLeaf(beta.Envelope.Payload, "gone").AppendText(nil)
 			s.Edit(s.l.Epochs[0].Name, string(own), string(other))
 			s.removeEvidence(beta.Name)
 			s.expect(s.Dir, ledger.CheckLog, s.l.Epochs[0].Name, "leaves were changed")

@@ -21,12 +21,14 @@ type confined struct {
 // FS is [os.Root.FS], for use with [Within].
 func FS(root *os.Root) fs.FS { return confined{root.FS().(files), root} }
 
-// Open never waits, as it would for a pipe. That also spares four system calls a file.
+// readOnly never waits, as opening a pipe would. That also spares four system calls a file.
+const readOnly = os.O_RDONLY | syscall.O_NONBLOCK
+
 func (c confined) Open(name string) (fs.File, error) {
 	if !fs.ValidPath(name) {
 		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrInvalid}
 	}
-	f, err := c.root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	f, err := c.root.OpenFile(name, readOnly, 0)
 	if err != nil {
 		return nil, err
 	}

@@ -89,6 +89,9 @@ func (r *Repo) resolve(ctx context.Context, name string) string {
 	return r.ask(ctx, "rev-parse", "--verify", "--quiet", name+"^{commit}")
 }
 
+// Head returns the commit that is checked out, or "".
+func (r *Repo) Head(ctx context.Context) string { return r.resolve(ctx, "HEAD") }
+
 // fields splits output made with -z.
 func fields(out string) []string {
 	return strings.FieldsFunc(out, func(c rune) bool { return c == 0 })

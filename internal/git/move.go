@@ -24,7 +24,7 @@ func (r *Repo) move(ctx context.Context, branch, to string) error {
 	// If the user's work is in the way, the checkout will refuse, and there is nothing to undo.
 	r.ask(ctx, "update-index", "-q", "--refresh")
 	if _, err := r.run(ctx, "", "read-tree", "--dry-run", "-m", "-u", "HEAD", to); err == nil {
-		if err := os.WriteFile(name, []byte(r.resolve(ctx, "HEAD")+" "+to), 0o644); err != nil {
+		if err := os.WriteFile(name, []byte(r.Head(ctx)+" "+to), 0o644); err != nil {
 			return err
 		}
 	}
@@ -43,7 +43,7 @@ func (r *Repo) undoMove(ctx context.Context, gitDir string) error {
 	} else if err != nil {
 		return err
 	}
-	if from, to, _ := strings.Cut(string(note), " "); from == r.resolve(ctx, "HEAD") && len(to) == len(from) && r.resolve(ctx, to) == to {
+	if from, to, _ := strings.Cut(string(note), " "); from == r.Head(ctx) && len(to) == len(from) && r.resolve(ctx, to) == to {
 		if err := r.restore(ctx, to); err != nil {
 			return err
 		}

@@ -95,7 +95,7 @@ func (u *Upstream) Fetch(ctx context.Context) (tip string, other *Upstream, err 
 func (u *Upstream) Push(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, networkTimeout)
 	defer cancel()
-	head := u.repo.resolve(ctx, "HEAD")
+	head := u.repo.Head(ctx)
 	if _, err := u.repo.run(ctx, "", "push", "--quiet", "--", u.Remote, head+":refs/heads/"+u.Branch); err != nil {
 		return err
 	}

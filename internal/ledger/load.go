@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"runtime"
@@ -10,7 +11,6 @@ import (
 
 	"github.com/passport/passport/internal/anchor"
 	"github.com/passport/passport/internal/keyring"
-	"github.com/passport/passport/internal/memo"
 	"github.com/passport/passport/internal/merkle"
 	"github.com/passport/passport/internal/receipt"
 )
@@ -18,13 +18,19 @@ import (
 // Load reads a log and checks all of it against the keys in the log itself; it
 // is for the caller to compare those with a pin. Anchors are checked against
 // root. The ledger may be relied on only if there are no faults. An error means
-// that the source could not be read, which says nothing about the log. The memo may be nil.
-func Load(src Source, root *anchor.Root, m *memo.Memo) (*Ledger, Faults, error) {
+// that the source could not be read, which says nothing about the log.
+func Load(src Source, root *anchor.Root) (*Ledger, Faults, error) { return newLoader(src, root).load() }
+
+func newLoader(src Source, root *anchor.Root) *loader {
 	ld := &loader{
 		Ledger: &Ledger{Keys: new(keyring.Ring), chains: map[string][]*Entry{}, annulments: map[string][]*Entry{}, snapshots: map[string][]*Snapshot{}, source: src},
-		root:   root, memo: m, files: map[string]*file{}, broken: map[string]bool{},
+		root:   root, files: map[string]*file{}, broken: map[string]bool{}, pastRuns: map[[sha256.Size]byte]*Entry{},
 	}
 	ld.workers.SetLimit(runtime.GOMAXPROCS(0))
+	return ld
+}
+
+func (ld *loader) load() (*Ledger, Faults, error) {
 	for _, step := range []func() error{ld.readEpochs, ld.readReceipts, ld.settleRuns, ld.arrange, ld.replay, ld.checkCopies, ld.checkAnnulments, ld.verify, ld.readSnapshots, ld.verifySnapshots} {
 		if err := errors.Join(step(), ld.workers.Wait()); err != nil {
 			return nil, nil, err
@@ -35,19 +41,20 @@ func Load(src Source, root *anchor.Root, m *memo.Memo) (*Ledger, Faults, error) 
 
 type loader struct {
 	*Ledger
-	root         *anchor.Root
-	memo         *memo.Memo
-	workers      errgroup.Group
-	epochAnchors []AnchorFile
-	leaves       map[prefix]uint32 // the index of each sealed one
-	folded       []bool            // by index
+	root          *anchor.Root
+	workers       errgroup.Group
+	epochAnchors  []AnchorFile
+	leaves        map[prefix]uint32 // the index of each sealed one
+	folded        []bool            // by index
+	pastSnapshots []*Snapshot
 
 	mu     sync.Mutex
 	faults Faults
 	files  map[string]*file // by receipt id
 	// broken holds the id prefixes that unusable files claim, so that an edited
 	// receipt is reported as edited, and not as missing too.
-	broken map[string]bool
+	broken   map[string]bool
+	pastRuns map[[sha256.Size]byte]*Entry // by subject; see reopen
 }
 
 // A file is a receipt on its way to becoming an entry.
@@ -55,6 +62,8 @@ type file struct {
 	Entry
 	anchor    AnchorFile
 	misplaced error
+	// verified is how many of the entry and its repeats, in that order, are of a [Past].
+	verified int
 }
 
 func (ld *loader) faultf(check Check, format string, args ...any) {
@@ -143,7 +152,7 @@ func (ld *loader) parse(f ReceiptFile) *Entry {
 		ld.faults.Addf(CheckReceipts, "%s: %v", f.Name, err)
 		return nil
 	}
-	parsed := &file{Entry{Receipt: r, Name: f.Name}, f.Anchor, misplaced}
+	parsed := &file{Entry: Entry{Receipt: r, Name: f.Name}, anchor: f.Anchor, misplaced: misplaced}
 	if !ld.add(parsed) || misplaced != nil {
 		return nil
 	}

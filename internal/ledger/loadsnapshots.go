@@ -6,12 +6,20 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/passport/passport/internal/memo"
 	"github.com/passport/passport/internal/snapshot"
 )
 
 // readSnapshots keeps the records of subjects that are not withdrawn.
 func (ld *loader) readSnapshots() error {
+	keep := func(s *Snapshot) {
+		if !ld.Withdrawn(s.Subject) {
+			ld.snapshots[s.Subject] = append(ld.snapshots[s.Subject], s)
+		}
+	}
+	for _, s := range ld.pastSnapshots {
+		s.verified = true
+		keep(s)
+	}
 	for f, err := range ld.source.Snapshots() {
 		if err != nil {
 			if err := ld.absorb(CheckSnapshots, err); err != nil {
@@ -25,8 +33,8 @@ func (ld *loader) readSnapshots() error {
 		}
 		if err != nil {
 			ld.faultf(CheckSnapshots, "%s: %v", f.Name, err)
-		} else if !ld.Withdrawn(record.Subject) {
-			ld.snapshots[record.Subject] = append(ld.snapshots[record.Subject], &Snapshot{record, f.Name})
+		} else {
+			keep(&Snapshot{Record: record, Name: f.Name})
 		}
 	}
 	return nil
@@ -38,12 +46,12 @@ func (ld *loader) verifySnapshots() error {
 	if len(ld.faults) > 0 {
 		return nil
 	}
-	each(ld, slices.Collect(maps.Keys(ld.snapshots)), func(slug string) error {
+	each(ld, slices.Collect(maps.Keys(ld.snapshots)), func(_ int, slug string) error {
 		all := ld.snapshots[slug]
 		slices.SortFunc(all, func(a, b *Snapshot) int { return cmp.Compare(a.Sequence, b.Sequence) })
 		c := ld.Composer(slug)
 		for i, s := range all {
-			if err := c.verify(s, all[:i], ld.memo); err != nil {
+			if err := c.verify(s, all[:i]); err != nil {
 				ld.faultf(CheckSnapshots, "%s: %v", s.Name, err)
 				break
 			}
@@ -53,7 +61,7 @@ func (ld *loader) verifySnapshots() error {
 	return nil
 }
 
-func (c *Composer) verify(s *Snapshot, earlier []*Snapshot, m *memo.Memo) error {
+func (c *Composer) verify(s *Snapshot, earlier []*Snapshot) error {
 	n := len(earlier)
 	switch {
 	case s.Sequence != n+1:
@@ -67,12 +75,12 @@ func (c *Composer) verify(s *Snapshot, earlier []*Snapshot, m *memo.Memo) error 
 	if s.KeyID != key.ID {
 		return fmt.Errorf("it is not signed by key %s, which was active at its epoch", key.ID)
 	}
-	// All else that it follows from is below the checkpoint, and has been found as it was sealed.
-	return m.Check(func() error {
-		signed, err := c.signed(s)
-		if err != nil {
-			return err
-		}
-		return signed.Verify(key.Public)
-	}, []byte("snapshot"), fmt.Appendf(nil, "%#v", *s.Record), []byte(c.Epochs[s.Epoch-1].Note))
+	if s.verified {
+		return nil // all that it follows from is below its checkpoint, and so is of the past too
+	}
+	signed, err := c.signed(s)
+	if err != nil {
+		return err
+	}
+	return signed.Verify(key.Public)
 }

@@ -18,6 +18,10 @@ import (
 type run struct {
 	form    *receipt.Form
 	repeats []repeat
+	// matched is how many repeats were read. Those that then became entries of their own,
+	// which wasFolded marks, stay beyond the slice's length for [Ledger.Save].
+	matched   int
+	wasFolded bool
 }
 
 type repeat struct {
@@ -112,13 +116,33 @@ func (l *Ledger) Receipts() iter.Seq[Stored] {
 	return slices.Values(slices.DeleteFunc(all, func(s Stored) bool { return s.entry == nil }))
 }
 
-// Content returns a receipt's id, its envelope and its own anchor, if it has one.
-func (s Stored) Content() (id string, e receipt.Envelope, a *Anchor) {
-	if s.repeat < 0 {
-		return s.entry.ID, s.entry.Envelope, s.entry.Anchor
+// Anchor returns the receipt's own, or nil.
+func (s Stored) Anchor() *Anchor {
+	if s.repeat >= 0 {
+		return nil
 	}
-	r := &s.entry.repeats[s.repeat]
-	return hex.EncodeToString(r.ID[:]), s.entry.form.Envelope(&r.Repeat, s.entry.link(s.repeat)), nil
+	return s.entry.Anchor
+}
+
+// AppendID adds the receipt's id to b.
+func (s Stored) AppendID(b []byte) []byte {
+	if s.repeat < 0 {
+		return append(b, s.entry.ID...)
+	}
+	return hex.AppendEncode(b, s.entry.repeats[s.repeat].ID[:])
+}
+
+// AppendEnvelope adds the receipt's envelope to b, in canonical form.
+func (s Stored) AppendEnvelope(b []byte) []byte {
+	const beforeJWS, beforePayload = `{"detached_jws":"`, `","payload":`
+	e := s.entry
+	if b = append(b, beforeJWS...); s.repeat < 0 {
+		b = append(append(append(b, e.Envelope.JWS...), beforePayload...), e.Envelope.Payload...)
+	} else {
+		r := &e.repeats[s.repeat].Repeat
+		b = e.form.AppendPayload(append(e.form.AppendJWS(b, r), beforePayload...), r, e.link(s.repeat))
+	}
+	return append(b, '}')
 }
 
 // prefix is as much of an id as a file's name has.
@@ -149,7 +173,10 @@ func (open folder) fold(ld *loader, f ReceiptFile) bool {
 	leaf := ld.Tree.Leaves(index, index+1)[0]
 	head := open[leaf.Subject]
 	if head == nil {
-		return false
+		if head = ld.reopen(leaf.Subject); head == nil {
+			return false
+		}
+		open[leaf.Subject] = head
 	}
 	n, last := len(head.repeats), head.Index
 	if n > 0 {
@@ -168,7 +195,7 @@ func (open folder) begin(ld *loader, e *Entry, file []byte) {
 	subject := e.Leaf().Subject
 	open.end(subject)
 	if index, sealed := ld.leafOf(e.ID); sealed && ld.Tree.Leaves(index, index+1)[0] == e.Leaf() {
-		if e.form = receipt.FormOf(e.Receipt, file); e.form != nil {
+		if e.form = receipt.FormOf(e.Receipt); e.form != nil && e.form.Expect(file) {
 			e.Index, open[subject] = index, e
 		}
 	}
@@ -185,11 +212,11 @@ func (open folder) end(subject [sha256.Size]byte) {
 // settleRuns gives the last of each run a file of its own, and does the same for the
 // whole of one that another receipt of its subject falls within, as after a race.
 func (ld *loader) settleRuns() error {
-	var heads []*Entry
+	var heads []*file
 	indexes := map[string][]int64{} // of the sealed files, by subject
 	for _, f := range ld.files {
 		if len(f.repeats) > 0 {
-			heads = append(heads, &f.Entry)
+			heads = append(heads, f)
 		}
 		if index, sealed := ld.leafOf(f.ID); sealed {
 			indexes[f.Subject] = append(indexes[f.Subject], index)
@@ -209,11 +236,11 @@ func (ld *loader) settleRuns() error {
 			keep = 0
 		}
 		for i := keep; i < len(head.repeats); i++ {
-			f := &file{Entry: *head.unfold(i)}
-			f.Sealed = false // until it is matched with its leaf, as every file is
+			f := &file{Entry: *head.unfold(i), verified: min(1, max(0, head.verified-1-i))}
+			f.wasFolded, f.Sealed = true, false // until it is matched with its leaf, as every file is
 			ld.add(f)
 		}
-		head.repeats = head.repeats[:keep]
+		head.matched, head.repeats = len(head.repeats), head.repeats[:keep]
 		for _, r := range head.repeats {
 			ld.folded[r.index] = true
 		}

@@ -12,7 +12,8 @@ import (
 // A Snapshot is a stored record and where it was read from.
 type Snapshot struct {
 	*snapshot.Record
-	Name string
+	Name     string
+	verified bool // as part of a [Past]
 }
 
 // Snapshots returns a subject's snapshots, oldest first.
@@ -20,7 +21,7 @@ func (l *Ledger) Snapshots(slug string) []*Snapshot { return l.snapshots[slug] }
 
 // Issue adds a snapshot that has just been signed and stored.
 func (l *Ledger) Issue(r *snapshot.Record, name string) {
-	l.snapshots[r.Subject] = append(l.snapshots[r.Subject], &Snapshot{r, name})
+	l.snapshots[r.Subject] = append(l.snapshots[r.Subject], &Snapshot{Record: r, Name: name})
 }
 
 // AllSnapshots returns those of every subject, by epoch and then by subject.
@@ -31,6 +32,9 @@ func (l *Ledger) AllSnapshots() (all []*Snapshot) {
 	slices.SortStableFunc(all, func(a, b *Snapshot) int { return a.Epoch - b.Epoch })
 	return all
 }
+
+// SnapshotDatingEpoch returns the earliest anchored epoch from a snapshot's on, or nil.
+func (l *Ledger) SnapshotDatingEpoch(s *Snapshot) *Epoch { return firstAnchored(l.Epochs[s.Epoch-1:]) }
 
 // A Composer derives one subject's snapshots. Asked for them oldest first, it reads
 // the history once. It is for one goroutine.
@@ -166,7 +170,7 @@ func (c *Composer) Bundle(s *Snapshot) (*snapshot.Bundle, error) {
 	if final := ep.Key.FinalTree; final != nil {
 		b.FinalTreeProof = c.Tree.ProveGrowth(ep.Size, final.Size)
 	}
-	if dating := firstAnchored(c.Epochs[s.Epoch-1:]); dating != nil {
+	if dating := c.SnapshotDatingEpoch(s); dating != nil {
 		b.Anchor = dating.anchorWith(c.Tree.ProveGrowth(ep.Size, dating.Size))
 	}
 	return b, nil

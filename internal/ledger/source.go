@@ -56,6 +56,7 @@ type ReceiptFile struct {
 
 // A Place is a folder or a pack.
 type Place struct {
+	Name string
 	// Belongs says whether a receipt may be kept under a name.
 	Belongs func(name string, r *receipt.Receipt) error
 	// NameOf returns the name of one that belongs here.

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/passport/passport/internal/anchor"
 	"github.com/passport/passport/internal/canon"
@@ -14,7 +12,7 @@ import (
 
 // verify does the costly checks, which are independent of each other.
 func (ld *loader) verify() error {
-	each(ld, ld.Entries, func(e *Entry) error {
+	each(ld, ld.Entries, func(_ int, e *Entry) error {
 		ld.verifyEntry(ld.files[e.ID])
 		return nil
 	})
@@ -25,25 +23,41 @@ func (ld *loader) verify() error {
 			ld.faultf(CheckReceipts, "%s: %v", e.Name, misplaced)
 		}
 	}
-	each(ld, ld.Epochs, func(ep *Epoch) error {
-		if ep.Key != nil {
-			ep.Anchor = ld.verifyAnchor(ld.epochAnchors[ep.Number-1], ep.Body(), ep.Key)
+	each(ld, ld.Epochs, func(i int, ep *Epoch) error {
+		if f := ld.epochAnchors[i]; ep.Key != nil && f.Data != nil {
+			ep.Anchor = ld.verifyAnchor(f, ep.Body(), ep.Key)
 		}
 		return nil
 	})
-	each(ld, ld.Objects(), func(hash string) error {
+	each(ld, ld.newObjects(), func(_ int, hash string) error {
 		_, err := ld.Object(hash)
 		return ld.absorb(CheckObjects, err)
 	})
 	return nil
 }
 
+// newObjects returns those that no entry of a [Past] relies on.
+func (ld *loader) newObjects() (hashes []string) {
+	verified := map[string]bool{}
+	for _, e := range ld.Entries {
+		for _, hash := range e.Body.Objects() {
+			verified[hash] = verified[hash] || ld.files[e.ID].verified > 0
+		}
+	}
+	for hash, done := range verified {
+		if !done {
+			hashes = append(hashes, hash)
+		}
+	}
+	return hashes
+}
+
 // each gives items to the workers some at a time, since a new goroutine must grow its stack.
-func each[T any](ld *loader, items []T, do func(T) error) {
-	for batch := range slices.Chunk(items, 1+len(items)/256) {
+func each[T any](ld *loader, items []T, do func(int, T) error) {
+	for start, step := 0, 1+len(items)/256; start < len(items); start += step {
 		ld.workers.Go(func() error {
-			for _, item := range batch {
-				if err := do(item); err != nil {
+			for i := start; i < min(len(items), start+step); i++ {
+				if err := do(i, items[i]); err != nil {
 					return err
 				}
 			}
@@ -52,50 +66,34 @@ func each[T any](ld *loader, items []T, do func(T) error) {
 	}
 }
 
-// verifyEntry has the memo go by ids, which are hashes of what they name.
 func (ld *loader) verifyEntry(f *file) {
 	key := ld.Keys.Find(f.KeyID)
 	if key == nil {
 		return // replay has reported it
 	}
-	protected, _, _ := strings.Cut(f.Envelope.JWS, ".")
-	kind := []byte("repeat " + protected)
-	for i := range f.repeats {
-		r := &f.repeats[i]
-		if err := ld.memo.Check(func() error { return f.form.Verify(&r.Repeat, f.link(i), key.Public) }, kind, r.ID[:], r.Signature()); err != nil {
+	for i := max(0, f.verified-1); i < len(f.repeats); i++ {
+		if err := f.form.Verify(&f.repeats[i].Repeat, f.link(i), key.Public); err != nil {
 			ld.faultf(CheckReceipts, "%s: %v", f.unfold(i).Name, err)
 		}
 	}
-	err := ld.memo.Check(func() error {
-		err := f.Verify(key.Public)
-		if o := f.Reported(); err == nil && o != nil {
-			err = o.VerifySigner()
+	var err error
+	if f.verified == 0 {
+		if err = f.Verify(key.Public); err == nil && f.Reported() != nil {
+			err = f.Reported().VerifySigner()
 		}
-		return err
-	}, []byte("receipt"), []byte(f.ID), []byte(f.Envelope.JWS))
+	}
 	if err = cmp.Or(err, f.misplaced); err != nil {
 		ld.faultf(CheckReceipts, "%s: %v", f.Name, err)
-	} else {
+	} else if f.anchor.Data != nil {
 		f.Anchor, f.anchor = ld.verifyAnchor(f.anchor, f.Envelope.Payload, key), AnchorFile{}
 	}
 }
 
 func (ld *loader) verifyAnchor(f AnchorFile, artifact []byte, key *keyring.Key) *Anchor {
-	if f.Data == nil {
-		return nil
-	}
 	a := new(Anchor)
-	var proven string
 	var err error
 	if a.Bundle, err = canon.Transform(f.Data); err == nil {
-		proven, err = ld.memo.Do(func() (string, error) {
-			facts, err := ld.root.Verify(a.Bundle, artifact, key.Issuer)
-			data, _ := canon.Marshal(facts) // they always encode
-			return string(data), err
-		}, []byte("anchor"), ld.root.Hash[:], a.Bundle, artifact, []byte(key.ID))
-	}
-	if err == nil {
-		err = canon.Unmarshal([]byte(proven), &a.Facts)
+		a.Facts, err = ld.root.Verify(a.Bundle, artifact, key.Issuer)
 	}
 	if err != nil && !errors.Is(err, anchor.ErrUnknownLog) {
 		ld.faultf(CheckAnchors, "%s: %v", f.Name, err)

@@ -3,16 +3,13 @@
 package merkle
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
 	"golang.org/x/mod/sumdb/tlog"
-
-	"github.com/passport/passport/internal/canon"
 )
 
 // A Leaf is one entry of the log. It holds hashes only, so the tree still
@@ -37,20 +34,20 @@ func (l Leaf) ID() string { return hex.EncodeToString(l.Receipt[:]) }
 // Bytes returns the 64 bytes that the tree hashes.
 func (l Leaf) Bytes() []byte { return slices.Concat(l.Receipt[:], l.Subject[:]) }
 
-// MarshalText writes both hashes in hex, with a space between.
-func (l Leaf) MarshalText() ([]byte, error) {
-	return fmt.Appendf(nil, "%x %x", l.Receipt, l.Subject), nil
+// AppendText writes both hashes in hex, with a space between.
+func (l Leaf) AppendText(b []byte) ([]byte, error) {
+	return hex.AppendEncode(append(hex.AppendEncode(b, l.Receipt[:]), ' '), l.Subject[:]), nil
 }
 
-// UnmarshalText reads what MarshalText writes, and no other spelling.
+// UnmarshalText reads what AppendText writes, and no other spelling.
 func (l *Leaf) UnmarshalText(data []byte) error {
-	id, subject, _ := strings.Cut(string(data), " ")
-	if !canon.IsHash(id) || !canon.IsHash(subject) {
+	id, subject, _ := bytes.Cut(data, []byte(" "))
+	_, _ = hex.AppendDecode(l.Receipt[:0], id) // what does not decode, or fit, is not written back the same
+	_, _ = hex.AppendDecode(l.Subject[:0], subject)
+	if text, _ := l.AppendText(make([]byte, 0, 4*sha256.Size+1)); !bytes.Equal(text, data) {
 		return errors.New("a leaf is two SHA-256 hashes in hex")
 	}
-	_, err1 := hex.Decode(l.Receipt[:], []byte(id))
-	_, err2 := hex.Decode(l.Subject[:], []byte(subject))
-	return errors.Join(err1, err2)
+	return nil
 }
 
 // A Hash is that of a leaf or a subtree. JSON shows it in base64.
@@ -105,6 +102,11 @@ func (s storedHashes) ReadHashes(indexes []int64) ([]tlog.Hash, error) {
 func (t *Tree) Append(leaf Leaf) {
 	t.hashes = append(t.hashes, must(tlog.StoredHashes(t.Size(), leaf.Bytes(), t.hashes))...)
 	t.leaves = append(t.leaves, leaf)
+}
+
+// Grow makes room for some more leaves, so that adding them copies nothing.
+func (t *Tree) Grow(leaves int64) {
+	t.leaves, t.hashes = slices.Grow(t.leaves, int(leaves)), slices.Grow(t.hashes, int(2*leaves)+64)
 }
 
 // Size returns the number of leaves.

@@ -115,6 +115,7 @@ func receiptName(pack, id string) string { return fmt.Sprintf("%s (receipt %.64s
 
 func placeOf(pack string) *ledger.Place {
 	return &ledger.Place{
+		Name:   pack,
 		NameOf: func(r *receipt.Receipt) string { return receiptName(pack, r.ID) },
 		Belongs: func(name string, r *receipt.Receipt) error {
 			if name != receiptName(pack, r.ID) {

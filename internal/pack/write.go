@@ -60,7 +60,7 @@ type packedReceipt struct {
 	Anchor  json.RawMessage `json:"anchor,omitzero"`
 }
 
-// An Emit receives one file of a site.
+// An Emit receives one file of a site. It may not keep data.
 type Emit func(name string, data []byte) error
 
 // ObjectPath returns where a site serves the object with this hash.
@@ -132,11 +132,11 @@ func appendJSON(pack []byte, v any) ([]byte, error) {
 
 // appendReceipt writes a canonical [packedReceipt], from parts that are canonical already.
 func appendReceipt(pack []byte, r ledger.Stored) ([]byte, error) {
-	id, envelope, anchor := r.Content()
-	if pack = append(pack, '{'); anchor != nil {
-		pack = fmt.Appendf(pack, `"anchor":%s,`, anchor.Bundle)
+	if pack = append(pack, '{'); r.Anchor() != nil {
+		pack = fmt.Appendf(pack, `"anchor":%s,`, r.Anchor().Bundle)
 	}
-	return fmt.Appendf(pack, `"id":"%s","receipt":{"detached_jws":"%s","payload":%s}}`, id, envelope.JWS, []byte(envelope.Payload)), nil
+	pack = append(r.AppendID(append(pack, `"id":"`...)), `","receipt":`...)
+	return append(r.AppendEnvelope(pack), '}'), nil
 }
 
 func writePacks[T any](folder string, items iter.Seq[T], emit Emit, add func(pack []byte, item T) ([]byte, error)) (names []string, err error) {
@@ -149,7 +149,7 @@ func writePacks[T any](folder string, items iter.Seq[T], emit Emit, add func(pac
 	}
 	for item := range items {
 		if count == 0 {
-			pack = append(make([]byte, 0, len(pack)+len(pack)/8), "[\n"...)
+			pack = append(pack[:0], "[\n"...)
 		}
 		if pack, err = add(pack, item); err != nil {
 			return nil, err

@@ -42,28 +42,35 @@ func blanksIn(text []byte, h *Header) (b blanks, ok bool) {
 	return b, bytes.Count(text, at) == 1 && bytes.Count(text, link) == 2
 }
 
+// fill appends the text to into, with its blanks filled.
 func (b blanks) fill(into, at, link []byte) []byte {
-	into = append(into[:0], b.text...)
-	copy(into[b.time:], at)
-	copy(into[b.previous:], link)
-	copy(into[b.comparedWith:], link)
+	into = append(into, b.text...)
+	text := into[len(into)-len(b.text):]
+	copy(text[b.time:], at)
+	copy(text[b.previous:], link)
+	copy(text[b.comparedWith:], link)
 	return into
 }
 
-// FormOf returns the form of a receipt, which was read from a file of these bytes, or nil
-// if it is not an unchanged observation.
-func FormOf(r *Receipt, file []byte) *Form {
+// FormOf returns the form of a receipt, or nil if it is not an unchanged observation.
+func FormOf(r *Receipt) *Form {
 	o := r.Observed()
 	if o == nil || o.Comparison.State != change.Unchanged || o.Previous == "" || o.ComparedWith != o.Previous {
 		return nil
 	}
-	inFile, ok1 := blanksIn(file, r.Header)
-	inPayload, ok2 := blanksIn(r.Envelope.Payload, r.Header)
-	jws := []byte(r.Envelope.JWS)
-	if !ok1 || !ok2 || bytes.Count(file, jws) != 1 || bytes.Contains(r.Envelope.Payload, jws) {
+	payload, ok := blanksIn(r.Envelope.Payload, r.Header)
+	if !ok || bytes.Contains(r.Envelope.Payload, []byte(r.Envelope.JWS)) {
 		return nil
 	}
-	return &Form{r, inFile, inPayload, bytes.Index(file, jws) + len(jws) - encodedSignatureSize}
+	return &Form{like: r, payload: payload}
+}
+
+// Expect readies the form to match files like that of its receipt, and reports whether it can.
+func (f *Form) Expect(file []byte) (ok bool) {
+	jws := []byte(f.like.Envelope.JWS)
+	f.file, ok = blanksIn(file, f.like.Header)
+	f.signature = bytes.Index(file, jws) + len(jws) - encodedSignatureSize
+	return ok && bytes.Count(file, jws) == 1
 }
 
 // Match reports whether a file is this form, filled in to follow the receipt with an id.
@@ -75,7 +82,7 @@ func (f *Form) Match(file []byte, previous [sha256.Size]byte) (r Repeat, ok bool
 	at, signature := file[f.file.time:][:len(TimeLayout)], file[f.signature:][:encodedSignatureSize]
 	var scratch [2 << 10]byte
 	link := hex.AppendEncode(make([]byte, 0, 2*sha256.Size), previous[:])
-	want := f.file.fill(scratch[:], at, link)
+	want := f.file.fill(scratch[:0], at, link)
 	if copy(want[f.signature:], signature); !bytes.Equal(file, want) {
 		return r, false
 	}
@@ -83,7 +90,7 @@ func (f *Form) Match(file []byte, previous [sha256.Size]byte) (r Repeat, ok bool
 	if n, decodeErr := encoding.Decode(r.signature[:], signature); err != nil || decodeErr != nil || n != signatureSize {
 		return r, false
 	}
-	r.ID, r.at = sha256.Sum256(f.payload.fill(scratch[:], at, link)), t.UnixMilli()
+	r.ID, r.at = sha256.Sum256(f.payload.fill(scratch[:0], at, link)), t.UnixMilli()
 	return r, true
 }
 
@@ -93,37 +100,36 @@ func (f *Form) Done() { f.file.text = nil }
 // Time returns the claimed time.
 func (r *Repeat) Time() time.Time { return time.UnixMilli(r.at).UTC() }
 
-// Signature returns the 64 bytes of its ES256 signature.
-func (r *Repeat) Signature() []byte { return r.signature[:] }
-
 func (f *Form) protected() string {
 	header, _, _ := strings.Cut(f.like.Envelope.JWS, ".")
 	return header
 }
 
-func (f *Form) payloadOf(r *Repeat, previous [sha256.Size]byte) []byte {
-	return f.payload.fill(nil, r.Time().AppendFormat(nil, TimeLayout), hex.AppendEncode(nil, previous[:]))
+// AppendPayload adds a repeat's canonical payload to b.
+func (f *Form) AppendPayload(b []byte, r *Repeat, previous [sha256.Size]byte) []byte {
+	return f.payload.fill(b, appendTime(make([]byte, 0, 32), r.Time()), hex.AppendEncode(make([]byte, 0, 2*sha256.Size), previous[:]))
 }
 
-// Envelope returns a repeat as JSON has it.
-func (f *Form) Envelope(r *Repeat, previous [sha256.Size]byte) Envelope {
-	return Envelope{f.payloadOf(r, previous), f.protected() + ".." + encoding.EncodeToString(r.signature[:])}
+// AppendJWS adds a repeat's signature to b.
+func (f *Form) AppendJWS(b []byte, r *Repeat) []byte {
+	return encoding.AppendEncode(append(append(b, f.protected()...), ".."...), r.signature[:])
 }
 
 // Verify checks that key signed a repeat.
 func (f *Form) Verify(r *Repeat, previous [sha256.Size]byte, key keyring.Public) error {
-	return verify(key, f.protected(), f.payloadOf(r, previous), r.signature[:])
+	var scratch [2 << 10]byte
+	return verify(key, f.AppendPayload(append(append(scratch[:0], f.protected()...), '.'), r, previous), r.signature[:])
 }
 
 // Receipt returns a repeat in full.
 func (f *Form) Receipt(r *Repeat, previous [sha256.Size]byte) *Receipt {
 	o := *f.like.Observed()
-	o.ObservedAt, o.Previous = r.Time().Format(TimeLayout), Optional(hex.EncodeToString(previous[:]))
+	o.ObservedAt, o.Previous = string(appendTime(nil, r.Time())), Optional(hex.EncodeToString(previous[:]))
 	o.ComparedWith = o.Previous
-	return &Receipt{&o.Header, &o, f.Envelope(r, previous), hex.EncodeToString(r.ID[:]), f.like.KeyID}
+	return &Receipt{&o.Header, &o, Envelope{f.AppendPayload(nil, r, previous), string(f.AppendJWS(nil, r))}, hex.EncodeToString(r.ID[:]), f.like.KeyID}
 }
 
 // Outline returns as much of a repeat as says where it is filed.
 func (f *Form) Outline(r *Repeat) *Receipt {
-	return &Receipt{Header: &Header{Type: f.like.Type, Subject: f.like.Subject, ObservedAt: r.Time().Format(TimeLayout)}, ID: hex.EncodeToString(r.ID[:])}
+	return &Receipt{Header: &Header{Type: f.like.Type, Subject: f.like.Subject, ObservedAt: string(appendTime(nil, r.Time()))}, ID: hex.EncodeToString(r.ID[:])}
 }

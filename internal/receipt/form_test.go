@@ -51,7 +51,8 @@ func FuzzFormAgreesWithParse(f *testing.F) {
 	var previous [sha256.Size]byte
 	_, err := hex.Decode(previous[:], []byte(like.ID))
 	r.Check(err)
-	form := receipt.FormOf(like.Receipt, r.Read(like.Name))
+	form := receipt.FormOf(like.Receipt)
+	form.Expect(r.Read(like.Name))
 	if _, ok := form.Match(next, previous); !ok {
 		f.Fatal("the next unchanged observation does not match")
 	}

@@ -55,12 +55,12 @@ func (r *Receipt) Verify(key keyring.Public) error {
 	if key.ID != r.KeyID {
 		return errSignature(key)
 	}
-	return verify(key, protected, r.Envelope.Payload, signature)
+	return verify(key, slices.Concat([]byte(protected+"."), r.Envelope.Payload), signature)
 }
 
 // verify is RFC 7797's check, on a header that is known to be the one allowed.
-func verify(key keyring.Public, protected string, payload, signature []byte) error {
-	if !jws.VerifyES256(key.Issuer, slices.Concat([]byte(protected), []byte("."), payload), signature) {
+func verify(key keyring.Public, signed, signature []byte) error {
+	if !jws.VerifyES256(key.Issuer, signed, signature) {
 		return errSignature(key)
 	}
 	return nil

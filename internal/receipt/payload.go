@@ -19,11 +19,17 @@ const TimeLayout = "2006-01-02T15:04:05.000Z"
 
 // ParseTime reads that spelling, and no other.
 func ParseTime(s string) (time.Time, error) {
-	t, err := time.Parse(TimeLayout, s)
-	if err != nil || t.Format(TimeLayout) != s {
+	t, err := time.Parse(time.RFC3339, s)
+	if err != nil || string(appendTime(make([]byte, 0, 32), t)) != s {
 		return t, errors.New("want a UTC time with milliseconds")
 	}
 	return t, nil
+}
+
+// appendTime writes [TimeLayout] by way of RFC 3339, with which package time is four times as fast.
+func appendTime(b []byte, t time.Time) []byte {
+	b, ms := t.UTC().AppendFormat(b, time.RFC3339), t.Nanosecond()/1e6
+	return append(b[:len(b)-len("Z")], '.', byte('0'+ms/100), byte('0'+ms/10%10), byte('0'+ms%10), 'Z')
 }
 
 // A Type says which claim a receipt makes.
@@ -89,7 +95,7 @@ func (h *Header) Head() *Header { return h }
 
 // Time returns the claimed time.
 func (h *Header) Time() time.Time {
-	t, _ := time.Parse(TimeLayout, h.ObservedAt) // checked when the receipt was opened
+	t, _ := time.Parse(time.RFC3339, h.ObservedAt) // checked when the receipt was opened
 	return t
 }
 

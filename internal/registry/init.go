@@ -174,7 +174,7 @@ func sampleIn(ctx context.Context, dir string) ([]string, error) {
 	if i < 0 {
 		return nil, nil
 	}
-	l, err := store.Load(os.DirFS(dir), nil)
+	l, err := store.Load(os.DirFS(dir))
 	if err != nil || !l.Sample {
 		return nil, problem.Usagef("%s already holds a registry (%s exists), and init never overwrites one", dir, paths[i]).Hintf("choose another folder")
 	}

@@ -6,12 +6,12 @@ import (
 	"io/fs"
 	"os"
 
+	"github.com/passport/passport/internal/cache"
 	"github.com/passport/passport/internal/content"
 	"github.com/passport/passport/internal/disk"
 	"github.com/passport/passport/internal/git"
 	"github.com/passport/passport/internal/ledger"
 	"github.com/passport/passport/internal/lock"
-	"github.com/passport/passport/internal/memo"
 	"github.com/passport/passport/internal/problem"
 	"github.com/passport/passport/internal/site"
 	"github.com/passport/passport/internal/store"
@@ -25,9 +25,9 @@ type Live struct {
 	// provisional seal, which would be proof of a fork if its push lost.
 	Exposed bool
 
-	dir  string
-	root *os.Root
-	memo *memo.Memo
+	dir   string
+	root  *os.Root
+	cache *cache.Cache
 }
 
 // OpenLive finds the registry that dir is in.
@@ -36,7 +36,7 @@ func OpenLive(dir string, opts Options) (l *Live, err error) {
 	if l.dir, err = content.FindRoot(dir); err != nil {
 		return nil, err
 	}
-	l.memo = opts.openMemo(l.dir)
+	l.cache = opts.openCache(l.dir)
 	l.root, err = os.OpenRoot(l.dir)
 	return l, err
 }
@@ -49,18 +49,18 @@ func (l *Live) FS() fs.FS { return disk.FS(l.root) }
 
 // Ledger verifies the log as it is now.
 func (l *Live) Ledger(ctx context.Context) (*ledger.Ledger, error) {
-	log, err := store.Load(l.FS(), l.memo)
+	log, err := store.LoadCached(l.root, l.cache)
 	if err != nil { // perhaps only because another command is writing
 		release, lockErr := lock.Acquire(ctx, l.dir, func() {})
 		if lockErr != nil {
 			return nil, err
 		}
 		defer release()
-		if log, err = store.Load(l.FS(), l.memo); err != nil {
+		if log, err = store.LoadCached(l.root, l.cache); err != nil {
 			return nil, err
 		}
 	}
-	return log, l.checkPushed(ctx, &Registry{Ledger: log, repo: git.Open(l.dir)})
+	return log.Ledger, l.checkPushed(ctx, &Registry{Ledger: log.Ledger, repo: git.Open(l.dir)})
 }
 
 func (l *Live) checkPushed(ctx context.Context, r *Registry) error {

@@ -106,7 +106,7 @@ func (r *Registry) Build(ctx context.Context, out string) (*site.Built, error) {
 	if out == "" {
 		out = filepath.Join(r.Dir, site.Dir)
 	}
-	built, err := site.New(r.root.FS(), r.Config, r.Ledger).Write(out)
+	built, err := site.New(r.root.FS(), r.Config, r.Ledger).Write(out, r.cache)
 	if err != nil {
 		return nil, err
 	}

@@ -8,18 +8,15 @@
 package registry
 
 import (
-	"cmp"
 	"context"
 	"os"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/passport/passport/internal/cache"
 	"github.com/passport/passport/internal/content"
 	"github.com/passport/passport/internal/disk"
 	"github.com/passport/passport/internal/git"
 	"github.com/passport/passport/internal/ledger"
 	"github.com/passport/passport/internal/lock"
-	"github.com/passport/passport/internal/memo"
 	"github.com/passport/passport/internal/problem"
 	"github.com/passport/passport/internal/secret"
 	"github.com/passport/passport/internal/store"
@@ -35,11 +32,11 @@ type Options struct {
 	Notef, Warnf func(format string, args ...any)
 }
 
-func (o Options) openMemo(dir string) *memo.Memo {
+func (o Options) openCache(dir string) *cache.Cache {
 	if !o.Remember {
 		return nil
 	}
-	return memo.Open(dir)
+	return cache.Open(dir)
 }
 
 // A Registry is a verified log and the files around it.
@@ -51,9 +48,11 @@ type Registry struct {
 	Options
 	root           *os.Root
 	repo           *git.Repo // nil in an exported copy
-	memo           *memo.Memo
-	tidy           bool   // git has all the evidence, but for what writer has written
-	release, leave func() // the registry's lock, and git
+	cache          *cache.Cache
+	access         Access
+	sum            disk.Stamp // see [store.Loaded]
+	tidy           bool       // git has all the evidence, but for what writer has written
+	release, leave func()     // the registry's lock, and git
 	key            *secret.Key
 	writer         *store.Writer
 	holders        map[string]string // by key id, the agent; nil until it is needed
@@ -80,16 +79,8 @@ func Open(ctx context.Context, dir string, access Access, opts Options) (*Regist
 	if err != nil {
 		return nil, err
 	}
-	var status errgroup.Group
-	var changes []git.Change
-	if access == Write {
-		status.Go(func() (err error) {
-			changes, err = r.repo.Uncommitted(ctx, store.Dir, store.JWKSFile)
-			return err
-		})
-	}
-	if err = cmp.Or(r.load(), status.Wait()); err == nil && access == Write {
-		err = r.checkWorkTree(changes)
+	if err = r.load(); err == nil && access == Write {
+		err = r.checkWorkTree(ctx)
 	}
 	if err != nil {
 		r.Close()
@@ -99,7 +90,7 @@ func Open(ctx context.Context, dir string, access Access, opts Options) (*Regist
 }
 
 func attach(ctx context.Context, dir string, access Access, opts Options) (r *Registry, err error) {
-	r = &Registry{Dir: dir, Options: opts, repo: git.Open(dir), memo: opts.openMemo(dir), release: func() {}, leave: func() {}}
+	r = &Registry{Dir: dir, Options: opts, repo: git.Open(dir), access: access, cache: opts.openCache(dir), release: func() {}, leave: func() {}}
 	if access == Write && r.repo == nil {
 		return nil, problem.Usagef("%s is not the top of a git repository, so nothing can be committed", dir).Hintf("work in a clone")
 	}
@@ -125,7 +116,6 @@ func attach(ctx context.Context, dir string, access Access, opts Options) (r *Re
 
 // Close gives up the lock.
 func (r *Registry) Close() {
-	r.memo.Save()
 	r.leave()
 	r.release()
 	r.root.Close()
@@ -136,11 +126,15 @@ func (r *Registry) load() error {
 	if err != nil {
 		return err
 	}
-	l, err := store.Load(disk.FS(r.root), r.memo)
+	l, err := store.LoadCached(r.root, r.cache)
 	if err != nil {
 		return err
 	}
-	r.use(config, l)
+	if r.access != Read {
+		l.Remember()
+	}
+	r.use(config, l.Ledger)
+	r.sum = l.Sum
 	return config.CheckIssuer(l.Issuer)
 }
 

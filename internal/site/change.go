@@ -59,19 +59,23 @@ func (ref changeRef) load() (*Change, error) {
 }
 
 func (r *renderer) change(ref changeRef) error {
-	c, err := ref.load()
-	if err != nil {
-		return err
-	}
 	name := ChangeFile(ref.Receipt)
-	return r.page(strings.TrimSuffix(name, ".json")+".html", "change.html", view{
-		Title: "A change to " + ref.Subject, Subject: ref.Subject, Description: fmt.Sprintf("Observed on %s: %s.", day(ref.ObservedAt), c.Summary),
-		Page: struct {
-			*receipt.Receipt
-			Comparison     *change.Comparison
-			Entries        []report.Entry
-			File, Previous string
-			KeyRevoked     bool
-		}{ref.Receipt, c.Comparison, report.Group(c.Changes), path.Base(name), string(ref.previous), r.ledger.KeyRevoked(ref.KeyID)},
+	return r.pageFrom(strings.TrimSuffix(name, ".json")+".html", "change.html", changeBasis(ref), func() (view, error) {
+		c, err := ref.load()
+		if err != nil {
+			return view{}, err
+		}
+		return view{
+			Title: "A change to " + ref.Subject, Subject: ref.Subject, Description: fmt.Sprintf("Observed on %s: %s.", day(ref.ObservedAt), c.Summary),
+			Page: changePage{ref.Receipt, c.Comparison, report.Group(c.Changes), path.Base(name), string(ref.previous), r.ledger.KeyRevoked(ref.KeyID)},
+		}, nil
 	})
+}
+
+type changePage struct {
+	*receipt.Receipt
+	Comparison     *change.Comparison
+	Entries        []report.Entry
+	File, Previous string
+	KeyRevoked     bool
 }

@@ -41,14 +41,15 @@ func (r *renderer) toolFiles() error {
 			return err
 		}
 	}
+	return r.emitFile(File{Name: rootFile, Make: r.trustedRoot})
+}
+
+func (r *renderer) trustedRoot() ([]byte, error) {
 	root, err := text.ReadFS(r.fsys, store.RootFile, anchor.MaxRootSize)
 	if errors.Is(err, fs.ErrNotExist) {
-		root, err = text.Read(bytes.NewReader(anchor.SigstoreRoot), anchor.MaxRootSize)
+		return text.Read(bytes.NewReader(anchor.SigstoreRoot), anchor.MaxRootSize)
 	}
-	if err != nil {
-		return err
-	}
-	return r.emit(rootFile, root)
+	return root, err
 }
 
 type script struct {

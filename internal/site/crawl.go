@@ -79,3 +79,7 @@ For each subject there is e/SLUG/passport.json, and e/SLUG/bundle.json with its 
 	}
 	return r.emit("llms.txt", b.Bytes())
 }
+
+func (r *renderer) emitXML(name string, v any) error {
+	return r.emitFile(File{Name: name, Make: func() ([]byte, error) { return formatXML(v) }})
+}

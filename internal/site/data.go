@@ -16,6 +16,13 @@ import (
 // A Make returns the content of one file.
 type Make func() ([]byte, error)
 
+// A File is one that can be made when it is wanted.
+type File struct {
+	Name string
+	Make Make
+	from basis
+}
+
 func jsonOf[T any](value func() (T, error)) Make {
 	return func() ([]byte, error) {
 		v, err := value()
@@ -29,13 +36,13 @@ func jsonOf[T any](value func() (T, error)) Make {
 // Data yields the files that a site has for programs about one subject. They follow
 // from the log alone. A build writes them all, an audit compares them, and the API
 // makes the one that it is asked for. Their Makes are for one goroutine.
-func Data(l *ledger.Ledger, slug string) iter.Seq2[string, Make] {
-	return func(yield func(string, Make) bool) {
-		if !yield(PassportFile(slug), jsonOf(func() (any, error) { return l.Passport(slug) })) || l.Withdrawn(slug) {
+func Data(l *ledger.Ledger, slug string) iter.Seq[File] {
+	return func(yield func(File) bool) {
+		if !yield(File{Name: PassportFile(slug), Make: jsonOf(func() (any, error) { return l.Passport(slug) })}) || l.Withdrawn(slug) {
 			return
 		}
 		for _, c := range changesOf(l, slug) {
-			if !yield(ChangeFile(c.Receipt), jsonOf(c.load)) {
+			if !yield(File{ChangeFile(c.Receipt), jsonOf(c.load), changeBasis(c)}) {
 				return
 			}
 		}
@@ -43,7 +50,7 @@ func Data(l *ledger.Ledger, slug string) iter.Seq2[string, Make] {
 	}
 }
 
-func trustData(c *ledger.Composer, slug string, yield func(string, Make) bool) {
+func trustData(c *ledger.Composer, slug string, yield func(File) bool) {
 	var last struct { // the newest is asked for under three names
 		of         *ledger.Snapshot
 		file       []byte
@@ -65,13 +72,13 @@ func trustData(c *ledger.Composer, slug string, yield func(string, Make) bool) {
 		}
 	}
 	for _, s := range c.Snapshots(slug) {
-		if !yield(snapshot.File(slug, s.ID), bundle(s)) {
+		if !yield(File{snapshot.File(slug, s.ID), bundle(s), bundleBasis(c.Ledger, s)}) {
 			return
 		}
 	}
 	if s := c.Newest(); s != nil {
 		for offset := int64(0); offset < int64(len(c.Events(s))); offset += snapshot.PageSize {
-			if !yield(snapshot.PageFile(slug, offset), jsonOf(func() (any, error) { return c.Page(s, offset), nil })) {
+			if !yield(File{snapshot.PageFile(slug, offset), jsonOf(func() (any, error) { return c.Page(s, offset), nil }), bundleBasis(c.Ledger, s)}) {
 				return
 			}
 		}
@@ -79,16 +86,16 @@ func trustData(c *ledger.Composer, slug string, yield func(string, Make) bool) {
 	current, err := c.Current()
 	if err != nil {
 		code, message := problem.CodeOf(err)
-		yield(snapshot.BundleFile(slug), jsonOf(func() (any, error) {
-			return snapshot.Refusal{Error: snapshot.Reason{Code: code, Message: message}}, nil
-		}))
+		refusal := snapshot.Refusal{Error: snapshot.Reason{Code: code, Message: message}}
+		yield(File{Name: snapshot.BundleFile(slug), Make: func() ([]byte, error) { return canon.Format(refusal) }})
 		return
 	}
-	if yield(snapshot.BundleFile(slug), bundle(current)) {
-		yield(snapshot.CredentialFile(slug), func() ([]byte, error) {
-			_, err := bundle(current)()
-			return []byte(last.credential), err
-		})
+	credential := func() ([]byte, error) {
+		_, err := bundle(current)()
+		return []byte(last.credential), err
+	}
+	if from := bundleBasis(c.Ledger, current); yield(File{snapshot.BundleFile(slug), bundle(current), from}) {
+		yield(File{snapshot.CredentialFile(slug), credential, from})
 	}
 }
 
@@ -103,9 +110,9 @@ func ReadData(l *ledger.Ledger, name string) ([]byte, error) {
 			return data, nil
 		}
 	case len(parts) > 2 && parts[0] == "e" && parts[1] != "" && len(l.History(parts[1])) > 0:
-		for file, content := range Data(l, parts[1]) {
-			if file == name {
-				return content()
+		for f := range Data(l, parts[1]) {
+			if f.Name == name {
+				return f.Make()
 			}
 		}
 	}

@@ -49,9 +49,13 @@ func isNews(e *ledger.Entry) bool {
 	return e.Type != receipt.TypeOutcome && (o == nil || o.Comparison.State != change.Unchanged)
 }
 
-// feed emits the newest of some entries, as the feed of the folder dir. Ids are made from
+// feed has the newest of some entries, as the feed of the folder dir. Ids are made from
 // the issuer, so that moving the site repeats nothing.
-func (r *renderer) feed(dir, title string, entries []*ledger.Entry) error {
+func (r *renderer) feed(dir, title string, entries []*ledger.Entry, from basis) File {
+	return File{dir + feedFile, func() ([]byte, error) { return formatXML(r.atom(dir, title, entries)) }, from}
+}
+
+func (r *renderer) atom(dir, title string, entries []*ledger.Entry) atomFeed {
 	base := r.config.BaseURL + "/"
 	f := atomFeed{
 		ID: r.ledger.Issuer + "/" + dir + feedFile, Title: text.Visible(title), Notice: document.Notice, Author: text.Visible(r.config.Name),
@@ -77,7 +81,7 @@ func (r *renderer) feed(dir, title string, entries []*ledger.Entry) error {
 			Link: atomLink{"alternate", base + page}, Summary: fmt.Sprintf("Receipt %s, dated %s by the registry's clock.", receipt.Short(e.ID), day(e.ObservedAt)),
 		})
 	}
-	return r.emitXML(dir+feedFile, f)
+	return f
 }
 
 // describe is [receipt.Receipt.Summary] in the words of the pages.
@@ -94,10 +98,7 @@ func describe(r *receipt.Receipt) string {
 	}
 }
 
-func (r *renderer) emitXML(name string, v any) error {
+func formatXML(v any) ([]byte, error) {
 	data, err := xml.MarshalIndent(v, "", " ")
-	if err != nil {
-		return fmt.Errorf("%s: %w", name, err)
-	}
-	return r.emit(name, slices.Concat([]byte(xml.Header), data, []byte("\n")))
+	return slices.Concat([]byte(xml.Header), data, []byte("\n")), err
 }

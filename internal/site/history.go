@@ -32,7 +32,7 @@ type historyRow struct {
 
 // history returns the newest page of a subject's history, and emits the others.
 // They are numbered from the oldest, so a full one never moves.
-func (r *renderer) history(slug string) (page historyPage, err error) {
+func (r *renderer) history(slug string, from basis) (page historyPage, err error) {
 	var rows []historyRow
 	for _, e := range r.ledger.OwnHistory(slug) {
 		row := historyRow{Entry: e, Repeats: e.Repeats(), KeyRevoked: r.ledger.KeyRevoked(e.KeyID)}
@@ -50,7 +50,8 @@ func (r *renderer) history(slug string) (page historyPage, err error) {
 		earlier := ""
 		if number > 0 {
 			earlier = fmt.Sprintf("history-%d.html", number)
-			if err := r.page("e/"+slug+"/"+earlier, "history.html", view{Title: "Earlier history of " + slug, Subject: slug, Page: page}); err != nil {
+			v := view{Title: "Earlier history of " + slug, Subject: slug, Page: page}
+			if err := r.pageFrom("e/"+slug+"/"+earlier, "history.html", from, func() (view, error) { return v, nil }); err != nil {
 				return page, err
 			}
 		}

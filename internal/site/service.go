@@ -11,9 +11,8 @@ import (
 	"github.com/passport/passport/internal/text"
 )
 
-func (r *renderer) addService(p *subjectPage) error {
-	slug := p.Subject.Slug
-	p.Latest, p.Parts = r.ledger.Standing(slug).Latest.Observed(), partViews(p.Inventory)
+func (r *renderer) addService(p *subjectPage) {
+	p.Latest, p.Parts = r.ledger.Standing(p.Subject.Slug).Latest.Observed(), partViews(p.Inventory)
 	counts, nouns := map[string]int{}, []string(nil)
 	for _, c := range p.Capabilities {
 		if noun := surface.Noun(c.Kind); counts[noun] == 0 {
@@ -25,12 +24,6 @@ func (r *renderer) addService(p *subjectPage) error {
 	for _, noun := range nouns {
 		p.Counts = append(p.Counts, text.Count(counts[noun], noun))
 	}
-	for _, c := range changesOf(r.ledger, slug) {
-		if err := r.change(c); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func address(t surface.Target) string { return t.InputURL + text.ShellWords(t.Command...) }

@@ -10,12 +10,10 @@ import (
 	"fmt"
 	"html/template"
 	"io/fs"
+	"maps"
 	"runtime"
 	"sync"
 	"sync/atomic"
-
-	"maps"
-	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -92,7 +90,7 @@ func Load(fsys fs.FS) (*Site, error) {
 	if err != nil {
 		return nil, err
 	}
-	l, err := store.Load(fsys, nil)
+	l, err := store.Load(fsys)
 	if err != nil {
 		return nil, err
 	}
@@ -105,9 +103,10 @@ func New(fsys fs.FS, config *content.Config, l *ledger.Ledger) *Site { return &S
 // A renderer is the state of one call of [Site.Render].
 type renderer struct {
 	*Site
-	out   pack.Emit
-	theme *theme
-	pages []prosePage
+	out    output
+	theme  *theme
+	pages  []prosePage
+	common basis
 
 	mu     sync.Mutex // guards what emit keeps
 	hashes map[string]string
@@ -122,16 +121,18 @@ type renderer struct {
 }
 
 // Render passes each file of the site to emit, from several goroutines, and [BuildFile] last.
-func (s *Site) Render(emit pack.Emit) (*Built, error) {
+func (s *Site) Render(emit pack.Emit) (*Built, error) { return s.render(emitter(emit)) }
+
+func (s *Site) render(out output) (*Built, error) {
 	l := s.ledger
-	r := &renderer{Site: s, out: emit, hashes: map[string]string{}, privateLog: usesPrivateLog(l)}
-	r.newest = slices.MaxFunc(l.Entries, func(a, b *ledger.Entry) int { return cmp.Compare(a.ObservedAt, b.ObservedAt) }).Time()
+	r := &renderer{Site: s, out: out, hashes: map[string]string{}, privateLog: usesPrivateLog(l)}
+	r.newest = newestTime(l.Entries)
 	r.built = Built{Subjects: len(l.Subjects()), TreeSize: l.SealedSize(), Unsealed: l.Unsealed(), Warnings: Unrecorded(s.fsys, l)}
 	if pinned := s.config.Generator.Version; pinned != "" && pinned != version.Number {
 		r.built.Warnings = append(r.built.Warnings, fmt.Sprintf("%s pins generator %s and this is %s, so the workflow builds other bytes", content.ConfigFile, pinned, version.Number))
 	}
 	for _, step := range []func() error{
-		r.loadTheme, r.loadProse, r.loadIndex, r.bulk, r.directory, r.prose, r.log, r.sitemap, r.llms, r.fixedFiles, r.toolFiles, r.hostFiles, r.static, r.buildFile,
+		r.loadTheme, r.loadProse, r.loadBasis, r.loadIndex, r.bulk, r.directory, r.prose, r.log, r.sitemap, r.llms, r.fixedFiles, r.toolFiles, r.hostFiles, r.static, r.buildFile,
 	} {
 		if err := step(); err != nil {
 			return nil, err
@@ -148,13 +149,8 @@ func (r *renderer) bulk() error {
 		jobs = append(jobs, func() error { return r.subject(s) })
 	}
 	for _, hash := range r.ledger.Objects() {
-		jobs = append(jobs, func() error {
-			data, err := r.ledger.Object(hash)
-			if err != nil {
-				return err
-			}
-			return r.emit(pack.ObjectPath(hash), data)
-		})
+		object := File{pack.ObjectPath(hash), func() ([]byte, error) { return r.ledger.Object(hash) }, basis(hash)}
+		jobs = append(jobs, func() error { return r.emitFile(object) })
 	}
 	var next atomic.Int64
 	var workers errgroup.Group
@@ -173,15 +169,34 @@ func (r *renderer) bulk() error {
 }
 
 func (r *renderer) emit(name string, data []byte) error {
-	hash := canon.Hash(data)
-	r.mu.Lock()
-	r.hashes[name] = hash
-	if r.built.Files++; len(data) > r.largestSize || len(data) == r.largestSize && name < r.largest {
-		r.largest, r.largestSize = name, len(data)
+	return r.emitFile(File{Name: name, Make: func() ([]byte, error) { return data, nil }})
+}
+
+func (r *renderer) emitFile(f File) error {
+	if f.from != "" {
+		f.from += r.common
+		if hash, size, ok := r.out.reuse(f.Name, f.from); ok {
+			r.count(f.Name, hash, int(size))
+			return nil
+		}
 	}
-	r.built.Bytes += int64(len(data))
-	r.mu.Unlock()
-	return r.out(name, data)
+	data, err := f.Make()
+	if err != nil {
+		return err
+	}
+	hash := canon.Hash(data)
+	r.count(f.Name, hash, len(data))
+	return r.out.put(f.Name, f.from, hash, data)
+}
+
+func (r *renderer) count(name, hash string, size int) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.hashes[name] = hash
+	if r.built.Files++; size > r.largestSize || size == r.largestSize && name < r.largest {
+		r.largest, r.largestSize = name, size
+	}
+	r.built.Bytes += int64(size)
 }
 
 func (r *renderer) emitJSON(name string, v any) error {
@@ -214,7 +229,7 @@ func (r *renderer) fixedFiles() error {
 		}
 	}
 	return cmp.Or(
-		r.feed("", r.config.Name, r.ledger.Entries),
+		r.emitFile(r.feed("", r.config.Name, r.ledger.Entries, "")),
 		r.page("verify/index.html", "verify.html", view{Title: "Verify a file", Page: r.rebuildCommands()}),
 		r.page("404.html", "notfound.html", view{Title: "Not found", Page: template.CSS(notFoundStyle)}))
 }

@@ -32,7 +32,7 @@ func render(r *testreg.Registry) (files map[string][]byte, built *site.Built, er
 	built, err = s.Render(func(name string, data []byte) error {
 		mu.Lock()
 		defer mu.Unlock()
-		files[name] = data
+		files[name] = bytes.Clone(data)
 		return nil
 	})
 	return files, built, err

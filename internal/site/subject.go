@@ -48,51 +48,60 @@ type examView struct {
 	Doubt     string            // about the claimed time
 }
 
-func (r *renderer) subject(sum summary) error {
-	slug := sum.Slug
-	for name, content := range Data(r.ledger, slug) {
-		data, err := content()
-		if err != nil {
-			return fmt.Errorf("%s: %w", name, err)
+func (r *renderer) subject(sum summary) (err error) {
+	slug, dir := sum.Slug, "e/"+sum.Slug+"/"
+	for f := range Data(r.ledger, slug) {
+		if err := r.emitFile(f); err != nil {
+			return fmt.Errorf("%s: %w", f.Name, err)
 		}
-		if err := r.emit(name, data); err != nil {
+	}
+	for _, c := range changesOf(r.ledger, slug) {
+		if err := r.change(c); err != nil {
 			return err
 		}
 	}
-	passport, err := r.ledger.Passport(slug)
-	if err != nil {
+	var about prosePage
+	if !r.ledger.Withdrawn(slug) {
+		if about, err = r.renderMarkdown(content.AboutFile(slug), "../../", 2); err != nil {
+			return err
+		}
+	}
+	history := r.ledger.OwnHistory(slug)
+	end := timelineEnd(history, r.newest)
+	from := r.pageBasis(slug, about.HTML, end)
+	p := &subjectPage{Summary: sum, First: history[0].ObservedAt, About: about.HTML}
+	if p.History, err = r.history(slug, from); err != nil {
 		return err
 	}
-	dir, history := "e/"+slug+"/", r.ledger.OwnHistory(slug)
-	p := &subjectPage{Passport: passport, Summary: sum, Timeline: timelineOf(r.ledger, history, r.newest), First: history[0].ObservedAt}
-	if p.History, err = r.history(slug); err != nil {
+	page := func() (view, error) {
+		p.Timeline = timelineOf(r.ledger, history, end)
+		return view{Title: slug, Description: sum.Sentence(), Subject: slug, Page: p}, r.fill(p, slug)
+	}
+	return cmp.Or(
+		r.pageFrom(dir+"index.html", sum.Kind+".html", from, page),
+		r.emitFile(r.feed(dir, slug+" · "+r.config.Name, history, from)),
+		r.emitFile(File{dir + "badge.svg", func() ([]byte, error) { return badge(sum), nil }, from}))
+}
+
+// fill gives a page all that takes long to work out.
+func (r *renderer) fill(p *subjectPage, slug string) (err error) {
+	if p.Passport, err = r.ledger.Passport(slug); err != nil {
 		return err
 	}
 	if p.Trust, err = r.trust(slug); err != nil {
 		return err
 	}
-	p.Commands, p.ReceiptID = r.commandsFor(passport, p.Trust.Current), passport.LogOrder[len(passport.LogOrder)-1]
-	_, _, p.Proof = newestReceipt(passport)
-	if p.Kind != document.KindWithdrawn {
-		about, err := r.renderMarkdown(content.AboutFile(slug), "../../", 2)
-		if p.About = about.HTML; err != nil {
-			return err
-		}
-	}
+	p.Commands, p.ReceiptID = r.commandsFor(p.Passport, p.Trust.Current), p.LogOrder[len(p.LogOrder)-1]
+	_, _, p.Proof = newestReceipt(p.Passport)
 	switch p.Kind {
 	case document.KindEngine:
-		err = r.addEngine(p)
+		return r.addEngine(p)
 	case document.KindService:
-		err = r.addService(p)
+		r.addService(p)
 	case document.KindAgent:
-		p.Registered, p.Edits = r.ledger.Standing(slug).Registered, len(history)-1
+		p.Registered, p.Edits = r.ledger.Standing(slug).Registered, len(r.ledger.OwnHistory(slug))-1
 	}
-	if err != nil {
-		return err
-	}
-	return cmp.Or(
-		r.page(dir+"index.html", p.Kind+".html", view{Title: slug, Description: sum.Sentence(), Subject: slug, Page: p}),
-		r.feed(dir, slug+" · "+r.config.Name, history), r.emit(dir+"badge.svg", badge(sum)))
+	return nil
 }
 
 func (r *renderer) addEngine(p *subjectPage) (err error) {

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/passport/passport/internal/canon"
 	"github.com/passport/passport/internal/content"
 	"github.com/passport/passport/internal/document"
 	"github.com/passport/passport/internal/pack"
@@ -37,6 +38,8 @@ var jsDoc = regexp.MustCompile(`(?m)^ */\*\*(?:[^*]|\*[^/])*\*/\n|/\*\*(?:[^*]|\
 type theme struct {
 	pages  *template.Template
 	assets map[string][]byte // styles, scripts and the icon, which are copied as they are
+	// overrides has the name and the hash of each of the registry's own pages.
+	overrides []string
 }
 
 var functions = template.FuncMap{
@@ -103,6 +106,8 @@ func (r *renderer) loadTheme() error {
 		data, err := text.ReadFS(r.fsys, path.Join(templatesDir, name), maxTemplateSize)
 		if errors.Is(err, fs.ErrNotExist) {
 			data, err = text.ReadFS(templates.Files, name, maxTemplateSize)
+		} else if builtIn, _ := text.ReadFS(templates.Files, name, maxTemplateSize); path.Ext(name) == ".html" && !bytes.Equal(data, builtIn) {
+			r.theme.overrides = append(r.theme.overrides, name, canon.Hash(data))
 		}
 		if err != nil {
 			return problem.Usagef("%w", err)
@@ -157,16 +162,30 @@ type view struct {
 }
 
 func (r *renderer) page(name, templateName string, v view) error {
+	return r.pageFrom(name, templateName, "", func() (view, error) { return v, nil })
+}
+
+// pageFrom asks for a page's view only if the last build has no page on that basis.
+func (r *renderer) pageFrom(name, templateName string, from basis, viewOf func() (view, error)) error {
+	return r.emitFile(File{name, func() ([]byte, error) {
+		v, err := viewOf()
+		if err != nil {
+			return nil, err
+		}
+		return r.html(name, templateName, v)
+	}, from})
+}
+
+func (r *renderer) html(name, templateName string, v view) ([]byte, error) {
 	v.Path, v.URL, v.Root = name, r.config.BaseURL+strings.TrimSuffix("/"+name, "index.html"), strings.Repeat("../", strings.Count(name, "/"))
 	if path.Base(name) != "index.html" {
 		v.URL = r.config.BaseURL + "/" + name
 	}
 	v.Registry, v.Sample, v.Pages, v.Notice, v.Policy, v.Generator = r.config, r.ledger.Sample, r.pages, document.Notice, policy, version.Number
 	v.Description = cmp.Or(v.Description, "Signed, dated records of what was observed of AI engines, MCP servers and agents.") + " Evidence, not endorsement."
-	var html bytes.Buffer
-	err := r.theme.pages.ExecuteTemplate(&html, templateName, v)
-	if err != nil {
-		return templateError(err)
+	html := bytes.NewBuffer(make([]byte, 0, 32<<10))
+	if err := r.theme.pages.ExecuteTemplate(html, templateName, v); err != nil {
+		return nil, templateError(err)
 	}
-	return r.emit(name, html.Bytes())
+	return html.Bytes(), nil
 }

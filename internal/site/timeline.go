@@ -1,6 +1,7 @@
 package site
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -11,8 +12,7 @@ import (
 	"github.com/passport/passport/internal/text"
 )
 
-// A timeline is a subject's receipts on one axis of claimed time. It ends at the
-// registry's newest receipt, since a build has no clock. Places are percentages.
+// A timeline is a subject's receipts on one axis of claimed time. Places are percentages.
 type timeline struct {
 	Start, End time.Time
 	Spans      []span
@@ -45,6 +45,23 @@ type look struct {
 // slots bounds what is drawn, however long the history: to one tick, and one mark, in
 // each of so many parts of the axis.
 const slots = 100
+
+const oneDay = 24 * time.Hour
+
+// timelineEnd returns the time of a subject's last receipt or, once that is over two days old,
+// the day of the registry's newest, since a build has no clock. So a page shows that
+// observations have stopped, and yet does not change with every receipt of another subject.
+func timelineEnd(history []*ledger.Entry, newest time.Time) time.Time {
+	last, today := newestTime(history), newest.Truncate(oneDay)
+	if today.Sub(last) > 2*oneDay {
+		return today
+	}
+	return last
+}
+
+func newestTime(entries []*ledger.Entry) time.Time {
+	return slices.MaxFunc(entries, func(a, b *ledger.Entry) int { return cmp.Compare(a.ObservedAt, b.ObservedAt) }).Time()
+}
 
 func timelineOf(l *ledger.Ledger, history []*ledger.Entry, end time.Time) timeline {
 	history = slices.SortedStableFunc(slices.Values(history), func(a, b *ledger.Entry) int { return a.Time().Compare(b.Time()) })
@@ -112,12 +129,11 @@ func (t *timeline) addSpans(observations []look) {
 	for i := 1; i < len(observations); i++ {
 		waits = append(waits, observations[i].at.Sub(observations[i-1].at))
 	}
-	const day = 24 * time.Hour
-	patience := 2 * day
+	patience := 2 * oneDay
 	if slices.Sort(waits); len(waits) > 2 {
-		patience = max(patience, min(3*waits[len(waits)/2], 21*day).Round(day))
+		patience = max(patience, min(3*waits[len(waits)/2], 21*oneDay).Round(oneDay))
 	}
-	t.GapAfter = text.Count(int(patience/day), "day")
+	t.GapAfter = text.Count(int(patience/oneDay), "day")
 	var all []span
 	add := func(state string, from, to time.Time) {
 		if last := len(all) - 1; last >= 0 && all[last].State == state {

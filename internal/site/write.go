@@ -1,14 +1,15 @@
 package site
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
+	"github.com/passport/passport/internal/cache"
 	"github.com/passport/passport/internal/canon"
 	"github.com/passport/passport/internal/content"
 	"github.com/passport/passport/internal/pack"
@@ -18,7 +19,8 @@ import (
 
 // Write replaces the folder out with the site. The new site is rendered beside
 // it, so any failure leaves the old one whole. Its caller holds the registry's lock.
-func (s *Site) Write(out string) (*Built, error) {
+// The cache may be nil.
+func (s *Site) Write(out string, c *cache.Cache) (*Built, error) {
 	out, err := filepath.Abs(out)
 	if err != nil {
 		return nil, err
@@ -31,17 +33,14 @@ func (s *Site) Write(out string) (*Built, error) {
 	if err := os.RemoveAll(fresh); err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(fresh)
-	built, err := s.Render(func(name string, data []byte) error {
-		file := filepath.Join(fresh, filepath.FromSlash(name))
-		if err := os.WriteFile(file, data, 0o644); !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-		return cmp.Or(os.MkdirAll(filepath.Dir(file), 0o755), os.WriteFile(file, data, 0o644))
-	})
+	defer removeSite(fresh) // or the old one, once they are swapped
+	into := newFolder(fresh, out, c)
+	built, err := s.render(into)
+	into.close()
 	if err != nil {
 		return nil, err
 	}
+	into.remember(c)
 	built.Dir, built.Warnings = out, append(built.Warnings, strays(out, fresh)...)
 	return built, swap(out, fresh, old)
 }
@@ -62,6 +61,18 @@ func swap(out, fresh, old string) error {
 		return errors.Join(fmt.Errorf("replacing the site: %w", err), os.Rename(old, out))
 	}
 	return os.RemoveAll(old)
+}
+
+// removeSite takes each folder of the top by itself, to use more than one core. What it
+// leaves, the next build removes.
+func removeSite(dir string) {
+	var wg sync.WaitGroup
+	entries, _ := os.ReadDir(dir)
+	for _, e := range entries {
+		wg.Go(func() { _ = os.RemoveAll(filepath.Join(dir, e.Name())) })
+	}
+	wg.Wait()
+	_ = os.Remove(dir)
 }
 
 // checkReplaceable refuses to delete anything but an earlier site.

@@ -46,9 +46,9 @@ const (
 const MaxEpochLeaves = 50_000
 
 // SubjectDir returns the folder that a withdrawal removes.
-func SubjectDir(slug string) string { return path.Join(Dir, "subjects", shard(slug), slug) }
+func SubjectDir(slug string) string { return Dir + "/subjects/" + shard(slug) + "/" + slug }
 
-func tombstoneDir(slug string) string { return path.Join(Dir, "withdrawn", shard(slug), slug) }
+func tombstoneDir(slug string) string { return Dir + "/withdrawn/" + shard(slug) + "/" + slug }
 
 func shard(slug string) string { return canon.Hash([]byte(slug))[:2] }
 
@@ -73,8 +73,8 @@ func fileName(r *receipt.Receipt) string {
 // belongs checks a receipt's path, so that a subject's folder is all its history.
 func belongs(name string, r *receipt.Receipt) error {
 	folder, base := path.Split(name)
-	parent, monthDir := path.Split(path.Clean(folder))
-	if base != fileName(r) || path.Clean(parent) != chainDir(r) || !strings.HasPrefix(monthDir, month(r)) {
+	parent, monthDir := path.Split(strings.TrimSuffix(folder, "/"))
+	if base != fileName(r) || strings.TrimSuffix(parent, "/") != chainDir(r) || !strings.HasPrefix(monthDir, month(r)) {
 		return fmt.Errorf("this receipt belongs at %s", path.Join(chainDir(r), month(r), fileName(r)))
 	}
 	return nil
@@ -95,7 +95,9 @@ func numbered(dir string, number int) string {
 	return fmt.Sprintf("%s/%03d/%06d.json", dir, number/500, number)
 }
 
-func isSnapshot(name string) bool { return slugUnder(name, snapshotsDir) != "" }
+func isSnapshot(name string) bool {
+	return strings.Contains(name, "/snapshots/") && slugUnder(name, snapshotsDir) != ""
+}
 
 // IsSeal reports whether a file is made by sealing, and so is dropped with a seal
 // that loses its race.
@@ -103,6 +105,9 @@ func IsSeal(name string) bool { return Within(name, LogDir) && !IsAnchor(name) |
 
 // AnchorPath returns the file for the anchor of a receipt's or an epoch's file.
 func AnchorPath(name string) string { return strings.TrimSuffix(name, ".json") + anchorSuffix }
+
+// anchored returns the file that an anchor is of.
+func anchored(name string) string { return strings.TrimSuffix(name, anchorSuffix) + ".json" }
 
 // RequestPath returns the file in which a key that is about to retire leaves
 // the signature that a pending anchor will need.

@@ -7,19 +7,22 @@ import (
 
 	"github.com/passport/passport/internal/anchor"
 	"github.com/passport/passport/internal/ledger"
-	"github.com/passport/passport/internal/memo"
 	"github.com/passport/passport/internal/problem"
 	"github.com/passport/passport/internal/text"
 )
 
 // Load reads the log of the registry in fsys, and fails unless all of it
-// verifies under the registry's own keys and trusted root. The memo may be nil.
-func Load(fsys fs.FS, m *memo.Memo) (*ledger.Ledger, error) {
+// verifies under the registry's own keys and trusted root.
+func Load(fsys fs.FS) (*ledger.Ledger, error) {
 	root, err := TrustedRoot(fsys)
 	if err != nil {
 		return nil, err
 	}
-	l, faults, err := check(fsys, root, m)
+	return sound(Check(fsys, root))
+}
+
+// sound returns a ledger only if it has no fault, and every anchor in it was checked.
+func sound(l *ledger.Ledger, faults ledger.Faults, err error) (*ledger.Ledger, error) {
 	if err != nil {
 		return nil, err
 	}
@@ -48,24 +51,23 @@ func TrustedRoot(fsys fs.FS) (*anchor.Root, error) {
 	return root, nil
 }
 
-// Check is [ledger.Load] on the registry in fsys, with the rules of this layout and no memo.
+// Check is [ledger.Load] on the registry in fsys, with the rules of this layout.
 func Check(fsys fs.FS, root *anchor.Root) (*ledger.Ledger, ledger.Faults, error) {
-	return check(fsys, root, nil)
+	return (&source{fsys: fsys}).check(func(src ledger.Source) (*ledger.Ledger, ledger.Faults, error) { return ledger.Load(src, root) })
 }
 
-func check(fsys fs.FS, root *anchor.Root, m *memo.Memo) (*ledger.Ledger, ledger.Faults, error) {
-	src := &source{fsys: fsys}
-	if err := fs.WalkDir(fsys, Dir, src.visit); err != nil {
+func (s *source) check(load func(ledger.Source) (*ledger.Ledger, ledger.Faults, error)) (*ledger.Ledger, ledger.Faults, error) {
+	if err := fs.WalkDir(s.fsys, Dir, s.visit); err != nil {
 		return nil, nil, err
 	}
-	l, faults, err := ledger.Load(src, root, m)
+	l, faults, err := load(s)
 	if err != nil {
 		return nil, nil, err
 	}
 	if len(faults) == 0 {
-		err = faults.Absorb(ledger.CheckKeys, checkJWKS(fsys, l))
+		err = faults.Absorb(ledger.CheckKeys, checkJWKS(s.fsys, l))
 	}
-	return l, append(faults, src.strays(l)...), err
+	return l, append(faults, s.strays(l)...), err
 }
 
 // read returns a stored file. Line ends do not matter to JSON, so a checkout

@@ -24,7 +24,7 @@ const maxEpochSize = 8 << 20
 // A source is the files under receipts/, sorted by what they claim to be.
 type source struct {
 	fsys         fs.FS
-	epochs       int
+	skip, epochs int // how many epochs are passed over, and how many follow those
 	epochAnchors []string
 	// folders hold receipts, at any depth. There is one for each subject, so that they
 	// can be read side by side and no list of every file is ever held.
@@ -86,11 +86,11 @@ func (s *source) Epochs() iter.Seq2[ledger.EpochFile, error] {
 		for i, name := range s.epochAnchors {
 			anchors[name] = i
 		}
-		for number := 1; number <= s.epochs; number++ {
+		for number := s.skip + 1; number <= s.skip+s.epochs; number++ {
 			// Asking for each by number turns a gap into a missing file.
 			f := ledger.EpochFile{Name: EpochPath(number), Anchor: ledger.AnchorFile{Name: AnchorPath(EpochPath(number))}}
 			data, err := read(s.fsys, f.Name, maxEpochSize)
-			if i, anchored := anchors[f.Anchor.Name]; err == nil && anchored {
+			if i, hasAnchor := anchors[f.Anchor.Name]; err == nil && hasAnchor {
 				s.epochAnchors[i] = ""
 				f.Anchor.Data, err = read(s.fsys, f.Anchor.Name, anchor.MaxSize)
 			}
@@ -121,15 +121,11 @@ func (s *source) Receipts() (streams []iter.Seq2[ledger.ReceiptFile, error]) {
 // stream yields the receipts of the folder dir, which is at name in parent, in the order of
 // their names, which is that of their claimed times.
 func (s *source) stream(parent fs.FS, name, dir string, deep bool, yield func(ledger.ReceiptFile, error) bool) error {
-	place := &ledger.Place{Belongs: belongs, NameOf: func(r *receipt.Receipt) string { return dir + "/" + fileName(r) }}
+	place := placeOf(dir)
 	return disk.Within(parent, name, func(here fs.FS) error {
 		entries, err := disk.List(here)
 		if err != nil {
 			return err
-		}
-		has := func(base string) bool {
-			_, found := slices.BinarySearchFunc(entries, base, func(d fs.DirEntry, base string) int { return strings.Compare(d.Name(), base) })
-			return found
 		}
 		for _, d := range entries {
 			base, full := d.Name(), dir+"/"+d.Name()
@@ -140,17 +136,26 @@ func (s *source) stream(parent fs.FS, name, dir string, deep bool, yield func(le
 				}
 			case !deep && !d.Type().IsRegular(), !s.counts(full, d): // visit has seen the first
 			case IsAnchor(base):
-				if !has(strings.TrimSuffix(base, anchorSuffix) + ".json") {
+				if !has(entries, anchored(base)) {
 					s.note(&s.orphans, full)
 				}
 			case isSnapshot(full):
 				s.note(&s.snapshots, full)
-			case !yield(receiptFile(here, dir, base, place, has(AnchorPath(base)))):
+			case !yield(receiptFile(here, dir, base, place, has(entries, AnchorPath(base)))):
 				return fs.SkipAll
 			}
 		}
 		return nil
 	})
+}
+
+func has(sorted []fs.DirEntry, base string) bool {
+	_, found := slices.BinarySearchFunc(sorted, base, func(d fs.DirEntry, base string) int { return strings.Compare(d.Name(), base) })
+	return found
+}
+
+func placeOf(dir string) *ledger.Place {
+	return &ledger.Place{Name: dir, Belongs: belongs, NameOf: func(r *receipt.Receipt) string { return dir + "/" + fileName(r) }}
 }
 
 func (s *source) note(list *[]string, name string) {
@@ -159,9 +164,9 @@ func (s *source) note(list *[]string, name string) {
 	*list = append(*list, name)
 }
 
-func receiptFile(here fs.FS, dir, base string, place *ledger.Place, anchored bool) (f ledger.ReceiptFile, err error) {
+func receiptFile(here fs.FS, dir, base string, place *ledger.Place, hasAnchor bool) (f ledger.ReceiptFile, err error) {
 	f = ledger.ReceiptFile{Name: dir + "/" + base, Claim: strings.TrimSuffix(base[strings.LastIndexByte(base, '-')+1:], ".json"), Place: place}
-	if f.Data, err = text.ReadListed(here, base, receipt.MaxSize); err == nil && anchored {
+	if f.Data, err = text.ReadListed(here, base, receipt.MaxSize); err == nil && hasAnchor {
 		f.Anchor.Name, base = AnchorPath(f.Name), AnchorPath(base)
 		f.Anchor.Data, err = text.ReadFS(here, base, anchor.MaxSize)
 	}

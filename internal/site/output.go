@@ -1,0 +1,120 @@
+package site
+
+import (
+	"bufio"
+	"cmp"
+	"crypto/sha256"
+	"encoding/gob"
+	"encoding/hex"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/passport/passport/internal/cache"
+	"github.com/passport/passport/internal/disk"
+)
+
+// An output is where a renderer's files go.
+type output interface {
+	// reuse puts a file there if the same one has been made before.
+	reuse(name string, from basis) (hash string, size int64, ok bool)
+	put(name string, from basis, hash string, data []byte) error
+}
+
+// An emitter is an output that has made nothing before.
+type emitter func(name string, data []byte) error
+
+func (emitter) reuse(string, basis) (string, int64, bool)               { return "", 0, false }
+func (e emitter) put(name string, _ basis, _ string, data []byte) error { return e(name, data) }
+
+const cachePart = "site"
+
+// A folder is the output that is to replace an older site. The cache has what each file of
+// that one was made from, and its hash. The file is hashed again before it is linked to, so
+// nothing that was done to the old site reaches the new.
+type folder struct {
+	dir    string
+	old    *os.Root // nil if there is nothing to reuse
+	before map[string]madeFile
+
+	mu   sync.Mutex
+	made map[string]madeFile
+}
+
+type madeFile struct {
+	From, Hash string
+}
+
+func newFolder(dir, old string, c *cache.Cache) *folder {
+	f := &folder{dir: dir, made: map[string]madeFile{}}
+	if c.Read(cachePart, "", func(r *bufio.Reader) error { return gob.NewDecoder(r).Decode(&f.before) }) {
+		f.old, _ = os.OpenRoot(old) // there may be none
+	}
+	return f
+}
+
+func (f *folder) close() {
+	if f.old != nil {
+		f.old.Close()
+	}
+}
+
+func (f *folder) remember(c *cache.Cache) {
+	c.Write(cachePart, "", func(w io.Writer) error { return gob.NewEncoder(w).Encode(f.made) })
+}
+
+func (f *folder) note(name string, m madeFile) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.made[name] = m
+}
+
+func (f *folder) put(name string, from basis, hash string, data []byte) error {
+	if from != "" {
+		f.note(name, madeFile{string(from), hash})
+	}
+	return f.create(name, func(file string) error { return os.WriteFile(file, data, 0o644) })
+}
+
+func (f *folder) create(name string, create func(file string) error) error {
+	file := filepath.Join(f.dir, filepath.FromSlash(name))
+	if err := create(file); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return cmp.Or(os.MkdirAll(filepath.Dir(file), 0o755), create(file))
+}
+
+func (f *folder) reuse(name string, from basis) (hash string, size int64, ok bool) {
+	m, made := f.before[name]
+	if f.old == nil || !made || m.From != string(from) {
+		return "", 0, false
+	}
+	old := filepath.Join(f.old.Name(), filepath.FromSlash(name))
+	if size, ok = hasHash(f.old, name, m.Hash); !ok || f.create(name, func(file string) error { return os.Link(old, file) }) != nil {
+		return "", 0, false
+	}
+	f.note(name, m)
+	return m.Hash, size, true
+}
+
+var copyBuffers = sync.Pool{New: func() any { return new([32 << 10]byte) }}
+
+// hasHash reports whether a file is a regular one, and no link, with some content.
+func hasHash(root *os.Root, name, hash string) (size int64, ok bool) {
+	f, err := disk.FS(root).Open(name)
+	if err != nil {
+		return 0, false
+	}
+	defer f.Close()
+	info, err := os.Lstat(filepath.Join(root.Name(), filepath.FromSlash(name)))
+	if err != nil || !info.Mode().IsRegular() || info.Size() > maxStaticSize {
+		return 0, false
+	}
+	h, buffer := sha256.New(), copyBuffers.Get().(*[32 << 10]byte)
+	defer copyBuffers.Put(buffer)
+	size, err = io.CopyBuffer(h, io.LimitReader(f, info.Size()), buffer[:])
+	return size, err == nil && hex.EncodeToString(h.Sum(nil)) == hash
+}
