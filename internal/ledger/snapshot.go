@@ -47,6 +47,9 @@ type Composer struct {
 	rest     []*Entry
 	policies reputation.Policies
 	void     int
+
+	last     *Snapshot // that was composed
+	composed *snapshot.Snapshot
 }
 
 // Composer returns one for a subject.
@@ -84,12 +87,19 @@ func (l *Ledger) logAt(ep *Epoch) snapshot.Log {
 
 // Compose returns the snapshot that a record signs.
 func (c *Composer) Compose(s *Snapshot) (*snapshot.Snapshot, error) {
+	if s == c.last {
+		return c.composed, nil
+	}
 	ep := c.Epochs[s.Epoch-1]
 	state := c.at(ep.Size, s.Policies)
 	if !state.Ready() {
 		return nil, fmt.Errorf("%s had no passport at epoch %d", c.slug, ep.Number)
 	}
-	return state.Snapshot(s.Issue, c.logAt(ep))
+	composed, err := state.Snapshot(s.Issue, c.logAt(ep))
+	if err == nil {
+		c.last, c.composed = s, composed
+	}
+	return composed, err
 }
 
 // covers reports whether a snapshot still holds for the tree of some size.

@@ -5,8 +5,10 @@ import (
 	"io/fs"
 	"iter"
 	"strings"
+	"sync"
 
 	"github.com/passport/passport/internal/canon"
+	"github.com/passport/passport/internal/document"
 	"github.com/passport/passport/internal/ledger"
 	"github.com/passport/passport/internal/pack"
 	"github.com/passport/passport/internal/problem"
@@ -36,18 +38,29 @@ func jsonOf[T any](value func() (T, error)) Make {
 // Data yields the files that a site has for programs about one subject. They follow
 // from the log alone. A build writes them all, an audit compares them, and the API
 // makes the one that it is asked for. Their Makes are for one goroutine.
-func Data(l *ledger.Ledger, slug string) iter.Seq[File] {
-	return func(yield func(File) bool) {
-		if !yield(File{Name: PassportFile(slug), Make: jsonOf(func() (any, error) { return l.Passport(slug) })}) || l.Withdrawn(slug) {
+func Data(l *ledger.Ledger, slug string) iter.Seq[File] { return dossierOf(l, slug).files }
+
+// A dossier works out once what a subject's files and its page both need.
+type dossier struct {
+	*ledger.Composer
+	slug     string
+	passport func() (*document.Passport, error)
+}
+
+func dossierOf(l *ledger.Ledger, slug string) dossier {
+	return dossier{l.Composer(slug), slug, sync.OnceValues(func() (*document.Passport, error) { return l.Passport(slug) })}
+}
+
+func (d dossier) files(yield func(File) bool) {
+	if !yield(File{Name: PassportFile(d.slug), Make: jsonOf(d.passport)}) || d.Withdrawn(d.slug) {
+		return
+	}
+	for _, c := range changesOf(d.Ledger, d.slug) {
+		if !yield(File{ChangeFile(c.Receipt), jsonOf(c.load), changeBasis(c)}) {
 			return
 		}
-		for _, c := range changesOf(l, slug) {
-			if !yield(File{ChangeFile(c.Receipt), jsonOf(c.load), changeBasis(c)}) {
-				return
-			}
-		}
-		trustData(l.Composer(slug), slug, yield)
 	}
+	trustData(d.Composer, d.slug, yield)
 }
 
 func trustData(c *ledger.Composer, slug string, yield func(File) bool) {

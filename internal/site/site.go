@@ -127,12 +127,12 @@ func (s *Site) render(out output) (*Built, error) {
 	l := s.ledger
 	r := &renderer{Site: s, out: out, hashes: map[string]string{}, privateLog: usesPrivateLog(l)}
 	r.newest = newestTime(l.Entries)
-	r.built = Built{Subjects: len(l.Subjects()), TreeSize: l.SealedSize(), Unsealed: l.Unsealed(), Warnings: Unrecorded(s.fsys, l)}
+	r.built = Built{Subjects: len(l.Subjects()), TreeSize: l.SealedSize(), Unsealed: l.Unsealed()}
 	if pinned := s.config.Generator.Version; pinned != "" && pinned != version.Number {
 		r.built.Warnings = append(r.built.Warnings, fmt.Sprintf("%s pins generator %s and this is %s, so the workflow builds other bytes", content.ConfigFile, pinned, version.Number))
 	}
 	for _, step := range []func() error{
-		r.loadTheme, r.loadProse, r.loadBasis, r.loadIndex, r.bulk, r.directory, r.prose, r.log, r.sitemap, r.llms, r.fixedFiles, r.toolFiles, r.hostFiles, r.static, r.buildFile,
+		r.loadTheme, r.loadProse, r.loadBasis, r.loadIndex, r.bulk, r.hostFiles, r.static, r.buildFile,
 	} {
 		if err := step(); err != nil {
 			return nil, err
@@ -142,9 +142,12 @@ func (s *Site) render(out output) (*Built, error) {
 	return &r.built, nil
 }
 
-// bulk renders all that grows with the log, on every core.
+// bulk renders, on every core, all that depends on no other file.
 func (r *renderer) bulk() error {
-	jobs := []func() error{func() error { return pack.Write(r.ledger, r.emit) }}
+	jobs := []func() error{
+		func() error { return pack.Write(r.ledger, r.emit) },
+		r.warnUnrecorded, r.directory, r.prose, r.log, r.sitemap, r.llms, r.fixedFiles, r.toolFiles,
+	}
 	for _, s := range r.summaries {
 		jobs = append(jobs, func() error { return r.subject(s) })
 	}
@@ -166,6 +169,14 @@ func (r *renderer) bulk() error {
 		})
 	}
 	return workers.Wait()
+}
+
+func (r *renderer) warnUnrecorded() error {
+	warnings := Unrecorded(r.fsys, r.ledger)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.built.Warnings = append(warnings, r.built.Warnings...)
+	return nil
 }
 
 func (r *renderer) emit(name string, data []byte) error {

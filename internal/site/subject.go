@@ -50,7 +50,8 @@ type examView struct {
 
 func (r *renderer) subject(sum summary) (err error) {
 	slug, dir := sum.Slug, "e/"+sum.Slug+"/"
-	for f := range Data(r.ledger, slug) {
+	d := dossierOf(r.ledger, slug)
+	for f := range d.files {
 		if err := r.emitFile(f); err != nil {
 			return fmt.Errorf("%s: %w", f.Name, err)
 		}
@@ -75,7 +76,7 @@ func (r *renderer) subject(sum summary) (err error) {
 	}
 	page := func() (view, error) {
 		p.Timeline = timelineOf(r.ledger, history, end)
-		return view{Title: slug, Description: sum.Sentence(), Subject: slug, Page: p}, r.fill(p, slug)
+		return view{Title: slug, Description: sum.Sentence(), Subject: slug, Page: p}, r.fill(p, d)
 	}
 	return cmp.Or(
 		r.pageFrom(dir+"index.html", sum.Kind+".html", from, page),
@@ -84,11 +85,11 @@ func (r *renderer) subject(sum summary) (err error) {
 }
 
 // fill gives a page all that takes long to work out.
-func (r *renderer) fill(p *subjectPage, slug string) (err error) {
-	if p.Passport, err = r.ledger.Passport(slug); err != nil {
+func (r *renderer) fill(p *subjectPage, d dossier) (err error) {
+	if p.Passport, err = d.passport(); err != nil {
 		return err
 	}
-	if p.Trust, err = r.trust(slug); err != nil {
+	if p.Trust, err = d.trust(); err != nil {
 		return err
 	}
 	p.Commands, p.ReceiptID = r.commandsFor(p.Passport, p.Trust.Current), p.LogOrder[len(p.LogOrder)-1]
@@ -99,7 +100,7 @@ func (r *renderer) fill(p *subjectPage, slug string) (err error) {
 	case document.KindService:
 		r.addService(p)
 	case document.KindAgent:
-		p.Registered, p.Edits = r.ledger.Standing(slug).Registered, len(r.ledger.OwnHistory(slug))-1
+		p.Registered, p.Edits = d.Standing(d.slug).Registered, len(d.OwnHistory(d.slug))-1
 	}
 	return nil
 }

@@ -89,9 +89,13 @@ func foreignText(v any) template.HTML {
 
 // markInvisible spells out such characters in HTML text, in a form that typed text cannot mimic.
 func markInvisible(html string) string {
+	invisible := func(r rune) bool { return r != '\n' && text.Invisible(r) }
+	if !strings.ContainsFunc(html, invisible) {
+		return html
+	}
 	var b strings.Builder
 	for _, r := range html {
-		if r != '\n' && text.Invisible(r) {
+		if invisible(r) {
 			fmt.Fprintf(&b, `<span class="point">U+%04X</span>`, r)
 		} else {
 			b.WriteRune(r)

@@ -17,20 +17,19 @@ type trustView struct {
 	Pages   int                // of proofs
 }
 
-func (r *renderer) trust(slug string) (v trustView, err error) {
+func (d dossier) trust() (v trustView, err error) {
 	const shown = 10
-	c := r.ledger.Composer(slug)
-	newest := c.Newest()
+	newest := d.Newest()
 	if newest == nil {
 		return v, nil
 	}
-	if v.Snapshot, err = c.Compose(newest); err != nil {
+	if v.Snapshot, err = d.Compose(newest); err != nil {
 		return v, err
 	}
-	events, all := c.Events(newest), c.Snapshots(slug)
+	events, all := d.Events(newest), d.Snapshots(d.slug)
 	v.Events, v.Earlier = newestFirst(events, shown), newestFirst(all[:len(all)-1], shown)
 	v.Pages = (len(events) + snapshot.PageSize - 1) / snapshot.PageSize
-	current, _ := c.Current()
+	current, _ := d.Current()
 	v.Current = current != nil
 	return v, nil
 }

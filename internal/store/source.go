@@ -194,6 +194,7 @@ func (s *source) Snapshots() iter.Seq2[ledger.SnapshotFile, error] {
 }
 
 func (s *source) Object(hash string) (string, []byte, error) {
-	data, err := read(s.fsys, ObjectPath(hash), ledger.MaxObjectSize)
-	return ObjectPath(hash), data, err
+	name := ObjectPath(hash)
+	data, err := text.ReadListed(s.fsys, name, ledger.MaxObjectSize) // by visit
+	return name, data, notText(name, err)
 }
