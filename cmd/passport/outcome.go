@@ -6,7 +6,6 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -118,9 +117,13 @@ func hashFile(name string) (string, error) {
 		return "", err
 	}
 	defer f.Close()
+	errLarge := fmt.Errorf("%w: the limit is 16 GiB; give its hash with --evidence-hash", text.ErrTooLarge)
+	if info, err := f.Stat(); err == nil && info.Size() > most {
+		return "", errLarge
+	}
 	h := sha256.New()
-	if n, err := io.Copy(h, io.LimitReader(f, most+1)); err != nil || n > most {
-		return "", cmp.Or(err, errors.New("it has more than 16 GiB; give its hash with --evidence-hash"))
+	if n, err := io.Copy(h, io.LimitReader(f, most+1)); err != nil || n > most { // a pipe has no size
+		return "", cmp.Or(err, errLarge)
 	}
 	return hex.EncodeToString(h.Sum(nil)), nil
 }

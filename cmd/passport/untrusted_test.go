@@ -98,45 +98,6 @@ func TestBuildWritesThroughNoLink(t *testing.T) {
 	}
 }
 
-// Each file is one byte past its limit, and then far past the memory there is.
-func TestFilesPastTheirLimits(t *testing.T) {
-	t.Parallel()
-	const kib, mib = 1 << 10, 1 << 20
-	l := frozen.Registry(t).Ledger()
-	verify := " --issuer " + testreg.Issuer + " --jwks keys/jwks.json"
-	for _, c := range []struct {
-		name  string
-		limit int64
-		args  string
-	}{
-		{"content/subjects/engine/manifest.json", 32 * kib, "build"},
-		{"content/registry.toml", 64 * kib, "build"},
-		{"content/subjects/notes/subject.toml", 64 * kib, "build"},
-		{"content/index.md", 128 * kib, "build"},
-		{"content/static/a.bin", 25 * mib, "build"},
-		{"templates/index.html", 256 * kib, "build"},
-		{l.History("notes")[0].Name, mib, "audit"},
-		{strings.TrimSuffix(l.History("engine")[0].Name, ".json") + ".sigstore.json", 128 * kib, "audit"},
-		{"keys/trusted_root.json", mib, "build"},
-		{"input.json", mib, "verify keys/jwks.json --issuer " + testreg.Issuer + " --jwks input.json"},
-		{"input.json", 128 * mib, "verify input.json" + verify},
-		{"input.json", 128 * mib, "diff input.json input.json"},
-		{"input.json", 256 * mib, "check --lockfile input.json"},
-		{"input.json", 4 * mib, "lock --config input.json"},
-		{"input.jws", 16 * mib, "outcome check input.jws"},
-		{"input.env", 256 * kib, "run --env-file input.env"},
-	} {
-		r := frozen.Registry(t)
-		for _, size := range []int64{c.limit + 1, 4 << 30} {
-			r.Write(c.name, nil)
-			r.Check(os.Truncate(r.Path(c.name), size))
-			if out, err := capped(r, c.args); !strings.Contains(out, "too large") {
-				t.Errorf("%s, with %d bytes in %s: %v\n%.400s", c.args, size, c.name, err, out)
-			}
-		}
-	}
-}
-
 func TestServeLeavesNoFolder(t *testing.T) {
 	r := &testreg.Registry{T: t, Dir: t.TempDir()}
 	r.Write("secret", []byte("private"))

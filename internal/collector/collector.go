@@ -9,7 +9,7 @@ import (
 	"runtime/metrics"
 )
 
-// slack is how much garbage may gather between two collections, unless half the live heap is more.
+// slack is how much garbage may gather between two collections, unless 30% of the live heap is more.
 const slack = 130 << 20
 
 func init() {
@@ -19,7 +19,7 @@ func init() {
 }
 
 func tune(live uint64) {
-	debug.SetGCPercent(int(min(800, max(50, 100*slack/max(1, live)))))
+	debug.SetGCPercent(int(min(800, max(30, 100*slack/max(1, live)))))
 	runtime.AddCleanup(new([32]byte), func(struct{}) { // which runs after the next collection
 		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(sample)

@@ -17,6 +17,7 @@
 package receipt
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -69,6 +70,7 @@ func (e Envelope) Open() (*Receipt, error) {
 	if err != nil {
 		return nil, fmt.Errorf("detached_jws: %w", err)
 	}
+	payload = bytes.Clone(payload) // without the room that it had to grow
 	return &Receipt{body.Head(), body, Envelope{payload, e.JWS}, canon.Hash(payload), kid}, nil
 }
 

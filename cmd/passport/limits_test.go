@@ -1,0 +1,265 @@
+//go:build unix
+
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/passport/passport/internal/fixture/frozen"
+	"github.com/passport/passport/internal/fixture/testreg"
+	"github.com/passport/passport/internal/store"
+)
+
+// These are the limits of docs/limits.md on size, number and depth, each tried by the real
+// program under a cap on its memory.
+
+const kib, mib = 1 << 10, 1 << 20
+
+const (
+	trust = " --issuer " + testreg.Issuer + " --jwks keys/jwks.json"
+	sign  = "outcome sign notes --signer helper --domain d --result success "
+)
+
+// Each file is one byte past its limit, and then far past the memory there is.
+func TestFilesPastTheirLimits(t *testing.T) {
+	t.Parallel()
+	built := frozen.Registry(t)
+	l := built.Ledger()
+	run(built, "build", "agent keygen "+built.Path("../agent.key"))
+	packs, err := filepath.Glob(built.Path("site/log/receipts/*"))
+	built.Check(err)
+	for _, c := range []struct {
+		name  string
+		limit int64
+		args  string
+	}{
+		{"content/subjects/engine/manifest.json", 32 * kib, "build"},
+		{"content/registry.toml", 64 * kib, "build"},
+		{"content/subjects/notes/subject.toml", 64 * kib, "build"},
+		{"content/index.md", 128 * kib, "build"},
+		{"content/static/a.bin", 25 * mib, "build"},
+		{"templates/index.html", 256 * kib, "build"},
+		{l.History("notes")[0].Name, mib, "audit"},
+		{store.AnchorPath(l.History("engine")[0].Name), 128 * kib, "audit"},
+		{l.Snapshots("notes")[0].Name, 4 * kib, "audit"},
+		{l.Epochs[0].Name, 8 * mib, "audit"},
+		{store.ObjectPath(l.Objects()[0]), 96 * mib, "audit"},
+		{"keys/trusted_root.json", mib, "build"},
+		{"site/log/index.json", mib, "audit site"},
+		{"site/log/receipts/" + filepath.Base(packs[0]), 16 * mib, "audit site"},
+		{"site/index.json", 64 * mib, "audit site"},
+		{"site/build.json", 64 * mib, "reproduce site"},
+		{"input.json", mib, "verify keys/jwks.json --issuer " + testreg.Issuer + " --jwks input.json"},
+		{"input.json", 128 * mib, "verify input.json" + trust},
+		{"input.json", 128 * mib, "diff input.json input.json"},
+		{"input.json", 16 * mib, "diff --schema input input.json input.json"},
+		{"input.json", 256 * mib, "check --lockfile input.json"},
+		{"input.json", 4 * mib, "lock --config input.json"},
+		{"input.jws", 16 * mib, "outcome check input.jws"},
+		{"input.env", 256 * kib, "run --env-file input.env"},
+		{"../input.key", 16 * kib, sign + "--evidence keys/jwks.json --key ../input.key"},
+		{"input", 16 << 30, sign + "--key " + built.Path("../agent.key") + " --evidence input"},
+	} {
+		r := &testreg.Registry{T: t, Dir: t.TempDir()}
+		r.Check(os.CopyFS(r.Dir, os.DirFS(built.Dir)))
+		for _, size := range []int64{c.limit + 1, 64 << 30} {
+			r.Write(c.name, nil)
+			r.Check(os.Truncate(r.Path(c.name), size))
+			if out, err := capped(r, c.args); !strings.Contains(out, "too large") {
+				t.Errorf("%s, with %d bytes in %s: %v\n%.400s", c.args, size, c.name, err, out)
+			}
+		}
+	}
+}
+
+func run(r *testreg.Registry, commands ...string) {
+	for _, args := range commands {
+		if out, err := capped(r, args); err != nil {
+			r.T.Fatalf("%s: %v\n%s", args, err, out)
+		}
+	}
+}
+
+// times repeats a pattern, in which # stands for the number of each.
+func times(n int, pattern, between string) string {
+	all := make([]string, n)
+	for i := range all {
+		all[i] = strings.ReplaceAll(pattern, "#", strconv.Itoa(i))
+	}
+	return strings.Join(all, between)
+}
+
+func nested(n int) string { return strings.Repeat("[", n) + strings.Repeat("]", n) }
+
+// padded returns some JSON with white space after it, up to a size.
+func padded(document string, size int) string {
+	return document + strings.Repeat(" ", size-len(document))
+}
+
+// A limit is refused at one past it, and not at it.
+type limit struct {
+	most    int
+	refusal string
+	// with sets up an input that has n of whatever is counted, and returns the arguments.
+	with func(n int) string
+}
+
+func (c limit) try(r *testreg.Registry) {
+	for _, n := range []int{c.most + 1, c.most} {
+		args := c.with(n)
+		out, _ := capped(r, args)
+		if strings.Contains(out, c.refusal) != (n > c.most) || strings.Contains(out, "fatal error") {
+			r.T.Errorf("%.80s, with %d of %d: looked for %q in\n%.600s", args, n, c.most, c.refusal, out)
+		}
+	}
+}
+
+func TestWhatPeopleWritePastItsLimits(t *testing.T) {
+	t.Parallel()
+	r := testreg.New(t, false)
+	key := filepath.Join(t.TempDir(), "agent.key")
+	r.Examine("engine", "1.0.0", "")
+	run(r, "agent keygen "+key)
+	file := func(name, args string, content func(n int) string) func(int) string {
+		return func(n int) string {
+			r.Write(name, []byte(content(n)))
+			return args
+		}
+	}
+	page := func(piece string) func(int) string {
+		return file("content/index.md", "build", func(n int) string { return strings.Repeat(piece, n) })
+	}
+	flags := func(format string, value func(n int) string) func(int) string {
+		return func(n int) string { return fmt.Sprintf(format, value(n)) }
+	}
+	letters := func(n int) string { return strings.Repeat("a", n) }
+	agent := "add bot --replace --agent --public-key " + key + ".pub %s"
+	for _, c := range []limit{
+		{5000, "more than 5,000 lines", page("a\n")},
+		{2000, "more than 2,000 links", page("[")},
+		{10_000, "more than 10,000 marks", page("*a")},
+		{40, "more than 40 columns", page("a|")},
+		{40, "more than 40 lists", page(">")},
+		{200, "200", file("content/benchmarks/long.toml", "ci check", func(n int) string {
+			return `market = "US"` + "\ntitle = 'x'\nas_of = 2026-01-01\ntickers = [" + times(n, `"T#"`, ",") + "]"
+		})},
+		{2000, "dots and brackets", file("content/subjects/engine/subject.toml", "ci check", func(n int) string { return strings.Repeat("a.", n) + "a = 1" })},
+		{100_000, "lists and objects", file("config.json", "import config.json", func(n int) string { return `{"x": [` + times(n-2, "[]", ",") + "]}" })},
+		{128, "128 levels", file("input.json", "verify input.json"+trust, func(n int) string { return `{"a":` + nested(n-1) + "}" })},
+		{2 * mib, "too large", file("input.jwt", "verify input.jwt"+trust, func(n int) string { return "eyJ." + letters(n-6) + ".a" })},
+		{4 * kib, "4096", file("input.jws", "outcome check input.jws", letters)},
+		{2000, "at most 2000 bytes", flags("--key-file "+r.KeyFile+" revoke engine --reason %s", letters)},
+		{200, "200", flags(agent, func(n int) string { return "--name " + letters(n) })},
+		{32, "32", flags(agent, func(n int) string { return times(n, "--domain d#", " ") })},
+		{90, "90 days", flags("agent token --key "+key+" --signer bot --ttl %s", func(n int) string { return fmt.Sprint(24*n, "h") })},
+		{1000, "1000", flags("run --out "+t.TempDir()+" --shard 1/%s", strconv.Itoa)},
+		{10_000, "SCHEMA_ANALYSIS_LIMIT_REACHED", file("input.json", "diff --json --schema input empty.json input.json", func(n int) string {
+			r.Write("empty.json", []byte("{}"))
+			return `{"type": "object", "properties": {` + times(n-1, `"p#": {"minLength": #}`, ",") + "}}"
+		})},
+		{256, "from 1 to 256", file("content/registry.toml", "status", func(n int) string {
+			return fmt.Sprintf("name = 'x'\nissuer = %q\n[observe]\nshards = %d", testreg.Issuer, n)
+		})},
+	} {
+		c.try(r)
+	}
+}
+
+func TestWhatServersSendPastItsLimits(t *testing.T) {
+	t.Parallel()
+	r := &testreg.Registry{T: t, Dir: t.TempDir()}
+	serve := func(kind string, handler func(n int) http.HandlerFunc) func(int) string {
+		return func(n int) string {
+			server := httptest.NewServer(handler(n))
+			t.Cleanup(server.Close)
+			return "inspect --allow-private --type " + kind + " " + server.URL + "/0"
+		}
+	}
+	document := func(kind string, content func(n int) string) func(int) string {
+		return serve(kind, func(n int) http.HandlerFunc {
+			return func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, content(n)) }
+		})
+	}
+	sized := func(kind, content string) func(int) string {
+		return document(kind, func(n int) string { return padded(content, n) })
+	}
+	// tools is an MCP server with one list, whose pages page gives.
+	tools := func(page func(n, number int) (items string, more bool)) func(int) string {
+		return serve("mcp", func(n int) http.HandlerFunc {
+			return func(w http.ResponseWriter, request *http.Request) {
+				var call struct {
+					ID     json.RawMessage
+					Method string
+					Params struct{ Cursor string }
+				}
+				answer := `"error": {"code": -32601, "message": "no"}`
+				if json.NewDecoder(request.Body).Decode(&call) != nil || call.ID == nil {
+					w.WriteHeader(http.StatusAccepted)
+					return
+				} else if call.Method == "initialize" {
+					answer = `"result": {"protocolVersion": "2025-11-25", "capabilities": {"tools": {}}, "serverInfo": {"name": "x", "version": "1"}}`
+				} else if number, _ := strconv.Atoi(call.Params.Cursor); call.Method == "tools/list" {
+					items, more := page(n, number)
+					answer = `"result": {"tools": [` + items + "]" + map[bool]string{true: fmt.Sprintf(`, "nextCursor": "%d"`, number+1)}[more] + "}"
+				}
+				w.Header().Set("Content-Type", "application/json")
+				fmt.Fprintf(w, `{"jsonrpc": "2.0", "id": %s, %s}`, call.ID, answer)
+			}
+		})
+	}
+	const (
+		api   = `{"openapi": "3.1.0", "info": {"title": "x", "version": "1"}, "paths": {%s}, "components": {"pathItems": {%s}}}`
+		card  = `{"name": "x", "description": "x", "version": "1", "protocolVersion": "0.3.0", "url": "https://a.example", "capabilities": {}, "defaultOutputModes": [], "defaultInputModes": [%s], "skills": [%s]}`
+		skill = `{"id": "s#", "name": "s", "description": "s", "tags": []}`
+		tool  = `{"name": "t#", "inputSchema": {"type": "object"}}`
+	)
+	for _, c := range []limit{
+		{4 * mib, "too large", sized("ard", `{"specVersion": "1.0", "entries": []}`)},
+		{2000, "more than 2000 entries", document("ard", func(n int) string {
+			return `{"specVersion": "1.0", "entries": [` + times(n, `{"identifier": "urn:air:a.example:x:#", "displayName": "x", "type": "text/plain", "url": "https://a.example/#"}`, ",") + "]}"
+		})},
+		{4 * mib, "too large", sized("a2a", fmt.Sprintf(card, "", ""))},
+		{2000, "more than 2000 skills", document("a2a", func(n int) string { return fmt.Sprintf(card, "", times(n, skill, ",")) })},
+		{15, "default modes", document("a2a", func(n int) string { return fmt.Sprintf(card, `"`+strings.Repeat("a", n*kib)+`"`, "") })},
+		{mib, "too large", sized("mcp-server-card", `{"name": "a.example/x", "version": "1", "description": "x"}`)},
+		{100, "more than 100 remotes", document("mcp-server-card", func(n int) string {
+			return `{"$schema": "https://static.modelcontextprotocol.io/schemas/v1/server-card.schema.json", "name": "a.example/x", "version": "1", "description": "x", "remotes": [` + times(n, `{"type": "sse", "url": "https://a.example/#"}`, ",") + "]}"
+		})},
+		{32 * mib, "too large", sized("openapi", fmt.Sprintf(api, "", ""))},
+		{20_000, "more than 20000 operations", document("openapi", func(n int) string { return fmt.Sprintf(api, times(n, `"/#": {"get": {}}`, ","), "") })},
+		{7, "payments expand", document("openapi", func(n int) string {
+			return fmt.Sprintf(api, times(n, `"/#": {"get": {"x-payment-info": {"description": "`+strings.Repeat("a", mib)+`"}}}`, ","), "")
+		})},
+		{4_000_000, "lines, commas", document("openapi", func(n int) string { return "openapi: 3.1.0" + strings.Repeat("\n", n) })},
+		{31, "aliases expand", document("openapi", func(n int) string { return "a: &a " + strings.Repeat("a", mib) + "\nb: [" + times(n, "*a", ",") + "]" })},
+		{8 * mib, "too large", sized("page", "<!doctype html>")},
+		{1000, "more than 1000 forms", document("page", func(n int) string {
+			return "<!doctype html>" + times(n, `<form toolname="t#" tooldescription="t"></form>`, "")
+		})},
+		{16, "more than 16 links", document("page", func(n int) string {
+			return "<!doctype html>" + times(n, `<link rel="ai-catalog" href="https://a.example/#">`, "")
+		})},
+		{5, "redirect", serve("openapi", func(n int) http.HandlerFunc {
+			return func(w http.ResponseWriter, request *http.Request) {
+				if at, _ := strconv.Atoi(request.URL.Path[1:]); at < n {
+					http.Redirect(w, request, fmt.Sprint("/", at+1), http.StatusFound)
+				}
+			}
+		})},
+		{1000, "page_limit", tools(func(n, number int) (string, bool) { return "", number+1 < n })},
+		{20_000, "item_limit", tools(func(n, _ int) (string, bool) { return times(n, tool, ","), false })},
+		{100, "too many levels", tools(func(n, _ int) (string, bool) { return `{"name": "t", "a": ` + nested(n-1) + "}", false })},
+		{15, "larger than 16 MiB", tools(func(n, _ int) (string, bool) { return padded("", n*mib), false })},
+		{63, "more than 64 MiB", tools(func(n, number int) (string, bool) { return padded("", mib), number+1 < n })},
+	} {
+		c.try(r)
+	}
+}
