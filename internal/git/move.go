@@ -1,13 +1,15 @@
 package git
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
+
+	"github.com/passport/passport/internal/text"
 )
 
 // A checkout writes file after file, so one that is cut short leaves some of each commit.
@@ -54,7 +56,11 @@ func (r *Repo) undoMove(ctx context.Context, gitDir string) error {
 // restore returns to HEAD each file that is missing, or is all or the start of a commit's.
 // Any other is the user's work.
 func (r *Repo) restore(ctx context.Context, commit string) error {
-	changes, err := r.Diff(ctx, "HEAD", commit)
+	changes, err := r.deltas(ctx, "HEAD", commit)
+	if err != nil {
+		return err
+	}
+	contents, err := r.contents(ctx, changes)
 	if err != nil {
 		return err
 	}
@@ -64,11 +70,10 @@ func (r *Repo) restore(ctx context.Context, commit string) error {
 	}
 	defer root.Close()
 	var added, others []byte
-	for _, c := range changes {
-		have, _ := root.ReadFile(c.Path)             // a missing one is empty
-		theirs, _ := r.ReadFile(ctx, commit, c.Path) // and so is a removed one
+	for i, c := range changes {
+		have, err := text.ReadRaw(root.FS(), c.Path, len(contents[i]))
 		switch {
-		case !bytes.HasPrefix(theirs, have):
+		case err != nil && !errors.Is(err, fs.ErrNotExist), !strings.HasPrefix(contents[i], string(have)):
 		case c.Kind != Added:
 			others = append(others, c.Path+"\x00"...)
 		default:
@@ -82,4 +87,25 @@ func (r *Repo) restore(ctx context.Context, commit string) error {
 		_, err = r.run(ctx, string(others), "checkout", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul", "HEAD")
 	}
 	return err
+}
+
+// contents returns the new content of each file. That of a removed one is empty.
+func (r *Repo) contents(ctx context.Context, deltas []delta) ([]string, error) {
+	var blobs strings.Builder
+	for _, d := range deltas {
+		blobs.WriteString(d.blob + "\n")
+	}
+	out, err := r.run(ctx, blobs.String(), "cat-file", "--batch=%(objectsize)")
+	if err != nil {
+		return nil, err
+	}
+	contents := make([]string, len(deltas))
+	for i := range contents {
+		var header string
+		header, out, _ = strings.Cut(out, "\n")
+		if size, err := strconv.Atoi(header); err == nil { // and not "ID missing"
+			contents[i], out = out[:size], out[size+1:]
+		}
+	}
+	return contents, nil
 }
