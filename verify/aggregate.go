@@ -71,15 +71,15 @@ func (v *trustVerifier) checkAggregate(included []provenEvent) {
 	coverage := v.snap.Proofs.Coverage
 	switch {
 	case coverage.Total == 0:
-		v.warn(refuse(CodeNoOutcomes, "no outcome is recorded about it, which shows nothing either way"))
+		v.warn(CodeNoOutcomes, "no outcome is recorded about it, which shows nothing either way")
 		fallthrough
 	case coverage.Complete:
-		v.AggregateVerified = v.holds(v.readd(included)) && !v.revoked()
+		v.AggregateVerified = v.holds(v.checkTotals(included)) && !v.revoked()
 	case v.opts.ReadProofs != nil:
 		all, err := v.readPages()
-		v.AggregateVerified = v.holds(err) && v.holds(v.readd(all)) && !v.revoked()
+		v.AggregateVerified = v.holds(err) && v.holds(v.checkTotals(all)) && !v.revoked()
 	case v.holds(v.checkEach(included, nil)):
-		v.warn(refuse(CodePartialCoverage, "it proves %d of %d outcomes, so its totals are the issuer's word", coverage.Included, coverage.Total))
+		v.warn(CodePartialCoverage, "it proves %d of %d outcomes, so its totals are the issuer's word", coverage.Included, coverage.Total)
 	}
 }
 
@@ -97,7 +97,7 @@ func (v *trustVerifier) checkEach(events []provenEvent, tally *reputation.Tally)
 	return nil
 }
 
-func (v *trustVerifier) readd(events []provenEvent) error {
+func (v *trustVerifier) checkTotals(events []provenEvent) error {
 	s, tally := &v.snap, reputation.NewTally(v.snap.Policies)
 	switch err := v.checkEach(events, tally); {
 	case err != nil:

@@ -10,8 +10,10 @@ import (
 	"net/url"
 
 	"github.com/passport/passport/internal/canon"
+	"github.com/passport/passport/internal/document"
 	"github.com/passport/passport/internal/download"
 	"github.com/passport/passport/internal/keyring"
+	"github.com/passport/passport/internal/merkle"
 	"github.com/passport/passport/internal/slug"
 	"github.com/passport/passport/internal/snapshot"
 	"github.com/passport/passport/internal/text"
@@ -70,7 +72,7 @@ func (c *Client) readOf(ctx context.Context, subject, path string, limit int) ([
 
 // Passport returns a subject's passport.json.
 func (c *Client) Passport(ctx context.Context, subject string) ([]byte, error) {
-	return c.readOf(ctx, subject, "e/"+subject+"/passport.json", MaxSize)
+	return c.readOf(ctx, subject, document.File(subject), MaxSize)
 }
 
 // Bundle returns a subject's current bundle.
@@ -158,6 +160,5 @@ func (c *Client) ReadProofs(ctx context.Context) func(subject string, offset int
 
 // ReadTile returns a function for [Options.ReadTile].
 func (c *Client) ReadTile(ctx context.Context) func(path string) ([]byte, error) {
-	const maxTileSize = 32 << 10
-	return func(path string) ([]byte, error) { return c.Read(ctx, "log/"+path, maxTileSize) }
+	return func(path string) ([]byte, error) { return c.Read(ctx, "log/"+path, merkle.MaxTileSize) }
 }

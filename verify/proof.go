@@ -16,7 +16,7 @@ import (
 func Proof(data []byte) *TrustResult {
 	r := newReport(KindProof)
 	if r.MerkleProofValid = r.holds(checkBare(data)); r.MerkleProofValid {
-		r.warn(refuse(CodeRootNotEstablished, "the hashes lead to the root that the proof names, but nothing here shows that any issuer signed that root"))
+		r.warn(CodeRootNotEstablished, "the hashes lead to the root that the proof names, but nothing here shows that any issuer signed that root")
 	}
 	return r.conclude()
 }

@@ -39,9 +39,9 @@ const (
 	CheckIssuer    = "issuer"    // every receipt names the expected issuer
 	CheckSubject   = "subject"   // and the expected subject
 	CheckSignature = "signature" // every receipt is as it was signed
-	CheckKey       = "key"       // by a key that was entitled to
-	CheckInclusion = "inclusion" // and is in the log that the checkpoint signs
-	CheckAnchor    = "anchor"    // and was seen by an outside log
+	CheckKey       = "key"       // each key was entitled to sign then
+	CheckInclusion = "inclusion" // each receipt is in the log that the checkpoint signs
+	CheckAnchor    = "anchor"    // an outside log has seen it
 	CheckDisplay   = "display"   // the rest of the file follows from the receipts
 )
 
@@ -171,7 +171,7 @@ func (v *verifier) claims() *Claims {
 		return c
 	}
 	if s := v.doc.Service; s != nil {
-		c.Service = &Service{s.Protocols[0].Status, s.Fingerprints.Passport.Value, s.Comparison.State, string(s.Comparison.Highest)}
+		c.Service = &Service{s.Status, s.Fingerprints.Passport.Value, s.Comparison.State, string(s.Comparison.Highest)}
 		return c
 	}
 	c.Lifecycle = string(v.doc.Lifecycle)

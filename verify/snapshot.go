@@ -42,7 +42,7 @@ func (v *trustVerifier) run(saved []byte) {
 		v.holds(refuse(CodeWrongIssuer, "issued by %s, not %s", text.Quote(s.Issuer), text.Quote(v.opts.Issuer)))
 	}
 	if v.opts.Subject == "" {
-		v.warn(refuse(CodeSubjectNotChecked, "it is about %s; no subject was expected", text.Quote(s.Subject)))
+		v.warn(CodeSubjectNotChecked, "it is about %s; no subject was expected", text.Quote(s.Subject))
 	} else if s.Subject != v.opts.Subject {
 		v.holds(refuse(CodeWrongSubject, "it is about %s, not %s", text.Quote(s.Subject), text.Quote(v.opts.Subject)))
 	}
@@ -66,7 +66,7 @@ func (v *trustVerifier) run(saved []byte) {
 		v.checkAggregate(events)
 	}
 	if v.bundle.Anchor == nil {
-		v.warn(refuse(CodeNotAnchored, "this copy shows no external anchor, so its times are the issuer's claim"))
+		v.warn(CodeNotAnchored, "this copy shows no external anchor, so its times are the issuer's claim")
 	} else {
 		v.ExternalAnchorAvailable = v.holds(v.checkAnchor())
 	}
@@ -118,7 +118,7 @@ func (v *trustVerifier) followKeys() error {
 }
 
 // open returns the payload of a JWS that a trusted key, of any status, has signed.
-func (v *trustVerifier) open(use jws.Use, compact string) ([]byte, *keyring.Key, error) {
+func (v *trustVerifier) openJWS(use jws.Use, compact string) ([]byte, *keyring.Key, error) {
 	t, err := jws.ParseFor(use, compact)
 	if err != nil {
 		return nil, nil, err
@@ -141,13 +141,13 @@ func (v *trustVerifier) checkSignature() (err error) {
 			} `json:"credentialSubject"`
 		}
 		var payload []byte
-		if payload, v.key, err = v.open(jws.Credential, v.bundle.Credential); err == nil {
+		if payload, v.key, err = v.openJWS(jws.Credential, v.bundle.Credential); err == nil {
 			err = canon.Extract(payload, &credential)
 		}
 		v.canonical = credential.Subject.Snapshot
 		return err
 	}
-	if v.canonical, v.key, err = v.open(jws.Snapshot, v.bundle.JWS); err != nil || v.bundle.Snapshot == nil {
+	if v.canonical, v.key, err = v.openJWS(jws.Snapshot, v.bundle.JWS); err != nil || v.bundle.Snapshot == nil {
 		return err
 	}
 	if shown, err := canon.Transform(v.bundle.Snapshot); err != nil || !bytes.Equal(shown, v.canonical) {
@@ -209,7 +209,7 @@ func (v *trustVerifier) checkTerm() error {
 	if !within {
 		return refuse(CodeOutsideKeyTerm, "key %s is retired, and this epoch is not within the %d leaves that were sealed then", key.ID, final.Size)
 	}
-	v.warn(refuse(CodeKeyRetired, "key %s is retired; whoever kept it could still sign a snapshot of an old epoch, so prefer the current one", key.ID))
+	v.warn(CodeKeyRetired, "key %s is retired; whoever kept it could still sign a snapshot of an old epoch, so prefer the current one", key.ID)
 	return nil
 }
 
@@ -244,7 +244,7 @@ func (v *trustVerifier) checkAgreement() error {
 }
 
 func (v *trustVerifier) checkCredential() error {
-	payload, key, err := v.open(jws.Credential, v.bundle.Credential)
+	payload, key, err := v.openJWS(jws.Credential, v.bundle.Credential)
 	if err != nil {
 		return err
 	}

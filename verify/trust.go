@@ -40,7 +40,7 @@ func KindOf(data []byte) Kind {
 		Proof    json.RawMessage `json:"merkleProof"`
 		Root     json.RawMessage `json:"merkleRoot"`
 	}
-	switch err := canon.Split(data, &has); {
+	switch err := canon.ExtractLoosely(data, &has); {
 	case bytes.HasPrefix(bytes.TrimSpace(data), []byte("ey")):
 		return KindCredential
 	case has.Passport != nil:
@@ -174,7 +174,9 @@ func (r *report) holds(err error) bool {
 	return err == nil
 }
 
-func (r *report) warn(err error) { r.Warnings = append(r.Warnings, findingOf(err)) }
+func (r *report) warn(code problem.Code, format string, args ...any) {
+	r.Warnings = append(r.Warnings, findingOf(code.Errorf(format, args...)))
+}
 
 func (r *report) conclude() *TrustResult {
 	switch {

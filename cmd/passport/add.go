@@ -16,7 +16,7 @@ import (
 )
 
 func (a *app) addCommand() *cobra.Command {
-	var engine registry.Addition
+	var engine registry.EngineOptions
 	var service registry.ServiceOptions
 	var src sourceFlags
 	var who agentFlags
@@ -41,7 +41,7 @@ which is signed now if the signing key is here, and otherwise by the next run.`,
 	}
 	cmd.RunE = a.with(registry.Write, func(ctx context.Context, r *registry.Registry, args []string) error {
 		switch args = src.take(cmd, args); {
-		case who.is && len(args) == 1 && engine == (registry.Addition{}) && !src.given() && !slices.ContainsFunc(notForAgents, cmd.Flags().Changed):
+		case who.is && len(args) == 1 && engine == (registry.EngineOptions{}) && !src.given() && !slices.ContainsFunc(notForAgents, cmd.Flags().Changed):
 			return a.addAgent(ctx, r, args[0], who, service.Replace)
 		case who.is || slices.ContainsFunc(agentOnly, cmd.Flags().Changed):
 			return problem.Usagef("an agent takes a slug with --agent, and then only --name, --owner, --domain, --public-key and --replace")
@@ -70,8 +70,8 @@ func serviceFlags(cmd *cobra.Command, opts *registry.ServiceOptions) {
 	cmd.Flags().BoolVar(&opts.Replace, "replace", false, "replace the settings or manifest of a subject that is registered")
 }
 
-func (a *app) addEngine(ctx context.Context, r *registry.Registry, add registry.Addition) error {
-	s, err := r.Add(ctx, add)
+func (a *app) addEngine(ctx context.Context, r *registry.Registry, add registry.EngineOptions) error {
+	s, err := r.AddEngine(ctx, add)
 	if err != nil {
 		return err
 	}

@@ -45,10 +45,15 @@ as FILE.pub, which goes to the registry. It needs no registry, and never overwri
 				return err
 			}
 			if top, err := content.FindRoot(filepath.Dir(place.File)); err == nil {
-				return place.CheckOutside(top)
+				if err := place.CheckOutside(top); err != nil {
+					return err
+				}
 			}
 			public, err := canon.Format(key.Key)
-			if err = cmp.Or(err, place.Save(key)); err != nil {
+			if err != nil {
+				return err
+			}
+			if err := place.Save(key); err != nil {
 				return err
 			}
 			if err := atomicfile.WriteFile(place.File+".pub", public); err != nil {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -18,7 +17,8 @@ import (
 
 func (a *app) auditCommand() *cobra.Command {
 	var opts audit.Options
-	var jwksFile, sinceFile, rootFile, saveFile string
+	var reader readerFlags
+	var sinceFile, saveFile string
 	cmd := &cobra.Command{
 		Use:   "audit [DIR|URL]",
 		Short: "Check a whole registry: a clone, a built site or a live one",
@@ -33,22 +33,22 @@ a checkpoint with --save, and give it to later audits with --since.`,
   passport audit https://you.github.io/registry --jwks jwks.json --since checkpoint.txt`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			if opts.Pin, err = parseFlagFile("--jwks", jwksFile, keyring.MaxJWKSSize, keyring.ParseJWKS); err != nil {
+			if opts.Pin, err = parseFlagFile("--jwks", reader.jwksFile, keyring.MaxJWKSSize, keyring.ParseJWKS); err != nil {
 				return err
 			}
 			if opts.Since, err = parseFlagFile("--since", sinceFile, document.MaxSize, audit.ParseSince); err != nil {
 				return err
 			}
-			if opts.TrustedRoot, err = readTrustedRoot(rootFile); err != nil {
+			if opts.TrustedRoot, err = readTrustedRoot(reader.rootFile); err != nil {
 				return err
 			}
-			target := strings.Join(args, "")
+			target := optionalArg(args, "")
 			if target == "" {
 				if target, err = content.FindRoot("."); err != nil {
 					target = "."
 				}
 			}
-			opts.Now = time.Now()
+			opts.Issuer, opts.AllowPrivate, opts.Now = reader.issuer, reader.allowPrivate, time.Now()
 			report, err := audit.Run(cmd.Context(), target, opts)
 			if err != nil {
 				return err
@@ -61,13 +61,10 @@ a checkpoint with --save, and give it to later audits with --since.`,
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&jwksFile, "jwks", "", "the registry's keys: a `file` that you saved and trust")
-	flags.StringVar(&opts.Issuer, "issuer", "", "the `URL` of the registry that you expect")
 	flags.StringVar(&sinceFile, "since", "", "a checkpoint or passport.json `file` from before, which the log must extend")
 	flags.StringVar(&saveFile, "save", "", "write the newest checkpoint to this `file` if the audit passes")
 	flags.DurationVar(&opts.MaxAge, "max-age", 0, "fail if the newest receipt is older than this `duration`, such as 72h")
-	readerRootFlag(cmd, &rootFile)
-	allowPrivateFlag(cmd, &opts.AllowPrivate)
+	reader.register(cmd)
 	return cmd
 }
 

@@ -45,7 +45,7 @@ if they are compatible, 1 if not, and 3 if there is neither a proof nor an examp
   passport diff --schema input old.json new.json --json`,
 		Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if src.take(cmd, nil); cmd.Flags().Changed("schema") {
+			if src.parse(); cmd.Flags().Changed("schema") {
 				return a.diffSchemas(direction, dialect, args)
 			}
 			threshold, err := gate.ParseThreshold(failOn)

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -17,7 +16,7 @@ import (
 )
 
 func (a *app) initCommand() *cobra.Command {
-	var plan registry.Plan
+	var plan registry.InitOptions
 	var log logFlags
 	var trust trustFlags
 	cmd := &cobra.Command{
@@ -39,7 +38,7 @@ In a fork of this program, init replaces the sample. It replaces nothing else.`,
 			if plan.Anchor, err = log.choose(plan); err != nil {
 				return err
 			}
-			created, err := registry.Init(cmd.Context(), cmp.Or(append(args, ".")...), plan, a.options())
+			created, err := registry.Init(cmd.Context(), optionalArg(args, "."), plan, a.options())
 			if err != nil {
 				return err
 			}
@@ -61,7 +60,7 @@ In a fork of this program, init replaces the sample. It replaces nothing else.`,
 	trust.register(cmd)
 	flags.BoolVar(&plan.Sample, "sample", false, "mark the registry as the sample, which init may replace")
 	cobra.CheckErr(flags.MarkHidden("sample"))
-	cobra.CheckErr(cmd.MarkFlagRequired("url"))
+	required(cmd, "url")
 	return cmd
 }
 
@@ -90,7 +89,7 @@ type logFlags struct {
 	version                            int
 }
 
-func (f logFlags) choose(plan registry.Plan) (content.Anchor, error) {
+func (f logFlags) choose(plan registry.InitOptions) (content.Anchor, error) {
 	issuer, err := guard.ParseURL(plan.URL)
 	public := f.choice == "public" || f.choice == "" && err == nil && guard.LooksPublic(issuer)
 	hasTrust := plan.Trust.Root != nil || plan.Trust.TUF.Mirror != ""

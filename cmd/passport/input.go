@@ -64,3 +64,11 @@ func required(cmd *cobra.Command, flags ...string) {
 		cobra.CheckErr(cmd.MarkFlagRequired(name))
 	}
 }
+
+// optionalArg returns a command's one argument, or what stands for it if there is none.
+func optionalArg(args []string, otherwise string) string {
+	if len(args) == 0 || args[0] == "" {
+		return otherwise
+	}
+	return args[0]
+}

@@ -15,7 +15,6 @@ import (
 	"github.com/passport/passport/internal/atomicfile"
 	"github.com/passport/passport/internal/canon"
 	"github.com/passport/passport/internal/fetch"
-	"github.com/passport/passport/internal/mcp"
 	"github.com/passport/passport/internal/observe"
 	"github.com/passport/passport/internal/problem"
 	"github.com/passport/passport/internal/surface"
@@ -48,7 +47,7 @@ otherwise 3. With -o, any of them is saved.`,
 			if args = src.take(cmd, args); len(args)+min(len(src.Command), 1) != 1 {
 				return problem.Usagef("inspect takes a URL, a file, or the command of an MCP server after --").Hintf(`see "passport inspect --help"`)
 			}
-			address := strings.Join(args, "")
+			address := optionalArg(args, "")
 			o, err := src.observe(cmd.Context(), address, wait)
 			if err != nil {
 				return err
@@ -122,9 +121,9 @@ func incomplete(o *surface.Observation, who string) error {
 	err := problem.Unknownf("%s was not observed in full (%s): %s", who, o.Status, text.Visible(o.Reason))
 	noPage := slices.ContainsFunc(o.Parts, func(p surface.Part) bool { return p.ID == surface.WebMCP && !p.Answered() })
 	switch byPage := len(o.Parts) > 1 && o.InspectedAt != ""; {
-	case byPage && (noPage || o.Status != surface.Truncated) && o.Status != string(mcp.Unreachable):
+	case byPage && (noPage || o.Status != surface.Truncated) && o.Status != surface.Unreachable:
 		return err.Hintf("for an MCP endpoint or a document at an unusual path, use --type mcp, ard, a2a or openapi")
-	case o.Status == string(mcp.AuthRequired) && !o.Observer.Authenticated:
+	case o.Status == surface.AuthRequired && !o.Observer.Authenticated:
 		return err.Hintf("--token-env names a variable that holds a bearer token")
 	}
 	return err

@@ -86,8 +86,8 @@ func (a *app) keysRevokeCommand() *cobra.Command {
 		Use:   "revoke KID",
 		Short: "Withdraw all trust from a retired key",
 		Long: `Revoke says that a key may be in other hands. Every passport under it fails
-verification, old ones included, until its engine is examined again. To revoke
-the active key, rotate first. KID may be the first eight digits or more.`,
+verification, old ones included, until "passport run" records its subject again.
+To revoke the active key, rotate first. KID may be the first eight digits or more.`,
 		Example: `  passport keys rotate
   passport keys revoke 3f2a9c1e --reason "It was printed in a build log."`,
 		Args: cobra.ExactArgs(1),
@@ -98,8 +98,7 @@ the active key, rotate first. KID may be the first eight digits or more.`,
 			}
 			return a.result(listedKey{k.ID, k.History}, func() {
 				sayf("Key %s is revoked. The tiers, registrations and outcomes that it signed no longer count, and readers who pinned it need a new pin.", k.ID)
-				sayf(`Next: "passport run", and then submit again the outcomes that you still hold to be genuine.`)
-				sayf(`Next: "passport run" looks at those subjects again, and "passport publish" tells readers.`)
+				sayf(`Next: "passport run", submit again the outcomes that you still hold to be genuine, and "passport publish".`)
 			})
 		}),
 	}

@@ -51,17 +51,17 @@ the key, and --from checks and signs that evidence and contacts nothing.`,
 				access = registry.Read
 			}
 			return a.with(access, func(ctx context.Context, r *registry.Registry, _ []string) error {
-				var outcomes registry.Outcomes
+				var reports registry.RunReports
 				if out != "" {
-					outcomes, err = r.Gather(ctx, opts, out)
+					reports, err = r.Gather(ctx, opts, out)
 				} else {
-					outcomes, err = r.Run(ctx, opts)
+					reports, err = r.Run(ctx, opts)
 				}
 				if err != nil {
 					return err
 				}
-				warnUnobserved(outcomes)
-				return a.resultThen(outcomes.Err(strict), map[string]any{"subjects": outcomes}, func() { printOutcomes(outcomes, out) })
+				warnUnobserved(reports)
+				return a.resultThen(reports.Err(strict), map[string]any{"subjects": reports}, func() { printReports(reports, out) })
 			})(cmd, args)
 		},
 	}
@@ -94,8 +94,8 @@ func loadEnv(file string) error {
 	return err
 }
 
-func warnUnobserved(outcomes registry.Outcomes) {
-	for _, o := range outcomes {
+func warnUnobserved(reports registry.RunReports) {
+	for _, o := range reports {
 		if o.Error != "" {
 			warnf("%s: %s", o.Subject, o.Error)
 		}
@@ -105,11 +105,11 @@ func warnUnobserved(outcomes registry.Outcomes) {
 	}
 }
 
-func printOutcomes(outcomes registry.Outcomes, out string) {
-	if len(outcomes) == 0 {
+func printReports(reports registry.RunReports, out string) {
+	if len(reports) == 0 {
 		sayf(`There are no subjects to run; "passport add" registers one.`)
 	}
-	for _, o := range outcomes {
+	for _, o := range reports {
 		switch {
 		case o.Status == registry.NotTried:
 			sayf("%s: not tried", o.Subject)
@@ -143,7 +143,7 @@ func printOutcomes(outcomes registry.Outcomes, out string) {
 	}
 }
 
-func printObserved(o registry.Outcome) {
+func printObserved(o registry.RunReport) {
 	what, signed := o.State+", "+o.Comparison.String(), "its last receipt is recent"
 	if o.Status == registry.Unreached {
 		what = "not observed from here (" + o.State + ")"

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"net"
 	"net/http"
@@ -114,7 +113,7 @@ set and does not hold, every call is refused. A message has at most 128 KiB.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
 			a.printed = true // standard output is the protocol's
-			desk, done, err := a.desk(ctx, cmp.Or(cmp.Or(args...), "."), reader)
+			desk, done, err := a.desk(ctx, optionalArg(args, "."), reader)
 			if err != nil {
 				return err
 			}

@@ -43,6 +43,12 @@ func (f *sourceFlags) take(cmd *cobra.Command, args []string) []string {
 	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
 		args, f.Command = args[:dash], args[dash:]
 	}
+	f.parse()
+	return args
+}
+
+// parse reads the flags that may be repeated.
+func (f *sourceFlags) parse() {
 	f.Headers, f.Env = map[string]string{}, map[string]string{}
 	for _, header := range f.headers {
 		name, value, _ := strings.Cut(header, ":")
@@ -54,7 +60,6 @@ func (f *sourceFlags) take(cmd *cobra.Command, args []string) []string {
 			f.Env[name] = "${" + name + "}"
 		}
 	}
-	return args
 }
 
 func (f *sourceFlags) given() bool { return f.URL != "" || len(f.Command) > 0 }

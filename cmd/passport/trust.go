@@ -33,7 +33,10 @@ func (a *app) trustResult(r *verify.TrustResult) error {
 // been checked. The errors say what failed.
 func printTrust(r *verify.TrustResult) {
 	shown := func(name string, holds bool) []string {
-		return []string{name, map[bool]string{true: "passed", false: "not established"}[holds]}
+		if holds {
+			return []string{name, "passed"}
+		}
+		return []string{name, "not established"}
 	}
 	rows := [][]string{
 		shown("signature", r.SignatureValid), shown("issuer", r.IssuerVerified), shown("key at issuance", r.IssuerKeyValidAtIssuance),

@@ -66,19 +66,21 @@ them it exits 3, lest one be passed off as a passport.`,
 			if opts.TrustedRoot, err = parseFlagFile("--trusted-root", reader.rootFile, anchor.MaxRootSize, verify.ParseTrustedRoot); err != nil {
 				return err
 			}
-			for target, use := range map[*string]func(*verify.Client){
-				&logSite:    func(c *verify.Client) { opts.ReadTile = c.ReadTile(ctx) },
-				&proofsSite: func(c *verify.Client) { opts.ReadProofs = c.ReadProofs(ctx) },
-			} {
-				if *target == "" {
-					continue
-				}
-				src, err := fetch.Open(*target, reader.allowPrivate)
+			if logSite != "" {
+				src, err := fetch.Open(logSite, reader.allowPrivate)
 				if err != nil {
 					return err
 				}
 				defer src.Close()
-				use(&verify.Client{Read: src.Read})
+				opts.ReadTile = (&verify.Client{Read: src.Read}).ReadTile(ctx)
+			}
+			if proofsSite != "" {
+				src, err := fetch.Open(proofsSite, reader.allowPrivate)
+				if err != nil {
+					return err
+				}
+				defer src.Close()
+				opts.ReadProofs = (&verify.Client{Read: src.Read}).ReadProofs(ctx)
 			}
 			data, err := readPassport(ctx, args[0], reader.allowPrivate)
 			if err != nil {

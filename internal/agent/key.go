@@ -7,7 +7,6 @@ import (
 	"crypto/ed25519"
 	"crypto/elliptic"
 	"crypto/x509"
-	"encoding/hex"
 	"encoding/pem"
 	"errors"
 	"fmt"
@@ -39,13 +38,11 @@ func NewKey(public crypto.PublicKey) (k Key, err error) {
 	if _, isEd := public.(ed25519.PublicKey); !isEd && (!isEC || ec.Curve != elliptic.P256()) {
 		return k, errKeyType
 	}
-	jwk := jose.JSONWebKey{Key: public}
-	thumbprint, err := jwk.Thumbprint(crypto.SHA256)
+	id, err := jws.KeyID(public)
 	if err != nil {
 		return k, err
 	}
-	jwk.KeyID = hex.EncodeToString(thumbprint[:16])
-	data, err := jwk.MarshalJSON()
+	data, err := jose.JSONWebKey{Key: public, KeyID: id}.MarshalJSON()
 	if err != nil {
 		return k, err
 	}

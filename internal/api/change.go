@@ -17,7 +17,7 @@ import (
 // path of the one before. Its receipt must sign its comparison. The link to the one
 // before is not signed, so only an audit shows that none is passed over.
 func (c *call) change(ctx context.Context, doc *document.Passport, path string) (*listedChange, string, error) {
-	name := "e/" + doc.Subject.Slug + "/" + path
+	name := document.Dir(doc.Subject.Slug) + path
 	data, err := c.Read(ctx, name, surface.MaxSize)
 	if err != nil {
 		return nil, "", err

@@ -10,6 +10,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"runtime"
 	"sync"
@@ -39,7 +40,7 @@ const (
 	Unavailable   problem.Code = "UNAVAILABLE"
 )
 
-// A Desk is the registry behind both doors.
+// A Desk answers requests from both REST and MCP.
 type Desk struct {
 	View func(context.Context) (*View, error)
 	// Submit is nil without the registry's clone and key.
@@ -74,7 +75,9 @@ func (d *Desk) do(ctx context.Context, token *string, answer func(context.Contex
 	}
 	c := &call{View: view, desk: d, release: release}
 	if token != nil {
-		if c.agent, err = c.authenticate(ctx, *token); err != nil {
+		if c.agent, err = c.authenticate(ctx, *token); errors.Is(err, errUnread) {
+			return nil, err
+		} else if err != nil {
 			_, why := problem.CodeOf(err)
 			return nil, BadCredential.Errorf("the agent's token is refused: %s", why)
 		}
@@ -88,12 +91,20 @@ func (d *Desk) Check(ctx context.Context, token *string) error {
 	return err
 }
 
+// errUnread is no fault of the token's.
+var errUnread = errors.New("the agent's passport cannot be read")
+
 func (c *call) authenticate(ctx context.Context, token string) (string, error) {
 	slug, signed, err := agent.ParseToken(token, c.trust.Issuer, time.Now())
 	if err != nil {
 		return "", err
 	}
 	data, _, err := c.passport(ctx, slug)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if code, _ := problem.CodeOf(err); code == "" {
+			return "", fmt.Errorf("%w: %w", errUnread, err)
+		}
+	}
 	var doc document.Passport
 	if err != nil || canon.Extract(data, &doc) != nil || doc.Agent == nil {
 		return "", errors.New(slug + " has no valid passport as an agent")

@@ -160,7 +160,7 @@ type verifyRequest struct {
 // its verdict is the same through every door.
 func parseVerifyRequest(data []byte) (req verifyRequest, err error) {
 	var members map[string]json.RawMessage
-	if err := cmp.Or(canon.Split(data, &members), canon.Split(data, &req)); err != nil {
+	if err := cmp.Or(canon.ExtractLoosely(data, &members), canon.ExtractLoosely(data, &req)); err != nil {
 		return req, BadRequest.Errorf(`want {"bundle": …}: %w`, err)
 	}
 	for name := range members {

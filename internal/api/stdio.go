@@ -49,7 +49,7 @@ func bound(in io.Reader, admit, out io.Writer) (err error) {
 		var request struct {
 			ID json.RawMessage `json:"id"`
 		}
-		if canon.Split(lines.Bytes(), &request) != nil || request.ID == nil || len(request.ID) > 1<<10 {
+		if canon.ExtractLoosely(lines.Bytes(), &request) != nil || request.ID == nil || len(request.ID) > 1<<10 {
 			request.ID = []byte("null")
 		}
 		message := fmt.Sprintf("%s: a message has at most %d bytes; give expectedAgentPublicId alone, or use REST or passport verify", TooLarge, MaxMessageSize)

@@ -11,14 +11,14 @@ import (
 	"runtime"
 )
 
-// TempPattern matches, in a .gitignore, what a crash may leave behind.
-const TempPattern = ".passport-*"
+// TempPrefix begins the name of whatever a crash may leave behind.
+const TempPrefix = ".passport-"
 
 // Write puts data at name, a slash-separated path inside root, and makes any
 // folders on the way. Callers keep two processes from writing in one folder.
 func Write(root *os.Root, name string, data []byte, perm fs.FileMode) error {
 	dir := path.Dir(name)
-	temp := path.Join(dir, ".passport-"+path.Base(name))
+	temp := path.Join(dir, TempPrefix+path.Base(name))
 	err := write(root, temp, data, perm)
 	if err == nil {
 		err = root.Rename(temp, name)

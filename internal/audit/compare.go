@@ -100,7 +100,7 @@ func (s *siteAudit) compareCheckpoint(got []byte) error {
 		return errSkew // even its key may be newer than this log
 	case c.Origin != l.Origin() || l.Keys.Signer(c) == nil:
 		return errors.New("no key of this log signed it")
-	case c.Size <= l.SealedSize() && !l.Tree.Extends(c.Head):
+	case !l.Tree.Extends(c.Head):
 		return errors.New("it is signed, but is of another tree than the epochs: the log is forked")
 	case c.Size != l.SealedSize():
 		return errSkew

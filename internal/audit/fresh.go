@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/passport/passport/internal/ledger"
-	"github.com/passport/passport/internal/text"
 	"github.com/passport/passport/verify"
 )
 
@@ -21,8 +20,8 @@ func (a *auditor) checkFresh() {
 		}
 	}
 	when := newest.Format(time.RFC3339)
-	if age := a.Now.Sub(newest); age > a.MaxAge {
-		a.Faults.Addf(CheckFreshness, "--max-age: the newest receipt is dated %s, %s ago", when, text.Count(int(age.Hours()/24), "day"))
+	if a.Now.Sub(newest) > a.MaxAge {
+		a.Faults.Addf(CheckFreshness, "--max-age: the newest receipt is dated %s, which is over %v ago", when, a.MaxAge)
 	} else {
 		a.say(CheckFreshness, verify.Passed, "the newest receipt is dated %s, by the issuer's clock", when)
 	}

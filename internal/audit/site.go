@@ -90,7 +90,7 @@ func (s *siteAudit) derived() (err error) {
 		return err
 	}
 	s.verify.Issuer = l.Issuer
-	s.verify.ReadTile = func(path string) ([]byte, error) { return s.read(pack.Dir+"/"+path, pack.MaxTileSize) }
+	s.verify.ReadTile = func(path string) ([]byte, error) { return s.read(pack.Dir+"/"+path, merkle.MaxTileSize) }
 	if s.verify.Keys, err = verify.ParseKeys(s.jwks); err == nil && s.TrustedRoot != nil {
 		s.verify.TrustedRoot, err = verify.ParseTrustedRoot(s.TrustedRoot)
 	}
@@ -116,7 +116,7 @@ func (s *siteAudit) derived() (err error) {
 		if name == pack.CheckpointFile {
 			check(name, merkle.MaxCheckpointSize, s.compareCheckpoint)
 		} else {
-			check(name, pack.MaxTileSize, func(got []byte) error { return differs(!bytes.Equal(got, want), "it") })
+			check(name, merkle.MaxTileSize, func(got []byte) error { return differs(!bytes.Equal(got, want), "it") })
 		}
 	}
 	for _, slug := range l.Subjects() {
@@ -132,14 +132,14 @@ func (s *siteAudit) derived() (err error) {
 func (s *siteAudit) checkSubject(slug string, anchorsChecked bool) error {
 	for f := range site.Data(s.ledger, slug) {
 		name, content := f.Name, f.Make
-		isChange := strings.Contains(strings.TrimPrefix(name, "e/"+slug), "/changes/")
-		if name != site.PassportFile(slug) && !isChange && !anchorsChecked {
+		isChange := strings.HasPrefix(name, document.Dir(slug)+"changes/")
+		if name != document.File(slug) && !isChange && !anchorsChecked {
 			continue
 		}
 		var mismatch error
 		err := s.checkFile(name, document.MaxSize, func(got []byte) error {
 			switch {
-			case name == site.PassportFile(slug):
+			case name == document.File(slug):
 				mismatch = s.comparePassport(slug, got, anchorsChecked)
 			case isChange:
 				mismatch = compareMade(got, content)

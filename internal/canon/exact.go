@@ -106,9 +106,9 @@ func Rat(number string) *big.Rat {
 	return r
 }
 
-// Split decodes the outer layers of a reply, and tolerates repeated names and bad
+// ExtractLoosely decodes the outer layers of a reply, and tolerates repeated names and bad
 // Unicode, so that one odd item in it can be judged apart from the rest.
-func Split(data []byte, v any) error {
+func ExtractLoosely(data []byte, v any) error {
 	return explain(data, json.Unmarshal(data, v, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)))
 }
 

@@ -136,7 +136,7 @@ const Inconclusive = "CURRENT_OBSERVATION_INCONCLUSIVE"
 // Unreadable is the reason for a part that answered, but not with what it should.
 const Unreadable = "CURRENT_DOCUMENT_UNREADABLE"
 
-// Unobserved reports whether one of those is all that a change says.
+// Unobserved reports whether a change says only that something could not be read.
 func (c Change) Unobserved() bool { return c.Reason == Inconclusive || c.Reason == Unreadable }
 
 // New sums up changes under a version of the rules.

@@ -89,9 +89,9 @@ func (c *comparer) content(d format.Diff, old, current *surface.Section) {
 }
 
 var walls = map[string]struct{ code, message string }{
-	"auth_required":    {"ACCESS_NOW_REQUIRES_AUTH", "it now asks for authentication"},
-	"forbidden":        {"ACCESS_NOW_FORBIDDEN", "it now refuses this observer"},
-	"payment_required": {"ACCESS_NOW_REQUIRES_PAYMENT", "it now asks for payment"},
+	surface.AuthRequired:    {"ACCESS_NOW_REQUIRES_AUTH", "it now asks for authentication"},
+	surface.Forbidden:       {"ACCESS_NOW_FORBIDDEN", "it now refuses this observer"},
+	surface.PaymentRequired: {"ACCESS_NOW_REQUIRES_PAYMENT", "it now asks for payment"},
 }
 
 func opened(d format.Diff, old, current surface.Part) {

@@ -12,7 +12,6 @@ import (
 	"github.com/passport/passport/internal/canon"
 	"github.com/passport/passport/internal/format"
 	"github.com/passport/passport/internal/guard"
-	"github.com/passport/passport/internal/mcp"
 	"github.com/passport/passport/internal/surface"
 	"github.com/passport/passport/internal/text"
 )
@@ -97,7 +96,7 @@ func (c *checker) lists(s *surface.Section) {
 
 func (c *checker) card(card, endpoint *surface.Section) {
 	switch {
-	case endpoint.Status == string(mcp.NotMCP):
+	case endpoint.Status == surface.NotMCP:
 		c.add(CardRemote, card.ID, endpoint.ID, surface.Mismatch, "the card names the %s, which does not speak MCP", endpoint.Title())
 		return
 	case !endpoint.Answered():

@@ -89,12 +89,8 @@ func identity(schema map[string]any, reason string, whole []byte) string {
 func resolves(doc any, ref string) bool {
 	fragment, local := strings.CutPrefix(ref, "#")
 	pointer, err := url.PathUnescape(fragment)
-	tokens := strings.Split(pointer, "/")
-	for i, token := range tokens {
-		tokens[i] = strings.NewReplacer("~1", "/", "~0", "~").Replace(token)
-	}
-	_, found := schematree.At(doc, tokens[1:]...)
-	return local && err == nil && tokens[0] == "" && found
+	_, found := schematree.AtPointer(doc, pointer)
+	return local && err == nil && found
 }
 
 // invalidPlaces returns where a document breaks its metaschema, if that is the error.

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"net/url"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"time"
@@ -127,7 +125,7 @@ func ReadConfig(fsys fs.FS) (*Config, error) {
 		return nil, fieldError(ConfigFile, "generator."+key, err)
 	}
 	if c.Observe.Shards < 0 || c.Observe.Shards > MaxJobs {
-		return nil, fieldError(ConfigFile, "observe.shards", fmt.Errorf("want a number from 1 to %d", MaxJobs))
+		return nil, fieldError(ConfigFile, "observe.shards", fmt.Errorf("want a number from 1 to %d, or 0 for one per hundred subjects", MaxJobs))
 	}
 	if err := c.Policies.Check(); err != nil {
 		return nil, fieldError(ConfigFile, "policies", err)
@@ -192,19 +190,10 @@ log = %s
 	return out
 }
 
-// FindRoot returns the registry that dir is in.
-func FindRoot(dir string) (string, error) {
-	start, err := filepath.Abs(dir)
-	if err != nil {
-		return "", err
+// CloneURL returns where readers clone the registry from, or a placeholder.
+func (c *Config) CloneURL() string {
+	if m := githubPages.FindStringSubmatch(c.Issuer); m != nil && c.Repository == "" {
+		return "https://github.com/" + m[2] + "/" + cmp.Or(m[3], m[1])
 	}
-	for dir = start; ; dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(filepath.Join(dir, ConfigFile)); err == nil {
-			return dir, nil
-		}
-		if dir == filepath.Dir(dir) {
-			return "", problem.Usagef("%s is not in a registry: there is no %s here or above", start, ConfigFile).
-				Hintf(`name a registry with -C DIR, or make one with "passport init DIR --url URL"`)
-		}
-	}
+	return cmp.Or(c.Repository, "REPOSITORY")
 }

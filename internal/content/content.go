@@ -13,9 +13,10 @@ package content
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
+	"os"
 	"path"
+	"path/filepath"
 	"strings"
 
 	"github.com/BurntSushi/toml"
@@ -68,7 +69,7 @@ func list(fsys fs.FS, dir, ext string) ([]string, error) {
 }
 
 func fieldError(name, field string, err error) error {
-	return &problem.Error{Kind: problem.Usage, Err: fmt.Errorf("%s: %s: %w", name, field, err)}
+	return problem.Usagef("%s: %s: %w", name, field, err)
 }
 
 // IntroPage is the page that introduces the registry on its front page.
@@ -87,4 +88,21 @@ func Markdown(fsys fs.FS, name string) ([]byte, error) {
 		return nil, problem.Usagef("%w", err)
 	}
 	return data, nil
+}
+
+// FindRoot returns the registry that dir is in.
+func FindRoot(dir string) (string, error) {
+	start, err := filepath.Abs(dir)
+	if err != nil {
+		return "", err
+	}
+	for dir = start; ; dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(dir, ConfigFile)); err == nil {
+			return dir, nil
+		}
+		if dir == filepath.Dir(dir) {
+			return "", problem.Usagef("%s is not in a registry: there is no %s here or above", start, ConfigFile).
+				Hintf(`name a registry with -C DIR, or make one with "passport init DIR --url URL"`)
+		}
+	}
 }

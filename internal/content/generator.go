@@ -1,7 +1,6 @@
 package content
 
 import (
-	"cmp"
 	"errors"
 	"regexp"
 )
@@ -34,11 +33,3 @@ func (g Generator) check() (key string, err error) {
 }
 
 var githubPages = regexp.MustCompile(`^https://(([A-Za-z0-9-]+)\.github\.io)(?:/([A-Za-z0-9._-]+))?$`)
-
-// CloneURL returns where readers clone the registry from, or a placeholder.
-func (c *Config) CloneURL() string {
-	if m := githubPages.FindStringSubmatch(c.Issuer); m != nil && c.Repository == "" {
-		return "https://github.com/" + m[2] + "/" + cmp.Or(m[3], m[1])
-	}
-	return cmp.Or(c.Repository, "REPOSITORY")
-}

@@ -29,7 +29,7 @@ type Subject struct {
 	EndpointEnv string `toml:"endpoint_env,omitempty"`
 	// PublishAuthenticated is consent to publish what a service shows its credentials.
 	PublishAuthenticated bool `toml:"publish_authenticated,omitempty"`
-	// Of this, an engine has only the token's variable and AllowPrivate.
+	// Source is a service's address. An engine uses only its TokenEnv and AllowPrivate.
 	source.Source
 	// An agent has this, and nothing else.
 	agent.Profile

@@ -13,7 +13,6 @@ import (
 
 	"github.com/passport/passport/internal/format"
 	"github.com/passport/passport/internal/guard"
-	"github.com/passport/passport/internal/mcp"
 	"github.com/passport/passport/internal/surface"
 	"github.com/passport/passport/internal/text"
 )
@@ -56,7 +55,7 @@ func (c *crawler) get(ctx context.Context, u *url.URL, t format.Traits) (r reply
 	case errors.Is(err, text.ErrTooLarge):
 		r.failure = unreadable(err)
 	case err != nil:
-		r.failure = surface.Protocol{Status: string(mcp.Unreachable), Reason: guard.Redact(err).Error()}
+		r.failure = surface.Protocol{Status: surface.Unreachable, Reason: guard.Redact(err).Error()}
 	}
 	return r, nil
 }
@@ -73,13 +72,13 @@ func refusal(status int) surface.Protocol {
 	case status == http.StatusNotFound, status == http.StatusGone:
 		p.Evidence = surface.Observed
 	case status == http.StatusUnauthorized:
-		p.Status = string(mcp.AuthRequired)
+		p.Status = surface.AuthRequired
 	case status == http.StatusPaymentRequired:
-		p.Status = string(mcp.PaymentRequired)
+		p.Status = surface.PaymentRequired
 	case status == http.StatusForbidden:
-		p.Status = string(mcp.Forbidden)
+		p.Status = surface.Forbidden
 	case status == http.StatusRequestTimeout, status == http.StatusTooManyRequests, status/100 != 4:
-		p.Status = string(mcp.Unreachable)
+		p.Status = surface.Unreachable
 	}
 	return p
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/passport/passport/internal/surface"
 )
 
-// ErrUnrecognized marks a local file that is of no known format.
-var ErrUnrecognized = errors.New(`want an observation that "passport inspect -o" saved, an object with a "tools" list, an OpenAPI document, a catalog, a card or a web page`)
+// errUnrecognized marks a local file that is of no known format.
+var errUnrecognized = errors.New(`want an observation that "passport inspect -o" saved, an object with a "tools" list, an OpenAPI document, a catalog, a card or a web page`)
 
 // File returns the parts of a local document: itself, what it holds inline, and what
 // it declares, none of which is fetched. The protocol may be "" to tell it by content.
@@ -33,7 +33,7 @@ func File(data []byte, protocol string) ([]*surface.Section, error) {
 			return slices.ContainsFunc(t.Marks, func(mark string) bool { return value[mark] != nil })
 		})
 		if f == nil {
-			return nil, ErrUnrecognized
+			return nil, errUnrecognized
 		}
 		protocol = f.Traits().Protocol
 	}

@@ -26,8 +26,14 @@ const Version = 1
 // MaxSize bounds a passport.json.
 const MaxSize = surface.MaxSize
 
-// Notice is part of every other passport.
+// Notice is part of an engine's passport and of a withdrawn subject's, and of every page.
 const Notice = "A passport is evidence of what was observed at one time. It does not show that an engine or a service is safe, that its answers are right, or anything about investment quality or performance."
+
+// Dir returns the path of a subject's folder in a site, with a slash at its end.
+func Dir(slug string) string { return "e/" + slug + "/" }
+
+// File returns the path of a subject's passport.json.
+func File(slug string) string { return Dir(slug) + "passport.json" }
 
 // A Passport is the content of passport.json.
 type Passport struct {

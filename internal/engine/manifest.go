@@ -74,8 +74,7 @@ type Manifest struct {
 	Permissions struct {
 		Reads []string `json:"reads"`
 	} `json:"permissions"`
-	Forbidden []string `json:"forbidden_capabilities"`
-	Contract  Contract `json:"decision_contract"`
+	Contract Contract `json:"decision_contract"`
 }
 
 // A Contract is a manifest's promise about the engine's answers.

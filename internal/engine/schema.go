@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -16,6 +15,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 
 	"github.com/passport/passport/internal/canon"
+	"github.com/passport/passport/internal/schematree"
 )
 
 // Schemas holds the published JSON Schemas, under schemas/. They are also the
@@ -86,7 +86,8 @@ func (s schema) check(doc any) Faults {
 
 func (s schema) faults(e *jsonschema.ValidationError) (faults Faults) {
 	_, pointer, _ := strings.Cut(e.SchemaURL, "#")
-	rule, _ := lookup(s.source, strings.Split(pointer, "/")[1:]).(map[string]any)
+	found, _ := schematree.AtPointer(s.source, pointer)
+	rule, _ := found.(map[string]any)
 	member := func(name string) string { return canon.Path(append(slices.Clone(e.InstanceLocation), name)...) }
 
 	switch k := e.ErrorKind.(type) {
@@ -108,18 +109,4 @@ func (s schema) faults(e *jsonschema.ValidationError) (faults Faults) {
 		faults = append(faults, Fault{canon.Path(e.InstanceLocation...), fmt.Sprint("want ", rule["description"])})
 	}
 	return faults
-}
-
-// lookup follows a JSON Pointer, which the validator made, into its schema.
-func lookup(node any, tokens []string) any {
-	for _, token := range tokens {
-		switch n := node.(type) {
-		case map[string]any:
-			node = n[token]
-		case []any:
-			i, _ := strconv.Atoi(token)
-			node = n[i]
-		}
-	}
-	return node
 }

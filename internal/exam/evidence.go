@@ -75,8 +75,11 @@ func (e *Evidence) Rederived(m *engine.Manifest, p Paper) (*Evidence, error) {
 	derived.Payload.ObservedAt = claimed.ObservedAt
 	a, err1 := canon.Marshal(claimed)
 	b, err2 := canon.Marshal(derived.Payload)
-	if errors.Join(err1, err2) != nil || string(a) != string(b) || len(a) > 16<<10 || len(e.Tools) > mcp.MaxItems || len(derived.Objects[1]) > 8<<20 {
+	const maxPayload, maxToolList = 16 << 10, 8 << 20
+	if errors.Join(err1, err2) != nil || string(a) != string(b) {
 		return nil, errors.New("it is not an exam of this manifest and benchmark")
+	} else if toolList := derived.Objects[1]; len(a) > maxPayload || len(e.Tools) > mcp.MaxItems || len(toolList) > maxToolList {
+		return nil, errors.New("it is larger than any exam would be")
 	}
 	return derived, nil
 }

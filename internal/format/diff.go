@@ -81,7 +81,11 @@ func (d Diff) Member(path []string, before, after change.Value) {
 			c.Class = change.Indeterminate
 		}
 	case slices.Contains(prose, name):
-		c = d.Add("CAPABILITY_DESCRIPTION_CHANGED", change.Indeterminate, map[bool]string{true: "TITLE_CHANGED", false: "DESCRIPTION_CHANGED"}[name != "description" && name != "summary"], "its "+name+" changed")
+		reason := "TITLE_CHANGED"
+		if name == "description" || name == "summary" {
+			reason = "DESCRIPTION_CHANGED"
+		}
+		c = d.Add("CAPABILITY_DESCRIPTION_CHANGED", change.Indeterminate, reason, "its "+name+" changed")
 	case slices.Contains(hints, name):
 		c = d.Add("CAPABILITY_ANNOTATIONS_CHANGED", change.Indeterminate, "ANNOTATION_CHANGED", "its "+name+" changed")
 	case slices.Contains(metadata, name):

@@ -140,7 +140,7 @@ func (s *Server) Summary() string {
 	switch {
 	case s.Unknown == "":
 		return s.Comparison.String()
-	case s.Status == "not_tried":
+	case s.Status == notTried:
 		return "not tried"
 	case s.observation != nil:
 		return "not observed in full (" + s.Status + ")"

@@ -27,10 +27,16 @@ type Options struct {
 	Progress func(name string, done, of int)
 }
 
+// The statuses of a server that was not observed.
+const (
+	notTried = "not_tried"
+	removed  = "removed" // from the config
+)
+
 // A Server is what became of one.
 type Server struct {
 	Name string `json:"server"`
-	// Status is the observation's, "not_tried", or "removed" from the config.
+	// Status is the observation's, or one of those above.
 	Status string `json:"status"`
 	// Unknown says why the server was not observed, or not all of it.
 	Unknown    string             `json:"unknown,omitempty"`
@@ -63,7 +69,7 @@ func (l *Lockfile) observe(ctx context.Context, opts Options) ([]*Server, error)
 		if len(opts.Names) > 0 && !slices.Contains(opts.Names, name) {
 			continue
 		}
-		s, job := &Server{Name: name, Status: "removed"}, (*observe.Job)(nil)
+		s, job := &Server{Name: name, Status: removed}, (*observe.Job)(nil)
 		if entry, present := listed[name]; entry.Skipped != "" {
 			s.notTried(errors.New(entry.Skipped))
 		} else if present {
@@ -73,7 +79,7 @@ func (l *Lockfile) observe(ctx context.Context, opts Options) ([]*Server, error)
 		}
 		servers, jobs = append(servers, s), append(jobs, job)
 	}
-	observe.Many(ctx, jobs, func(i int, o observe.Outcome) {
+	observe.Many(ctx, jobs, func(i int, o observe.Result) {
 		if o.Err != nil {
 			servers[i].notTried(o.Err)
 		} else {
@@ -88,7 +94,7 @@ func (l *Lockfile) observe(ctx context.Context, opts Options) ([]*Server, error)
 }
 
 func (s *Server) notTried(err error) {
-	s.Status, s.Unknown, s.Hint, s.misuse = "not_tried", err.Error(), problem.HintOf(err), !errors.Is(err, source.ErrUnset)
+	s.Status, s.Unknown, s.Hint, s.misuse = notTried, err.Error(), problem.HintOf(err), !errors.Is(err, source.ErrUnset)
 }
 
 func (s *Server) saw(o *surface.Observation) {
@@ -105,7 +111,7 @@ func (s *Server) compare(locked *Locked, opts compare.Options) {
 		s.Comparison = change.New(compare.RuleVersion, []change.Change{{Code: code, Class: class, EntityKind: "endpoint", EntityID: s.Name, Reason: "CONFIG_CHANGED", Message: message}})
 	}
 	switch {
-	case s.Status == "removed":
+	case s.Status == removed:
 		only("ENDPOINT_REMOVED", change.Breaking, "it is locked, and no longer in the project's config")
 	case locked == nil || locked.Observation == nil:
 		only("ENDPOINT_NOT_LOCKED", change.Indeterminate, "it is in the project's config, and not yet locked")
@@ -163,7 +169,7 @@ func (l *Lockfile) Lock(ctx context.Context, opts Options) (servers []*Server, v
 			s.missParts()
 		}
 		switch {
-		case s.Status == "removed":
+		case s.Status == removed:
 			delete(l.Servers, s.Name)
 		case s.Unknown != "":
 			s.Comparison = nil

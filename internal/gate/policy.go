@@ -98,7 +98,7 @@ func (l *Lockfile) ReadPolicy(file, failOn string) (*Policy, error) {
 	return p, nil
 }
 
-var codeForm = regexp.MustCompile(`^[A-Z_]*$`)
+var codeForm = regexp.MustCompile(`^[A-Z0-9_]*$`)
 
 func (p *Policy) check() (key string, err error) {
 	errCode := errors.New("want a code as a check prints it, such as CAPABILITY_REMOVED")

@@ -52,7 +52,10 @@ func ParseURL(raw string) (*url.URL, error) {
 func LooksPublic(u *url.URL) bool {
 	host := strings.TrimSuffix(strings.ToLower(u.Hostname()), ".")
 	if addr, err := netip.ParseAddr(host); err == nil {
-		network := map[bool]string{true: "tcp4", false: "tcp6"}[addr.Is4()]
+		network := "tcp6"
+		if addr.Is4() {
+			network = "tcp4"
+		}
 		return u.Scheme == "https" && checkAddress(network, netip.AddrPortFrom(addr, 443).String(), nil) == nil
 	}
 	dot := strings.LastIndex(host, ".")

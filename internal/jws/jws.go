@@ -12,8 +12,11 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
+	"fmt"
 	"math/big"
 	"strings"
+
+	"github.com/go-jose/go-jose/v4"
 
 	"github.com/passport/passport/internal/canon"
 	"github.com/passport/passport/internal/problem"
@@ -156,4 +159,10 @@ func Detach(compact string) string {
 func Attach(detached string, payload []byte) string {
 	header, signature, _ := strings.Cut(detached, "..")
 	return header + "." + encoding.EncodeToString(payload) + "." + signature
+}
+
+// KeyID returns the first half of a key's RFC 7638 thumbprint, in hex.
+func KeyID(public crypto.PublicKey) (string, error) {
+	thumbprint, err := (&jose.JSONWebKey{Key: public}).Thumbprint(crypto.SHA256)
+	return fmt.Sprintf("%.16x", thumbprint), err
 }

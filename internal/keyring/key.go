@@ -6,11 +6,9 @@
 package keyring
 
 import (
-	"crypto"
 	"crypto/ecdsa"
 	"crypto/ed25519"
 	"crypto/elliptic"
-	"encoding/hex"
 	"errors"
 	"fmt"
 
@@ -18,6 +16,7 @@ import (
 	"golang.org/x/mod/sumdb/note"
 
 	"github.com/passport/passport/internal/canon"
+	"github.com/passport/passport/internal/jws"
 )
 
 // Public is the public half of a key.
@@ -33,11 +32,8 @@ func NewPublic(issuer *ecdsa.PublicKey, checkpoint ed25519.PublicKey) (Public, e
 	if issuer.Curve != elliptic.P256() {
 		return Public{}, errors.New("the issuer key is not a P-256 key")
 	}
-	thumbprint, err := (&jose.JSONWebKey{Key: issuer}).Thumbprint(crypto.SHA256)
-	if err != nil {
-		return Public{}, err
-	}
-	return Public{hex.EncodeToString(thumbprint[:16]), issuer, checkpoint}, nil
+	id, err := jws.KeyID(issuer)
+	return Public{id, issuer, checkpoint}, err
 }
 
 // VerifierKey returns the checkpoint key as c2sp.org/signed-note spells it,

@@ -49,9 +49,9 @@ func parseMessages(data []byte) ([]*message, error) {
 	batch := []*message{new(message)}
 	var err error
 	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("[")) {
-		err = canon.Split(data, &batch)
+		err = canon.ExtractLoosely(data, &batch)
 	} else {
-		err = canon.Split(data, batch[0])
+		err = canon.ExtractLoosely(data, batch[0])
 	}
 	if err != nil || slices.ContainsFunc(batch, func(m *message) bool { return m == nil || m.Version != "2.0" }) {
 		return nil, failf(ProtocolError, "the reply is not a well-formed JSON-RPC message")

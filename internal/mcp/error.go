@@ -8,6 +8,7 @@ import (
 
 	"github.com/passport/passport/internal/canon"
 	"github.com/passport/passport/internal/guard"
+	"github.com/passport/passport/internal/surface"
 )
 
 // A State says why a server could not be observed.
@@ -15,15 +16,15 @@ type State string
 
 // The states of an endpoint that gave no usable reply.
 const (
-	AuthRequired       State = "auth_required"
-	Forbidden          State = "forbidden"
-	PaymentRequired    State = "payment_required"
-	NotMCP             State = "not_mcp"
-	UnsupportedVersion State = "unsupported_version"
-	ProtocolError      State = "protocol_error"
-	Truncated          State = "truncated"
-	Blocked            State = "blocked"
-	Unreachable        State = "unreachable"
+	AuthRequired       State = surface.AuthRequired
+	Forbidden          State = surface.Forbidden
+	PaymentRequired    State = surface.PaymentRequired
+	NotMCP             State = surface.NotMCP
+	UnsupportedVersion State = surface.UnsupportedVersion
+	ProtocolError      State = surface.ProtocolError
+	Truncated          State = surface.Truncated
+	Blocked            State = surface.Blocked
+	Unreachable        State = surface.Unreachable
 )
 
 // An Error is a failure to get a reply. It never holds the server's words or
@@ -84,7 +85,7 @@ func (e *RPCError) wantsPayment() bool {
 	var data struct {
 		Challenges []any `json:"challenges"`
 	}
-	return e.Code == paymentOrVisit && canon.Split(e.Data, &data) == nil && len(data.Challenges) > 0
+	return e.Code == paymentOrVisit && canon.ExtractLoosely(e.Data, &data) == nil && len(data.Challenges) > 0
 }
 
 func (e *RPCError) Error() string {

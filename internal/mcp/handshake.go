@@ -62,7 +62,7 @@ func (c *Client) initialize(ctx context.Context, offer string, accept ...string)
 		Hello
 		Revision string `json:"protocolVersion"`
 	}
-	if canon.Split(raw, &result) != nil || !revisionForm.MatchString(result.Revision) {
+	if canon.ExtractLoosely(raw, &result) != nil || !revisionForm.MatchString(result.Revision) {
 		return nil, failf(ProtocolError, "initialize: the result names no protocol revision")
 	}
 	if !slices.Contains(accept, result.Revision) && len(accept) == 1 {
@@ -97,7 +97,7 @@ func (c *Client) discover(ctx context.Context) (h *Hello, final bool, err error)
 	case err != nil:
 		return nil, Detail(err).final(), err
 	}
-	_ = canon.Split(raw, &result) // what does not parse names no revision
+	_ = canon.ExtractLoosely(raw, &result) // what does not parse names no revision
 	offered := slices.Concat(result.Versions, result.Supported)
 	if slices.Contains(result.Versions, stateless) {
 		if info := result.Meta[metaPrefix+"serverInfo"]; info != nil {

@@ -3,7 +3,6 @@ package mcp
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 
 	"github.com/passport/passport/internal/canon"
 )
@@ -71,12 +70,12 @@ func (c *Client) List(ctx context.Context, method, member string) (l Listing, er
 		}
 		seen[*cursor], params = true, map[string]any{"cursor": *cursor}
 	}
-	return stop(PageLimit, &Error{State: Truncated, Err: fmt.Errorf("%s: more than %d pages", method, MaxPages)})
+	return stop(PageLimit, failf(Truncated, "%s: more than %d pages", method, MaxPages))
 }
 
 func parsePage(raw json.RawMessage, member string) (items []json.RawMessage, cursor *string, ok bool) {
 	var page map[string]json.RawMessage
-	ok = canon.Split(raw, &page) == nil && canon.Split(page[member], &items) == nil && // Go servers send null for none
+	ok = canon.ExtractLoosely(raw, &page) == nil && canon.ExtractLoosely(page[member], &items) == nil && // Go servers send null for none
 		(page["nextCursor"] == nil || canon.Extract(page["nextCursor"], &cursor) == nil) &&
 		(page["resultType"] == nil || string(page["resultType"]) == `"complete"`)
 	return items, cursor, ok

@@ -9,6 +9,9 @@ import (
 	"golang.org/x/mod/sumdb/tlog"
 )
 
+// MaxTileSize is above that of a full tile of hashes or of leaves.
+const MaxTileSize = 32 << 10
+
 // Tiles yields the path and content of each c2sp.org/tlog-tiles file, given the
 // rising sizes of all checkpoints. As that specification requires, the partial
 // tiles of every checkpoint are kept until the full tile exists.

@@ -15,8 +15,8 @@ const (
 	parallelCommands  = 4
 )
 
-// An Outcome is what [Job.Run] returned.
-type Outcome struct {
+// A Result is what [Job.Run] returned.
+type Result struct {
 	Observation *surface.Observation
 	Err         error
 	Done, Of    int // how many jobs have ended with this one
@@ -24,7 +24,7 @@ type Outcome struct {
 
 // Many runs jobs at once, politely to each origin, and passes over nil ones. It
 // calls done, one call at a time, as each ends.
-func Many(ctx context.Context, jobs []*Job, done func(i int, o Outcome)) {
+func Many(ctx context.Context, jobs []*Job, done func(i int, o Result)) {
 	all, origins := make(chan struct{}, parallel), map[string]chan struct{}{"": make(chan struct{}, parallelCommands)}
 	var wg sync.WaitGroup
 	var mu sync.Mutex
@@ -47,7 +47,7 @@ func Many(ctx context.Context, jobs []*Job, done func(i int, o Outcome)) {
 			mu.Lock()
 			defer mu.Unlock()
 			ended++
-			done(i, Outcome{o, err, ended, total})
+			done(i, Result{o, err, ended, total})
 		})
 	}
 	wg.Wait()

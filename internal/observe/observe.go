@@ -5,7 +5,6 @@ package observe
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"path/filepath"
@@ -34,9 +33,6 @@ type Options struct {
 	Timeout   time.Duration // of one request
 }
 
-// ErrNoExec marks a command that was not run for want of permission.
-var ErrNoExec = errors.New("it is a command, and a command from a file is not run unasked")
-
 // A Job is a server that is ready to be observed.
 type Job struct {
 	target        surface.Target
@@ -50,7 +46,7 @@ type Job struct {
 // Prepare fills in a source's variables. It contacts and starts nothing.
 func Prepare(s source.Source, withheld map[string]string, opts Options) (*Job, error) {
 	if len(s.Command) > 0 && !opts.AllowExec {
-		return nil, problem.Usagef("%w", ErrNoExec).Hintf("--allow-exec runs it, with your rights; read it first")
+		return nil, problem.Usagef("it is a command, and a command from a file is not run unasked").Hintf("--allow-exec runs it, with your rights; read it first")
 	}
 	r, err := s.Resolve(withheld)
 	if err != nil {

@@ -280,7 +280,7 @@ func TestManyIsPoliteAndConcurrent(t *testing.T) {
 		}
 	}
 	valid := 0
-	observe.Many(t.Context(), jobs, func(_ int, o observe.Outcome) {
+	observe.Many(t.Context(), jobs, func(_ int, o observe.Result) {
 		if o.Err == nil && o.Observation.Status == surface.Valid {
 			valid++
 		}

@@ -18,9 +18,6 @@ import (
 // MaxIndexSize admits about twenty million receipts.
 const MaxIndexSize = 1 << 20
 
-// MaxTileSize is above that of a full tile of hashes or of leaves.
-const MaxTileSize = 32 << 10
-
 // maxPackSize allows for a pack that was nearly full before its largest element.
 const maxPackSize = 2 * fullSize
 

@@ -99,7 +99,8 @@ func (r *Registry) writeService(subject string, src source.Source, opts ServiceO
 	}
 	s := &content.Subject{Slug: subject, Kind: document.KindService, Source: src, PublishAuthenticated: opts.PublishAuthenticated}
 	data := s.Encode()
-	if _, err := text.Read(bytes.NewReader(data), 32<<10); err != nil {
+	const most = 32 << 10 // half of what a TOML file may have, to leave room for edits
+	if _, err := text.Read(bytes.NewReader(data), most); err != nil {
 		return nil, problem.Usagef("its settings cannot be stored: %w", err)
 	}
 	switch old, err := content.ReadSettings(r.root.FS(), subject); {

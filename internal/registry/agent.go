@@ -212,13 +212,13 @@ func (r *Registry) recordProfile(subject string, p agent.Profile, reason string)
 
 // recordAgent is an agent's part in a run: its settings may have been edited, or
 // have come in a pull request.
-func (r *Registry) recordAgent(t *task) (Outcome, error) {
+func (r *Registry) recordAgent(t *task) (RunReport, error) {
 	p := r.withoutRevoked(t.Subject)
 	if err := r.checkKeys(t.Slug, p); err != nil {
 		t.failure, t.untried, t.misconfigured = problem.Usagef("%s: %w", content.SubjectFile(t.Slug), err), true, true
-		return t.outcome(), nil
+		return t.report(), nil
 	}
-	o := t.outcome()
+	o := t.report()
 	e, changed, err := r.recordProfile(t.Slug, p, "")
 	if changed {
 		o.Status, o.ReceiptID, o.RevokedKeys = Recorded, string(e.ReceiptID), e.RevokedKeys

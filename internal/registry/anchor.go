@@ -132,7 +132,7 @@ func (r *Registry) Anchor(ctx context.Context) (*Anchored, error) {
 		return nil, err
 	}
 	r.Notef("making %s in %s", text.Count(len(due), "anchor"), r.Config.Anchor.URL)
-	result.Anchored, err = r.submit(ctx, rekor.NewClient(r.Config.Anchor, root), due)
+	result.Anchored, err = r.makeAnchors(ctx, rekor.NewClient(r.Config.Anchor, root), due)
 	if result.Pending -= result.Anchored; err != nil {
 		result.Failure = problem.Unknownf("%s pending: %w", text.Count(result.Pending, "anchor"), err).
 			Hintf(`nothing is lost; "passport anchor" or "passport publish" finishes them later`)
@@ -140,8 +140,8 @@ func (r *Registry) Anchor(ctx context.Context) (*Anchored, error) {
 	return result, r.commit(ctx, "Add "+text.Count(result.Anchored, "anchor"))
 }
 
-// submit starts nothing new after a failure, but lets what has started finish.
-func (r *Registry) submit(ctx context.Context, client *rekor.Client, due []artifact) (stored int, err error) {
+// makeAnchors starts nothing new after a failure, but lets what has started finish.
+func (r *Registry) makeAnchors(ctx context.Context, client *rekor.Client, due []artifact) (stored int, err error) {
 	var mu sync.Mutex
 	group, failed := errgroup.WithContext(ctx)
 	group.SetLimit(parallelAnchors)

@@ -3,7 +3,6 @@ package registry
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -37,7 +36,7 @@ func (r *Registry) commit(ctx context.Context, message string, paths ...string) 
 	objects := r.Ledger.Objects()
 	changes = git.Select(changes, func(c git.Change) bool {
 		switch {
-		case strings.HasPrefix(path.Base(c.Path), strings.TrimSuffix(atomicfile.TempPattern, "*")):
+		case strings.HasPrefix(path.Base(c.Path), atomicfile.TempPrefix):
 			return false
 		case !store.Within(c.Path, store.Dir), slices.Contains(paths, store.Dir):
 			return true
@@ -51,7 +50,7 @@ func (r *Registry) commit(ctx context.Context, message string, paths ...string) 
 
 func (r *Registry) commitChanges(ctx context.Context, message string, changes []git.Change) error {
 	if err := r.repo.Commit(ctx, message, changes); err != nil {
-		return problem.Unknownf("%w", fmt.Errorf("the files are written but not committed: %w", err)).
+		return problem.Unknownf("the files are written but not committed: %w", err).
 			Hintf("mend that and run the command again; nothing is lost")
 	}
 	r.tidy, r.writer.Written = true, nil

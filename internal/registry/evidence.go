@@ -45,7 +45,7 @@ type evidenceFile struct {
 
 // Gather is the half of a run that needs no key. It writes what it saw to
 // DIR/FOLDER/SLUG.json, for [RunOptions.From], and changes nothing in the registry.
-func (r *Registry) Gather(ctx context.Context, opts RunOptions, dir string) (outcomes Outcomes, err error) {
+func (r *Registry) Gather(ctx context.Context, opts RunOptions, dir string) (reports RunReports, err error) {
 	tasks, err := r.schedule(opts)
 	if err != nil {
 		return nil, err
@@ -62,12 +62,12 @@ func (r *Registry) Gather(ctx context.Context, opts RunOptions, dir string) (out
 		return nil, err
 	}
 	for _, t := range tasks {
-		o, shard := t.outcome(), opts.Shard
+		o, shard := t.report(), opts.Shard
 		if len(opts.Slugs) > 0 && shard.Count == 0 {
 			shard.Only = t.Slug
 		}
 		name := path.Join(shard.folder(), t.Slug+".json")
-		if outcomes = append(outcomes, o); o.Status == Skipped || o.Status == NotTried {
+		if reports = append(reports, o); o.Status == Skipped || o.Status == NotTried {
 			err = errors.Join(err, root.RemoveAll(name)) // an earlier run's
 			continue
 		}
@@ -80,7 +80,7 @@ func (r *Registry) Gather(ctx context.Context, opts RunOptions, dir string) (out
 			err = errors.Join(err, atomicfile.Write(root, name, data, 0o644))
 		}
 	}
-	return outcomes, err
+	return reports, err
 }
 
 // readEvidence gives each task what its own shard saw. The jobs that wrote the

@@ -31,8 +31,8 @@ import (
 	"github.com/passport/passport/internal/version"
 )
 
-// A Plan is the choices that make a new registry.
-type Plan struct {
+// InitOptions is the choices that make a new registry.
+type InitOptions struct {
 	URL, Name  string
 	Repository string
 	Anchor     content.Anchor
@@ -53,7 +53,7 @@ type Created struct {
 }
 
 // Init makes dir a registry. It replaces the sample registry, and no other.
-func Init(ctx context.Context, dir string, plan Plan, opts Options) (*Created, error) {
+func Init(ctx context.Context, dir string, plan InitOptions, opts Options) (*Created, error) {
 	config, err := plan.config()
 	if err != nil {
 		return nil, err
@@ -122,7 +122,7 @@ func Init(ctx context.Context, dir string, plan Plan, opts Options) (*Created, e
 	return &Created{dir, config.Issuer, key.ID, place.String(), isNew, config.Anchor.Log, config.Anchor.URL, len(sample) > 0}, nil
 }
 
-func (p Plan) config() (*content.Config, error) {
+func (p InitOptions) config() (*content.Config, error) {
 	issuer, err := content.CleanURL(p.URL)
 	if err != nil {
 		return nil, problem.Usagef("--url: %w", err)
@@ -230,7 +230,7 @@ func (r *Registry) scaffold(trustedRoot []byte) (written []string, err error) {
 		}
 	}
 
-	addLines(".gitignore", "/"+site.Dir+"/", atomicfile.TempPattern, "*.key")
+	addLines(".gitignore", "/"+site.Dir+"/", atomicfile.TempPrefix+"*", "*.key")
 	addLines(".gitattributes", "/"+store.Dir+"/** -text", "/"+store.KeysDir+"/** -text", "/"+content.StaticDir+"/** -text")
 	write(content.ConfigFile, r.Config.Encode())
 	if trustedRoot != nil {

@@ -2,7 +2,6 @@ package registry
 
 import (
 	"context"
-	"errors"
 	"io/fs"
 	"os"
 
@@ -90,15 +89,6 @@ func (l *Live) CanSign(ctx context.Context) (can bool, err error) {
 		return err
 	})
 	return can, err
-}
-
-// hasKey is needKey for a command that can do without.
-func (r *Registry) hasKey() (bool, error) {
-	err := r.needKey()
-	if place, _ := r.keyPlace(); err != nil && !place.Named() && (place.File == "" || r.Ledger.Sample || errors.Is(err, fs.ErrNotExist)) {
-		return false, nil
-	}
-	return err == nil, err
 }
 
 // Build renders the site into site/.

@@ -2,9 +2,10 @@
 // subjects, record receipts, seal, anchor and publish.
 //
 // Every operation follows one order: check the inputs, write files that are
-// each valid by themselves, check the whole log again, and commit. No operation
-// keeps notes on its progress. Whatever a crash leaves is found in the files
-// and finished by the next one.
+// each valid by themselves, check the whole log again, and commit. Those that
+// only add evidence to a clean work tree skip the second check. No operation keeps
+// notes on its progress. Whatever a crash leaves is found in the files and finished
+// by the next one.
 package registry
 
 import (

@@ -31,7 +31,7 @@ type RunOptions struct {
 
 // Run observes the services and the engines that are due, signs what it saw and
 // makes one commit.
-func (r *Registry) Run(ctx context.Context, opts RunOptions) (Outcomes, error) {
+func (r *Registry) Run(ctx context.Context, opts RunOptions) (RunReports, error) {
 	if err := r.needKey(); err != nil {
 		return nil, err
 	}
@@ -45,25 +45,25 @@ func (r *Registry) Run(ctx context.Context, opts RunOptions) (Outcomes, error) {
 		return nil, err
 	}
 
-	var outcomes Outcomes
+	var reports RunReports
 	var recorded, settings []string
 	for _, t := range tasks {
-		outcome, err := r.recordTask(t, opts.Again)
+		report, err := r.recordTask(t, opts.Again)
 		if err != nil {
 			return nil, err
 		}
-		if outcomes = append(outcomes, outcome); outcome.recorded() {
+		if reports = append(reports, report); report.recorded() {
 			recorded, settings = append(recorded, t.Slug), append(settings, content.RecordedFile(t.Subject))
 		}
 	}
 	if len(recorded) == 0 {
-		return outcomes, r.pickUp(ctx)
+		return reports, r.pickUp(ctx)
 	}
 	if err := r.commitWritten(ctx, "Record "+listing(recorded)); err != nil {
 		return nil, err
 	}
 	r.warnUncommitted(ctx, settings[:min(len(settings), 200)]...) // as many as any command line takes
-	return outcomes, nil
+	return reports, nil
 }
 
 // look contacts the subjects. One that fails never stops the others.
@@ -80,7 +80,7 @@ func (r *Registry) look(ctx context.Context, tasks []*task, opts RunOptions) err
 	}
 	var all, exams errgroup.Group
 	all.Go(func() error {
-		observe.Many(ctx, jobs, func(i int, o observe.Outcome) {
+		observe.Many(ctx, jobs, func(i int, o observe.Result) {
 			tasks[i].observation, tasks[i].failure, tasks[i].untried = o.Observation, o.Err, o.Err != nil
 			r.Notef("[%d/%d] %s", o.Done, o.Of, tasks[i].Slug)
 		})
@@ -114,13 +114,13 @@ func (r *Registry) examine(ctx context.Context, t *task) {
 	}
 }
 
-func (r *Registry) recordTask(t *task, again bool) (Outcome, error) {
+func (r *Registry) recordTask(t *task, again bool) (RunReport, error) {
 	if t.Kind == document.KindAgent {
 		return r.recordAgent(t)
 	} else if t.observation != nil {
 		return r.recordObservation(t, again)
 	}
-	o := t.outcome()
+	o := t.report()
 	for _, e := range t.evidence {
 		signed, err := r.record(r.key, receipt.TypeVerification, t.Slug, e.Payload, e.Objects...)
 		if err != nil {

@@ -29,8 +29,8 @@ func (r *Registry) prepare(t *task, opts RunOptions) {
 
 // recordObservation signs what was seen, unless the last receipt says the same
 // and is recent.
-func (r *Registry) recordObservation(t *task, again bool) (Outcome, error) {
-	seen, o := t.observation, t.outcome()
+func (r *Registry) recordObservation(t *task, again bool) (RunReport, error) {
+	seen, o := t.observation, t.report()
 	payload := &receipt.Observation{Header: receipt.Header{ObservedAt: seen.InspectedAt}, Target: seen.Subject, Outline: seen.Outline, Fingerprint: seen.Fingerprints.Passport}
 
 	history := r.observations(t.Slug)
@@ -131,26 +131,4 @@ func (r *Registry) compare(history []*receipt.Receipt, seen *surface.Observation
 		}
 	}
 	return objects, c, err
-}
-
-// A ServiceStatus is the newest observation of a service.
-type ServiceStatus struct {
-	State       string           `json:"state"`
-	ObservedAt  string           `json:"platform_observed_at"`
-	Fingerprint string           `json:"fingerprint"`
-	ChangedAt   receipt.Optional `json:"changed_at"`
-	Change      *change.Summary  `json:"change"`
-	KeyRevoked  bool             `json:"signed_by_revoked_key"`
-}
-
-func serviceStatus(w document.Watch) *ServiceStatus {
-	if w.Latest == nil {
-		return nil
-	}
-	o := w.Latest.Observed()
-	s := &ServiceStatus{State: o.Status, ObservedAt: o.ObservedAt, Fingerprint: o.Fingerprint.Value, KeyRevoked: w.KeyRevoked}
-	if w.Changed != nil {
-		s.ChangedAt, s.Change = receipt.Optional(w.Changed.ObservedAt), &w.Changed.Observed().Comparison
-	}
-	return s
 }

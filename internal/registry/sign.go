@@ -89,3 +89,12 @@ func (r *Registry) record(key *secret.Key, t receipt.Type, subject string, p rec
 	r.newest[subject] = signed.ID
 	return signed, nil
 }
+
+// hasKey is needKey for a command that can do without.
+func (r *Registry) hasKey() (bool, error) {
+	err := r.needKey()
+	if place, _ := r.keyPlace(); err != nil && !place.Named() && (place.File == "" || r.Ledger.Sample || errors.Is(err, fs.ErrNotExist)) {
+		return false, nil
+	}
+	return err == nil, err
+}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/passport/passport/internal/agent"
+	"github.com/passport/passport/internal/change"
 	"github.com/passport/passport/internal/content"
 	"github.com/passport/passport/internal/document"
 	"github.com/passport/passport/internal/receipt"
@@ -103,4 +104,26 @@ func (r *Registry) Status(ctx context.Context) (*Status, error) {
 		s.Subjects = append(s.Subjects, subject)
 	}
 	return s, nil
+}
+
+// A ServiceStatus is the newest observation of a service.
+type ServiceStatus struct {
+	State       string           `json:"state"`
+	ObservedAt  string           `json:"platform_observed_at"`
+	Fingerprint string           `json:"fingerprint"`
+	ChangedAt   receipt.Optional `json:"changed_at"`
+	Change      *change.Summary  `json:"change"`
+	KeyRevoked  bool             `json:"signed_by_revoked_key"`
+}
+
+func serviceStatus(w document.Watch) *ServiceStatus {
+	if w.Latest == nil {
+		return nil
+	}
+	o := w.Latest.Observed()
+	s := &ServiceStatus{State: o.Status, ObservedAt: o.ObservedAt, Fingerprint: o.Fingerprint.Value, KeyRevoked: w.KeyRevoked}
+	if w.Changed != nil {
+		s.ChangedAt, s.Change = receipt.Optional(w.Changed.ObservedAt), &w.Changed.Observed().Comparison
+	}
+	return s
 }

@@ -28,7 +28,6 @@ var constraints = map[string]string{
 // name gives an edit its reason code, and that in words. Tighter says which way it
 // went, for keywords whose two sides do not show that.
 func (p *schemaPair) name(e edit, tighter bool) (reason, message string) {
-	pick := func(first bool, a, b string) string { return map[bool]string{true: a, false: b}[first] }
 	_, hasDefault := schematree.At(e.siblings, "properties", e.name, "default")
 	if oneSided := e.before.Present != e.after.Present; oneSided && constraints[e.keyword] != "" && e.keyword != "anyOf" && e.keyword != "oneOf" && e.keyword != "type" {
 		tighter = e.after.Present && e.after.V != true || e.after.Present && e.keyword == "uniqueItems"
@@ -61,4 +60,11 @@ func raised(e edit) bool {
 		return b.Cmp(a) > 0
 	}
 	return strings.Contains(strings.ToLower(e.keyword), "min") == e.after.Present
+}
+
+func pick(first bool, a, b string) string {
+	if first {
+		return a
+	}
+	return b
 }

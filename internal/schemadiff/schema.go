@@ -91,10 +91,10 @@ func Collapsed(before, after any) bool {
 	_, emptied := schematree.At(after, "properties")
 	declared, _ := properties.(map[string]any)
 	// A lone parameter that goes is a parameter dropped.
-	return says(before) && !says(after) && (!emptied || len(declared) > 1) && len(declared)+len(references(before)) > 0
+	return says(before) && !says(after) && (!emptied || len(declared) > 1) && len(declared)+len(composingKeywords(before)) > 0
 }
 
-func references(schema any) (keywords []string) {
+func composingKeywords(schema any) (keywords []string) {
 	for _, keyword := range []string{"$ref", "anyOf", "oneOf", "allOf"} {
 		if _, found := schematree.At(schema, keyword); found {
 			keywords = append(keywords, keyword)
@@ -111,7 +111,7 @@ func (p *schemaPair) add(e edit, class change.Class, reason, message string) *ch
 
 func (p *schemaPair) breaking(e edit, reason, message string, example any) {
 	ch := p.add(e, change.Breaking, reason, message)
-	ch.Example, ch.Direction = canon.Encode(example), map[bool]string{false: change.Input, true: change.Output}[p.output]
+	ch.Example, ch.Direction = canon.Encode(example), pick(p.output, change.Output, change.Input)
 }
 
 // judge asks first whether anything breaks, and only then which edits do. Each is
@@ -212,7 +212,7 @@ func (p *schemaPair) harmless(e edit) {
 	}
 	switch reason, message := p.name(e, p.output); {
 	case dropped && !p.strict && !p.moved(e):
-		p.add(e, change.Indeterminate, reason, "a property is no longer declared, so it may be "+map[bool]string{false: "ignored", true: "left out"}[p.output])
+		p.add(e, change.Indeterminate, reason, "a property is no longer declared, so it may be "+pick(p.output, "left out", "ignored"))
 	case !e.after.Present && p.delegated(e):
 		// The edit of the reference or the allOf speaks for it.
 	case e.keyword == "properties" && e.named && !e.before.Present && slices.ContainsFunc(p.edits, newlyRequired):

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/passport/passport/internal/canon"
 )
 
@@ -135,6 +137,14 @@ func Clone(v any) any {
 		return c
 	}
 	return v
+}
+
+// AtPointer is [At] for a JSON Pointer.
+func AtPointer(doc any, pointer string) (any, bool) {
+	if pointer != "" && pointer[0] != '/' {
+		return nil, false
+	}
+	return At(doc, slices.Collect(jsontext.Pointer(pointer).Tokens())...)
 }
 
 // At returns the value at a path, and whether there is one.

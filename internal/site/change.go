@@ -25,7 +25,7 @@ type Change struct {
 
 // ChangeFile returns the path of the JSON file of an observation that has changes.
 func ChangeFile(r *receipt.Receipt) string {
-	return "e/" + r.Subject + "/" + document.ChangePath(r) + ".json"
+	return document.Dir(r.Subject) + document.ChangePath(r) + ".json"
 }
 
 // A changeRef is an observation that has changes, which are not read until needed.

@@ -98,7 +98,7 @@ func (r *renderer) rebuildCommands() string {
 func (r *renderer) commandsFor(p *document.Passport, hasBundle bool) commands {
 	slug, s := p.Subject.Slug, &script{base: r.config.BaseURL}
 	files := []string{"passport.json"}
-	if s.get(JWKSFile, PassportFile(slug)); hasBundle {
+	if s.get(JWKSFile, document.File(slug)); hasBundle {
 		s.get(snapshot.BundleFile(slug))
 		files = append(files, "bundle.json")
 	}
@@ -135,7 +135,7 @@ func (r *renderer) cosignCommands(p *document.Passport) (commands string, anchor
 	if proofs.CheckpointAnchor != nil {
 		keyID = proofs.CheckpointAnchor.KeyID
 	}
-	s.get(PassportFile(p.Subject.Slug), pemFile(keyID))
+	s.get(document.File(p.Subject.Slug), pemFile(keyID))
 	s.linef("jq '%s' passport.json > item.json", item)
 	if proofs.Facts() == nil {
 		s.linef(`jq -j '%s | (.detached_jws | split(".")[0]) + "." + (.payload | tojson)' item.json > signed.txt`, envelope)

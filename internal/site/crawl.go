@@ -27,7 +27,7 @@ func (r *renderer) sitemap() error {
 		urls = append(urls, sitemapURL{Location: base + p.Path})
 	}
 	for _, s := range r.summaries {
-		urls = append(urls, sitemapURL{base + "e/" + s.Slug + "/", s.Day})
+		urls = append(urls, sitemapURL{base + document.Dir(s.Slug), s.Day})
 	}
 	type sitemap struct {
 		XMLName xml.Name
@@ -53,6 +53,10 @@ func (r *renderer) sitemap() error {
 // subject's own but its slug.
 func (r *renderer) llms() error {
 	const most = 500
+	notice := document.Notice
+	if r.ledger.Sample {
+		notice += " This is a sample registry."
+	}
 	var b bytes.Buffer
 	fmt.Fprintf(&b, `# %[1]s
 
@@ -70,9 +74,9 @@ For each subject there is e/SLUG/passport.json, and e/SLUG/bundle.json with its 
 
 ## Passports
 
-`, text.Visible(r.config.Name), document.Notice+map[bool]string{true: " This is a sample registry."}[r.ledger.Sample], r.config.BaseURL, r.ledger.Issuer)
+`, text.Visible(r.config.Name), notice, r.config.BaseURL, r.ledger.Issuer)
 	for _, s := range r.summaries[:min(most, len(r.summaries))] {
-		fmt.Fprintf(&b, "- [%s](%s/%s): %s. %s\n", s.Slug, r.config.BaseURL, PassportFile(s.Slug), s.Kind, s.Sentence())
+		fmt.Fprintf(&b, "- [%s](%s/%s): %s. %s\n", s.Slug, r.config.BaseURL, document.File(s.Slug), s.Kind, s.Sentence())
 	}
 	if more := len(r.summaries) - most; more > 0 {
 		fmt.Fprintf(&b, "\nindex.json has the other %d.\n", more)

@@ -52,7 +52,7 @@ func dossierOf(l *ledger.Ledger, slug string) dossier {
 }
 
 func (d dossier) files(yield func(File) bool) {
-	if !yield(File{Name: PassportFile(d.slug), Make: jsonOf(d.passport)}) || d.Withdrawn(d.slug) {
+	if !yield(File{Name: document.File(d.slug), Make: jsonOf(d.passport)}) || d.Withdrawn(d.slug) {
 		return
 	}
 	for _, c := range changesOf(d.Ledger, d.slug) {

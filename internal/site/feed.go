@@ -67,7 +67,7 @@ func (r *renderer) atom(dir, title string, entries []*ledger.Entry) atomFeed {
 		} else if !isNews(e) {
 			continue
 		}
-		page, what := "e/"+e.Subject+"/", describe(e.Receipt)
+		page, what := document.Dir(e.Subject), describe(e.Receipt)
 		if o := e.Observed(); e.Subject == "" {
 			page = keysPage
 		} else if o != nil && o.ChangesHash != "" {

@@ -51,7 +51,7 @@ func (r *renderer) history(slug string, from basis) (page historyPage, err error
 		if number > 0 {
 			earlier = fmt.Sprintf("history-%d.html", number)
 			v := view{Title: "Earlier history of " + slug, Subject: slug, Page: page}
-			if err := r.pageFrom("e/"+slug+"/"+earlier, "history.html", from, func() (view, error) { return v, nil }); err != nil {
+			if err := r.pageFrom(document.Dir(slug)+earlier, "history.html", from, func() (view, error) { return v, nil }); err != nil {
 				return page, err
 			}
 		}

@@ -87,7 +87,7 @@ func IndexOf(l *ledger.Ledger, name, baseURL string) (*Index, error) {
 	}
 	for _, slug := range l.Subjects() {
 		s := l.Standing(slug)
-		listing := Listing{Subject: slug, Kind: s.Kind(), Lifecycle: s.Lifecycle(), Passport: PassportFile(slug)}
+		listing := Listing{Subject: slug, Kind: s.Kind(), Lifecycle: s.Lifecycle(), Passport: document.File(slug)}
 		switch listing.Kind {
 		case document.KindAgent:
 			a := s.Signer()

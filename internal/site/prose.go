@@ -59,7 +59,7 @@ func (r *renderer) renderMarkdown(name, root string, lower int) (p prosePage, er
 		}
 	}
 	if content.SubjectOf(name) != "" { // which its subject may have written
-		source = []byte(text.Spelt(string(source)))
+		source = []byte(text.VisibleMarkdown(string(source)))
 	}
 	doc := markdown.Parser().Parse(mdtext.NewReader(source))
 	_ = ast.Walk(doc, func(node ast.Node, entering bool) (ast.WalkStatus, error) { // this walker never fails

@@ -32,9 +32,6 @@ const (
 	NoJekyllFile  = ".nojekyll"
 )
 
-// PassportFile returns the path of a subject's passport.json.
-func PassportFile(slug string) string { return "e/" + slug + "/passport.json" }
-
 // MaxListSize bounds [BuildFile] and [IndexFile] for those who read them.
 const MaxListSize = 64 << 20
 

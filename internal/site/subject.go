@@ -49,7 +49,7 @@ type examView struct {
 }
 
 func (r *renderer) subject(sum summary) (err error) {
-	slug, dir := sum.Slug, "e/"+sum.Slug+"/"
+	slug, dir := sum.Slug, document.Dir(sum.Slug)
 	d := dossierOf(r.ledger, slug)
 	for f := range d.files {
 		if err := r.emitFile(f); err != nil {

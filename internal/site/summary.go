@@ -52,9 +52,10 @@ func classTone(c change.Class) tone {
 // statusWords says how looking at a service, or at one part of it, went.
 func statusWords(status string) string {
 	return cmp.Or(map[string]string{
-		"valid": "listed in full", "truncated": "not listed in full", "auth_required": "asks for authentication", "payment_required": "asks for payment",
-		"forbidden": "refused this observer", "not_detected": "none detected", "not_found": "not found", "invalid": "not valid",
-		"declared_not_fetched": "not fetched", "declared_not_probed": "declared, and not contacted",
+		surface.Valid: "listed in full", surface.Truncated: "not listed in full",
+		surface.AuthRequired: "asks for authentication", surface.PaymentRequired: "asks for payment", surface.Forbidden: "refused this observer",
+		surface.NotDetected: "none detected", surface.NotFound: "not found", surface.Invalid: "not valid",
+		surface.NotFetched: "not fetched", surface.NotProbed: "declared, and not contacted",
 	}[status], "not observed from here")
 }
 

@@ -32,7 +32,11 @@ func Unrecorded(fsys fs.FS, l *ledger.Ledger) (warnings []string) {
 		case err != nil:
 			warnf("%v", err)
 		case standing.Kind() == "":
-			warnf(`%s has no receipt yet, so it has no passport; "passport run %[1]s%s" makes one`, slug, map[bool]string{true: " --allow-exec"}[len(s.Command) > 0])
+			command := "passport run " + slug
+			if len(s.Command) > 0 {
+				command += " --allow-exec"
+			}
+			warnf("%s has no receipt yet, so it has no passport; %q makes one", slug, command)
 		case standing.Kind() != s.Kind:
 			warnf("%s: kind: its receipts are of the kind %q, and that cannot change", content.SubjectFile(slug), standing.Kind())
 		case s.Kind == document.KindService && !reflect.DeepEqual(standing.Latest.Observed().Target, s.Observable().Target()):

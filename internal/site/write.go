@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/passport/passport/internal/atomicfile"
 	"github.com/passport/passport/internal/cache"
 	"github.com/passport/passport/internal/canon"
 	"github.com/passport/passport/internal/content"
@@ -28,7 +29,7 @@ func (s *Site) Write(out string, c *cache.Cache) (*Built, error) {
 	if err := checkReplaceable(out); err != nil {
 		return nil, err
 	}
-	aside := filepath.Join(filepath.Dir(out), ".passport-"+filepath.Base(out))
+	aside := filepath.Join(filepath.Dir(out), atomicfile.TempPrefix+filepath.Base(out))
 	fresh, old := aside+"-new", aside+"-old"
 	if err := os.RemoveAll(fresh); err != nil {
 		return nil, err

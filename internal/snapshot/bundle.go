@@ -38,19 +38,17 @@ type Reason struct {
 	Message string       `json:"message"`
 }
 
-// The paths of a subject's trust passport in a site.
-
 // BundleFile returns the path of the current bundle.
-func BundleFile(slug string) string { return "e/" + slug + "/bundle.json" }
+func BundleFile(slug string) string { return document.Dir(slug) + "bundle.json" }
 
 // CredentialFile returns the path of the current credential.
-func CredentialFile(slug string) string { return "e/" + slug + "/passport.vc.jwt" }
+func CredentialFile(slug string) string { return document.Dir(slug) + "passport.vc.jwt" }
 
 // File returns the permanent path of one snapshot's bundle.
-func File(slug, id string) string { return "e/" + slug + "/snapshots/" + id + ".json" }
+func File(slug, id string) string { return document.Dir(slug) + "snapshots/" + id + ".json" }
 
 // PageFile returns the path of the page that holds the outcome at an offset. Pages
 // are numbered from 1, and are those of the newest snapshot.
 func PageFile(slug string, offset int64) string {
-	return fmt.Sprintf("e/%s/proofs/%d.json", slug, offset/PageSize+1)
+	return fmt.Sprintf("%sproofs/%d.json", document.Dir(slug), offset/PageSize+1)
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/passport/passport/internal/canon"
+	"github.com/passport/passport/internal/document"
 	"github.com/passport/passport/internal/jws"
 	"github.com/passport/passport/internal/keyring"
 	"github.com/passport/passport/internal/receipt"
@@ -56,7 +57,7 @@ func (i Issue) Time() (time.Time, error) {
 // own canonical bytes are given too. Terms beyond the base context fall to its
 // vocabulary for issuers, so there is no further context to fetch.
 func CredentialOf(s *Snapshot, canonical []byte) ([]byte, error) {
-	passport := s.Issuer + "/e/" + s.Subject + "/"
+	passport := s.Issuer + "/" + document.Dir(s.Subject)
 	frame, err := canon.Marshal(map[string]any{
 		"@context":          []string{"https://www.w3.org/ns/credentials/v2", "https://www.w3.org/ns/credentials/undefined-terms/v2"},
 		"type":              []string{"VerifiableCredential", "TrustPassportCredential"},

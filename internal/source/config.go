@@ -142,7 +142,7 @@ func parseEntry(name string, raw json.RawMessage) Server {
 	for _, arg := range append([]string{e.Command}, e.Args...) {
 		s.Command = append(s.Command, portable(arg))
 	}
-	if len(e.Args) == 0 && !strings.ContainsAny(strings.SplitN(e.Command, " ", 2)[0], `/\`) && e.Command != "" {
+	if len(e.Args) == 0 && !strings.ContainsAny(strings.SplitN(e.Command, " ", 2)[0], `/\`) {
 		s.Command = strings.Fields(s.Command[0]) // some clients take a whole line
 	}
 	for variable, value := range e.Env {

@@ -16,6 +16,8 @@ func TestConfigsGiveSourcesWithoutSecrets(t *testing.T) {
 
 		`{"mcpServers": {"a": {"command": "npx", "args": ["mcp-remote", "https://h.example/?k=SECRET", "--header", "Authorization: Bearer SECRET", "--config", "{\"k\":\"SECRET\"}"]}}}`: `{"command":["npx","mcp-remote","https://h.example/?k=${A_K}","--header","Authorization: Bearer ${A_AUTHORIZATION}","--config","${A_ARG_6}"]}`,
 
+		`{"mcpServers": {"a": {"command": "npx", "args": ["git+https://h.example/r.git#v1.2", "--from=https://h.example/#subdirectory=a", "https://h.example/#token=SECRET"]}}}`: `{"command":["npx","git+https://h.example/r.git#v1.2","--from=https://h.example/#subdirectory=a","https://h.example/#token=${A_TOKEN}"]}`,
+
 		`{"mcpServers": {"a": {"command": "sh", "args": ["-c", "API_KEY=SECRET exec server --password SECRET2 -v"]}}}`: `{"command":["sh","-c","API_KEY=${A_API_KEY} exec server --password ${A_PASSWORD} -v"]}`,
 
 		`{"mcpServers": {"a": {"url": "https://u:SECRET@h.example/s/SECRET0123456789abcdef/mcp?key=SECRET#SECRET", "headers": {"Authorization": "Bearer SECRET", "X-Team": "SECRET"}}}}`: `{"url":"https://u:${A_PASSWORD}@h.example/s/${A_PATH}/mcp?key=${A_KEY}","type":"mcp","token_env":"A_TOKEN","headers":{"X-Team":"${A_X_TEAM}"}}`,

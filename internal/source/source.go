@@ -79,7 +79,7 @@ func (s *Source) Variables() (names []string) {
 
 // Check returns the first faulty key and its fault. No error repeats a value.
 func (s *Source) Check() (key string, err error) {
-	u, _ := parseTemplate(s.URL)
+	u := parseTemplate(s.URL)
 	switch isCommand := len(s.Command) > 0; {
 	case isCommand == (s.URL != ""):
 		return "url", errors.New("give either a URL or a command")
@@ -127,13 +127,13 @@ func (s *Source) CheckPublic() (key string, err error) {
 // HasCredentials reports whether the source sends a token, a password or a header
 // from a variable.
 func (s *Source) HasCredentials() bool {
-	u, _ := parseTemplate(s.URL)
+	u := parseTemplate(s.URL)
 	return s.TokenEnv != "" || u != nil && u.User != nil || slices.ContainsFunc(slices.Collect(maps.Values(s.Headers)), variable.MatchString)
 }
 
 var userinfo = regexp.MustCompile(`^([a-zA-Z][a-zA-Z0-9+.-]*://)([^/?#]*)@`)
 
-// Anonymous returns the source without those.
+// Anonymous returns the source without its token, its URL's user, and headers that use a variable.
 func (s Source) Anonymous() Source {
 	s.TokenEnv, s.Headers, s.URL = "", maps.Clone(s.Headers), userinfo.ReplaceAllString(s.URL, "$1")
 	maps.DeleteFunc(s.Headers, func(_, value string) bool { return variable.MatchString(value) })
@@ -143,12 +143,13 @@ func (s Source) Anonymous() Source {
 // standIn takes a variable's place in any part of a URL, the port included.
 const standIn = "60606"
 
-func parseTemplate(template string) (*url.URL, error) {
+// parseTemplate returns nil unless it is an HTTP or HTTPS URL.
+func parseTemplate(template string) *url.URL {
 	u, err := url.Parse(variable.ReplaceAllString(template, standIn))
 	if err != nil || u.Hostname() == "" || u.Scheme != "https" && u.Scheme != "http" {
-		return nil, errors.New("not a URL")
+		return nil
 	}
-	return u, nil
+	return u
 }
 
 // Target returns the source's public name. A URL's user and query are never part of it.
@@ -159,9 +160,9 @@ func (s Source) Target() surface.Target {
 	label, _, _ := strings.Cut(userinfo.ReplaceAllString(s.URL, "$1"), "?")
 	label, _, _ = strings.Cut(label, "#")
 	t := surface.Target{InputURL: label, Command: s.Command}
-	if u, err := parseTemplate(s.URL); err == nil && (!strings.Contains(u.Host, standIn) || strings.Contains(label, u.Host)) {
+	if u := parseTemplate(s.URL); u != nil && (!strings.Contains(u.Host, standIn) || strings.Contains(label, u.Host)) {
 		t.Scheme, t.Hostname, t.Origin = u.Scheme, strings.ToLower(u.Hostname()), u.Scheme+"://"+strings.ToLower(u.Host)
-		if t.EffectivePort, err = strconv.Atoi(u.Port()); err != nil {
+		if t.EffectivePort, _ = strconv.Atoi(u.Port()); u.Port() == "" {
 			t.EffectivePort = map[string]int{"http": 80, "https": 443}[u.Scheme]
 		}
 	}

@@ -126,6 +126,9 @@ func (w *withholder) argument(i int, previous, arg string) string {
 	switch {
 	case strings.HasPrefix(previous, "-") && !strings.Contains(previous, "=") && secretName.MatchString(previous) && !strings.HasPrefix(arg, "-"):
 		return w.take(previous, arg, what)
+	case anyURL.MatchString(arg) && strings.Contains(arg, "#"): // which a package manager reads, as in git+https://…#v1.2
+		address, fragment, _ := strings.Cut(arg, "#")
+		return w.url(address) + "#" + w.argument(i, "", fragment)
 	case anyURL.MatchString(arg):
 		return w.url(arg)
 	case match != nil && secretName.MatchString(match[1]):

@@ -59,7 +59,7 @@ func Define(key string, definition any) Capability {
 func listed(k Kind, raw json.RawMessage) Capability {
 	c := Capability{Kind: k.Name, Evidence: Declared, Definition: raw}
 	var members map[string]json.RawMessage
-	if canon.Split(raw, &members) != nil || canon.Extract(members[k.Key], &c.Key) != nil {
+	if canon.ExtractLoosely(raw, &members) != nil || canon.Extract(members[k.Key], &c.Key) != nil {
 		c.Key = ""
 	}
 	if canon.CheckDepth(raw, MaxDepth) != nil {

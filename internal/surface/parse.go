@@ -27,7 +27,7 @@ var ErrUnrecognized = errors.New(`want an observation that "passport inspect -o"
 // server's own replies: its initialize result with the merged lists beside it.
 func Parse(data []byte) (*Observation, error) {
 	var members map[string]json.RawMessage
-	if err := canon.Split(data, &members); err != nil {
+	if err := canon.ExtractLoosely(data, &members); err != nil {
 		return nil, err
 	}
 	if members["schemaVersion"] == nil {
@@ -163,7 +163,7 @@ func parseDump(members map[string]json.RawMessage) (*Observation, error) {
 			l.Status = Unsupported
 		case members[k.Member] == nil:
 			l.Status = NotAdvertised
-		case canon.Split(members[k.Member], &items) != nil:
+		case canon.ExtractLoosely(members[k.Member], &items) != nil:
 			return nil, fmt.Errorf("$.%s: want a list", k.Member)
 		case cursor != "" && cursor != "null":
 			l.Status, l.TruncatedReason = Incomplete, "page_limit"

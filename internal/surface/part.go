@@ -20,7 +20,7 @@ const (
 // ProtocolNames is all of them, in the order of an outline.
 var ProtocolNames = []string{A2A, ARD, MCP, ServerCard, OpenAPI, WebMCP}
 
-// The statuses of a part, besides those of [mcp.State].
+// The statuses of a part.
 const (
 	Valid              = "valid"
 	Truncated          = "truncated"    // some list is incomplete
@@ -32,14 +32,21 @@ const (
 	UnsupportedVersion = "unsupported_version"
 	NotFetched         = "declared_not_fetched"
 	NotProbed          = "declared_not_probed"
+	AuthRequired       = "auth_required"
+	Forbidden          = "forbidden"
+	PaymentRequired    = "payment_required"
+	NotMCP             = "not_mcp"
+	ProtocolError      = "protocol_error"
+	Blocked            = "blocked"
+	Unreachable        = "unreachable"
 )
 
 var (
-	walls = []string{"auth_required", "forbidden", "payment_required"}
+	walls = []string{AuthRequired, Forbidden, PaymentRequired}
 	// faults are the statuses that say more of the attempt than of the service.
-	faults = []string{"protocol_error", "blocked", "unreachable", Truncated, TooLarge}
+	faults = []string{ProtocolError, Blocked, Unreachable, Truncated, TooLarge}
 	// Failures are the statuses under which an endpoint gave nothing.
-	Failures = slices.Concat(walls, faults, []string{"not_mcp", UnsupportedVersion})
+	Failures = slices.Concat(walls, faults, []string{NotMCP, UnsupportedVersion})
 )
 
 // Open is the access of a part that was read.

@@ -103,9 +103,9 @@ func Visible(s string) string {
 	return b.String()
 }
 
-// Spelt is [Visible] for Markdown, whose lines and tabs it keeps, and in which angle
+// VisibleMarkdown is [Visible] for Markdown, whose lines and tabs it keeps, and in which angle
 // brackets would be taken for a tag.
-func Spelt(s string) string {
+func VisibleMarkdown(s string) string {
 	var b strings.Builder
 	for _, r := range s {
 		if r != '\n' && r != '\t' && Invisible(r) {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/passport/passport/internal/change"
 	"github.com/passport/passport/internal/format"
@@ -173,7 +172,7 @@ func modes(d format.Diff, name string, before, after any) {
 		switch covered := slices.ContainsFunc(format.Covering(fmt.Sprint(mode)), func(name string) bool { return offered[name] }); {
 		case !covered:
 			class, reason, message = change.Breaking, "MEDIA_TYPE_REMOVED", "it no longer has a media type"
-		case !offered[fmt.Sprint(mode)] && strings.HasSuffix(name, "utputModes") && class != change.Breaking:
+		case !offered[fmt.Sprint(mode)] && (name == "outputModes" || name == "defaultOutputModes") && class != change.Breaking:
 			class, reason, message = change.Indeterminate, "MEDIA_TYPE_WIDENED", "it may now answer in other media types"
 		}
 	}

@@ -105,7 +105,8 @@ func isEmpty(_, _ string, v any) bool {
 	return v == nil || slices.Contains([]string{`""`, "[]", "{}"}, shallow(v))
 }
 
-// These are required, or tell "unset" from their default.
+// kept lists the members that stay in the signed form even at their default value: they are
+// required, or tell "unset" from the default.
 var kept = strings.Fields(`.name .description .version .supportedInterfaces .capabilities .defaultInputModes .defaultOutputModes .skills .documentationUrl .iconUrl
 	skills.name skills.description skills.tags capabilities.streaming capabilities.pushNotifications capabilities.extendedAgentCard`)
 

@@ -49,7 +49,11 @@ func (Format) Compare(d format.Diff, old, current *surface.Section) {
 			Identity: func(key string) string { return template.ReplaceAllString(key, "{}") },
 			Hidden: func(side *surface.Section, key string) bool {
 				_, name, _ := strings.Cut(key, " ")
-				return map[bool]*document{true: c.old, false: c.current}[side == old].operations[kind+anyMethod+" "+name] != nil
+				doc := c.current
+				if side == old {
+					doc = c.old
+				}
+				return doc.operations[kind+anyMethod+" "+name] != nil
 			},
 		}, old, current)
 	}

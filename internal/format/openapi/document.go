@@ -78,8 +78,6 @@ func references(v any) (refs []string) {
 	return refs
 }
 
-var unescape = strings.NewReplacer("~1", "/", "~0", "~")
-
 // target returns what a reference leads to, or nil if that is not in the document.
 func (d *document) target(ref string) any {
 	if schema := format.As[object](d.anchored[ref]); schema != nil {
@@ -89,11 +87,7 @@ func (d *document) target(ref string) any {
 	if !local || base != "" && base != d.root["$self"] {
 		return nil
 	}
-	tokens := strings.Split(pointer, "/")
-	for i, token := range tokens {
-		tokens[i] = unescape.Replace(token)
-	}
-	v, _ := schematree.At(d.root, tokens...)
+	v, _ := schematree.AtPointer(d.root, "/"+pointer)
 	return v
 }
 

@@ -66,7 +66,7 @@ func (c *comparer) operation(d format.Diff, old, current surface.Capability) {
 		c.body(d, flow{"OPENAPI_REQUEST_SCHEMA_CHANGED", true, webhook}, a.members["requestBody"], b.members["requestBody"])
 		c.responses(d, flow{"OPENAPI_RESPONSE_SCHEMA_CHANGED", false, !webhook}, a.members["responses"], b.members["responses"])
 		payment(d, a.members, b.members, old.Inventory.Complete && current.Inventory.Complete)
-		c.same(a.security.Requirements, a.security.Requirements) // for the work
+		c.same(a.security.Requirements, a.security.Requirements) // only to charge their size to c.work
 		d.Security(a.security, b.security)
 	}
 	for _, ch := range (*d.Changes)[start:] {

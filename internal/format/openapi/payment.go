@@ -70,8 +70,10 @@ func summarize(info object) object {
 	for _, item := range append([]any{info}, format.As[[]any](info["offers"])...) {
 		offer := format.As[object](item)
 		var mode string
-		if amount, stated := offer["amount"]; stated {
-			mode = map[bool]string{true: "dynamic", false: "fixed"}[amount == nil]
+		if amount, stated := offer["amount"]; amount != nil {
+			mode = "fixed"
+		} else if stated {
+			mode = "dynamic"
 		}
 		add(offer["method"], offer["intent"], offer["currency"], mode)
 	}

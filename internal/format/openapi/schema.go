@@ -14,7 +14,12 @@ import (
 // Once a comparison has bundled maxBundled subschemas, each further pair may have leastBundled.
 const maxBundled, leastBundled = 1_000_000, 300
 
-func (f flow) omits() string { return map[bool]string{true: "readOnly", false: "writeOnly"}[f.request] }
+func (f flow) omits() string {
+	if f.request {
+		return "readOnly"
+	}
+	return "writeOnly"
+}
 
 // schema judges each distinct pair once, however many operations share it.
 func (c *comparer) schema(d format.Diff, f flow, path []string, before, after any) {

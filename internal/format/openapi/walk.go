@@ -75,7 +75,8 @@ func (d *document) translate() {
 			if bounds, known := integerBounds[format.As[string](s["format"])]; known && (s["type"] == "integer" || slices.Contains(format.As[[]any](s["type"]), "integer")) {
 				delete(s, "format")
 				for i, keyword := range []string{"minimum", "maximum"} {
-					if own := canon.Rat(string(format.As[json.Number](s[keyword]))); own == nil || own.Cmp(canon.Rat(string(bounds[i]))) == 2*i-1 {
+					looser := []int{-1, +1}[i] // how the schema's own bound then compares with the format's
+					if own := canon.Rat(string(format.As[json.Number](s[keyword]))); own == nil || own.Cmp(canon.Rat(string(bounds[i]))) == looser {
 						s[keyword] = bounds[i]
 					}
 				}

@@ -73,7 +73,10 @@ func (p *page) property(group []*html.Node) format.Object {
 	case k == "select":
 		for option := range first.Descendants() {
 			if v, given := attribute(option, "value"); option.Type == html.ElementNode && option.Data == "option" && !has(option, "disabled") {
-				choices[map[bool]string{true: v, false: words(option)}[given]] = words(option)
+				if !given {
+					v = words(option)
+				}
+				choices[v] = words(option)
 			}
 		}
 		return choice(choices, has(first, "multiple"))

@@ -1,61 +1,15 @@
 package registry
 
 import (
-	"cmp"
-	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/passport/passport/internal/content"
 	"github.com/passport/passport/internal/document"
 	"github.com/passport/passport/internal/problem"
 	"github.com/passport/passport/internal/site"
-	"github.com/passport/passport/internal/version"
-	"github.com/passport/passport/internal/workflow"
 )
-
-// A Job is one machine's share of a run.
-type Job struct {
-	Target string `json:"target"` // a shard as I/N, or a slug
-	Folder string `json:"folder"` // that "run --out" writes for it
-}
-
-// Jobs is a run divided up, as a workflow's matrices take it.
-type Jobs struct {
-	Shards   []Job `json:"shards"`
-	Commands []Job `json:"commands"`
-}
-
-// Plan gives each stdio subject a job of its own, and leaves out a shard with nothing to
-// observe. A subject whose files are faulty stays in its shard, which reports it.
-func (r *Registry) Plan() (*Jobs, error) {
-	const subjectsPerShard = 100
-	slugs, err := r.slugs(nil, Shard{})
-	if err != nil {
-		return nil, err
-	}
-	jobs := new(Jobs)
-	slugs = slices.DeleteFunc(slugs, func(slug string) bool {
-		s, err := content.ReadSettings(r.root.FS(), slug)
-		if err == nil && len(s.Command) > 0 {
-			jobs.Commands = append(jobs.Commands, Job{slug, Shard{Only: slug}.folder()})
-		}
-		return err == nil && (len(s.Command) > 0 || s.Kind == document.KindAgent)
-	})
-	if len(jobs.Commands) > content.MaxJobs {
-		return nil, problem.Usagef("there are %d stdio subjects, and a workflow's matrix takes %d", len(jobs.Commands), content.MaxJobs)
-	}
-	count := uint64(cmp.Or(r.Config.Observe.Shards, min(content.MaxJobs, 1+len(slugs)/subjectsPerShard)))
-	for i := range count {
-		if shard := (Shard{Index: i + 1, Count: count}); slices.ContainsFunc(slugs, shard.Has) {
-			jobs.Shards = append(jobs.Shards, Job{fmt.Sprintf("%d/%d", shard.Index, count), shard.folder()})
-		}
-	}
-	return jobs, nil
-}
 
 // A Proposal is a subject that has files and no receipt, for a reviewer to look at.
 type Proposal struct {
@@ -122,23 +76,4 @@ func cautions(s *content.Subject) (all []string) {
 		all = append(all, "it claims the owner "+s.Owner)
 	}
 	return all
-}
-
-// WriteWorkflows replaces the workflows with this release's, and commits them.
-func (r *Registry) WriteWorkflows(ctx context.Context) ([]string, error) {
-	names, err := r.writeWorkflows(ctx, true)
-	if err != nil {
-		return nil, err
-	}
-	return names, r.commit(ctx, "Write the workflows of passport "+version.Number, names...)
-}
-
-func (r *Registry) writeWorkflows(ctx context.Context, replace bool) (written []string, err error) {
-	files, err := workflow.Files(r.Config.Issuer, cmp.Or(r.repo.Branch(ctx), "main"))
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if replace || !r.exists(name) {
-			written, err = append(written, name), errors.Join(err, r.write(name, files[name]))
-		}
-	}
-	return written, err
 }

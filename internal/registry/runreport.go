@@ -21,8 +21,8 @@ const (
 	Unreached = "unreached"
 )
 
-// An Outcome is what a run did about one subject.
-type Outcome struct {
+// A RunReport is what a run did about one subject.
+type RunReport struct {
 	Subject string `json:"subject"`
 	Kind    string `json:"kind"`
 	Status  string `json:"status"`
@@ -47,9 +47,9 @@ type Outcome struct {
 	misconfigured bool
 }
 
-// outcome says what came of a task, before anything is signed.
-func (t *task) outcome() Outcome {
-	o := Outcome{Subject: t.Slug, Kind: t.Kind, Status: Skipped, noEvidence: t.noEvidence, misconfigured: t.misconfigured}
+// report says what came of a task, before anything is signed.
+func (t *task) report() RunReport {
+	o := RunReport{Subject: t.Slug, Kind: t.Kind, Status: Skipped, noEvidence: t.noEvidence, misconfigured: t.misconfigured}
 	switch {
 	case t.untried, t.failure != nil && mcp.StateOf(t.failure) == mcp.Blocked:
 		o.Status = NotTried
@@ -75,36 +75,36 @@ func (t *task) outcome() Outcome {
 	return o
 }
 
-func (o Outcome) recorded() bool {
+func (o RunReport) recorded() bool {
 	return o.Status == Examined || o.ManifestRecorded || o.ReceiptID != ""
 }
 
-func (o Outcome) rejected() bool {
+func (o RunReport) rejected() bool {
 	return slices.ContainsFunc(o.Results, func(r Result) bool { return r.Tier == receipt.Optional(engine.Rejected) })
 }
 
-// Outcomes is the outcome of a run.
-type Outcomes []Outcome
+// RunReports is the outcome of a run.
+type RunReports []RunReport
 
 // Err returns the run's verdict. A recorded result is a success whatever it
 // says, unless strict is set.
-func (all Outcomes) Err(strict bool) error {
-	some := func(match func(Outcome) bool) bool { return slices.ContainsFunc(all, match) }
-	was := func(status string) bool { return some(func(o Outcome) bool { return o.Status == status }) }
+func (all RunReports) Err(strict bool) error {
+	some := func(match func(RunReport) bool) bool { return slices.ContainsFunc(all, match) }
+	was := func(status string) bool { return some(func(o RunReport) bool { return o.Status == status }) }
 	switch reached := was(Examined) || was(Observed); {
-	case some(func(o Outcome) bool { return o.misconfigured }):
+	case some(func(o RunReport) bool { return o.misconfigured }):
 		return problem.Usagef("a subject's files are faulty; the others were run")
-	case strict && some(Outcome.rejected):
+	case strict && some(RunReport.rejected):
 		return problem.Invalidf("an engine is REJECTED")
-	case strict && some(func(o Outcome) bool { return o.Comparison != nil && o.Comparison.Highest == change.Breaking }):
+	case strict && some(func(o RunReport) bool { return o.Comparison != nil && o.Comparison.Highest == change.Breaking }):
 		return problem.Invalidf("a service has a breaking change")
 	case strict && was(Unreached):
 		return problem.Invalidf("a subject was not reached")
 	case !reached && was(Unreached):
 		return problem.Unknownf("no subject was reached")
-	case !reached && !some(Outcome.recorded) && some(func(o Outcome) bool { return o.noEvidence }):
+	case !reached && !some(RunReport.recorded) && some(func(o RunReport) bool { return o.noEvidence }):
 		return problem.Unknownf("there was no evidence to sign")
-	case !reached && !some(Outcome.recorded) && was(NotTried):
+	case !reached && !some(RunReport.recorded) && was(NotTried):
 		return problem.Usagef("no subject was tried")
 	case strict && was(NotTried):
 		return problem.Invalidf("a subject was not tried")

@@ -15,8 +15,8 @@ import (
 	"github.com/passport/passport/internal/text"
 )
 
-// An Addition is an engine to register.
-type Addition struct {
+// EngineOptions says which engine to register, and how.
+type EngineOptions struct {
 	ManifestFile          string
 	EndpointEnv, TokenEnv string // empty for the usual names
 	AllowPrivate          bool
@@ -24,9 +24,9 @@ type Addition struct {
 	Replace bool
 }
 
-// Add registers an engine and commits its files. It needs no key: nothing is
+// AddEngine registers an engine and commits its files. It needs no key: nothing is
 // claimed about the engine until a run records it.
-func (r *Registry) Add(ctx context.Context, a Addition) (*content.Subject, error) {
+func (r *Registry) AddEngine(ctx context.Context, a EngineOptions) (*content.Subject, error) {
 	if err := source.CheckEnv(a.EndpointEnv); err != nil {
 		return nil, problem.Usagef("--endpoint-env: %w", err)
 	}
@@ -65,7 +65,7 @@ func (r *Registry) Add(ctx context.Context, a Addition) (*content.Subject, error
 }
 
 // settingsFor keeps the settings of a registered engine that a does not change.
-func (r *Registry) settingsFor(m *engine.Manifest, a Addition) (*content.Subject, error) {
+func (r *Registry) settingsFor(m *engine.Manifest, a EngineOptions) (*content.Subject, error) {
 	slug := m.Engine.Slug
 	if r.Ledger.Withdrawn(slug) {
 		return nil, errWithdrawn(slug)
