@@ -36,7 +36,8 @@ func (r *Repo) move(ctx context.Context, branch, to string) error {
 	return os.RemoveAll(name)
 }
 
-// undoMove puts back what an unfinished checkout changed, unless the branch has moved since.
+// undoMove puts back what an unfinished checkout changed, unless the branch has moved since
+// or the user has begun a merge, which brings in the same files.
 func (r *Repo) undoMove(ctx context.Context, gitDir string) error {
 	name := filepath.Join(gitDir, moving)
 	note, err := os.ReadFile(name)
@@ -45,7 +46,7 @@ func (r *Repo) undoMove(ctx context.Context, gitDir string) error {
 	} else if err != nil {
 		return err
 	}
-	if from, to, _ := strings.Cut(string(note), " "); from == r.Head(ctx) && len(to) == len(from) && r.resolve(ctx, to) == to {
+	if from, to, _ := strings.Cut(string(note), " "); from == r.Head(ctx) && len(to) == len(from) && r.resolve(ctx, to) == to && r.Unfinished(ctx) == "" {
 		if err := r.restore(ctx, to); err != nil {
 			return err
 		}
@@ -53,8 +54,8 @@ func (r *Repo) undoMove(ctx context.Context, gitDir string) error {
 	return os.Remove(name)
 }
 
-// restore returns to HEAD each file that is missing, or is all or the start of a commit's.
-// Any other is the user's work.
+// restore returns to HEAD each file that is missing, or is a commit's: all of it, or the
+// whole blocks that a full disk took. Any other is the user's work.
 func (r *Repo) restore(ctx context.Context, commit string) error {
 	changes, err := r.deltas(ctx, "HEAD", commit)
 	if err != nil {
@@ -69,11 +70,13 @@ func (r *Repo) restore(ctx context.Context, commit string) error {
 		return err
 	}
 	defer root.Close()
+	const block = 512
 	var added, others []byte
 	for i, c := range changes {
 		have, err := text.ReadRaw(root.FS(), c.Path, len(contents[i]))
 		switch {
 		case err != nil && !errors.Is(err, fs.ErrNotExist), !strings.HasPrefix(contents[i], string(have)):
+		case len(have) < len(contents[i]) && len(have)%block != 0:
 		case c.Kind != Added:
 			others = append(others, c.Path+"\x00"...)
 		default:
