@@ -14,25 +14,39 @@ import (
 	"path/filepath"
 
 	"github.com/passport/passport/internal/canon"
+	"github.com/passport/passport/internal/version"
 )
 
 // A Cache is one registry's, and holds a few named parts. A nil one holds nothing.
-type Cache struct {
-	dir     string
-	program string
+type Cache struct{ dir string }
+
+// program tells this build from another, which may have other rules whatever its version
+// says. It is taken at the start, since an upgrade may replace the file of a running server.
+var program = identify()
+
+func identify() string {
+	self, _ := os.Executable() // without it, Stat fails
+	info, err := os.Stat(self)
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprint(version.Number, " ", info.Size(), info.ModTime().UnixNano())
 }
 
 // Open returns the cache of the registry in a folder, or nil if the user has no cache folder.
 func Open(registry string) *Cache {
-	dir, err1 := os.UserCacheDir()
-	self, err2 := os.Executable()
-	info, err3 := os.Stat(self)
-	if errors.Join(err1, err2, err3) != nil {
+	dir, err := os.UserCacheDir()
+	if err != nil || program == "" {
 		return nil
 	}
-	// Another build of the program may have other rules, whatever its version says.
-	program := fmt.Sprint(info.Size(), info.ModTime().UnixNano())
-	return &Cache{filepath.Join(dir, "passport", canon.Hash([]byte(registry))[:32]), program}
+	return &Cache{filepath.Join(dir, "passport", canon.Hash([]byte(registry))[:32])}
+}
+
+// Clear removes every part.
+func (c *Cache) Clear() {
+	if c != nil {
+		_ = os.RemoveAll(c.dir)
+	}
 }
 
 const bufferSize = 1 << 16
@@ -49,7 +63,7 @@ func (c *Cache) Read(part, basis string, decode func(*bufio.Reader) error) bool 
 	}
 	defer f.Close()
 	framed, err := gzip.NewReader(bufio.NewReaderSize(f, bufferSize))
-	if err != nil || framed.Comment != c.label(basis) {
+	if err != nil || framed.Comment != label(basis) {
 		return false
 	}
 	r := bufio.NewReaderSize(framed, bufferSize)
@@ -72,18 +86,10 @@ func (c *Cache) Write(part, basis string, encode func(io.Writer) error) {
 	}
 	defer f.Close()
 	framed, _ := gzip.NewWriterLevel(f, gzip.NoCompression) // the level is valid
-	framed.Comment = c.label(basis)
+	framed.Comment = label(basis)
 	if w := bufio.NewWriterSize(framed, bufferSize); encode(w) == nil && w.Flush() == nil {
 		_ = framed.Close()
 	}
 }
 
-func (c *Cache) label(basis string) string { return canon.Hash([]byte(c.program + "\n" + basis)) }
-
-// Holds reports whether the last call of [Cache.Note] on a part was with this fact.
-func (c *Cache) Holds(part, fact string) bool {
-	return c.Read(part, fact, func(*bufio.Reader) error { return nil })
-}
-
-// Note replaces a part with one fact.
-func (c *Cache) Note(part, fact string) { c.Write(part, fact, func(io.Writer) error { return nil }) }
+func label(basis string) string { return canon.Hash([]byte(program + "\n" + basis)) }

@@ -12,8 +12,8 @@ import (
 )
 
 // A run is sealed observations that repeat an entry, each following the one before with
-// no other receipt of the subject between. They change nothing that a log says, so they
-// are folded into that entry, in a twentieth of the memory. The last of a series is
+// no other receipt of the subject between, and dated no earlier. They change nothing that a
+// log says, so they are folded into that entry, in a twentieth of the memory. The last of a series is
 // always an entry of its own: the newest, and what the next change is compared with.
 type run struct {
 	form    *receipt.Form
@@ -178,12 +178,12 @@ func (open folder) fold(ld *loader, f ReceiptFile) bool {
 		}
 		open[leaf.Subject] = head
 	}
-	n, last := len(head.repeats), head.Index
+	n, last, lastTime := len(head.repeats), head.Index, head.Time
 	if n > 0 {
-		last = head.repeats[n-1].index
+		last, lastTime = head.repeats[n-1].index, head.repeats[n-1].Time
 	}
 	r, ok := head.form.Match(f.Data, head.link(n))
-	if !ok || r.ID != leaf.Receipt || index <= last || f.Place.Belongs(f.Name, head.form.Outline(&r)) != nil {
+	if !ok || r.ID != leaf.Receipt || index <= last || r.Time().Before(lastTime()) || f.Place.Belongs(f.Name, head.form.Outline(&r)) != nil {
 		return false
 	}
 	head.repeats = append(head.repeats, repeat{r, index, f.Place})

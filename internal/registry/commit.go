@@ -8,13 +8,26 @@ import (
 	"strings"
 
 	"github.com/passport/passport/internal/atomicfile"
-	"github.com/passport/passport/internal/disk"
 	"github.com/passport/passport/internal/git"
 	"github.com/passport/passport/internal/keyring"
 	"github.com/passport/passport/internal/problem"
 	"github.com/passport/passport/internal/store"
 	"github.com/passport/passport/internal/text"
 )
+
+// checkWorkTree refuses to build on evidence that differs from what was
+// committed. Without its newest files a log still verifies, and sealing it
+// again would sign a fork.
+func (r *Registry) checkWorkTree(changes []git.Change) error {
+	r.tidy = len(changes) == 0 && len(r.Ledger.Leftovers) == 0
+	for _, c := range changes {
+		if c.Kind != git.Added && store.Permanent(c.Path, r.Ledger.Withdrawn) {
+			return problem.Invalidf("%s was %s since it was committed", text.Visible(c.Path), c.Kind).
+				Hintf(`evidence is never edited: "git checkout HEAD -- %s" puts it back`, store.Dir)
+		}
+	}
+	return nil
+}
 
 // commit verifies the log as it now is, and commits whatever of it git lacks,
 // including what an interrupted command left. Other files are committed only
@@ -65,13 +78,9 @@ func (r *Registry) commitWritten(ctx context.Context, message string) error {
 	}
 	var changes []git.Change
 	for _, name := range r.writer.Written {
-		changes, r.sum = append(changes, git.Change{Path: name, Kind: git.Added}), r.sum+disk.StampOf(r.root, name)
+		changes = append(changes, git.Change{Path: name, Kind: git.Added})
 	}
-	if err := r.commitChanges(ctx, message, changes); err != nil || len(changes) == 0 {
-		return err
-	}
-	r.cache.Note(tidyPart, r.workTreeState(ctx))
-	return nil
+	return r.commitChanges(ctx, message, changes)
 }
 
 const pickUpMessage = "Commit evidence left by an interrupted command"

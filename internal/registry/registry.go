@@ -9,12 +9,14 @@
 package registry
 
 import (
+	"cmp"
 	"context"
 	"os"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/passport/passport/internal/cache"
 	"github.com/passport/passport/internal/content"
-	"github.com/passport/passport/internal/disk"
 	"github.com/passport/passport/internal/git"
 	"github.com/passport/passport/internal/ledger"
 	"github.com/passport/passport/internal/lock"
@@ -51,9 +53,8 @@ type Registry struct {
 	repo           *git.Repo // nil in an exported copy
 	cache          *cache.Cache
 	access         Access
-	sum            disk.Stamp // see [store.Loaded]
-	tidy           bool       // git has all the evidence, but for what writer has written
-	release, leave func()     // the registry's lock, and git
+	tidy           bool   // git has all the evidence, but for what writer has written
+	release, leave func() // the registry's lock, and git
 	key            *secret.Key
 	writer         *store.Writer
 	holders        map[string]string // by key id, the agent; nil until it is needed
@@ -80,8 +81,16 @@ func Open(ctx context.Context, dir string, access Access, opts Options) (*Regist
 	if err != nil {
 		return nil, err
 	}
-	if err = r.load(); err == nil && access == Write {
-		err = r.checkWorkTree(ctx)
+	var status errgroup.Group
+	var changes []git.Change
+	if access == Write {
+		status.Go(func() (err error) {
+			changes, err = r.repo.Uncommitted(ctx, store.Dir, store.JWKSFile)
+			return err
+		})
+	}
+	if err = cmp.Or(r.load(), status.Wait()); err == nil && access == Write {
+		err = r.checkWorkTree(changes)
 	}
 	if err != nil {
 		r.Close()
@@ -135,7 +144,6 @@ func (r *Registry) load() error {
 		l.Remember()
 	}
 	r.use(config, l.Ledger)
-	r.sum = l.Sum
 	return config.CheckIssuer(l.Issuer)
 }
 

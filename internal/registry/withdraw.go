@@ -91,6 +91,9 @@ func unneeded(hashes []string, entries []*ledger.Entry) []string {
 // removeWithdrawn deletes the evidence that tombstones excuse, whether this
 // command wrote them, an interrupted one did, or another clone.
 func (r *Registry) removeWithdrawn() (err error) {
+	if len(r.Ledger.Leftovers) > 0 {
+		r.cache.Clear() // which has copies of them
+	}
 	hashes := ownObjects(r.Ledger.Leftovers)
 	var folders []string
 	for _, e := range r.Ledger.Entries {

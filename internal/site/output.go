@@ -39,6 +39,7 @@ type folder struct {
 	dir    string
 	old    *os.Root // nil if there is nothing to reuse
 	before map[string]madeFile
+	perm   fs.FileMode // of a new file
 
 	mu   sync.Mutex
 	made map[string]madeFile
@@ -50,8 +51,12 @@ type madeFile struct {
 
 func newFolder(dir, old string, c *cache.Cache) *folder {
 	f := &folder{dir: dir, made: map[string]madeFile{}}
-	if c.Read(cachePart, "", func(r *bufio.Reader) error { return gob.NewDecoder(r).Decode(&f.before) }) {
-		f.old, _ = os.OpenRoot(old) // there may be none
+	if !c.Read(cachePart, "", func(r *bufio.Reader) error { return gob.NewDecoder(r).Decode(&f.before) }) || os.MkdirAll(dir, 0o755) != nil {
+		return f
+	}
+	if info, err := os.Stat(dir); err == nil {
+		f.perm = info.Mode() & 0o644 // as the umask has it
+		f.old, _ = os.OpenRoot(old)  // there may be none
 	}
 	return f
 }
@@ -93,7 +98,7 @@ func (f *folder) reuse(name string, from basis) (hash string, size int64, ok boo
 		return "", 0, false
 	}
 	old := filepath.Join(f.old.Name(), filepath.FromSlash(name))
-	if size, ok = hasHash(f.old, name, m.Hash); !ok || f.create(name, func(file string) error { return os.Link(old, file) }) != nil {
+	if size, ok = f.isIntact(name, m.Hash); !ok || f.create(name, func(file string) error { return os.Link(old, file) }) != nil {
 		return "", 0, false
 	}
 	f.note(name, m)
@@ -102,19 +107,19 @@ func (f *folder) reuse(name string, from basis) (hash string, size int64, ok boo
 
 var copyBuffers = sync.Pool{New: func() any { return new([32 << 10]byte) }}
 
-// hasHash reports whether a file is a regular one, and no link, with some content.
-func hasHash(root *os.Root, name, hash string) (size int64, ok bool) {
-	f, err := disk.FS(root).Open(name)
+// isIntact reports whether a file of the old site is as a build would write it.
+func (f *folder) isIntact(name, hash string) (size int64, ok bool) {
+	file, err := disk.FS(f.old).Open(name)
 	if err != nil {
 		return 0, false
 	}
-	defer f.Close()
-	info, err := os.Lstat(filepath.Join(root.Name(), filepath.FromSlash(name)))
-	if err != nil || !info.Mode().IsRegular() || info.Size() > maxStaticSize {
+	defer file.Close()
+	info, err := os.Lstat(filepath.Join(f.old.Name(), filepath.FromSlash(name)))
+	if err != nil || !info.Mode().IsRegular() || info.Mode()&0o755 != f.perm || info.Size() > maxStaticSize {
 		return 0, false
 	}
 	h, buffer := sha256.New(), copyBuffers.Get().(*[32 << 10]byte)
 	defer copyBuffers.Put(buffer)
-	size, err = io.CopyBuffer(h, io.LimitReader(f, info.Size()), buffer[:])
+	size, err = io.CopyBuffer(h, io.LimitReader(file, info.Size()), buffer[:])
 	return size, err == nil && hex.EncodeToString(h.Sum(nil)) == hash
 }

@@ -26,12 +26,9 @@ var worthCaching = 256
 // anchorWeight is how many receipts take as long to check as one anchor.
 const anchorWeight = 32
 
-// Loaded is a verified log, and the state of its files.
+// Loaded is a verified log, and the state of its files before any was read.
 type Loaded struct {
 	*ledger.Ledger
-	// Sum is that of the stamps of the files under receipts/, as they were before any was read.
-	Sum disk.Stamp
-
 	root   *os.Root
 	cache  *cache.Cache
 	basis  string
@@ -69,9 +66,6 @@ func LoadCached(root *os.Root, c *cache.Cache) (*Loaded, error) {
 		if l.Ledger, err = sound(Check(fsys, trusted)); err != nil {
 			return nil, err
 		}
-	}
-	for _, stamp := range s.stamps {
-		l.Sum += stamp
 	}
 	l.survey, s.listed = s, nil
 	return l, nil
