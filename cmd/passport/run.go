@@ -107,7 +107,7 @@ func warnUnobserved(reports registry.RunReports) {
 
 func printReports(reports registry.RunReports, out string) {
 	if len(reports) == 0 {
-		sayf(`There are no subjects to run; "passport add" registers one.`)
+		sayf(`There are no subjects to run, or none in this shard; "passport add" registers one.`)
 	}
 	for _, o := range reports {
 		switch {

@@ -53,6 +53,9 @@ func list(fsys fs.FS, dir, ext string) ([]string, error) {
 	var names []string
 	for _, e := range entries {
 		name, matches := strings.CutSuffix(e.Name(), ext)
+		if !matches && e.Name()[0] != '.' && strings.HasSuffix(asMeant(e.Name()), ext) {
+			return nil, errMisnamed(dir, e.Name())
+		}
 		if !matches || strings.HasPrefix(e.Name(), ".") || ext == "" && e.Type().IsRegular() {
 			continue
 		}
@@ -66,6 +69,24 @@ func list(fsys fs.FS, dir, ext string) ([]string, error) {
 		names = append(names, name)
 	}
 	return names, nil
+}
+
+// asMeant undoes what Notepad and a file system that ignores case let pass.
+func asMeant(name string) string { return strings.TrimSuffix(strings.ToLower(name), ".txt") }
+
+func errMisnamed(dir, name string) error {
+	return problem.Usagef("%s is not read under that name; rename it to %s", text.Visible(path.Join(dir, name)), text.Visible(asMeant(name)))
+}
+
+// CheckAbout fails if a subject has prose under nearly the right name.
+func CheckAbout(fsys fs.FS, slug string) error {
+	entries, _ := fs.ReadDir(fsys, SubjectDir(slug)) // reading its settings says why
+	for _, e := range entries {
+		if want := path.Base(AboutFile(slug)); e.Name() != want && asMeant(e.Name()) == want {
+			return errMisnamed(SubjectDir(slug), e.Name())
+		}
+	}
+	return nil
 }
 
 func fieldError(name, field string, err error) error {

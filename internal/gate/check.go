@@ -52,6 +52,8 @@ func (l *Lockfile) Check(ctx context.Context, p *Policy, opts Options) (*Result,
 	for i, w := range p.Waivers {
 		if w.lastDay < now.UTC().Format(time.DateOnly) {
 			r.Warnings = append(r.Warnings, fmt.Sprintf("waiver %d expired on %s", i+1, w.lastDay))
+		} else {
+			r.warnUnmatched(fmt.Sprint("waiver ", i+1), Match{Server: w.Server}) // its entity may be gone
 		}
 	}
 	for i, rule := range p.Rules {

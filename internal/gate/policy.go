@@ -1,12 +1,12 @@
 package gate
 
 import (
+	_ "embed"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -98,10 +98,20 @@ func (l *Lockfile) ReadPolicy(file, failOn string) (*Policy, error) {
 	return p, nil
 }
 
-var codeForm = regexp.MustCompile(`^[A-Z0-9_]*$`)
+// codes has every code and reason, one on each line. A rule under a misspelt one would
+// match nothing, and so let pass what it was written to stop.
+//
+//go:embed codes.txt
+var codes string
+
+func (m Match) checkCode() error {
+	if m.Code != "" && !slices.Contains(strings.Fields(codes), m.Code) {
+		return fmt.Errorf("no change has the code or reason %s; want one as a check prints it, such as CAPABILITY_REMOVED", text.Quote(m.Code))
+	}
+	return nil
+}
 
 func (p *Policy) check() (key string, err error) {
-	errCode := errors.New("want a code as a check prints it, such as CAPABILITY_REMOVED")
 	if p.threshold, err = ParseThreshold(p.FailOn); err != nil {
 		return "fail_on", err
 	}
@@ -109,8 +119,8 @@ func (p *Policy) check() (key string, err error) {
 		r, key := &p.Rules[i], fmt.Sprintf("rule %d: ", i+1)
 		if r.threshold, err = ParseThreshold(r.FailOn); err != nil {
 			return key + "fail_on", err
-		} else if !codeForm.MatchString(r.Code) {
-			return key + "code", errCode
+		} else if err := r.checkCode(); err != nil {
+			return key + "code", err
 		}
 	}
 	for i := range p.Waivers {
@@ -121,8 +131,8 @@ func (p *Policy) check() (key string, err error) {
 			return key + "expires", errors.New("give its last day, such as 2027-01-31")
 		case strings.TrimSpace(w.Reason) == "":
 			return key + "reason", errors.New("say why the change is accepted")
-		case !codeForm.MatchString(w.Code):
-			return key + "code", errCode
+		case w.checkCode() != nil:
+			return key + "code", w.checkCode()
 		case w.Match == Match{}:
 			return key + "code", errors.New("name a server, a code or an entity")
 		}

@@ -115,6 +115,9 @@ func (r *Registry) writeService(subject string, src source.Source, opts ServiceO
 			return nil, err
 		}
 	}
+	if src.Target().Scheme == "http" && !src.AllowPrivate {
+		r.Warnf("%s is not at an HTTPS address, so a run needs --allow-private; --replace --allow-private here stores that", subject)
+	}
 	observable := s.Observable()
 	return &Registered{Subject: subject, Variables: observable.Variables(), NeedsExec: len(src.Command) > 0, Anonymous: src.HasCredentials() && !opts.PublishAuthenticated}, nil
 }

@@ -121,10 +121,12 @@ func (r *Registry) Build(ctx context.Context, out string) (*site.Built, error) {
 
 func (r *Registry) warnUncommitted(ctx context.Context, paths ...string) {
 	changes, _ := r.repo.Uncommitted(ctx, paths...) // only a warning depends on it
-	for _, c := range changes {
-		if !store.Within(c.Path, store.Dir) && filepath.Base(c.Path)[0] != '.' {
-			r.Warnf("%s has uncommitted changes, which other clones will not see", text.Visible(c.Path))
-			return
-		}
+	changes = git.Select(changes, func(c git.Change) bool { return !store.Within(c.Path, store.Dir) && filepath.Base(c.Path)[0] != '.' })
+	const most = 5
+	for _, c := range changes[:min(most, len(changes))] {
+		r.Warnf("%s has uncommitted changes, which other clones will not see", text.Visible(c.Path))
+	}
+	if len(changes) > most {
+		r.Warnf("so do %d more files", len(changes)-most)
 	}
 }

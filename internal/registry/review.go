@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -42,7 +43,7 @@ func (r *Registry) Review() (proposals []Proposal, err error) {
 
 func (r *Registry) reviewSubject(slug string) (*content.Subject, error) {
 	s, err := content.ReadSubject(r.root.FS(), slug)
-	switch {
+	switch err = cmp.Or(err, content.CheckAbout(r.root.FS(), slug)); {
 	case r.Ledger.Withdrawn(slug):
 		return nil, errWithdrawn(slug)
 	case err != nil:

@@ -36,6 +36,8 @@ func Read(fsys fs.FS, name string, v any, keys ...string) error {
 		e := problem.Usagef("%s: %s", name, text.Visible(strings.TrimPrefix(err.Error(), "toml: ")))
 		if strings.Contains(err.Error(), "map[string]any; destination has type slice") {
 			return e.Hintf("a table that may repeat has double brackets, as in [[name]]")
+		} else if strings.Contains(err.Error(), "destination has type string") {
+			return e.Hintf("put the value in quotes")
 		}
 		return e
 	}

@@ -27,6 +27,9 @@ func Unrecorded(fsys fs.FS, l *ledger.Ledger) (warnings []string) {
 			warnf(`%s was withdrawn; "passport withdraw %[1]s" removes %s`, slug, content.SubjectDir(slug))
 			continue
 		}
+		if err := content.CheckAbout(fsys, slug); err != nil {
+			warnf("%v", err)
+		}
 		standing := l.Standing(slug)
 		switch s, err := content.ReadSubject(fsys, slug); {
 		case err != nil:

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"regexp"
 	"slices"
@@ -64,8 +65,7 @@ func ParseConfig(data []byte, allowLiteral bool) (servers []Server, err error) {
 		return nil, errors.New("more than 100,000 lists and objects; copy the servers to a file of their own")
 	}
 	if data, err = hujson.Standardize(append(bytes.Clone(data), '\n')); err != nil {
-		// Its own message can quote the file.
-		return nil, fmt.Errorf("not valid JSON: %s", regexp.MustCompile(`line \d+, column \d+`).FindString(err.Error()))
+		return nil, errSyntax(err)
 	}
 	var file struct {
 		MCPServers map[string]json.RawMessage `json:"mcpServers"`
@@ -98,6 +98,24 @@ func ParseConfig(data []byte, allowLiteral bool) (servers []Server, err error) {
 	return servers, nil
 }
 
+// syntaxError is as much of the parser's message as cannot hold a secret. The rest may quote the file.
+var syntaxError = regexp.MustCompile(`(line \d+, column \d+): (?:parsing [a-z ]+: )?(invalid character '.{1,10}'|invalid literal: "?|unexpected EOF)?`)
+
+func errSyntax(err error) error {
+	switch found := syntaxError.FindStringSubmatch(err.Error()); {
+	case found == nil:
+		return errors.New("not valid JSON")
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return errors.New("not valid JSON: it is empty, or ends before a bracket or a quote is closed")
+	case strings.HasSuffix(found[2], `"`):
+		return fmt.Errorf(`not valid JSON: %s: a string has a line break or a lone backslash; write \\ for one`, found[1])
+	case strings.HasPrefix(found[2], "invalid character"):
+		return fmt.Errorf("not valid JSON: %s: %s; a comma may be missing, or a quote curly", found[1], text.Visible(found[2]))
+	default:
+		return fmt.Errorf("not valid JSON: %s: text must be in straight double quotes", found[1])
+	}
+}
+
 var editorVariable = regexp.MustCompile(`\$\{(env:|input:|workspaceFolder\b|userHome\b|pathSeparator\b|/)([^}]*)\}`)
 
 // portable rewrites the variables of VS Code and its kin as ours.
@@ -127,6 +145,9 @@ func parseEntry(name string, raw json.RawMessage) Server {
 		if members[slip[0]] != nil {
 			return Server{Name: name, Skipped: fmt.Sprintf("it has the key %q; clients read %q", slip[0], slip[1])}
 		}
+	}
+	if members["envFile"] != nil {
+		return Server{Name: name, Skipped: `its "envFile" is not read; list those variables under "env", as "NAME": "${NAME}"`}
 	}
 	if e.Command+e.URL+e.ServerURL+e.HTTPURL == "" {
 		return Server{Name: name, Skipped: `it has neither "url" nor "command"`}

@@ -64,3 +64,14 @@ func TestLiteralSecretsAreRefusedWithoutBeingRepeated(t *testing.T) {
 		}
 	}
 }
+
+func TestBrokenConfigsNameTheCauseAndNoSecret(t *testing.T) {
+	for config, want := range map[string]string{
+		``: "it is empty", `{"a": "SECRET"`: "ends before", `{"a": "C:\SECRET"}`: "backslash", `{"a": 1 "SECRET": 2}`: "a comma may be missing",
+		`{"a": “SECRET”}`: "quote", `{"a": SECRET}`: "straight double quotes",
+	} {
+		if _, err := source.ParseConfig([]byte(config), false); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "SECRET") {
+			t.Errorf("%s gives %v", config, err)
+		}
+	}
+}
