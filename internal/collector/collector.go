@@ -10,7 +10,7 @@ import (
 )
 
 // slack is how much garbage may gather between two collections, unless 30% of the live heap is more.
-const slack = 130 << 20
+const slack = 112 << 20
 
 func init() {
 	if os.Getenv("GOGC") == "" {
