@@ -33,6 +33,7 @@ type Loaded struct {
 	cache  *cache.Cache
 	basis  string
 	survey *survey
+	stale  bool // there is a cache, and it did not do
 }
 
 // LoadCached is [Load], but reads only the files that have come since the cache was written.
@@ -62,7 +63,7 @@ func LoadCached(root *os.Root, c *cache.Cache) (*Loaded, error) {
 		l.Ledger, _ = sound(resume(fsys, s.listed, past, trusted))
 	}
 	if l.Ledger == nil {
-		s.found = 0
+		s.found, l.stale = 0, whole
 		if l.Ledger, err = sound(Check(fsys, trusted)); err != nil {
 			return nil, err
 		}
@@ -93,11 +94,13 @@ func resume(fsys fs.FS, listed map[string][]fs.DirEntry, past *ledger.Past, root
 	return src.check(func(src ledger.Source) (*ledger.Ledger, ledger.Faults, error) { return ledger.Resume(past, src, root) })
 }
 
-// Remember writes the cache, if that is worth while. The ledger is as it was loaded, and its
+// Remember brings the cache up to date, if that is worth while. The ledger is as it was loaded, and its
 // caller has held the registry's lock since before then.
 func (l *Loaded) Remember() {
 	s := l.survey
-	l.survey = nil
+	if l.survey = nil; l.stale {
+		l.cache.Clear() // it may have what another clone has withdrawn
+	}
 	unsealed := map[disk.Stamp]bool{} // which are read every time, so that they fold once sealed
 	for _, e := range l.Entries[len(l.Entries)-int(l.Unsealed()):] {
 		if e.Type == receipt.TypeTombstone {

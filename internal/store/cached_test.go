@@ -20,6 +20,7 @@ import (
 	"github.com/passport/passport/internal/fixture/frozen"
 	"github.com/passport/passport/internal/fixture/testreg"
 	"github.com/passport/passport/internal/ledger"
+	"github.com/passport/passport/internal/receipt"
 	"github.com/passport/passport/internal/registry"
 	"github.com/passport/passport/internal/site"
 	"github.com/passport/passport/internal/store"
@@ -72,6 +73,17 @@ func TestACacheChangesNoByte(t *testing.T) {
 		r.ObserveAt("notes", server.URL)
 	}
 	anchor := func() { r.Do(func(open *registry.Registry) (any, error) { return open.Anchor(t.Context()) }) }
+	backdated := func() { // as after a clock is set back
+		history := r.Ledger().History("notes")
+		last := history[len(history)-1]
+		o := *last.Observed()
+		o.ObservedAt, o.Previous, o.ComparedWith = last.Time().Add(-time.Hour).Format(receipt.TimeLayout), receipt.Optional(last.ID), receipt.Optional(last.ID)
+		signed, err := r.Key().Sign(&o)
+		r.Check(err)
+		_, err = store.NewWriter(r.root).Receipt(signed)
+		r.Check(err)
+		r.Seal()
+	}
 	var signer *testreg.Agent
 	var retired string
 	steps := []struct {
@@ -81,6 +93,7 @@ func TestACacheChangesNoByte(t *testing.T) {
 		{"an exam", func() { r.Examine("alpha", "1.0.0", "") }}, {"a seal", r.Seal}, {"anchors", anchor},
 		{"a repeat", observe}, {"another", observe}, {"a seal of repeats", r.Seal},
 		{"a third", observe}, {"a fourth", observe}, {"a seal that goes on with their run", r.Seal}, {"an anchor that dates them", anchor},
+		{"a repeat that is dated earlier", backdated},
 		{"a change", func() { release++; observe() }}, {"its seal", r.Seal}, {"a new version", func() { r.Examine("alpha", "2.0.0", "") }},
 		{"an agent", func() { signer = r.Agent("bot", "acme", "EdDSA") }},
 		{"an outcome", func() { r.Submit(signer.Reports("alpha", "finance", agent.Success)) }}, {"their seal", r.Seal}, {"later anchors", anchor},
