@@ -113,8 +113,10 @@ func (ld *loader) readReceipts() error {
 	for index, leaf := range ld.Tree.Leaves(0, ld.Tree.Size()) {
 		ld.leaves[prefixOf(leaf.Receipt[:])] = uint32(index)
 	}
+	var readers errgroup.Group
+	readers.SetLimit(8 * runtime.GOMAXPROCS(0)) // since most of them may be waiting for the disk
 	for _, stream := range ld.source.Receipts() {
-		ld.workers.Go(func() error {
+		readers.Go(func() error {
 			open := folder{}
 			for f, err := range stream {
 				if err != nil {
@@ -133,7 +135,7 @@ func (ld *loader) readReceipts() error {
 			return nil
 		})
 	}
-	return nil
+	return readers.Wait()
 }
 
 // parse returns the entry that a file will be, or nil if it is faulty.

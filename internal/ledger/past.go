@@ -67,12 +67,12 @@ func (l *Ledger) Save(w io.Writer) error {
 
 func (e *Entry) past() pastReceipt {
 	p := pastReceipt{Name: e.Name, Index: e.Index, Saved: e.Save(), Anchor: e.Anchor, Repeats: make([]byte, 0, e.matched*savedRepeatSize)}
+	for _, place := range e.places {
+		p.Places = append(p.Places, place.Name)
+	}
 	for _, r := range e.repeats[:e.matched] {
-		if n := len(p.Places); n == 0 || p.Places[n-1] != r.place.Name {
-			p.Places = append(p.Places, r.place.Name)
-		}
 		p.Repeats = binary.BigEndian.AppendUint64(r.Append(p.Repeats), uint64(r.index))
-		p.Repeats = binary.BigEndian.AppendUint32(p.Repeats, uint32(len(p.Places)-1))
+		p.Repeats = binary.BigEndian.AppendUint32(p.Repeats, uint32(r.place))
 	}
 	return p
 }
@@ -143,14 +143,13 @@ func (f *file) recall(p pastReceipt, placeOf func(name string) *Place) (err erro
 	if f.Receipt, err = p.Saved.Restore(); err != nil {
 		return err
 	}
-	places := make([]*Place, len(p.Places))
-	for i, name := range p.Places {
-		places[i] = placeOf(name)
+	for _, name := range p.Places {
+		f.places = append(f.places, placeOf(name))
 	}
 	f.form, f.repeats = receipt.FormOf(f.Receipt), make([]repeat, 0, len(p.Repeats)/savedRepeatSize)
 	for saved := range slices.Chunk(p.Repeats, savedRepeatSize) {
 		rest := saved[receipt.RepeatSize:]
-		f.repeats = append(f.repeats, repeat{receipt.RepeatOf(saved), int64(binary.BigEndian.Uint64(rest)), places[binary.BigEndian.Uint32(rest[8:])]})
+		f.repeats = append(f.repeats, repeat{receipt.RepeatOf(saved), int64(binary.BigEndian.Uint64(rest)), int(binary.BigEndian.Uint32(rest[8:]))})
 	}
 	f.verified = 1 + len(f.repeats)
 	return nil

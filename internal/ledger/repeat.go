@@ -18,16 +18,18 @@ import (
 type run struct {
 	form    *receipt.Form
 	repeats []repeat
+	places  []*Place // that they were read from
 	// matched is how many repeats were read. Those that then became entries of their own,
 	// which wasFolded marks, stay beyond the slice's length for [Ledger.Save].
 	matched   int
 	wasFolded bool
 }
 
+// A repeat has no pointer, so that the garbage collector passes over them all.
 type repeat struct {
 	receipt.Repeat
 	index int64
-	place *Place
+	place int // in its run's places
 }
 
 // Repeats returns how many receipts are folded into an entry.
@@ -53,7 +55,7 @@ func (e *Entry) link(i int) (id [sha256.Size]byte) {
 func (e *Entry) unfold(i int) *Entry {
 	r := &e.repeats[i]
 	full := e.form.Receipt(&r.Repeat, e.link(i))
-	return &Entry{Receipt: full, Name: r.place.NameOf(full), Index: r.index, Sealed: true}
+	return &Entry{Receipt: full, Name: e.places[r.place].NameOf(full), Index: r.index, Sealed: true}
 }
 
 // Unfolded returns entries with all that is folded into them, in the log's order.
@@ -186,7 +188,10 @@ func (open folder) fold(ld *loader, f ReceiptFile) bool {
 	if !ok || r.ID != leaf.Receipt || index <= last || r.Time().Before(lastTime()) || f.Place.Belongs(f.Name, head.form.Outline(&r)) != nil {
 		return false
 	}
-	head.repeats = append(head.repeats, repeat{r, index, f.Place})
+	if n := len(head.places); n == 0 || head.places[n-1] != f.Place {
+		head.places = append(head.places, f.Place)
+	}
+	head.repeats = append(head.repeats, repeat{r, index, len(head.places) - 1})
 	return true
 }
 
