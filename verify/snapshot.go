@@ -117,7 +117,7 @@ func (v *trustVerifier) followKeys() error {
 	return nil
 }
 
-// open returns the payload of a JWS that a trusted key, of any status, has signed.
+// openJWS returns the payload of a JWS that a trusted key, of any status, has signed.
 func (v *trustVerifier) openJWS(use jws.Use, compact string) ([]byte, *keyring.Key, error) {
 	t, err := jws.ParseFor(use, compact)
 	if err != nil {

@@ -73,7 +73,8 @@ func (r *Repo) gitDir(ctx context.Context) (string, error) {
 	return dir, nil
 }
 
-// removeLocks takes those made between two times. It first waits a moment, in case that git outlived the command that ran it.
+// removeLocks takes those made between two times. It first waits a moment, in case that git
+// outlived the command that ran it.
 func removeLocks(dir string, from, to time.Time) (err error) {
 	find := func() (locks []string) {
 		_ = filepath.WalkDir(dir, func(name string, d fs.DirEntry, err error) error { // what cannot be read is not ours
