@@ -40,7 +40,8 @@ func classify(tid int, r *unix.PtraceRegs, dir string) (step, takesRoom bool) {
 func trace(cmd *exec.Cmd, dir string, f fault) (steps int, succeeded bool, err error) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	cmd.SysProcAttr = &syscall.SysProcAttr{Ptrace: true}
+	// Waiting for its group alone leaves any child that another test started from this thread.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Ptrace: true, Setpgid: true}
 	if err := cmd.Start(); err != nil {
 		return 0, false, err
 	}
@@ -50,7 +51,7 @@ func trace(cmd *exec.Cmd, dir string, f fault) (steps int, succeeded bool, err e
 	alive, failing, killed := map[int]bool{}, map[int]bool{}, false
 	for {
 		var status unix.WaitStatus
-		tid, err := unix.Wait4(-1, &status, unix.WALL|unix.WNOTHREAD, nil)
+		tid, err := unix.Wait4(-cmd.Process.Pid, &status, unix.WALL|unix.WNOTHREAD, nil)
 		switch {
 		case err == unix.ECHILD: //nolint:errorlint // it is a bare number
 			return steps, succeeded, nil
