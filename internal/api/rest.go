@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/passport/passport/internal/canon"
 	"github.com/passport/passport/internal/document"
 	"github.com/passport/passport/internal/keyring"
@@ -67,10 +69,26 @@ func (d *Desk) Handler(pages http.Handler) http.Handler {
 			d.reply(w, v, err)
 		})
 	}
-	mux.HandleFunc("POST /api/public/crypto/verify", d.postVerify)
-	mux.Handle("/mcp", d.mcpHandler())
+	mux.Handle("POST /api/public/crypto/verify", rationed(http.HandlerFunc(d.postVerify)))
+	mux.Handle("/mcp", rationed(d.mcpHandler()))
 	mux.Handle("/", pages)
 	return mux
+}
+
+// rationed lets only a few requests hold a large body at once, since one on every connection
+// would take gigabytes. A bundle of the usual size never waits behind them.
+func rationed(next http.Handler) http.Handler {
+	const usualSize, mostLarge = 512 << 10, 8
+	large := semaphore.NewWeighted(mostLarge)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.ContentLength < 0 || r.ContentLength > usualSize {
+			if large.Acquire(r.Context(), 1) != nil {
+				return // the caller has left
+			}
+			defer large.Release(1)
+		}
+		next.ServeHTTP(w, r)
+	})
 }
 
 // bearer returns nil only if there is no Authorization header at all.

@@ -2,6 +2,7 @@ package api
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -43,7 +44,7 @@ func bound(in io.Reader, admit, out io.Writer) (err error) {
 	lines.Buffer(nil, maxLineSize)
 	for err == nil && lines.Scan() {
 		if len(lines.Bytes()) <= MaxMessageSize {
-			_, err = fmt.Fprintf(admit, "%s\n", lines.Bytes())
+			_, err = fmt.Fprintf(admit, "%s\n", bytes.TrimSpace(lines.Bytes())) // a space after it would end the session too
 			continue
 		}
 		var request struct {
