@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -42,6 +43,9 @@ func (a *auditor) site(ctx context.Context, src *fetch.Site) error {
 	s := &siteAudit{auditor: a, cached: src.FS() == nil}
 	s.read = func(name string, limit int) ([]byte, error) { return src.Read(ctx, name, limit) }
 	data, err := s.read(pack.IndexFile, pack.MaxIndexSize)
+	if ledger.Unread(err) {
+		return err
+	}
 	build, buildErr := s.read(site.BuildFile, site.MaxListSize)
 	if errors.Is(err, fs.ErrNotExist) && errors.Is(buildErr, fs.ErrNotExist) {
 		return problem.Usagef("that is neither a registry nor its site: %w", err).Hintf("give the top folder of a clone, or the site's base URL")
@@ -61,6 +65,7 @@ func (a *auditor) site(ctx context.Context, src *fetch.Site) error {
 		}
 	}
 
+	s.read = untilFailure(s.read)
 	l, faults, err := ledger.Load(index.Source(s.read), a.root)
 	if a.Faults = faults; err != nil || len(faults) > 0 {
 		return err
@@ -70,6 +75,22 @@ func (a *auditor) site(ctx context.Context, src *fetch.Site) error {
 		a.Faults.Addf(CheckSite, "%s: its checkpoint is not that of the last epoch that it lists", pack.IndexFile)
 	}
 	return s.derived()
+}
+
+// untilFailure asks nothing more of a host that has failed. That leaves the audit without a
+// verdict, and one that has stalled would hold it for minutes over each remaining file.
+func untilFailure(read pack.Read) pack.Read {
+	var failure atomic.Pointer[error]
+	return func(name string, limit int) ([]byte, error) {
+		if err := failure.Load(); err != nil {
+			return nil, *err
+		}
+		data, err := read(name, limit)
+		if ledger.Unread(err) {
+			failure.Store(&err)
+		}
+		return data, err
+	}
 }
 
 // betweenDeployments keeps a missing file from counting as a fault.

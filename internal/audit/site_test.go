@@ -6,12 +6,15 @@ import (
 	"net/http/httptest"
 	"os"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/passport/passport/internal/audit"
 	"github.com/passport/passport/internal/canon"
 	"github.com/passport/passport/internal/document"
+	"github.com/passport/passport/internal/fetch"
 	"github.com/passport/passport/internal/fixture/testreg"
+	"github.com/passport/passport/internal/jws"
 	"github.com/passport/passport/internal/ledger"
 	"github.com/passport/passport/internal/preview"
 	"github.com/passport/passport/internal/problem"
@@ -83,5 +86,28 @@ func TestLiveSite(t *testing.T) {
 				t.Errorf("want %q and %q; got %q: %s", c.want, c.says, got, said)
 			}
 		})
+	}
+}
+
+func TestFailedHostIsAskedNoMore(t *testing.T) {
+	r := testreg.New(t, false)
+	for i := range 2 * fetch.Parallel {
+		r.Agent(fmt.Sprint("agent", i), "one", jws.EdDSA)
+	}
+	r.Publish()
+	for path, most := range map[string]int64{"/": 1, "/e/": fetch.Parallel} {
+		var refused atomic.Int64
+		host := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+			if !strings.HasPrefix(request.URL.Path, path) {
+				preview.Handler(r.Path("site")).ServeHTTP(w, request)
+				return
+			}
+			refused.Add(1)
+			w.WriteHeader(http.StatusForbidden)
+		}))
+		_, err := audit.Run(t.Context(), host.URL, audit.Options{AllowPrivate: true})
+		if host.Close(); err == nil || !strings.Contains(err.Error(), "HTTP 403") || refused.Load() > most {
+			t.Errorf("%s was refused %d times: %v", path, refused.Load(), err)
+		}
 	}
 }

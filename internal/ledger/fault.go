@@ -43,16 +43,20 @@ func (f *Faults) Addf(check Check, format string, args ...any) {
 	*f = append(*f, Fault{check, text.Visible(fmt.Sprintf(format, args...))})
 }
 
-// Absorb adds err as a fault if it says that evidence is missing or damaged. It
-// returns any other error: a disk or network that fails proves nothing.
+// Unread reports whether an error is that of a disk or network, which proves nothing. Any
+// other says that evidence is missing or damaged.
+func Unread(err error) bool {
+	damage := []error{ErrDamaged, fs.ErrNotExist, text.ErrTooLarge, text.ErrIrregular}
+	return err != nil && !slices.ContainsFunc(damage, func(d error) bool { return errors.Is(err, d) })
+}
+
+// Absorb returns an error that is [Unread], and adds any other as a fault.
 func (f *Faults) Absorb(check Check, err error) error {
-	for _, damage := range []error{ErrDamaged, fs.ErrNotExist, text.ErrTooLarge, text.ErrIrregular} {
-		if errors.Is(err, damage) {
-			f.Addf(check, "%v", err)
-			return nil
-		}
+	if err == nil || Unread(err) {
+		return err
 	}
-	return err
+	f.Addf(check, "%v", err)
+	return nil
 }
 
 // Sorted puts the faults in an order that is the same on every run.
