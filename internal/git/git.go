@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/passport/passport/internal/problem"
 	"github.com/passport/passport/internal/text"
@@ -57,19 +58,25 @@ func (r *Repo) run(ctx context.Context, stdin string, args ...string) (string, e
 		name, _, _ := strings.Cut(v, "=")
 		return slices.Contains(withheld, name)
 	}), r.env...)
+	if _, limited := ctx.Deadline(); limited {
+		cmd.WaitDelay = 5 * time.Second // git's helper for a remote outlives it, and holds its output open
+	}
 	var stdout, stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	switch err := cmd.Run(); {
 	case errors.Is(err, exec.ErrNotFound):
 		return "", problem.Usagef("git is not installed, or not on PATH")
-	case err != nil:
+	case err == nil, errors.Is(err, exec.ErrWaitDelay):
+		return stdout.String(), nil
+	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+		return "", fmt.Errorf("git %s: the remote did not finish in %.0f minutes", args[0], networkTimeout.Minutes())
+	default:
 		var said strings.Builder
 		for line := range strings.Lines(stderr.String()) {
 			said.WriteString("\n  " + text.Visible(strings.TrimSpace(line)))
 		}
 		return "", fmt.Errorf("git %s: %w%s", args[0], err, &said)
 	}
-	return stdout.String(), nil
 }
 
 // line runs git for one line of output.
