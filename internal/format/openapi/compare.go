@@ -14,10 +14,10 @@ import (
 	"github.com/passport/passport/internal/surface"
 )
 
-// maxWork bounds the values that a comparison looks at and the bytes that it reports,
-// which shared components could multiply. Past it, each further operation that
+// These bound the values that a comparison looks at and the bytes that it reports,
+// which shared components could multiply. Past either, each further operation that
 // changed needs review.
-const maxWork = 200_000_000
+const maxWork, maxReported = 200_000_000, 32 << 20
 
 type comparer struct {
 	old, current *document
@@ -27,6 +27,18 @@ type comparer struct {
 	work     int
 	bundled  int // subschemas
 	verdicts map[string][]change.Change
+	// reported is the size of the first few changes, as many as were counted.
+	reported, counted int
+}
+
+// spent reports whether the comparison is past a bound.
+func (c *comparer) spent(d format.Diff) bool {
+	const wording = 256 // about what a change takes besides
+	for _, ch := range (*d.Changes)[c.counted:] {
+		c.reported += wording + len(ch.Path) + len(ch.Before) + len(ch.After) + len(ch.Example)
+	}
+	c.counted = len(*d.Changes)
+	return c.work > maxWork || c.reported > maxReported
 }
 
 var template = regexp.MustCompile(`\{[^{}]*\}`)
@@ -41,6 +53,7 @@ func (Format) Compare(d format.Diff, old, current *surface.Section) {
 		maps.Copy(c.changed, doc.reaching(from, func(ref string) bool { return !reflect.DeepEqual(c.old.target(ref), c.current.target(ref)) }))
 	}
 	start := len(*d.Changes)
+	c.counted = start
 	for _, kind := range kinds {
 		d.List(format.List{
 			Kind: kind, Both: c.operation,
@@ -144,7 +157,7 @@ func (c *comparer) members(d format.Diff, path []string, a, b object, except ...
 
 // resolve returns both sides, or false if they are the same or one cannot be read.
 func (c *comparer) resolve(d format.Diff, path []string, before, after any) (a, b object, differ bool) {
-	if c.work > maxWork || c.same(before, after) {
+	if c.spent(d) || c.same(before, after) {
 		return nil, nil, false
 	}
 	a, b = c.old.component(before), c.current.component(after)

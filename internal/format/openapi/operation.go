@@ -56,9 +56,9 @@ func (f flow) class(c change.Class) change.Class {
 }
 
 func (c *comparer) operation(d format.Diff, old, current surface.Capability) {
-	start, webhook := len(*d.Changes), current.Kind == surface.Webhook
+	webhook := current.Kind == surface.Webhook
 	a, b := c.old.operation(old), c.current.operation(current)
-	if c.work <= maxWork {
+	if !c.spent(d) {
 		c.touched = c.touched || old.Key != current.Key || !c.same(a.members, b.members) || !c.same(a.item, b.item)
 		c.members(d, nil, a.members, b.members, "parameters", "requestBody", "responses", "security", paymentKey)
 		c.members(d, []string{"pathItem"}, a.item, b.item, "parameters")
@@ -69,10 +69,7 @@ func (c *comparer) operation(d format.Diff, old, current surface.Capability) {
 		c.same(a.security.Requirements, a.security.Requirements) // only to charge their size to c.work
 		d.Security(a.security, b.security)
 	}
-	for _, ch := range (*d.Changes)[start:] {
-		c.work += len(ch.Before) + len(ch.After)
-	}
-	if c.work > maxWork {
+	if c.spent(d) {
 		d.Add(format.Undetermined, change.Indeterminate, contain.LimitReached, "it was not compared in full, since "+schemadiff.Doubt(contain.LimitReached))
 	}
 }
