@@ -1,6 +1,6 @@
 export CGO_ENABLED = 0
 
-.PHONY: build demo test lint interop synth bench faults fuzz sample dist
+.PHONY: build demo test lint interop synth bench faults limits fuzz sample dist
 
 build:
 	go build -o bin/ ./cmd/...
@@ -33,6 +33,9 @@ bench: build
 
 faults:
 	go test ./cmd/passport -run Interruptions -count 1 -timeout 0 -v -faults $(or $(FAULTS),0) | grep -E 'interruptions|FAIL|_test.go|^ok'
+
+limits:
+	go test ./cmd/passport -run 'Past|AtOnce' -count 1 -timeout 0 -slow
 
 fuzz:
 	sh scripts/fuzz.sh $(or $(FUZZTIME),3m)

@@ -36,13 +36,18 @@ func command(t testing.TB, args ...string) *exec.Cmd {
 // startServe returns the URL and the process of "passport serve" in a registry.
 func startServe(t testing.TB, dir string) (string, *os.Process) {
 	cmd := command(t, "-C", dir, "serve", "--addr", "127.0.0.1:0")
+	return listening(t, cmd), cmd.Process
+}
+
+// listening starts a server, and returns its URL.
+func listening(t testing.TB, cmd *exec.Cmd) string {
 	out, err := cmd.StdoutPipe()
 	check(t, err)
 	check(t, cmd.Start())
 	t.Cleanup(func() { _ = cmd.Wait() }) // the test's context has killed it
 	line, err := bufio.NewReader(out).ReadString('\n')
 	check(t, err)
-	return regexp.MustCompile(`http://\S+`).FindString(line), cmd.Process
+	return regexp.MustCompile(`http://\S+`).FindString(line)
 }
 
 func post(url string, body []byte) ([]byte, error) {

@@ -3,10 +3,8 @@
 package main
 
 import (
-	"encoding/json"
+	"flag"
 	"fmt"
-	"net/http"
-	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -18,8 +16,16 @@ import (
 	"github.com/passport/passport/internal/store"
 )
 
-// These are the limits of docs/limits.md on size, number and depth, each tried by the real
-// program under a cap on its memory.
+// These are the limits of docs/limits.md, each tried by the real program under a cap on its memory.
+
+var slowToo = flag.Bool("slow", false, "also try the limits that take minutes to reach")
+
+func slow(t *testing.T) {
+	if !*slowToo {
+		t.Skip(`"make limits" runs this`)
+	}
+	t.Parallel()
+}
 
 const kib, mib = 1 << 10, 1 << 20
 
@@ -128,6 +134,7 @@ func TestWhatPeopleWritePastItsLimits(t *testing.T) {
 	key := filepath.Join(t.TempDir(), "agent.key")
 	r.Examine("engine", "1.0.0", "")
 	run(r, "agent keygen "+key)
+	run(r, strings.Split(times(17, "agent keygen "+key+"#", "\n"), "\n")...)
 	file := func(name, args string, content func(n int) string) func(int) string {
 		return func(n int) string {
 			r.Write(name, []byte(content(n)))
@@ -159,106 +166,23 @@ func TestWhatPeopleWritePastItsLimits(t *testing.T) {
 		{2000, "at most 2000 bytes", flags("--key-file "+r.KeyFile+" revoke engine --reason %s", letters)},
 		{200, "200", flags(agent, func(n int) string { return "--name " + letters(n) })},
 		{32, "32", flags(agent, func(n int) string { return times(n, "--domain d#", " ") })},
+		{16, "at most 16 at a time", flags("add bot --replace --agent %s", func(n int) string { return times(n, "--public-key "+key+"#.pub", " ") })},
 		{90, "90 days", flags("agent token --key "+key+" --signer bot --ttl %s", func(n int) string { return fmt.Sprint(24*n, "h") })},
 		{1000, "1000", flags("run --out "+t.TempDir()+" --shard 1/%s", strconv.Itoa)},
 		{10_000, "SCHEMA_ANALYSIS_LIMIT_REACHED", file("input.json", "diff --json --schema input empty.json input.json", func(n int) string {
 			r.Write("empty.json", []byte("{}"))
 			return `{"type": "object", "properties": {` + times(n-1, `"p#": {"minLength": #}`, ",") + "}}"
 		})},
+		{256, "matrix takes 256", func(n int) string {
+			r.Remove("content/subjects")
+			for i := range n {
+				r.Write(fmt.Sprintf("content/subjects/tool%d/subject.toml", i), []byte("kind = 'service'\ncommand = ['true']"))
+			}
+			return "ci plan"
+		}},
 		{256, "from 1 to 256", file("content/registry.toml", "status", func(n int) string {
 			return fmt.Sprintf("name = 'x'\nissuer = %q\n[observe]\nshards = %d", testreg.Issuer, n)
 		})},
-	} {
-		c.try(r)
-	}
-}
-
-func TestWhatServersSendPastItsLimits(t *testing.T) {
-	t.Parallel()
-	r := &testreg.Registry{T: t, Dir: t.TempDir()}
-	serve := func(kind string, handler func(n int) http.HandlerFunc) func(int) string {
-		return func(n int) string {
-			server := httptest.NewServer(handler(n))
-			t.Cleanup(server.Close)
-			return "inspect --allow-private --type " + kind + " " + server.URL + "/0"
-		}
-	}
-	document := func(kind string, content func(n int) string) func(int) string {
-		return serve(kind, func(n int) http.HandlerFunc {
-			return func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, content(n)) }
-		})
-	}
-	sized := func(kind, content string) func(int) string {
-		return document(kind, func(n int) string { return padded(content, n) })
-	}
-	// tools is an MCP server with one list, whose pages page gives.
-	tools := func(page func(n, number int) (items string, more bool)) func(int) string {
-		return serve("mcp", func(n int) http.HandlerFunc {
-			return func(w http.ResponseWriter, request *http.Request) {
-				var call struct {
-					ID     json.RawMessage
-					Method string
-					Params struct{ Cursor string }
-				}
-				answer := `"error": {"code": -32601, "message": "no"}`
-				if json.NewDecoder(request.Body).Decode(&call) != nil || call.ID == nil {
-					w.WriteHeader(http.StatusAccepted)
-					return
-				} else if call.Method == "initialize" {
-					answer = `"result": {"protocolVersion": "2025-11-25", "capabilities": {"tools": {}}, "serverInfo": {"name": "x", "version": "1"}}`
-				} else if number, _ := strconv.Atoi(call.Params.Cursor); call.Method == "tools/list" {
-					items, more := page(n, number)
-					answer = `"result": {"tools": [` + items + "]" + map[bool]string{true: fmt.Sprintf(`, "nextCursor": "%d"`, number+1)}[more] + "}"
-				}
-				w.Header().Set("Content-Type", "application/json")
-				fmt.Fprintf(w, `{"jsonrpc": "2.0", "id": %s, %s}`, call.ID, answer)
-			}
-		})
-	}
-	const (
-		api   = `{"openapi": "3.1.0", "info": {"title": "x", "version": "1"}, "paths": {%s}, "components": {"pathItems": {%s}}}`
-		card  = `{"name": "x", "description": "x", "version": "1", "protocolVersion": "0.3.0", "url": "https://a.example", "capabilities": {}, "defaultOutputModes": [], "defaultInputModes": [%s], "skills": [%s]}`
-		skill = `{"id": "s#", "name": "s", "description": "s", "tags": []}`
-		tool  = `{"name": "t#", "inputSchema": {"type": "object"}}`
-	)
-	for _, c := range []limit{
-		{4 * mib, "too large", sized("ard", `{"specVersion": "1.0", "entries": []}`)},
-		{2000, "more than 2000 entries", document("ard", func(n int) string {
-			return `{"specVersion": "1.0", "entries": [` + times(n, `{"identifier": "urn:air:a.example:x:#", "displayName": "x", "type": "text/plain", "url": "https://a.example/#"}`, ",") + "]}"
-		})},
-		{4 * mib, "too large", sized("a2a", fmt.Sprintf(card, "", ""))},
-		{2000, "more than 2000 skills", document("a2a", func(n int) string { return fmt.Sprintf(card, "", times(n, skill, ",")) })},
-		{15, "default modes", document("a2a", func(n int) string { return fmt.Sprintf(card, `"`+strings.Repeat("a", n*kib)+`"`, "") })},
-		{mib, "too large", sized("mcp-server-card", `{"name": "a.example/x", "version": "1", "description": "x"}`)},
-		{100, "more than 100 remotes", document("mcp-server-card", func(n int) string {
-			return `{"$schema": "https://static.modelcontextprotocol.io/schemas/v1/server-card.schema.json", "name": "a.example/x", "version": "1", "description": "x", "remotes": [` + times(n, `{"type": "sse", "url": "https://a.example/#"}`, ",") + "]}"
-		})},
-		{32 * mib, "too large", sized("openapi", fmt.Sprintf(api, "", ""))},
-		{20_000, "more than 20000 operations", document("openapi", func(n int) string { return fmt.Sprintf(api, times(n, `"/#": {"get": {}}`, ","), "") })},
-		{7, "payments expand", document("openapi", func(n int) string {
-			return fmt.Sprintf(api, times(n, `"/#": {"get": {"x-payment-info": {"description": "`+strings.Repeat("a", mib)+`"}}}`, ","), "")
-		})},
-		{4_000_000, "lines, commas", document("openapi", func(n int) string { return "openapi: 3.1.0" + strings.Repeat("\n", n) })},
-		{31, "aliases expand", document("openapi", func(n int) string { return "a: &a " + strings.Repeat("a", mib) + "\nb: [" + times(n, "*a", ",") + "]" })},
-		{8 * mib, "too large", sized("page", "<!doctype html>")},
-		{1000, "more than 1000 forms", document("page", func(n int) string {
-			return "<!doctype html>" + times(n, `<form toolname="t#" tooldescription="t"></form>`, "")
-		})},
-		{16, "more than 16 links", document("page", func(n int) string {
-			return "<!doctype html>" + times(n, `<link rel="ai-catalog" href="https://a.example/#">`, "")
-		})},
-		{5, "redirect", serve("openapi", func(n int) http.HandlerFunc {
-			return func(w http.ResponseWriter, request *http.Request) {
-				if at, _ := strconv.Atoi(request.URL.Path[1:]); at < n {
-					http.Redirect(w, request, fmt.Sprint("/", at+1), http.StatusFound)
-				}
-			}
-		})},
-		{1000, "page_limit", tools(func(n, number int) (string, bool) { return "", number+1 < n })},
-		{20_000, "item_limit", tools(func(n, _ int) (string, bool) { return times(n, tool, ","), false })},
-		{100, "too many levels", tools(func(n, _ int) (string, bool) { return `{"name": "t", "a": ` + nested(n-1) + "}", false })},
-		{15, "larger than 16 MiB", tools(func(n, _ int) (string, bool) { return padded("", n*mib), false })},
-		{63, "more than 64 MiB", tools(func(n, number int) (string, bool) { return padded("", mib), number+1 < n })},
 	} {
 		c.try(r)
 	}

@@ -18,11 +18,15 @@ import (
 	"github.com/passport/passport/internal/preview"
 )
 
-// capped runs a command in a registry, with 1 GB of memory at most.
-func capped(r *testreg.Registry, args string) (string, error) {
-	cmd := exec.Command("sh", "-c", "ulimit -d 1000000; exec passport "+args)
+// underCap is a command in a registry, with 1 GB of memory at most.
+func underCap(r *testreg.Registry, args string) *exec.Cmd {
+	cmd := exec.CommandContext(r.T.Context(), "sh", "-c", "ulimit -d 1000000; exec passport "+args)
 	cmd.Dir, cmd.Env = r.Dir, append(os.Environ(), "XDG_CACHE_HOME="+r.T.TempDir())
-	out, err := cmd.CombinedOutput()
+	return cmd
+}
+
+func capped(r *testreg.Registry, args string) (string, error) {
+	out, err := underCap(r, args).CombinedOutput()
 	return string(out), err
 }
 
