@@ -8,6 +8,7 @@ import (
 	"path"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -28,12 +29,22 @@ type File struct {
 
 // Settled reports whether any change to the file after some moment would change its stamp.
 // One within the same tick of the file system's clock would not.
-func (f File) Settled(at time.Time) bool {
+func (f File) Settled(at time.Time) bool { return clearlyBefore(f.changed, at) }
+
+func clearlyBefore(changed, at time.Time) bool {
 	tick := 20 * time.Millisecond
-	if f.changed.Nanosecond() == 0 {
+	if changed.Nanosecond() == 0 {
 		tick = 2 * time.Second
 	}
-	return at.Sub(f.changed) > tick
+	return at.Sub(changed) > tick
+}
+
+// Still reports whether no file has come to or left any of some folders since a moment.
+func Still(root *os.Root, folders []string, since time.Time) bool {
+	return !slices.ContainsFunc(folders, func(dir string) bool {
+		info, err := os.Stat(filepath.Join(root.Name(), dir))
+		return err != nil || !clearlyBefore(info.ModTime(), since)
+	})
 }
 
 // status is what the system says of a file.

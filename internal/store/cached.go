@@ -111,6 +111,8 @@ func (l *Loaded) Remember() {
 	stamps := slices.DeleteFunc(s.stamps, func(stamp disk.Stamp) bool { return unsealed[stamp] })
 	if s.failed || s.unsettled || len(l.Leftovers) > 0 || len(stamps)-s.found+anchorWeight*s.newAnchors < worthCaching {
 		return
+	} else if !disk.Still(l.root, s.folders, s.began) {
+		return // a pull takes no lock of ours, and the ledger may have files of it that the survey lacks
 	}
 	slices.Sort(stamps)
 	l.cache.Write(cachePart, l.basis, func(w io.Writer) error { return cmp.Or(gob.NewEncoder(w).Encode(stamps), l.Save(w)) })

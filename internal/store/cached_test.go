@@ -178,6 +178,20 @@ func TestNoShortcutHidesAChange(t *testing.T) {
 	refuses(l.Epochs[0].Name, l.Entries[0].ID, strings.Repeat("0", 64))
 }
 
+func TestNothingIsCachedIfFilesCameDuringTheLoad(t *testing.T) {
+	r := withCache(t, frozen.Registry(t))
+	time.Sleep(25 * time.Millisecond)
+	loaded, err := store.LoadCached(r.root, r.cache)
+	r.Check(err)
+	pulled := store.EpochPath(len(loaded.Epochs) + 1)
+	r.Write(pulled, nil)
+	loaded.Remember()
+	r.Remove(pulled)
+	if _, spared, err := r.load(); err != nil || spared > 0 {
+		t.Errorf("it spared %d files: %v", spared, err)
+	}
+}
+
 func TestATornCacheIsIgnored(t *testing.T) {
 	r := withCache(t, frozen.Registry(t))
 	_, _, err := r.load()

@@ -14,17 +14,19 @@ import (
 
 // A survey is the files under receipts/, set against those that a cache has. None is read.
 type survey struct {
-	stamps []disk.Stamp // of them all
+	began   time.Time
+	folders []string
+	stamps  []disk.Stamp // of them all
 	// found is how many of the cache's are still there. The rest are new.
 	found, newAnchors int
-	unsettled         bool // see [disk.Settled]
+	unsettled         bool // see [disk.File.Settled]
 	failed            bool // for a reason that reading the files will give
 	// listed has each new file and the folders above it, by folder. It is nil without a cache.
 	listed map[string][]fs.DirEntry
 }
 
 func surveyOf(root *os.Root, cached []disk.Stamp) *survey {
-	s, start := &survey{stamps: make([]disk.Stamp, 0, len(cached)+len(cached)/16)}, time.Now()
+	s := &survey{began: time.Now(), stamps: make([]disk.Stamp, 0, len(cached)+len(cached)/16)}
 	if cached != nil {
 		s.listed = map[string][]fs.DirEntry{Dir: nil}
 	}
@@ -41,9 +43,10 @@ func surveyOf(root *os.Root, cached []disk.Stamp) *survey {
 		for _, f := range files {
 			s.stamps = append(s.stamps, f.Stamp)
 		}
+		s.folders = append(s.folders, dir)
 		s.found += len(files) - len(added)
 		for _, f := range added {
-			s.unsettled = s.unsettled || !f.Settled(start)
+			s.unsettled = s.unsettled || !f.Settled(s.began)
 			if IsAnchor(f.Name()) {
 				s.newAnchors++
 			}
