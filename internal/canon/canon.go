@@ -133,6 +133,8 @@ func explain(data []byte, err error) error {
 		switch {
 		case errors.Is(e.Err, json.ErrUnknownName):
 			return fmt.Errorf("%s: unknown key", pointerPath(e.JSONPointer))
+		case errors.Is(e.Err, strconv.ErrSyntax):
+			return fmt.Errorf("%s: want a whole number, with no point or exponent", pointerPath(e.JSONPointer))
 		case e.Err != nil:
 			return fmt.Errorf("%s: %s", pointerPath(e.JSONPointer), text.Visible(e.Err.Error()))
 		}

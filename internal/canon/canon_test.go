@@ -108,3 +108,10 @@ func FuzzMarshalAgreesWithTransform(f *testing.F) {
 		}
 	})
 }
+
+func TestUnmarshalSaysWhatAnIntegerIs(t *testing.T) {
+	var v struct{ N int }
+	if err := canon.Unmarshal([]byte(`{"N":1.0}`), &v); err == nil || !strings.Contains(err.Error(), "$.N: want a whole number") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -43,7 +43,7 @@ type Submissions []*Submission
 
 // ParseSubmissions splits a file's text into its outcomes.
 func ParseSubmissions(name string, data []byte) (all Submissions) {
-	lines := strings.Split(strings.TrimRight(string(data), "\n \t"), "\n")
+	lines := strings.Split(strings.TrimRight(strings.ReplaceAll(string(data), "\r", "\n"), "\n \t"), "\n")
 	if len(lines) == 1 || !slices.ContainsFunc(lines, func(line string) bool { return strings.HasPrefix(line, "ey") }) {
 		return Submissions{{From: name, compact: strings.TrimSpace(string(data))}} // one refusal will do for another kind of file
 	}
