@@ -16,7 +16,7 @@ const matchTimeout = 250 * time.Millisecond
 type pattern struct {
 	s      *solver
 	source string
-	// Exactly one of these is set, unless the pattern is invalid.
+	// Exactly one of these is set, unless the pattern is invalid or of another dialect.
 	regular      *regexp.Regexp
 	backtracking *regexp2.Regexp
 	// program matches what regular does. For another pattern it matches at least
@@ -24,12 +24,7 @@ type pattern struct {
 	program *syntax.Prog
 }
 
-var (
-	// An escape is matched whole, so that an escaped backslash begins no other.
-	escape     = regexp.MustCompile(`\\u[0-9a-fA-F]{4}|\\u\{[0-9a-fA-F]+\}|\\.`)
-	hexDigits  = regexp.MustCompile(`[0-9a-fA-F]+`)
-	lookaround = regexp.MustCompile(`\\.|\[(?:\\.|[^\\\]])*\]|\(\?<?[=!](?:\\.|[^\\()\[]|\[(?:\\.|[^\\\]])*\])*\)`)
-)
+var lookaround = regexp.MustCompile(`\\.|\[(?:\\.|[^\\\]])*\]|\(\?<?[=!](?:\\.|[^\\()\[]|\[(?:\\.|[^\\\]])*\])*\)`)
 
 func (s *solver) compilePattern(source string) *pattern {
 	if p := s.patterns[source]; p != nil {
@@ -38,12 +33,10 @@ func (s *solver) compilePattern(source string) *pattern {
 	s.spend(10 * len(source))
 	p := &pattern{s: s, source: source}
 	s.patterns[source] = p
-	expr := escape.ReplaceAllStringFunc(source, func(e string) string {
-		if len(e) > 2 && e[1] == 'u' {
-			return `\x{` + hexDigits.FindString(e[2:]) + `}`
-		}
-		return e
-	})
+	expr, ok := fromECMA(source)
+	if !ok {
+		return p
+	}
 	var err error
 	if p.regular, err = regexp.Compile(expr); err != nil {
 		if p.backtracking, err = regexp2.Compile(source, regexp2.ECMAScript); err != nil {

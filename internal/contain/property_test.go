@@ -165,8 +165,8 @@ func FuzzProofHasNoCounterexample(f *testing.F) {
 	f.Fuzz(func(t *testing.T, subText, superText, valueText string) {
 		sub, err1 := contain.Parse([]byte(subText))
 		super, err2 := contain.Parse([]byte(superText))
-		v, err3 := contain.Parse([]byte(valueText))
-		if errors.Join(err1, err2, err3) != nil {
+		v, err3 := canon.Decode([]byte(valueText))
+		if errors.Join(err1, err2, err3, canon.CheckDepth([]byte(valueText), canon.MaxDepth)) != nil {
 			return
 		}
 		r := contain.NewChecker(contain.Budget/100).Counterexample(sub, super)

@@ -34,6 +34,9 @@ func (t *translator) translate(schema any) *formula {
 	case t.done[s] != nil:
 		return t.done[s]
 	}
+	if s.Ref != nil && s.DraftVersion < 2019 { // which ignores its neighbours; the validator has dropped all but these
+		s.Const, s.Contains, s.PropertyNames, s.If = nil, nil, nil, nil
+	}
 	// Only a schema that contains itself ever sees this placeholder.
 	self := t.intern(formula{op: opRef, text: strconv.Itoa(len(t.formulas))})
 	t.done[s], s.Extensions = self, append(s.Extensions, t.solver)
