@@ -41,11 +41,8 @@ type siteAudit struct {
 
 func (a *auditor) site(ctx context.Context, src *fetch.Site) error {
 	s := &siteAudit{auditor: a, cached: src.FS() == nil}
-	s.read = func(name string, limit int) ([]byte, error) { return src.Read(ctx, name, limit) }
+	s.read = untilFailure(func(name string, limit int) ([]byte, error) { return src.Read(ctx, name, limit) })
 	data, err := s.read(pack.IndexFile, pack.MaxIndexSize)
-	if ledger.Unread(err) {
-		return err
-	}
 	build, buildErr := s.read(site.BuildFile, site.MaxListSize)
 	if errors.Is(err, fs.ErrNotExist) && errors.Is(buildErr, fs.ErrNotExist) {
 		return problem.Usagef("that is neither a registry nor its site: %w", err).Hintf("give the top folder of a clone, or the site's base URL")
@@ -65,7 +62,6 @@ func (a *auditor) site(ctx context.Context, src *fetch.Site) error {
 		}
 	}
 
-	s.read = untilFailure(s.read)
 	l, faults, err := ledger.Load(index.Source(s.read), a.root)
 	if a.Faults = faults; err != nil || len(faults) > 0 {
 		return err
@@ -74,11 +70,20 @@ func (a *auditor) site(ctx context.Context, src *fetch.Site) error {
 	if index.Checkpoint != l.Checkpoint() {
 		a.Faults.Addf(CheckSite, "%s: its checkpoint is not that of the last epoch that it lists", pack.IndexFile)
 	}
-	return s.derived()
+	if err = s.derived(); err != nil && len(a.Faults) > 0 { // which a host must not be able to hide
+		a.warnf("not every file was checked: %v", err)
+		return nil
+	}
+	return err
 }
 
-// untilFailure asks nothing more of a host that has failed. That leaves the audit without a
-// verdict, and one that has stalled would hold it for minutes over each remaining file.
+// A hostFailure says nothing about the file that was asked for.
+type hostFailure struct{ error }
+
+func (f hostFailure) Unwrap() error { return f.error }
+
+// untilFailure asks nothing more of a host that has failed. The audit can no longer pass,
+// and a host that has stalled would hold it for minutes over each remaining file.
 func untilFailure(read pack.Read) pack.Read {
 	var failure atomic.Pointer[error]
 	return func(name string, limit int) ([]byte, error) {
@@ -87,6 +92,7 @@ func untilFailure(read pack.Read) pack.Read {
 		}
 		data, err := read(name, limit)
 		if ledger.Unread(err) {
+			err = hostFailure{err}
 			failure.Store(&err)
 		}
 		return data, err
@@ -188,6 +194,8 @@ func (s *siteAudit) checkFile(name string, limit int, compare func([]byte) error
 	case name == site.WellKnownJWKS && errors.Is(err, fs.ErrNotExist):
 		s.warnf("%s is missing, as on hosts that drop dot-folders; %s has the same keys", name, site.JWKSFile)
 		return nil
+	case errors.As(mismatch, new(hostFailure)): // of an object that the file is compared with
+		return mismatch
 	case errors.Is(mismatch, errSkew) && s.cached:
 		s.cannotTell(CheckSite, "%s: %v; a cache may be out of date, so try again in ten minutes", name, mismatch)
 	case mismatch != nil:

@@ -50,6 +50,14 @@ func TestLiveSite(t *testing.T) {
 		_, _ = w.Write(data)
 	}
 
+	both := func(path string, handler http.HandlerFunc, otherPath string, other http.HandlerFunc) http.HandlerFunc {
+		mux := http.NewServeMux()
+		mux.Handle("/", preview.Handler(r.Path("site")))
+		mux.Handle(path, handler)
+		mux.Handle(otherPath, other)
+		return mux.ServeHTTP
+	}
+
 	for _, c := range []struct {
 		name, path string
 		handler    http.HandlerFunc
@@ -65,11 +73,15 @@ func TestLiveSite(t *testing.T) {
 		{"home page for a pack", "/log/receipts/", homePage, verify.Invalid, "the host sent a web page in its place"},
 		{"missing object", "/objects/", http.NotFound, verify.Invalid, "objects/"},
 		{"refusing host", "/objects/", broken, "", "HTTP 403"},
+		{"stale index, and no build.json to tell by", "/", both("/log/index.json", stale, "/build.json", broken), "", "HTTP 403"},
+		{"a fault, and then a refusal", "/", both("/e/alpha/passport.json", silent, "/e/alpha/bundle.json", broken), verify.Invalid, "not every file was checked"},
 		{"revocation left out", "/e/", silent, verify.Invalid, "it leaves out"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			mux := http.NewServeMux()
-			mux.Handle("/", preview.Handler(r.Path("site")))
+			if c.path != "/" {
+				mux.Handle("/", preview.Handler(r.Path("site")))
+			}
 			if c.handler != nil {
 				mux.Handle(c.path, c.handler)
 			}
