@@ -67,6 +67,10 @@ func TestComparisonsPastTheirLimits(t *testing.T) {
 		{15, "not compared in full", pair(func(n, side int) string { // and far past it, within one operation
 			return sharing(1, `{"responses": {`+times(map[bool]int{false: n, true: 1000}[n > 15], `"x#": `+long, ",")+"}}", answer(side))
 		})},
+		{15, "not compared in full", pair(func(n, side int) string { // and within one response
+			headers := times(map[bool]int{false: n, true: 1000}[n > 15], `"x#": {"$ref": "@headers/a"}`, ",")
+			return sharing(1, `{"responses": {"200": {"headers": {`+headers+"}}}}", strings.Replace(answer(side), "responses", "headers", 1))
+		})},
 		{199, "not compared in full", pair(func(n, side int) string { // a million values are looked at for each
 			return sharing(n, `{"responses": {"200": `+long+"}}", fmt.Sprintf(`{"responses": {"a": {"description": "%d", "x-a": [%s]}}}`, side, times(1_000_000, "0", ",")))
 		})},

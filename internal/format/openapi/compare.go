@@ -15,8 +15,8 @@ import (
 )
 
 // These bound the values that a comparison looks at and the bytes that it reports,
-// which shared components could multiply. Past either, each further operation that
-// changed needs review.
+// which shared components could multiply. Past either, each further operation
+// needs review.
 const maxWork, maxReported = 200_000_000, 32 << 20
 
 type comparer struct {

@@ -69,7 +69,9 @@ func (c *comparer) fields(d format.Diff, f flow, path []string, a, b map[string]
 	before, after := asObject(a), asObject(b)
 	for _, name := range change.Names(a, b) {
 		x, y, at := a[name], b[name], append(slices.Clip(path), name)
-		if x == nil || y == nil {
+		if c.spent(d) {
+			return
+		} else if x == nil || y == nil {
 			continue
 		}
 		c.members(d, at, x, y, "name", "in", "required", "schema", "content")
