@@ -10,8 +10,6 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/sync/semaphore"
-
 	"github.com/passport/passport/internal/canon"
 	"github.com/passport/passport/internal/document"
 	"github.com/passport/passport/internal/keyring"
@@ -73,22 +71,6 @@ func (d *Desk) Handler(pages http.Handler) http.Handler {
 	mux.Handle("/mcp", rationed(d.mcpHandler()))
 	mux.Handle("/", pages)
 	return mux
-}
-
-// rationed lets only a few requests hold a large body at once, since one on every connection
-// would take gigabytes. A bundle of the usual size never waits behind them.
-func rationed(next http.Handler) http.Handler {
-	const usualSize, mostLarge = 512 << 10, 8
-	large := semaphore.NewWeighted(mostLarge)
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.ContentLength < 0 || r.ContentLength > usualSize {
-			if large.Acquire(r.Context(), 1) != nil {
-				return // the caller has left
-			}
-			defer large.Release(1)
-		}
-		next.ServeHTTP(w, r)
-	})
 }
 
 // bearer returns nil only if there is no Authorization header at all.
@@ -206,7 +188,7 @@ func (c *call) verify(ctx context.Context, req verifyRequest) (*verify.TrustResu
 	return nil, BadRequest.Errorf("give a bundle, a proof, or expectedAgentPublicId alone for that subject's current bundle")
 }
 
-// postVerify reads the body before it takes its turn, so a slow sender holds up nobody.
+// postVerify reads the body before it takes its turn, so a slow sender holds up no usual request.
 func (d *Desk) postVerify(w http.ResponseWriter, r *http.Request) {
 	body, err := text.Read(r.Body, verify.MaxTrustSize)
 	switch {
