@@ -49,6 +49,15 @@ func (c *Cache) Clear() {
 	}
 }
 
+// Has reports whether there is a part, whatever wrote it.
+func (c *Cache) Has(part string) bool {
+	if c == nil {
+		return false
+	}
+	_, err := os.Stat(filepath.Join(c.dir, part))
+	return err == nil
+}
+
 const bufferSize = 1 << 16
 
 // Read gives decode a part that this program wrote on the same basis. It reports whether

@@ -80,7 +80,7 @@ func removeLocks(dir string, from, to time.Time) (err error) {
 		_ = filepath.WalkDir(dir, func(name string, d fs.DirEntry, err error) error { // what cannot be read is not ours
 			if err != nil {
 				return nil
-			} else if d.IsDir() && name != dir && !strings.HasPrefix(name, filepath.Join(dir, "refs")) {
+			} else if d.IsDir() && name != dir && !strings.HasPrefix(name, filepath.Join(dir, "ref")) { // refs, or reftable
 				return fs.SkipDir
 			}
 			if info, err := d.Info(); err == nil && strings.HasSuffix(name, ".lock") && d.Name() != "passport.lock" && info.ModTime().After(from) && info.ModTime().Before(to) {

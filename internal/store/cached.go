@@ -63,7 +63,7 @@ func LoadCached(root *os.Root, c *cache.Cache) (*Loaded, error) {
 		l.Ledger, _ = sound(resume(fsys, s.listed, past, trusted))
 	}
 	if l.Ledger == nil {
-		s.found, l.stale = 0, whole
+		s.found, l.stale = 0, c.Has(cachePart)
 		if l.Ledger, err = sound(Check(fsys, trusted)); err != nil {
 			return nil, err
 		}
