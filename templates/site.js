@@ -84,7 +84,11 @@ function verifyPage(input) {
     out.replaceChildren();
     one("#pinned").textContent = await change(ui).catch((error) => `Nothing changed. ${error.message}`);
   });
-  one("#keys").onchange = () => pins((ui) => ui.pin(one("#keys").files[0]));
+  one("#keys").onchange = () => {
+    const [file] = one("#keys").files;
+    one("#keys").value = ""; // or the same file could not be chosen again
+    pins((ui) => ui.pin(file));
+  };
   one("#pin-site").onclick = () => pins((ui) => ui.pinSiteKeys());
   one("#forget").onclick = () => pins((ui) => ui.pin(null));
   pins((ui) => ui.pin());

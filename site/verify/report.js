@@ -13,7 +13,7 @@ export const need = (holds, code, message) => {
 };
 
 
-export const titles = {
+const titles = {
   form: "Canonical form",
   signature: "Signatures",
   identity: "Issuer and subject",

@@ -9,7 +9,7 @@ import { need, Refusal } from "./report.js";
 /** @typedef {{id: string, kid: string, payload: any, text: string, jws: string}} Receipt */
 
 /** @param {any} tree */
-const headOf = (tree) => tree && { size: tree.tree_size, root: tree.root_hash };
+const finalHead = (tree) => tree && { size: tree.tree_size, root: tree.root_hash };
 
 /** @param {string} id */
 export const short = (id) => id.slice(0, 12);
@@ -61,7 +61,7 @@ export class Ring {
     for (const k of all.filter((k) => k.kty === "EC")) {
       need(["active", "revoked"].includes(k.status) || (k.status === "retired" && k.final_tree), "MALFORMED", "A key has no status.");
       const seals = all.find((other) => other.kid === `${k.kid}-checkpoint`);
-      await ring.add({ kid: k.kid, signs: k, seals, status: k.status, created: k.created_at, retired: k.retired_at, final: headOf(k.final_tree) });
+      await ring.add({ kid: k.kid, signs: k, seals, status: k.status, created: k.created_at, retired: k.retired_at, final: finalHead(k.final_tree) });
     }
     need(ring.keys.size, "MALFORMED", "It is not a registry's jwks.json.");
     return ring;
@@ -99,7 +99,7 @@ export class Ring {
       if (signer.status !== "active") continue;
       if (event.receipt_type === "key_rotation") {
         need(event.retires === signer.kid, "UNKNOWN_KEY", "A rotation retires another key than its own.");
-        vouchers.push(Object.assign(signer, { status: "retired", retired: event.platform_observed_at, final: headOf(event.final_tree) }));
+        vouchers.push(Object.assign(signer, { status: "retired", retired: event.platform_observed_at, final: finalHead(event.final_tree) }));
         await this.add({ kid: event.key.kid, signs: event.key.issuer_key, seals: event.key.checkpoint_key, status: "active", created: event.platform_observed_at });
       } else if (event.receipt_type === "key_revocation") {
         need(this.get(event.revokes).status !== "active", "UNKNOWN_KEY", "An active key cannot be revoked.");

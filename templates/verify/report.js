@@ -18,7 +18,7 @@ export const need = (holds, code, message) => {
 /** @typedef {"passed" | "failed" | "not checked"} Status */
 /** @typedef {{code: string, message: string}} Finding */
 
-export const titles = {
+const titles = {
   form: "Canonical form",
   signature: "Signatures",
   identity: "Issuer and subject",

@@ -74,6 +74,7 @@ async function run(out, what, check) {
   try {
     if (!crypto.subtle) throw new Error("A browser checks signatures only on pages that are served over HTTPS.");
     const jwks = store.get("keys") ?? decode(await read("jwks.json"));
+    await Ring.parse(jwks); // a fault in the keys is not the file's
     const root = parse(store.get("root") ?? decode(await read("verify/trusted_root.json")));
     const readTile = (/** @type {string} */ path) => read(`log/${path}`);
     const report = await check({ issuer, jwks, root, readTile });
@@ -95,8 +96,10 @@ export const verifySubject = (out, { subject, receipt, bundle }) =>
     const passport = await read(`e/${subject}/passport.json`);
     const report = await verify(passport, { ...trust, subject });
     if (report.verdict === "valid" && parse(decode(passport)).log_order.at(-1) !== receipt) report.claims.push("This page and its passport.json are from different deployments. Go by these lines, or reload.");
-    if (bundle !== undefined) report.join(await verify(await read(`e/${subject}/bundle.json`), { ...trust, subject }));
-    else for (const check of /** @type {const} */ (["commitments", "totals"])) report.skip(check, "This subject has no current snapshot.");
+    // A bundle that cannot be had must not hide a passport that has failed.
+    const bytes = bundle !== undefined && (await read(`e/${subject}/bundle.json`).catch((error) => (report.verdict === "invalid" ? undefined : Promise.reject(error))));
+    if (bytes) report.join(await verify(bytes, { ...trust, subject }));
+    else for (const check of /** @type {const} */ (["commitments", "totals"])) report.skip(check, bundle === undefined ? "This subject has no current snapshot." : "The bundle could not be read.");
     return report;
   });
 
