@@ -65,9 +65,11 @@ function search(form) {
   if (given.length) apply();
 }
 
-function verifyPage(input) {
+const onChoice = (input, use) => (input.onchange = () => (use(input.files?.[0]), (input.value = "")));
+
+function verifyPage() {
   const check = (file) => file && withVerifier((ui, out) => ui.verifyFile(out, file));
-  input.onchange = () => (check(input.files?.[0]), (input.value = ""));
+  onChoice(one("#file"), check);
   document.ondragover = (event) => event.preventDefault();
   document.ondrop = (event) => (event.preventDefault(), check(event.dataTransfer?.files[0]));
   const pins = (change) => withVerifier(async (ui, out) => {
@@ -75,11 +77,7 @@ function verifyPage(input) {
     out.replaceChildren();
     one("#pinned").textContent = await change(ui).catch((error) => `Nothing changed. ${error.message}`);
   });
-  one("#keys").onchange = () => {
-    const [file] = one("#keys").files;
-    one("#keys").value = ""; // or the same file could not be chosen again
-    pins((ui) => ui.pin(file));
-  };
+  onChoice(one("#keys"), (file) => pins((ui) => ui.pin(file)));
   one("#pin-site").onclick = () => pins((ui) => ui.pinSiteKeys());
   one("#forget").onclick = () => pins((ui) => ui.pin(null));
   pins((ui) => ui.pin());
@@ -89,6 +87,6 @@ for (const element of all("[data-scripted]")) element.hidden = false;
 copyButtons();
 ages();
 if (one("#search")) search(one("#search"));
-if (one("#file")) verifyPage(one("#file"));
+if (one("#file")) verifyPage();
 one("#verify")?.addEventListener("click", () => withVerifier((ui, out) => ui.verifySubject(out, one("#verify").dataset)));
 addEventListener("beforeprint", () => all("details:not(.raw)").forEach((details) => details.setAttribute("open", "")));

@@ -7,10 +7,11 @@ const one = (selector) => document.querySelector(selector);
 const all = (selector) => Array.from(document.querySelectorAll(selector));
 const root = new URL(".", one("script[src]").src);
 
-/** @returns {Promise<typeof import("./verify/ui.js")>} */
+/** @typedef {typeof import("./verify/ui.js")} UI */
+/** @returns {Promise<UI>} */
 const verifier = () => import(new URL("verify/ui.js", root).href);
 
-/** @param {(ui: Awaited<ReturnType<typeof verifier>>, out: HTMLElement) => unknown} use */
+/** @param {(ui: UI, out: HTMLElement) => unknown} use */
 const withVerifier = (use) =>
   verifier().then((ui) => use(ui, one("#verdict")), () => (one("#verdict").textContent = "The verifier did not load. It needs a web server, such as “passport serve”."));
 
@@ -71,24 +72,22 @@ function search(form) {
   if (given.length) apply();
 }
 
-/** @param {HTMLInputElement} input */
-function verifyPage(input) {
+/** @param {HTMLInputElement} input @param {(file?: File) => unknown} use */
+const onChoice = (input, use) => (input.onchange = () => (use(input.files?.[0]), (input.value = "")));
+
+function verifyPage() {
   /** @param {File} [file] */
   const check = (file) => file && withVerifier((ui, out) => ui.verifyFile(out, file));
-  input.onchange = () => (check(input.files?.[0]), (input.value = ""));
+  onChoice(one("#file"), check);
   document.ondragover = (event) => event.preventDefault();
   document.ondrop = (event) => (event.preventDefault(), check(event.dataTransfer?.files[0]));
-  /** @param {(ui: Awaited<ReturnType<typeof verifier>>) => Promise<string>} change */
+  /** @param {(ui: UI) => Promise<string>} change */
   const pins = (change) => withVerifier(async (ui, out) => {
     delete out.dataset.verdict; // it was reached under other keys
     out.replaceChildren();
     one("#pinned").textContent = await change(ui).catch((error) => `Nothing changed. ${error.message}`);
   });
-  one("#keys").onchange = () => {
-    const [file] = one("#keys").files;
-    one("#keys").value = ""; // or the same file could not be chosen again
-    pins((ui) => ui.pin(file));
-  };
+  onChoice(one("#keys"), (file) => pins((ui) => ui.pin(file)));
   one("#pin-site").onclick = () => pins((ui) => ui.pinSiteKeys());
   one("#forget").onclick = () => pins((ui) => ui.pin(null));
   pins((ui) => ui.pin());
@@ -98,6 +97,6 @@ for (const element of all("[data-scripted]")) element.hidden = false;
 copyButtons();
 ages();
 if (one("#search")) search(one("#search"));
-if (one("#file")) verifyPage(one("#file"));
+if (one("#file")) verifyPage();
 one("#verify")?.addEventListener("click", () => withVerifier((ui, out) => ui.verifySubject(out, one("#verify").dataset)));
 addEventListener("beforeprint", () => all("details:not(.raw)").forEach((details) => details.setAttribute("open", "")));

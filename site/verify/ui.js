@@ -84,8 +84,8 @@ export const verifySubject = (out, { subject, receipt, bundle }) =>
     const passport = await read(`e/${subject}/passport.json`);
     const report = await verify(passport, { ...trust, subject });
     if (report.verdict === "valid" && parse(decode(passport)).log_order.at(-1) !== receipt) report.claims.push("This page and its passport.json are from different deployments. Go by these lines, or reload.");
-    // A bundle that cannot be had must not hide a passport that has failed.
-    const bytes = bundle !== undefined && (await read(`e/${subject}/bundle.json`).catch((error) => (report.verdict === "invalid" ? undefined : Promise.reject(error))));
+    // A missing bundle must not hide a failure.
+    const bytes = bundle !== undefined && (await read(`e/${subject}/bundle.json`).catch((error) => (report.failures.length ? null : Promise.reject(error))));
     if (bytes) report.join(await verify(bytes, { ...trust, subject }));
     else for (const check of (["commitments", "totals"])) report.skip(check, bundle === undefined ? "This subject has no current snapshot." : "The bundle could not be read.");
     return report;

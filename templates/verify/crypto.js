@@ -49,7 +49,7 @@ async function load(key) {
     return await crypto.subtle.importKey("jwk", { kty: key.kty, crv: key.crv, x: key.x, y: key.y }, algorithm, true, ["verify"]);
   } catch (error) {
     if (error instanceof Error && error.name === "NotSupportedError") throw new Refusal("UNSUPPORTED_BROWSER", `This browser has no ${algorithm.name}.`, true);
-    if (key instanceof Uint8Array) throw new Refusal("UNKNOWN_LOG", "The log's key is neither P-256 nor Ed25519, so it is for the passport command to check.", true);
+    if (key instanceof Uint8Array) throw new Refusal("UNKNOWN_LOG", "The log's key is neither P-256 nor Ed25519.", true);
     throw error;
   }
 }
@@ -66,7 +66,7 @@ export async function verifies(key, signature, message) {
 /** Does the same where an ECDSA signature is in DER, as Rekor has them. @param {Key} key @param {Bytes} der @param {string} message */
 export async function verifiesDER(key, der, message) {
   if (isEd25519(key)) return verifies(key, der, message);
-  await load(key); // one of another kind has signatures of another form
+  await load(key); // before its signature is judged
   const end = 4 + der[3];
   const wellFormed = der[0] === 0x30 && der[1] === der.length - 2 && der[2] === 2 && der[end] === 2 && end + 2 + der[end + 1] === der.length;
   /** @param {Bytes} integer */
