@@ -86,7 +86,7 @@ func TestEveryConnectionAtOnce(t *testing.T) {
 		{verifyRoute, padded(`{"bundle": {}}`, 8*mib), http.StatusRequestEntityTooLarge},
 		{"/mcp", padded(ping, 2*mib), http.StatusOK},
 		{"/mcp", `{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "verify_trust_passport", "arguments": {"bundle": "` +
-			strings.Repeat("a", 511*kib) + `"}}}`, http.StatusOK}, // the most that waits for no other
+			strings.Repeat("a", 499*kib) + `"}}}`, http.StatusOK}, // the most that waits for no other
 	} {
 		t.Run(fmt.Sprint(c.route[1:], " ", len(c.body)), func(t *testing.T) {
 			address := serveUnderCap(frozen.Registry(t))

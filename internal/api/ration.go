@@ -9,7 +9,7 @@ import (
 )
 
 // usualSize is more than a bundle has with all its proofs.
-const usualSize = 512 << 10
+const usualSize = 500 << 10
 
 // large bounds how many requests hold more than that at once. One on every connection
 // would take gigabytes.
@@ -38,7 +38,9 @@ type rationedBody struct {
 }
 
 func (b *rationedBody) Read(p []byte) (int, error) {
-	if b.size > usualSize && !b.hasTurn {
+	if b.size <= usualSize {
+		p = p[:min(len(p), usualSize+1-b.size)] // or the reader's buffer would grow before its turn
+	} else if !b.hasTurn {
 		if err := large.Acquire(b.ctx, 1); err != nil {
 			return 0, err
 		}

@@ -190,10 +190,10 @@ func (c *call) verify(ctx context.Context, req verifyRequest) (*verify.TrustResu
 
 // postVerify reads the body before it takes its turn, so a slow sender holds up no usual request.
 func (d *Desk) postVerify(w http.ResponseWriter, r *http.Request) {
-	body, err := text.Read(r.Body, verify.MaxTrustSize)
+	body, err := text.Read(http.MaxBytesReader(w, r.Body, verify.MaxTrustSize), verify.MaxTrustSize)
 	switch {
-	case errors.Is(err, text.ErrTooLarge):
-		d.reply(w, nil, TooLarge.Errorf("%w", err))
+	case errors.Is(err, text.ErrTooLarge), errors.As(err, new(*http.MaxBytesError)):
+		d.reply(w, nil, TooLarge.Errorf("a body has at most %d bytes", verify.MaxTrustSize))
 	case err != nil:
 		d.reply(w, nil, BadRequest.Errorf("%w", err))
 	default:
