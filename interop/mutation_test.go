@@ -39,7 +39,9 @@ func TestVerifiersAgreeOnEveryChange(t *testing.T) {
 	r.Observe("service", 2)
 	r.Observe("gone", 1)
 	closed := httptest.NewServer(http.NotFoundHandler())
-	r.ObserveAt("closed", closed.URL)
+	if r.TryObserveAt("closed", closed.URL) == nil {
+		t.Fatal("a server that has nothing was reached")
+	}
 	closed.Close()
 	r.Withdraw("gone")
 	r.Publish()
