@@ -3,12 +3,14 @@
 //
 //   node reader.js FIRST LATER FORKED VECTORS
 import assert from "node:assert/strict";
+import { generateKeyPairSync } from "node:crypto";
 import { readFileSync } from "node:fs";
 import axe from "axe-core";
 import { host, launch, watched } from "./host.js";
 
 const [first, later, forked, vectors] = process.argv.slice(2);
 const browser = await launch();
+const p384 = generateKeyPairSync("ec", { namedCurve: "P-384" }).publicKey.export({ type: "spki", format: "der" }).toString("base64");
 
 for (const prefix of ["/", "/a/b/"]) {
   const site = await host(first, prefix);
@@ -62,7 +64,24 @@ for (const prefix of ["/", "/a/b/"]) {
     await verify(file.split("/")[0]);
     await expect("invalid", { [row]: /^failed/ }, /Not valid/);
   }
+
+  // What the page lacks in order to judge is no fault of the passport's, and hides none.
+  site.alter = (name, data) => (name === "jwks.json" ? '{"keys": []}' : data);
+  await verify("notes");
+  await expect("unknown", {}, /Nothing was checked[^]*jwks.json/);
+  site.alter = (name, data) => (name === "verify/trusted_root.json" ? String(data).replace(/(?<="rawBytes": ?")[^"]+/, p384) : data);
+  await verify("notes");
+  await expect("unknown", { Signatures: /^passed/ }, /neither P-256 nor Ed25519/);
+  assert.deepEqual(faults, []);
+  await page.route("**/bundle.json", (route) => route.abort());
+  site.alter = (name, data) => (name === "e/notes/passport.json" ? String(data).replace("Saves a note", "Keeps a note") : data);
+  await verify("notes");
+  await expect("invalid", { "Snapshot commitments": /^not checked[^]*could not be read/ });
   site.alter = (_, data) => data;
+  await verify("notes");
+  await expect("unknown", {}, /Nothing was checked/);
+  await page.unrouteAll();
+  faults.length = 0; // the requests that failed
 
   site.dir = later;
   await verify("notes");
@@ -86,6 +105,7 @@ for (const prefix of ["/", "/a/b/"]) {
   await expect("valid", { Scores: /^passed/ }, /score of 10/);
   await page.locator("#keys").setInputFiles(`${vectors}/registry/keys/jwks.json`);
   await page.getByText("(revoked)").waitFor();
+  assert.equal(await page.locator("#keys").inputValue(), "", "the same file could not be chosen again");
   await verify("notes");
   await expect("invalid", { "Key status": /^failed[^]*not among the trusted keys/ });
   await page.goto(`${site.url}verify/`);
