@@ -39,8 +39,8 @@ func TestVerifiersAgreeOnEveryChange(t *testing.T) {
 	r.Observe("service", 2)
 	r.Observe("gone", 1)
 	closed := httptest.NewServer(http.NotFoundHandler())
-	if r.TryObserveAt("closed", closed.URL) == nil {
-		t.Fatal("a server that has nothing was reached")
+	if err := r.TryObserveAt("closed", closed.URL); err == nil || err.Error() != "no subject was reached" {
+		t.Fatalf("observing a server that has nothing: %v", err)
 	}
 	closed.Close()
 	r.Withdraw("gone")
