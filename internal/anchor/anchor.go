@@ -55,18 +55,23 @@ func (f *Facts) ExistedBy() time.Time {
 	return *f.IntegratedAt
 }
 
+// ClockSkew is how far apart two honest clocks may be.
+const ClockSkew = 5 * time.Minute
+
 // Doubt says what is odd about a claimed time, given the anchor, or returns "".
 // An outage delays anchors too, so this is a warning and never a failure.
 func (f *Facts) Doubt(claimed time.Time) string {
-	const lateAfter, clockSkew = 24 * time.Hour, 5 * time.Minute
-	at, anchored := claimed.Format(time.RFC3339), f.ExistedBy().Format(time.RFC3339)
+	const lateAfter = 24 * time.Hour
+	var doubt string
 	switch gap := f.ExistedBy().Sub(claimed); {
 	case gap > lateAfter:
-		return fmt.Sprintf("claims %s but was anchored only at %s; nothing shows that it existed before then", at, anchored)
-	case gap < -clockSkew:
-		return fmt.Sprintf("claims %s but already existed at %s, so the claimed time is wrong", at, anchored)
+		doubt = "claims %s but was anchored only at %s; nothing shows that it existed before then"
+	case gap < -ClockSkew:
+		doubt = "claims %s but already existed at %s, so the claimed time is wrong"
+	default:
+		return ""
 	}
-	return ""
+	return fmt.Sprintf(doubt, claimed.Format(time.RFC3339), f.ExistedBy().Format(time.RFC3339))
 }
 
 // Verify checks that a bundle anchors artifact, signed by key, in a log that r

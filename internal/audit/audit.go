@@ -165,24 +165,38 @@ func (a *auditor) anchors(l *ledger.Ledger) {
 		return
 	}
 	a.say(ledger.CheckAnchors, verify.Passed, "%s, each for its own receipt or checkpoint", text.Count(total, "anchor"))
-	var undated int
-	var doubts []string
-	for _, e := range l.Entries {
-		if by := l.DatedBy(e); by == nil {
+	a.checkClaimedTimes(l)
+}
+
+// checkClaimedTimes warns of each receipt whose anchor does not bear out its time.
+func (a *auditor) checkClaimedTimes(l *ledger.Ledger) {
+	const mostNamed = 5
+	undated := 0
+	doubted := 0
+	for stored := range l.Receipts() {
+		by := l.AnchorOf(stored)
+		if by == nil {
 			undated++
-		} else if doubt := by.Facts.Doubt(e.Time()); doubt != "" && e.Type != receipt.TypeCreation {
-			doubts = append(doubts, e.Name+" "+doubt)
+			continue
 		}
+		doubt := by.Facts.Doubt(stored.Time())
+		if doubt == "" {
+			continue
+		}
+		entry := stored.Entry()
+		if entry.Type == receipt.TypeCreation {
+			continue
+		}
+		doubted++
+		if doubted <= mostNamed {
+			a.warnf("%s %s", entry.Name, doubt)
+		}
+	}
+	if doubted > mostNamed {
+		a.warnf("the times of %s are in doubt too", text.Count(doubted-mostNamed, "more receipt"))
 	}
 	if undated > 0 {
 		a.warnf("no anchor dates %s", text.Count(undated, "receipt"))
-	}
-	const most = 5
-	for _, doubt := range doubts[:min(most, len(doubts))] {
-		a.warnf("%s", doubt)
-	}
-	if len(doubts) > most {
-		a.warnf("the times of %s are in doubt too", text.Count(len(doubts)-most, "more receipt"))
 	}
 }
 

@@ -126,6 +126,30 @@ func (s Stored) Anchor() *Anchor {
 	return s.entry.Anchor
 }
 
+// Time returns the receipt's claimed time.
+func (s Stored) Time() time.Time {
+	if s.repeat >= 0 {
+		return s.entry.repeats[s.repeat].Time()
+	}
+	return s.entry.Time()
+}
+
+// Entry returns the receipt in full.
+func (s Stored) Entry() *Entry {
+	if s.repeat >= 0 {
+		return s.entry.unfold(s.repeat)
+	}
+	return s.entry
+}
+
+// AnchorOf is [Ledger.DatedBy] for any receipt, folded or not.
+func (l *Ledger) AnchorOf(s Stored) *Anchor {
+	if s.repeat >= 0 {
+		return l.DatedBy(&Entry{Index: s.entry.repeats[s.repeat].index})
+	}
+	return l.DatedBy(s.entry)
+}
+
 // AppendID adds the receipt's id to b.
 func (s Stored) AppendID(b []byte) []byte {
 	if s.repeat < 0 {
