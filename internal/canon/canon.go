@@ -80,6 +80,12 @@ func Format(v any) ([]byte, error) {
 	return append(data, '\n'), err
 }
 
+// FormatCompact is [Format] without the indentation.
+func FormatCompact(v any) ([]byte, error) {
+	data, err := json.Marshal(v, json.Deterministic(true))
+	return append(data, '\n'), err
+}
+
 // Indent adds white space and nothing else, so that compacting the result
 // gives data back.
 func Indent(data []byte) ([]byte, error) {

@@ -151,24 +151,3 @@ func New(ruleVersion string, changes []Change) *Comparison {
 	}
 	return c
 }
-
-// MaxStoredSize bounds a comparison as it is stored, with its indentation.
-const MaxStoredSize = 16 << 20
-
-// Storable returns the comparison, less as many of its lowest changes as do not
-// fit. Its counts stay whole.
-func (c Comparison) Storable() (*Comparison, error) {
-	size := 0
-	for i, ch := range c.Changes {
-		data, err := canon.MarshalExact([]any{[]any{ch}}) // at its depth in the file
-		if err != nil {
-			return nil, err
-		}
-		if size += canon.IndentedSize(data); size > MaxStoredSize {
-			c.Notes = append(slices.Clone(c.Notes), Note{"CHANGES_OMITTED", fmt.Sprintf("%d more changes are counted but not listed", len(c.Changes)-i)})
-			c.Changes = c.Changes[:i]
-			break
-		}
-	}
-	return &c, nil
-}

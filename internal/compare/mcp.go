@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -26,7 +27,7 @@ func (c *comparer) server(d format.Diff, old, current *surface.Section) {
 		if current.Location != "" {
 			subject += " of the " + current.Title()
 		}
-		c.notes = append(c.notes, change.Note{Code: "VERSION_UNCHANGED", Message: subject + " changed, and its declared version is still " + string(canon.Encode(after))})
+		c.notes = append(c.notes, change.Note{Code: "VERSION_UNCHANGED", Message: subject + " changed, and its declared version is still " + fmt.Sprintf("%.200s", canon.Encode(after))})
 	}
 	if before, after := a.Instructions.Decoded(), b.Instructions.Decoded(); !reflect.DeepEqual(before, after) {
 		d.Add("SERVER_INSTRUCTIONS_CHANGED", change.Indeterminate, "INSTRUCTIONS_CHANGED", "its instructions to models changed").

@@ -43,32 +43,56 @@ func quote(s string) string {
 	return strings.TrimSpace(strings.TrimPrefix(string(data), "k = "))
 }
 
-// list returns the names in dir that end in ext, without it; with ext "", those
-// of its folders. Hidden files are passed over, and each name must be a slug.
+// A Misnamed is a file or folder that is not read, because of its name or because it is a link.
+type Misnamed struct {
+	Name  string
+	Fault error
+}
+
+// list is [scan] for a folder in which a misnamed entry is an error.
 func list(fsys fs.FS, dir, ext string) ([]string, error) {
+	names, misnamed, err := scan(fsys, dir, ext)
+	if len(misnamed) > 0 {
+		return nil, misnamed[0].Fault
+	}
+	return names, err
+}
+
+// scan returns the names in dir that end in ext, without it; with ext "", those
+// of its folders. Hidden files are passed over, and each name must be a slug.
+func scan(fsys fs.FS, dir, ext string) (names []string, misnamed []Misnamed, err error) {
 	entries, err := fs.ReadDir(fsys, dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, problem.Usagef("%w", err)
+		return nil, nil, problem.Usagef("%w", err)
 	}
-	var names []string
-	for _, e := range entries {
-		name, matches := strings.CutSuffix(e.Name(), ext)
-		if !matches && e.Name()[0] != '.' && strings.HasSuffix(asMeant(e.Name()), ext) {
-			return nil, errMisnamed(dir, e.Name())
-		}
-		if !matches || strings.HasPrefix(e.Name(), ".") || ext == "" && e.Type().IsRegular() {
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), ".") || ext == "" && entry.Type().IsRegular() {
 			continue
 		}
-		err := slug.Check(name)
-		if e.Type()&fs.ModeSymlink != 0 {
-			err = text.ErrIrregular
+		name, matches := strings.CutSuffix(entry.Name(), ext)
+		if !matches {
+			if strings.HasSuffix(asMeant(entry.Name()), ext) {
+				misnamed = append(misnamed, Misnamed{Name: entry.Name(), Fault: errMisnamed(dir, entry.Name())})
+			}
+			continue
 		}
-		if err != nil {
-			return nil, problem.Usagef("%s: %w", text.Visible(path.Join(dir, e.Name())), err)
+		fault := slug.Check(name)
+		if entry.Type()&fs.ModeSymlink != 0 {
+			fault = text.ErrIrregular
+		}
+		if fault != nil {
+			fault = problem.Usagef("%s: %w", text.Visible(path.Join(dir, entry.Name())), fault)
+			misnamed = append(misnamed, Misnamed{Name: entry.Name(), Fault: fault})
+			continue
 		}
 		names = append(names, name)
 	}
-	return names, nil
+	return names, misnamed, nil
+}
+
+// SubjectFolders is [Slugs] for a caller that goes on without the folders that are misnamed.
+func SubjectFolders(fsys fs.FS) (slugs []string, misnamed []Misnamed, err error) {
+	return scan(fsys, SubjectsDir, "")
 }
 
 // asMeant undoes what Notepad and a file system that ignores case let pass.

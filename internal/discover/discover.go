@@ -214,6 +214,7 @@ func (c *crawler) read(ctx context.Context, n *node) {
 		return
 	}
 	reading.Access = surface.Open
+	reading.Received = len(got.body)
 	n.become(reading.Section)
 	c.follow(n, reading.Links)
 }

@@ -215,7 +215,7 @@ func (r *Registry) recordProfile(subject string, p agent.Profile, reason string)
 func (r *Registry) recordAgent(t *task) (RunReport, error) {
 	p := r.withoutRevoked(t.Subject)
 	if err := r.checkKeys(t.Slug, p); err != nil {
-		t.failure, t.untried, t.misconfigured = problem.Usagef("%s: %w", content.SubjectFile(t.Slug), err), true, true
+		t.misconfigure(problem.Usagef("%s: %w", content.SubjectFile(t.Slug), err))
 		return t.report(), nil
 	}
 	o := t.report()

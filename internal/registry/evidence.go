@@ -187,6 +187,7 @@ func (r *Registry) admitObservation(t *task, claimed *surface.Observation) (err 
 		return err
 	}
 	t.observation.Consistency = consistency.Of(t.observation)
+	t.observation = withinBudget(t.observation)
 	source := t.Observable()
 	if !reflect.DeepEqual(t.observation.Subject, source.Target()) || t.observation.Observer.Authenticated != source.HasCredentials() {
 		return errors.New("it is of another address, or was made with other credentials")
@@ -218,7 +219,12 @@ func (r *Registry) checkFresh(slug, observedAt string) error {
 	switch age := time.Since(at); {
 	case err != nil || age < -clockSkew || age > maxEvidenceAge:
 		return errors.New("its time is not within the last 24 hours")
-	case len(history) > 0 && history[len(history)-1].ObservedAt >= observedAt:
+	case len(history) == 0:
+		return nil
+	}
+	// A receipt from a clock that was far ahead must not keep out all evidence until that day.
+	last := history[len(history)-1]
+	if last.ObservedAt >= observedAt && time.Until(last.Time()) < clockSkew {
 		return errors.New("it is no newer than the subject's last receipt")
 	}
 	return nil

@@ -26,9 +26,12 @@ type Jobs struct {
 // observe. A subject whose files are faulty stays in its shard, which reports it.
 func (r *Registry) Plan() (*Jobs, error) {
 	const subjectsPerShard = 100
-	slugs, err := r.slugs(nil, Shard{})
+	slugs, misnamed, err := r.slugs(nil, Shard{})
 	if err != nil {
 		return nil, err
+	}
+	for _, folder := range misnamed {
+		r.Warnf("%v", folder.Fault)
 	}
 	jobs := new(Jobs)
 	slugs = slices.DeleteFunc(slugs, func(slug string) bool {

@@ -3,6 +3,7 @@ package registry
 import (
 	"cmp"
 	"context"
+	"errors"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -49,7 +50,9 @@ func (r *Registry) Run(ctx context.Context, opts RunOptions) (RunReports, error)
 	var recorded, settings []string
 	for _, t := range tasks {
 		report, err := r.recordTask(t, opts.Again)
-		if err != nil {
+		if errors.Is(err, errUnreadable) {
+			report = report.unrecorded(err)
+		} else if err != nil {
 			return nil, err
 		}
 		if reports = append(reports, report); report.recorded() {
@@ -73,7 +76,7 @@ func (r *Registry) look(ctx context.Context, tasks []*task, opts RunOptions) err
 	}
 	jobs := make([]*observe.Job, len(tasks))
 	for i, t := range tasks {
-		if t.Kind == document.KindService {
+		if t.Kind == document.KindService && !t.misconfigured {
 			r.prepare(t, opts)
 			jobs[i] = t.job
 		}
@@ -93,7 +96,15 @@ func (r *Registry) look(ctx context.Context, tasks []*task, opts RunOptions) err
 			return nil
 		})
 	}
-	return cmp.Or(exams.Wait(), all.Wait(), ctx.Err())
+	if err := errors.Join(exams.Wait(), all.Wait(), ctx.Err()); err != nil {
+		return err
+	}
+	for _, t := range tasks {
+		if t.observation != nil {
+			t.observation = withinBudget(t.observation)
+		}
+	}
+	return nil
 }
 
 // examine sits all of a task's papers or none: half a run would leave a passport
@@ -115,10 +126,13 @@ func (r *Registry) examine(ctx context.Context, t *task) {
 }
 
 func (r *Registry) recordTask(t *task, again bool) (RunReport, error) {
-	if t.Kind == document.KindAgent {
+	switch {
+	case t.misconfigured:
+		return t.report(), nil
+	case t.Kind == document.KindAgent:
 		return r.recordAgent(t)
-	} else if t.observation != nil {
-		return r.recordObservation(t, again)
+	case t.observation != nil:
+		return r.recordService(t, again)
 	}
 	o := t.report()
 	for _, e := range t.evidence {

@@ -45,6 +45,18 @@ type RunReport struct {
 
 	noEvidence    bool // the job that was to observe it left none that can be used
 	misconfigured bool
+	unreadable    bool // readers would have refused its evidence
+}
+
+// unrecorded turns a report into that of a subject whose evidence could not be stored.
+// The results that an engine got before that are kept.
+func (o RunReport) unrecorded(cause error) RunReport {
+	if len(o.Results) == 0 {
+		o = RunReport{Subject: o.Subject, Kind: o.Kind, Status: NotTried}
+	}
+	o.Error = cause.Error()
+	o.unreadable = true
+	return o
 }
 
 // report says what came of a task, before anything is signed.
@@ -93,7 +105,9 @@ func (all RunReports) Err(strict bool) error {
 	was := func(status string) bool { return some(func(o RunReport) bool { return o.Status == status }) }
 	switch reached := was(Examined) || was(Observed); {
 	case some(func(o RunReport) bool { return o.misconfigured }):
-		return problem.Usagef("a subject's files are faulty; the others were run")
+		return problem.Usagef("a subject's files or variables are faulty; the others were run")
+	case some(func(o RunReport) bool { return o.unreadable }):
+		return problem.Unknownf("a subject's evidence could not be recorded; the others were run")
 	case strict && some(RunReport.rejected):
 		return problem.Invalidf("an engine is REJECTED")
 	case strict && some(func(o RunReport) bool { return o.Comparison != nil && o.Comparison.Highest == change.Breaking }):

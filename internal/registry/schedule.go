@@ -40,73 +40,120 @@ type task struct {
 	untried, noEvidence, misconfigured bool
 }
 
+// faultyTask is that of a subject whose files the operator must mend. It costs only that subject.
+func faultyTask(slug string, fault error) *task {
+	t := &task{Subject: &content.Subject{Slug: slug}}
+	t.misconfigure(fault)
+	return t
+}
+
+func (t *task) misconfigure(fault error) {
+	t.failure = fault
+	t.untried = true
+	t.misconfigured = true
+}
+
 // schedule reads and checks every input of a run, and changes nothing.
 func (r *Registry) schedule(opts RunOptions) ([]*task, error) {
-	benchmarks, err := r.benchmarks()
+	// Those two flags are an engine's, so they leave the other kinds out.
+	enginesOnly := opts.Benchmark != "" || opts.Endpoint != ""
+	benchmarks, benchmarkFault := r.benchmarks()
+	if benchmarkFault != nil && enginesOnly {
+		return nil, benchmarkFault
+	}
+	chosen, err := findBenchmark(benchmarks, opts.Benchmark)
 	if err != nil {
 		return nil, err
 	}
-	var chosen *engine.Benchmark
-	if opts.Benchmark != "" {
-		i := slices.IndexFunc(benchmarks, func(b *engine.Benchmark) bool { return b.ID == opts.Benchmark })
-		if i < 0 {
-			return nil, problem.Usagef("there is no benchmark %s", text.Quote(opts.Benchmark)).Hintf("the benchmarks are the files in %s", content.BenchmarksDir)
-		}
-		chosen = benchmarks[i]
-	}
-	slugs, err := r.slugs(opts.Slugs, opts.Shard)
+	slugs, misnamed, err := r.slugs(opts.Slugs, opts.Shard)
 	if err != nil {
 		return nil, err
 	}
 	var tasks []*task
 	for _, slug := range slugs {
-		s, err := content.ReadSubject(r.root.FS(), slug)
-		if err != nil && (len(slugs) == 1 || chosen != nil || opts.Endpoint != "") {
-			return nil, err
-		} else if err != nil {
-			tasks = append(tasks, &task{Subject: &content.Subject{Slug: slug}, failure: err, untried: true, misconfigured: true})
-			continue
+		s, fault := r.readSubject(slug)
+		if fault == nil && s.Kind == document.KindEngine {
+			fault = benchmarkFault
 		}
-		if opts.NoCommands && len(s.Command) > 0 {
-			continue
-		}
-		standing := r.Ledger.Standing(s.Slug)
-		if !r.canBe(s.Slug, s.Kind) {
-			return nil, errOtherKind(s.Slug)
-		}
-		if s.Kind != document.KindEngine {
-			// Those two flags are an engine's, so they leave the others out.
-			if chosen == nil && opts.Endpoint == "" {
-				tasks = append(tasks, &task{Subject: s})
+		switch {
+		case fault != nil && len(slugs) == 1:
+			return nil, fault
+		case fault != nil:
+			tasks = append(tasks, faultyTask(slug, fault))
+		case opts.NoCommands && len(s.Command) > 0:
+		case s.Kind == document.KindEngine:
+			t := r.engineTask(s, benchmarks, chosen, opts.Again)
+			if t != nil {
+				tasks = append(tasks, t)
 			} else if len(opts.Slugs) > 0 {
-				return nil, problem.Usagef("--endpoint and --benchmark are for engines, and %s is not one", s.Slug)
+				return nil, problem.Usagef("%s is a benchmark for %s, a market that %s does not declare", chosen.ID, chosen.Market, s.Slug)
 			}
-		} else if papers := papersFor(s.Manifest, benchmarks, chosen); len(papers) > 0 {
-			if chosen == nil {
-				papers = append(papers, resits(standing, s.Manifest, benchmarks, papers)...)
-			}
-			tasks = append(tasks, newTask(s, standing, papers, opts.Again))
-		} else if len(opts.Slugs) > 0 {
-			return nil, problem.Usagef("%s is a benchmark for %s, a market that %s does not declare", chosen.ID, chosen.Market, s.Slug)
+		case !enginesOnly:
+			tasks = append(tasks, &task{Subject: s})
+		case len(opts.Slugs) > 0:
+			return nil, problem.Usagef("--endpoint and --benchmark are for engines, and %s is not one", s.Slug)
 		}
 	}
 	if chosen != nil && len(tasks) == 0 {
 		return nil, problem.Usagef("%s is a benchmark for %s, a market that no engine here declares", chosen.ID, chosen.Market)
 	}
+	for _, folder := range misnamed {
+		tasks = append(tasks, faultyTask(text.Visible(folder.Name), folder.Fault))
+	}
 	return tasks, nil
 }
 
-// slugs returns the subjects named, or all of them.
-func (r *Registry) slugs(named []string, shard Shard) (chosen []string, err error) {
-	slugs, err := content.Slugs(r.root.FS())
+// readSubject reads a subject's files, and refuses a kind that is not that of its receipts.
+func (r *Registry) readSubject(slug string) (*content.Subject, error) {
+	s, err := content.ReadSubject(r.root.FS(), slug)
 	if err != nil {
 		return nil, err
 	}
+	if !r.canBe(slug, s.Kind) {
+		return nil, problem.Usagef("%s: kind: its receipts are of the kind %q, and that cannot change", content.SubjectFile(slug), r.Ledger.Standing(slug).Kind()).
+			Hintf("put the kind back, or choose another slug")
+	}
+	return s, nil
+}
+
+// findBenchmark returns the benchmark with an id, or nil if the id is empty.
+func findBenchmark(benchmarks []*engine.Benchmark, id string) (*engine.Benchmark, error) {
+	if id == "" {
+		return nil, nil
+	}
+	i := slices.IndexFunc(benchmarks, func(b *engine.Benchmark) bool { return b.ID == id })
+	if i < 0 {
+		return nil, problem.Usagef("there is no benchmark %s", text.Quote(id)).Hintf("the benchmarks are the files in %s", content.BenchmarksDir)
+	}
+	return benchmarks[i], nil
+}
+
+// engineTask returns nil if the chosen benchmark is for a market that the engine does not declare.
+func (r *Registry) engineTask(s *content.Subject, benchmarks []*engine.Benchmark, chosen *engine.Benchmark, again bool) *task {
+	papers := papersFor(s.Manifest, benchmarks, chosen)
+	if len(papers) == 0 {
+		return nil
+	}
+	standing := r.Ledger.Standing(s.Slug)
+	if chosen == nil {
+		papers = append(papers, resits(standing, s.Manifest, benchmarks, papers)...)
+	}
+	return newTask(s, standing, papers, again)
+}
+
+// slugs returns the subjects named, or else all of a shard and its folders that are no subject's.
+func (r *Registry) slugs(named []string, shard Shard) (chosen []string, misnamed []content.Misnamed, err error) {
+	slugs, misnamed, err := content.SubjectFolders(r.root.FS())
+	if err != nil {
+		return nil, nil, err
+	}
+	misnamed = slices.DeleteFunc(misnamed, func(folder content.Misnamed) bool { return len(named) > 0 || !shard.Has(folder.Name) })
 	for _, slug := range named {
 		if r.Ledger.Withdrawn(slug) {
-			return nil, errWithdrawn(slug)
-		} else if !slices.Contains(slugs, slug) {
-			return nil, errNoSubject(slug)
+			return nil, nil, errWithdrawn(slug)
+		}
+		if !slices.Contains(slugs, slug) {
+			return nil, nil, errNoSubject(slug)
 		}
 	}
 	for _, slug := range slugs {
@@ -118,7 +165,7 @@ func (r *Registry) slugs(named []string, shard Shard) (chosen []string, err erro
 			chosen = append(chosen, slug)
 		}
 	}
-	return chosen, nil
+	return chosen, misnamed, nil
 }
 
 func errNoSubject(slug string) error {
@@ -204,17 +251,30 @@ func connect(tasks []*task, opts RunOptions) error {
 		return problem.Usagef("--endpoint is one engine's address, and %d engines are due", len(due)).Hintf(`name the engine: "passport run %s --endpoint URL"`, due[0].Slug)
 	}
 	for _, t := range due {
-		var err error
-		if t.endpoint, err = endpointOf(t.Subject, opts); errors.Is(err, source.ErrUnset) {
-			t.failure, t.untried = err, true
-			continue
-		} else if err != nil {
+		err := t.connect(opts)
+		switch {
+		case err == nil:
+		case errors.Is(err, source.ErrUnset):
+			t.failure = err
+			t.untried = true
+		case len(tasks) == 1 || opts.Endpoint != "":
 			return err
-		}
-		if err := exam.CheckManifest(t.endpoint, t.Manifest); err != nil {
-			return problem.Usagef("%s: %w", content.ManifestFile(t.Slug), err)
+		default:
+			t.misconfigure(err)
 		}
 	}
+	return nil
+}
+
+func (t *task) connect(opts RunOptions) error {
+	endpoint, err := endpointOf(t.Subject, opts)
+	if err != nil {
+		return err
+	}
+	if err := exam.CheckManifest(endpoint, t.Manifest); err != nil {
+		return problem.Usagef("%s: %w", content.ManifestFile(t.Slug), err)
+	}
+	t.endpoint = endpoint
 	return nil
 }
 

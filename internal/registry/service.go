@@ -1,9 +1,11 @@
 package registry
 
 import (
-	"cmp"
+	"errors"
+	"fmt"
 	"slices"
 
+	"github.com/passport/passport/internal/budget"
 	"github.com/passport/passport/internal/canon"
 	"github.com/passport/passport/internal/change"
 	"github.com/passport/passport/internal/compare"
@@ -14,8 +16,9 @@ import (
 	"github.com/passport/passport/internal/surface"
 )
 
-// lookBack is how many conclusive observations a comparison may go back for what
-// a part last showed.
+// lookBack is how many different states a comparison may go back for what a part last
+// showed. Observations that repeat a state are not counted, so it makes no difference
+// how long a state lasted, or whether the ledger has folded them.
 const lookBack = 30
 
 // prepare makes a service ready to be observed, or notes why it cannot be.
@@ -27,35 +30,69 @@ func (r *Registry) prepare(t *task, opts RunOptions) {
 	t.untried = t.failure != nil
 }
 
+// recordService signs what was seen. If readers would refuse that, it signs that the service
+// could not be recorded, so that the passport does not go on showing an older state as the last.
+func (r *Registry) recordService(t *task, again bool) (RunReport, error) {
+	report, err := r.recordObservation(t, again)
+	if errors.Is(err, errUnreadable) && t.observation.HasInventory() {
+		r.Warnf("%s: %v", t.Slug, err)
+		t.observation = notKept(t.observation, cannotBeStored)
+		return r.recordObservation(t, again)
+	}
+	return report, err
+}
+
 // recordObservation signs what was seen, unless the last receipt says the same
 // and is recent.
 func (r *Registry) recordObservation(t *task, again bool) (RunReport, error) {
-	seen, o := t.observation, t.report()
-	payload := &receipt.Observation{Header: receipt.Header{ObservedAt: seen.InspectedAt}, Target: seen.Subject, Outline: seen.Outline, Fingerprint: seen.Fingerprints.Passport}
+	seen := t.observation
+	report := t.report()
+	payload := &receipt.Observation{
+		Header:      receipt.Header{ObservedAt: seen.InspectedAt},
+		Target:      seen.Subject,
+		Outline:     seen.Outline,
+		Fingerprint: seen.Fingerprints.Passport,
+	}
 
 	history := r.observations(t.Slug)
 	repeat, err := r.repeats(history, seen)
 	if err != nil {
-		return o, err
+		return report, fmt.Errorf("%w: %w", errUnreadable, err)
 	}
 	var objects [][]byte
 	if repeat {
 		last := history[len(history)-1]
-		o.Comparison = change.New(compare.RuleVersion, nil)
-		moved := !slices.Equal(last.Observed().Target.Command, seen.Subject.Command) || last.Observed().Target.InputURL != seen.Subject.InputURL
-		if age := payload.Time().Sub(last.Time()); !again && !moved && !r.Ledger.Standing(t.Slug).KeyRevoked && age >= 0 && age < r.Config.Observe.Interval() {
-			return o, nil
+		report.Comparison = change.New(compare.RuleVersion, nil)
+		if !again && r.stillStands(last, payload) {
+			return report, nil
 		}
-		payload.InventoryHash, payload.ComparedWith = last.Observed().InventoryHash, receipt.Optional(last.ID)
-	} else if objects, o.Comparison, err = r.compare(history, seen, payload); err != nil {
-		return o, err
+		payload.InventoryHash = last.Observed().InventoryHash
+		payload.ComparedWith = receipt.Optional(last.ID)
+	} else {
+		objects, report.Comparison, err = r.compare(history, seen, payload)
+		if err != nil {
+			return report, fmt.Errorf("%w: %w", errUnreadable, err)
+		}
 	}
-	payload.Comparison = o.Comparison.Summary
+	payload.Comparison = report.Comparison.Summary
 	signed, err := r.record(r.key, receipt.TypeObservation, t.Slug, payload, objects...)
-	if err == nil {
-		o.ReceiptID = signed.ID
+	if err != nil {
+		return report, err
 	}
-	return o, err
+	report.ReceiptID = signed.ID
+	return report, nil
+}
+
+// stillStands reports whether the last receipt is recent enough to speak for an
+// observation that saw the same.
+func (r *Registry) stillStands(last *receipt.Receipt, next *receipt.Observation) bool {
+	target := last.Observed().Target
+	moved := !slices.Equal(target.Command, next.Target.Command) || target.InputURL != next.Target.InputURL
+	if moved || r.Ledger.Standing(last.Subject).KeyRevoked {
+		return false
+	}
+	age := next.Time().Sub(last.Time())
+	return age >= 0 && age < r.Config.Observe.Interval()
 }
 
 // observations returns those that count, oldest first.
@@ -90,45 +127,66 @@ func (r *Registry) restore(signed *receipt.Observation) (*surface.Observation, e
 	return o.Rederived()
 }
 
-// compare completes a payload, and returns the objects that it names.
-func (r *Registry) compare(history []*receipt.Receipt, seen *surface.Observation, payload *receipt.Observation) (objects [][]byte, c *change.Comparison, err error) {
-	var known []*surface.Observation
-	var newer string
-	left := lookBack
-	for _, old := range slices.Backward(history) {
-		o := old.Observed()
-		if !o.Conclusive {
-			continue
-		} else if left--; left < 0 {
-			break
-		} else if o.Fingerprint.Value == newer {
+// baseline returns what was last known of a service, and the newest receipt that shows it.
+func (r *Registry) baseline(history []*receipt.Receipt) (*surface.Observation, receipt.Optional, error) {
+	var states []*surface.Observation // newest first
+	var newest receipt.Optional
+	var laterFingerprint string
+	for _, signed := range slices.Backward(history) {
+		observation := signed.Observed()
+		if !observation.Conclusive || observation.Fingerprint.Value == laterFingerprint {
 			continue
 		}
-		restored, err := r.restore(o)
+		restored, err := r.restore(observation)
 		if err != nil {
-			return nil, nil, err
+			return nil, "", err
 		}
-		known, newer, payload.ComparedWith = append(known, restored), o.Fingerprint.Value, cmp.Or(payload.ComparedWith, receipt.Optional(old.ID))
-		if o.Fingerprint.Complete && len(restored.Parts) == 1 { // among several, one may be missing unnoticed
+		if newest == "" {
+			newest = receipt.Optional(signed.ID)
+		}
+		states = append(states, restored)
+		laterFingerprint = observation.Fingerprint.Value
+		// Among several parts, one may be missing unnoticed, so only a lone part ends the search.
+		if len(states) == lookBack || observation.Fingerprint.Complete && len(restored.Parts) == 1 {
 			break
 		}
 	}
-	slices.Reverse(known)
-	c = compare.Observations(surface.Baseline(known), seen, compare.Options{})
+	slices.Reverse(states)
+	return surface.Baseline(states), newest, nil
+}
 
-	add := func(v any, hash *receipt.Optional) error {
-		data, err := canon.MarshalExact(v)
-		objects, *hash = append(objects, data), receipt.Optional(canon.Hash(data))
-		return err
+// compare completes a payload, and returns the objects that it names.
+func (r *Registry) compare(history []*receipt.Receipt, seen *surface.Observation, payload *receipt.Observation) ([][]byte, *change.Comparison, error) {
+	baseline, comparedWith, err := r.baseline(history)
+	if err != nil {
+		return nil, nil, err
+	}
+	payload.ComparedWith = comparedWith
+	comparison := compare.Observations(baseline, seen, compare.Options{})
+
+	var objects [][]byte
+	inventory, err := canon.MarshalExact(seen.Inventory)
+	if err != nil {
+		return nil, nil, err
 	}
 	if seen.HasInventory() {
-		err = add(seen.Inventory, &payload.InventoryHash)
+		payload.InventoryHash = receipt.Optional(canon.Hash(inventory))
+		objects = append(objects, inventory)
 	}
-	if err == nil && c.State == change.Changed {
-		var stored *change.Comparison
-		if stored, err = c.Storable(); err == nil {
-			err = add(stored, &payload.ChangesHash)
-		}
+	if comparison.State != change.Changed {
+		return objects, comparison, nil
 	}
-	return objects, c, err
+
+	// Saying that much was removed is paid for by the page that listed it.
+	earlier, err := canon.MarshalExact(baseline.Inventory)
+	if err != nil {
+		return nil, nil, err
+	}
+	limit := max(budget.Of(&seen.Inventory, len(inventory)).Comparison, budget.Of(&baseline.Inventory, len(earlier)).Comparison)
+	changes, err := canon.MarshalExact(comparison.Storable(limit))
+	if err != nil {
+		return nil, nil, err
+	}
+	payload.ChangesHash = receipt.Optional(canon.Hash(changes))
+	return append(objects, changes), comparison, nil
 }

@@ -2,6 +2,7 @@ package registry
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"time"
 
@@ -66,8 +67,8 @@ func (r *Registry) needKey() error {
 	}
 }
 
-// record completes a payload's header, signs it and stores it. The ledger does
-// not show it until it is loaded again.
+// record completes a payload's header, signs it, reads it back and stores it. The ledger
+// does not show it until it is loaded again.
 func (r *Registry) record(key *secret.Key, t receipt.Type, subject string, p receipt.Payload, objects ...[]byte) (*receipt.Receipt, error) {
 	h := p.Head()
 	h.Type, h.Version, h.Issuer, h.Subject = t, receipt.Version, r.Config.Issuer, subject
@@ -80,8 +81,11 @@ func (r *Registry) record(key *secret.Key, t receipt.Type, subject string, p rec
 		h.Previous = receipt.Optional(history[len(history)-1].ID)
 	}
 	signed, err := key.Sign(p)
+	if err == nil {
+		err = r.readBack(signed, objects)
+	}
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w: %w", errUnreadable, err)
 	}
 	if _, err := r.writer.Receipt(signed, objects...); err != nil {
 		return nil, err

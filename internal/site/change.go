@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/passport/passport/internal/budget"
 	"github.com/passport/passport/internal/canon"
 	"github.com/passport/passport/internal/change"
 	"github.com/passport/passport/internal/document"
@@ -21,6 +22,8 @@ type Change struct {
 	Previous receipt.Optional `json:"previous_change"`
 	*change.Comparison
 	Receipt receipt.Envelope `json:"receipt"`
+
+	storedSize int // of the comparison's object
 }
 
 // ChangeFile returns the path of the JSON file of an observation that has changes.
@@ -54,7 +57,7 @@ func (ref changeRef) load() (*Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Change{ref.ID, ref.previous, new(change.Comparison), ref.Envelope}
+	c := &Change{ReceiptID: ref.ID, Previous: ref.previous, Comparison: new(change.Comparison), Receipt: ref.Envelope, storedSize: len(data)}
 	return c, canon.Unmarshal(data, c.Comparison)
 }
 
@@ -65,9 +68,14 @@ func (r *renderer) change(ref changeRef) error {
 		if err != nil {
 			return view{}, err
 		}
+		page := &changePage{
+			Receipt: ref.Receipt, Comparison: c.Comparison, Entries: report.Group(c.Changes),
+			File: path.Base(name), Previous: string(ref.previous), KeyRevoked: r.ledger.KeyRevoked(ref.KeyID),
+		}
+		page.budget = max(c.storedSize, 2*budget.SmallFile)
 		return view{
 			Title: "A change to " + ref.Subject, Subject: ref.Subject, Description: fmt.Sprintf("Observed on %s: %s.", day(ref.ObservedAt), c.Summary),
-			Page: changePage{ref.Receipt, c.Comparison, report.Group(c.Changes), path.Base(name), string(ref.previous), r.ledger.KeyRevoked(ref.KeyID)},
+			Page: page,
 		}, nil
 	})
 }
@@ -78,4 +86,5 @@ type changePage struct {
 	Entries        []report.Entry
 	File, Previous string
 	KeyRevoked     bool
+	abridgement
 }

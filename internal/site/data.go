@@ -31,7 +31,7 @@ func jsonOf[T any](value func() (T, error)) Make {
 		if err != nil {
 			return nil, err
 		}
-		return canon.Format(v)
+		return formatData(v)
 	}
 }
 

@@ -37,7 +37,7 @@ type renderer struct {
 	largestSize int
 
 	summaries  []summary // by slug
-	newest     time.Time // the latest that any receipt claims
+	newest     time.Time // of the log's last receipt, so that one dated far ahead does not stretch every timeline
 	privateLog bool
 }
 
@@ -47,7 +47,7 @@ func (s *Site) Render(emit pack.Emit) (*Built, error) { return s.render(emitter(
 func (s *Site) render(out output) (*Built, error) {
 	l := s.ledger
 	r := &renderer{Site: s, out: out, hashes: map[string]string{}, privateLog: usesPrivateLog(l)}
-	r.newest = newestTime(l.Entries)
+	r.newest = l.Entries[len(l.Entries)-1].Time()
 	r.built = Built{Subjects: len(l.Subjects()), TreeSize: l.SealedSize(), Unsealed: l.Unsealed()}
 	if pinned := s.config.Generator.Version; pinned != "" && pinned != version.Number {
 		r.built.Warnings = append(r.built.Warnings, fmt.Sprintf("%s pins generator %s and this is %s, so the workflow builds other bytes", content.ConfigFile, pinned, version.Number))

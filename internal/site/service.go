@@ -1,17 +1,14 @@
 package site
 
 import (
-	"encoding/json"
-	"html/template"
 	"slices"
-	"strings"
 
-	"github.com/passport/passport/internal/canon"
+	"github.com/passport/passport/internal/budget"
 	"github.com/passport/passport/internal/surface"
 	"github.com/passport/passport/internal/text"
 )
 
-func (r *renderer) addService(p *subjectPage) {
+func (r *renderer) addService(p *subjectPage) error {
 	p.Latest, p.Parts = r.ledger.Standing(p.Subject.Slug).Latest.Observed(), partViews(p.Inventory)
 	counts, nouns := map[string]int{}, []string(nil)
 	for _, c := range p.Capabilities {
@@ -24,11 +21,17 @@ func (r *renderer) addService(p *subjectPage) {
 	for _, noun := range nouns {
 		p.Counts = append(p.Counts, text.Count(counts[noun], noun))
 	}
+	p.Findings = p.Consistency.Findings
+	hash := r.ledger.Standing(p.Subject.Slug).Shown().InventoryHash
+	if hash == "" {
+		return nil
+	}
+	stored, err := r.ledger.Object(string(hash))
+	if err != nil {
+		return err
+	}
+	p.budget = budget.Of(&p.Inventory, len(stored)).Page
+	return nil
 }
 
 func address(t surface.Target) string { return t.InputURL + text.ShellWords(t.Command...) }
-
-func prettyJSON(raw json.RawMessage) (template.HTML, error) {
-	data, err := canon.Indent(raw)
-	return template.HTML(template.HTMLEscapeString(text.VisibleJSON(strings.TrimSpace(string(data))))), err
-}

@@ -11,6 +11,7 @@ import (
 	"github.com/passport/passport/internal/document"
 	"github.com/passport/passport/internal/engine"
 	"github.com/passport/passport/internal/receipt"
+	"github.com/passport/passport/internal/surface"
 )
 
 // A subjectPage is a passport for people.
@@ -33,9 +34,12 @@ type subjectPage struct {
 	Unexamined []string
 	Redeclared *receipt.Receipt // the last to record another manifest than the one before
 	// These are a service's.
-	Latest *receipt.Observation
-	Parts  []partView
-	Counts []string
+	Latest             *receipt.Observation
+	Parts              []partView
+	Counts             []string
+	Findings           []surface.Finding
+	WithoutDefinitions bool
+	abridgement
 	// These are an agent's.
 	Registered *receipt.Receipt
 	Edits      int
@@ -98,7 +102,7 @@ func (r *renderer) fill(p *subjectPage, d dossier) (err error) {
 	case document.KindEngine:
 		return r.addEngine(p)
 	case document.KindService:
-		r.addService(p)
+		return r.addService(p)
 	case document.KindAgent:
 		p.Registered, p.Edits = d.Standing(d.slug).Registered, len(d.OwnHistory(d.slug))-1
 	}

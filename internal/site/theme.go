@@ -81,29 +81,6 @@ func hashElement(hash any) template.HTML {
 	return template.HTML(`<code class="hash">` + template.HTMLEscapeString(text.Visible(fmt.Sprint(hash))) + `</code>`)
 }
 
-// foreignText shows what someone else wrote so that it can neither hide
-// characters nor change the direction of the text around it.
-func foreignText(v any) template.HTML {
-	return template.HTML("<bdi>" + strings.ReplaceAll(markInvisible(template.HTMLEscapeString(strings.ReplaceAll(fmt.Sprint(v), "\x00", "\uFFFD"))), "\n", "<br>") + "</bdi>")
-}
-
-// markInvisible spells out such characters in HTML text, in a form that typed text cannot mimic.
-func markInvisible(html string) string {
-	invisible := func(r rune) bool { return r != '\n' && text.Invisible(r) }
-	if !strings.ContainsFunc(html, invisible) {
-		return html
-	}
-	var b strings.Builder
-	for _, r := range html {
-		if invisible(r) {
-			fmt.Fprintf(&b, `<span class="point">U+%04X</span>`, r)
-		} else {
-			b.WriteRune(r)
-		}
-	}
-	return b.String()
-}
-
 func (r *renderer) loadTheme() error {
 	r.theme = &theme{pages: template.New("").Funcs(functions), assets: map[string][]byte{}}
 	for _, name := range filesOf(templates.Files, ".") {
@@ -187,9 +164,5 @@ func (r *renderer) html(name, templateName string, v view) ([]byte, error) {
 	}
 	v.Registry, v.Sample, v.Pages, v.Notice, v.Policy, v.Generator = r.config, r.ledger.Sample, r.pages, document.Notice, policy, version.Number
 	v.Description = cmp.Or(v.Description, "Signed, dated records of what was observed of AI engines, MCP servers and agents.") + " Evidence, not endorsement."
-	html := bytes.NewBuffer(make([]byte, 0, 32<<10))
-	if err := r.theme.pages.ExecuteTemplate(html, templateName, v); err != nil {
-		return nil, templateError(err)
-	}
-	return html.Bytes(), nil
+	return r.theme.execute(templateName, v)
 }

@@ -88,6 +88,9 @@ type Part struct {
 	Skipped []string `json:"skippedDeclarations,omitempty"`
 	Notes   []string `json:"notes,omitempty"`
 	Digest  string   `json:"digest"`
+	// Received is the size of a document as it was fetched. It is 0 for any other part,
+	// and in an observation that was saved.
+	Received int `json:"-"`
 	// Carried marks a part of a [Baseline] that the newest observation did not show.
 	Carried bool `json:"-"`
 }

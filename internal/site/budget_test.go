@@ -1,0 +1,162 @@
+package site_test
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/passport/passport/internal/audit"
+	"github.com/passport/passport/internal/fixture/testreg"
+	"github.com/passport/passport/internal/registry"
+	"github.com/passport/passport/internal/source"
+	"github.com/passport/passport/verify"
+)
+
+func siteSize(r *testreg.Registry) (size int, files map[string][]byte) {
+	files, _, err := render(r)
+	r.Check(err)
+	for _, data := range files {
+		size += len(data)
+	}
+	return size, files
+}
+
+func numbered(count int, format string) string {
+	items := make([]string, count)
+	for i := range items {
+		items[i] = fmt.Sprintf(format, i)
+	}
+	return strings.Join(items, ",")
+}
+
+func TestOneReplyAddsAtMostTenTimesItsSize(t *testing.T) {
+	t.Parallel()
+	const size = 400 << 10
+	described := func(unit string) func(edition string) string {
+		return func(edition string) string {
+			return `{"name":"t","description":"` + strings.Repeat(edition+unit, size/len(edition+unit)) + `"}`
+		}
+	}
+	for name, c := range map[string]struct {
+		tools func(edition string) string
+		says  string // on the service's page
+	}{
+		"one invisible character": {
+			func(edition string) string {
+				return `{"name":"t","description":"` + edition + strings.Repeat("\x7f", size) + `"}`
+			},
+			"U+007F × 409600",
+		},
+		"invisible and visible in turn": {described("\x7f"), "more characters not shown"},
+		"markup":                        {described("<&'"), "more characters not shown"},
+		"many such descriptions": {
+			func(edition string) string {
+				return numbered(400, `{"name":"t%d","description":"`+strings.Repeat(edition+"\x7f", 500)+`"}`)
+			},
+			"only the start of each list is shown",
+		},
+		"deep nesting": {
+			func(edition string) string {
+				return `{"name":"t","` + edition + `":` + strings.Repeat("[", 40) + strings.Repeat("0,", size/2) + "0" + strings.Repeat("]", 40) + "}"
+			},
+			"too long to show",
+		},
+		"tiny tools": {
+			func(edition string) string { return numbered(20_000, `{"name":"`+edition+`%d"}`) },
+			"the list stopped short (<bdi>byte limit",
+		},
+		"tiny parameters": {
+			func(edition string) string {
+				return `{"name":"t","inputSchema":{"properties":{` + numbered(30_000, `"`+edition+`%d":{}`) + "}}}"
+			},
+			"only the start of each list is shown",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			r := testreg.New(t, false)
+			server := testreg.NewServer(t)
+			server.SetTools(`{"name":"t"}`)
+			r.ObserveAt("service", server.URL+"/mcp")
+			small, _ := siteSize(r)
+
+			sent := 0
+			for _, edition := range []string{"a", "b"} {
+				sent += server.SetTools(c.tools(edition))
+				r.Run()
+				grown, files := siteSize(r)
+				if grown-small > 10*sent {
+					t.Errorf("%d bytes were sent, and the site grew by %d", sent, grown-small)
+				}
+				if !bytes.Contains(files["e/service/index.html"], []byte(c.says)) {
+					t.Errorf("the page does not say %q", c.says)
+				}
+			}
+			r.Publish()
+			report, err := audit.Run(t.Context(), r.Path("site"), audit.Options{})
+			r.Check(err)
+			if report.Verdict != verify.Valid {
+				t.Errorf("the site does not pass its audit: %v", report.Faults)
+			}
+		})
+	}
+}
+
+func TestADocumentThatExpandsIsNotKept(t *testing.T) {
+	t.Parallel()
+	r := testreg.New(t, false)
+	server := testreg.NewServer(t)
+	server.Set("/openapi.yaml", "openapi: 3.1.0\ninfo: {title: x, version: '1'}\npaths: {}\n"+
+		"x-a: &a "+strings.Repeat("a", 10_000)+"\nx-b: ["+strings.Repeat("*a,", 500)+"]\n")
+	r.Do(func(open *registry.Registry) (any, error) {
+		target := source.Source{URL: server.URL + "/openapi.yaml", AllowPrivate: true}
+		if _, err := open.AddService(t.Context(), "api", target, registry.ServiceOptions{}); err != nil {
+			return nil, err
+		}
+		return open.Run(t.Context(), registry.RunOptions{})
+	})
+	latest := r.Ledger().Standing("api").Latest.Observed()
+	if latest.Conclusive || latest.InventoryHash != "" || !strings.Contains(latest.Reason, "ten times its size") {
+		t.Errorf("got %+v, want an inconclusive observation that says why", latest.Outline)
+	}
+}
+
+func TestRealServicesAreKeptWhole(t *testing.T) {
+	t.Parallel()
+	data := os.Getenv("PASSPORT_TESTDATA")
+	if data == "" {
+		t.Skip("PASSPORT_TESTDATA is not set")
+	}
+	for name, path := range map[string]string{
+		"inventories/server-filesystem@2026.8.31.json": "/mcp",
+		"openapi-history/discord-new.json":             "/openapi.json",
+		"openapi-history/openai-new.yaml":              "/openapi.yaml",
+	} {
+		sent, err := os.ReadFile(filepath.Join(data, name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		r := testreg.New(t, false)
+		empty, _ := siteSize(r)
+		server := testreg.NewServer(t)
+		server.Set(path, string(sent))
+		r.Do(func(open *registry.Registry) (any, error) {
+			return open.AddService(t.Context(), "real", source.Source{URL: server.URL + path, AllowPrivate: true}, registry.ServiceOptions{})
+		})
+		r.Run()
+		size, files := siteSize(r)
+		t.Logf("%s: %d bytes sent, %d added", name, len(sent), size-empty)
+		if status := r.Ledger().Standing("real").Latest.Observed().Status; status != "valid" {
+			t.Errorf("%s is %s", name, status)
+		}
+		if bytes.Contains(files["e/real/index.html"], []byte("only the start of each list")) {
+			t.Errorf("the page of %s is cut", name)
+		}
+		if size-empty > 10*len(sent) {
+			t.Errorf("%s has %d bytes, and adds %d", name, len(sent), size-empty)
+		}
+	}
+}
