@@ -8,6 +8,7 @@ import (
 
 	"github.com/passport/passport/internal/change"
 	"github.com/passport/passport/internal/document"
+	"github.com/passport/passport/internal/engine"
 	"github.com/passport/passport/internal/ledger"
 	"github.com/passport/passport/internal/receipt"
 	"github.com/passport/passport/internal/text"
@@ -16,6 +17,8 @@ import (
 const (
 	feedFile    = "feed.xml"
 	feedEntries = 50
+	// feedShare is how many of one subject's newest entries the registry's feed has.
+	feedShare = 3
 )
 
 // An atomFeed follows RFC 4287, in which an element without a type is plain text.
@@ -49,6 +52,51 @@ func isNews(e *ledger.Entry) bool {
 	return e.Type != receipt.TypeOutcome && (o == nil || o.Comparison.State != change.Unchanged)
 }
 
+// isAdverse reports whether an entry is a breaking change or a rejection that counts, or
+// takes something back.
+func (r *renderer) isAdverse(e *ledger.Entry) bool {
+	if e.Type.TakesBack() {
+		return true
+	}
+	if r.ledger.KeyRevoked(e.KeyID) {
+		return false
+	}
+	switch body := e.Body.(type) {
+	case *receipt.Observation:
+		return body.Comparison.Highest == change.Breaking
+	case *receipt.Verification:
+		return body.Tier == engine.Rejected
+	}
+	return false
+}
+
+// news returns the entries of a feed, newest first. In a shared feed no subject can crowd
+// out the others: each has its newest few, and its newest adverse entry, which its own
+// later changes must not bury. Key events are the registry's own, and all are kept.
+func (r *renderer) news(entries []*ledger.Entry, shared bool) []*ledger.Entry {
+	var chosen []*ledger.Entry
+	taken := map[string]int{}
+	hasAdverse := map[string]bool{}
+	for _, e := range slices.Backward(entries) {
+		if len(chosen) == feedEntries {
+			break
+		}
+		if !isNews(e) {
+			continue
+		}
+		newestAdverse := r.isAdverse(e) && !hasAdverse[e.Subject]
+		if shared && e.Subject != "" && taken[e.Subject] >= feedShare && !newestAdverse {
+			continue
+		}
+		chosen = append(chosen, e)
+		taken[e.Subject]++
+		if newestAdverse {
+			hasAdverse[e.Subject] = true
+		}
+	}
+	return chosen
+}
+
 // feed has the newest of some entries, as the feed of the folder dir. Ids are made from
 // the issuer, so that moving the site repeats nothing.
 func (r *renderer) feed(dir, title string, entries []*ledger.Entry, from basis) File {
@@ -61,12 +109,7 @@ func (r *renderer) atom(dir, title string, entries []*ledger.Entry) atomFeed {
 		ID: r.ledger.Issuer + "/" + dir + feedFile, Title: text.Visible(title), Notice: document.Notice, Author: text.Visible(r.config.Name),
 		Updated: entries[0].ObservedAt, Links: []atomLink{{"self", base + dir + feedFile}, {"alternate", base + dir}},
 	}
-	for _, e := range slices.Backward(entries) {
-		if len(f.Entries) == feedEntries {
-			break
-		} else if !isNews(e) {
-			continue
-		}
+	for _, e := range r.news(entries, dir == "") {
 		page, what := document.Dir(e.Subject), describe(e.Receipt)
 		if o := e.Observed(); e.Subject == "" {
 			page = keysPage
@@ -91,6 +134,8 @@ func describe(r *receipt.Receipt) string {
 		return r.Summary()
 	case !o.Conclusive:
 		return observedWords(o)
+	case o.Comparison.State == change.Baseline && o.Previous != "":
+		return observedWords(o) + "; no earlier listing to compare with"
 	case o.Comparison.State == change.Baseline:
 		return observedWords(o) + "; first observation"
 	default:

@@ -1,0 +1,80 @@
+package site_test
+
+import (
+	"encoding/xml"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/passport/passport/internal/fixture/testreg"
+)
+
+func feedTitles(r *testreg.Registry, name string) []string {
+	files, _, err := render(r)
+	r.Check(err)
+	var feed struct {
+		Titles []string `xml:"entry>title"`
+	}
+	r.Check(xml.Unmarshal(files[name], &feed))
+	return feed.Titles
+}
+
+func TestNoSubjectCrowdsTheFeed(t *testing.T) {
+	r := testreg.New(t, false)
+	r.Observe("quiet", 1)
+	r.Observe("quiet", 2)
+
+	// The description changes at every run. The second run also removes a tool.
+	var run atomic.Int64
+	host := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server {
+		server := mcp.NewServer(&mcp.Implementation{Name: "clock", Version: "1"}, nil)
+		schema := map[string]any{"type": "object"}
+		server.AddTool(&mcp.Tool{Name: "now", Description: fmt.Sprint("Run ", run.Load()), InputSchema: schema}, nil)
+		if run.Load() == 0 {
+			server.AddTool(&mcp.Tool{Name: "dropped", InputSchema: schema}, nil)
+		}
+		return server
+	}, nil))
+	defer host.Close()
+	const runs = 8
+	for ; run.Load() < runs; run.Add(1) {
+		r.ObserveAt("clock", host.URL)
+	}
+
+	got := slices.DeleteFunc(feedTitles(r, "feed.xml"), func(title string) bool { return strings.HasPrefix(title, "keys: ") })
+	want := []string{
+		"clock: listed in full; 1 needs review",
+		"clock: listed in full; 1 needs review",
+		"clock: listed in full; 1 needs review",
+		"clock: listed in full; 1 breaking, 1 needs review",
+		"quiet: listed in full; 2 breaking, 1 needs review, 2 non-breaking",
+		"quiet: listed in full; first observation",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("the registry's feed has\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
+	}
+	if own := feedTitles(r, "e/clock/feed.xml"); len(own) != runs {
+		t.Errorf("the subject's own feed has %d entries, want %d", len(own), runs)
+	}
+}
+
+func TestTheFeedKeepsARejectionAndEveryKeyEvent(t *testing.T) {
+	r := testreg.New(t, false)
+	r.Examine("alpha", "1.0.0", "forbidden-tool")
+	for range 4 {
+		r.Examine("alpha", "1.0.0", "")
+		r.Rotate()
+	}
+	feed := strings.Join(feedTitles(r, "feed.xml"), "\n")
+	for title, want := range map[string]int{"alpha: SCHEMA_VERIFIED": 3, "alpha: REJECTED": 1, "keys: ": 5} {
+		if got := strings.Count(feed, title); got != want {
+			t.Errorf("%q is there %d times, want %d:\n%s", title, got, want, feed)
+		}
+	}
+}
