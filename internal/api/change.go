@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/passport/passport/internal/canon"
 	"github.com/passport/passport/internal/document"
@@ -39,14 +40,22 @@ func (c *call) change(ctx context.Context, doc *document.Passport, path string) 
 	return &listedChange{r.ID, r.ObservedAt, path, key.Status == keyring.Revoked, *file.Comparison, 0}, string(file.Previous), nil
 }
 
-// signer checks a receipt under the trusted keys, as a valid passport has brought
-// them up to date.
-func (c *call) signer(doc *document.Passport, e receipt.Envelope) (*receipt.Receipt, *keyring.Key, error) {
+// keys returns the trusted keys, as a valid passport has brought them up to date.
+func (c *call) keys(doc *document.Passport) (*keyring.Ring, error) {
 	events, err := receipt.OpenAll(doc.KeyEvents)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	keys, err := receipt.Follow(c.ring, events)
+	return receipt.Follow(c.ring, events)
+}
+
+func hasRevokedKey(ring *keyring.Ring) bool {
+	return slices.ContainsFunc(ring.Keys, func(k *keyring.Key) bool { return k.Status == keyring.Revoked })
+}
+
+// signer checks a receipt under [call.keys].
+func (c *call) signer(doc *document.Passport, e receipt.Envelope) (*receipt.Receipt, *keyring.Key, error) {
+	keys, err := c.keys(doc)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -186,13 +186,21 @@ func changesTool(ctx context.Context, c *call, arguments []byte) (any, error) {
 	if err = cmp.Or(err, canon.Extract(data, &doc)); err != nil {
 		return nil, err
 	}
+	keys, err := c.keys(&doc)
+	if err != nil {
+		return nil, err
+	}
 	next := args.Cursor
 	if next == "" && doc.Service != nil && doc.LastChange != nil {
 		next = doc.LastChange.Path
 	}
 	var listed []*listedChange
 	reply := func(next string) (answer, error) {
-		return c.answer(answer{"agentPublicId": args.Subject, "kind": doc.Kind, "nextCursor": receipt.Optional(next)}, answer{"changes": listed})
+		facts := answer{"agentPublicId": args.Subject, "kind": doc.Kind, "nextCursor": receipt.Optional(next)}
+		if hasRevokedKey(keys) {
+			facts["caveat"] = "A key of this registry is revoked. Changes in a time that only its receipts cover are not known, and may be missing here."
+		}
+		return c.answer(facts, answer{"changes": listed})
 	}
 	for next != "" && len(listed) < args.Limit {
 		item, previous, err := c.change(ctx, &doc, next)
