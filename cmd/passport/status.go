@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -44,16 +45,7 @@ func printStatus(s *registry.Status) {
 
 	rows = nil
 	for _, subject := range s.Subjects {
-		if s := subject.Service; s != nil {
-			rows = append(rows, []string{subject.Subject, "", fmt.Sprintf("%.10s", s.ObservedAt), describeService(s)})
-		} else if a := subject.Agent; a != nil {
-			rows = append(rows, []string{subject.Subject, "", "", fmt.Sprintf("agent; owner %s; %s", cmp.Or(a.Owner, "not known"), text.Count(len(a.Keys), "key"))})
-		} else if len(subject.Results) == 0 {
-			rows = append(rows, []string{subject.Subject, "", "", string(cmp.Or(subject.Lifecycle, "not yet run"))})
-		}
-		for _, r := range subject.Results {
-			rows = append(rows, []string{subject.Subject, r.Version, fmt.Sprintf("%.10s", r.ObservedAt), describeCurrent(r)})
-		}
+		rows = append(rows, subjectRows(subject)...)
 	}
 	if len(rows) > 0 {
 		fmt.Println()
@@ -64,21 +56,60 @@ func printStatus(s *registry.Status) {
 	}
 }
 
-func describeService(s *registry.ServiceStatus) string {
-	switch {
-	case s.KeyRevoked:
-		return "signed by a revoked key"
-	case s.Change == nil:
-		return s.State + "; no change seen"
+// subjectRows returns one subject's rows, of which the first says what its page leads with.
+func subjectRows(subject registry.SubjectStatus) [][]string {
+	row := func(version, at, result string) []string {
+		return []string{subject.Subject, version, fmt.Sprintf("%.10s", at), result}
 	}
-	return fmt.Sprintf("%s; last changed on %.10s: %s", s.State, s.ChangedAt, s.Change)
+	var rows [][]string
+	switch {
+	case subject.Unobserved != nil:
+		rows = append(rows, row("", subject.Unobserved.LastObservedAt, "no longer observed"))
+	case subject.Service != nil:
+		rows = append(rows, row("", subject.Service.ObservedAt, describeService(subject.Service)))
+	case subject.Agent != nil:
+		a := subject.Agent
+		rows = append(rows, row("", "", fmt.Sprintf("agent; owner %s; %s", cmp.Or(a.Owner, "not known"), text.Count(len(a.Keys), "key"))))
+	case len(subject.Results) == 0:
+		rows = append(rows, row("", "", string(cmp.Or(subject.Lifecycle, "not yet run"))))
+	}
+	firstResult := len(rows)
+	for _, r := range subject.Results {
+		words := describeResult(r)
+		switch {
+		case r.RejectedSince:
+			words += "; REJECTED since"
+		case r.Lifecycle == document.Current && subject.Unobserved != nil:
+			words = "was " + words
+		case r.Lifecycle == document.Current:
+			words = "CURRENT, " + words
+		}
+		place := len(rows)
+		if r.Leads {
+			place = firstResult
+		}
+		rows = slices.Insert(rows, place, row(r.Version, r.ObservedAt, words))
+	}
+	return rows
 }
 
-func describeCurrent(r registry.Result) string {
-	if r.Lifecycle == document.Current {
-		return "CURRENT, " + describeResult(r)
+func describeService(s *registry.ServiceStatus) string {
+	if s.KeyRevoked {
+		return "signed by a revoked key"
 	}
-	return describeResult(r)
+	words := s.State
+	if s.Change != nil {
+		words += fmt.Sprintf("; last changed on %.10s: %s", s.ChangedAt, s.Change)
+	}
+	switch {
+	case s.ChangesUnknownBefore != "":
+		return fmt.Sprintf("%s; changes before %.10s not known", words, s.ChangesUnknownBefore)
+	case s.Change != nil:
+		return words
+	case !s.Listed:
+		return words + "; changes not known"
+	}
+	return words + "; no change seen"
 }
 
 func (a *app) logCommand() *cobra.Command {

@@ -154,6 +154,22 @@ func (s *siteAudit) derived() (err error) {
 	return err
 }
 
+// allowOptional makes the expected index have the optional members that the site's has.
+// Their values still come from the log. A site has no content/, so only its index can say
+// whose folder is gone, and generator 0.1.0 writes neither member.
+func (s *siteAudit) allowOptional(want, listed *site.Index) {
+	for i := range min(len(want.Subjects), len(listed.Subjects)) {
+		expected := &want.Subjects[i]
+		got := listed.Subjects[i]
+		if got.Unobserved != nil {
+			expected.Unobserved = site.UnobservedOf(s.ledger.Standing(expected.Subject))
+		}
+		if expected.Service != nil && got.Service != nil && got.Service.ChangesUnknownBefore == "" {
+			expected.Service.ChangesUnknownBefore = ""
+		}
+	}
+}
+
 // checkSubject stops at a file from another deployment, which need not have the
 // subject's other files.
 func (s *siteAudit) checkSubject(slug string, anchorsChecked bool) error {

@@ -24,6 +24,10 @@ type Result struct {
 	// New is set if this run made the receipt. Only then are there Reasons.
 	New     bool     `json:"new,omitzero"`
 	Reasons []string `json:"reasons,omitempty"`
+	// Only a status has these. Leads marks the rejection that heads the engine's page and
+	// badge, and RejectedSince each tier that was earned before it.
+	Leads         bool `json:"leads,omitzero"`
+	RejectedSince bool `json:"rejected_since,omitzero"`
 }
 
 func resultOf(e *document.Exam) Result {
@@ -68,6 +72,8 @@ type SubjectStatus struct {
 	Agent     *agent.Profile   `json:"agent"`
 	// SnapshotID is null unless a snapshot covers all of its receipts.
 	SnapshotID receipt.Optional `json:"snapshot_id"`
+	// Unobserved is absent unless the subject has receipts and its folder is gone.
+	Unobserved *site.Unobserved `json:"no_longer_observed,omitzero"`
 }
 
 // Status reports without changing anything or using the network.
@@ -92,18 +98,44 @@ func (r *Registry) Status(ctx context.Context) (*Status, error) {
 			subject.Lifecycle = receipt.Optional(standing.Lifecycle())
 		}
 		subject.Kind, subject.Service = receipt.Optional(standing.Kind()), serviceStatus(standing.Watch)
+		if subject.Service != nil {
+			subject.Service.ChangesUnknownBefore = site.ChangesUnknownBefore(l, slug)
+		}
+		if site.FolderGone(r.root.FS(), slug) {
+			subject.Unobserved = site.UnobservedOf(standing)
+		}
 		if signer := standing.Signer(); signer != nil {
 			subject.Agent = &signer.Profile
 		}
 		if current, err := l.Composer(slug).Current(); err == nil {
 			subject.SnapshotID = receipt.Optional(current.ID)
 		}
-		for _, e := range standing.Exams {
-			subject.Results = append(subject.Results, resultOf(e))
+		subject.Results, err = r.results(standing)
+		if err != nil {
+			return nil, err
 		}
 		s.Subjects = append(s.Subjects, subject)
 	}
 	return s, nil
+}
+
+func (r *Registry) results(standing *document.Standing) ([]Result, error) {
+	if len(standing.Exams) == 0 {
+		return nil, nil
+	}
+	manifest, err := site.RecordedManifest(r.Ledger, standing)
+	if err != nil {
+		return nil, err
+	}
+	rejection := site.LeadingRejection(standing, manifest.Strategy.Markets[0])
+	var results []Result
+	for _, e := range standing.Exams {
+		result := resultOf(e)
+		result.Leads = e == rejection
+		result.RejectedSince = site.RejectedSince(standing, e, rejection)
+		results = append(results, result)
+	}
+	return results, nil
 }
 
 // A ServiceStatus is the newest observation of a service.
@@ -114,6 +146,10 @@ type ServiceStatus struct {
 	ChangedAt   receipt.Optional `json:"changed_at"`
 	Change      *change.Summary  `json:"change"`
 	KeyRevoked  bool             `json:"signed_by_revoked_key"`
+	// ChangesUnknownBefore is absent unless a revoked key signed an observation.
+	ChangesUnknownBefore string `json:"changes_unknown_before,omitzero"`
+	// Listed is set if the newest observation has a listing.
+	Listed bool `json:"-"`
 }
 
 func serviceStatus(w document.Watch) *ServiceStatus {
@@ -121,7 +157,7 @@ func serviceStatus(w document.Watch) *ServiceStatus {
 		return nil
 	}
 	o := w.Latest.Observed()
-	s := &ServiceStatus{State: o.Status, ObservedAt: o.ObservedAt, Fingerprint: o.Fingerprint.Value, KeyRevoked: w.KeyRevoked}
+	s := &ServiceStatus{State: o.Status, ObservedAt: o.ObservedAt, Fingerprint: o.Fingerprint.Value, KeyRevoked: w.KeyRevoked, Listed: o.HasInventory()}
 	if w.Changed != nil {
 		s.ChangedAt, s.Change = receipt.Optional(w.Changed.ObservedAt), &w.Changed.Observed().Comparison
 	}

@@ -5,21 +5,32 @@ import (
 	"fmt"
 	"html"
 	"strings"
-
-	"github.com/passport/passport/internal/document"
 )
+
+func badgeText(s summary) string {
+	facts := []string{s.State, s.Day}
+	switch {
+	case s.Unobserved:
+		facts[1] = "last on " + s.Day
+	case s.market != "":
+		facts[0] += " on " + s.market
+	}
+	if s.adverse != "" {
+		facts = append(facts, s.adverse)
+	}
+	if s.Change != "" {
+		facts = append(facts, "changed "+s.ChangeDay)
+	}
+	if s.unknownBefore != "" {
+		facts = append(facts, "changes before "+s.unknownBefore+" not known")
+	}
+	return strings.Join(facts, " · ")
+}
 
 // badge returns an image that says what was established and on which day. It has no
 // word of the subject's own, and no colour of approval.
 func badge(s summary) []byte {
-	fact := s.State
-	if market, onOne := strings.CutPrefix(s.Detail, "on "); s.Kind == document.KindEngine && onOne {
-		market, _, _ = strings.Cut(market, " ")
-		fact += " on " + market
-	}
-	if fact += " · " + s.Day; s.Change != "" {
-		fact += " · changed " + s.ChangeDay
-	}
+	fact := badgeText(s)
 	// textLength makes any monospaced font fit.
 	const label, character, margin = "passport", 7, 7
 	labelWidth, factWidth := character*len(label), character*len([]rune(fact))

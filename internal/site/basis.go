@@ -34,8 +34,10 @@ func (r *renderer) loadBasis() error {
 
 // pageBasis is that of a subject's pages. The built-in ones show nothing that a seal of
 // other subjects' receipts changes, but a registry's own may.
-func (r *renderer) pageBasis(slug string, about template.HTML, end time.Time) basis {
-	l, parts := r.ledger, []any{about, end.UnixMilli()}
+func (r *renderer) pageBasis(sum summary, about template.HTML, end time.Time) basis {
+	l := r.ledger
+	slug := sum.Slug
+	parts := []any{about, end.UnixMilli(), sum.Unobserved}
 	if len(r.theme.overrides) > 0 {
 		parts = append(parts, l.Checkpoint())
 	}

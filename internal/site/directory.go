@@ -35,12 +35,17 @@ func (r *renderer) loadIndex() error {
 	if err != nil {
 		return err
 	}
-	for _, listing := range index.Subjects {
+	for i := range index.Subjects {
+		listing := &index.Subjects[i]
+		standing := r.ledger.Standing(listing.Subject)
+		if FolderGone(r.fsys, listing.Subject) {
+			listing.Unobserved = UnobservedOf(standing)
+		}
 		outcomes := 0
 		if c := r.ledger.Composer(listing.Subject); c.Newest() != nil && slices.ContainsFunc(c.History(listing.Subject), isOutcome) {
 			outcomes = len(c.Events(c.Newest()))
 		}
-		r.summaries = append(r.summaries, summarize(listing, r.ledger.Standing(listing.Subject), outcomes))
+		r.summaries = append(r.summaries, summarize(*listing, standing, outcomes))
 	}
 	return r.emitJSON(IndexFile, index)
 }

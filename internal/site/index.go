@@ -9,7 +9,7 @@ import (
 )
 
 // An Index is the content of [IndexFile]. Nothing in it is signed; all but the
-// registry's name and address follows from the log.
+// registry's name and address, and which subjects are no longer observed, follows from the log.
 type Index struct {
 	Version  int       `json:"index_version"`
 	Name     string    `json:"name"`
@@ -32,6 +32,8 @@ type Listing struct {
 	Results   []ListedResult     `json:"results"`
 	Service   *ListedService     `json:"service"`
 	Agent     *ListedAgent       `json:"agent"`
+	// Unobserved is absent unless the subject's folder is gone. [IndexOf] leaves it unset.
+	Unobserved *Unobserved `json:"no_longer_observed,omitzero"`
 
 	market string // an engine's first
 }
@@ -47,6 +49,9 @@ type ListedAgent struct {
 
 // A ListedService is the newest observation of one.
 type ListedService struct {
+	// ChangesUnknownBefore is absent unless a revoked key signed an observation.
+	ChangesUnknownBefore string `json:"changes_unknown_before,omitzero"`
+
 	Target      surface.Target       `json:"target"`
 	Status      receipt.Optional     `json:"status"` // null under a revoked key
 	ObservedAt  string               `json:"platform_observed_at"`
@@ -79,6 +84,15 @@ type ListedResult struct {
 	ObservedAt  string             `json:"platform_observed_at"`
 }
 
+// RecordedManifest returns the manifest that an engine's receipts recorded last.
+func RecordedManifest(l *ledger.Ledger, s *document.Standing) (*engine.Manifest, error) {
+	data, err := l.Object(s.Declared.Declared().ManifestHash)
+	if err != nil {
+		return nil, err
+	}
+	return engine.RecordedManifest(data)
+}
+
 // IndexOf lists a log's subjects.
 func IndexOf(l *ledger.Ledger, name, baseURL string) (*Index, error) {
 	index := &Index{
@@ -94,12 +108,9 @@ func IndexOf(l *ledger.Ledger, name, baseURL string) (*Index, error) {
 			listing.Agent = &ListedAgent{a.Name, receipt.Optional(a.Owner), a.Domains, s.Registered.ObservedAt, s.Lapsed}
 		case document.KindService:
 			listing.Service = listService(s.Watch)
+			listing.Service.ChangesUnknownBefore = ChangesUnknownBefore(l, slug)
 		case document.KindEngine:
-			data, err := l.Object(s.Declared.Declared().ManifestHash)
-			if err != nil {
-				return nil, err
-			}
-			m, err := engine.RecordedManifest(data)
+			m, err := RecordedManifest(l, s)
 			if err != nil {
 				return nil, err
 			}

@@ -10,6 +10,7 @@ import (
 	"github.com/passport/passport/internal/content"
 	"github.com/passport/passport/internal/document"
 	"github.com/passport/passport/internal/engine"
+	"github.com/passport/passport/internal/ledger"
 	"github.com/passport/passport/internal/receipt"
 	"github.com/passport/passport/internal/surface"
 )
@@ -26,11 +27,13 @@ type subjectPage struct {
 	History   historyPage
 	Trust     trustView
 	Commands  commands
+	// UnknownBefore is the time up to which a revoked key leaves changes unknown, or "".
+	UnknownBefore string
 
 	// These are an engine's. Unexamined are the declared markets that have no result.
 	Declared   *engine.Manifest
 	Exams      []examView
-	Headline   *document.Exam
+	Headline   *document.Exam // a newer rejection, or else the result on the first market
 	Unexamined []string
 	Redeclared *receipt.Receipt // the last to record another manifest than the one before
 	// These are a service's.
@@ -50,6 +53,8 @@ type examView struct {
 	Proofs    document.Proofs
 	Benchmark *engine.Benchmark // nil if the market had none
 	Doubt     string            // about the claimed time
+	// RejectedSince is set if the rejection that heads the page came after this tier.
+	RejectedSince bool
 }
 
 func (r *renderer) subject(sum summary) (err error) {
@@ -73,7 +78,7 @@ func (r *renderer) subject(sum summary) (err error) {
 	}
 	history := r.ledger.OwnHistory(slug)
 	end := timelineEnd(history, r.newest)
-	from := r.pageBasis(slug, about.HTML, end)
+	from := r.pageBasis(sum, about.HTML, end)
 	p := &subjectPage{Summary: sum, First: history[0].ObservedAt, About: about.HTML}
 	if p.History, err = r.history(slug, from); err != nil {
 		return err
@@ -98,15 +103,24 @@ func (r *renderer) fill(p *subjectPage, d dossier) (err error) {
 	}
 	p.Commands, p.ReceiptID = r.commandsFor(p.Passport, p.Trust.Current), p.LogOrder[len(p.LogOrder)-1]
 	_, _, p.Proof = newestReceipt(p.Passport)
+	p.UnknownBefore = ChangesUnknownBefore(r.ledger, d.slug)
 	switch p.Kind {
 	case document.KindEngine:
 		return r.addEngine(p)
 	case document.KindService:
 		return r.addService(p)
 	case document.KindAgent:
-		p.Registered, p.Edits = d.Standing(d.slug).Registered, len(d.OwnHistory(d.slug))-1
+		p.Registered = d.Standing(d.slug).Registered
+		p.Edits = max(0, len(r.countedHistory(d.slug))-1)
 	}
 	return nil
+}
+
+// countedHistory is a subject's own history, less the receipts that a revoked key voids.
+func (r *renderer) countedHistory(slug string) []*ledger.Entry {
+	return slices.DeleteFunc(r.ledger.OwnHistory(slug), func(e *ledger.Entry) bool {
+		return r.ledger.KeyRevoked(e.KeyID) && !e.Type.TakesBack()
+	})
 }
 
 func (r *renderer) addEngine(p *subjectPage) (err error) {
@@ -114,8 +128,9 @@ func (r *renderer) addEngine(p *subjectPage) (err error) {
 		return err
 	}
 	standing, markets := r.ledger.Standing(p.Subject.Slug), p.Declared.Strategy.Markets
+	rejection := LeadingRejection(standing, markets[0])
 	for i, e := range standing.Exams {
-		v := examView{Exam: e, Proofs: p.Results[i].Proofs}
+		v := examView{Exam: e, Proofs: p.Results[i].Proofs, RejectedSince: RejectedSince(standing, e, rejection)}
 		if facts := v.Proofs.Facts(); facts != nil {
 			v.Doubt = facts.Doubt(e.Time())
 		}
@@ -124,12 +139,18 @@ func (r *renderer) addEngine(p *subjectPage) (err error) {
 		}
 		p.Exams = append(p.Exams, v)
 	}
-	// In the manifest's order, with markets that it no longer declares last.
-	rank := func(v examView) int { return slices.Index(append(slices.Clip(markets), v.Market), v.Market) }
+	// A leading rejection comes first. The rest are in the manifest's order, with markets
+	// that it no longer declares last.
+	rank := func(v examView) int {
+		if v.Exam == rejection {
+			return -1
+		}
+		return slices.Index(append(slices.Clip(markets), v.Market), v.Market)
+	}
 	slices.SortStableFunc(p.Exams, func(a, b examView) int { return rank(a) - rank(b) })
-	p.Headline = standing.Headline(markets[0])
+	p.Headline = leadingExam(standing, markets[0])
 	var last string
-	for _, e := range r.ledger.History(p.Subject.Slug) {
+	for _, e := range r.countedHistory(p.Subject.Slug) {
 		if d := e.Declared(); d != nil && d.ManifestHash != last {
 			if last != "" {
 				p.Redeclared = e.Receipt

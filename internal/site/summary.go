@@ -30,6 +30,15 @@ type summary struct {
 	ChangeDay  string `json:"changeDay"`
 
 	At string `json:"-"`
+	// Unobserved is set if the subject's folder is gone. At is then its last observation.
+	Unobserved bool `json:"-"`
+
+	market string // of an engine's leading result
+	// adverse is the rejection or revocation of an engine that is no longer observed.
+	// It stays in sight, so that deleting a folder does not hide it.
+	adverse string
+	// unknownBefore is the day up to which a revoked key leaves a service's changes unknown.
+	unknownBefore string
 }
 
 // A tone is how much a state should stand out. None is an approval.
@@ -41,7 +50,10 @@ const (
 	stopTone  tone = "stop"
 )
 
-const underRevokedKey = "Signed by a revoked key"
+const (
+	underRevokedKey  = "Signed by a revoked key"
+	noLongerObserved = "No longer observed"
+)
 
 func day(at string) string { return fmt.Sprintf("%.10s", at) }
 
@@ -82,9 +94,19 @@ func summarize(l Listing, s *document.Standing, outcomes int) summary {
 		}
 	case document.KindService:
 		sum.service(s.Watch)
+		if before := l.Service.ChangesUnknownBefore; before != "" && !s.KeyRevoked {
+			sum.unknownBefore = day(before)
+			details = append(details, "changes before "+sum.unknownBefore+" not known")
+		}
 	case document.KindEngine:
 		sum.About = l.Declared.Name + " " + l.Declared.Version
 		details = sum.engine(s, l.market)
+	}
+	if l.Unobserved != nil {
+		sum.markUnobserved(l.Unobserved)
+		if sum.market != "" {
+			details[0] = sum.adverse // in place of the market, which belongs with a result
+		}
 	}
 	if outcomes > 0 {
 		details = append(details, text.Count(outcomes, "outcome"))
@@ -92,6 +114,17 @@ func summarize(l Listing, s *document.Standing, outcomes int) summary {
 	const most = 200
 	sum.About, sum.Detail, sum.Day = text.Visible(fmt.Sprintf("%.*s", most, sum.About)), text.Visible(strings.Join(slices.DeleteFunc(details, func(d string) bool { return d == "" }), " · ")), day(sum.At)
 	return sum
+}
+
+func (sum *summary) markUnobserved(u *Unobserved) {
+	if sum.Tone == stopTone {
+		sum.adverse = "was " + sum.State + " on " + sum.market
+	} else {
+		sum.Tone = quietTone
+	}
+	sum.State = noLongerObserved
+	sum.At = u.LastObservedAt
+	sum.Unobserved = true
 }
 
 func (sum *summary) service(w document.Watch) {
@@ -108,12 +141,14 @@ func (sum *summary) service(w document.Watch) {
 }
 
 func (sum *summary) engine(s *document.Standing, market string) (details []string) {
-	e := s.Headline(market)
+	e := leadingExam(s, market)
 	if e == nil {
 		sum.State, sum.Tone = "Not examined", quietTone
 		return nil
 	}
-	sum.At, details = e.ObservedAt, []string{"on " + e.Market}
+	sum.At = e.ObservedAt
+	sum.market = e.Market
+	details = []string{"on " + e.Market}
 	switch {
 	case e.KeyRevoked:
 		sum.State, sum.Tone = underRevokedKey, warnTone
@@ -135,8 +170,17 @@ func (sum *summary) engine(s *document.Standing, market string) (details []strin
 // Sentence states the dated facts, in this program's words alone.
 func (sum summary) Sentence() string {
 	s := fmt.Sprintf("%s, as of %s.", sum.State, sum.Day)
+	if sum.Unobserved {
+		s = fmt.Sprintf("%s; last observed on %s.", sum.State, sum.Day)
+	}
+	if sum.adverse != "" {
+		s += " It " + sum.adverse + "."
+	}
 	if sum.Change != "" {
 		s += fmt.Sprintf(" %s, on %s.", sum.Change, sum.ChangeDay)
+	}
+	if sum.unknownBefore != "" {
+		s += fmt.Sprintf(" Changes before %s are not known.", sum.unknownBefore)
 	}
 	return s
 }

@@ -98,6 +98,8 @@ func TestACacheChangesNoByte(t *testing.T) {
 		{"an agent", func() { signer = r.Agent("bot", "acme", "EdDSA") }},
 		{"an outcome", func() { r.Submit(signer.Reports("alpha", "finance", agent.Success)) }}, {"their seal", r.Seal}, {"later anchors", anchor},
 		{"prose", func() { r.Write(content.AboutFile("alpha"), []byte("About it.")) }},
+		{"a folder that is gone", func() { r.Check(os.Rename(r.Path(content.SubjectDir("notes")), r.Path("aside"))) }},
+		{"a folder that is back", func() { r.Check(os.Rename(r.Path("aside"), r.Path(content.SubjectDir("notes")))) }},
 		{"a page", func() { r.Write("content/faq.md", []byte("# Questions")) }},
 		{"another name", func() { r.Edit(content.ConfigFile, `name = "`, `name = "New `) }},
 		{"a damaged site", func() { r.Write("warm/e/notes/index.html", nil); r.Remove("warm/objects") }},

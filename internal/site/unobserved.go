@@ -1,0 +1,42 @@
+package site
+
+import (
+	"errors"
+	"io/fs"
+	"syscall"
+
+	"github.com/passport/passport/internal/content"
+	"github.com/passport/passport/internal/document"
+)
+
+// Unobserved marks a subject that has receipts, but that no run will observe because
+// its folder was deleted or renamed. It says nothing about the subject itself.
+type Unobserved struct {
+	LastObservedAt string `json:"last_observed_at"`
+}
+
+// FolderGone reports whether a subject has no settings in the registry. A folder without
+// them counts as gone: git keeps no empty folder, and a clone must build the same site.
+func FolderGone(fsys fs.FS, slug string) bool {
+	_, err := fs.Lstat(fsys, content.SubjectFile(slug))
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}
+
+// UnobservedOf dates the last observation, exam or registration of a subject whose
+// folder is gone. It returns nil for a withdrawn subject, whose tombstone says more.
+func UnobservedOf(s *document.Standing) *Unobserved {
+	switch s.Kind() {
+	case document.KindService:
+		return &Unobserved{LastObservedAt: s.Latest.ObservedAt}
+	case document.KindAgent:
+		return &Unobserved{LastObservedAt: s.Registered.ObservedAt}
+	case document.KindEngine:
+		// A manifest can be recorded without contacting the engine, so only exams count.
+		last := s.Declared
+		if exams := examsInLogOrder(s); len(exams) > 0 {
+			last = exams[len(exams)-1].Receipt
+		}
+		return &Unobserved{LastObservedAt: last.ObservedAt}
+	}
+	return nil
+}
