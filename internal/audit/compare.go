@@ -67,6 +67,7 @@ func (s *siteAudit) compareIndex(got []byte) error {
 	if listed.TreeSize != want.TreeSize || listed.Unsealed != want.Unsealed {
 		return errSkew
 	}
+	s.allowOptional(want, &listed)
 	return compareJSON(got, want)
 }
 
