@@ -64,7 +64,6 @@ func newWorld(t *testing.T) world {
 	w.Check(os.CopyFS(w.Dir, os.DirFS(made.Dir)))
 	w.Git("init", "--quiet", "--bare", "--template=", "--initial-branch=main", "../remote.git")
 	w.Git("-C", "../remote.git", "config", "receive.denyNonFastForwards", "true")
-	w.Git("config", "maintenance.auto", "false") // which would leave the traced group
 	w.Git("remote", "add", "origin", "../remote.git")
 	var release atomic.Int64
 	release.Store(1)
