@@ -155,20 +155,20 @@ func TestWhatPeopleWritePastItsLimits(t *testing.T) {
 		{10_000, "more than 10,000 marks", page("*a")},
 		{40, "more than 40 columns", page("a|")},
 		{40, "more than 40 lists", page(">")},
-		{200, "200", file("content/benchmarks/long.toml", "ci check", func(n int) string {
+		{200, "tickers: want 1 to 200 of them", file("content/benchmarks/long.toml", "ci check", func(n int) string {
 			return `market = "US"` + "\ntitle = 'x'\nas_of = 2026-01-01\ntickers = [" + times(n, `"T#"`, ",") + "]"
 		})},
 		{2000, "dots and brackets", file("content/subjects/engine/subject.toml", "ci check", func(n int) string { return strings.Repeat("a.", n) + "a = 1" })},
 		{100_000, "lists and objects", file("config.json", "import config.json", func(n int) string { return `{"x": [` + times(n-2, "[]", ",") + "]}" })},
 		{128, "128 levels", file("input.json", "verify input.json"+trust, func(n int) string { return `{"a":` + nested(n-1) + "}" })},
 		{2 * mib, "too large", file("input.jwt", "verify input.jwt"+trust, func(n int) string { return "eyJ." + letters(n-6) + ".a" })},
-		{4 * kib, "4096", file("input.jws", "outcome check input.jws", letters)},
+		{4 * kib, "the limit is 4096 bytes", file("input.jws", "outcome check input.jws", letters)},
 		{2000, "at most 2000 bytes", flags("--key-file "+r.KeyFile+" revoke engine --reason %s", letters)},
-		{200, "200", flags(agent, func(n int) string { return "--name " + letters(n) })},
-		{32, "32", flags(agent, func(n int) string { return times(n, "--domain d#", " ") })},
+		{200, "text of at most 200 bytes", flags(agent, func(n int) string { return "--name " + letters(n) })},
+		{32, "an agent has at most 32", flags(agent, func(n int) string { return times(n, "--domain d#", " ") })},
 		{16, "at most 16 at a time", flags("add bot --replace --agent %s", func(n int) string { return times(n, "--public-key "+key+"#.pub", " ") })},
 		{90, "90 days", flags("agent token --key "+key+" --signer bot --ttl %s", func(n int) string { return fmt.Sprint(24*n, "h") })},
-		{1000, "1000", flags("run --out "+t.TempDir()+" --shard 1/%s", strconv.Itoa)},
+		{1000, "N at most 1000", flags("run --out "+t.TempDir()+" --shard 1/%s", strconv.Itoa)},
 		{10_000, "SCHEMA_ANALYSIS_LIMIT_REACHED", file("input.json", "diff --json --schema input empty.json input.json", func(n int) string {
 			r.Write("empty.json", []byte("{}"))
 			return `{"type": "object", "properties": {` + times(n-1, `"p#": {"minLength": #}`, ",") + "}}"

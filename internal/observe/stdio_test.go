@@ -65,25 +65,50 @@ func TestEnvironmentIsScrubbed(t *testing.T) {
 }
 
 func TestDeadlineEndsChildren(t *testing.T) {
-	pipe := filepath.Join(t.TempDir(), "pipe")
-	if err := syscall.Mkfifo(pipe, 0o600); err != nil {
+	// On a busy machine the deadline can pass before the child has started. That shows
+	// nothing, so the test tries again with a later one.
+	for timeout := 500 * time.Millisecond; timeout < time.Minute; timeout *= 2 {
+		switch said := childSays(t, timeout); said {
+		case "":
+			continue
+		case "started\n":
+			return
+		default:
+			t.Fatalf("the child said %q", said)
+		}
+	}
+	t.Fatal("the child never started")
+}
+
+// childSays observes a program that never answers, and returns all that its child wrote.
+func childSays(t *testing.T, timeout time.Duration) string {
+	name := filepath.Join(t.TempDir(), "pipe")
+	if err := syscall.Mkfifo(name, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	// The pipe comes to its end only once the child, which holds it open, has ended.
-	said := make(chan string)
-	go func() {
-		f, _ := os.Open(pipe)
-		defer f.Close()
-		data, _ := io.ReadAll(f)
-		said <- string(data)
-	}()
-	s := program(t, `trap '' TERM HUP; (echo started; sleep 20; echo survived) >`+pipe+` & sleep 20`, ":")
-	job, err := observe.Prepare(s, nil, observe.Options{AllowExec: true, Timeout: 500 * time.Millisecond})
+	// Opening must not wait for a child that may never start, but reading must wait for its end.
+	fd, err := syscall.Open(name, syscall.O_RDONLY|syscall.O_NONBLOCK|syscall.O_CLOEXEC, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := syscall.SetNonblock(fd, false); err != nil {
+		t.Fatal(err)
+	}
+	pipe := os.NewFile(uintptr(fd), name)
+	defer pipe.Close()
+
+	s := program(t, `trap '' TERM HUP; (echo started; sleep 120; echo survived) >`+name+` & sleep 120`, ":")
+	job, err := observe.Prepare(s, nil, observe.Options{AllowExec: true, Timeout: timeout})
 	if err != nil {
 		t.Fatal(err)
 	}
 	o, err := job.Run(t.Context())
-	if child := <-said; err != nil || !strings.Contains(o.Reason, "in time") || child != "started\n" {
-		t.Errorf("got %+v, %v, and the child said %q", o, err, child)
+	if err != nil || !strings.Contains(o.Reason, "in time") {
+		t.Fatalf("got %+v, %v", o, err)
 	}
+	said, err := io.ReadAll(pipe)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(said)
 }
