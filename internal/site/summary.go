@@ -119,10 +119,9 @@ func summarize(l Listing, s *document.Standing, outcomes int) summary {
 func (sum *summary) markUnobserved(u *Unobserved) {
 	if sum.Tone == stopTone {
 		sum.adverse = "was " + sum.State + " on " + sum.market
-	} else {
-		sum.Tone = quietTone
 	}
 	sum.State = noLongerObserved
+	sum.Tone = quietTone // it is no failure of the subject's
 	sum.At = u.LastObservedAt
 	sum.Unobserved = true
 }
