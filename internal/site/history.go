@@ -28,15 +28,23 @@ type historyRow struct {
 	ChangePage string
 	Repeats    int
 	Since      string
+	// BaselineRevoked is set if a revoked key signed the receipt that this was compared with.
+	BaselineRevoked bool
 }
 
 // history returns the newest page of a subject's history, and emits the others.
 // They are numbered from the oldest, so a full one never moves.
 func (r *renderer) history(slug string, from basis) (page historyPage, err error) {
 	var rows []historyRow
+	revoked := map[string]bool{} // by receipt id
 	for _, e := range r.ledger.OwnHistory(slug) {
 		row := historyRow{Entry: e, Repeats: e.Repeats(), KeyRevoked: r.ledger.KeyRevoked(e.KeyID)}
 		o := e.Observed()
+		if row.KeyRevoked {
+			revoked[e.ID] = true
+		} else if o != nil {
+			row.BaselineRevoked = revoked[string(o.ComparedWith)]
+		}
 		if o != nil && o.ChangesHash != "" {
 			row.ChangePage = document.ChangePath(e.Receipt) + ".html"
 		}
