@@ -27,6 +27,7 @@ func (a *app) addCommand() *cobra.Command {
 
 A service is an origin, an MCP endpoint or command, or one document, as for
 inspect. Its URL or command is public, so write ${VARIABLE} in place of a secret.
+A run sends no variable unless you give --publish-authenticated.
 An engine's manifest is checked against every rule and copied in; its URL is
 never stored. Nor is any token, only the name of the variable that holds it.
 
@@ -34,8 +35,8 @@ An agent has an owner, domains and public keys. Its registration is a receipt,
 which is signed now if the signing key is here, and otherwise by the next run.`,
 		Example: `  passport add weather --url https://weather.example/mcp
   passport add shop --url https://shop.example
-  passport add search --url 'https://search.example/mcp?key=${SEARCH_KEY}'
-  passport add files --env FILES_TOKEN -- npx -y @example/files-server ./docs
+  passport add search --url 'https://search.example/mcp?key=${SEARCH_KEY}' --publish-authenticated
+  passport add files --env FILES_TOKEN --publish-authenticated -- npx -y @example/files-server ./docs
   passport add reviewer --agent --owner example.com --domain code-review --public-key reviewer.key.pub
   passport add --manifest manifest.json`,
 	}
@@ -45,7 +46,7 @@ which is signed now if the signing key is here, and otherwise by the next run.`,
 			return a.addAgent(ctx, r, args[0], who, service.Replace)
 		case who.is || slices.ContainsFunc(agentOnly, cmd.Flags().Changed):
 			return problem.Usagef("an agent takes a slug with --agent, and then only --name, --owner, --domain, --public-key and --replace")
-		case engine.ManifestFile != "" && len(args)+len(src.Headers)+len(src.Env)+len(src.Type) == 0 && !src.given():
+		case engine.ManifestFile != "" && len(args)+len(src.Headers)+len(src.Env)+len(src.AllowEcho)+len(src.Type) == 0 && !src.given():
 			engine.TokenEnv, engine.AllowPrivate, engine.Replace = src.TokenEnv, src.AllowPrivate, service.Replace
 			return a.addEngine(ctx, r, engine)
 		case engine.ManifestFile+engine.EndpointEnv != "" || len(args) != 1 || !src.given():
@@ -66,7 +67,7 @@ which is signed now if the signing key is here, and otherwise by the next run.`,
 }
 
 func serviceFlags(cmd *cobra.Command, opts *registry.ServiceOptions) {
-	cmd.Flags().BoolVar(&opts.PublishAuthenticated, "publish-authenticated", false, "send a server's credentials, and publish what it shows them")
+	cmd.Flags().BoolVar(&opts.PublishAuthenticated, "publish-authenticated", false, "send a server's credentials, which are all of its variables, and publish what it shows them")
 	cmd.Flags().BoolVar(&opts.Replace, "replace", false, "replace the settings or manifest of a subject that is registered")
 }
 
@@ -97,13 +98,18 @@ func printRegistered(all ...*registry.Registered) {
 		} else {
 			sayf("Registered %s, from %s", r.Subject, text.Quote(r.Name))
 		}
+		if r.Name != "" {
+			printSettings(r.Settings)
+		}
 		if r.NeedsExec && r.Name != "" {
 			sayf("  Its command runs in the registry's folder, unless its subject.toml has a dir.")
 		}
 		if len(r.Variables) > 0 {
-			sayf("  It needs these variables, whose values are not stored: %s", strings.Join(r.Variables, ", "))
+			sayf("  It has these variables, whose values are not stored: %s", strings.Join(r.Variables, ", "))
 		}
-		if r.Anonymous {
+		if r.NeedsConsent {
+			sayf("  It cannot be reached without them, so a run will pass it over. --replace --publish-authenticated sends them, and publishes what they show.")
+		} else if r.Anonymous {
 			sayf("  It will be observed without its credentials. --replace --publish-authenticated sends them, and publishes what they show.")
 		}
 		if next = cmp.Or(next, "passport run"); r.NeedsExec {
@@ -112,6 +118,16 @@ func printRegistered(all ...*registry.Registered) {
 	}
 	if next != "" {
 		sayf("Next: %q", next)
+	}
+}
+
+// printSettings shows a subject.toml without its comment.
+func printSettings(settings string) {
+	for line := range strings.Lines(settings) {
+		line = strings.TrimSpace(line)
+		if line != "" && !strings.HasPrefix(line, "#") {
+			sayf("  | %s", text.Visible(line))
+		}
 	}
 }
 
@@ -124,9 +140,9 @@ func (a *app) importCommand() *cobra.Command {
 		Long: `Import reads an "mcpServers" file, VS Code's mcp.json or settings.json, or a
 server.json of the official registry, and registers each server in one commit.
 
-No value of an environment, a header or a URL's query is copied, nor an argument
-that looks like a key: each becomes a variable, which import names. Read the
-commit before you push it, since no rule can recognise every secret.`,
+Only what is plainly public is copied: a program, package, flag, number, relative
+path or ordinary word that follows no flag for a credential. All else becomes a
+variable. Import shows what it commits; read that before you push.`,
 		Example: "  passport import ../project/.mcp.json\n  passport import server.json", Args: cobra.ExactArgs(1),
 		RunE: a.with(registry.Write, func(ctx context.Context, r *registry.Registry, args []string) error {
 			servers, err := source.ReadConfig(args[0], allowLiteral)
@@ -148,6 +164,6 @@ commit before you push it, since no rule can recognise every secret.`,
 	}
 	serviceFlags(cmd, &opts)
 	allowPrivateFlag(cmd, &allowPrivate)
-	allowLiteralFlag(cmd, &allowLiteral)
+	cmd.Flags().BoolVar(&allowLiteral, "allow-literal", false, "store each server's URL as it is written, with any query or password")
 	return cmd
 }

@@ -36,7 +36,8 @@ such as OpenAPI. Inputs must still accept every old request, and outputs stay
 valid for old consumers. A breaking schema change comes with an example that a
 validator has confirmed.
 
-It exits 1 if something breaks, 3 if a side was not observed in full, and else 0.
+It exits 1 if something breaks, 3 if a side was not observed in full or only one
+had credentials, and else 0.
 With --schema it compares two bare JSON Schemas by pure containment, and exits 0
 if they are compatible, 1 if not, and 3 if there is neither a proof nor an example.`,
 		Example: `  passport diff before.json after.json
@@ -90,6 +91,9 @@ func diffVerdict(c *change.Comparison, threshold change.Class, sides [2]*surface
 	unknown := cmp.Or(incomplete(sides[1], "the new side"), incomplete(sides[0], "the old side"))
 	if unknown == nil && slices.ContainsFunc(c.Changes, change.Change.Unobserved) {
 		unknown = problem.Unknownf("a part of the old side was not observed on the new")
+	}
+	if unknown == nil && compare.ObserversDiffer(sides[0], sides[1]) && !c.Highest.AtLeast(threshold) {
+		return problem.Unknownf("one side was observed with credentials and the other without, so they were not compared").Hintf("observe both in the same way; every variable counts as a credential")
 	}
 	switch {
 	case c.Highest.AtLeast(threshold) && (unknown == nil || c.Highest == change.Breaking):

@@ -43,7 +43,7 @@ its old entry, and the command exits 3.`,
 			case src.TokenEnv != "" || len(src.Headers)+len(src.Env) > 0:
 				return problem.Usagef("--token-env, --header and --env go with --url or a command")
 			default:
-				err = l.UseConfig(config)
+				err = l.UseConfig(config, src.AllowEcho)
 			}
 			if err == nil {
 				err = l.Choose(exclude, opts.Names)

@@ -24,6 +24,7 @@ func (f *sourceFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.TokenEnv, "token-env", "", "the `variable` that holds a bearer token")
 	flags.StringArrayVar(&f.headers, "header", nil, "a `header` to send, as 'Name: ${VARIABLE}'")
 	flags.StringArrayVar(&f.env, "env", nil, "a `variable` to pass to a command, as NAME or NAME=VALUE")
+	flags.StringArrayVar(&f.AllowEcho, "allow-echo", nil, "a `variable` whose value may be published if the server repeats it; HOME is your home folder")
 	allowPrivateFlag(cmd, &f.AllowPrivate)
 }
 
@@ -35,7 +36,7 @@ func (f *sourceFlags) registerStored(cmd *cobra.Command) {
 }
 
 func allowLiteralFlag(cmd *cobra.Command, allow *bool) {
-	cmd.Flags().BoolVar(allow, "allow-literal", false, "store a URL's query or password, or what looks like a key, as it is written")
+	cmd.Flags().BoolVar(allow, "allow-literal", false, "store the URL or command as it is written, even what is not plainly public")
 }
 
 // take moves what follows "--" into the source, and returns the arguments before it.

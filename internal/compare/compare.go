@@ -14,6 +14,7 @@ import (
 	"github.com/passport/passport/internal/change"
 	"github.com/passport/passport/internal/format"
 	"github.com/passport/passport/internal/schemadiff"
+	"github.com/passport/passport/internal/source"
 	"github.com/passport/passport/internal/surface"
 )
 
@@ -82,12 +83,32 @@ func (c *comparer) comparable() bool {
 		statuses(d.Add(observationFailed(name), change.Indeterminate, change.Inconclusive, "it was not observed from here, so nothing is known to have changed"), old.Status, current.Status)
 	case !old.Conclusive:
 		statuses(d.Add(observationFailed(name), change.Indeterminate, unseenBefore, "it was not observed before, so there is nothing to compare with"), old.Status, current.Status)
-	case old.Observer.Authenticated != current.Observer.Authenticated || !bytes.Equal(canon.Encode(old.Observer.Capabilities), canon.Encode(current.Observer.Capabilities)):
+	case ObserversDiffer(old, current):
 		d.Add(format.Undetermined, change.Indeterminate, "OBSERVERS_DIFFER", "the two were observed with different credentials or client capabilities, so they are not compared")
 	default:
 		return true
 	}
 	return false
+}
+
+// ObserversDiffer reports whether two observations were made from different points of
+// view. Neither then says anything of the other.
+func ObserversDiffer(old, current *surface.Observation) bool {
+	if hadCredentials(old) != hadCredentials(current) {
+		return true
+	}
+	return !bytes.Equal(canon.Encode(old.Observer.Capabilities), canon.Encode(current.Observer.Capabilities))
+}
+
+// hadCredentials also goes by the target, since release 0.1.0 recorded a variable there
+// as no credential.
+func hadCredentials(o *surface.Observation) bool {
+	return o.Observer.Authenticated || source.NamesVariable(o.Subject)
+}
+
+// SameParts reports whether two observations saw exactly the same, whoever made them.
+func SameParts(old, current *surface.Observation) bool {
+	return slices.EqualFunc(old.Parts, current.Parts, func(a, b surface.Part) bool { return a.ID == b.ID && a.Digest == b.Digest })
 }
 
 func statuses(c *change.Change, before, after string) {

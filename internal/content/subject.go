@@ -37,7 +37,7 @@ type Subject struct {
 	Manifest *engine.Manifest `toml:"-"`
 }
 
-// Observable returns a service's source, without credentials unless there is consent.
+// Observable returns a service's source. Without consent, that is [source.Source.Anonymous].
 func (s *Subject) Observable() source.Source {
 	if s.PublishAuthenticated {
 		return s.Source
@@ -99,7 +99,7 @@ func (s *Subject) usualVariable(what string) string {
 func ReadSettings(fsys fs.FS, slug string) (*Subject, error) {
 	s, name := &Subject{Slug: slug}, SubjectFile(slug)
 	if err := settings.Read(fsys, name, s, "kind", "endpoint_env", "token_env", "allow_private",
-		"url", "type", "headers.*", "command", "env.*", "dir", "publish_authenticated", "allow_literal",
+		"url", "type", "headers.*", "command", "env.*", "dir", "publish_authenticated", "allow_literal", "allow_echo",
 		"name", "owner", "domains", "keys", "keys.kid", "keys.kty", "keys.crv", "keys.x", "keys.y"); err != nil {
 		return nil, err
 	}
@@ -121,6 +121,8 @@ func (s *Subject) check() (key string, err error) {
 		return s.CheckPublic()
 	case s.Kind != document.KindEngine:
 		return "kind", fmt.Errorf("want %q, %q or %q", document.KindEngine, document.KindService, document.KindAgent)
+	case len(s.AllowEcho) > 0:
+		return "allow_echo", errors.New("that is for a service; an engine may repeat what its manifest says")
 	case s.URL+s.Type+s.Dir != "" || len(s.Command)+len(s.Headers)+len(s.Env) > 0:
 		return "kind", errors.New("an engine's address is never stored; name its variable in endpoint_env")
 	}

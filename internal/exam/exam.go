@@ -56,15 +56,19 @@ func Run(ctx context.Context, e mcp.Endpoint, m *engine.Manifest, p Paper) (*Evi
 	if err != nil {
 		return nil, err
 	}
-	if err := checkEchoes(e, m, append([]string{s.grade.Version}, s.tools...)); err != nil {
-		return nil, err
-	}
 	transcript, err := canon.Marshal(s.client.Transcript)
 	if err != nil {
 		return nil, err
 	}
 	s.grade.Counts.TranscriptHash = canon.Hash(transcript)
-	return s.evidence(p, e.Token != "")
+	evidence, err := s.evidence(p, e.Token != "")
+	if err != nil {
+		return nil, err
+	}
+	if err := evidence.CheckEchoes(e, m); err != nil {
+		return nil, err
+	}
+	return evidence, nil
 }
 
 type session struct {

@@ -1,56 +1,65 @@
 package exam
 
 import (
-	"errors"
-	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/passport/passport/internal/engine"
 	"github.com/passport/passport/internal/mcp"
 	"github.com/passport/passport/internal/problem"
+	"github.com/passport/passport/internal/source"
 )
 
-// shortestSecret keeps a path such as /mcp from matching harmless text.
-const shortestSecret = 6
+// What a message calls the two hidden values of an engine.
+const (
+	itsToken    = "its token"
+	itsEndpoint = "its endpoint"
+)
 
 // credentials returns what must appear nowhere, not even by the owner's hand.
-func credentials(e mcp.Endpoint) []string {
-	password, _ := e.URL.User.Password()
-	found := []string{e.Token, password}
-	if strings.Trim(e.URL.Path, "/") != "" || e.URL.RawQuery != "" {
-		found = append(found, e.URL.String()) // a bare origin is as likely the owner's home page
+func credentials(e mcp.Endpoint) *source.Watchlist {
+	l := source.NewWatchlist("")
+	l.AddCredential(itsToken, e.Token)
+	if password, ok := e.URL.User.Password(); ok {
+		l.AddCredential(itsEndpoint, password)
+		l.AddSetting(itsEndpoint, e.URL.User.Username()+":"+password+"@")
 	}
-	return found
-}
-
-// fragments returns the parts of an endpoint, any of which may be its secret.
-func fragments(u *url.URL) []string {
-	parts := append(strings.Split(u.Path, "/"), u.Hostname(), u.User.Username())
-	for key, values := range u.Query() {
-		parts = append(append(parts, key), values...)
-	}
-	return parts
-}
-
-func containsAny(s string, secrets []string) bool {
-	return slices.ContainsFunc(secrets, func(secret string) bool { return len(secret) >= shortestSecret && strings.Contains(s, secret) })
+	return l
 }
 
 // CheckManifest refuses a manifest that would publish the endpoint or token.
 func CheckManifest(e mcp.Endpoint, m *engine.Manifest) error {
-	if containsAny(string(m.Canonical), credentials(e)) {
+	l := credentials(e)
+	if strings.Trim(e.URL.Path, "/") != "" || e.URL.RawQuery != "" { // a bare origin is as likely the owner's home page
+		l.AddText(itsEndpoint, e.URL.String())
+	}
+	if _, found := l.Find(m.Canonical); found {
 		return problem.Usagef("the manifest contains the engine's endpoint or token, and git never forgets").Hintf("remove it from the manifest")
 	}
 	return nil
 }
 
-// checkEchoes refuses to record an engine's words if they give away its
-// endpoint or token. Parts of the URL that the manifest also has are public.
-func checkEchoes(e mcp.Endpoint, m *engine.Manifest, recorded []string) error {
-	private := slices.DeleteFunc(fragments(e.URL), func(part string) bool { return strings.Contains(string(m.Canonical), part) })
-	if containsAny(strings.Join(recorded, "\n"), append(private, credentials(e)...)) {
-		return errors.New("the engine repeats part of its endpoint or token in its version or a tool's name, so nothing it said is recorded")
+// CheckEchoes refuses evidence in which the engine's own words give away its endpoint,
+// its token or the operator's home folder. What the manifest also has is public.
+func (e *Evidence) CheckEchoes(endpoint mcp.Endpoint, m *engine.Manifest) error {
+	private := source.NewWatchlist(string(m.Canonical))
+	private.AddHome()
+	private.AddSetting(itsEndpoint, endpoint.URL.String())
+	parts := append(strings.Split(endpoint.URL.Path, "/"), endpoint.URL.User.Username())
+	for key, values := range endpoint.URL.Query() {
+		parts = append(parts, key)
+		parts = append(parts, values...)
+	}
+	for _, part := range parts {
+		private.AddCredential(itsEndpoint, part)
+	}
+
+	const format = "the engine repeats part of its endpoint or token, or a private path, in its version or a tool's name (%s), so nothing it said is recorded"
+	words := []byte(string(e.Payload.ObservedEngineVersion) + "\x00" + strings.Join(e.Tools, "\x00"))
+	if found, ok := credentials(endpoint).Find(words); ok {
+		return problem.Unknownf(format, found.What).Hintf("a token or a password is never published, so the engine must stop repeating it")
+	}
+	if found, ok := private.Find(words); ok {
+		return problem.Unknownf(format, found.What).Hintf("if that is public, the manifest may say it too, and it is then allowed")
 	}
 	return nil
 }

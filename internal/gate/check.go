@@ -34,11 +34,19 @@ func (l *Lockfile) Check(ctx context.Context, p *Policy, opts Options) (*Result,
 	}
 	r, now := &Result{Verdict: "passed", Servers: servers, lockfile: l}, time.Now()
 	for _, s := range servers {
+		if err := l.checkPublic(s.Name); err != nil {
+			r.Warnings = append(r.Warnings, text.Visible(err.Error())+"; "+problem.HintOf(err))
+		}
 		if s.Comparison == nil {
 			continue
 		}
 		partial := s.Unknown != ""
 		s.missParts()
+		if s.incomparable && s.Unknown == "" {
+			// A policy that lets this finding through must not pass a server that was not compared.
+			s.Unknown = "only one of this observation and the locked one is known to have had credentials, so they were not compared"
+			s.Hint = "review what this writes, and commit it: " + text.ShellWords("passport", "lock", s.Name)
+		}
 		for _, c := range s.Comparison.Changes {
 			// A part that was not read, or a list that was cut short, is not something to review.
 			if !c.Unobserved() && (c.EntityKind != "inventory" || !partial) {
@@ -84,7 +92,7 @@ func (r *Result) warnUnmatched(what string, m Match) {
 func (r *Result) Err() error {
 	if failed := slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return f.Outcome != Failed }); len(failed) > 0 {
 		err := problem.Invalidf("the policy refuses %s", text.Count(len(failed), "change"))
-		if unobserved(r.Servers) != nil {
+		if slices.ContainsFunc(r.Servers, func(s *Server) bool { return s.Unknown != "" && !s.incomparable }) {
 			return err.Hintf(`"passport lock" accepts the changes of a server that it can observe; give another its credentials, or use --exclude NAME there`)
 		}
 		return err.Hintf(`once reviewed, "passport lock" accepts them`)
@@ -142,6 +150,8 @@ func (s *Server) Summary() string {
 	switch {
 	case s.Unknown == "":
 		return s.Comparison.String()
+	case s.incomparable && s.Status != notTried:
+		return "not compared"
 	case s.Status == notTried:
 		return "not tried"
 	case s.observation != nil:

@@ -44,7 +44,10 @@ type Server struct {
 	Comparison *change.Comparison `json:"comparison"`
 
 	observation *surface.Observation // if it is conclusive
-	misuse      bool                 // it is Unknown for want of a flag or a variable
+	source      source.Source
+	// incomparable is set if only one of the observation and the locked one had credentials.
+	incomparable bool
+	misuse       bool // it is Unknown for want of a flag or a variable
 }
 
 // observe looks at the servers, and compares each with what is locked.
@@ -73,6 +76,7 @@ func (l *Lockfile) observe(ctx context.Context, opts Options) ([]*Server, error)
 		if entry, present := listed[name]; entry.Skipped != "" {
 			s.notTried(errors.New(entry.Skipped))
 		} else if present {
+			s.source = entry.Source
 			if job, err = observe.Prepare(entry.Source, entry.Withheld, opts.Observe); err != nil {
 				s.notTried(err)
 			}
@@ -115,9 +119,24 @@ func (s *Server) compare(locked *Locked, opts compare.Options) {
 		only("ENDPOINT_REMOVED", change.Breaking, "it is locked, and no longer in the project's config")
 	case locked == nil || locked.Observation == nil:
 		only("ENDPOINT_NOT_LOCKED", change.Indeterminate, "it is in the project's config, and not yet locked")
-	case s.observation != nil:
+	case s.observation == nil:
+	case s.mayBeMislabelled(locked.Observation) && compare.SameParts(locked.Observation, s.observation):
+		// Whoever made the locked observation, the server shows exactly what was reviewed.
+		s.Comparison = compare.Observations(s.observation, s.observation, opts)
+	default:
+		s.incomparable = compare.ObserversDiffer(locked.Observation, s.observation)
 		s.Comparison = compare.Observations(locked.Observation, s.observation, opts)
 	}
+}
+
+// mayBeMislabelled reports whether release 0.1.0 may have locked the server with today's
+// settings and another word on credentials. It counted every header of a config as one,
+// and no variable elsewhere.
+func (s *Server) mayBeMislabelled(locked *surface.Observation) bool {
+	if locked.Observer.Authenticated {
+		return len(s.source.Headers) > 0
+	}
+	return s.source.HasHiddenSettings() || source.NamesVariable(locked.Subject)
 }
 
 // missParts makes a server unknown if a part that is locked was not read this time.
@@ -140,6 +159,8 @@ func unobserved(servers []*Server) error {
 		return nil
 	case slices.ContainsFunc(unknown, func(s *Server) bool { return s.misuse }):
 		return problem.Usagef("%s could not be tried", text.Count(len(unknown), "server"))
+	case !slices.ContainsFunc(unknown, func(s *Server) bool { return !s.incomparable }):
+		return problem.Unknownf("%s could not be compared with the lockfile", text.Count(len(unknown), "server"))
 	}
 	return problem.Unknownf("%s could not be observed in full", text.Count(len(unknown), "server")).Hintf(`"passport lock --exclude NAME" leaves out one that never can be`)
 }
@@ -156,6 +177,19 @@ func (l *Lockfile) Add(name string, s source.Source) error {
 	return nil
 }
 
+// checkPublic refuses a server whose stored source has what may be a secret.
+func (l *Lockfile) checkPublic(name string) error {
+	locked := l.Servers[name]
+	if locked == nil || locked.Source == nil {
+		return nil
+	}
+	if key, err := locked.Source.CheckPublic(); err != nil {
+		return problem.Usagef("%s.%s: %w", canon.Path("servers", name, "source"), key, err).
+			Hintf("%s, with its --url or command, replaces it; change any secret that was committed", text.ShellWords("passport", "lock", name))
+	}
+	return nil
+}
+
 // Lock observes the servers and writes the lockfile. One that cannot be observed in
 // full keeps its old entry, and is the verdict that is returned with the others.
 // One that is named may have lost a part, as long as that is no outage.
@@ -165,6 +199,9 @@ func (l *Lockfile) Lock(ctx context.Context, opts Options) (servers []*Server, v
 	}
 	changed := false
 	for _, s := range servers {
+		if err := l.checkPublic(s.Name); err != nil {
+			s.notTried(err)
+		}
 		if len(opts.Names) == 0 {
 			s.missParts()
 		}

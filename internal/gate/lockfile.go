@@ -40,8 +40,10 @@ type Lockfile struct {
 	// It is read again each time, so that a check sees a new command or version.
 	Config string `json:"config,omitempty"`
 	// Excluded are servers of the config that are neither locked nor checked.
-	Excluded []string           `json:"excluded,omitempty"`
-	Servers  map[string]*Locked `json:"servers"`
+	Excluded []string `json:"excluded,omitempty"`
+	// AllowEcho is [source.Source.AllowEcho] for the servers of the config.
+	AllowEcho []string           `json:"allow_echo,omitempty"`
+	Servers   map[string]*Locked `json:"servers"`
 
 	file string
 }
@@ -92,6 +94,11 @@ func (l *Lockfile) parse(data []byte) (err error) {
 		if key, err := locked.Source.Check(); err != nil {
 			return fmt.Errorf("%s.source.%s: %w", at, key, err)
 		}
+		// Release 0.1.0 sent these settings, and recorded them as no credentials.
+		if o := locked.Observation; !o.Observer.Authenticated && locked.Source.HasHiddenSettings() {
+			o.Observer.Authenticated = true
+			o.Fingerprints.Passport = o.Fingerprint()
+		}
 	}
 	return nil
 }
@@ -121,7 +128,14 @@ func (l *Lockfile) usualConfig() string {
 }
 
 // UseConfig names the client's file. With "", a lockfile that has none takes the usual one.
-func (l *Lockfile) UseConfig(file string) error {
+// From then on, its servers may also repeat the values of the variables in allowEcho.
+func (l *Lockfile) UseConfig(file string, allowEcho []string) error {
+	for _, name := range allowEcho {
+		if err := source.CheckEnv(name); err != nil {
+			return problem.Usagef("--allow-echo: %w", err)
+		}
+	}
+	l.AllowEcho = slices.Compact(slices.Sorted(slices.Values(append(l.AllowEcho, allowEcho...))))
 	if file == "" {
 		l.Config = cmp.Or(l.Config, l.usualConfig())
 		return nil
@@ -143,6 +157,7 @@ func (l *Lockfile) servers() (map[string]source.Server, error) {
 		}
 		for _, s := range listed {
 			if s.Skipped != source.Disabled && !slices.Contains(l.Excluded, s.Name) {
+				s.Source.AllowEcho = l.AllowEcho
 				all[s.Name] = s
 			}
 		}

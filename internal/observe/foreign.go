@@ -33,8 +33,8 @@ func CheckForeign(o *surface.Observation, s source.Source) error {
 		return errTooLarge
 	}
 	if known, _ := s.Resolve(nil); known != nil { // the variables that are set are enough
-		if name := known.Leak(inventory); name != "" {
-			return fmt.Errorf("it holds the secret in %s", name)
+		if echo, found := known.Hidden.Find(inventory); found {
+			return fmt.Errorf("it holds %s", echo.What)
 		}
 	}
 	return nil

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"net/http"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/passport/passport/internal/canon"
@@ -29,6 +31,8 @@ type Options struct {
 	AllowPrivate bool
 	// AllowExec lets a command run. One that the user has just typed needs no flag for it.
 	AllowExec bool
+	// Anonymous keeps every credential back, since what it shows would be published.
+	Anonymous bool
 	Dir       string        // where commands run
 	Timeout   time.Duration // of one request
 }
@@ -38,9 +42,11 @@ type Job struct {
 	target        surface.Target
 	protocol      string // or "" to go by the URL
 	authenticated bool
-	resolved      *source.Resolved
-	endpoint      mcp.Endpoint
-	program       mcp.Program
+	// stripped is set if the service is tried without a setting that it may need.
+	stripped bool
+	resolved *source.Resolved
+	endpoint mcp.Endpoint
+	program  mcp.Program
 }
 
 // Prepare fills in a source's variables. It contacts and starts nothing.
@@ -48,12 +54,19 @@ func Prepare(s source.Source, withheld map[string]string, opts Options) (*Job, e
 	if len(s.Command) > 0 && !opts.AllowExec {
 		return nil, problem.Usagef("it is a command, and a command from a file is not run unasked").Hintf("--allow-exec runs it, with your rights; read it first")
 	}
+	stripped := opts.Anonymous && s.HasHiddenSettings()
+	if opts.Anonymous {
+		s = s.Anonymous()
+		if err := CheckAnonymous(s); err != nil {
+			return nil, err
+		}
+	}
 	r, err := s.Resolve(withheld)
 	if err != nil {
 		return nil, err
 	}
 	timeout := cmp.Or(opts.Timeout, mcp.DefaultTimeout)
-	j := &Job{target: s.Target(), protocol: source.Types[s.Type], authenticated: s.HasCredentials(), resolved: r}
+	j := &Job{target: s.Target(), protocol: source.Types[s.Type], authenticated: s.HasCredentials(), stripped: stripped, resolved: r}
 	j.endpoint = mcp.Endpoint{Token: r.Token, Headers: r.Headers, AllowPrivate: opts.AllowPrivate || s.AllowPrivate, Timeout: timeout}
 	if j.program = (mcp.Program{Args: r.Command, Env: r.Environment, Dir: r.Dir, Timeout: timeout}); !filepath.IsAbs(r.Dir) {
 		j.program.Dir = filepath.Join(opts.Dir, r.Dir)
@@ -63,7 +76,22 @@ func Prepare(s source.Source, withheld map[string]string, opts Options) (*Job, e
 			return nil, problem.Usagef("%w", err)
 		}
 	}
+	// A server on the internet cannot know the home folder, and may have its like as an example.
+	isRemote := j.endpoint.URL != nil && guard.LooksPublic(j.endpoint.URL) && !j.endpoint.AllowPrivate
+	if !isRemote && !slices.Contains(s.AllowEcho, source.HomeVariable) {
+		r.Hidden.AddHome()
+	}
 	return j, nil
+}
+
+const consentHint = "publish_authenticated = true in its subject.toml sends its variables, and publishes what they show; a value that is no secret can be written out instead"
+
+// CheckAnonymous refuses a result of [source.Source.Anonymous] that still has credentials.
+func CheckAnonymous(s source.Source) error {
+	if !s.HasCredentials() {
+		return nil
+	}
+	return problem.Usagef("it cannot be reached without %s, and a hidden value counts as a credential", strings.Join(s.Variables(), ", ")).Hintf(consentHint)
 }
 
 // Origin returns what the job shares with others that load the same host. It is
@@ -76,7 +104,8 @@ func (j *Job) Origin() string {
 }
 
 // Run observes. A service that cannot be observed gives an observation that says
-// so. There is an error only if our own guard refused the address, or ctx ended.
+// so. There is an error only if the failure is ours: our guard refused the address,
+// ctx ended, or the service may have failed for want of a value that we kept back.
 func (j *Job) Run(ctx context.Context) (*surface.Observation, error) {
 	bounded, cancel := context.WithTimeout(ctx, requestsAllowed*j.endpoint.Timeout)
 	defer cancel()
@@ -87,10 +116,15 @@ func (j *Job) Run(ctx context.Context) (*surface.Observation, error) {
 	by := surface.Observer{Authenticated: j.authenticated}
 	o := surface.New(j.target, by, sections...)
 	o.Consistency = consistency.Of(o)
+	isOutage := j.endpoint.URL != nil && o.Status == surface.Unreachable
+	mayLackSetting := j.stripped && !o.Conclusive && !isOutage
 	if err := j.checkPublishable(o.Inventory); err != nil {
 		refused := &surface.Section{Part: surface.Part{Protocol: j.failure(err)}}
 		refused.Name = sections[0].Name
 		o = surface.New(j.target, by, refused)
+	}
+	if mayLackSetting {
+		return nil, problem.Usagef("it did not answer without its credentials (%s)", o.Status).Hintf(consentHint)
 	}
 	o.InspectedAt = time.Now().UTC().Format(receipt.TimeLayout)
 	return o, nil
@@ -119,8 +153,9 @@ func (j *Job) checkPublishable(inv surface.Inventory) error {
 	if err != nil {
 		return err
 	}
-	if name := j.resolved.Leak(data); name != "" {
-		return &mcp.Error{State: mcp.Blocked, Err: fmt.Errorf("the server repeats the secret in %s, so nothing that it said is kept; if that is no secret, write it out and use --allow-literal", name)}
+	if echo, found := j.resolved.Hidden.Find(data); found {
+		const format = "the server repeats %s, so nothing that it said is kept; if that may be published, use --allow-echo %s (allow_echo = [%[2]q] in subject.toml)"
+		return &mcp.Error{State: mcp.Blocked, Err: fmt.Errorf(format, echo.What, echo.Variable)}
 	}
 	if canon.IndentedSize(data) > surface.MaxInventorySize {
 		return &mcp.Error{State: mcp.Truncated, Err: fmt.Errorf("the inventory would take more than %d MiB to save", surface.MaxInventorySize>>20)}

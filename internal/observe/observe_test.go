@@ -230,6 +230,7 @@ func TestAccess(t *testing.T) {
 		"401":            {mock{"server/discover": status(401, "WWW-Authenticate", "Bearer scope=a")}, "", "auth_required auth_required map[WWW-Authenticate:Bearer scope=a]"},
 		"401 at a list":  {mock{"tools/list": status(401)}, "", "auth_required auth_required map[]"},
 		"a stale token":  {mock{"server/discover": status(401, "WWW-Authenticate", "Bearer bad=CANARY-token")}, "TOKEN", "auth_required  map[]"},
+		"a coded token":  {mock{"server/discover": status(401, "WWW-Authenticate", "Bearer bad=Q0FOQVJZLXRva2Vu")}, "TOKEN", "auth_required  map[]"},
 		"402":            {mock{"initialize": status(402, "WWW-Authenticate", "Payment id=1")}, "", "payment_required payment_required map[WWW-Authenticate:Payment id=1]"},
 		"402 in JSON":    {mock{"tools/list": func(c *call) { c.refuse(200, -32042, `{"challenges":[1]}`) }}, "", `payment_required payment_required map[error.data:{"challenges":[1]}]`},
 		"403":            {mock{"server/discover": status(403)}, "", "forbidden forbidden map[]"},

@@ -8,7 +8,6 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/passport/passport/internal/canon"
 	"github.com/passport/passport/internal/guard"
 	"github.com/passport/passport/internal/mcp"
 	"github.com/passport/passport/internal/surface"
@@ -97,7 +96,10 @@ func (j *Job) failure(err error) surface.Protocol {
 	}
 	for name, challenge := range e.Challenges {
 		challenge = strings.ToValidUTF8(challenge, "\uFFFD")
-		if len(challenge) <= maxChallenge && j.resolved.Leak(canon.Encode(challenge)) == "" {
+		if len(challenge) > maxChallenge {
+			continue
+		}
+		if _, found := j.resolved.Hidden.Find([]byte(challenge)); !found {
 			p.Challenges[name] = challenge
 		}
 	}

@@ -29,12 +29,16 @@ type ServiceOptions struct {
 type Registered struct {
 	Subject string `json:"subject"`
 	Name    string `json:"name,omitempty"` // in the imported file
-	// Variables must be set for a run. No value is ever stored.
+	// Variables must be set for a run that sends its credentials. No value is ever stored.
 	Variables []string `json:"variables"`
 	NeedsExec bool     `json:"needs_allow_exec"`
 	// Anonymous is set if it has credentials that a run will not send.
-	Anonymous bool   `json:"credentials_withheld"`
-	Skipped   string `json:"skipped,omitempty"`
+	Anonymous bool `json:"credentials_withheld"`
+	// NeedsConsent is set if it cannot be reached without them, so that a run passes it over.
+	NeedsConsent bool `json:"needs_publish_authenticated"`
+	// Settings is the subject.toml that was committed.
+	Settings string `json:"settings,omitempty"`
+	Skipped  string `json:"skipped,omitempty"`
 }
 
 // AddService registers a service and commits its file. It contacts nothing.
@@ -119,7 +123,14 @@ func (r *Registry) writeService(subject string, src source.Source, opts ServiceO
 		r.Warnf("%s is not at an HTTPS address, so a run needs --allow-private; --replace --allow-private here stores that", subject)
 	}
 	observable := s.Observable()
-	return &Registered{Subject: subject, Variables: observable.Variables(), NeedsExec: len(src.Command) > 0, Anonymous: src.HasCredentials() && !opts.PublishAuthenticated}, nil
+	return &Registered{
+		Subject:      subject,
+		Variables:    src.Variables(),
+		NeedsExec:    len(src.Command) > 0,
+		Anonymous:    !opts.PublishAuthenticated && src.HasCredentials(),
+		NeedsConsent: !opts.PublishAuthenticated && observable.HasCredentials(),
+		Settings:     string(data),
+	}, nil
 }
 
 // canBe reports whether a subject's receipts, if it has any, are of one kind.

@@ -189,6 +189,11 @@ func (r *Registry) admitObservation(t *task, claimed *surface.Observation) (err 
 	t.observation.Consistency = consistency.Of(t.observation)
 	t.observation = withinBudget(t.observation)
 	source := t.Observable()
+	if !t.PublishAuthenticated {
+		if err := observe.CheckAnonymous(source); err != nil {
+			return err
+		}
+	}
 	if !reflect.DeepEqual(t.observation.Subject, source.Target()) || t.observation.Observer.Authenticated != source.HasCredentials() {
 		return errors.New("it is of another address, or was made with other credentials")
 	}
@@ -206,6 +211,12 @@ func (r *Registry) admitExams(t *task, claimed []*exam.Evidence) error {
 		e, err := claimed[i].Rederived(t.Manifest, paper)
 		if err = cmp.Or(err, r.checkFresh(t.Slug, claimed[i].Payload.ObservedAt)); err != nil {
 			return err
+		}
+		// The variables that are set here are enough.
+		if endpoint, _ := endpointOf(t.Subject, RunOptions{}); endpoint.URL != nil {
+			if err := e.CheckEchoes(endpoint, t.Manifest); err != nil {
+				return err
+			}
 		}
 		t.evidence = append(t.evidence, e)
 	}

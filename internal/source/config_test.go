@@ -10,7 +10,7 @@ import (
 
 func TestConfigsGiveSourcesWithoutSecrets(t *testing.T) {
 	for config, want := range map[string]string{
-		`{"mcpServers": {"gh": {"command": "npx", "args": ["-y", "@a/server@1.2.3", "./docs"], "env": {"GITHUB_PAT": "SECRET", "PORT": 80, "A": "${B}"}}}}`: `{"command":["npx","-y","@a/server@1.2.3","./docs"],"env":{"A":"${B}","GITHUB_PAT":"${GH_GITHUB_PAT}","PORT":"${GH_PORT}"}}`,
+		`{"mcpServers": {"gh": {"command": "npx", "args": ["-y", "@a/server@1.2.3", "./docs"], "env": {"GITHUB_PAT": "SECRET", "PORT": 80, "A": "${B}"}}}}`: `{"command":["npx","-y","@a/server@1.2.3","./docs"],"env":{"A":"${B}","GITHUB_PAT":"${GH_GITHUB_PAT}","PORT":"80"}}`,
 
 		`{"mcpServers": {"a": {"command": "x", "args": ["--api-key", "SECRET", "--token=SECRET2", "-e", "DB_PASSWORD=SECRET", "postgres://u:SECRET@db/x", "sk-SECRETSECRETSECRET"]}}}`: `{"command":["x","--api-key","${A_API_KEY}","--token=${A_TOKEN}","-e","DB_PASSWORD=${A_DB_PASSWORD}","postgres://u:${A_PASSWORD}@db/x","${A_ARG_7}"]}`,
 
@@ -20,7 +20,7 @@ func TestConfigsGiveSourcesWithoutSecrets(t *testing.T) {
 
 		`{"mcpServers": {"a": {"command": "sh", "args": ["-c", "API_KEY=SECRET exec server --password SECRET2 -v"]}}}`: `{"command":["sh","-c","API_KEY=${A_API_KEY} exec server --password ${A_PASSWORD} -v"]}`,
 
-		`{"mcpServers": {"a": {"url": "https://u:SECRET@h.example/s/SECRET0123456789abcdef/mcp?key=SECRET#SECRET", "headers": {"Authorization": "Bearer SECRET", "X-Team": "SECRET"}}}}`: `{"url":"https://u:${A_PASSWORD}@h.example/s/${A_PATH}/mcp?key=${A_KEY}","type":"mcp","token_env":"A_TOKEN","headers":{"X-Team":"${A_X_TEAM}"}}`,
+		`{"mcpServers": {"a": {"url": "https://u:SECRET@h.example/s/SECRET0123456789abcdef/mcp?key=SECRET#SECRET", "headers": {"Authorization": "Bearer SECRET", "X-Team": "SECRET2x"}}}}`: `{"url":"https://u:${A_PASSWORD}@h.example/s/${A_PATH}/mcp?key=${A_KEY}","type":"mcp","token_env":"A_TOKEN","headers":{"X-Team":"${A_X_TEAM}"}}`,
 
 		`{"mcpServers": {"a": {"url": "${BASE:-https://h.example}/mcp", "headers": {"X-Key": "${KEY:-SECRET}"}}}}`: `{"url":"${BASE:-https://h.example}/mcp","type":"mcp","headers":{"X-Key":"${KEY}"}}`,
 

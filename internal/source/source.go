@@ -1,6 +1,10 @@
 // Package source says how to reach a service without saying any secret.
 // Wherever a secret belongs, a source names a variable instead: ${NAME}, or
 // ${NAME:-default}. Sources are therefore safe to commit and to publish.
+//
+// Three rules keep it so. A value is written out only if it is plainly public; see
+// [Withhold]. Every other value counts as a credential; see [Source.HasCredentials].
+// And a reply that repeats one is not kept; see [Watchlist].
 package source
 
 import (
@@ -29,8 +33,10 @@ type Source struct {
 	Env      map[string]string `toml:"env,omitempty" json:"env,omitempty"`
 
 	AllowPrivate bool `toml:"allow_private,omitempty" json:"allow_private,omitzero"`
-	// AllowLiteral is the user's word that what looks like a secret is none.
+	// AllowLiteral is the user's word that all that is written out here is public.
 	AllowLiteral bool `toml:"allow_literal,omitempty" json:"allow_literal,omitzero"`
+	// AllowEcho has the variables whose values may be published if the server repeats them.
+	AllowEcho []string `toml:"allow_echo,omitempty" json:"allow_echo,omitempty"`
 }
 
 // Types has the protocol that each type of URL speaks. With none, its path decides.
@@ -49,6 +55,8 @@ func (s *Source) CheckType() error {
 var (
 	variable = regexp.MustCompile(`\$\{([A-Za-z_][A-Za-z0-9_]*)(:-[^}]*)?\}`)
 	envName  = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]{0,127}$`)
+	// issuedToken matches the tokens that would pass for the name of a variable.
+	issuedToken = regexp.MustCompile(`^(gh[pousr]_|github_pat_|[spr]k_|AKIA|AIza|eyJ|hf_|npm_|ntn_|sbp_)[A-Za-z0-9_]{12,}$`)
 )
 
 // CheckEnv checks the name of a variable, if one is given. The error does not
@@ -68,13 +76,18 @@ func (s *Source) Variables() (names []string) {
 	if s.TokenEnv != "" {
 		names = append(names, s.TokenEnv)
 	}
-	for _, template := range slices.Concat([]string{s.URL, s.Dir}, s.Command, slices.Collect(maps.Values(s.Headers)), slices.Collect(maps.Values(s.Env))) {
+	for _, template := range s.templates() {
 		for _, match := range variable.FindAllStringSubmatch(template, -1) {
 			names = append(names, match[1])
 		}
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
+}
+
+// templates returns each text in which a variable may stand.
+func (s *Source) templates() []string {
+	return slices.Concat([]string{s.URL, s.Dir}, s.Command, slices.Collect(maps.Values(s.Headers)), slices.Collect(maps.Values(s.Env)))
 }
 
 // Check returns the first faulty key and its fault. No error repeats a value.
@@ -104,6 +117,11 @@ func (s *Source) Check() (key string, err error) {
 			return "env", err
 		}
 	}
+	for _, name := range s.AllowEcho {
+		if err := CheckEnv(name); err != nil {
+			return "allow_echo", err
+		}
+	}
 	for name := range s.Headers {
 		if !httpguts.ValidHeaderFieldName(name) {
 			return "headers", errors.New(`want each as "Name: value"`)
@@ -117,27 +135,13 @@ func (s *Source) CheckPublic() (key string, err error) {
 	if key, err := s.Check(); err != nil || s.AllowLiteral {
 		return key, err
 	}
-	w := &withholder{values: map[string]string{}}
-	if w.source(*s); len(w.places) > 0 {
-		return w.places[0].key, fmt.Errorf("%s may be a secret, and git never forgets; write ${NAME} in its place, or use --allow-literal (allow_literal = true) if it is public", w.places[0].what)
+	w := newWithholder(withheldPrefix)
+	w.source(*s)
+	if len(w.places) == 0 {
+		return "", nil
 	}
-	return "", nil
-}
-
-// HasCredentials reports whether the source sends a token, a password or a header
-// from a variable.
-func (s *Source) HasCredentials() bool {
-	u := parseTemplate(s.URL)
-	return s.TokenEnv != "" || u != nil && u.User != nil || slices.ContainsFunc(slices.Collect(maps.Values(s.Headers)), variable.MatchString)
-}
-
-var userinfo = regexp.MustCompile(`^([a-zA-Z][a-zA-Z0-9+.-]*://)([^/?#]*)@`)
-
-// Anonymous returns the source without its token, its URL's user, and headers that use a variable.
-func (s Source) Anonymous() Source {
-	s.TokenEnv, s.Headers, s.URL = "", maps.Clone(s.Headers), userinfo.ReplaceAllString(s.URL, "$1")
-	maps.DeleteFunc(s.Headers, func(_, value string) bool { return variable.MatchString(value) })
-	return s
+	first := w.places[0]
+	return first.key, fmt.Errorf("%s is not plainly public, and git never forgets; write ${NAME} in its place, or use --allow-literal (allow_literal = true) if it is no secret", first.what)
 }
 
 // standIn takes a variable's place in any part of a URL, the port included.
@@ -154,9 +158,7 @@ func parseTemplate(template string) *url.URL {
 
 // Target returns the source's public name. A URL's user and query are never part of it.
 func (s Source) Target() surface.Target {
-	if !s.AllowLiteral {
-		s, _ = Withhold("withheld", s)
-	}
+	s = s.public()
 	label, _, _ := strings.Cut(userinfo.ReplaceAllString(s.URL, "$1"), "?")
 	label, _, _ = strings.Cut(label, "#")
 	t := surface.Target{InputURL: label, Command: s.Command}

@@ -1,36 +1,17 @@
 package source
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
-	"net/url"
 	"regexp"
 	"slices"
 	"strings"
 )
 
 var (
-	// secretName matches the names of flags, headers and variables that hold one.
-	secretName = regexp.MustCompile(`(?i)(key|token|secret|passw(or)?d|passphrase|pwd|credentials?|auth(orization)?|bearer|cookie|dsn|(^|[^a-z])(pat|pass))$`)
-	// issuedToken matches the prefixes that services give their tokens.
-	issuedToken = regexp.MustCompile(`^(gh[pousr]_|github_pat_|glpat-|[spr]k[-_]|xox[a-z]-|AKIA|AIza|eyJ|hf_|npm_|ntn_|sbp_|pypi-)[A-Za-z0-9_.-]{12,}$`)
-	randomRun   = regexp.MustCompile(`[A-Za-z0-9]{20,}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
-	assignment  = regexp.MustCompile(`^(-{0,2}[A-Za-z_][A-Za-z0-9_.-]*)(=|: ?)(.+)$`)
-	scheme      = regexp.MustCompile(`^(?i:bearer|basic|token) +`)
-	anyURL      = regexp.MustCompile(`^([a-zA-Z][a-zA-Z0-9+.:-]*://)(?:([^/?#]*)@)?([^/?#]*)([^?#]*)(?:\?([^#]*))?(#.*)?$`)
-	notName     = regexp.MustCompile(`[^A-Z0-9]+`)
+	authScheme = regexp.MustCompile(`^(?i:bearer|basic|token) +`)
+	notName    = regexp.MustCompile(`[^A-Z0-9]+`)
 )
-
-// looksRandom reports whether a word has the form of a key that a machine made.
-func looksRandom(word string) bool {
-	if strings.Contains(word, "@sha256:") { // a pinned image
-		return false
-	}
-	return issuedToken.MatchString(word) || slices.ContainsFunc(randomRun.FindAllString(word, -1), func(run string) bool {
-		return strings.ContainsAny(run, "0123456789") && strings.Trim(run, "0123456789") != ""
-	})
-}
 
 // VariableName makes a variable's name out of some words.
 func VariableName(words ...string) string {
@@ -41,138 +22,189 @@ func VariableName(words ...string) string {
 	return name[:min(len(name), 100)]
 }
 
-// Withhold returns s with a variable in place of each value that may be a secret,
-// and those values by variable. That is every value of the environment, of a
-// header or of a URL's query or user, and each argument or part of a path that is
-// named or shaped like a key.
+// Withhold returns s with a variable in place of each value that is not plainly public,
+// and those values by variable. Filling them in gives s again, but for a URL's fragment.
 func Withhold(prefix string, s Source) (Source, map[string]string) {
-	w := &withholder{prefix: prefix, values: map[string]string{}, all: true}
+	w := newWithholder(prefix)
 	return w.source(s), w.values
 }
 
+// A withholder rewrites one source.
 type withholder struct {
 	prefix string
-	all    bool // every value of the environment and of a header, whatever its name
 	values map[string]string
-	key    string // of the source, at present
+	// places has where each value was taken from, in order.
 	places []place
+	// credentials has the variables that stand where a credential is expected.
+	credentials map[string]bool
+
+	at         place          // what is being rewritten
+	references []string       // those that are masked in it
+	used       map[string]int // how often each variable's name was wanted
 }
 
+// A place is a key of the source, and a part of its value in words.
 type place struct{ key, what string }
 
-func (w *withholder) take(name, value, what string) string {
-	if value == "" {
-		return ""
-	}
-	if rest := variable.ReplaceAllString(scheme.ReplaceAllString(value, ""), ""); variable.MatchString(value) && !looksRandom(rest) {
-		// Only a default can be the secret here.
-		return variable.ReplaceAllStringFunc(value, func(ref string) string {
-			match := variable.FindStringSubmatch(ref)
-			if fallback := strings.TrimPrefix(match[2], ":-"); fallback != "" && (secretName.MatchString(match[1]) || looksRandom(fallback)) {
-				w.values[match[1]], w.places = fallback, append(w.places, place{w.key, "the default of " + what})
-				return "${" + match[1] + "}"
-			}
-			return ref
-		})
-	}
-	name = VariableName(w.prefix, name)
-	for base, n := name, 2; w.values[name] != "" && w.values[name] != value; n++ {
-		name = fmt.Sprint(base, "_", n)
-	}
-	w.values[name], w.places = value, append(w.places, place{w.key, what})
-	return "${" + name + "}"
+func newWithholder(prefix string) *withholder {
+	return &withholder{prefix: prefix, values: map[string]string{}, credentials: map[string]bool{}, used: map[string]int{}}
 }
 
 func (w *withholder) source(s Source) Source {
-	w.key = "url"
-	s.URL = w.url(s.URL)
+	for _, name := range s.Variables() {
+		w.used[name] = 1
+	}
+	s.URL = w.rewrite(place{key: "url", what: "the URL"}, s.URL, w.endpoint)
 
-	w.key, s.Headers = "headers", maps.Clone(s.Headers)
+	s.Headers = maps.Clone(s.Headers)
 	for _, name := range slices.Sorted(maps.Keys(s.Headers)) {
-		if value := s.Headers[name]; w.all || secretName.MatchString(name) || looksRandom(value) {
-			s.Headers[name] = w.header(name, value)
-		}
+		s.Headers[name] = w.rewrite(place{key: "headers", what: "the value of " + name}, s.Headers[name], func(value string) string {
+			if scheme := authScheme.FindString(value); scheme != "" {
+				return scheme + w.credential("token", value[len(scheme):])
+			}
+			return w.setting(name, value)
+		})
 	}
 
-	w.key, s.Env = "env", maps.Clone(s.Env)
+	s.Env = maps.Clone(s.Env)
 	for _, name := range slices.Sorted(maps.Keys(s.Env)) {
-		if value := s.Env[name]; w.all || secretName.MatchString(name) || looksRandom(value) {
-			s.Env[name] = w.take(name, value, "the value of "+name)
-		}
+		s.Env[name] = w.rewrite(place{key: "env", what: "the value of " + name}, s.Env[name], func(value string) string {
+			return w.setting(name, value)
+		})
 	}
 
-	w.key = "command"
-	args := s.Command
-	s.Command = slices.Clone(args)
-	for i := 1; i < len(args); i++ {
-		s.Command[i] = w.argument(i, args[i-1], args[i])
+	s.Command = slices.Clone(s.Command)
+	line := &commandLine{withholder: w}
+	for i, arg := range s.Command {
+		line.name = fmt.Sprint("arg_", i)
+		at := place{key: "command", what: fmt.Sprint("argument ", i)}
+		if i == 0 {
+			at.what = "the program's path"
+		}
+		s.Command[i] = w.rewrite(at, arg, line.next)
 	}
+
+	s.Dir = w.rewrite(place{key: "dir", what: "the folder"}, s.Dir, func(dir string) string {
+		return w.keepIf(isFolder, "dir", dir)
+	})
 	return s
 }
 
-func (w *withholder) header(name, value string) string {
-	kept := scheme.FindString(value)
-	if kept != "" {
-		name = "token"
-	}
-	return kept + w.take(name, value[len(kept):], "the value of a header")
+func isFolder(dir string) bool {
+	return isPath(dir) || !isAbsolute(withSlashes(dir)) && isPath("./"+dir)
 }
 
-func (w *withholder) argument(i int, previous, arg string) string {
-	what, match := fmt.Sprint("argument ", i), assignment.FindStringSubmatch(arg)
-	if match != nil && match[2] == "=" && match[1][0] != '-' && previous != "-e" && previous != "--env" && strings.Contains(arg, " ") && !scheme.MatchString(match[3]) {
-		match = nil // a line for a shell that begins by setting a variable
+// While a template is rewritten, each ${…} in it is masked as one character for private
+// use, so that no ":" or "/" of a default is taken for part of the text around it.
+const (
+	firstMask = 0xF0000
+	// maskedWord stands for a mask when the text around it is judged.
+	maskedWord = "_x_"
+	// maxTemplate bounds what is taken apart, in bytes. Anything longer is withheld whole.
+	maxTemplate = 32 << 10
+)
+
+var (
+	mask     = regexp.MustCompile(`[\x{F0000}-\x{FFFFF}]`)
+	maskable = regexp.MustCompile(variable.String() + "|" + mask.String())
+	// unmasked matches a stretch between masks, without the punctuation that joins it to them.
+	unmasked = regexp.MustCompile(`[^\x{F0000}-\x{FFFFF}/:@ ]([^\x{F0000}-\x{FFFFF}]*[^\x{F0000}-\x{FFFFF}/:@ ])?`)
+)
+
+// rewrite applies a rule to a template with its variables masked.
+func (w *withholder) rewrite(at place, template string, rule func(string) string) string {
+	w.at = at
+	if len(template) > maxTemplate {
+		return w.take(at.key, template)
 	}
-	switch {
-	case strings.HasPrefix(previous, "-") && !strings.Contains(previous, "=") && secretName.MatchString(previous) && !strings.HasPrefix(arg, "-"):
-		return w.take(previous, arg, what)
-	case anyURL.MatchString(arg) && strings.Contains(arg, "#"): // which a package manager reads, as in git+https://…#v1.2
-		address, fragment, _ := strings.Cut(arg, "#")
-		return w.url(address) + "#" + w.argument(i, "", fragment)
-	case anyURL.MatchString(arg):
-		return w.url(arg)
-	case match != nil && secretName.MatchString(match[1]):
-		return match[1] + match[2] + scheme.FindString(match[3]) + w.take(match[1], scheme.ReplaceAllString(match[3], ""), what)
-	case match != nil && match[2] == "=":
-		return match[1] + match[2] + w.argument(i, "", match[3])
-	case looksRandom(arg) && !strings.HasPrefix(arg, "/") && !strings.HasPrefix(arg, "."), strings.HasPrefix(arg, "{") && json.Valid([]byte(arg)):
-		return w.take(fmt.Sprint("arg_", i), arg, what)
-	case strings.ContainsAny(arg, " \t") && i > 0: // a line for a shell, perhaps
-		words := strings.Split(arg, " ")
-		for j, word := range slices.Clone(words) {
-			if !strings.Contains(word, "\t") {
-				words[j] = w.argument(i, previous, word)
-			}
-			previous = word
-		}
-		return strings.Join(words, " ")
-	}
-	return arg
+	w.references = nil
+	masked := maskable.ReplaceAllStringFunc(template, func(reference string) string {
+		w.references = append(w.references, reference)
+		return string(rune(firstMask + len(w.references) - 1))
+	})
+	return mask.ReplaceAllStringFunc(rule(masked), func(m string) string {
+		return w.unmask(w.references[[]rune(m)[0]-firstMask])
+	})
 }
 
-func (w *withholder) url(raw string) string {
-	part := anyURL.FindStringSubmatch(raw)
-	if part == nil {
-		return raw
+// unmask returns a reference without its default, unless that is public.
+func (w *withholder) unmask(reference string) string {
+	match := variable.FindStringSubmatch(reference)
+	if match == nil || match[2] == "" {
+		return reference
 	}
-	user, segments, query := part[2], strings.Split(part[4], "/"), ""
-	if name, password, has := strings.Cut(user, ":"); has {
-		user = name + ":" + w.take("password", password, "a URL's password") + "@"
-	} else if user != "" {
-		user = w.take("user", user, "a URL's user") + "@"
-	}
-	for i, segment := range segments {
-		if looksRandom(segment) {
-			segments[i] = w.take("path", segment, "a part of a URL's path")
+	name, fallback := match[1], strings.TrimPrefix(match[2], ":-")
+	trial := newWithholder("")
+	trial.rewrite(w.at, fallback, func(value string) string {
+		if w.credentials[name] {
+			return trial.credential(name, value)
 		}
+		return trial.setting(name, value)
+	})
+	if len(trial.places) == 0 {
+		return reference
 	}
-	for pair := range strings.SplitSeq(part[5], "&") {
-		if name, value, has := strings.Cut(pair, "="); has {
-			decoded, _ := url.QueryUnescape(name)
-			query += "&" + name + "=" + w.take(decoded, value, "a URL's query")
-		} else if pair != "" {
-			query += "&" + w.take("query", pair, "a URL's query")
-		}
+	w.values[name] = fallback
+	w.places = append(w.places, place{key: w.at.key, what: "the default of " + name})
+	return "${" + name + "}"
+}
+
+// setting rewrites the value of a named variable, header or flag.
+func (w *withholder) setting(name, value string) string {
+	if namesCredential(name) {
+		return w.credential(name, value)
 	}
-	return part[1] + user + part[3] + strings.Join(segments, "/") + strings.Replace(query, "&", "?", 1)
+	return w.value(name, value)
+}
+
+// value rewrites what stands where no credential is expected.
+func (w *withholder) value(name, value string) string {
+	if anyURL.MatchString(value) {
+		return w.url(name, value)
+	}
+	return w.keepIf(isPublic, name, value)
+}
+
+// credential rewrites what stands where a credential is expected.
+func (w *withholder) credential(name, value string) string {
+	scheme := authScheme.FindString(value)
+	kept := w.keepIf(isNoCredential, name, value[len(scheme):])
+	w.expectCredentials(kept)
+	return scheme + kept
+}
+
+// expectCredentials notes the variables of a rewritten text as credentials.
+func (w *withholder) expectCredentials(text string) {
+	for _, m := range mask.FindAllString(text, -1) {
+		text += w.references[[]rune(m)[0]-firstMask]
+	}
+	for _, match := range variable.FindAllStringSubmatch(text, -1) {
+		w.credentials[match[1]] = true
+	}
+}
+
+// keepIf returns a value if it passes a test, and else a variable in its place. The
+// variables that it has already stay, and the text between them is taken.
+func (w *withholder) keepIf(test func(string) bool, name, value string) string {
+	if value == "" || test(mask.ReplaceAllString(value, maskedWord)) {
+		return value
+	}
+	if !mask.MatchString(value) {
+		return w.take(name, value)
+	}
+	return unmasked.ReplaceAllStringFunc(value, func(text string) string { return w.take(name, text) })
+}
+
+// take withholds a value, and returns a reference to its new variable.
+func (w *withholder) take(name, value string) string {
+	base := VariableName(w.prefix, name)
+	name = base
+	for w.used[name] > 0 && w.values[name] != value {
+		w.used[base]++
+		name = fmt.Sprint(base, "_", w.used[base])
+	}
+	w.used[name]++
+	w.values[name] = value
+	w.places = append(w.places, w.at)
+	return "${" + name + "}"
 }
