@@ -23,11 +23,11 @@ const lookBack = 30
 
 // prepare makes a service ready to be observed, or notes why it cannot be.
 func (r *Registry) prepare(t *task, opts RunOptions) {
-	if t.HasCredentials() && !t.PublishAuthenticated {
+	t.job, t.failure = observe.Prepare(t.Source, nil, observe.Options{Anonymous: !t.PublishAuthenticated, AllowPrivate: opts.AllowPrivate, AllowExec: opts.AllowExec, Dir: r.Dir, Timeout: opts.Timeout})
+	t.untried = t.failure != nil
+	if !t.untried && t.HasCredentials() && !t.PublishAuthenticated {
 		r.Warnf("%s is observed without its credentials; publish_authenticated = true in %s sends them, and publishes what they show", t.Slug, content.SubjectFile(t.Slug))
 	}
-	t.job, t.failure = observe.Prepare(t.Observable(), nil, observe.Options{AllowPrivate: opts.AllowPrivate, AllowExec: opts.AllowExec, Dir: r.Dir, Timeout: opts.Timeout})
-	t.untried = t.failure != nil
 }
 
 // recordService signs what was seen. If readers would refuse that, it signs that the service
@@ -62,14 +62,14 @@ func (r *Registry) recordObservation(t *task, again bool) (RunReport, error) {
 	var objects [][]byte
 	if repeat {
 		last := history[len(history)-1]
-		report.Comparison = change.New(compare.RuleVersion, nil)
+		report.Comparison = change.New(t.ruleVersion(), nil)
 		if !again && r.stillStands(last, payload) {
 			return report, nil
 		}
 		payload.InventoryHash = last.Observed().InventoryHash
 		payload.ComparedWith = receipt.Optional(last.ID)
 	} else {
-		objects, report.Comparison, err = r.compare(history, seen, payload)
+		objects, report.Comparison, err = r.compare(t, history, payload)
 		if err != nil {
 			return report, fmt.Errorf("%w: %w", errUnreadable, err)
 		}
@@ -128,7 +128,7 @@ func (r *Registry) restore(signed *receipt.Observation) (*surface.Observation, e
 }
 
 // baseline returns what was last known of a service, and the newest receipt that shows it.
-func (r *Registry) baseline(history []*receipt.Receipt) (*surface.Observation, receipt.Optional, error) {
+func (r *Registry) baseline(t *task, history []*receipt.Receipt) (*surface.Observation, receipt.Optional, error) {
 	var states []*surface.Observation // newest first
 	var newest receipt.Optional
 	var laterFingerprint string
@@ -140,6 +140,9 @@ func (r *Registry) baseline(history []*receipt.Receipt) (*surface.Observation, r
 		restored, err := r.restore(observation)
 		if err != nil {
 			return nil, "", err
+		}
+		if t.startsAnew(observation, restored, t.observation) {
+			break
 		}
 		if newest == "" {
 			newest = receipt.Optional(signed.ID)
@@ -156,13 +159,15 @@ func (r *Registry) baseline(history []*receipt.Receipt) (*surface.Observation, r
 }
 
 // compare completes a payload, and returns the objects that it names.
-func (r *Registry) compare(history []*receipt.Receipt, seen *surface.Observation, payload *receipt.Observation) ([][]byte, *change.Comparison, error) {
-	baseline, comparedWith, err := r.baseline(history)
+func (r *Registry) compare(t *task, history []*receipt.Receipt, payload *receipt.Observation) ([][]byte, *change.Comparison, error) {
+	seen := t.observation
+	baseline, comparedWith, err := r.baseline(t, history)
 	if err != nil {
 		return nil, nil, err
 	}
 	payload.ComparedWith = comparedWith
 	comparison := compare.Observations(baseline, seen, compare.Options{})
+	comparison.RuleVersion = t.ruleVersion()
 
 	var objects [][]byte
 	inventory, err := canon.MarshalExact(seen.Inventory)
