@@ -88,7 +88,7 @@ func TestWorkflowsOfADataOnlyRegistry(t *testing.T) {
 	r.operator(`passport init --url %s --anchor none; actionlint
 		passport add web --url '%s/mcp?key=${SEARCH_KEY}' --allow-private --publish-authenticated
 		passport add local -- example-server -stdio
-		passport add unset -- example-server -stdio -release '${UNSET}'
+		passport add unset --publish-authenticated -- example-server -stdio -release '${UNSET}'
 		passport agent keygen ../agent.key; passport add reviewer --agent --public-key ../agent.key.pub
 		git remote add origin ../remote.git; git push --quiet --set-upstream origin main`, url, server.URL)
 	r.addSecret()

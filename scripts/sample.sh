@@ -49,7 +49,7 @@ examine example-revoked "Example Revoked Engine"
 examine example-withdrawn "Example Withdrawn Engine"
 PATH=$bin:$PATH
 # shellcheck disable=SC2016
-passport add example-notes -- example-server -stdio -release '${RELEASE}'
+passport add example-notes --publish-authenticated -- example-server -stdio -release '${RELEASE}'
 RELEASE=1 passport run example-notes --allow-exec
 address=127.0.0.1:8642 # fixed, since it is part of what is observed
 passport add example-site --url "http://$address" --allow-private

@@ -78,7 +78,7 @@ type agentFlags struct {
 
 var (
 	agentOnly    = []string{"name", "owner", "domain", "public-key"}
-	notForAgents = []string{"type", "token-env", "header", "env", "allow-private", "allow-literal", "publish-authenticated"}
+	notForAgents = []string{"type", "token-env", "header", "env", "allow-private", "allow-literal", "allow-echo", "publish-authenticated"}
 )
 
 func (f *agentFlags) register(cmd *cobra.Command) {
