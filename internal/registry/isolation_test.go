@@ -184,3 +184,24 @@ func TestAComparisonDoesNotDependOnSealing(t *testing.T) {
 		}
 	}
 }
+
+func TestFaultyProseCostsOnlyItself(t *testing.T) {
+	t.Parallel()
+	r := testreg.New(t, false)
+	r.Observe("notes", 1)
+	r.Write(content.AboutFile("notes"), []byte(strings.Repeat("A line.\n", 5001)))
+	r.Do(func(open *registry.Registry) (any, error) {
+		published, err := open.Publish(t.Context(), "")
+		if err != nil {
+			return nil, err
+		}
+		want := "content/subjects/notes/about.md: it has more than 5,000 lines; the passport is built without it"
+		if !slices.Contains(published.Built.Warnings, want) {
+			t.Errorf("got the warnings %q, want %q", published.Built.Warnings, want)
+		}
+		if _, err := open.Review(); problem.KindOf(err) != problem.Usage {
+			t.Errorf("a review gave %v, want it to refuse the file", err)
+		}
+		return nil, nil
+	})
+}

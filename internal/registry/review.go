@@ -37,8 +37,11 @@ func (r *Registry) Review() (proposals []Proposal, err error) {
 	if err != nil {
 		return nil, problem.Usagef("%w", err)
 	}
-	_, err = site.New(r.root.FS(), r.Config, r.Ledger).Render(func(string, []byte) error { return nil })
-	return proposals, err
+	built, err := site.New(r.root.FS(), r.Config, r.Ledger).Render(func(string, []byte) error { return nil })
+	if err != nil {
+		return nil, err
+	}
+	return proposals, errors.Join(built.LeftOut...)
 }
 
 func (r *Registry) reviewSubject(slug string) (*content.Subject, error) {

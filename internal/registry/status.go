@@ -79,7 +79,7 @@ type SubjectStatus struct {
 // Status reports without changing anything or using the network.
 func (r *Registry) Status(ctx context.Context) (*Status, error) {
 	l := r.Ledger
-	slugs, err := content.Slugs(r.root.FS())
+	slugs, _, err := content.SubjectFolders(r.root.FS()) // The warnings name those that are misnamed.
 	if err != nil {
 		return nil, err
 	}

@@ -79,6 +79,19 @@ func (r *renderer) renderMarkdown(name, root string, lower int) (p prosePage, er
 	return p, err
 }
 
+// about renders the prose of a subject. A faulty file costs only that prose, so that no
+// subject can keep the evidence about the others from being published.
+func (r *renderer) about(slug string) prosePage {
+	page, err := r.renderMarkdown(content.AboutFile(slug), "../../", 2)
+	if err != nil {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.built.LeftOut = append(r.built.LeftOut, err)
+		return prosePage{}
+	}
+	return page
+}
+
 func plainText(n ast.Node, source []byte) string {
 	if t, ok := n.(*ast.Text); ok {
 		return string(t.Value(source))

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"maps"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -58,6 +59,10 @@ func (s *Site) render(out output) (*Built, error) {
 		if err := step(); err != nil {
 			return nil, err
 		}
+	}
+	slices.SortFunc(r.built.LeftOut, func(a, b error) int { return cmp.Compare(a.Error(), b.Error()) })
+	for _, fault := range r.built.LeftOut {
+		r.built.Warnings = append(r.built.Warnings, fault.Error()+"; the passport is built without it")
 	}
 	r.built.Warnings = append(r.built.Warnings, hostWarnings(r.built.Files, r.built.Bytes, r.largest, r.largestSize)...)
 	return &r.built, nil

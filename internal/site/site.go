@@ -57,6 +57,8 @@ type Built struct {
 	TreeSize int64    `json:"tree_size"`
 	Unsealed int64    `json:"unsealed"`
 	Warnings []string `json:"warnings"`
+	// LeftOut has the fault of each subject's prose that is not shown. The warnings repeat them.
+	LeftOut []error `json:"-"`
 }
 
 // A Site is a registry that is ready to render.

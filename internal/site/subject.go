@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/passport/passport/internal/canon"
-	"github.com/passport/passport/internal/content"
 	"github.com/passport/passport/internal/document"
 	"github.com/passport/passport/internal/engine"
 	"github.com/passport/passport/internal/ledger"
@@ -72,9 +71,7 @@ func (r *renderer) subject(sum summary) (err error) {
 	}
 	var about prosePage
 	if !r.ledger.Withdrawn(slug) {
-		if about, err = r.renderMarkdown(content.AboutFile(slug), "../../", 2); err != nil {
-			return err
-		}
+		about = r.about(slug)
 	}
 	history := r.ledger.OwnHistory(slug)
 	end := timelineEnd(history, r.newest)

@@ -17,11 +17,14 @@ import (
 // Unrecorded describes each subject whose files say something that the log does
 // not. A site shows only the log, so even a broken manifest is just a warning.
 func Unrecorded(fsys fs.FS, l *ledger.Ledger) (warnings []string) {
-	slugs, err := content.Slugs(fsys)
+	slugs, misnamed, err := content.SubjectFolders(fsys)
 	if err != nil {
 		return []string{err.Error()}
 	}
 	warnf := func(format string, args ...any) { warnings = append(warnings, fmt.Sprintf(format, args...)) }
+	for _, folder := range misnamed {
+		warnf("%v", folder.Fault)
+	}
 	for _, slug := range slugs {
 		if l.Withdrawn(slug) {
 			warnf(`%s was withdrawn; "passport withdraw %[1]s" removes %s`, slug, content.SubjectDir(slug))
