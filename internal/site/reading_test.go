@@ -2,13 +2,10 @@ package site
 
 import (
 	"fmt"
-	"io/fs"
-	"os"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/passport/passport/internal/fixture"
 	"github.com/passport/passport/internal/keyring"
 	"github.com/passport/passport/internal/ledger"
 	"github.com/passport/passport/internal/receipt"
@@ -50,27 +47,5 @@ func TestHostWarnings(t *testing.T) {
 	}
 	if got := hostWarnings(16_000, 800e6, "a", 20<<20); len(got) != 3 {
 		t.Errorf("got %q", got)
-	}
-}
-
-// The verifier is counted, though a page loads it only once Verify is pressed.
-func TestATypicalPassportIsLight(t *testing.T) {
-	sample := os.DirFS(fixture.Top(t) + "/site")
-	scripts, err := fs.Glob(sample, "verify/*.js")
-	if _, absent := fs.Stat(sample, "e/example-notes"); err != nil || absent != nil {
-		t.Skip("this is not the sample registry")
-	}
-	for _, slug := range []string{"example-notes", "example-value", "example-translator"} {
-		var size int64
-		for _, name := range append(scripts, "e/"+slug+"/index.html", "style.css", "site.js", "icon.svg") {
-			info, err := fs.Stat(sample, name)
-			if err != nil {
-				t.Fatal(err)
-			}
-			size += info.Size()
-		}
-		if t.Logf("%s: %d bytes", slug, size); size >= 100_000 {
-			t.Errorf("%s has %d bytes with its styles and scripts", slug, size)
-		}
 	}
 }

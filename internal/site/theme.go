@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"path"
 	"reflect"
-	"regexp"
 	"strings"
 	"time"
 
@@ -29,10 +28,6 @@ const (
 	templatesDir    = "templates"
 	maxTemplateSize = 256 << 10
 )
-
-// jsDoc matches the type annotations of a script. They are a sixth of their
-// size and of no use to a browser; the code itself is served as it is written.
-var jsDoc = regexp.MustCompile(`(?m)^ */\*\*(?:[^*]|\*[^/])*\*/\n|/\*\*(?:[^*]|\*[^/])*\*/ `)
 
 // A theme is the built-in templates, less those that the registry overrides.
 type theme struct {
@@ -93,9 +88,7 @@ func (r *renderer) loadTheme() error {
 		if err != nil {
 			return problem.Usagef("%w", err)
 		}
-		if path.Ext(name) == ".js" {
-			r.theme.assets[name] = jsDoc.ReplaceAll(data, nil)
-		} else if path.Ext(name) != ".html" {
+		if path.Ext(name) != ".html" {
 			r.theme.assets[name] = data
 		} else if _, err := r.theme.pages.New(name).Parse(string(data)); err != nil {
 			return templateError(err)
