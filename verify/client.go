@@ -158,6 +158,11 @@ func (c *Client) ReadProofs(ctx context.Context) func(subject string, offset int
 	}
 }
 
+// ReadPassport returns a function for [Options.ReadPassport].
+func (c *Client) ReadPassport(ctx context.Context) func(subject string) ([]byte, error) {
+	return func(subject string) ([]byte, error) { return c.Passport(ctx, subject) }
+}
+
 // ReadTile returns a function for [Options.ReadTile].
 func (c *Client) ReadTile(ctx context.Context) func(path string) ([]byte, error) {
 	return func(path string) ([]byte, error) { return c.Read(ctx, "log/"+path, merkle.MaxTileSize) }

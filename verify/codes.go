@@ -31,12 +31,16 @@ const (
 const (
 	CodeEpochRequired      = "EPOCH_REQUIRED"      // the registry has yet to seal the subject's newest receipts
 	CodeRetirementUnproven = "RETIREMENT_UNPROVEN" // its key has since retired; see [Options.ReadTile]
+	CodeSuccessionUnproven = "SUCCESSION_UNPROVEN" // a credential's key may follow the pinned ones; see [Options.ReadPassport]
 	CodeUnknownLog         = "UNKNOWN_LOG"         // see [Options.TrustedRoot]
 	CodeProofsUnavailable  = "PROOFS_UNAVAILABLE"  // see [Options.ReadProofs]
 )
 
 // The codes of warnings.
 const (
+	CodeSuperseded         = "SUPERSEDED" // see [TrustClaims.Superseded]
+	CodeSubjectRevoked     = "SUBJECT_REVOKED"
+	CodeSubjectStale       = "SUBJECT_STALE"
 	CodePartialCoverage    = "PARTIAL_COVERAGE"
 	CodeNoOutcomes         = "NO_OUTCOMES"
 	CodeNotAnchored        = "NOT_ANCHORED"

@@ -71,6 +71,9 @@ type Claims struct {
 	// REGISTERED for an agent.
 	// A valid passport may well be one that says it is revoked.
 	Lifecycle string `json:"lifecycle"`
+	// LifecycleAt is the claimed time of the revocation, if the lifecycle is REVOKED,
+	// and otherwise of the newest receipt that the lifecycle rests on.
+	LifecycleAt time.Time `json:"lifecycle_at"`
 	// AsOf is the claimed time of the newest receipt in the passport.
 	AsOf time.Time `json:"as_of"`
 	// TreeSize is the size of the log at the checkpoint, or 0 without one.
@@ -153,6 +156,7 @@ func (v *verifier) result() *Result {
 	}
 	if r.Valid = r.Verdict == Valid; r.Valid {
 		r.Claims, r.Warnings = v.claims(), v.warnings
+		r.Claims.LifecycleAt = v.lifecycleAt(r.Claims.Lifecycle)
 	}
 	return r
 }

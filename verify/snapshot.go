@@ -22,6 +22,12 @@ type trustVerifier struct {
 	opts Options
 	keys *keyring.Ring // the pinned keys, brought up to date
 
+	// These are set if [Options.ReadPassport] gave a passport: the file and its tree
+	// size, or else why the pinned keys do not lead to its keys.
+	sitePassport []byte
+	siteSize     int64
+	siteKeysErr  error
+
 	bundle    snapshot.Bundle
 	key       *keyring.Key
 	canonical []byte
@@ -55,6 +61,7 @@ func (v *trustVerifier) run(saved []byte) {
 		Issuer: s.Issuer, Subject: s.Subject, Kind: s.Passport.Kind, Lifecycle: s.Passport.Lifecycle, SnapshotID: s.ID, IssuedAt: issued,
 		Epoch: s.Epoch.ID, TreeSize: s.Epoch.TreeSize, Reputation: s.Reputation, NetworkValue: s.NetworkValue,
 	}
+	v.describeLifecycle()
 	if !v.holds(v.checkCheckpoint()) {
 		return
 	}
@@ -107,6 +114,7 @@ func (v *trustVerifier) parse(saved []byte) error {
 }
 
 func (v *trustVerifier) followKeys() error {
+	v.followSite()
 	events, err := receipt.OpenAll(v.bundle.KeyEvents)
 	if err != nil {
 		return refuse(CodeMalformed, "$.keyEvents%w", err)
@@ -127,7 +135,7 @@ func (v *trustVerifier) openJWS(use jws.Use, compact string) ([]byte, *keyring.K
 	}
 	key := v.keys.Find(t.KeyID)
 	if key == nil {
-		return nil, nil, refuse(CodeUnknownKey, "key %s is not among the pinned keys; if the registry has rotated its key, its bundle.json proves the succession", text.Quote(t.KeyID))
+		return nil, nil, v.errUnknownKey(t.KeyID)
 	}
 	return t.Payload, key, t.Verify(key.Issuer)
 }

@@ -115,10 +115,17 @@ func findingOf(err error) Finding {
 
 // TrustClaims is what a snapshot says. It is as of its epoch: there may be a later one.
 type TrustClaims struct {
-	Issuer     string    `json:"issuer"`
-	Subject    string    `json:"agentPublicId"`
-	Kind       string    `json:"kind"` // "agent", "engine" or "service"
-	Lifecycle  string    `json:"lifecycle"`
+	Issuer  string `json:"issuer"`
+	Subject string `json:"agentPublicId"`
+	Kind    string `json:"kind"` // "agent", "engine" or "service"
+	// Lifecycle and LifecycleAt are as in [Claims]. A valid snapshot may well say REVOKED.
+	Lifecycle   string    `json:"lifecycle"`
+	LifecycleAt time.Time `json:"lifecycleAt"`
+	// Superseded is nil unless [Options.ReadPassport] showed a later standing.
+	Superseded *Superseded `json:"superseded"`
+	// Results are an engine's.
+	Results []SnapshotResult `json:"results"`
+
 	SnapshotID string    `json:"snapshotId"`
 	IssuedAt   time.Time `json:"issuedAt"` // the issuer's claim
 	Epoch      int       `json:"epochId"`

@@ -94,7 +94,7 @@ func TestSavedBundle(t *testing.T) {
 	first := r.Rotate()
 	r.Publish()
 	expectTrust(t, r.Read(bundleFile), old, verify.Valid, "")
-	expectTrust(t, r.Read("site/e/alpha/passport.vc.jwt"), old, verify.Invalid, verify.CodeUnknownKey)
+	expectTrust(t, r.Read("site/e/alpha/passport.vc.jwt"), old, verify.Unknown, verify.CodeSuccessionUnproven)
 	expectTrust(t, saved, pin(r), verify.Unknown, verify.CodeRetirementUnproven)
 
 	// What the revoked key recorded stops counting, even in a snapshot by its successor.

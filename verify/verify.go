@@ -80,6 +80,10 @@ type Options struct {
 	// offset. It need not be trustworthy. With it, [TrustPassport] adds up every
 	// outcome of a snapshot that is too long to hold them all.
 	ReadProofs func(subject string, offset int64) ([]byte, error)
+	// ReadPassport, if set, returns a subject's passport.json from the site. It need not
+	// be trustworthy. With it, [TrustPassport] follows a rotation that the file does not
+	// carry, and sets [TrustClaims.Superseded]. Set ReadTile with it.
+	ReadPassport func(subject string) ([]byte, error)
 }
 
 func (o *Options) complete() error {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -12,7 +13,8 @@ import (
 
 var trustHints = map[string]string{
 	verify.CodeEpochRequired:      `the operator runs "passport publish"; the subject's page links to its earlier snapshots`,
-	verify.CodeRetirementUnproven: "--log SITE gives the site's log",
+	verify.CodeRetirementUnproven: "add --log with the site's URL or folder, whose log settles this",
+	verify.CodeSuccessionUnproven: "add --log with the site's URL or folder, whose key history settles this",
 	verify.CodeRootNotEstablished: "a bare proof is no issuer's word; leave out --jwks, --issuer and --subject to check its arithmetic alone",
 	verify.CodeUnknownLog:         "--trusted-root gives the keys of another transparency log",
 }
@@ -32,6 +34,9 @@ func (a *app) trustResult(r *verify.TrustResult) error {
 // printTrust does not say "failed" beside a flag, since one that is false may not have
 // been checked. The errors say what failed.
 func printTrust(r *verify.TrustResult) {
+	if c := r.Claims; c != nil {
+		printLifecycle(c)
+	}
 	shown := func(name string, holds bool) []string {
 		if holds {
 			return []string{name, "passed"}
@@ -54,16 +59,27 @@ func printTrust(r *verify.TrustResult) {
 		warnf("%s: %s", w.Code, w.Message)
 	}
 	if slices.ContainsFunc(r.Warnings, func(w verify.Finding) bool { return w.Code == verify.CodePartialCoverage }) {
-		notef("hint: --proofs SITE reads every page of proofs, and adds them up")
+		notef("hint: add --proofs with the site's URL or folder, to add up every page of proofs")
 	}
 	if c := r.Claims; c != nil {
 		printTrustClaims(c)
 	}
 }
 
+func printLifecycle(c *verify.TrustClaims) {
+	if later := c.Superseded; later != nil {
+		sayf("%s, by the site's passport. This file is older, and says:", lifecycleWords(c.Subject, later.Lifecycle, later.LifecycleAt))
+	}
+	sayf("%s.", lifecycleWords(c.Subject, c.Lifecycle, c.LifecycleAt))
+	fmt.Println()
+}
+
 func printTrustClaims(c *verify.TrustClaims) {
 	fmt.Println()
 	sayf("Valid. Snapshot %s of the %s %s, at epoch %d, is dated %s.", c.SnapshotID, c.Kind, c.Subject, c.Epoch, c.IssuedAt.Format(time.RFC3339))
+	for _, e := range c.Results {
+		sayf("  %s: %s on %s (%s)", e.Lifecycle, cmp.Or(e.Tier, "no tier that counts"), e.Market, cmp.Or(e.BenchmarkID, "no benchmark"))
+	}
 	score := func(s verify.Score) string {
 		return fmt.Sprintf("%d, from %s and %s", s.Score, text.Count(s.Samples, "outcome"), text.Count(s.Owners, "known owner"))
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/passport/passport/internal/anchor"
 	"github.com/passport/passport/internal/change"
+	"github.com/passport/passport/internal/document"
 	"github.com/passport/passport/internal/fetch"
 	"github.com/passport/passport/internal/keyring"
 	"github.com/passport/passport/internal/problem"
@@ -66,13 +68,18 @@ them it exits 3, lest one be passed off as a passport.`,
 			if opts.TrustedRoot, err = parseFlagFile("--trusted-root", reader.rootFile, anchor.MaxRootSize, verify.ParseTrustedRoot); err != nil {
 				return err
 			}
+			if logSite == "" {
+				logSite = siteOf(args[0])
+			}
 			if logSite != "" {
 				src, err := fetch.Open(logSite, reader.allowPrivate)
 				if err != nil {
 					return err
 				}
 				defer src.Close()
-				opts.ReadTile = (&verify.Client{Read: src.Read}).ReadTile(ctx)
+				client := &verify.Client{Read: src.Read}
+				opts.ReadTile = client.ReadTile(ctx)
+				opts.ReadPassport = client.ReadPassport(ctx)
 			}
 			if proofsSite != "" {
 				src, err := fetch.Open(proofsSite, reader.allowPrivate)
@@ -93,9 +100,21 @@ them it exits 3, lest one be passed off as a passport.`,
 	reader.register(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&opts.Subject, "subject", "", "the `slug` that you expect")
-	flags.StringVar(&logSite, "log", "", "the `site`, as folder or URL, whose tiles place an old copy within its retired key's tree")
+	flags.StringVar(&logSite, "log", "", "the `site`, as folder or URL, that shows key rotations, and what has superseded a bundle or credential")
 	flags.StringVar(&proofsSite, "proofs", "", "the `site` whose pages of proofs to add up, for a bundle with more than 50 outcomes")
 	return cmd
+}
+
+// subjectURL matches the URL of a subject's page or file. Its first group is the site.
+var subjectURL = regexp.MustCompile(`^(https?://[^?#]+)/e/[^/]+(/[^/]*|/snapshots/[^/]+)?$`)
+
+// siteOf returns the site that a URL lies in, or "" for a file or any other URL.
+func siteOf(target string) string {
+	match := subjectURL.FindStringSubmatch(target)
+	if match == nil {
+		return ""
+	}
+	return match[1]
 }
 
 // verify goes by the kind of file. Pinned means that the user expects an issuer's word.
@@ -156,7 +175,19 @@ func verifyError(r *verify.Result) error {
 	return verdictError(r.Verdict, "passport")
 }
 
+// lifecycleWords is what a result leads with, since a valid file may well say REVOKED.
+func lifecycleWords(subject, lifecycle string, at time.Time) string {
+	if lifecycle == string(document.Revoked) || lifecycle == string(document.Withdrawn) {
+		return fmt.Sprintf("%s on %s: %s", lifecycle, at.Format(time.RFC3339), subject)
+	}
+	return fmt.Sprintf("%s as of %s: %s", lifecycle, at.Format(time.RFC3339), subject)
+}
+
 func printVerified(r *verify.Result) {
+	if c := r.Claims; c != nil {
+		sayf("%s.", lifecycleWords(c.Subject, c.Lifecycle, c.LifecycleAt))
+		fmt.Println()
+	}
 	printChecks(r.Checks)
 	for _, warning := range r.Warnings {
 		warnf("%s", warning)

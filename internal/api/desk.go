@@ -190,6 +190,8 @@ func (c *call) passport(ctx context.Context, subject string) ([]byte, *verify.Re
 // A valueAnswer is a network value, and the snapshot that it is from.
 type valueAnswer struct {
 	Subject           string              `json:"agentPublicId"`
+	Lifecycle         string              `json:"lifecycle"`
+	LifecycleAt       time.Time           `json:"lifecycleAt"`
 	SnapshotID        string              `json:"snapshotId"`
 	Epoch             int                 `json:"epochId"`
 	AggregateVerified bool                `json:"aggregateVerified"`
@@ -202,7 +204,15 @@ func (c *call) networkValue(ctx context.Context, subject string) (*valueAnswer, 
 		return nil, err
 	}
 	claims := result.Claims
-	return &valueAnswer{subject, claims.SnapshotID, claims.Epoch, result.AggregateVerified, claims.NetworkValue}, nil
+	return &valueAnswer{
+		Subject:           subject,
+		Lifecycle:         claims.Lifecycle,
+		LifecycleAt:       claims.LifecycleAt,
+		SnapshotID:        claims.SnapshotID,
+		Epoch:             claims.Epoch,
+		AggregateVerified: result.AggregateVerified,
+		NetworkValue:      claims.NetworkValue,
+	}, nil
 }
 
 // proofs returns a page whose proofs lead to the epoch of a valid snapshot.

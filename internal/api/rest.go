@@ -181,7 +181,9 @@ func (c *call) verify(ctx context.Context, req verifyRequest) (*verify.TrustResu
 	case req.Bundle != nil && bytes.Contains(req.Bundle, []byte("passport_version")) && verify.KindOf(unquote(req.Bundle)) == verify.KindPassport:
 		return nil, BadRequest.Errorf(`that is a passport.json, which "passport verify" and get_passport check; this takes the bundle.json beside it`)
 	case req.Bundle != nil:
-		return verify.TrustPassport(unquote(req.Bundle), c.expecting(ctx, req.Subject))
+		opts := c.expecting(ctx, req.Subject)
+		opts.ReadPassport = c.ReadPassport(ctx)
+		return verify.TrustPassport(unquote(req.Bundle), opts)
 	case req.Subject != "":
 		return c.current(ctx, req.Subject)
 	}

@@ -34,7 +34,8 @@ var tools = []tool{{
 	name: "verify_trust_passport", run: verifyTool,
 	description: "Check a trust passport against this registry's keys: its signature, key, commitments, proofs and totals. " +
 		"Give a bundle or credential, or expectedAgentPublicId alone to check that subject's current bundle, which may be too long to send. " +
-		"Valid means that the registry signed it unchanged, and not that the subject is safe.",
+		"Valid means that the registry signed it unchanged, and not that the subject is safe. " +
+		"A valid one may be REVOKED or STALE: read claims.lifecycle and claims.superseded first.",
 	schema: object("", `"bundle": {"anyOf": [{"type": "object"}, {"type": "string"}], "description": "A bundle.json, or the text of a passport.vc.jwt."},
 		"proof": {"type": "object", "description": "A bare proof, in place of a bundle. Its root is never authenticated."},
 		"expectedAgentPublicId": {"type": "string", "description": "The slug that it must be about."}`),
@@ -102,7 +103,11 @@ func valueTool(ctx context.Context, c *call, arguments []byte) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.answer(answer{"agentPublicId": v.Subject, "snapshotId": v.SnapshotID, "epochId": v.Epoch, "aggregateVerified": v.AggregateVerified}, answer{"networkValue": v.NetworkValue})
+	facts := answer{
+		"agentPublicId": v.Subject, "lifecycle": v.Lifecycle, "lifecycleAt": v.LifecycleAt,
+		"snapshotId": v.SnapshotID, "epochId": v.Epoch, "aggregateVerified": v.AggregateVerified,
+	}
+	return c.answer(facts, answer{"networkValue": v.NetworkValue})
 }
 
 func proofsTool(ctx context.Context, c *call, arguments []byte) (any, error) {
@@ -119,7 +124,10 @@ func proofsTool(ctx context.Context, c *call, arguments []byte) (any, error) {
 		return nil, err
 	}
 	for {
-		facts := answer{"agentPublicId": args.Subject, "snapshotId": claims.SnapshotID, "total": page.Total, "nextOffset": nil}
+		facts := answer{
+			"agentPublicId": args.Subject, "lifecycle": claims.Lifecycle, "lifecycleAt": claims.LifecycleAt,
+			"snapshotId": claims.SnapshotID, "total": page.Total, "nextOffset": nil,
+		}
 		if next := page.Offset + int64(len(page.Events)); next < page.Total {
 			facts["nextOffset"] = next
 		}
@@ -148,7 +156,10 @@ func passportTool(ctx context.Context, c *call, arguments []byte) (any, error) {
 	bySize := slices.SortedFunc(maps.Keys(members), func(a, b string) int { return cmp.Or(len(members[b])-len(members[a]), cmp.Compare(a, b)) })
 	for n := 0; ; n++ {
 		if n == len(bySize) || len(members[bySize[n]]) <= MaxMessageSize {
-			facts := answer{"agentPublicId": args.Subject, "valid": result.Valid, "lifecycle": result.Claims.Lifecycle, "checks": result.Checks, "omitted": bySize[:n]}
+			facts := answer{
+				"agentPublicId": args.Subject, "lifecycle": result.Claims.Lifecycle, "lifecycleAt": result.Claims.LifecycleAt,
+				"valid": result.Valid, "checks": result.Checks, "omitted": bySize[:n],
+			}
 			if a, err := c.answer(facts, answer{"passport": members}); err != nil || n == len(bySize) || a.fits() {
 				return a, err
 			}
