@@ -190,10 +190,10 @@ log = %s
 	return out
 }
 
-// CloneURL returns where readers clone the registry from, or a placeholder.
+// CloneURL returns where readers clone the registry from, or "" if that is not known.
 func (c *Config) CloneURL() string {
 	if m := githubPages.FindStringSubmatch(c.Issuer); m != nil && c.Repository == "" {
 		return "https://github.com/" + m[2] + "/" + cmp.Or(m[3], m[1])
 	}
-	return cmp.Or(c.Repository, "REPOSITORY")
+	return c.Repository
 }
