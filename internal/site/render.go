@@ -167,7 +167,7 @@ func (r *renderer) fixedFiles() error {
 	}
 	return cmp.Or(
 		r.emitFile(r.feed("", r.config.Name, r.ledger.Entries, "")),
-		r.page("verify/index.html", "verify.html", view{Title: "Verify a file", Page: r.rebuildCommands()}),
+		r.page("verify/index.html", "verify.html", view{Title: "Verify a file", Page: r.verifyPage()}),
 		r.page("404.html", "notfound.html", view{Title: "Not found", Page: template.CSS(notFoundStyle)}))
 }
 

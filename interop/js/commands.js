@@ -10,5 +10,8 @@ const page = await browser.newPage({ javaScriptEnabled: false });
 await page.goto(pathToFileURL(file).href);
 const blocks = (await page.locator("pre.commands").allTextContents()).filter((block) => !block.startsWith("[!["));
 // The issuer is a name, and stays. A host on loopback must be admitted.
-console.log(blocks.join("\n").replaceAll(`curl -fsSLO ${from}`, `curl -fsSLO ${to}`).replace(RegExp(`(audit|reproduce) ${from}`, "g"), `$1 ${to} --allow-private`));
+const moved = blocks.join("\n")
+  .replaceAll(`curl -gfsSLO ${from}`, `curl -gfsSLO ${to}`)
+  .replace(RegExp(`(audit|reproduce) ${from}`, "g"), `$1 ${to} --allow-private`);
+console.log(moved);
 await browser.close();
