@@ -48,7 +48,7 @@ for (const prefix of ["/", "/a/b/"]) {
   for (const slug of ["notes", "reviewer", "example-value"]) {
     await verify(slug);
     await expect("valid", {});
-    assert.equal(await page.locator("#verdict .passed").count(), 12, await page.locator("#verdict").innerText());
+    assert.equal(await page.locator("#verdict .passed").count(), 13, await page.locator("#verdict").innerText());
   }
   await verify("gone");
   await expect("valid", { "Snapshot commitments": /^not checked/ }, /WITHDRAWN/);
@@ -79,7 +79,7 @@ for (const prefix of ["/", "/a/b/"]) {
   await expect("invalid", { "Snapshot commitments": /^not checked[^]*could not be read/ });
   site.alter = (_, data) => data;
   await verify("notes");
-  await expect("unknown", {}, /Nothing was checked/);
+  await expect("unknown", { Signatures: /^passed/ }, /did not serve bundle.json/);
   await page.unrouteAll();
   faults.length = 0; // the requests that failed
 
@@ -120,7 +120,7 @@ for (const prefix of ["/", "/a/b/"]) {
   // An old deployment lacks the newer tiles, so these do leave errors in the console.
   site.dir = first;
   await verify("notes");
-  await expect("valid", { "Log history": /^not checked[^]*Caches do that/ });
+  await expect("unknown", { "Log history": /^not checked[^]*lacks the newest receipts/ });
   await page.clock.install({ time: Date.now() + 10 * 86_400_000 });
   await verify("notes");
   await expect("invalid", { "Log history": /^failed[^]*cut short/ });

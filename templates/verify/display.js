@@ -2,6 +2,7 @@
 import { hash } from "./crypto.js";
 import { canonical, only, same } from "./json.js";
 import { need } from "./report.js";
+import { resultWords } from "./standing.js";
 
 /** @typedef {import("./keys.js").Receipt} Receipt */
 
@@ -32,7 +33,7 @@ const kinds = {
   async withdrawn(doc) {
     only(doc, `${common} ${ofResult} manifest results lifecycle_receipts`);
     agree(doc, { ...noResult, market: null, lifecycle: "WITHDRAWN", manifest: null, results: [] });
-    return ["It is WITHDRAWN."];
+    return ["The registry has removed its content and receipts."];
   },
 
   async agent(doc, receipts) {
@@ -84,7 +85,7 @@ const kinds = {
       only(result, ofResult);
       agree(result, { market: on, benchmark_id, tier, trust_labels, lifecycle, signed_by_revoked_key: false });
       if (on === market && (!headline.tier || stages.indexOf(lifecycle) < stages.indexOf(headline.lifecycle))) headline = result;
-      return `${{ STALE: "STALE, under an earlier manifest: ", REVOKED: "REVOKED, and so taken back: " }[lifecycle] ?? ""}${tier} on ${on} (${benchmark_id ?? "no benchmark"}).`;
+      return resultWords({ lifecycle, tier, market: on, benchmark: benchmark_id });
     });
     agree(doc, headline);
     return claims;

@@ -66,7 +66,27 @@ export async function grewFrom(newer, older, proof) {
 export async function oneLog(a, b, readTile) {
   const [older, newer] = a.size < b.size ? [a, b] : [b, a];
   if (older.size === newer.size) return older.root === newer.root;
-  if (!readTile) return undefined;
+  const root = readTile && (await rootAt(newer, older.size, readTile));
+  return root ? root === older.root : undefined;
+}
+
+/** @param {number} level @param {number} n */
+export function tilePath(level, n) {
+  const digits = String(n).padStart(Math.ceil(String(n).length / 3) * 3, "0");
+  return `tile/${level}/${digits.replace(/(\d{3})(?!$)/g, "x$1/")}`;
+}
+
+/** @param {ReadTile} readTile @param {number} level @param {number} n @param {number} width */
+export function readTileAt(readTile, level, n, width) {
+  const path = tilePath(level, n);
+  return width < 256 ? readTile(`${path}.p/${width}`).catch(() => readTile(path)) : readTile(path);
+}
+
+/**
+ * Returns the root of a tree's first leaves, or undefined unless the tiles lead to its own root.
+ * @param {Head} newer @param {number} size @param {ReadTile} readTile
+ */
+export async function rootAt(newer, size, readTile) {
   /** @type {Map<string, Promise<Bytes>>} */
   const tiles = new Map();
   /** @param {number} start @param {number} end @returns {Promise<Bytes>} */
@@ -79,14 +99,13 @@ export async function oneLog(a, b, readTile) {
     const index = start / (end - start);
     const n = Math.floor(index / 256);
     const width = Math.floor(newer.size / (end - start)) - n * 256;
-    const digits = String(n).padStart(Math.ceil(String(n).length / 3) * 3, "0");
-    const path = `tile/${level}/${digits.replace(/(\d{3})(?!$)/g, "x$1/")}`;
-    const tile = tiles.get(path) ?? (width < 256 ? readTile(`${path}.p/${width}`).catch(() => readTile(path)) : readTile(path));
+    const path = tilePath(level, n);
+    const tile = tiles.get(path) ?? readTileAt(readTile, level, n, width);
     tiles.set(path, tile);
     return (await tile).slice((index % 256) * 32, (index % 256) * 32 + 32);
   };
-  const [then, now] = await roots(newer.size, older.size, subtree).catch(() => []);
-  return then && now && base64(now) === newer.root ? base64(then) === older.root : undefined;
+  const [then, now] = await roots(newer.size, size, subtree).catch(() => []);
+  return then && now && base64(now) === newer.root ? base64(then) : undefined;
 }
 
 /** Reads a signed note, and checks no signature. @param {string} note */

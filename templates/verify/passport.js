@@ -5,6 +5,7 @@ import { byTiles, checkTerm, openReceipt, originOf, short } from "./keys.js";
 import { includes, leafOf, parseCheckpoint } from "./merkle.js";
 import { checkAnchor } from "./rekor.js";
 import { need } from "./report.js";
+import { ofPassport } from "./standing.js";
 
 /** @typedef {import("./verify.js").Context} Context */
 /** @typedef {import("./merkle.js").Head} Head */
@@ -97,6 +98,7 @@ export async function checkPassport(c, doc) {
       need(item.proof_status === `${item.inclusion ? "sealed" : "not yet sealed"}; ${anchor}`, "DISPLAY_MISMATCH", "A proof_status does not follow from the proofs.");
     }
     report.claims.push(...(await checkDisplay(doc, ordered.map(({ receipt }) => receipt))));
+    report.standing = ofPassport(doc, ordered, head?.size ?? 0);
     return "All that passport.json says follows from its receipts.";
   });
 }

@@ -30,6 +30,7 @@ const titles = {
   inclusion: "Merkle inclusion",
   rekor: "Rekor entry and proof",
   time: "Rekor signed time",
+  agreement: "Comparison of files",
   history: "Log history",
 };
 
@@ -50,6 +51,25 @@ export class Report {
   heads = [];
   /** The file's own, which lead to any newer key. @type {any[]} */
   keyEvents = [];
+  /** It is set only from a file that is valid by itself. @type {import("./standing.js").Standing | undefined} */
+  standing;
+
+  /** @param {Check} check @param {string} detail */
+  pass(check, detail) {
+    this.notes.push({ check, status: "passed", detail });
+  }
+
+  /** @param {Check} check @param {string} code @param {string} message */
+  fail(check, code, message) {
+    this.notes.push({ check, status: "failed", detail: message });
+    this.failures.push({ code, message });
+  }
+
+  /** Notes a question that could not be settled. @param {Check} check @param {string} code @param {string} message */
+  doubt(check, code, message) {
+    this.skip(check, message);
+    this.questions.push({ code, message });
+  }
 
   /** @param {Check} check @param {string} detail */
   skip(check, detail, code = "") {
@@ -65,12 +85,12 @@ export class Report {
   async run(check, make) {
     try {
       const detail = await make();
-      if (detail) this.notes.push({ check, status: "passed", detail });
+      if (detail) this.pass(check, detail);
       return true;
     } catch (error) {
       const { code, message, open } = error instanceof Refusal ? error : new Refusal("MALFORMED", "A member is missing or is of the wrong form.");
-      this.notes.push({ check, status: open ? "not checked" : "failed", detail: message });
-      (open ? this.questions : this.failures).push({ code, message });
+      if (open) this.doubt(check, code, message);
+      else this.fail(check, code, message);
       return false;
     }
   }
@@ -82,7 +102,7 @@ export class Report {
 
   /** Adds the report on another file, which is as good as it is. @param {Report} other */
   join(other) {
-    for (const part of [this, other]) if (part.verdict !== "valid") part.cutShort(part.rows.map((row) => row.check).filter((check) => check !== "history" && !part.notes.some((n) => n.check === check)));
+    for (const part of [this, other]) if (part.verdict !== "valid") part.cutShort(part.rows.map((row) => row.check).filter((check) => check !== "history" && check !== "agreement" && !part.notes.some((n) => n.check === check)));
     for (const list of /** @type {const} */ (["notes", "failures", "questions", "warnings", "claims", "heads"])) this[list].push(.../** @type {any[]} */ (other[list]));
   }
 

@@ -4,8 +4,9 @@ import { canonical, only, parse, same } from "./json.js";
 import { attach, byTiles, checkTerm, needUnrevoked, openJWS, openReceipt, originOf, short } from "./keys.js";
 import { grewFrom, includes, leafOf, parseCheckpoint } from "./merkle.js";
 import { checkAnchor } from "./rekor.js";
-import { need } from "./report.js";
+import { need, Refusal } from "./report.js";
 import { addUp, needKnown, pointsOf } from "./reputation.js";
+import { ofSnapshot, resultWords } from "./standing.js";
 
 /** @typedef {import("./verify.js").Context} Context */
 
@@ -18,6 +19,20 @@ async function openSigned(ring, jws, use) {
   const key = ring.get(token.kid);
   need(await token.signedBy(key.signs), "BAD_SIGNATURE", `The ${use} was changed after it was signed, or another key signed it.`);
   return { key, text: token.text };
+}
+
+/**
+ * A bare credential has no key events, so a key that is not trusted may be a genuine successor,
+ * unless the key history at hand already covers the moment that the credential claims.
+ * @param {Context} c @param {any} bare
+ */
+function doubtSuccessor({ ring, trust }, { jws, credential }) {
+  const token = jws ? openJWS(jws, "passport-trust-snapshot") : openJWS(credential, "passport-trust-credential");
+  if (ring.keys.has(token.kid)) return;
+  const claimed = jws ? parse(token.text) : parse(token.text).credentialSubject.snapshot;
+  const predates = [...ring.keys.values()].some((key) => key.status === "active" && claimed.issuedAt < (key.created ?? ""));
+  if (predates || claimed.issuer !== trust.issuer || claimed.epoch.treeSize <= (trust.site?.size ?? 0)) return;
+  throw new Refusal("SUCCESSION_UNPROVEN", `Key ${short(token.kid)} is not among the trusted keys, and a credential cannot show that it is their successor. Check its bundle.json.`, true);
 }
 
 /** @param {any} s a snapshot @param {string} kid of its signer */
@@ -94,6 +109,7 @@ export async function checkSnapshot(c, bundle) {
   const { report, ring, trust } = c;
   let /** @type {any} */ s, /** @type {any} */ key, /** @type {any} */ text;
   const signed = (await report.run("key", () => ring.follow((report.keyEvents = bundle.keyEvents ?? [])))) && (await report.run("signature", async () => {
+    if (!bundle.snapshot) doubtSuccessor(c, bundle);
     ({ key, text } = await (bundle.jws ? openSigned(ring, bundle.jws, "snapshot") : openSigned(ring, bundle.credential, "credential")));
     s = bundle.jws ? parse(text) : parse(text).credentialSubject.snapshot;
     need(!bundle.snapshot || canonical(bundle.snapshot) === text, "PAYLOAD_MISMATCH", "The snapshot shown is not the one that was signed.");
@@ -141,6 +157,8 @@ export async function checkSnapshot(c, bundle) {
   let events = [];
   const proven = await report.run("inclusion", async () => ((events = await checkProofs(c, s)), "Each receipt is in the tree that the checkpoint signs."));
   if (proven && whole && known && (await report.run("totals", () => checkTotals(c, s, events)))) {
+    report.standing = ofSnapshot(s);
+    for (const result of s.passport.engine?.results ?? []) report.claims.push(resultWords({ ...result, benchmark: result.benchmarkId }));
     const { score, samples } = s.reputation.overall;
     report.claims.push(`${s.agentPublicId} has ${samples ? `a score of ${score}, from ${samples} signed outcome${samples > 1 ? "s" : ""}` : "no outcome recorded about it"}, as of epoch ${s.epoch.epochId}.`);
   }
