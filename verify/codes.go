@@ -31,7 +31,7 @@ const (
 const (
 	CodeEpochRequired      = "EPOCH_REQUIRED"      // the registry has yet to seal the subject's newest receipts
 	CodeRetirementUnproven = "RETIREMENT_UNPROVEN" // its key has since retired; see [Options.ReadTile]
-	CodeSuccessionUnproven = "SUCCESSION_UNPROVEN" // a credential's key may follow the pinned ones; see [Options.ReadPassport]
+	CodeSuccessionUnproven = "SUCCESSION_UNPROVEN" // a credential's key, or the site's, is not shown to follow the pinned ones; see [Options.ReadPassport]
 	CodeUnknownLog         = "UNKNOWN_LOG"         // see [Options.TrustedRoot]
 	CodeProofsUnavailable  = "PROOFS_UNAVAILABLE"  // see [Options.ReadProofs]
 )

@@ -43,6 +43,9 @@ func (v *trustVerifier) run(saved []byte) {
 	if v.SignatureValid = v.holds(v.checkSignature()); !v.SignatureValid || !v.holds(v.decode()) {
 		return
 	}
+	if v.siteKeysErr != nil {
+		v.holds(undecided(CodeSuccessionUnproven, "the pinned keys do not lead to the site's: %w", v.siteKeysErr))
+	}
 	s := &v.snap
 	if v.IssuerVerified = s.Issuer == v.opts.Issuer; !v.IssuerVerified {
 		v.holds(refuse(CodeWrongIssuer, "issued by %s, not %s", text.Quote(s.Issuer), text.Quote(v.opts.Issuer)))

@@ -120,9 +120,13 @@ func TestAPinnedReaderFollowsARotation(t *testing.T) {
 	p.expect(0, "CURRENT as of ", url+"e/alpha/passport.vc.jwt", "--allow-private")
 	p.ask(t, r.Read(credential))
 
+	// The site says that the pinned key was stolen, so what that key signed does not pass.
+	r.RevokeKey(p.saved.Key().ID)
+	r.Publish()
+	p.expect(3, "signature", p.saved.Path(credential), "--log", r.Path("site"))
+
 	impostor := testreg.New(t, false)
 	impostor.Examine("alpha", "1.0.0", "")
 	impostor.Publish()
 	p.expect(1, "signature", impostor.Path(credential), "--log", impostor.Path("site"))
-	p.expect(1, "signature", impostor.Path(credential), "--log", r.Path("site"))
 }

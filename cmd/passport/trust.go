@@ -14,7 +14,7 @@ import (
 var trustHints = map[string]string{
 	verify.CodeEpochRequired:      `the operator runs "passport publish"; the subject's page links to its earlier snapshots`,
 	verify.CodeRetirementUnproven: "add --log with the site's URL or folder, whose log settles this",
-	verify.CodeSuccessionUnproven: "add --log with the site's URL or folder, whose key history settles this",
+	verify.CodeSuccessionUnproven: "--log takes the site's URL or folder, and follows its key history; if that does not settle it, confirm the keys with the operator",
 	verify.CodeRootNotEstablished: "a bare proof is no issuer's word; leave out --jwks, --issuer and --subject to check its arithmetic alone",
 	verify.CodeUnknownLog:         "--trusted-root gives the keys of another transparency log",
 }
