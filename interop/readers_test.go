@@ -157,3 +157,10 @@ func TestPrintedCommandsRunAsTyped(t *testing.T) {
 		})
 	}
 }
+
+func TestShorterLogsAreHeldToTheRememberedOne(t *testing.T) {
+	t.Parallel()
+	if said, err := exec.Command("node", "js/memory.js").CombinedOutput(); err != nil {
+		t.Errorf("%v\n%s", err, said)
+	}
+}
