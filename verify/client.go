@@ -163,6 +163,11 @@ func (c *Client) ReadPassport(ctx context.Context) func(subject string) ([]byte,
 	return func(subject string) ([]byte, error) { return c.Passport(ctx, subject) }
 }
 
+// ReadBundle returns a function for [Options.ReadBundle].
+func (c *Client) ReadBundle(ctx context.Context) func(subject string) ([]byte, error) {
+	return func(subject string) ([]byte, error) { return c.Bundle(ctx, subject) }
+}
+
 // ReadTile returns a function for [Options.ReadTile].
 func (c *Client) ReadTile(ctx context.Context) func(path string) ([]byte, error) {
 	return func(path string) ([]byte, error) { return c.Read(ctx, "log/"+path, merkle.MaxTileSize) }

@@ -16,8 +16,8 @@ type SnapshotResult struct {
 	Lifecycle   string `json:"lifecycle"`
 }
 
-// A Superseded is what a site's valid passport says of a subject whose standing has
-// changed since a snapshot was made.
+// A Superseded is what a site's valid, later file says of a subject whose standing has
+// changed since the file that was checked.
 type Superseded struct {
 	Lifecycle   string    `json:"lifecycle"`
 	LifecycleAt time.Time `json:"lifecycleAt"`
@@ -103,4 +103,82 @@ func (v *trustVerifier) superseded() *Superseded {
 		return nil
 	}
 	return &Superseded{Lifecycle: claims.Lifecycle, LifecycleAt: claims.LifecycleAt}
+}
+
+// superseded compares a valid passport with the site's passport and with its bundle,
+// since a host may serve an old copy of either. It returns the newest standing that differs.
+func (v *verifier) superseded(claims *Claims) *Superseded {
+	opts := v.opts
+	opts.Subject = claims.Subject
+	var newest *Superseded
+	for _, later := range []*Superseded{v.laterPassport(opts), v.laterBundle(opts)} {
+		if later == nil || later.Lifecycle == claims.Lifecycle && len(claims.Results) == 0 {
+			continue
+		}
+		if newest == nil || later.LifecycleAt.After(newest.LifecycleAt) {
+			newest = later
+		}
+	}
+	return newest
+}
+
+// misses reports whether the passport lacks a receipt that came after its newest, or a
+// revocation that came after a result which it shows as not revoked.
+func (v *verifier) misses(id string, t receipt.Type, at string) bool {
+	if v.items[id] != nil {
+		return false
+	}
+	if t == receipt.TypeRevocation && v.doc.Engine != nil {
+		for _, r := range v.doc.Results {
+			if r.Lifecycle != document.Revoked && at > v.items[string(r.ReceiptID)].ObservedAt {
+				return true
+			}
+		}
+	}
+	return at > v.items[v.doc.LogOrder[len(v.doc.LogOrder)-1]].ObservedAt
+}
+
+func (v *verifier) laterPassport(opts Options) *Superseded {
+	if opts.ReadPassport == nil {
+		return nil
+	}
+	data, err := opts.ReadPassport(opts.Subject)
+	if err != nil {
+		return nil
+	}
+	site := newVerifier(opts)
+	site.run(data)
+	claims := site.result().Claims
+	if claims == nil {
+		return nil
+	}
+	for id, it := range site.items {
+		if v.misses(id, it.Type, it.ObservedAt) {
+			return &Superseded{Lifecycle: claims.Lifecycle, LifecycleAt: claims.LifecycleAt}
+		}
+	}
+	return nil
+}
+
+func (v *verifier) laterBundle(opts Options) *Superseded {
+	if opts.ReadBundle == nil {
+		return nil
+	}
+	data, err := opts.ReadBundle(opts.Subject)
+	if err != nil {
+		return nil
+	}
+	opts.ReadPassport = nil
+	site := &trustVerifier{opts: opts, keys: v.keys, report: newReport(KindBundle)}
+	site.run(data)
+	claims := site.conclude().Claims
+	if claims == nil {
+		return nil
+	}
+	for _, ref := range site.snap.Evidence.Receipts {
+		if v.misses(ref.Proof.ReceiptID, ref.Type, ref.ObservedAt) {
+			return &Superseded{Lifecycle: claims.Lifecycle, LifecycleAt: claims.LifecycleAt}
+		}
+	}
+	return nil
 }

@@ -74,6 +74,8 @@ type Claims struct {
 	// LifecycleAt is the claimed time of the revocation, if the lifecycle is REVOKED,
 	// and otherwise of the newest receipt that the lifecycle rests on.
 	LifecycleAt time.Time `json:"lifecycle_at"`
+	// Superseded is nil unless [Options.ReadPassport] or [Options.ReadBundle] showed a later standing.
+	Superseded *Superseded `json:"superseded"`
 	// AsOf is the claimed time of the newest receipt in the passport.
 	AsOf time.Time `json:"as_of"`
 	// TreeSize is the size of the log at the checkpoint, or 0 without one.

@@ -82,8 +82,11 @@ type Options struct {
 	ReadProofs func(subject string, offset int64) ([]byte, error)
 	// ReadPassport, if set, returns a subject's passport.json from the site. It need not
 	// be trustworthy. With it, [TrustPassport] follows a rotation that the file does not
-	// carry, and sets [TrustClaims.Superseded]. Set ReadTile with it.
+	// carry, and both it and [Passport] say what has superseded the file. Set ReadTile with it.
 	ReadPassport func(subject string) ([]byte, error)
+	// ReadBundle, if set, returns a subject's bundle.json from the site, for [Passport] to
+	// compare with. It need not be trustworthy.
+	ReadBundle func(subject string) ([]byte, error)
 }
 
 func (o *Options) complete() error {
@@ -108,5 +111,9 @@ func Passport(data []byte, opts Options) (*Result, error) {
 	}
 	v := newVerifier(opts)
 	v.run(data)
-	return v.result(), nil
+	result := v.result()
+	if result.Valid {
+		result.Claims.Superseded = v.superseded(result.Claims)
+	}
+	return result, nil
 }

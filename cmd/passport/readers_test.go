@@ -81,7 +81,9 @@ func TestAResultLeadsWithTheLifecycle(t *testing.T) {
 		for _, file := range files {
 			p.expect(0, start+".", r.Path("site/e/alpha/"+file))
 		}
-		p.expect(0, start+", by the site's passport.", p.saved.Path(credential), "--log", r.Path("site"))
+		for _, saved := range []string{credential, "site/e/alpha/passport.json"} {
+			p.expect(0, start+", by the site's later receipts.", p.saved.Path(saved), "--log", r.Path("site"))
+		}
 	}
 	next := &example.Engine{Slug: "alpha", Name: "An engine", Version: "2.0.0", Markets: "US"}
 	r.Write(content.ManifestFile("alpha"), []byte(next.Manifest(false)))
@@ -103,6 +105,30 @@ func TestAResultLeadsWithTheLifecycle(t *testing.T) {
 
 	r.Withdraw("alpha")
 	leads("WITHDRAWN on ", "passport.json")
+}
+
+func TestASiteServesOneOlderFile(t *testing.T) {
+	p := newPinnedReader(t)
+	p.registry.Revoke("alpha")
+	p.registry.Publish()
+	at := p.newest().Format(time.RFC3339)
+	for file, tool := range map[string]string{"passport.json": "get_passport", "bundle.json": "get_network_value"} {
+		name := "site/e/alpha/" + file
+		mixed := p.registry.Copy(t)
+		p.expect(0, "REVOKED on "+at+": alpha.", mixed.Path(name), "--log", mixed.Path("site"))
+		mixed.Write(name, p.saved.Read(name))
+		p.expect(0, "REVOKED on "+at+": alpha, by", mixed.Path(name), "--log", mixed.Path("site"))
+
+		server := &mcp.CommandTransport{Command: command(t, "mcp", mixed.Path("site"))}
+		session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), server, nil)
+		check(t, err)
+		result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: tool, Arguments: map[string]any{"agentPublicId": "alpha"}})
+		check(t, err)
+		check(t, session.Close())
+		if got := result.Content[0].(*mcp.TextContent).Text; !result.IsError || !strings.Contains(got, "REVOKED as of "+at) {
+			t.Errorf("%s says %.300s", tool, got)
+		}
+	}
 }
 
 func TestAPinnedReaderFollowsARotation(t *testing.T) {

@@ -35,7 +35,7 @@ func (a *app) trustResult(r *verify.TrustResult) error {
 // been checked. The errors say what failed.
 func printTrust(r *verify.TrustResult) {
 	if c := r.Claims; c != nil {
-		printLifecycle(c)
+		printLifecycle(c.Subject, c.Lifecycle, c.LifecycleAt, c.Superseded)
 	}
 	shown := func(name string, holds bool) []string {
 		if holds {
@@ -64,14 +64,6 @@ func printTrust(r *verify.TrustResult) {
 	if c := r.Claims; c != nil {
 		printTrustClaims(c)
 	}
-}
-
-func printLifecycle(c *verify.TrustClaims) {
-	if later := c.Superseded; later != nil {
-		sayf("%s, by the site's passport. This file is older, and says:", lifecycleWords(c.Subject, later.Lifecycle, later.LifecycleAt))
-	}
-	sayf("%s.", lifecycleWords(c.Subject, c.Lifecycle, c.LifecycleAt))
-	fmt.Println()
 }
 
 func printTrustClaims(c *verify.TrustClaims) {

@@ -80,6 +80,7 @@ them it exits 3, lest one be passed off as a passport.`,
 				client := &verify.Client{Read: src.Read}
 				opts.ReadTile = client.ReadTile(ctx)
 				opts.ReadPassport = client.ReadPassport(ctx)
+				opts.ReadBundle = client.ReadBundle(ctx)
 			}
 			if proofsSite != "" {
 				src, err := fetch.Open(proofsSite, reader.allowPrivate)
@@ -100,7 +101,7 @@ them it exits 3, lest one be passed off as a passport.`,
 	reader.register(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&opts.Subject, "subject", "", "the `slug` that you expect")
-	flags.StringVar(&logSite, "log", "", "the `site`, as folder or URL, that shows key rotations, and what has superseded a bundle or credential")
+	flags.StringVar(&logSite, "log", "", "the `site`, as folder or URL, that shows key rotations, and what has superseded the file")
 	flags.StringVar(&proofsSite, "proofs", "", "the `site` whose pages of proofs to add up, for a bundle with more than 50 outcomes")
 	return cmd
 }
@@ -183,10 +184,17 @@ func lifecycleWords(subject, lifecycle string, at time.Time) string {
 	return fmt.Sprintf("%s as of %s: %s", lifecycle, at.Format(time.RFC3339), subject)
 }
 
+func printLifecycle(subject, lifecycle string, at time.Time, later *verify.Superseded) {
+	if later != nil {
+		sayf("%s, by the site's later receipts. This file is older, and says:", lifecycleWords(subject, later.Lifecycle, later.LifecycleAt))
+	}
+	sayf("%s.", lifecycleWords(subject, lifecycle, at))
+	fmt.Println()
+}
+
 func printVerified(r *verify.Result) {
 	if c := r.Claims; c != nil {
-		sayf("%s.", lifecycleWords(c.Subject, c.Lifecycle, c.LifecycleAt))
-		fmt.Println()
+		printLifecycle(c.Subject, c.Lifecycle, c.LifecycleAt, c.Superseded)
 	}
 	printChecks(r.Checks)
 	for _, warning := range r.Warnings {

@@ -155,7 +155,16 @@ func (c *call) current(ctx context.Context, subject string) (*verify.TrustResult
 	if err != nil {
 		return nil, err
 	}
-	return verify.TrustPassport(data, c.expecting(ctx, subject))
+	opts := c.expecting(ctx, subject)
+	if c.Ledger == nil { // only a site can serve files of two deployments
+		opts.ReadPassport = c.ReadPassport(ctx)
+	}
+	return verify.TrustPassport(data, opts)
+}
+
+// errSuperseded refuses a file that the site's own other file shows to be out of date.
+func errSuperseded(file, subject string, later *verify.Superseded) error {
+	return NotVerified.Errorf("%s is %s as of %s, and the site serves an older %s", subject, later.Lifecycle, later.LifecycleAt.Format(time.RFC3339), file)
 }
 
 // claims is current for a bundle that must be valid.
@@ -163,6 +172,9 @@ func (c *call) claims(ctx context.Context, subject string) (*verify.TrustResult,
 	result, err := c.current(ctx, subject)
 	if err == nil && !result.Valid {
 		return nil, NotVerified.Errorf("the bundle of %s is %s: %s", subject, result.Verdict, &result.Errors[0])
+	}
+	if err == nil && result.Claims.Superseded != nil {
+		return nil, errSuperseded("bundle", subject, result.Claims.Superseded)
 	}
 	return result, err
 }
@@ -173,7 +185,14 @@ func (c *call) passport(ctx context.Context, subject string) ([]byte, *verify.Re
 	if err != nil {
 		return nil, nil, err
 	}
-	result, err := verify.Passport(data, c.expecting(ctx, subject))
+	opts := c.expecting(ctx, subject)
+	if c.Ledger == nil {
+		opts.ReadBundle = c.ReadBundle(ctx)
+	}
+	result, err := verify.Passport(data, opts)
+	if err == nil && result.Valid && result.Claims.Superseded != nil {
+		return nil, nil, errSuperseded("passport", subject, result.Claims.Superseded)
+	}
 	if err != nil || result.Valid {
 		return data, result, err
 	}
