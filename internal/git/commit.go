@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 )
@@ -43,24 +44,48 @@ func (r *Repo) Uncommitted(ctx context.Context, paths ...string) ([]Change, erro
 
 // Commit commits these changes and no others. Whatever else the user has staged
 // stays staged.
-func (r *Repo) Commit(ctx context.Context, message string, changes []Change) error {
+//
+// The files within the guarded paths must reach the commit as they are. If a hook or
+// an attribute changes, drops or adds one, Commit undoes the commit, puts the files
+// back and returns a [*Damage]. If the commit is right and only the work tree was
+// changed, the commit stays, and the first result says what was put back.
+func (r *Repo) Commit(ctx context.Context, message string, changes []Change, guarded []string) (*Damage, error) {
 	if len(changes) == 0 {
-		return nil
+		return nil, nil
 	}
-	var all strings.Builder
+	j, err := r.beginJournal(ctx, changes, guarded)
+	if err != nil {
+		return nil, err
+	}
+	commitErr := r.commit(ctx, message, changes, j)
+
+	// An interrupted commit is checked too, since its hook may have run.
+	ctx = context.WithoutCancel(ctx)
+	head := r.Head(ctx)
+	damage, err := r.settle(ctx, j, head, commitErr == nil || head != j.Before)
+	switch {
+	case err != nil:
+		return nil, errors.Join(commitErr, err)
+	case damage != nil && (damage.Undone || commitErr != nil):
+		return nil, errors.Join(damage, commitErr)
+	}
+	return damage, commitErr
+}
+
+func (r *Repo) commit(ctx context.Context, message string, changes []Change, j *journal) error {
+	var names strings.Builder
 	for _, c := range changes {
-		all.WriteString(c.Path + "\x00")
+		names.WriteString(c.Path + "\x00")
 	}
-	if _, err := r.run(ctx, all.String(), "update-index", "--add", "--remove", "-z", "--stdin"); err != nil {
+	if _, err := r.run(ctx, names.String(), "update-index", "--add", "--remove", "-z", "--stdin"); err != nil {
 		return err
 	}
 	// Naming the paths costs git a second index, and time by the square of their number.
 	args := []string{"commit", "--quiet", "--message", message}
-	staged, err := r.run(ctx, "", "diff-index", "--cached", "--name-only", "--no-renames", "-z", "HEAD")
-	if err != nil || !slices.Equal(slices.Sorted(slices.Values(fields(staged))), slices.Sorted(slices.Values(fields(all.String())))) || r.Unfinished(ctx) != "" {
+	if len(j.Staged) > 0 || r.Unfinished(ctx) != "" {
 		args = append(args, "--only", "--pathspec-from-file=-", "--pathspec-file-nul")
 	}
-	_, err = r.identified(ctx).run(ctx, all.String(), args...)
+	_, err := r.identified(ctx).with("GIT_REFLOG_ACTION="+j.reflogAction()).run(ctx, names.String(), args...)
 	return err
 }
 

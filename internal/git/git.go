@@ -50,7 +50,7 @@ func (r *Repo) with(env ...string) *Repo { return &Repo{r.Dir, slices.Concat(r.e
 
 // run runs git and returns what it printed.
 func (r *Repo) run(ctx context.Context, stdin string, args ...string) (string, error) {
-	global := []string{"--literal-pathspecs", "--no-replace-objects", "--no-optional-locks", "-c", "core.fsmonitor=false"}
+	global := []string{"--literal-pathspecs", "--no-replace-objects", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.logAllRefUpdates=true"}
 	cmd := exec.CommandContext(ctx, "git", append(global, args...)...)
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) } // so that it removes its lock files
 	cmd.Dir, cmd.Stdin = r.Dir, strings.NewReader(stdin)

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 
 	"github.com/passport/passport/internal/text"
@@ -61,7 +60,11 @@ func (r *Repo) restore(ctx context.Context, commit string) error {
 	if err != nil {
 		return err
 	}
-	contents, err := r.contents(ctx, changes)
+	var blobs []string
+	for _, c := range changes {
+		blobs = append(blobs, c.blob)
+	}
+	contents, err := r.Contents(ctx, blobs...)
 	if err != nil {
 		return err
 	}
@@ -90,25 +93,4 @@ func (r *Repo) restore(ctx context.Context, commit string) error {
 		_, err = r.run(ctx, string(others), "checkout", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul", "HEAD")
 	}
 	return err
-}
-
-// contents returns the new content of each file. That of a removed one is empty.
-func (r *Repo) contents(ctx context.Context, deltas []delta) ([]string, error) {
-	var blobs strings.Builder
-	for _, d := range deltas {
-		blobs.WriteString(d.blob + "\n")
-	}
-	out, err := r.run(ctx, blobs.String(), "cat-file", "--batch=%(objectsize)")
-	if err != nil {
-		return nil, err
-	}
-	contents := make([]string, len(deltas))
-	for i := range contents {
-		var header string
-		header, out, _ = strings.Cut(out, "\n")
-		if size, err := strconv.Atoi(header); err == nil { // and not "ID missing"
-			contents[i], out = out[:size], out[size+1:]
-		}
-	}
-	return contents, nil
 }

@@ -8,10 +8,12 @@ import (
 	"strings"
 )
 
-// A delta is a [Change] with the file's new mode and content.
+// A delta is a [Change] with the file's new and old mode and content.
 type delta struct {
 	Change
-	mode, blob string
+	mode, blob       string
+	oldMode, oldBlob string
+	unmerged         bool
 }
 
 func (d delta) indexInfo() string { return d.mode + " " + d.blob + "\t" + d.Path + "\x00" }
@@ -28,12 +30,28 @@ func kindOf(status string) Kind {
 
 func (r *Repo) deltas(ctx context.Context, from, to string) ([]delta, error) {
 	out, err := r.run(ctx, "", "diff-tree", "-r", "-z", "--raw", "--no-renames", "--no-abbrev", from, to)
+	return parseDeltas(out), err
+}
+
+// parseDeltas reads the output of a diff with --raw and -z.
+func parseDeltas(out string) []delta {
 	var deltas []delta
 	for f := fields(out); len(f) >= 2; f = f[2:] {
-		raw := strings.Fields(f[0]) // :oldmode newmode oldblob newblob status
-		deltas = append(deltas, delta{Change{f[1], kindOf(raw[4])}, raw[1], raw[3]})
+		deltas = append(deltas, parseDelta(f[0], f[1]))
 	}
-	return deltas, err
+	return deltas
+}
+
+func parseDelta(header, name string) delta {
+	raw := strings.Fields(header[1:]) // :oldmode newmode oldblob newblob status
+	return delta{
+		Change:   Change{Path: name, Kind: kindOf(raw[4])},
+		oldMode:  raw[0],
+		mode:     raw[1],
+		oldBlob:  raw[2],
+		blob:     raw[3],
+		unmerged: raw[4] == "U",
+	}
 }
 
 // Diff lists the files that differ between two commits.
@@ -142,11 +160,11 @@ func (r *replayer) pick(ctx context.Context, commit string) error {
 	if err != nil || tree == r.ask(ctx, "rev-parse", r.tip+"^{tree}") {
 		return err // a commit with nothing left in it goes
 	}
-	return r.commit(ctx, tree, commit)
+	return r.commitTree(ctx, tree, commit)
 }
 
-// commit adds a commit of tree, with the author and message of original.
-func (r *replayer) commit(ctx context.Context, tree, original string) error {
+// commitTree adds a commit of tree, with the author and message of original.
+func (r *replayer) commitTree(ctx context.Context, tree, original string) error {
 	out, err := r.run(ctx, "", "log", "-1", "--no-show-signature", "--format=format:%an%n%ae%n%aI%n%B", original)
 	if err != nil {
 		return err

@@ -3,6 +3,8 @@ package registry
 import (
 	"bytes"
 	"context"
+	"errors"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -18,10 +20,13 @@ import (
 // checkWorkTree refuses to build on evidence that differs from what was
 // committed. Without its newest files a log still verifies, and sealing it
 // again would sign a fork.
-func (r *Registry) checkWorkTree(changes []git.Change) error {
+func (r *Registry) checkWorkTree(ctx context.Context, changes []git.Change) error {
 	r.tidy = len(changes) == 0 && len(r.Ledger.Leftovers) == 0
 	for _, c := range changes {
 		if c.Kind != git.Added && store.Permanent(c.Path, r.Ledger.Withdrawn) {
+			if damage := r.repo.Converted(ctx, c.Path); damage != nil {
+				return damageError(damage)
+			}
 			return problem.Invalidf("%s was %s since it was committed", text.Visible(c.Path), c.Kind).
 				Hintf(`evidence is never edited: "git checkout HEAD -- %s" puts it back`, store.Dir)
 		}
@@ -62,12 +67,32 @@ func (r *Registry) commit(ctx context.Context, message string, paths ...string) 
 }
 
 func (r *Registry) commitChanges(ctx context.Context, message string, changes []git.Change) error {
-	if err := r.repo.Commit(ctx, message, changes); err != nil {
+	repaired, err := r.repo.Commit(ctx, message, changes, evidencePaths)
+	if errors.As(err, new(*git.Damage)) {
+		return damageError(fmt.Errorf("the files are written but not committed: %w", err))
+	}
+	if err != nil {
 		return problem.Unknownf("the files are written but not committed: %w", err).
 			Hintf("mend that and run the command again; nothing is lost")
 	}
-	r.tidy, r.writer.Written = true, nil
+	r.warnRepaired(repaired)
+	r.tidy = true
+	r.writer.Written = nil
 	return nil
+}
+
+// evidencePaths are the paths whose files git must commit exactly as they were written.
+var evidencePaths = []string{store.Dir, store.JWKSFile, store.RootFile}
+
+func damageError(err error) error {
+	return problem.Usagef("%w", err).
+		Hintf("make git leave %s/ and %s/ alone, and run the command again; nothing is lost", store.Dir, store.KeysDir)
+}
+
+func (r *Registry) warnRepaired(damage *git.Damage) {
+	if damage != nil {
+		r.Warnf("%v", damage)
+	}
 }
 
 // commitWritten is commit for the commands that run every day, and only add evidence. Where

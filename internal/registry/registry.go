@@ -90,7 +90,7 @@ func Open(ctx context.Context, dir string, access Access, opts Options) (*Regist
 		})
 	}
 	if err = cmp.Or(r.load(), status.Wait()); err == nil && access == Write {
-		err = r.checkWorkTree(changes)
+		err = r.checkWorkTree(ctx, changes)
 	}
 	if err != nil {
 		r.Close()
@@ -120,6 +120,12 @@ func attach(ctx context.Context, dir string, access Access, opts Options) (r *Re
 			r.Close()
 			return nil, err
 		}
+		repaired, err := r.repo.CheckInterruptedCommit(ctx)
+		if err != nil {
+			r.Close()
+			return nil, err
+		}
+		r.warnRepaired(repaired)
 	}
 	return r, nil
 }

@@ -1,0 +1,90 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+)
+
+// Contents returns the content of each blob, which is named by its id or as
+// COMMIT:PATH. The content of a blob that does not exist is empty.
+func (r *Repo) Contents(ctx context.Context, blobs ...string) ([]string, error) {
+	if len(blobs) == 0 {
+		return nil, nil
+	}
+	out, err := r.run(ctx, strings.Join(blobs, "\n")+"\n", "cat-file", "--batch=%(objectsize)")
+	if err != nil {
+		return nil, err
+	}
+	contents := make([]string, len(blobs))
+	for i := range contents {
+		var header string
+		header, out, _ = strings.Cut(out, "\n")
+		if size, err := strconv.Atoi(header); err == nil { // and not "ID missing"
+			contents[i] = out[:size]
+			out = out[size+1:]
+		}
+	}
+	return contents, nil
+}
+
+// Files returns the blob of each file that a commit has within some paths.
+func (r *Repo) Files(ctx context.Context, commit string, paths ...string) (map[string]string, error) {
+	out, err := r.run(ctx, "", append([]string{"ls-tree", "-r", "-z", commit, "--"}, paths...)...)
+	files := map[string]string{}
+	for _, entry := range fields(out) {
+		header, name, _ := strings.Cut(entry, "\t")
+		files[name] = strings.Fields(header)[2] // mode type blob
+	}
+	return files, err
+}
+
+// These stand for a file's blob where the work tree has no regular file.
+const (
+	absent    = ""
+	irregular = "irregular"
+)
+
+var pathQuoter = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`)
+
+// saveFiles stores the exact bytes of files of the work tree, whatever the
+// attributes say, and returns the blob of each.
+func (r *Repo) saveFiles(ctx context.Context, names []string) (map[string]string, error) {
+	blobs := map[string]string{}
+	var regular []string
+	var input strings.Builder
+	for _, name := range names {
+		info, err := os.Lstat(filepath.Join(r.Dir, name))
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			blobs[name] = absent
+		case err != nil:
+			return nil, err
+		case !info.Mode().IsRegular():
+			blobs[name] = irregular
+		default:
+			regular = append(regular, name)
+			input.WriteString(`"` + pathQuoter.Replace(name) + "\"\n")
+		}
+	}
+	if len(regular) == 0 {
+		return blobs, nil
+	}
+	out, err := r.run(ctx, input.String(), "hash-object", "-w", "--no-filters", "--stdin-paths")
+	if err != nil {
+		return nil, err
+	}
+	for i, blob := range strings.Fields(out) {
+		blobs[regular[i]] = blob
+	}
+	return blobs, nil
+}
+
+// sameText reports whether two files differ in their line ends at most.
+func sameText(a, b string) bool {
+	return strings.ReplaceAll(a, "\r\n", "\n") == strings.ReplaceAll(b, "\r\n", "\n")
+}
