@@ -2,11 +2,14 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/passport/passport/internal/registry"
+	"github.com/passport/passport/internal/source"
+	"github.com/passport/passport/internal/workflow"
 )
 
 func (a *app) ciCommand() *cobra.Command {
@@ -54,5 +57,32 @@ would allow. "passport outcome check" does the same for outcomes.`,
 			}
 			return a.result(map[string]any{"files": names}, func() { sayf("Wrote %s", strings.Join(names, ", ")) })
 		}),
-	})
+	}, a.ciMaskCommand())
+}
+
+func (a *app) ciMaskCommand() *cobra.Command {
+	var envFile string
+	cmd := &cobra.Command{
+		Use:   "mask --env-file FILE",
+		Short: "Tell GitHub Actions to hide the values of an env file in its log",
+		Long: `Mask reads a file as "passport run --env-file" does, and prints an add-mask command
+for each value. Its output has the secrets in it, so run it only in a workflow.`,
+		Example: "  passport ci mask --env-file secrets.env",
+		Args:    cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			variables, err := parseFile(envFile, source.MaxEnvFileSize, source.ParseEnvFile)
+			if err != nil {
+				return err
+			}
+			commands := workflow.MaskCommands(variables)
+			return a.result(map[string]any{"commands": commands}, func() {
+				for _, command := range commands {
+					fmt.Println(command) // not sayf, since the runner must get each value exactly
+				}
+			})
+		},
+	}
+	cmd.Flags().StringVar(&envFile, "env-file", "", "the `file` of NAME=value lines")
+	required(cmd, "env-file")
+	return cmd
 }
