@@ -42,6 +42,10 @@ func build() error {
 	if err != nil {
 		return err
 	}
+	if c := s.MissingCheckpoint(site.Dir); c != nil {
+		return problem.Invalidf("%s has a checkpoint of size %d that this log does not extend, and may be the only record of it", site.Dir, c.Size).
+			Hintf(`"passport build" tells whether it counts, and how to restore it`)
+	}
 	built, err := s.Write(site.Dir, nil)
 	if err != nil {
 		return err
