@@ -14,15 +14,20 @@ import (
 
 func (a *app) publishCommand() *cobra.Command {
 	var out string
+	var checkLive bool
 	cmd := &cobra.Command{
 		Use:   "publish",
 		Short: "Seal, push, anchor and build",
 		Long: `Publish seals the new receipts, pushes if there is a remote, anchors, pushes the
 anchors and builds the site. If another clone pushes first, it seals again on
 top of that; it never forces a push. If the log is down, the anchors stay
-pending and the site is still built. Running it again finishes what is left.`,
+pending and the site is still built. Running it again finishes what is left.
+
+It refuses to seal if git's history or the built site has a checkpoint that the
+log does not extend, and prints the commands that restore the log.`,
 		Example: "  passport publish", Args: cobra.NoArgs,
 		RunE: a.with(registry.Write, func(ctx context.Context, r *registry.Registry, _ []string) error {
+			r.CheckLive = checkLive
 			p, err := r.Publish(ctx, out)
 			if err != nil {
 				return err
@@ -38,6 +43,7 @@ pending and the site is still built. Running it again finishes what is left.`,
 		}),
 	}
 	outFlag(cmd, &out)
+	cmd.Flags().BoolVar(&checkLive, "check-live", false, "also refuse to seal unless the log extends the checkpoint that base_url serves")
 	return cmd
 }
 

@@ -3,6 +3,8 @@ package audit
 import (
 	"context"
 	"io/fs"
+	"maps"
+	"slices"
 
 	"github.com/passport/passport/internal/git"
 	"github.com/passport/passport/internal/ledger"
@@ -77,11 +79,46 @@ func (a *auditor) history(ctx context.Context, repo *git.Repo, l *ledger.Ledger)
 		return nil
 	}
 	rewrites, err := repo.Rewrites(ctx, first, store.Dir)
+	if err != nil {
+		return err
+	}
+	rewrites = slices.DeleteFunc(rewrites, func(r git.Rewrite) bool {
+		changedObject := r.Kind == git.Changed && store.Within(r.Path, store.ObjectsDir)
+		return !changedObject && !store.Permanent(r.Path, l.Withdrawn)
+	})
+	if len(rewrites) == 0 {
+		a.say(CheckHistory, verify.Passed, "no commit since %s changed or removed evidence", receipt.Short(first))
+		return nil
+	}
+	blobs, err := currentBlobs(ctx, repo, changes)
+	if err != nil {
+		return err
+	}
+	// A file that is back exactly as it was removed hides nothing. One that was
+	// changed stays a fault, since the other version may have been published.
 	for _, r := range rewrites {
-		if store.Permanent(r.Path, l.Withdrawn) || r.Kind == git.Changed && store.Within(r.Path, store.ObjectsDir) {
+		if r.Kind != git.Removed || blobs[r.Path] != r.OldBlob {
 			a.Faults.Addf(CheckHistory, "%s: %s by commit %s", r.Path, r.Kind, receipt.Short(r.Commit))
 		}
 	}
-	a.say(CheckHistory, verify.Passed, "no commit since %s changed or removed evidence", receipt.Short(first))
-	return err
+	a.say(CheckHistory, verify.Passed, "no commit since %s changed evidence; commit %s removed some, and all that was removed is back unchanged",
+		receipt.Short(first), receipt.Short(rewrites[0].Commit))
+	return nil
+}
+
+// currentBlobs returns the blob of each file of evidence, whether it is committed or awaits a commit.
+func currentBlobs(ctx context.Context, repo *git.Repo, uncommitted []git.Change) (map[string]string, error) {
+	blobs, err := repo.Files(ctx, "HEAD", store.Dir)
+	if err != nil {
+		return nil, err
+	}
+	var added []string
+	for _, c := range uncommitted {
+		if c.Kind == git.Added {
+			added = append(added, c.Path)
+		}
+	}
+	addedBlobs, err := repo.HashFiles(ctx, added)
+	maps.Copy(blobs, addedBlobs)
+	return blobs, err
 }

@@ -54,6 +54,15 @@ var pathQuoter = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r
 // saveFiles stores the exact bytes of files of the work tree, whatever the
 // attributes say, and returns the blob of each.
 func (r *Repo) saveFiles(ctx context.Context, names []string) (map[string]string, error) {
+	return r.hashFiles(ctx, names, "-w")
+}
+
+// HashFiles returns the blob that each file of the work tree would be, byte for byte.
+func (r *Repo) HashFiles(ctx context.Context, names []string) (map[string]string, error) {
+	return r.hashFiles(ctx, names)
+}
+
+func (r *Repo) hashFiles(ctx context.Context, names []string, flags ...string) (map[string]string, error) {
 	blobs := map[string]string{}
 	var regular []string
 	var input strings.Builder
@@ -74,7 +83,7 @@ func (r *Repo) saveFiles(ctx context.Context, names []string) (map[string]string
 	if len(regular) == 0 {
 		return blobs, nil
 	}
-	out, err := r.run(ctx, input.String(), "hash-object", "-w", "--no-filters", "--stdin-paths")
+	out, err := r.run(ctx, input.String(), append([]string{"hash-object", "--no-filters", "--stdin-paths"}, flags...)...)
 	if err != nil {
 		return nil, err
 	}

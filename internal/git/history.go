@@ -12,6 +12,57 @@ func (r *Repo) Shallow(ctx context.Context) (bool, error) {
 	return out == "true", err
 }
 
+// Unshallow fetches the history that a shallow clone lacks.
+func (r *Repo) Unshallow(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, networkTimeout)
+	defer cancel()
+	args := []string{"fetch", "--quiet", "--no-tags", "--unshallow"}
+	if up, _ := r.Upstream(ctx); up != nil { // nil if no branch is checked out
+		args = append(args, "--", up.Remote)
+	}
+	_, err := r.run(ctx, "", args...)
+	return err
+}
+
+// Commits lists, newest first, the commits that some revisions reach. A revision
+// that begins with ^ excludes what it reaches.
+func (r *Repo) Commits(ctx context.Context, revisions ...string) ([]string, error) {
+	if len(revisions) == 0 {
+		return nil, nil
+	}
+	out, err := r.run(ctx, strings.Join(revisions, "\n")+"\n", "rev-list", "--stdin")
+	return strings.Fields(out), err
+}
+
+// Parents returns a commit's parents.
+func (r *Repo) Parents(ctx context.Context, commit string) []string {
+	return strings.Fields(r.ask(ctx, "rev-parse", commit+"^@"))
+}
+
+// Reflog returns the commit that a ref points to, and then those that it is remembered to have pointed to.
+func (r *Repo) Reflog(ctx context.Context, ref string) []string {
+	tip := r.resolve(ctx, ref)
+	if tip == "" {
+		return nil
+	}
+	entries := strings.Fields(r.ask(ctx, "rev-list", "--walk-reflogs", ref))
+	// Cloning makes no entry for a remote's branch. Its first commit is the old side of the oldest entry.
+	if first := r.resolve(ctx, ref+"@{"+strconv.Itoa(len(entries))+"}"); first != "" {
+		entries = append(entries, first)
+	}
+	return append([]string{tip}, entries...)
+}
+
+// Versions lists, newest first, each time that a file under dir was added or changed
+// by the commits that some revisions reach. It reads no file's content.
+func (r *Repo) Versions(ctx context.Context, dir string, revisions ...string) ([]Rewrite, error) {
+	commits, err := r.Commits(ctx, revisions...)
+	if err != nil || len(commits) == 0 {
+		return nil, err
+	}
+	return r.changesBy(ctx, strings.Join(commits, "\n")+"\n", "AM", dir)
+}
+
 // FirstCommitWith returns the oldest commit that added a file, or "".
 func (r *Repo) FirstCommitWith(ctx context.Context, name string) string {
 	first, _, _ := strings.Cut(r.ask(ctx, "rev-list", "--full-history", "--topo-order", "--reverse", "HEAD", "--", name), "\n")
@@ -22,6 +73,7 @@ func (r *Repo) FirstCommitWith(ctx context.Context, name string) string {
 type Rewrite struct {
 	Commit string
 	Change
+	Blob, OldBlob string // the file's content after the change, and before it
 }
 
 // Rewrites lists each change or removal under dir by a descendant of since. A
@@ -48,15 +100,16 @@ func (r *Repo) Rewrites(ctx context.Context, since, dir string) ([]Rewrite, erro
 
 // changesBy takes a commit on each line, with the parent to compare it to if it has several.
 func (r *Repo) changesBy(ctx context.Context, commits, filter string, paths ...string) ([]Rewrite, error) {
-	out, err := r.run(ctx, commits, append([]string{"diff-tree", "--stdin", "-r", "-z", "--name-status", "--no-renames", "--diff-filter=" + filter, "--"}, paths...)...)
+	out, err := r.run(ctx, commits, append([]string{"diff-tree", "--stdin", "--root", "-r", "-z", "--raw", "--no-abbrev", "--no-renames", "--diff-filter=" + filter, "--"}, paths...)...)
 	var rewrites []Rewrite
 	var commit string
 	for f := fields(out); len(f) > 0; f = f[1:] {
-		if len(f[0]) > 1 {
+		if !strings.HasPrefix(f[0], ":") {
 			commit = f[0]
 			continue
 		}
-		rewrites = append(rewrites, Rewrite{commit, Change{f[1], kindOf(f[0])}})
+		d := parseDelta(f[0], f[1])
+		rewrites = append(rewrites, Rewrite{Commit: commit, Change: d.Change, Blob: d.blob, OldBlob: d.oldBlob})
 		f = f[1:]
 	}
 	return rewrites, err

@@ -143,7 +143,7 @@ func (r *Repo) CheckInterruptedCommit(ctx context.Context) (*Damage, error) {
 	}
 
 	// The user has worked in git since, and that work is not ours to undo.
-	if made == "" || !r.isAncestor(ctx, made, "HEAD") && !r.isAncestor(ctx, made, "refs/heads/"+j.Branch) {
+	if made == "" || !r.IsAncestor(ctx, made, "HEAD") && !r.IsAncestor(ctx, made, "refs/heads/"+j.Branch) {
 		return nil, j.remove()
 	}
 	files, err := r.damagedBy(ctx, j, made)

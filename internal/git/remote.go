@@ -107,15 +107,16 @@ func (u *Upstream) Push(ctx context.Context) error {
 // fetched. It fails if the remote has dropped commits that HEAD took from it:
 // building on such a HEAD would bring back what was purged, or fork the log.
 func (u *Upstream) Base(ctx context.Context) (string, error) {
-	base := u.repo.ask(ctx, "merge-base", u.ref(), "HEAD")
-	if fork := u.repo.ask(ctx, "merge-base", "--fork-point", u.ref(), "HEAD"); base == "" || fork != "" && fork != base && !u.repo.isAncestor(ctx, fork, base) {
+	base := u.repo.MergeBase(ctx, u.ref(), "HEAD")
+	if fork := u.repo.ask(ctx, "merge-base", "--fork-point", u.ref(), "HEAD"); base == "" || fork != "" && fork != base && !u.repo.IsAncestor(ctx, fork, base) {
 		return "", problem.Usagef("the history of %s was rewritten, or is not this clone's", u).
 			Hintf(`clone it afresh; if it should not have been rewritten, check it with "passport audit --since" and a checkpoint from this clone`)
 	}
 	return base, nil
 }
 
-func (r *Repo) isAncestor(ctx context.Context, a, b string) bool {
+// IsAncestor reports whether commit a is b or in its history.
+func (r *Repo) IsAncestor(ctx context.Context, a, b string) bool {
 	_, err := r.run(ctx, "", "merge-base", "--is-ancestor", a, b)
 	return err == nil
 }
@@ -129,7 +130,7 @@ func (r *Repo) Published(ctx context.Context, firstFile string) []string {
 		return strings.Fields(r.ask(ctx, "for-each-ref", "--format=%(refname)", "refs/remotes"))
 	}
 	if head := "refs/remotes/" + up.Remote + "/HEAD"; r.Has(ctx, head, firstFile) {
-		return []string{head}
+		return []string{r.ask(ctx, "rev-parse", "--symbolic-full-name", head)}
 	}
 	return []string{up.ref()}
 }
@@ -143,4 +144,9 @@ func (r *Repo) OnAny(ctx context.Context, refs []string, name string) bool {
 	out, err := r.run(ctx, query, "cat-file", "--batch-check=%(objectname)")
 	blobs := strings.Split(out, "\n") // "REF:NAME missing" matches no other line
 	return err == nil && slices.Contains(blobs[1:], blobs[0])
+}
+
+// MergeBase returns the newest commit that two others share, or "".
+func (r *Repo) MergeBase(ctx context.Context, a, b string) string {
+	return r.ask(ctx, "merge-base", a, b)
 }

@@ -39,6 +39,10 @@ func (r *Registry) Rotate(ctx context.Context, lost bool) (*Rotated, error) {
 	if err != nil {
 		return nil, err
 	}
+	// If a rotation was rolled back, the operator's key is not the log's, and this says why.
+	if err := r.checkHistory(ctx); err != nil {
+		return nil, err
+	}
 	next, err := r.successor(place, lost)
 	if err != nil {
 		return nil, err
@@ -146,6 +150,9 @@ func (r *Registry) sealKeyEvent(ctx context.Context, key *secret.Key, message st
 // RevokeKey withdraws all trust from the retired key whose id begins with prefix,
 // and has the active key sign a checkpoint that includes the revocation.
 func (r *Registry) RevokeKey(ctx context.Context, prefix, reason string) (*keyring.Key, error) {
+	if err := r.checkRollback(ctx); err != nil {
+		return nil, err
+	}
 	var ids []string
 	for _, k := range r.Ledger.Keys.Keys {
 		ids = append(ids, k.ID)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/passport/passport/internal/git"
+	"github.com/passport/passport/internal/merkle"
 	"github.com/passport/passport/internal/problem"
 	"github.com/passport/passport/internal/receipt"
 	"github.com/passport/passport/internal/site"
@@ -34,9 +35,24 @@ func (r *Registry) Publish(ctx context.Context, out string) (*Published, error) 
 	if err != nil {
 		return nil, err
 	}
+	// The live site is read before the remote is fetched, so that it cannot be the newer of the two.
+	var live *merkle.Checkpoint
+	if r.CheckLive {
+		if live, err = r.liveCheckpoint(ctx); err != nil {
+			return nil, err
+		}
+	}
 	p := new(Published)
 	err = r.land(ctx, up, "", func() (err error) {
-		p.Sealed, err = r.Seal(ctx, 1, 0)
+		if out != "" {
+			if err := r.checkSite(ctx, out); err != nil {
+				return err
+			}
+		}
+		if err := r.checkLive(ctx, live); err != nil {
+			return err
+		}
+		p.Sealed, err = r.sealWaiting(ctx, 1, 0)
 		return err
 	})
 	if err != nil {
@@ -61,12 +77,16 @@ func (r *Registry) Publish(ctx context.Context, out string) (*Published, error) 
 	return p, err
 }
 
-// land runs step on top of the remote's history and pushes the result. If another
-// clone pushes first, it does so again. Successor is the id of a key whose
+// land runs step on top of the remote's history, unless the log has been rolled back,
+// and pushes the result. If another clone pushes first, it does so again.
+// Successor is the id of a key whose
 // unpushed succession step can make anew.
 func (r *Registry) land(ctx context.Context, up *git.Upstream, successor string, step func() error) error {
 	const mostAttempts, mostRefusals = 30, 2
 	if up == nil {
+		if err := r.checkRollback(ctx); err != nil {
+			return err
+		}
 		return step()
 	}
 	var lastTip string
@@ -74,6 +94,9 @@ func (r *Registry) land(ctx context.Context, up *git.Upstream, successor string,
 	for attempt, refusals := 1, 0; attempt <= mostAttempts; attempt++ {
 		tip, err := r.sync(ctx, up, successor)
 		if err != nil {
+			return err
+		}
+		if err := r.checkRollback(ctx); err != nil {
 			return err
 		}
 		if err := r.checkPulled(ctx, tip); err != nil {
@@ -101,10 +124,14 @@ func (r *Registry) land(ctx context.Context, up *git.Upstream, successor string,
 	return problem.Unknownf("pushing to %s: %w", up, pushErr).Hintf("nothing was anchored or built from the unpushed commits; run the command again once a push can succeed")
 }
 
-// Build renders the site into out, or into site/ if that is empty.
+// Build renders the site into out, or into site/ if that is empty. It refuses to replace
+// a site with a checkpoint that the log lacks, which may be the only record of it.
 func (r *Registry) Build(ctx context.Context, out string) (*site.Built, error) {
 	if out == "" {
 		out = filepath.Join(r.Dir, site.Dir)
+	}
+	if err := r.checkSite(ctx, out); err != nil {
+		return nil, err
 	}
 	built, err := site.New(r.root.FS(), r.Config, r.Ledger).Write(out, r.cache)
 	if err != nil {

@@ -5,7 +5,7 @@
 // each valid by themselves, check the whole log again, and commit. Those that
 // only add evidence to a clean work tree skip the second check. No operation keeps
 // notes on its progress. Whatever a crash leaves is found in the files and finished
-// by the next one.
+// by the next one. Only package git keeps notes, on git's own steps.
 package registry
 
 import (
@@ -30,6 +30,8 @@ type Options struct {
 	KeyFile string // the --key-file flag
 	// Remember keeps what has verified in the user's cache folder, so that it is not checked twice.
 	Remember bool
+	// CheckLive makes publishing require that the log extend the checkpoint at its base URL.
+	CheckLive bool
 	// Notef and Warnf report progress and doubts, a line at a time. They may be
 	// called from several goroutines.
 	Notef, Warnf func(format string, args ...any)

@@ -23,9 +23,18 @@ type Sealed struct {
 // Seal makes an epoch of up to most receipts, if at least fewest await one, issues the
 // snapshots that are then due, and commits. With most at 0 it seals them all.
 func (r *Registry) Seal(ctx context.Context, fewest, most int64) (*Sealed, error) {
+	if err := r.checkRollback(ctx); err != nil {
+		return nil, err
+	}
+	return r.sealWaiting(ctx, fewest, most)
+}
+
+// sealWaiting is Seal for a caller that has run checkRollback.
+func (r *Registry) sealWaiting(ctx context.Context, fewest, most int64) (*Sealed, error) {
 	if err := r.needKey(); err != nil {
 		return nil, err
-	} else if err := r.annul(); err != nil {
+	}
+	if err := r.annul(); err != nil {
 		return nil, err
 	}
 	before, count := r.Ledger.SealedSize(), r.Ledger.Unsealed()

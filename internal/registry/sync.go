@@ -33,10 +33,14 @@ func (r *Registry) sync(ctx context.Context, up *git.Upstream, successor string)
 		return "", nil
 	}
 	base, err := up.Base(ctx)
-	if err != nil || base == tip {
+	if err != nil {
+		return "", r.blameForcedPush(ctx, up, tip, err)
+	}
+	void, err := r.sealsAreVoid(ctx, base, tip)
+	if err != nil || base == tip && !void {
 		return tip, err
 	}
-	race, err := r.newRace(ctx, base, tip, successor)
+	race, err := r.newRace(ctx, up, base, tip, successor, void)
 	if err != nil {
 		return "", err
 	}
@@ -52,6 +56,40 @@ func (r *Registry) sync(ctx context.Context, up *git.Upstream, successor string)
 	return tip, r.commit(ctx, "Catch up with the remote")
 }
 
+// sealsAreVoid reports whether our unpushed seals must go although the remote's files
+// may not differ from those of base. That is so if the remote sealed and took the seal
+// back, or if this clone did: pushing either history would publish two epochs of one number.
+func (r *Registry) sealsAreVoid(ctx context.Context, base, tip string) (bool, error) {
+	if !r.repo.Has(ctx, base, r.Ledger.Entries[0].Name) {
+		return false, nil
+	}
+	theirs, err := r.repo.Versions(ctx, store.LogDir, tip, "^"+base)
+	if err != nil || len(theirs) > 0 {
+		return len(theirs) > 0, err
+	}
+	ours, err := r.missingEpochs(ctx, "HEAD", "^"+tip)
+	// An epoch whose number the remote has came in by a merge, which checkPulled refuses.
+	return slices.ContainsFunc(ours, func(ep pastEpoch) bool { return !r.repo.Has(ctx, tip, ep.name) }), err
+}
+
+// blameForcedPush gives a better next step if rewriting the remote's history took
+// epochs from it. A fresh clone would know nothing of them, and fork the log.
+func (r *Registry) blameForcedPush(ctx context.Context, up *git.Upstream, tip string, err error) error {
+	provisional := r.provisional(ctx)
+	if len(provisional) == 0 || !r.repo.Has(ctx, tip, r.Ledger.Entries[0].Name) || r.repo.Has(ctx, tip, provisional[0].Name) {
+		return err
+	}
+	pushed := r.pushedTips(ctx)
+	if !r.repo.OnAny(ctx, pushed, provisional[0].Name) {
+		return err
+	}
+	return problem.Invalidf("the history of %s was rewritten, and has lost epoch %d, which was pushed; sealing on it would fork the log", up, provisional[0].Number).
+		Hintf("%s", restoreHint(
+			text.ShellWords("git", "pull", "--no-rebase", "--no-edit", up.Remote, up.Branch),
+			text.ShellWords("git", "push", up.Remote, "HEAD:refs/heads/"+up.Branch),
+		))
+}
+
 // A race is two clones' work on one base, and how ours gives way to theirs.
 type race struct {
 	git.Replay
@@ -61,8 +99,8 @@ type race struct {
 	withdrawn  map[string]bool // by them
 }
 
-func (r *Registry) newRace(ctx context.Context, base, tip, successor string) (*race, error) {
-	c := &race{succession: map[string]bool{}, dropped: map[string]bool{}, withdrawn: map[string]bool{}}
+func (r *Registry) newRace(ctx context.Context, up *git.Upstream, base, tip, successor string, void bool) (*race, error) {
+	c := &race{lost: void, succession: map[string]bool{}, dropped: map[string]bool{}, withdrawn: map[string]bool{}}
 	c.Replay = git.Replay{Base: base, Onto: tip, Drop: c.drop, Replace: map[string][]byte{}, Keep: map[string]bool{}}
 	theirs, err := r.repo.Diff(ctx, base, tip)
 	if err != nil {
@@ -83,8 +121,12 @@ func (r *Registry) newRace(ctx context.Context, base, tip, successor string) (*r
 	}
 	for _, change := range theirs {
 		if change.Kind != git.Added && store.Permanent(change.Path, func(slug string) bool { return c.withdrawn[slug] || r.Ledger.Withdrawn(slug) }) {
-			return nil, problem.Invalidf("the remote has %s %s; building on that could fork the log", change.Kind, text.Visible(change.Path)).
-				Hintf("revert that commit on the remote")
+			refusal := problem.Invalidf("the remote has %s %s; building on that could fork the log", change.Kind, text.Visible(change.Path))
+			if change.Kind != git.Removed {
+				return nil, refusal.Hintf("revert that commit on the remote")
+			}
+			pull := text.ShellWords("git", "pull", "--rebase", "--autostash", up.Remote, up.Branch)
+			return nil, refusal.Hintf("%s", restoreHint(pull, restoreFrom(base, store.Dir, store.JWKSFile)))
 		}
 	}
 	return c, r.giveWay(ctx, c, successor)

@@ -1,0 +1,35 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/passport/passport/internal/registry"
+	"github.com/passport/passport/internal/text"
+)
+
+func (a *app) restoreCommand() *cobra.Command {
+	var allowPrivate bool
+	cmd := &cobra.Command{
+		Use:   "restore DIR|URL",
+		Short: "Bring back lost epochs from the registry's own site",
+		Long: `Restore is for a log that lost its newest epochs to a reset or a forced push. It
+verifies the log of a built or live site, requires it to extend this one, and
+commits the evidence that this one lacks. It needs no key.`,
+		Example: "  passport restore site\n  passport restore https://you.github.io/registry",
+		Args:    cobra.ExactArgs(1),
+		RunE: a.with(registry.Write, func(ctx context.Context, r *registry.Registry, args []string) error {
+			restored, err := r.Restore(ctx, args[0], allowPrivate)
+			if err != nil {
+				return err
+			}
+			return a.result(restored, func() {
+				sayf("Restored %s; the newest epoch is %d, and the tree's size is %d", text.Count(restored.Files, "file"), restored.Epoch, restored.TreeSize)
+				sayf(`Next: "passport publish"`)
+			})
+		}),
+	}
+	allowPrivateFlag(cmd, &allowPrivate)
+	return cmd
+}
