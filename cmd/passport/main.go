@@ -96,7 +96,7 @@ Exit status: 0 yes; 1 no (invalid, breaking, tampered); 2 bad usage or configura
 	group("The steps of publish:", a.sealCommand(), a.anchorCommand(), a.buildCommand())
 	group("Publish from GitHub:", a.ciCommand())
 	group("Agents and their outcomes:", a.agentCommand(), a.outcomeCommand())
-	group("Take something back:", a.revokeCommand(), a.withdrawCommand(), a.keysCommand())
+	group("Take something back:", a.revokeCommand(), a.withdrawCommand(), a.keysCommand(), a.restoreCommand())
 	group("Check a registry:", a.verifyCommand(), a.auditCommand(), a.reproduceCommand(), a.logCommand(), a.mcpCommand())
 	root.AddCommand(a.versionCommand())
 	return root
