@@ -265,10 +265,10 @@ func TestTamperTable(t *testing.T) {
 	t.Run("history remembers an edit that was undone", func(t *testing.T) {
 		s := *original
 		s.Registry = s.Copy(t)
-		s.Remove(store.AnchorPath(beta.Name))
+		s.Write(store.AnchorPath(beta.Name), []byte("{}"))
 		s.Git("commit", "--quiet", "--all", "--message", "Tidy up")
 		culprit := s.Git("rev-parse", "--short=12", "HEAD")
 		s.Git("revert", "--no-edit", "HEAD")
-		s.expect(s.Dir, audit.CheckHistory, store.AnchorPath(beta.Name), "removed by commit "+culprit)
+		s.expect(s.Dir, audit.CheckHistory, store.AnchorPath(beta.Name), "changed by commit "+culprit)
 	})
 }
