@@ -84,7 +84,7 @@ func TestWorkflowsOfADataOnlyRegistry(t *testing.T) {
 	r, url := newGitHub(t)
 	server := httptest.NewServer(example.Site(1))
 	defer server.Close()
-	r.secrets["PASSPORT_ENV"] = "# ours\r\nSEARCH_KEY=CANARY\r\n"
+	r.secrets["PASSPORT_ENV"] = "# ours\r\nexport SEARCH_KEY = 'CANARY' # for web\r\n"
 	r.operator(`passport init --url %s --anchor none; actionlint
 		passport add web --url '%s/mcp?key=${SEARCH_KEY}' --allow-private --publish-authenticated
 		passport add local -- example-server -stdio
@@ -92,7 +92,7 @@ func TestWorkflowsOfADataOnlyRegistry(t *testing.T) {
 		passport agent keygen ../agent.key; passport add reviewer --agent --public-key ../agent.key.pub
 		git remote add origin ../remote.git; git push --quiet --set-upstream origin main`, url, server.URL)
 	r.addSecret()
-	r.expect("publish", []string{"command unset"}, "only-unset left no evidence", "web: valid, baseline", "local: valid, baseline", "serves the log at size 4")
+	r.expect("publish", []string{"command unset"}, "::add-mask::CANARY\n::stop-commands::", "only-unset left no evidence", "web: valid, baseline", "local: valid, baseline", "serves the log at size 4")
 	r.operator(`git pull --quiet; passport reproduce %s --allow-private; passport audit %[1]s --allow-private --max-age 1h`, url)
 
 	// A pull request is checked without secrets, and the next run records it.
@@ -115,6 +115,14 @@ func TestWorkflowsOfADataOnlyRegistry(t *testing.T) {
 
 	// With nothing new, it deploys the same commit again, which is live already.
 	r.expect("publish", nil, "serves the log at size 7")
+
+	// The remote is forced back to before that seal, and only the live site remembers it.
+	r.sh(`git -C remote.git update-ref refs/heads/main "$(git -C registry rev-parse main)"`)
+	restore := "passport restore " + url + " --allow-private"
+	r.expect("publish", []string{"publish"}, "has a checkpoint of size 7 that this log does not extend", restore)
+	r.operator(`%s; git rm --quiet content/outcomes/*.jws; git commit --quiet --message Recorded; git push --quiet`, restore)
+	r.expect("publish", nil, "serves the log at size 7")
+
 	r.sh("touch frozen")
 	r.operator(`git pull --quiet; passport add late --agent; git push --quiet`)
 	r.expect("publish", []string{"publish"}, "is stale")
@@ -130,7 +138,7 @@ func TestWorkflowsOfAFork(t *testing.T) {
 		GIT_COMMITTER_DATE=2020-01-01T00:00:00Z git commit --quiet --amend --no-edit; git push --quiet origin main`, url)
 	r.addSecret()
 	r.expect("publish", nil, "serves the log at size 1")
-	r.sh("git -C remote.git log --format=%%s main | grep -q 'Keep the schedule running'")
+	r.sh(`test "$(git -C remote.git rev-list --count --grep 'Keep the schedule running' main)" = 1`)
 	r.operator(`git pull --quiet; sed -i 's/^version = .*/version = "0.0.9"/' content/registry.toml; git commit --quiet --all --message Pin; git push --quiet`)
 	r.expect("check", []string{"check"}, "generator.version is not that of the source")
 }

@@ -56,7 +56,7 @@ jobs:
           SHARD: ${{ matrix.job.target }}
           VARIABLES: ${{ secrets.PASSPORT_ENV }}
         run: |
-          sed -n 's/\r$//; s/^[A-Za-z0-9_]*=\(.\{8,\}\)/::add-mask::\1/p' <<<"$VARIABLES"
+          passport ci mask --env-file <(printenv VARIABLES)
           echo "::stop-commands::$(openssl rand -hex 16)" # what follows quotes the subjects
           passport run --shard "$SHARD" --no-commands --env-file <(printenv VARIABLES) --out "$RUNNER_TEMP/evidence" || [ $? -eq 3 ]
       - uses: actions/upload-artifact@v7
@@ -88,7 +88,7 @@ jobs:
           SUBJECT: ${{ matrix.job.target }}
           VARIABLES: ${{ secrets.PASSPORT_COMMAND_ENV }}
         run: |
-          sed -n 's/\r$//; s/^[A-Za-z0-9_]*=\(.\{8,\}\)/::add-mask::\1/p' <<<"$VARIABLES"
+          passport ci mask --env-file <(printenv VARIABLES)
           echo "::stop-commands::$(openssl rand -hex 16)" # what follows quotes the subject
           passport run "$SUBJECT" --allow-exec --timeout 90s --env-file <(printenv VARIABLES) --out "$RUNNER_TEMP/evidence" || [ $? -eq 3 ]
       - uses: actions/upload-artifact@v7
@@ -116,7 +116,7 @@ jobs:
       - uses: actions/checkout@v7
         with:
           ref: ${{ github.ref }} # as it is now, after any run that this one waited for
-          fetch-depth: 0
+          fetch-depth: 0 # publish looks through the history for a seal that was reverted
           filter: blob:none
       - uses: ./.github/actions/passport
       - name: Collect the evidence
@@ -146,7 +146,7 @@ jobs:
           passport outcome submit || doubt="An outcome was refused."
           # GitHub turns off the schedule of a repository that is idle for 60 days.
           [ -n "$(git log -1 --since='30 days ago' --format=%H)" ] || git commit --quiet --allow-empty --message "Keep the schedule running"
-          passport publish --out "$RUNNER_TEMP/site"
+          passport publish --check-live --out "$RUNNER_TEMP/site"
           echo "::$resume::"
           [ -z "${doubt-}" ] || echo "::warning::$doubt"
           [ "${status-}" != 2 ] || echo "faulty=true" >>"$GITHUB_OUTPUT"
@@ -172,7 +172,7 @@ jobs:
         env:
           URL: ${{ steps.publish.outputs.url }}
         run: |
-          is_live() { curl -fsSL --max-time 60 "$URL$1" | cmp -s - "$RUNNER_TEMP/site/$1"; }
+          is_live() { curl -fsSL --max-time 60 --output "$RUNNER_TEMP/live" "$URL$1" && cmp -s "$RUNNER_TEMP/live" "$RUNNER_TEMP/site/$1"; }
           # A deployment may take ten minutes, and the cache in front of it ten more.
           until is_live log/checkpoint && is_live build.json && is_live .well-known/mostlyno-jwks.json; do
             if [ "$SECONDS" -ge "${PATIENCE:-1260}" ]; then
