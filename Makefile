@@ -32,7 +32,7 @@ bench: build
 	go run ./internal/fixture/bench $(BENCH)
 
 faults:
-	go test ./cmd/passport -run Interruptions -count 1 -timeout 0 -v -faults $(or $(FAULTS),0) | grep -E 'interruptions|FAIL|_test.go|^ok'
+	bash -o pipefail -c "go test ./cmd/passport -run Interruptions -count 1 -timeout 0 -v -faults $(or $(FAULTS),0) | grep -E 'interruptions|FAIL|_test.go|^ok'"
 
 limits:
 	go test ./cmd/passport -run 'Past|AtOnce' -count 1 -timeout 0 -slow

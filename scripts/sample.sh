@@ -35,7 +35,8 @@ examine() {
 
 "$bin/passport" init "$scratch/registry" --sample --url https://passport.github.io/passport --name "Sample registry" --anchor none
 examine example-lapsed "Example Lapsed Engine"
-first=$(passport keys rotate --json | sed -n 's/.*"retired_kid": "\(.*\)",/\1/p')
+passport keys rotate --json >"$scratch/rotated.json"
+first=$(sed -n 's/.*"retired_kid": "\(.*\)",/\1/p' "$scratch/rotated.json")
 passport keys revoke "$first" --reason "It was copied to a shared disk."
 examine example-value "Example Value Engine" -markets US,KR
 passport run example-value --endpoint "$endpoint" --allow-private --benchmark kr-v1
@@ -83,7 +84,8 @@ report() {
 	shift 3
 	for result; do
 		passport outcome sign "$subject" --key "$scratch/$signer.key" --signer "$signer" --domain "$domain" --result "$result" --evidence "$here/sample.sh"
-	done | passport outcome submit -
+	done >"$scratch/outcomes.jws"
+	passport outcome submit - <"$scratch/outcomes.jws"
 }
 
 agent example-translator --name "Example Translator" --owner one.example --domain translation,summaries
