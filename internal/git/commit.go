@@ -85,7 +85,14 @@ func (r *Repo) commit(ctx context.Context, message string, changes []Change, j *
 	if len(j.Staged) > 0 || r.Unfinished(ctx) != "" {
 		args = append(args, "--only", "--pathspec-from-file=-", "--pathspec-file-nul")
 	}
-	_, err := r.identified(ctx).with("GIT_REFLOG_ACTION="+j.reflogAction()).run(ctx, names.String(), args...)
+	committer := r.identified(ctx).with("GIT_REFLOG_ACTION=" + j.reflogAction())
+	committer.config = []string{
+		// The reflog is how the next command finds this commit, if this one is killed.
+		"core.logAllRefUpdates=true",
+		// A hook that pushes would publish the commit before it is checked, so pushes lead nowhere.
+		"url./passport-has-not-checked-this-commit/.pushInsteadOf=",
+	}
+	_, err := committer.run(ctx, names.String(), args...)
 	return err
 }
 

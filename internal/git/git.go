@@ -20,8 +20,9 @@ import (
 
 // A Repo is the top of a work tree.
 type Repo struct {
-	Dir string
-	env []string
+	Dir    string
+	env    []string
+	config []string // as -c takes it; hooks inherit it
 }
 
 // Open returns the repository whose top is dir, or nil if dir is not one.
@@ -46,11 +47,16 @@ func Init(ctx context.Context, dir string) (*Repo, error) {
 // that would point it at another repository if we were run from a hook.
 var withheld = []string{"PASSPORT_SIGNING_KEY", "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"}
 
-func (r *Repo) with(env ...string) *Repo { return &Repo{r.Dir, slices.Concat(r.env, env)} }
+func (r *Repo) with(env ...string) *Repo {
+	return &Repo{Dir: r.Dir, env: slices.Concat(r.env, env), config: r.config}
+}
 
 // run runs git and returns what it printed.
 func (r *Repo) run(ctx context.Context, stdin string, args ...string) (string, error) {
-	global := []string{"--literal-pathspecs", "--no-replace-objects", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.logAllRefUpdates=true"}
+	global := []string{"--literal-pathspecs", "--no-replace-objects", "--no-optional-locks", "-c", "core.fsmonitor=false"}
+	for _, setting := range r.config {
+		global = append(global, "-c", setting)
+	}
 	cmd := exec.CommandContext(ctx, "git", append(global, args...)...)
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) } // so that it removes its lock files
 	cmd.Dir, cmd.Stdin = r.Dir, strings.NewReader(stdin)
