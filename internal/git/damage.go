@@ -154,7 +154,7 @@ func (r *Repo) causes(ctx context.Context, hooks []string, name string) []string
 // as changed although it is as HEAD has it. For any other file it returns nil.
 func (r *Repo) Converted(ctx context.Context, name string) *Damage {
 	causes := r.causes(ctx, nil, name)
-	if len(causes) == 0 || r.ask(ctx, "hash-object", "--no-filters", "--", name) != r.ask(ctx, "rev-parse", "HEAD:"+name) {
+	if len(causes) == 0 || r.ask(ctx, "hash-object", "--no-filters", "--", name) != r.Blob(ctx, "HEAD", name) {
 		return nil
 	}
 	return &Damage{Files: []Change{{Path: name, Kind: Changed}}, Causes: causes}

@@ -123,7 +123,12 @@ func (r *Repo) CommitsTouching(ctx context.Context, most int, paths ...string) (
 
 // Has reports whether a commit has a file or folder.
 func (r *Repo) Has(ctx context.Context, commit, name string) bool {
-	return r.ask(ctx, "rev-parse", "--verify", "--quiet", commit+":"+name) != ""
+	return r.Blob(ctx, commit, name) != ""
+}
+
+// Blob returns the id of a file as a commit has it, or "".
+func (r *Repo) Blob(ctx context.Context, commit, name string) string {
+	return r.ask(ctx, "rev-parse", "--verify", "--quiet", commit+":"+name)
 }
 
 // Archive writes those of paths that a commit has to a zip file.

@@ -51,7 +51,11 @@ func (r *Registry) checkPulled(ctx context.Context, tip string) error {
 	var forked error // a purge brings back old seals too, and is the better explanation
 	for _, a := range additions {
 		tombstone := r.Ledger.Tombstone(store.SubjectOf(a.Path) + content.SubjectOf(a.Path))
-		lostSeal := store.IsSeal(a.Path) && r.repo.Has(ctx, tip, a.Path)
+		lostSeal := false
+		if store.IsSeal(a.Path) {
+			published := r.repo.Blob(ctx, tip, a.Path)
+			lostSeal = published != "" && published != a.Blob // the same bytes are a seal that was restored
+		}
 		purged := tombstone != nil && r.repo.Has(ctx, tip, tombstone.Name)
 		switch {
 		case !lostSeal && !purged, !r.repo.Has(ctx, a.Commit, creation): // a fork may merge its upstream's sample

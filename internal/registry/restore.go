@@ -30,6 +30,16 @@ func (r *Registry) Restore(ctx context.Context, target string, allowPrivate bool
 		return nil, err
 	}
 	defer src.Close()
+	// Catching up with the remote afterwards would drop the restored epochs as seals that lost a race.
+	up, err := r.upstream(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if up != nil {
+		if _, err := r.sync(ctx, up, ""); err != nil {
+			return nil, err
+		}
+	}
 	theirs, err := r.loadSite(ctx, src)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", text.Visible(target), err)

@@ -93,7 +93,7 @@ func (r *Registry) blameForcedPush(ctx context.Context, up *git.Upstream, tip st
 // A race is two clones' work on one base, and how ours gives way to theirs.
 type race struct {
 	git.Replay
-	lost       bool            // they added evidence, so our seals do not stand
+	lost       bool            // our seals do not stand, most often because they added evidence
 	succession map[string]bool // our unpushed succession, which is part of a seal
 	dropped    map[string]bool
 	withdrawn  map[string]bool // by them
