@@ -16,6 +16,7 @@ import (
 	"github.com/passport/passport/internal/example"
 	"github.com/passport/passport/internal/fixture"
 	"github.com/passport/passport/internal/preview"
+	"github.com/passport/passport/internal/version"
 )
 
 // gh does what the workflow asks of GitHub's own program. As Pages does, it reports
@@ -53,7 +54,7 @@ func newGitHub(t *testing.T) (r *runner, url string) {
 		git config --global url."$PWD/source".insteadOf https://github.com/passport/passport
 		git init --quiet --bare remote.git; mkdir stubs source
 		(cd %q && git ls-files -z --cached --others --exclude-standard | tar --null --ignore-failed-read -T - -cf -) | tar -xf - -C source
-		cd source; git init --quiet; git add .; git commit --quiet --message Source; git tag v0.1.0
+		cd source; git init --quiet; git add .; git commit --quiet --message Source; git tag v`+version.Number+`
 		go build -o ../tools/ ./cmd/passport ./cmd/example-server; cp ../tools/example-server ../stubs`, fixture.Top(t))
 	r.check(os.WriteFile(filepath.Join(r.dir, "stubs/gh"), []byte(gh), 0o755))
 	return r, pages.URL

@@ -1,12 +1,17 @@
 // What scripts add to pages that read in full without them.
 "use strict";
 
+/** @param {string} selector @returns {any} */
 const one = (selector) => document.querySelector(selector);
+/** @param {string} selector @returns {HTMLElement[]} */
 const all = (selector) => Array.from(document.querySelectorAll(selector));
 const root = new URL(".", one("script[src]").src);
 
+/** @typedef {typeof import("./verify/ui.js")} UI */
+/** @returns {Promise<UI>} */
 const verifier = () => import(new URL("verify/ui.js", root).href);
 
+/** @param {(ui: UI, out: HTMLElement) => unknown} use */
 const withVerifier = (use) =>
   verifier().then((ui) => use(ui, one("#verdict")), () => (one("#verdict").textContent = "The verifier did not load. It needs a web server, such as “passport serve”."));
 
@@ -25,20 +30,22 @@ function copyButtons() {
 
 // A page is built without a clock, so only the browser can say how old it is.
 function ages() {
-  for (const time of (all("time"))) {
+  for (const time of /** @type {HTMLTimeElement[]} */ (all("time"))) {
     const days = Math.floor((Date.now() - Date.parse(time.dateTime)) / 86_400_000);
     time.title = new Date(time.dateTime).toString();
     if (time.matches(".age") && days > 1) time.after(Object.assign(document.createElement("span"), { className: days > 7 ? "old" : "", textContent: ` (${days} days ago)` }));
   }
 }
 
+/** @param {HTMLFormElement} form */
 function search(form) {
   const [list, count, pager] = [one("#subjects"), one("#count"), one("#pager")];
   const [first, firstCount, row] = [[...list.children], count.textContent, one("#row").content];
+  /** @type {Promise<Record<string, string>[]> | undefined} */
   let rows;
   const apply = async () => {
     rows ??= fetch(new URL("search.json", root)).then((response) => response.json()).then((rows) =>
-      rows.map((r) => ({ ...r, text: `${r.slug} ${r.kind} ${r.about} ${r.state} ${r.change} ${r.detail}`.normalize("NFKC").toLowerCase() })));
+      rows.map((/** @type {any} */ r) => ({ ...r, text: `${r.slug} ${r.kind} ${r.about} ${r.state} ${r.change} ${r.detail}`.normalize("NFKC").toLowerCase() })));
     const known = await rows.catch(() => (rows = undefined));
     const asked = [...new FormData(form)].filter(([, value]) => value).map(([name, value]) => [name, String(value)]);
     const { q = "", kind, state } = Object.fromEntries(asked);
@@ -47,7 +54,7 @@ function search(form) {
     if (pager) pager.hidden = asked.length > 0;
     if (!asked.length) return list.replaceChildren(...first), void (count.textContent = firstCount);
     const words = q.normalize("NFKC").toLowerCase().split(/\s+/);
-    const found = known.filter((r) => (!kind || r.kind === kind) && (!state || r.state === state || r.change === state) && words.every((word) => r.text.includes(word)));
+    const found = known.filter((r) => (!kind || r.kind === kind) && (!state || r.state === state || r.change === state) && words.every((/** @type {string} */ word) => r.text.includes(word)));
     count.textContent = `${found.length} of ${known.length} match${found.length > 100 ? "; here are the first 100" : ""}.`;
     list.replaceChildren(...found.slice(0, 100).map((r) => {
       const item = row.cloneNode(true);
@@ -65,13 +72,16 @@ function search(form) {
   if (given.length) apply();
 }
 
+/** @param {HTMLInputElement} input @param {(file?: File) => unknown} use */
 const onChoice = (input, use) => (input.onchange = () => (use(input.files?.[0]), (input.value = "")));
 
 function verifyPage() {
+  /** @param {File} [file] */
   const check = (file) => file && withVerifier((ui, out) => ui.verifyFile(out, file));
   onChoice(one("#file"), check);
   document.ondragover = (event) => event.preventDefault();
   document.ondrop = (event) => (event.preventDefault(), check(event.dataTransfer?.files[0]));
+  /** @param {(ui: UI) => Promise<string>} change */
   const pins = (change) => withVerifier(async (ui, out) => {
     delete out.dataset.verdict; // it was reached under other keys
     out.replaceChildren();

@@ -30,7 +30,7 @@ func gzipped(r *testreg.Registry, files map[string][]byte, names ...string) int 
 	return out.Len()
 }
 
-// The verifier is counted, though a page loads it only once Verify is pressed.
+// A page loads the verifier only once Verify is pressed, so each is held to the budget.
 func TestATypicalPassportIsLight(t *testing.T) {
 	sample := &testreg.Registry{T: t, Dir: fixture.Top(t)}
 	if _, err := os.Stat(sample.Path("content/subjects/example-notes")); err != nil {
@@ -41,10 +41,13 @@ func TestATypicalPassportIsLight(t *testing.T) {
 	scripts, err := fs.Glob(templates.Files, "verify/*.js")
 	sample.Check(err)
 	verifier := gzipped(sample, files, scripts...)
+	if verifier > pageBudget {
+		t.Errorf("the verifier has %d bytes, and the budget is %d", verifier, pageBudget)
+	}
 	for _, slug := range []string{"example-notes", "example-value", "example-translator"} {
 		page := gzipped(sample, files, "e/"+slug+"/index.html", "style.css", "site.js", "icon.svg")
 		t.Logf("%s: %d bytes, and %d with the verifier", slug, page, page+verifier)
-		if page+verifier > pageBudget {
+		if page > pageBudget {
 			t.Errorf("%s is over the budget of %d bytes", slug, pageBudget)
 		}
 	}

@@ -1,12 +1,15 @@
 // Strict JSON and its RFC 8785 form. JSON.parse would let a repeated name hide another.
 import { need, Refusal } from "./report.js";
 
+/** A number whose spelling JavaScript would not give back. */
 class Spelt {
+  /** @param {string} text */
   constructor(text) {
     this.text = text;
   }
 }
 
+/** Decodes a file as people save it. @param {Uint8Array} bytes */
 export function decode(bytes) {
   const encoding = { 0xfffe: "utf-16le", 0xfeff: "utf-16be" }[(bytes[0] << 8) | bytes[1]] ?? "utf-8";
   try {
@@ -16,6 +19,7 @@ export function decode(bytes) {
   }
 }
 
+/** @param {string} text @returns {any} */
 export function parse(text) {
   try {
     JSON.parse(text); // so that what follows meets only well-formed text
@@ -23,6 +27,7 @@ export function parse(text) {
     throw new Refusal("MALFORMED", "It is not valid JSON.");
   }
   const tokens = /["[\]{}]|[^\s"[\]{},:]+/g;
+  /** @param {number} depth @returns {any} */
   const read = (depth) => {
     const [token] = tokens.exec(text) ?? [""];
     if (token === "]" || token === "}") return undefined;
@@ -51,6 +56,11 @@ export function parse(text) {
   return read(0);
 }
 
+/**
+ * Returns the RFC 8785 form. With `exact`, numbers stay as they were written, as they do
+ * in an inventory.
+ * @param {any} value @returns {string}
+ */
 export function canonical(value, exact = false) {
   if (value instanceof Spelt || typeof value === "number") {
     const text = value instanceof Spelt ? value.text : String(value);
@@ -63,8 +73,10 @@ export function canonical(value, exact = false) {
   return `{${names.sort().map((name) => `${JSON.stringify(name)}:${canonical(value[name], exact)}`)}}`;
 }
 
+/** @param {any} a @param {any} b */
 export const same = (a, b) => canonical(a, true) === canonical(b, true);
 
+/** @param {any} object @param {string} allowed names, with spaces between */
 export function only(object, allowed) {
   const extra = Object.keys(object).find((name) => !allowed.split(" ").includes(name));
   need(extra === undefined, "MALFORMED", `It has the unknown member ${JSON.stringify(extra?.slice(0, 80))}.`);

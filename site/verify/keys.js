@@ -4,13 +4,20 @@ import { canonical, decode, only, parse, same } from "./json.js";
 import { oneLog, parseCheckpoint } from "./merkle.js";
 import { need, Refusal } from "./report.js";
 
+/** @typedef {import("./merkle.js").Head} Head */
+/** @typedef {{kid: string, signs: any, seals: any, status: string, created?: string, retired?: string, final?: Head}} Key */
+/** @typedef {{id: string, kid: string, payload: any, text: string, jws: string}} Receipt */
 
+/** @param {any} tree */
 const finalHead = (tree) => tree && { size: tree.tree_size, root: tree.root_hash };
 
+/** @param {string} id */
 export const short = (id) => id.slice(0, 12);
 
+/** @param {string} issuer */
 export const originOf = (issuer) => issuer.replace(/^.*?:\/\//, "");
 
+/** Checks a receipt's form. @param {any} envelope @returns {Promise<Receipt>} */
 export async function openReceipt(envelope) {
   only(envelope, "payload detached_jws");
   const { payload, detached_jws: jws } = envelope;
@@ -21,6 +28,7 @@ export async function openReceipt(envelope) {
   return { id: await hash(text), kid: header.kid, payload, text, jws };
 }
 
+/** Reads a compact JWS that must be for one purpose, and checks no signature. @param {string} jws @param {string} purpose */
 export function openJWS(jws, purpose) {
   const parts = jws.split(".");
   need(parts.length === 3, "MALFORMED", "It is not a compact JWS.");
@@ -33,17 +41,22 @@ export function openJWS(jws, purpose) {
   return {
     kid: String(header.kid),
     text: new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(unbase64(parts[1], true)),
+    /** @param {any} jwk */
     signedBy: async (jwk) => (jwk.kty === "EC") === (header.alg === "ES256") && verifies(jwk, unbase64(parts[2], true), `${parts[0]}.${parts[1]}`),
   };
 }
 
+/** @param {string} detached @param {string} payload */
 export const attach = (detached, payload) => detached.replace("..", `.${urlSafe(base64(concat(payload)))}.`);
 
 export class Ring {
+  /** @type {Map<string, Key>} */
   keys = new Map();
 
+  /** @param {string} text a jwks.json */
   static async parse(text) {
     const ring = new Ring();
+    /** @type {any[]} */
     const all = parse(text).keys ?? [];
     for (const k of all.filter((k) => k.kty === "EC")) {
       need(["active", "revoked"].includes(k.status) || (k.status === "retired" && k.final_tree), "MALFORMED", "A key has no status.");
@@ -54,17 +67,20 @@ export class Ring {
     return ring;
   }
 
+  /** @param {Key} key */
   async add(key) {
     need(key.seals?.kty === "OKP" && !this.keys.has(key.kid) && key.kid === (await keyID(key.signs)), "UNKNOWN_KEY", "A key is incomplete, repeated or misnamed.");
     this.keys.set(key.kid, key);
   }
 
+  /** @param {string} kid */
   get(kid) {
     const key = this.keys.get(kid);
     need(key, "UNKNOWN_KEY", `Key ${short(kid)} is not among the trusted keys, and none of them names it as successor.`);
     return key;
   }
 
+  /** @param {Receipt} receipt */
   async signerOf(receipt) {
     const key = this.get(receipt.kid);
     const [header, , signature] = receipt.jws.split(".");
@@ -72,6 +88,7 @@ export class Ring {
     return key;
   }
 
+  /** Applies key events. Only a key that is active here can change that, so the first succession wins. @param {any[]} envelopes */
   async follow(envelopes) {
     const vouchers = [];
     for (const envelope of envelopes) {
@@ -92,6 +109,7 @@ export class Ring {
     need(!vouchers.some((key) => key.status === "revoked"), "UNKNOWN_KEY", "A pinned key was revoked, so its successor cannot be trusted on its word. Confirm the new keys with the operator.");
   }
 
+  /** Returns a checkpoint of the issuer's log, and the key that signed it. @param {string} note @param {string} issuer */
   async openCheckpoint(note, issuer) {
     const head = parseCheckpoint(note);
     need(head.origin === originOf(issuer) && !head.more, "BAD_CHECKPOINT", "The checkpoint is of another log.");
@@ -104,8 +122,13 @@ export class Ring {
   }
 }
 
+/** @param {Key} key */
 export const needUnrevoked = (key) => need(key.status !== "revoked", "KEY_REVOKED", `It rests on the revoked key ${short(key.kid)}. That is not tampering, but nothing under that key counts.`);
 
+/**
+ * Holds a retired key to the tree as it was then, whatever time is claimed.
+ * @param {Key} key @param {(final: Head) => Promise<boolean | undefined>} within
+ */
 export async function checkTerm(key, within) {
   needUnrevoked(key);
   if (!key.final) return `Key ${short(key.kid)} is active, as far as these keys tell.`;
@@ -115,4 +138,5 @@ export async function checkTerm(key, within) {
   return `Key ${short(key.kid)} is retired, and this was sealed before.`;
 }
 
-export const byTiles = (head, readTile) => async (final) => head.size <= final.size && oneLog(head, final, readTile);
+/** @param {Head} head @param {import("./merkle.js").ReadTile} [readTile] */
+export const byTiles = (head, readTile) => async (/** @type {Head} */ final) => head.size <= final.size && oneLog(head, final, readTile);

@@ -5,8 +5,12 @@ import { byTiles, checkTerm, openReceipt, originOf, short } from "./keys.js";
 import { includes, leafOf, parseCheckpoint } from "./merkle.js";
 import { checkAnchor } from "./rekor.js";
 import { need } from "./report.js";
+import { ofPassport } from "./standing.js";
 
+/** @typedef {import("./verify.js").Context} Context */
+/** @typedef {import("./merkle.js").Head} Head */
 
+/** @param {Context} c @param {any} doc @param {any} item a receipt with its proofs @param {Head} [head] */
 async function checkReceipt({ report, ring, trust }, doc, item, head) {
   if (item.receipt) only(item, "receipt_id receipt proof_status inclusion transparency_anchor checkpoint_anchor");
   const receipt = await openReceipt(item.receipt ?? item.connection_receipt);
@@ -50,9 +54,12 @@ async function checkReceipt({ report, ring, trust }, doc, item, head) {
   return receipt;
 }
 
+/** @param {Context} c @param {any} doc */
 export async function checkPassport(c, doc) {
   const { report, ring, trust } = c;
+  /** @type {any[]} */
   let items = [];
+  /** @type {Head | undefined} */
   let head;
   const readable = await report.run("form", () => {
     need(doc.passport_version === 1, "UNSUPPORTED_VERSION", "This page reads passport_version 1.");
@@ -71,6 +78,7 @@ export async function checkPassport(c, doc) {
       return `A trusted key signed the log's tree of size ${head.size}.`;
     });
   }
+  /** @type {{receipt: import("./keys.js").Receipt, item: any}[]} */
   const checked = [];
   for (const item of items) {
     await report.run("signature", async () => {
@@ -81,7 +89,8 @@ export async function checkPassport(c, doc) {
   if (checked.length < items.length) report.cutShort(["identity", "key", "inclusion", "rekor", "time"]);
   if (report.failures.length) return;
   await report.run("display", async () => {
-    const ordered = doc.log_order.map((id) => checked.find(({ receipt, item }) => receipt.id === id && item.receipt_id === id));
+    /** @type {typeof checked} */
+    const ordered = doc.log_order.map((/** @type {string} */ id) => checked.find(({ receipt, item }) => receipt.id === id && item.receipt_id === id));
     const indexes = ordered.map(({ item }) => item.inclusion?.index ?? Infinity);
     need(new Set(ordered).size === items.length && ordered.length === items.length && indexes.every((index, i) => !(index < indexes[i - 1])), "DISPLAY_MISMATCH", "Its log_order is not the proven one.");
     for (const { item } of ordered) {
@@ -89,6 +98,7 @@ export async function checkPassport(c, doc) {
       need(item.proof_status === `${item.inclusion ? "sealed" : "not yet sealed"}; ${anchor}`, "DISPLAY_MISMATCH", "A proof_status does not follow from the proofs.");
     }
     report.claims.push(...(await checkDisplay(doc, ordered.map(({ receipt }) => receipt))));
+    report.standing = ofPassport(doc, ordered, head?.size ?? 0);
     return "All that passport.json says follows from its receipts.";
   });
 }

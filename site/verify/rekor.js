@@ -4,8 +4,10 @@ import { canonical, decode, only, parse } from "./json.js";
 import { includes, parseCheckpoint } from "./merkle.js";
 import { need, Refusal } from "./report.js";
 
+/** @param {unknown} holds @param {string} message */
 const must = (holds, message) => need(holds, "BAD_ANCHOR", message);
 
+/** Returns what an entry says was signed, by which signature and key. @param {any} body */
 function contentOf({ apiVersion, spec }) {
   if (apiVersion === "0.0.1") {
     const pem = decode(unbase64(spec.signature.publicKey.content));
@@ -15,8 +17,13 @@ function contentOf({ apiVersion, spec }) {
   return [hex(unbase64(data.digest)), signature.content, signature.verifier.publicKey.rawBytes];
 }
 
+/**
+ * @param {import("./report.js").Report} report
+ * @param {() => Promise<{anchor: any, artifact: string, key: import("./keys.js").Key}>} find returns an anchor and what it must be of
+ * @param {any} root a Sigstore trusted root
+ */
 export async function checkAnchor(report, find, root) {
-  let entry, log, shown;
+  let /** @type {any} */ entry, /** @type {any} */ log, /** @type {any} */ shown;
   const proven = await report.run("rekor", async () => {
     const { anchor, artifact, key } = await find();
     only((shown = anchor), "provider uuid log_index integrated_at timestamped_at payload_sha256 transparency_log_url bundle");
@@ -29,7 +36,7 @@ export async function checkAnchor(report, find, root) {
     must(String(contentOf(body)) === String(want) && hex(unbase64(signed.messageDigest.digest)) === digest && anchor.payload_sha256 === digest, "The log's entry is for other bytes, or another key.");
     must(await verifiesDER(key.signs, unbase64(signed.signature), artifact), "The anchored signature does not verify.");
 
-    log = root?.tlogs?.find((l) => l.logId.keyId === entry.logId.keyId);
+    log = root?.tlogs?.find((/** @type {any} */ l) => l.logId.keyId === entry.logId.keyId);
     if (!log) throw new Refusal("UNKNOWN_LOG", "The anchor is in a log that the trusted root does not list.", true);
     const proof = entry.inclusionProof;
     const head = parseCheckpoint(proof.checkpoint.envelope);

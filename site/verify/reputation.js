@@ -1,24 +1,32 @@
 // The published policies. docs/reputation.md states them.
 import { need } from "./report.js";
 
+/** @type {Record<string, number>} */
 const points = { success: 10, partial: 3, failure: -10 };
+/** @type {Record<string, number>} */
 const units = { success: 2, partial: 1 };
+/** @type {Map<string, (signer: string | null, subject: string | null) => boolean>} */
 const independence = new Map([
   ["passport-network-value-v1", (a, b) => !a || a !== b],
   ["passport-network-value-v2", (a, b) => !!a && !!b && a !== b],
 ]);
 
+/** @param {any} policies */
 export const needKnown = ({ reputation, networkValue }) =>
   need(reputation === "passport-reputation-v1" && independence.has(networkValue), "UNKNOWN_POLICY", "It names a policy that this page does not know.");
 
+/** @param {any} event the payload of an outcome's receipt */
 const isOwn = (event) => event.signer_owner !== null && event.signer_owner === event.subject_owner;
 
+/** The most that an event can move a score by. @param {any} event */
 export const pointsOf = (event) => (isOwn(event) ? 0 : points[event.outcome.result]);
 
 class Account {
   shown = { score: 0, samples: 0, successes: 0, partials: 0, failures: 0, sameOwnerSamples: 0, knownOwners: 0 };
+  /** @type {Map<string | null, number>} */
   sums = new Map();
 
+  /** Returns how far the event moved its owner's capped sum. @param {any} event */
   add(event) {
     const { shown, sums } = this;
     const [owner, result] = [event.signer_owner, event.outcome.result];
@@ -34,8 +42,10 @@ class Account {
   }
 }
 
+/** @param {string} a @param {string} b */
 const byName = (a, b) => Number(a > b) - Number(a < b);
 
+/** Adds up a whole history, which has at most 50 events. @param {any[]} events @param {any} policies */
 export function addUp(events, policies) {
   const [overall, domains, sources] = [new Account(), new Map(), new Map()];
   const deltas = events.map((event) => {
@@ -48,7 +58,9 @@ export function addUp(events, policies) {
     return [overall.add(event), domains.get(domain).add(event)];
   });
   const all = [...sources.values()].sort((a, b) => b.value - a.value || byName(a.signer, b.signer) || byName(a.owner ?? "", b.owner ?? "") || b.independent - a.independent);
+  /** @param {string} name */
   const sum = (name, independent = false) => all.reduce((n, s) => n + (independent && !s.independent ? 0 : s[name]), 0);
+  /** @param {number} n */
   const whole = (n) => ({ included: n, total: n, complete: true });
   return {
     deltas,

@@ -4,12 +4,16 @@ import { canonical, only, parse, same } from "./json.js";
 import { attach, byTiles, checkTerm, needUnrevoked, openJWS, openReceipt, originOf, short } from "./keys.js";
 import { grewFrom, includes, leafOf, parseCheckpoint } from "./merkle.js";
 import { checkAnchor } from "./rekor.js";
-import { need } from "./report.js";
+import { need, Refusal } from "./report.js";
 import { addUp, needKnown, pointsOf } from "./reputation.js";
+import { ofSnapshot, resultWords } from "./standing.js";
 
+/** @typedef {import("./verify.js").Context} Context */
 
+/** @param {any} root */
 const headOf = ({ treeSize, merkleRoot }) => ({ size: treeSize, root: merkleRoot });
 
+/** @param {import("./keys.js").Ring} ring @param {string} jws @param {string} use */
 async function openSigned(ring, jws, use) {
   const token = openJWS(jws, `passport-trust-${use}`);
   const key = ring.get(token.kid);
@@ -17,11 +21,27 @@ async function openSigned(ring, jws, use) {
   return { key, text: token.text };
 }
 
+/**
+ * A bare credential has no key events, so a key that is not trusted may be a genuine successor,
+ * unless the key history at hand already covers the moment that the credential claims.
+ * @param {Context} c @param {any} bare
+ */
+function doubtSuccessor({ ring, trust }, { jws, credential }) {
+  const token = jws ? openJWS(jws, "passport-trust-snapshot") : openJWS(credential, "passport-trust-credential");
+  if (ring.keys.has(token.kid)) return;
+  const claimed = jws ? parse(token.text) : parse(token.text).credentialSubject.snapshot;
+  const predates = [...ring.keys.values()].some((key) => key.status === "active" && claimed.issuedAt < (key.created ?? ""));
+  if (predates || claimed.issuer !== trust.issuer || claimed.epoch.treeSize <= (trust.site?.size ?? 0)) return;
+  throw new Refusal("SUCCESSION_UNPROVEN", `Key ${short(token.kid)} is not among the trusted keys, and a credential cannot show that it is their successor. Check its bundle.json.`, true);
+}
+
+/** @param {any} s a snapshot @param {string} kid of its signer */
 async function checkCommitments(s, kid) {
   const { snapshotHash, ...rest } = s;
   const { passport, reputation, reputationProofs, evidence, networkValue, policyVersions: policies } = s;
   const parts = { passportHash: passport, reputationRoot: { reputation, reputationProofs }, evidenceRoot: { evidence, networkValue }, snapshotHash: rest };
   for (const [name, part] of Object.entries(parts)) need(s[name] === (await hash(canonical(part))), "COMMITMENT_MISMATCH", `Its ${name} is not the hash of what it commits to.`);
+  /** @param {any} coverage @param {any[]} list */
   const covers = ({ included, total, complete }, list) => included === list.length && included <= Math.min(50, total) && complete === (included === total);
   const agrees = s.keyId === kid && passport.agentPublicId === s.agentPublicId && reputation.overall.samples === reputationProofs.coverage.total &&
     reputation.policyVersion === policies.reputation && networkValue.policyVersion === policies.networkValue &&
@@ -31,11 +51,13 @@ async function checkCommitments(s, kid) {
   return `All four hashes of snapshot ${short(s.snapshotId)} hold; the whole is ${short(snapshotHash)}.`;
 }
 
+/** Checks one merkleProof by itself. @param {any} proof */
 export async function checkProof(proof) {
   const holds = /^[0-9a-f]{64}$/.test(proof.receiptId) && (await includes(headOf(proof), await leafOf(proof.receiptId, proof.subject), proof.leafIndex, proof.hashes));
   need(holds, "BAD_PROOF", `The proof of leaf ${proof.leafIndex} does not lead to its root.`);
 }
 
+/** Returns the outcome's receipt that a proof is for. @param {any} event */
 export async function openEvent({ receipt: envelope, merkleProof: proof }) {
   const receipt = await openReceipt(envelope);
   need(receipt.id === proof.receiptId && receipt.payload.subject === proof.subject && receipt.payload.receipt_type === "outcome", "BAD_PROOF", "An outcome is not the one that is proven.");
@@ -43,6 +65,7 @@ export async function openEvent({ receipt: envelope, merkleProof: proof }) {
   return receipt;
 }
 
+/** @param {Context} c @param {any} s @returns {Promise<any[]>} the payloads of its outcomes */
 async function checkProofs({ report, ring }, s) {
   const kids = new Set();
   for (const item of [...s.evidence.receipts, ...s.reputationProofs.proofs]) {
@@ -64,9 +87,12 @@ async function checkProofs({ report, ring }, s) {
   return events;
 }
 
+/** @param {Context} c @param {any} s @param {any[]} events */
 function checkTotals({ report }, s, events) {
+  /** @type {{proofs: any[], coverage: any}} */
   const { proofs, coverage } = s.reputationProofs;
   const deltas = proofs.map((p) => [p.delta, p.domainDelta]);
+  /** @param {unknown} holds */
   const must = (holds) => need(holds, "AGGREGATE_MISMATCH", "A delta or a total does not follow from the outcomes.");
   must(new Set(events.map(({ outcome }) => `${outcome.signer} ${outcome.outcomeId}`)).size === events.length);
   must(proofs.every((p, i) => i === 0 || p.merkleProof.leafIndex > proofs[i - 1].merkleProof.leafIndex));
@@ -78,10 +104,12 @@ function checkTotals({ report }, s, events) {
   return events.length ? "Every outcome is here, and they give these totals." : "It has no outcome, and claims no score.";
 }
 
+/** @param {Context} c @param {any} bundle with its credential, its JWS, or both */
 export async function checkSnapshot(c, bundle) {
   const { report, ring, trust } = c;
-  let s, key, text;
+  let /** @type {any} */ s, /** @type {any} */ key, /** @type {any} */ text;
   const signed = (await report.run("key", () => ring.follow((report.keyEvents = bundle.keyEvents ?? [])))) && (await report.run("signature", async () => {
+    if (!bundle.snapshot) doubtSuccessor(c, bundle);
     ({ key, text } = await (bundle.jws ? openSigned(ring, bundle.jws, "snapshot") : openSigned(ring, bundle.credential, "credential")));
     s = bundle.jws ? parse(text) : parse(text).credentialSubject.snapshot;
     need(!bundle.snapshot || canonical(bundle.snapshot) === text, "PAYLOAD_MISMATCH", "The snapshot shown is not the one that was signed.");
@@ -125,9 +153,12 @@ export async function checkSnapshot(c, bundle) {
     return `A trusted key signed the log's tree of size ${head.size}.`;
   });
   if (!sealed) return;
+  /** @type {any[]} */
   let events = [];
   const proven = await report.run("inclusion", async () => ((events = await checkProofs(c, s)), "Each receipt is in the tree that the checkpoint signs."));
   if (proven && whole && known && (await report.run("totals", () => checkTotals(c, s, events)))) {
+    report.standing = ofSnapshot(s);
+    for (const result of s.passport.engine?.results ?? []) report.claims.push(resultWords({ ...result, benchmark: result.benchmarkId }));
     const { score, samples } = s.reputation.overall;
     report.claims.push(`${s.agentPublicId} has ${samples ? `a score of ${score}, from ${samples} signed outcome${samples > 1 ? "s" : ""}` : "no outcome recorded about it"}, as of epoch ${s.epoch.epochId}.`);
   }

@@ -7,9 +7,13 @@ import { checkPassport } from "./passport.js";
 import { need, Refusal, Report } from "./report.js";
 import { checkProof, checkSnapshot, openEvent } from "./snapshot.js";
 
+/** @typedef {{events: any[], size: number}} SiteKeys the site's key events, and the size of the log that they cover */
+/** @typedef {{issuer: string, jwks: string, subject?: string, site?: SiteKeys, root?: any, readTile?: import("./merkle.js").ReadTile}} Trust */
+/** @typedef {{report: Report, ring: Ring, trust: Trust}} Context */
 
 export const maxSize = 128 << 20;
 
+/** @param {Report} report @param {any} doc */
 async function checkBareProof(report, doc) {
   const holds = await report.run("inclusion", async () => {
     if (doc.merkleRoot) await checkProof(doc);
@@ -19,12 +23,27 @@ async function checkBareProof(report, doc) {
   if (holds) await report.run("checkpoint", () => Promise.reject(new Refusal("ROOT_NOT_ESTABLISHED", "Nothing in a bare proof shows that any issuer signed its root.", true)));
 }
 
+/** Returns the slug that a file claims to be about, and checks nothing. @param {Uint8Array} bytes @returns {string | undefined} */
+export function subjectOf(bytes) {
+  try {
+    const text = decode(bytes).trim();
+    const doc = JSON.parse(text.startsWith("ey") ? decode(unbase64(text.split(".")[1], true)) : text);
+    const subject = doc.passport_version ? (doc.subject.slug ?? doc.subject) : ((doc.credentialSubject ?? doc).snapshot ?? doc).agentPublicId;
+    return doc.proofs ? undefined : /^[a-z0-9][\w.-]*$/.exec(subject ?? "")?.[0];
+  } catch {
+    return undefined;
+  }
+}
+
+/** Checks one file. @param {Uint8Array} bytes @param {Trust} trust */
 export async function verify(bytes, trust) {
   const report = new Report();
+  /** @type {() => Promise<void>} */
   let check = async () => {};
   await report.run("form", async () => {
     need(bytes.length <= maxSize, "INPUT_TOO_LARGE", "No passport has more than 128 MiB.");
     const context = { report, trust, ring: await Ring.parse(trust.jwks) };
+    await context.ring.follow(trust.site?.events ?? []);
     const text = decode(bytes).trim();
     const doc = text.startsWith("ey") ? undefined : parse(text);
     if (doc?.passport_version) return void (check = () => checkPassport(context, doc));
@@ -36,7 +55,7 @@ export async function verify(bytes, trust) {
     if (doc.error?.code === "EPOCH_REQUIRED") throw new Refusal("EPOCH_REQUIRED", "The subject has receipts that the registry has yet to seal, so there is no current snapshot.", true);
     if (!doc.jws && (doc.proofs || doc.merkleProof || doc.merkleRoot)) return void (check = () => checkBareProof(report, doc));
     if (!doc.snapshot || !doc.jws || !doc.credential) {
-      if (doc.receipt_id && doc.changes) throw new Refusal("NOT_A_PASSPORT", "This is one change, which “passport audit” checks with the rest of its site.", true);
+      if (doc.receipt_id && doc.changes) throw new Refusal("NOT_A_PASSPORT", "This is one change, which the audit on the log's page checks with the rest of its site.", true);
       throw new Refusal("MALFORMED", "It is not a passport, bundle, credential or proof.");
     }
     need(!doc.jwks && !doc.jwk && !doc.keys, "EMBEDDED_KEY", "It brings keys of its own, and a document never vouches for itself.");
@@ -44,5 +63,6 @@ export async function verify(bytes, trust) {
     check = () => checkSnapshot(context, doc);
   });
   await report.run("form", check);
+  if (report.verdict !== "valid") report.standing = undefined;
   return report;
 }
