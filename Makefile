@@ -26,10 +26,10 @@ interop/node_modules: interop/package-lock.json
 	touch $@
 
 synth:
-	go run ./internal/fixture/synth $(if $(ANCHORS),-anchors) "$(DIR)" $(SUBJECTS) $(EACH)
+	go run ./internal/dev/fixture/synth $(if $(ANCHORS),-anchors) "$(DIR)" $(SUBJECTS) $(EACH)
 
 bench: build
-	go run ./internal/fixture/bench $(BENCH)
+	go run ./internal/dev/fixture/bench $(BENCH)
 
 faults:
 	bash -o pipefail -c "go test ./cmd/passport -run Interruptions -count 1 -timeout 0 -v -faults $(or $(FAULTS),0) | grep -E 'interruptions|FAIL|_test.go|^ok'"

@@ -10,9 +10,8 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/passport/passport/internal/disk"
-	"github.com/passport/passport/internal/lock"
-	"github.com/passport/passport/internal/problem"
+	"github.com/passport/passport/internal/base/disk"
+	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/site"
 )
 
@@ -32,7 +31,7 @@ func build() error {
 		return err
 	}
 	defer root.Close()
-	release, err := lock.Acquire(context.Background(), ".", func() { fmt.Fprintln(os.Stderr, "build: waiting for another command") })
+	release, err := disk.Lock(context.Background(), ".", func() { fmt.Fprintln(os.Stderr, "build: waiting for another command") })
 	if err != nil {
 		return err
 	}

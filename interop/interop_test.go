@@ -13,7 +13,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/passport/passport/internal/fixture/script"
+	"github.com/passport/passport/internal/dev/fixture/script"
 )
 
 func TestInterop(t *testing.T) {

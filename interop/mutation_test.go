@@ -12,12 +12,12 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/passport/passport/internal/agent"
-	"github.com/passport/passport/internal/canon"
-	"github.com/passport/passport/internal/fixture"
-	"github.com/passport/passport/internal/fixture/testreg"
-	"github.com/passport/passport/internal/fixture/vectors"
-	"github.com/passport/passport/internal/jws"
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/base/jws"
+	"github.com/passport/passport/internal/dev/fixture"
+	"github.com/passport/passport/internal/dev/fixture/testreg"
+	"github.com/passport/passport/internal/dev/fixture/vectors"
+	"github.com/passport/passport/internal/model/agent"
 	"github.com/passport/passport/verify"
 )
 

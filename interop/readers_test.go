@@ -12,18 +12,19 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
-	"github.com/passport/passport/internal/content"
-	"github.com/passport/passport/internal/example"
-	"github.com/passport/passport/internal/fixture/testreg"
-	"github.com/passport/passport/internal/registry"
+	"github.com/passport/passport/internal/config/content"
+	"github.com/passport/passport/internal/dev/example"
+	"github.com/passport/passport/internal/dev/fixture/testreg"
+	"github.com/passport/passport/internal/operator/registry"
 )
 
 // registryOf creates a registry with an issuer of the test's choice, and one engine.
 func registryOf(t *testing.T, issuer string) *testreg.Registry {
 	r := &testreg.Registry{T: t, Dir: t.TempDir(), KeyFile: filepath.Join(t.TempDir(), "key")}
 	plan := registry.InitOptions{URL: issuer, Anchor: content.Anchor{Log: content.NoLog}}
-	_, err := registry.Init(t.Context(), r.Dir, plan, registry.Options{KeyFile: r.KeyFile, Notef: t.Logf, Warnf: t.Logf})
+	_, err := registry.Init(t.Context(), r.Dir, plan, registry.Options{Env: os.LookupEnv, Now: time.Now, KeyFile: r.KeyFile, Notef: t.Logf, Warnf: t.Logf})
 	r.Check(err)
 	r.Examine("alpha", "1.0.0", "")
 	return r

@@ -13,10 +13,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/passport/passport/internal/example"
-	"github.com/passport/passport/internal/fixture"
-	"github.com/passport/passport/internal/preview"
-	"github.com/passport/passport/internal/version"
+	"github.com/passport/passport/internal/base/version"
+	"github.com/passport/passport/internal/dev/example"
+	"github.com/passport/passport/internal/dev/fixture"
+	"github.com/passport/passport/internal/serve/preview"
 )
 
 // gh does what the workflow asks of GitHub's own program. As Pages does, it reports

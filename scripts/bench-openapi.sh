@@ -4,7 +4,7 @@ set -eu
 cd "$(dirname "$0")/.."
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-go build -o "$scratch" ./cmd/passport ./internal/fixture/bigapi
+go build -o "$scratch" ./cmd/passport ./internal/dev/fixture/bigapi
 "$scratch/bigapi" >"$scratch/old.json"
 wc -c <"$scratch/old.json"
 for every in 20 1; do

@@ -6,7 +6,7 @@ out=$(cd "$1" && pwd)
 shift
 [ $# -gt 0 ] || set -- linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 cd "$(dirname "$0")/.."
-version=$(sed -n 's/^const Number = "\(.*\)"$/\1/p' internal/version/version.go)
+version=$(sed -n 's/^const Number = "\(.*\)"$/\1/p' internal/base/version/version.go)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 git init --quiet "$scratch"

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/passport/passport/internal/canon"
-	"github.com/passport/passport/internal/keyring"
-	"github.com/passport/passport/internal/receipt"
-	"github.com/passport/passport/internal/reputation"
-	"github.com/passport/passport/internal/snapshot"
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/model/reputation"
+	"github.com/passport/passport/internal/signed/keyring"
+	"github.com/passport/passport/internal/signed/receipt"
+	"github.com/passport/passport/internal/signed/snapshot"
 )
 
 // A provenEvent is an outcome that is signed, and in the snapshot's epoch.

@@ -9,14 +9,14 @@ import (
 	"net/http"
 	"net/url"
 
-	"github.com/passport/passport/internal/canon"
-	"github.com/passport/passport/internal/document"
-	"github.com/passport/passport/internal/download"
-	"github.com/passport/passport/internal/keyring"
-	"github.com/passport/passport/internal/merkle"
-	"github.com/passport/passport/internal/slug"
-	"github.com/passport/passport/internal/snapshot"
-	"github.com/passport/passport/internal/text"
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/base/safehttp"
+	"github.com/passport/passport/internal/base/slug"
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/signed/keyring"
+	"github.com/passport/passport/internal/signed/merkle"
+	"github.com/passport/passport/internal/signed/passport"
+	"github.com/passport/passport/internal/signed/snapshot"
 )
 
 // A Client reads the files of a static registry. It verifies nothing: pass what it
@@ -38,7 +38,7 @@ func NewClient(baseURL string, client *http.Client) (*Client, error) {
 		return nil, fmt.Errorf("verify: %s is not the URL of a site", text.Quote(baseURL))
 	}
 	return &Client{func(ctx context.Context, path string, limit int) ([]byte, error) {
-		data, err := download.Get(ctx, cmp.Or(client, http.DefaultClient), base.JoinPath(path), limit, func(err error) error { return err })
+		data, err := safehttp.Download(ctx, cmp.Or(client, http.DefaultClient), base.JoinPath(path), limit, func(err error) error { return err })
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
@@ -72,7 +72,7 @@ func (c *Client) readOf(ctx context.Context, subject, path string, limit int) ([
 
 // Passport returns a subject's passport.json.
 func (c *Client) Passport(ctx context.Context, subject string) ([]byte, error) {
-	return c.readOf(ctx, subject, document.File(subject), MaxSize)
+	return c.readOf(ctx, subject, passport.File(subject), MaxSize)
 }
 
 // Bundle returns a subject's current bundle.

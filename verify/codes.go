@@ -1,6 +1,6 @@
 package verify
 
-import "github.com/passport/passport/internal/problem"
+import "github.com/passport/passport/internal/base/problem"
 
 // The codes of errors that make a verdict [Invalid].
 const (

@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"testing"
 
-	"github.com/passport/passport/internal/fixture/frozen"
+	"github.com/passport/passport/internal/dev/fixture/frozen"
 	"github.com/passport/passport/verify"
 )
 

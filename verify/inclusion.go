@@ -4,12 +4,12 @@ import (
 	"errors"
 	"time"
 
-	"github.com/passport/passport/internal/anchor"
-	"github.com/passport/passport/internal/document"
-	"github.com/passport/passport/internal/keyring"
-	"github.com/passport/passport/internal/merkle"
-	"github.com/passport/passport/internal/receipt"
-	"github.com/passport/passport/internal/text"
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/signed/anchor"
+	"github.com/passport/passport/internal/signed/keyring"
+	"github.com/passport/passport/internal/signed/merkle"
+	"github.com/passport/passport/internal/signed/passport"
+	"github.com/passport/passport/internal/signed/receipt"
 )
 
 // checkCheckpoint sets v.checkpoint if a trusted key signed it.
@@ -123,7 +123,7 @@ func (v *verifier) checkAnchor(it *item, key *keyring.Key) {
 			v.report(CheckAnchor, Failed, "receipt %s is not proven to be in the anchored checkpoint", receipt.Short(it.ID))
 			return
 		}
-		it.CheckpointAnchor = &document.CheckpointAnchor{
+		it.CheckpointAnchor = &passport.CheckpointAnchor{
 			Checkpoint: string(c.Body()), KeyID: key.ID, Hashes: through.Hashes, Anchor: v.prove(it, through.Anchor, c.Body(), key),
 		}
 	default:
@@ -131,7 +131,7 @@ func (v *verifier) checkAnchor(it *item, key *keyring.Key) {
 	}
 }
 
-func (v *verifier) prove(it *item, a document.Anchor, artifact []byte, key *keyring.Key) document.Anchor {
+func (v *verifier) prove(it *item, a passport.Anchor, artifact []byte, key *keyring.Key) passport.Anchor {
 	switch facts, err := v.opts.root().Verify(a.Bundle, artifact, key.Issuer); {
 	case errors.Is(err, anchor.ErrUnknownLog):
 		v.cannotTell(CheckAnchor, "%v", err)

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/passport/passport/internal/document"
-	"github.com/passport/passport/internal/receipt"
+	"github.com/passport/passport/internal/signed/receipt"
+	"github.com/passport/passport/internal/signed/standing"
 )
 
 // A SnapshotResult is what a snapshot says that an engine earned on one market.
@@ -26,7 +26,7 @@ type Superseded struct {
 // datesLifecycle reports whether a receipt of this type can give a lifecycle its date.
 // A manifest that is recorded after a revocation does not move the revocation.
 func datesLifecycle(lifecycle string, t receipt.Type) bool {
-	return lifecycle != string(document.Revoked) || t == receipt.TypeRevocation
+	return lifecycle != string(standing.Revoked) || t == receipt.TypeRevocation
 }
 
 // lifecycleAt returns the claimed time of the receipt that dates a passport's lifecycle.
@@ -70,10 +70,10 @@ func (v *trustVerifier) describeLifecycle() {
 	if later := claims.Superseded; later != nil {
 		v.warn(CodeSuperseded, "the site has later receipts, by which the subject is %s as of %s", later.Lifecycle, later.LifecycleAt.Format(time.RFC3339))
 	}
-	switch document.Lifecycle(claims.Lifecycle) {
-	case document.Revoked:
+	switch standing.Lifecycle(claims.Lifecycle) {
+	case standing.Revoked:
 		v.warn(CodeSubjectRevoked, "the subject was REVOKED on %s, and its results are taken back", claims.LifecycleAt.Format(time.RFC3339))
-	case document.Stale:
+	case standing.Stale:
 		v.warn(CodeSubjectStale, "the subject is STALE as of %s: it has no result under its present manifest", claims.LifecycleAt.Format(time.RFC3339))
 	}
 	v.Warnings = append(v.Warnings, others...)
@@ -130,7 +130,7 @@ func (v *verifier) misses(id string, t receipt.Type, at string) bool {
 	}
 	if t == receipt.TypeRevocation && v.doc.Engine != nil {
 		for _, r := range v.doc.Results {
-			if r.Lifecycle != document.Revoked && at > v.items[string(r.ReceiptID)].ObservedAt {
+			if r.Lifecycle != standing.Revoked && at > v.items[string(r.ReceiptID)].ObservedAt {
 				return true
 			}
 		}

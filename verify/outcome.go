@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/passport/passport/internal/agent"
-	"github.com/passport/passport/internal/text"
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/model/agent"
 )
 
 // An AgentKey is one public key of an agent.

@@ -8,12 +8,12 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/passport/passport/internal/canon"
-	"github.com/passport/passport/internal/document"
-	"github.com/passport/passport/internal/keyring"
-	"github.com/passport/passport/internal/merkle"
-	"github.com/passport/passport/internal/receipt"
-	"github.com/passport/passport/internal/text"
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/signed/keyring"
+	"github.com/passport/passport/internal/signed/merkle"
+	"github.com/passport/passport/internal/signed/passport"
+	"github.com/passport/passport/internal/signed/receipt"
 )
 
 var checkNames = []string{CheckFormat, CheckIssuer, CheckSubject, CheckSignature, CheckKey, CheckInclusion, CheckAnchor, CheckDisplay}
@@ -25,7 +25,7 @@ type verifier struct {
 	undecided bool
 	warnings  []string
 
-	doc        document.Passport
+	doc        passport.Passport
 	events     []*receipt.Receipt
 	keys       *keyring.Ring // the pinned keys, brought up to date
 	checkpoint *merkle.Checkpoint
@@ -35,7 +35,7 @@ type verifier struct {
 // An item is a receipt of the passport, with its proofs.
 type item struct {
 	*receipt.Receipt
-	document.Proofs
+	passport.Proofs
 }
 
 func newVerifier(opts Options) *verifier {
@@ -101,8 +101,8 @@ func (v *verifier) parse(saved []byte) ([]byte, error) {
 		return nil, err
 	case head.Version == 0:
 		return nil, errors.New("there is no passport_version; want a site's e/SLUG/passport.json")
-	case head.Version != document.Version:
-		return nil, fmt.Errorf("this release reads passport_version %d, not %d", document.Version, head.Version)
+	case head.Version != passport.Version:
+		return nil, fmt.Errorf("this release reads passport_version %d, not %d", passport.Version, head.Version)
 	}
 	return data, canon.Unmarshal(data, &v.doc)
 }
@@ -126,8 +126,8 @@ func (v *verifier) followKeys() bool {
 // evidence lists every receipt in the passport. The one at the top level should
 // repeat a result; if it does not, it is checked in its own right, since it is
 // the one that the specification tells readers to take.
-func (v *verifier) evidence() []document.Evidence {
-	var all []document.Evidence
+func (v *verifier) evidence() []passport.Evidence {
+	var all []passport.Evidence
 	if v.doc.Service != nil {
 		all = v.doc.Observations
 	}
@@ -138,12 +138,12 @@ func (v *verifier) evidence() []document.Evidence {
 		return all
 	}
 	results := v.doc.Results
-	if !slices.ContainsFunc(results, func(r document.Result) bool { return reflect.DeepEqual(r, v.doc.Result) }) {
-		results = append([]document.Result{v.doc.Result}, results...)
+	if !slices.ContainsFunc(results, func(r passport.Result) bool { return reflect.DeepEqual(r, v.doc.Result) }) {
+		results = append([]passport.Result{v.doc.Result}, results...)
 	}
 	for _, r := range results {
 		if r.Receipt != nil {
-			all = append(all, document.Evidence{Receipt: *r.Receipt, Proofs: r.Proofs})
+			all = append(all, passport.Evidence{Receipt: *r.Receipt, Proofs: r.Proofs})
 		}
 	}
 	return append(all, v.doc.LifecycleReceipts...)
@@ -157,7 +157,7 @@ func (v *verifier) checkIssuer(r *receipt.Receipt) {
 	}
 }
 
-func (v *verifier) checkReceipt(e document.Evidence) {
+func (v *verifier) checkReceipt(e passport.Evidence) {
 	r, err := e.Receipt.Open()
 	if err != nil {
 		v.stop(CheckSignature, "%v", err)
@@ -205,11 +205,11 @@ func (v *verifier) checkDisplay(data []byte) {
 }
 
 func (v *verifier) recompose(data []byte) (differsAt string, err error) {
-	in := document.Inputs{
+	in := passport.Inputs{
 		KeyEvents:  v.events,
 		KeyRevoked: func(id string) bool { return v.keys.Find(id).Status == keyring.Revoked },
 		Checkpoint: string(v.doc.Checkpoint),
-		Proofs:     func(r *receipt.Receipt) document.Proofs { return v.items[r.ID].Proofs },
+		Proofs:     func(r *receipt.Receipt) passport.Proofs { return v.items[r.ID].Proofs },
 		Object: func(string) ([]byte, error) { // Compose checks its hash
 			if v.doc.Service != nil {
 				return canon.MarshalExact(v.doc.Inventory)
@@ -232,7 +232,7 @@ func (v *verifier) recompose(data []byte) (differsAt string, err error) {
 		}
 		in.History = append(in.History, it.Receipt)
 	}
-	want, err := document.Compose(in)
+	want, err := passport.Compose(in)
 	if err != nil {
 		return "", err
 	}

@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 
-	"github.com/passport/passport/internal/canon"
-	"github.com/passport/passport/internal/snapshot"
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/signed/snapshot"
 )
 
 // Proof checks a bare proof: a page of a site's e/SLUG/proofs/, one of its proofs, or

@@ -5,8 +5,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/passport/passport/internal/document"
-	"github.com/passport/passport/internal/text"
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/signed/passport"
+	"github.com/passport/passport/internal/signed/standing"
 )
 
 // A Verdict sums up the checks.
@@ -164,7 +165,7 @@ func (v *verifier) result() *Result {
 }
 
 func (v *verifier) claims() *Claims {
-	c := &Claims{Subject: v.doc.Subject.Slug, Lifecycle: string(document.Observed)}
+	c := &Claims{Subject: v.doc.Subject.Slug, Lifecycle: string(standing.Observed)}
 	c.AsOf = v.items[v.doc.LogOrder[len(v.doc.LogOrder)-1]].Time()
 	if v.checkpoint != nil {
 		c.TreeSize = v.checkpoint.Size
@@ -177,7 +178,7 @@ func (v *verifier) claims() *Claims {
 		return c
 	}
 	if s := v.doc.Service; s != nil {
-		c.Service = &Service{s.Status, s.Fingerprints.Passport.Value, s.Comparison.State, string(s.Comparison.Highest)}
+		c.Service = &Service{string(s.Status), s.Fingerprints.Passport.Value, string(s.Comparison.State), string(s.Comparison.Highest)}
 		return c
 	}
 	c.Lifecycle = string(v.doc.Lifecycle)
@@ -187,7 +188,7 @@ func (v *verifier) claims() *Claims {
 	return c
 }
 
-func (v *verifier) engineResult(r document.Result) EngineResult {
+func (v *verifier) engineResult(r passport.Result) EngineResult {
 	signed := v.items[string(r.ReceiptID)]
 	result := EngineResult{
 		Market: string(r.Market), BenchmarkID: string(r.BenchmarkID), Version: signed.Declared().Attribution.Version,

@@ -1,13 +1,13 @@
 package verify
 
 import (
-	"github.com/passport/passport/internal/canon"
-	"github.com/passport/passport/internal/jws"
-	"github.com/passport/passport/internal/keyring"
-	"github.com/passport/passport/internal/merkle"
-	"github.com/passport/passport/internal/receipt"
-	"github.com/passport/passport/internal/slug"
-	"github.com/passport/passport/internal/text"
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/base/jws"
+	"github.com/passport/passport/internal/base/slug"
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/signed/keyring"
+	"github.com/passport/passport/internal/signed/merkle"
+	"github.com/passport/passport/internal/signed/receipt"
 )
 
 // An unverified is what a snapshot says before its signature is checked. It chooses which

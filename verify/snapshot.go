@@ -6,14 +6,14 @@ import (
 	"encoding/json"
 	"errors"
 
-	"github.com/passport/passport/internal/anchor"
-	"github.com/passport/passport/internal/canon"
-	"github.com/passport/passport/internal/jws"
-	"github.com/passport/passport/internal/keyring"
-	"github.com/passport/passport/internal/merkle"
-	"github.com/passport/passport/internal/receipt"
-	"github.com/passport/passport/internal/snapshot"
-	"github.com/passport/passport/internal/text"
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/base/jws"
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/signed/anchor"
+	"github.com/passport/passport/internal/signed/keyring"
+	"github.com/passport/passport/internal/signed/merkle"
+	"github.com/passport/passport/internal/signed/receipt"
+	"github.com/passport/passport/internal/signed/snapshot"
 )
 
 // A trustVerifier is the state of one call of [TrustPassport].
@@ -61,7 +61,7 @@ func (v *trustVerifier) run(saved []byte) {
 	v.CredentialVerified = v.bundle.Credential != "" && v.holds(v.checkCredential())
 	issued, _ := s.Time() // checkAgreement has reported one that is malformed
 	v.Claims = &TrustClaims{
-		Issuer: s.Issuer, Subject: s.Subject, Kind: s.Passport.Kind, Lifecycle: s.Passport.Lifecycle, SnapshotID: s.ID, IssuedAt: issued,
+		Issuer: s.Issuer, Subject: s.Subject, Kind: string(s.Passport.Kind), Lifecycle: s.Passport.Lifecycle, SnapshotID: s.ID, IssuedAt: issued,
 		Epoch: s.Epoch.ID, TreeSize: s.Epoch.TreeSize, Reputation: s.Reputation, NetworkValue: s.NetworkValue,
 	}
 	v.describeLifecycle()

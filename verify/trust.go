@@ -6,11 +6,11 @@ import (
 	"errors"
 	"time"
 
-	"github.com/passport/passport/internal/canon"
-	"github.com/passport/passport/internal/problem"
-	"github.com/passport/passport/internal/reputation"
-	"github.com/passport/passport/internal/snapshot"
-	"github.com/passport/passport/internal/text"
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/base/problem"
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/model/reputation"
+	"github.com/passport/passport/internal/signed/snapshot"
 )
 
 // MaxTrustSize is the largest bundle, credential or proof that is read, in bytes.

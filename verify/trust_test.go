@@ -14,14 +14,14 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/passport/passport/internal/agent"
-	"github.com/passport/passport/internal/canon"
-	"github.com/passport/passport/internal/fixture"
-	"github.com/passport/passport/internal/fixture/testreg"
-	"github.com/passport/passport/internal/fixture/vectors"
-	"github.com/passport/passport/internal/jws"
-	"github.com/passport/passport/internal/preview"
-	"github.com/passport/passport/internal/snapshot"
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/base/jws"
+	"github.com/passport/passport/internal/dev/fixture"
+	"github.com/passport/passport/internal/dev/fixture/testreg"
+	"github.com/passport/passport/internal/dev/fixture/vectors"
+	"github.com/passport/passport/internal/model/agent"
+	"github.com/passport/passport/internal/serve/preview"
+	"github.com/passport/passport/internal/signed/snapshot"
 	"github.com/passport/passport/verify"
 )
 

@@ -19,14 +19,14 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/passport/passport/internal/anchor"
-	"github.com/passport/passport/internal/document"
-	"github.com/passport/passport/internal/keyring"
-	"github.com/passport/passport/internal/text"
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/signed/anchor"
+	"github.com/passport/passport/internal/signed/keyring"
+	"github.com/passport/passport/internal/signed/passport"
 )
 
 // MaxSize is the largest passport that is read, in bytes.
-const MaxSize = document.MaxSize
+const MaxSize = passport.MaxSize
 
 // Keys is an issuer's key set, as a reader pinned it.
 type Keys struct{ ring *keyring.Ring }

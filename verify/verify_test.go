@@ -9,10 +9,10 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/passport/passport/internal/fixture"
-	"github.com/passport/passport/internal/fixture/fakelog"
-	"github.com/passport/passport/internal/fixture/testreg"
-	"github.com/passport/passport/internal/registry"
+	"github.com/passport/passport/internal/dev/fixture"
+	"github.com/passport/passport/internal/dev/fixture/fakelog"
+	"github.com/passport/passport/internal/dev/fixture/testreg"
+	"github.com/passport/passport/internal/operator/registry"
 	"github.com/passport/passport/verify"
 )
 

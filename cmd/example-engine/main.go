@@ -15,7 +15,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/passport/passport/internal/example"
+	"github.com/passport/passport/internal/dev/example"
 )
 
 func main() {

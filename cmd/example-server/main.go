@@ -10,7 +10,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/passport/passport/internal/example"
+	"github.com/passport/passport/internal/dev/example"
 )
 
 func main() {

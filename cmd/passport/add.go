@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/passport/passport/internal/problem"
-	"github.com/passport/passport/internal/receipt"
-	"github.com/passport/passport/internal/registry"
-	"github.com/passport/passport/internal/source"
-	"github.com/passport/passport/internal/text"
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/base/problem"
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/config/target"
+	"github.com/passport/passport/internal/operator/registry"
 )
 
 func (a *app) addCommand() *cobra.Command {
@@ -76,7 +76,7 @@ func (a *app) addEngine(ctx context.Context, r *registry.Registry, add registry.
 	if err != nil {
 		return err
 	}
-	added := map[string]any{"subject": s.Slug, "manifest_hash": s.Manifest.Hash(), "endpoint_env": s.EndpointVariable(), "token_env": receipt.Optional(s.TokenVariable())}
+	added := map[string]any{"subject": s.Slug, "manifest_hash": s.Manifest.Hash(), "endpoint_env": s.EndpointVariable(), "token_env": canon.Optional(s.TokenVariable())}
 	return a.result(added, func() {
 		sayf("Registered %s %s", s.Slug, s.Manifest.Engine.Version)
 		if name := s.TokenVariable(); name != "" {
@@ -145,7 +145,7 @@ path or ordinary word that follows no flag for a credential. All else becomes a
 variable. Import shows what it commits; read that before you push.`,
 		Example: "  passport import ../project/.mcp.json\n  passport import server.json", Args: cobra.ExactArgs(1),
 		RunE: a.with(registry.Write, func(ctx context.Context, r *registry.Registry, args []string) error {
-			servers, err := source.ReadConfig(args[0], allowLiteral)
+			servers, err := target.ReadConfig(args[0], allowLiteral)
 			if err != nil {
 				return err
 			}

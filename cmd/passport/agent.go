@@ -11,16 +11,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/passport/passport/internal/agent"
-	"github.com/passport/passport/internal/atomicfile"
-	"github.com/passport/passport/internal/canon"
-	"github.com/passport/passport/internal/content"
-	"github.com/passport/passport/internal/jws"
-	"github.com/passport/passport/internal/problem"
-	"github.com/passport/passport/internal/receipt"
-	"github.com/passport/passport/internal/registry"
-	"github.com/passport/passport/internal/secret"
-	"github.com/passport/passport/internal/slug"
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/base/disk"
+	"github.com/passport/passport/internal/base/jws"
+	"github.com/passport/passport/internal/base/problem"
+	"github.com/passport/passport/internal/base/slug"
+	"github.com/passport/passport/internal/config/content"
+	"github.com/passport/passport/internal/model/agent"
+	"github.com/passport/passport/internal/operator/registry"
+	"github.com/passport/passport/internal/operator/secret"
+	"github.com/passport/passport/internal/signed/receipt"
 )
 
 func (a *app) agentCommand() *cobra.Command {
@@ -56,7 +56,7 @@ as FILE.pub, which goes to the registry. It needs no registry, and never overwri
 			if err := place.Save(key); err != nil {
 				return err
 			}
-			if err := atomicfile.WriteFile(place.File+".pub", public); err != nil {
+			if err := disk.WriteFile(place.File+".pub", public); err != nil {
 				return err
 			}
 			return a.result(map[string]any{"kid": key.ID, "key_file": place.File, "public_key_file": place.File + ".pub", "public_key": key.Key}, func() {

@@ -6,13 +6,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/passport/passport/internal/atomicfile"
-	"github.com/passport/passport/internal/audit"
-	"github.com/passport/passport/internal/content"
-	"github.com/passport/passport/internal/document"
-	"github.com/passport/passport/internal/keyring"
-	"github.com/passport/passport/internal/problem"
-	"github.com/passport/passport/internal/receipt"
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/base/disk"
+	"github.com/passport/passport/internal/base/problem"
+	"github.com/passport/passport/internal/check/audit"
+	"github.com/passport/passport/internal/config/content"
+	"github.com/passport/passport/internal/signed/keyring"
+	"github.com/passport/passport/internal/signed/passport"
 )
 
 func (a *app) auditCommand() *cobra.Command {
@@ -36,7 +36,7 @@ a checkpoint with --save, and give it to later audits with --since.`,
 			if opts.Pin, err = parseFlagFile("--jwks", reader.jwksFile, keyring.MaxJWKSSize, keyring.ParseJWKS); err != nil {
 				return err
 			}
-			if opts.Since, err = parseFlagFile("--since", sinceFile, document.MaxSize, audit.ParseSince); err != nil {
+			if opts.Since, err = parseFlagFile("--since", sinceFile, passport.MaxSize, audit.ParseSince); err != nil {
 				return err
 			}
 			if opts.TrustedRoot, err = readTrustedRoot(reader.rootFile); err != nil {
@@ -68,11 +68,11 @@ a checkpoint with --save, and give it to later audits with --since.`,
 	return cmd
 }
 
-func saveCheckpoint(file string, checkpoint receipt.Optional) error {
+func saveCheckpoint(file string, checkpoint canon.Optional) error {
 	if checkpoint == "" {
 		return problem.Unknownf("--save: nothing is sealed yet, so there is no checkpoint")
 	}
-	return atomicfile.WriteFile(file, []byte(checkpoint))
+	return disk.WriteFile(file, []byte(checkpoint))
 }
 
 func printAudit(r *audit.Report) {

@@ -4,16 +4,19 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/passport/passport/internal/atomicfile"
+	"github.com/passport/passport/internal/base/disk"
+	"github.com/passport/passport/internal/base/problem"
+	"github.com/passport/passport/internal/diff/report"
 	"github.com/passport/passport/internal/gate"
-	"github.com/passport/passport/internal/problem"
-	"github.com/passport/passport/internal/report"
 )
 
 func gateFlags(cmd *cobra.Command, lockfile *string, opts *gate.Options) {
+	opts.Observe.Env = os.LookupEnv
+	opts.Observe.Now = time.Now
 	cmd.Flags().StringVar(lockfile, "lockfile", gate.LockfileName, "the lockfile's `path`; commands run in its folder")
 	allowExecFlag(cmd, &opts.Observe.AllowExec)
 	timeoutFlag(cmd, &opts.Observe.Timeout)
@@ -83,7 +86,7 @@ func writeReports(result *gate.Result, sarifFile, summaryFile string) error {
 	if sarifFile != "" {
 		data, err := result.SARIF()
 		if err == nil {
-			err = atomicfile.WriteFile(sarifFile, data)
+			err = disk.WriteFile(sarifFile, data)
 		}
 		if err != nil {
 			return fmt.Errorf("--sarif: %w", err)

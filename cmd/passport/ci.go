@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/passport/passport/internal/registry"
-	"github.com/passport/passport/internal/source"
-	"github.com/passport/passport/internal/workflow"
+	"github.com/passport/passport/internal/config/target"
+	"github.com/passport/passport/internal/operator/registry"
+	"github.com/passport/passport/internal/operator/workflow"
 )
 
 func (a *app) ciCommand() *cobra.Command {
@@ -26,7 +26,7 @@ would allow. "passport outcome check" does the same for outcomes.`,
 			}
 			return a.result(map[string]any{"new_subjects": proposals}, func() {
 				for _, p := range proposals {
-					sayf("%s", strings.Join(append([]string{p.Subject + ": a new " + p.Kind}, p.Caution...), "; "))
+					sayf("%s", strings.Join(append([]string{p.Subject + ": a new " + string(p.Kind)}, p.Caution...), "; "))
 				}
 				sayf("The files are in order, and the site builds.")
 			})
@@ -70,7 +70,7 @@ for each value. Its output has the secrets in it, so run it only in a workflow.`
 		Example: "  passport ci mask --env-file secrets.env",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			variables, err := parseFile(envFile, source.MaxEnvFileSize, source.ParseEnvFile)
+			variables, err := parseFile(envFile, target.MaxEnvFileSize, target.ParseEnvFile)
 			if err != nil {
 				return err
 			}

@@ -9,17 +9,17 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/passport/passport/internal/canon"
-	"github.com/passport/passport/internal/change"
-	"github.com/passport/passport/internal/compare"
-	"github.com/passport/passport/internal/contain"
-	"github.com/passport/passport/internal/fetch"
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/base/problem"
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/diff/compare"
+	"github.com/passport/passport/internal/diff/contain"
+	"github.com/passport/passport/internal/diff/report"
+	"github.com/passport/passport/internal/diff/schemadiff"
 	"github.com/passport/passport/internal/gate"
-	"github.com/passport/passport/internal/problem"
-	"github.com/passport/passport/internal/report"
-	"github.com/passport/passport/internal/schemadiff"
-	"github.com/passport/passport/internal/surface"
-	"github.com/passport/passport/internal/text"
+	"github.com/passport/passport/internal/model/change"
+	"github.com/passport/passport/internal/model/surface"
+	"github.com/passport/passport/internal/site/fetch"
 )
 
 func (a *app) diffCommand() *cobra.Command {

@@ -15,8 +15,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/passport/passport/internal/canon"
-	"github.com/passport/passport/internal/fixture/vectors"
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/dev/fixture/vectors"
 	"github.com/passport/passport/verify"
 )
 

@@ -15,12 +15,12 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/passport/passport/internal/audit"
-	"github.com/passport/passport/internal/canon"
-	"github.com/passport/passport/internal/example"
-	"github.com/passport/passport/internal/fixture/testreg"
-	"github.com/passport/passport/internal/ledger"
-	"github.com/passport/passport/internal/secret"
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/check/audit"
+	"github.com/passport/passport/internal/dev/example"
+	"github.com/passport/passport/internal/dev/fixture/testreg"
+	"github.com/passport/passport/internal/log/ledger"
+	"github.com/passport/passport/internal/operator/secret"
 	"github.com/passport/passport/internal/site"
 )
 

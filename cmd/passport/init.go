@@ -5,14 +5,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/passport/passport/internal/anchor"
-	"github.com/passport/passport/internal/canon"
-	"github.com/passport/passport/internal/content"
-	"github.com/passport/passport/internal/guard"
-	"github.com/passport/passport/internal/problem"
-	"github.com/passport/passport/internal/registry"
-	"github.com/passport/passport/internal/rekor"
-	"github.com/passport/passport/internal/text"
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/base/problem"
+	"github.com/passport/passport/internal/base/safehttp"
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/config/content"
+	"github.com/passport/passport/internal/operator/registry"
+	"github.com/passport/passport/internal/operator/rekor"
+	"github.com/passport/passport/internal/signed/anchor"
 )
 
 func (a *app) initCommand() *cobra.Command {
@@ -90,8 +90,8 @@ type logFlags struct {
 }
 
 func (f logFlags) choose(plan registry.InitOptions) (content.Anchor, error) {
-	issuer, err := guard.ParseURL(plan.URL)
-	public := f.choice == "public" || f.choice == "" && err == nil && guard.LooksPublic(issuer)
+	issuer, err := safehttp.ParseURL(plan.URL)
+	public := f.choice == "public" || f.choice == "" && err == nil && safehttp.LooksPublic(issuer)
 	hasTrust := plan.Trust.Root != nil || plan.Trust.TUF.Mirror != ""
 	own := content.Anchor{Log: fmt.Sprint("rekor-v", f.version), URL: f.url, ReadURL: f.readURL, TimestampURL: f.timestampURL}
 	switch {

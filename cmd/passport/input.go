@@ -6,11 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/passport/passport/internal/anchor"
-	"github.com/passport/passport/internal/content"
-	"github.com/passport/passport/internal/fetch"
-	"github.com/passport/passport/internal/problem"
-	"github.com/passport/passport/internal/text"
+	"github.com/passport/passport/internal/base/problem"
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/config/content"
+	"github.com/passport/passport/internal/signed/anchor"
+	"github.com/passport/passport/internal/site/fetch"
 )
 
 func parseFile[T any](file string, limit int, parse func([]byte) (T, error)) (v T, err error) {

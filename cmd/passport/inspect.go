@@ -6,19 +6,21 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/passport/passport/internal/atomicfile"
-	"github.com/passport/passport/internal/canon"
-	"github.com/passport/passport/internal/fetch"
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/base/disk"
+	"github.com/passport/passport/internal/base/problem"
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/diff/format/known"
+	"github.com/passport/passport/internal/model/surface"
 	"github.com/passport/passport/internal/observe"
-	"github.com/passport/passport/internal/problem"
-	"github.com/passport/passport/internal/surface"
-	"github.com/passport/passport/internal/text"
+	"github.com/passport/passport/internal/site/fetch"
 )
 
 func (a *app) inspectCommand() *cobra.Command {
@@ -75,7 +77,7 @@ otherwise 3. With -o, any of them is saved.`,
 // command, which may therefore run.
 func (f *sourceFlags) observe(ctx context.Context, address string, wait time.Duration) (*surface.Observation, error) {
 	if f.URL = address; address != "" && !fetch.IsURL(address) && !strings.HasPrefix(address, "${") {
-		if err := f.CheckType(); err != nil {
+		if _, err := known.OfType(f.Type); err != nil {
 			return nil, problem.Usagef("type: %w", err)
 		}
 		o, err := parseFile(address, surface.MaxSize, func(data []byte) (*surface.Observation, error) { return observe.File(data, f.Type) })
@@ -87,7 +89,7 @@ func (f *sourceFlags) observe(ctx context.Context, address string, wait time.Dur
 	if err := f.check(); err != nil {
 		return nil, err
 	}
-	job, err := observe.Prepare(f.Source, nil, observe.Options{AllowExec: true, Timeout: wait})
+	job, err := observe.Prepare(f.Source, nil, observe.Options{Env: os.LookupEnv, Now: time.Now, AllowExec: true, Timeout: wait})
 	if err != nil {
 		return nil, err
 	}
@@ -97,7 +99,7 @@ func (f *sourceFlags) observe(ctx context.Context, address string, wait time.Dur
 func save(file string, v any) error {
 	data, err := canon.Format(v)
 	if err == nil {
-		err = atomicfile.WriteFile(file, []byte(text.VisibleJSON(string(data))))
+		err = disk.WriteFile(file, []byte(text.VisibleJSON(string(data))))
 	}
 	if err != nil {
 		return problem.Usagef("%w", err)
@@ -110,7 +112,7 @@ func unusable(o *surface.Observation, name string) error {
 	if o.Status != surface.Invalid && (o.InspectedAt != "" || o.Status != surface.TooLarge && o.Status != surface.UnsupportedVersion) {
 		return nil
 	}
-	return fmt.Errorf("%s: not a usable %s: %s", text.Visible(name), surface.Noun(o.Protocols[0].Name), text.Visible(o.Reason))
+	return fmt.Errorf("%s: not a usable %s: %s", text.Visible(name), known.Protocols.PartNoun(o.Protocols[0].Name), text.Visible(o.Reason))
 }
 
 // incomplete returns the error for an observation that is not of everything.
@@ -119,7 +121,7 @@ func incomplete(o *surface.Observation, who string) error {
 		return nil
 	}
 	err := problem.Unknownf("%s was not observed in full (%s): %s", who, o.Status, text.Visible(o.Reason))
-	noPage := slices.ContainsFunc(o.Parts, func(p surface.Part) bool { return p.ID == surface.WebMCP && !p.Answered() })
+	noPage := slices.ContainsFunc(o.Parts, func(p surface.Part) bool { return p.ID == string(surface.WebMCP) && !p.Answered() })
 	switch byPage := len(o.Parts) > 1 && o.InspectedAt != ""; {
 	case byPage && (noPage || o.Status != surface.Truncated) && o.Status != surface.Unreachable:
 		return err.Hintf("for an MCP endpoint or a document at an unusual path, use --type mcp, ard, a2a or openapi")

@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/passport/passport/internal/keyring"
-	"github.com/passport/passport/internal/registry"
-	"github.com/passport/passport/internal/secret"
-	"github.com/passport/passport/internal/store"
+	"github.com/passport/passport/internal/log/store"
+	"github.com/passport/passport/internal/operator/registry"
+	"github.com/passport/passport/internal/operator/secret"
+	"github.com/passport/passport/internal/signed/keyring"
 )
 
 func (a *app) keysCommand() *cobra.Command {

@@ -10,9 +10,9 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/passport/passport/internal/change"
-	"github.com/passport/passport/internal/contain"
-	"github.com/passport/passport/internal/fixture/testreg"
+	"github.com/passport/passport/internal/dev/fixture/testreg"
+	"github.com/passport/passport/internal/diff/contain"
+	"github.com/passport/passport/internal/model/change"
 )
 
 // pigeonholes is a schema that nothing fits, and no solver shows so in few steps.

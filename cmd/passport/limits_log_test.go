@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/passport/passport/internal/agent"
-	"github.com/passport/passport/internal/fixture/testreg"
-	"github.com/passport/passport/internal/jws"
-	"github.com/passport/passport/internal/store"
+	"github.com/passport/passport/internal/base/jws"
+	"github.com/passport/passport/internal/dev/fixture/testreg"
+	"github.com/passport/passport/internal/log/store"
+	"github.com/passport/passport/internal/model/agent"
 )
 
 func TestEpochPastItsLimit(t *testing.T) {

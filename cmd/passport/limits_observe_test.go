@@ -15,8 +15,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/passport/passport/internal/canon"
-	"github.com/passport/passport/internal/fixture/testreg"
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/dev/fixture/testreg"
 )
 
 const (

@@ -14,8 +14,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/passport/passport/internal/fixture/frozen"
-	"github.com/passport/passport/internal/fixture/testreg"
+	"github.com/passport/passport/internal/dev/fixture/frozen"
+	"github.com/passport/passport/internal/dev/fixture/testreg"
 )
 
 const (

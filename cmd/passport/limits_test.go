@@ -11,9 +11,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/passport/passport/internal/fixture/frozen"
-	"github.com/passport/passport/internal/fixture/testreg"
-	"github.com/passport/passport/internal/store"
+	"github.com/passport/passport/internal/dev/fixture/frozen"
+	"github.com/passport/passport/internal/dev/fixture/testreg"
+	"github.com/passport/passport/internal/log/store"
 )
 
 // These are the limits of docs/limits.md, each tried by the real program under a cap on its memory.

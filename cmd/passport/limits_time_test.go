@@ -12,9 +12,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/passport/passport/internal/example"
-	"github.com/passport/passport/internal/fixture/frozen"
-	"github.com/passport/passport/internal/fixture/testreg"
+	"github.com/passport/passport/internal/dev/example"
+	"github.com/passport/passport/internal/dev/fixture/frozen"
+	"github.com/passport/passport/internal/dev/fixture/testreg"
 )
 
 // Each peer would go on for ever. The program must wait as long as docs/limits.md says, and then end.

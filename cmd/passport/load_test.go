@@ -14,9 +14,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/passport/passport/internal/agent"
-	"github.com/passport/passport/internal/fixture/testreg"
-	"github.com/passport/passport/internal/jws"
+	"github.com/passport/passport/internal/base/jws"
+	"github.com/passport/passport/internal/dev/fixture/testreg"
+	"github.com/passport/passport/internal/model/agent"
 )
 
 // BenchmarkServe keeps 64 verifications of a full, anchored bundle in flight for 30

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/passport/passport/internal/base/problem"
+	"github.com/passport/passport/internal/diff/report"
 	"github.com/passport/passport/internal/gate"
-	"github.com/passport/passport/internal/problem"
-	"github.com/passport/passport/internal/report"
 )
 
 func (a *app) lockCommand() *cobra.Command {

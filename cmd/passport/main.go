@@ -11,23 +11,25 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
-	_ "github.com/passport/passport/internal/collector"
-	"github.com/passport/passport/internal/problem"
-	"github.com/passport/passport/internal/registry"
-	"github.com/passport/passport/internal/version"
+	"github.com/passport/passport/internal/base/env"
+	"github.com/passport/passport/internal/base/problem"
+	"github.com/passport/passport/internal/base/version"
+	"github.com/passport/passport/internal/operator/registry"
 )
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the program at once
-	os.Exit(new(app).execute(ctx))
+	os.Exit((&app{env: os.LookupEnv}).execute(ctx))
 }
 
 // An app is the global flags and what has been printed.
 type app struct {
+	env          env.Env
 	dir, keyFile string
 	json         bool
 	started      bool // the command line was accepted
@@ -126,7 +128,7 @@ func (a *app) versionCommand() *cobra.Command {
 }
 
 func (a *app) options() registry.Options {
-	return registry.Options{KeyFile: a.keyFile, Remember: true, Notef: notef, Warnf: warnf}
+	return registry.Options{Env: a.env, Now: time.Now, KeyFile: a.keyFile, Remember: true, Notef: notef, Warnf: warnf}
 }
 
 // with makes a command's body out of a function on the open registry.

@@ -8,14 +8,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/passport/passport/internal/report"
-	"github.com/passport/passport/internal/schematree"
-	"github.com/passport/passport/internal/surface"
-	"github.com/passport/passport/internal/text"
+	"github.com/passport/passport/internal/base/schematree"
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/diff/format/known"
+	"github.com/passport/passport/internal/diff/report"
+	"github.com/passport/passport/internal/model/surface"
 )
 
 func printObservation(o *surface.Observation, address string) {
-	rows := [][]string{{"Subject", cmp.Or(o.Subject.InputURL+text.ShellWords(o.Subject.Command...), address)}, {"State", o.Status}}
+	rows := [][]string{{"Subject", cmp.Or(o.Subject.InputURL+text.ShellWords(o.Subject.Command...), address)}, {"State", string(o.Status)}}
 	sections := o.Sections()
 	if len(sections) == 1 {
 		rows = append(rows, partRows(sections[0].Part)...)
@@ -40,14 +41,14 @@ func printObservation(o *surface.Observation, address string) {
 func printParts(sections []*surface.Section) {
 	var rows [][]string
 	for _, s := range sections {
-		rows = append(rows, []string{surface.Noun(s.Name), firstLine(s.Location), s.Status, report.Plain(s.Reason)})
+		rows = append(rows, []string{known.Protocols.PartNoun(s.Name), firstLine(s.Location), string(s.Status), report.Plain(s.Reason)})
 	}
 	fmt.Println()
 	table(rows)
 	for _, s := range sections {
 		if s.Found() || len(s.Challenges) > 0 {
 			fmt.Println()
-			sayf("== %s", report.Plain(s.Title()))
+			sayf("== %s", report.Plain(known.Protocols.Title(s.Part)))
 			table(partRows(s.Part))
 			printLists(s)
 		}
@@ -62,7 +63,7 @@ func partRows(p surface.Part) (rows [][]string) {
 	}
 	identity := p.Server.Identity.Decoded()
 	if p.Name != surface.MCP {
-		add("Format", p.Name+" "+firstLine(p.Revision))
+		add("Format", string(p.Name)+" "+firstLine(p.Revision))
 		identity = p.Document.Decoded()
 	} else if p.Answered() {
 		add("Protocol", strings.TrimSuffix(firstLine(p.Revision)+" over "+firstLine(p.Transport), " over "))
@@ -91,7 +92,7 @@ func printLists(s *surface.Section) {
 			continue
 		}
 		fmt.Println()
-		switch noun := surface.Noun(l.Kind); {
+		switch noun := known.Protocols.CapabilityNoun(l.Kind); {
 		case l.Status == surface.NotAdvertised:
 			sayf("No %ss are advertised.", noun)
 		case l.Status == surface.Unsupported:

@@ -15,14 +15,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/passport/passport/internal/agent"
-	"github.com/passport/passport/internal/atomicfile"
-	"github.com/passport/passport/internal/content"
-	"github.com/passport/passport/internal/jws"
-	"github.com/passport/passport/internal/problem"
-	"github.com/passport/passport/internal/receipt"
-	"github.com/passport/passport/internal/registry"
-	"github.com/passport/passport/internal/text"
+	"github.com/passport/passport/internal/base/disk"
+	"github.com/passport/passport/internal/base/jws"
+	"github.com/passport/passport/internal/base/problem"
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/config/content"
+	"github.com/passport/passport/internal/model/agent"
+	"github.com/passport/passport/internal/operator/registry"
+	"github.com/passport/passport/internal/signed/receipt"
 )
 
 func (a *app) outcomeCommand() *cobra.Command {
@@ -107,7 +107,7 @@ func saveOutcome(name, compact string) error {
 	if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
 		return problem.Usagef("-o: %w", err)
 	}
-	return atomicfile.WriteFile(name, []byte(compact+"\n"))
+	return disk.WriteFile(name, []byte(compact+"\n"))
 }
 
 func hashFile(name string) (string, error) {

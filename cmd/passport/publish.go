@@ -5,11 +5,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/passport/passport/internal/content"
-	"github.com/passport/passport/internal/problem"
-	"github.com/passport/passport/internal/registry"
+	"github.com/passport/passport/internal/base/problem"
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/config/content"
+	"github.com/passport/passport/internal/operator/registry"
 	"github.com/passport/passport/internal/site"
-	"github.com/passport/passport/internal/text"
 )
 
 func (a *app) publishCommand() *cobra.Command {

@@ -9,9 +9,9 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/passport/passport/internal/content"
-	"github.com/passport/passport/internal/example"
-	"github.com/passport/passport/internal/fixture/testreg"
+	"github.com/passport/passport/internal/config/content"
+	"github.com/passport/passport/internal/dev/example"
+	"github.com/passport/passport/internal/dev/fixture/testreg"
 	"github.com/passport/passport/verify"
 )
 

@@ -7,13 +7,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/passport/passport/internal/content"
-	"github.com/passport/passport/internal/fetch"
-	"github.com/passport/passport/internal/problem"
-	"github.com/passport/passport/internal/receipt"
-	"github.com/passport/passport/internal/reproduce"
-	"github.com/passport/passport/internal/text"
-	"github.com/passport/passport/internal/version"
+	"github.com/passport/passport/internal/base/problem"
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/base/version"
+	"github.com/passport/passport/internal/check/reproduce"
+	"github.com/passport/passport/internal/config/content"
+	"github.com/passport/passport/internal/signed/receipt"
+	"github.com/passport/passport/internal/site/fetch"
 )
 
 func (a *app) reproduceCommand() *cobra.Command {

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/passport/passport/internal/registry"
-	"github.com/passport/passport/internal/text"
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/operator/registry"
 )
 
 func (a *app) restoreCommand() *cobra.Command {

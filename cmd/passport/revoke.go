@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/passport/passport/internal/receipt"
-	"github.com/passport/passport/internal/registry"
+	"github.com/passport/passport/internal/operator/registry"
+	"github.com/passport/passport/internal/signed/receipt"
 )
 
 func (a *app) revokeCommand() *cobra.Command {

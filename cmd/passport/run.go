@@ -4,16 +4,16 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
-	"github.com/passport/passport/internal/change"
-	"github.com/passport/passport/internal/document"
-	"github.com/passport/passport/internal/receipt"
-	"github.com/passport/passport/internal/registry"
-	"github.com/passport/passport/internal/report"
-	"github.com/passport/passport/internal/source"
+	"github.com/passport/passport/internal/config/target"
+	"github.com/passport/passport/internal/diff/report"
+	"github.com/passport/passport/internal/model/change"
+	"github.com/passport/passport/internal/model/kind"
+	"github.com/passport/passport/internal/operator/registry"
+	"github.com/passport/passport/internal/signed/receipt"
+	"github.com/passport/passport/internal/signed/standing"
 )
 
 func (a *app) runCommand() *cobra.Command {
@@ -43,7 +43,7 @@ the key, and --from checks and signs that evidence and contacts nothing.`,
 					return err
 				}
 			}
-			if err := loadEnv(envFile); err != nil {
+			if err := a.loadEnv(envFile); err != nil {
 				return err
 			}
 			access := registry.Write
@@ -83,15 +83,17 @@ the key, and --from checks and signs that evidence and contacts nothing.`,
 	return cmd
 }
 
-func loadEnv(file string) error {
+// loadEnv adds the variables of a file to those that subjects may name.
+func (a *app) loadEnv(file string) error {
 	if file == "" {
 		return nil
 	}
-	variables, err := parseFile(file, source.MaxEnvFileSize, source.ParseEnvFile)
-	for name, value := range variables {
-		err = cmp.Or(err, os.Setenv(name, value))
+	variables, err := parseFile(file, target.MaxEnvFileSize, target.ParseEnvFile)
+	if err != nil {
+		return err
 	}
-	return err
+	a.env = a.env.With(variables)
+	return nil
 }
 
 func warnUnobserved(reports registry.RunReports) {
@@ -118,11 +120,11 @@ func printReports(reports registry.RunReports, out string) {
 			for _, id := range o.RevokedKeys {
 				sayf("  key %s is no longer listed, and so is revoked for good", id)
 			}
-		case o.Kind == document.KindAgent:
+		case o.Kind == kind.Agent:
 			sayf("%s: an agent, which is never contacted", o.Subject)
 		case out != "" && o.Status != registry.Skipped:
 			sayf("%s: %s; the evidence is in %s, not yet signed", o.Subject, o.Status, out)
-		case o.Kind == document.KindService:
+		case o.Kind == kind.Service:
 			printObserved(o)
 		case o.Status == registry.Unreached:
 			sayf("%s: not reached (%s)", o.Subject, o.State)
@@ -144,9 +146,9 @@ func printReports(reports registry.RunReports, out string) {
 }
 
 func printObserved(o registry.RunReport) {
-	what, signed := o.State+", "+o.Comparison.String(), "its last receipt is recent"
+	what, signed := string(o.State)+", "+o.Comparison.String(), "its last receipt is recent"
 	if o.Status == registry.Unreached {
-		what = "not observed from here (" + o.State + ")"
+		what = "not observed from here (" + string(o.State) + ")"
 	}
 	if o.ReceiptID != "" {
 		signed = "receipt " + receipt.Short(o.ReceiptID)
@@ -159,7 +161,7 @@ func printObserved(o registry.RunReport) {
 
 func describeResult(r registry.Result) string {
 	s := fmt.Sprintf("%s on %s (%s)", cmp.Or(r.Tier, "signed by a revoked key"), r.Market, cmp.Or(r.BenchmarkID, "no benchmark"))
-	if r.Lifecycle != document.Current {
+	if r.Lifecycle != standing.Current {
 		return fmt.Sprintf("%s, was %s", r.Lifecycle, s)
 	}
 	return s

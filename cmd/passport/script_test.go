@@ -5,7 +5,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/passport/passport/internal/fixture/script"
+	"github.com/passport/passport/internal/dev/fixture/script"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"passport": main}) }

@@ -10,15 +10,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/passport/passport/internal/api"
-	"github.com/passport/passport/internal/fetch"
-	"github.com/passport/passport/internal/keyring"
-	"github.com/passport/passport/internal/preview"
-	"github.com/passport/passport/internal/problem"
-	"github.com/passport/passport/internal/registry"
+	"github.com/passport/passport/internal/base/problem"
+	"github.com/passport/passport/internal/log/store"
+	"github.com/passport/passport/internal/operator/registry"
+	"github.com/passport/passport/internal/serve/api"
+	"github.com/passport/passport/internal/serve/preview"
+	"github.com/passport/passport/internal/serve/watch"
+	"github.com/passport/passport/internal/signed/keyring"
 	"github.com/passport/passport/internal/site"
-	"github.com/passport/passport/internal/store"
-	"github.com/passport/passport/internal/watch"
+	"github.com/passport/passport/internal/site/fetch"
 	"github.com/passport/passport/verify"
 )
 

@@ -7,20 +7,21 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/passport/passport/internal/mcp"
-	"github.com/passport/passport/internal/problem"
-	"github.com/passport/passport/internal/source"
+	"github.com/passport/passport/internal/base/problem"
+	"github.com/passport/passport/internal/config/target"
+	"github.com/passport/passport/internal/diff/format/known"
+	"github.com/passport/passport/internal/observe/mcp"
 )
 
 // sourceFlags describe one service on the command line.
 type sourceFlags struct {
-	source.Source
+	target.Source
 	headers, env []string
 }
 
 func (f *sourceFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.Type, "type", "", "the `kind` of thing that it is: mcp, ard, a2a, openapi, page or mcp-server-card (default: by its path)")
+	flags.StringVar(&f.Type, "type", "", "the `kind` of thing that it is: "+known.Types()+" (default: by its path)")
 	flags.StringVar(&f.TokenEnv, "token-env", "", "the `variable` that holds a bearer token")
 	flags.StringArrayVar(&f.headers, "header", nil, "a `header` to send, as 'Name: ${VARIABLE}'")
 	flags.StringArrayVar(&f.env, "env", nil, "a `variable` to pass to a command, as NAME or NAME=VALUE")

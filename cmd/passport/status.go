@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/passport/passport/internal/content"
-	"github.com/passport/passport/internal/document"
-	"github.com/passport/passport/internal/receipt"
-	"github.com/passport/passport/internal/registry"
-	"github.com/passport/passport/internal/text"
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/config/content"
+	"github.com/passport/passport/internal/operator/registry"
+	"github.com/passport/passport/internal/signed/receipt"
+	"github.com/passport/passport/internal/signed/standing"
 )
 
 func (a *app) statusCommand() *cobra.Command {
@@ -79,9 +79,9 @@ func subjectRows(subject registry.SubjectStatus) [][]string {
 		switch {
 		case r.RejectedSince:
 			words += "; REJECTED since"
-		case r.Lifecycle == document.Current && subject.Unobserved != nil:
+		case r.Lifecycle == standing.Current && subject.Unobserved != nil:
 			words = "was " + words
-		case r.Lifecycle == document.Current:
+		case r.Lifecycle == standing.Current:
 			words = "CURRENT, " + words
 		}
 		place := len(rows)
@@ -97,7 +97,7 @@ func describeService(s *registry.ServiceStatus) string {
 	if s.KeyRevoked {
 		return "signed by a revoked key"
 	}
-	words := s.State
+	words := string(s.State)
 	if s.Change != nil {
 		words += fmt.Sprintf("; last changed on %.10s: %s", s.ChangedAt, s.Change)
 	}

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/passport/passport/internal/problem"
-	"github.com/passport/passport/internal/text"
+	"github.com/passport/passport/internal/base/problem"
+	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/verify"
 )
 

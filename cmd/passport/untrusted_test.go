@@ -13,9 +13,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/passport/passport/internal/fixture/frozen"
-	"github.com/passport/passport/internal/fixture/testreg"
-	"github.com/passport/passport/internal/preview"
+	"github.com/passport/passport/internal/dev/fixture/frozen"
+	"github.com/passport/passport/internal/dev/fixture/testreg"
+	"github.com/passport/passport/internal/serve/preview"
 )
 
 // underCap is a command in a registry, with 1 GB of memory at most.

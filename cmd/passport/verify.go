@@ -14,14 +14,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/passport/passport/internal/anchor"
-	"github.com/passport/passport/internal/change"
-	"github.com/passport/passport/internal/document"
-	"github.com/passport/passport/internal/fetch"
-	"github.com/passport/passport/internal/keyring"
-	"github.com/passport/passport/internal/problem"
-	"github.com/passport/passport/internal/receipt"
-	"github.com/passport/passport/internal/text"
+	"github.com/passport/passport/internal/base/problem"
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/model/change"
+	"github.com/passport/passport/internal/signed/anchor"
+	"github.com/passport/passport/internal/signed/keyring"
+	"github.com/passport/passport/internal/signed/receipt"
+	"github.com/passport/passport/internal/signed/standing"
+	"github.com/passport/passport/internal/site/fetch"
 	"github.com/passport/passport/verify"
 )
 
@@ -178,7 +178,7 @@ func verifyError(r *verify.Result) error {
 
 // lifecycleWords is what a result leads with, since a valid file may well say REVOKED.
 func lifecycleWords(subject, lifecycle string, at time.Time) string {
-	if lifecycle == string(document.Revoked) || lifecycle == string(document.Withdrawn) {
+	if lifecycle == string(standing.Revoked) || lifecycle == string(standing.Withdrawn) {
 		return fmt.Sprintf("%s on %s: %s", lifecycle, at.Format(time.RFC3339), subject)
 	}
 	return fmt.Sprintf("%s as of %s: %s", lifecycle, at.Format(time.RFC3339), subject)

@@ -7,11 +7,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/passport/passport/internal/change"
-	"github.com/passport/passport/internal/problem"
-	"github.com/passport/passport/internal/report"
-	"github.com/passport/passport/internal/surface"
-	"github.com/passport/passport/internal/text"
+	"github.com/passport/passport/internal/base/problem"
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/diff/report"
+	"github.com/passport/passport/internal/model/change"
+	"github.com/passport/passport/internal/model/surface"
 )
 
 // A Result is the outcome of a check.
@@ -32,7 +32,7 @@ func (l *Lockfile) Check(ctx context.Context, p *Policy, opts Options) (*Result,
 	if err != nil {
 		return nil, err
 	}
-	r, now := &Result{Verdict: "passed", Servers: servers, lockfile: l}, time.Now()
+	r, now := &Result{Verdict: "passed", Servers: servers, lockfile: l}, opts.Observe.Now()
 	for _, s := range servers {
 		if err := l.checkPublic(s.Name); err != nil {
 			r.Warnings = append(r.Warnings, text.Visible(err.Error())+"; "+problem.HintOf(err))
@@ -155,7 +155,7 @@ func (s *Server) Summary() string {
 	case s.Status == notTried:
 		return "not tried"
 	case s.observation != nil:
-		return "not observed in full (" + s.Status + ")"
+		return "not observed in full (" + string(s.Status) + ")"
 	}
-	return "not observed from here (" + s.Status + ")"
+	return "not observed from here (" + string(s.Status) + ")"
 }

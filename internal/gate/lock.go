@@ -8,14 +8,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/passport/passport/internal/canon"
-	"github.com/passport/passport/internal/change"
-	"github.com/passport/passport/internal/compare"
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/base/problem"
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/config/target"
+	"github.com/passport/passport/internal/diff/compare"
+	"github.com/passport/passport/internal/model/change"
+	"github.com/passport/passport/internal/model/surface"
 	"github.com/passport/passport/internal/observe"
-	"github.com/passport/passport/internal/problem"
-	"github.com/passport/passport/internal/source"
-	"github.com/passport/passport/internal/surface"
-	"github.com/passport/passport/internal/text"
 )
 
 // Options is how the servers are observed and compared.
@@ -37,14 +37,14 @@ const (
 type Server struct {
 	Name string `json:"server"`
 	// Status is the observation's, or one of those above.
-	Status string `json:"status"`
+	Status surface.Status `json:"status"`
 	// Unknown says why the server was not observed, or not all of it.
 	Unknown    string             `json:"unknown,omitempty"`
 	Hint       string             `json:"hint,omitempty"`
 	Comparison *change.Comparison `json:"comparison"`
 
 	observation *surface.Observation // if it is conclusive
-	source      source.Source
+	source      target.Source
 	// incomparable is set if only one of the observation and the locked one had credentials.
 	incomparable bool
 	misuse       bool // it is Unknown for want of a flag or a variable
@@ -98,7 +98,7 @@ func (l *Lockfile) observe(ctx context.Context, opts Options) ([]*Server, error)
 }
 
 func (s *Server) notTried(err error) {
-	s.Status, s.Unknown, s.Hint, s.misuse = notTried, err.Error(), problem.HintOf(err), !errors.Is(err, source.ErrUnset)
+	s.Status, s.Unknown, s.Hint, s.misuse = notTried, err.Error(), problem.HintOf(err), !errors.Is(err, target.ErrUnset)
 }
 
 func (s *Server) saw(o *surface.Observation) {
@@ -106,7 +106,7 @@ func (s *Server) saw(o *surface.Observation) {
 		s.observation = o
 	}
 	if !o.Repeatable() {
-		s.Unknown = cmp.Or(o.Reason, o.Status)
+		s.Unknown = cmp.Or(o.Reason, string(o.Status))
 	}
 }
 
@@ -136,7 +136,7 @@ func (s *Server) mayBeMislabelled(locked *surface.Observation) bool {
 	if locked.Observer.Authenticated {
 		return len(s.source.Headers) > 0
 	}
-	return s.source.HasHiddenSettings() || source.NamesVariable(locked.Subject)
+	return s.source.HasHiddenSettings() || locked.Subject.NamesVariable()
 }
 
 // missParts makes a server unknown if a part that is locked was not read this time.
@@ -166,7 +166,7 @@ func unobserved(servers []*Server) error {
 }
 
 // Add makes a server of its own part of the project. It is written once it is locked.
-func (l *Lockfile) Add(name string, s source.Source) error {
+func (l *Lockfile) Add(name string, s target.Source) error {
 	if key, err := s.CheckPublic(); err != nil {
 		return problem.Usagef("%s: %w", key, err)
 	}
@@ -229,7 +229,7 @@ func (l *Lockfile) Lock(ctx context.Context, opts Options) (servers []*Server, v
 func settled(o *surface.Observation) *surface.Observation {
 	o.InspectedAt = ""
 	for i, c := range o.Capabilities {
-		if c.Definition != nil && strings.HasPrefix(c.Kind, surface.MCP+".") {
+		if c.Definition != nil && strings.HasPrefix(string(c.Kind), string(surface.MCP)+".") {
 			o.Capabilities[i].Definition = canon.Encode(c.Normal())
 		}
 	}

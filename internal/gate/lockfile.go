@@ -12,12 +12,13 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/passport/passport/internal/atomicfile"
-	"github.com/passport/passport/internal/canon"
-	"github.com/passport/passport/internal/problem"
-	"github.com/passport/passport/internal/source"
-	"github.com/passport/passport/internal/surface"
-	"github.com/passport/passport/internal/text"
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/base/disk"
+	"github.com/passport/passport/internal/base/problem"
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/config/target"
+	"github.com/passport/passport/internal/diff/format/known"
+	"github.com/passport/passport/internal/model/surface"
 )
 
 // The usual names of the two files.
@@ -41,7 +42,7 @@ type Lockfile struct {
 	Config string `json:"config,omitempty"`
 	// Excluded are servers of the config that are neither locked nor checked.
 	Excluded []string `json:"excluded,omitempty"`
-	// AllowEcho is [source.Source.AllowEcho] for the servers of the config.
+	// AllowEcho is [target.Source.AllowEcho] for the servers of the config.
 	AllowEcho []string           `json:"allow_echo,omitempty"`
 	Servers   map[string]*Locked `json:"servers"`
 
@@ -51,7 +52,7 @@ type Lockfile struct {
 // Locked is one server.
 type Locked struct {
 	// Source is set for a server that is not in the config.
-	Source      *source.Source       `json:"source,omitzero"`
+	Source      *target.Source       `json:"source,omitzero"`
 	Observation *surface.Observation `json:"observation"`
 }
 
@@ -85,7 +86,7 @@ func (l *Lockfile) parse(data []byte) (err error) {
 		if locked == nil || locked.Observation == nil {
 			return fmt.Errorf("%s: there is no observation", at)
 		}
-		if locked.Observation, err = locked.Observation.Rederived(); err != nil {
+		if locked.Observation, err = known.Protocols.Rederive(locked.Observation); err != nil {
 			return fmt.Errorf("%s.observation: %w", at, err)
 		}
 		if locked.Source == nil {
@@ -113,7 +114,7 @@ func (l *Lockfile) Write() error {
 		return problem.Usagef("the lockfile would be larger than %d MiB", MaxLockfileSize>>20).Hintf("use several, with --lockfile")
 	}
 	// Invisible characters are spelt out, since this file is there to be reviewed.
-	return atomicfile.WriteFile(l.file, []byte(text.VisibleJSON(string(data))))
+	return disk.WriteFile(l.file, []byte(text.VisibleJSON(string(data))))
 }
 
 func (l *Lockfile) dir() string { return filepath.Dir(l.file) }
@@ -131,7 +132,7 @@ func (l *Lockfile) usualConfig() string {
 // From then on, its servers may also repeat the values of the variables in allowEcho.
 func (l *Lockfile) UseConfig(file string, allowEcho []string) error {
 	for _, name := range allowEcho {
-		if err := source.CheckEnv(name); err != nil {
+		if err := target.CheckEnv(name); err != nil {
 			return problem.Usagef("--allow-echo: %w", err)
 		}
 	}
@@ -148,15 +149,15 @@ func (l *Lockfile) UseConfig(file string, allowEcho []string) error {
 }
 
 // servers returns the project's servers as they are now, by name.
-func (l *Lockfile) servers() (map[string]source.Server, error) {
-	all := map[string]source.Server{}
+func (l *Lockfile) servers() (map[string]target.Server, error) {
+	all := map[string]target.Server{}
 	if l.Config != "" {
-		listed, err := source.ReadConfig(filepath.Join(l.dir(), filepath.FromSlash(l.Config)), false)
+		listed, err := target.ReadConfig(filepath.Join(l.dir(), filepath.FromSlash(l.Config)), false)
 		if err != nil {
 			return nil, err
 		}
 		for _, s := range listed {
-			if s.Skipped != source.Disabled && !slices.Contains(l.Excluded, s.Name) {
+			if s.Skipped != target.Disabled && !slices.Contains(l.Excluded, s.Name) {
 				s.Source.AllowEcho = l.AllowEcho
 				all[s.Name] = s
 			}
@@ -164,7 +165,7 @@ func (l *Lockfile) servers() (map[string]source.Server, error) {
 	}
 	for name, locked := range l.Servers {
 		if locked.Source != nil {
-			all[name] = source.Server{Name: name, Source: *locked.Source}
+			all[name] = target.Server{Name: name, Source: *locked.Source}
 		}
 	}
 	return all, nil

@@ -11,10 +11,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/passport/passport/internal/change"
-	"github.com/passport/passport/internal/problem"
-	"github.com/passport/passport/internal/settings"
-	"github.com/passport/passport/internal/text"
+	"github.com/passport/passport/internal/base/problem"
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/config/content"
+	"github.com/passport/passport/internal/model/change"
 )
 
 // Never is the threshold that no change reaches.
@@ -81,7 +81,7 @@ func (l *Lockfile) ReadPolicy(file, failOn string) (*Policy, error) {
 	if optional {
 		file = filepath.Join(l.dir(), PolicyName)
 	}
-	err := settings.Read(os.DirFS(filepath.Dir(file)), filepath.Base(file), p, "fail_on",
+	err := content.ReadTOML(os.DirFS(filepath.Dir(file)), filepath.Base(file), p, "fail_on",
 		"rule", "rule.server", "rule.code", "rule.entity", "rule.fail_on",
 		"waiver", "waiver.server", "waiver.code", "waiver.entity", "waiver.reason", "waiver.expires")
 	if err != nil && (!optional || !errors.Is(err, fs.ErrNotExist)) {
@@ -126,7 +126,7 @@ func (p *Policy) check() (key string, err error) {
 	for i := range p.Waivers {
 		w, key := &p.Waivers[i], fmt.Sprintf("waiver %d: ", i+1)
 		var dated bool
-		switch w.lastDay, dated = settings.Day(w.Expires); {
+		switch w.lastDay, dated = content.Day(w.Expires); {
 		case !dated:
 			return key + "expires", errors.New("give its last day, such as 2027-01-31")
 		case strings.TrimSpace(w.Reason) == "":

@@ -13,7 +13,7 @@ import (
 func TestEveryCodeIsListed(t *testing.T) {
 	listed, used := strings.Fields(codes), map[string]bool{}
 	literal := regexp.MustCompile(`"([A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+)"`)
-	for _, dir := range strings.Fields("change compare contain format gate schemadiff") {
+	for _, dir := range strings.Fields("model/change diff/compare diff/contain diff/format gate diff/schemadiff") {
 		fsys := os.DirFS("../" + dir)
 		err := fs.WalkDir(fsys, ".", func(name string, _ fs.DirEntry, err error) error {
 			if err != nil || !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") {

@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/passport/passport/internal/canon"
-	"github.com/passport/passport/internal/change"
-	"github.com/passport/passport/internal/report"
-	"github.com/passport/passport/internal/text"
-	"github.com/passport/passport/internal/version"
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/base/version"
+	"github.com/passport/passport/internal/diff/report"
+	"github.com/passport/passport/internal/model/change"
 )
 
 type object = map[string]any

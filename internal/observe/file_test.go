@@ -9,11 +9,11 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/passport/passport/internal/canon"
-	"github.com/passport/passport/internal/compare"
-	"github.com/passport/passport/internal/fixture"
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/dev/fixture"
+	"github.com/passport/passport/internal/diff/compare"
+	"github.com/passport/passport/internal/model/surface"
 	"github.com/passport/passport/internal/observe"
-	"github.com/passport/passport/internal/surface"
 )
 
 func read(t *testing.T, data []byte) *surface.Observation {

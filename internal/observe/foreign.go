@@ -5,17 +5,18 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/passport/passport/internal/canon"
-	"github.com/passport/passport/internal/mcp"
-	"github.com/passport/passport/internal/source"
-	"github.com/passport/passport/internal/surface"
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/base/env"
+	"github.com/passport/passport/internal/config/target"
+	"github.com/passport/passport/internal/model/surface"
+	"github.com/passport/passport/internal/observe/mcp"
 )
 
 var errTooLarge = errors.New("it is larger than an observation can be")
 
 // CheckForeign refuses an observation that [Job.Run] could not have made, or that
 // holds a secret which is known here. Whether it is true, nothing can tell.
-func CheckForeign(o *surface.Observation, s source.Source) error {
+func CheckForeign(o *surface.Observation, s target.Source, environment env.Env) error {
 	const ourWords = 1 << 10
 	for _, p := range o.Parts {
 		strange := p.Name == surface.MCP && p.Answered() && (!mcp.Speaks(p.Revision) || !slices.Contains([]string{mcp.StreamableHTTP, mcp.LegacySSE, mcp.Stdio}, p.Transport))
@@ -32,7 +33,7 @@ func CheckForeign(o *surface.Observation, s source.Source) error {
 	} else if canon.IndentedSize(inventory) > surface.MaxInventorySize {
 		return errTooLarge
 	}
-	if known, _ := s.Resolve(nil); known != nil { // the variables that are set are enough
+	if known, _ := s.Resolve(environment, nil); known != nil { // the variables that are set are enough
 		if echo, found := known.Hidden.Find(inventory); found {
 			return fmt.Errorf("it holds %s", echo.What)
 		}

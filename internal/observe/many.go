@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/passport/passport/internal/surface"
+	"github.com/passport/passport/internal/model/surface"
 )
 
 // How many observations run at once.

@@ -12,15 +12,16 @@ import (
 	"strings"
 	"time"
 
-	"github.com/passport/passport/internal/canon"
-	"github.com/passport/passport/internal/consistency"
-	"github.com/passport/passport/internal/discover"
-	"github.com/passport/passport/internal/guard"
-	"github.com/passport/passport/internal/mcp"
-	"github.com/passport/passport/internal/problem"
-	"github.com/passport/passport/internal/receipt"
-	"github.com/passport/passport/internal/source"
-	"github.com/passport/passport/internal/surface"
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/base/env"
+	"github.com/passport/passport/internal/base/problem"
+	"github.com/passport/passport/internal/base/safehttp"
+	"github.com/passport/passport/internal/config/target"
+	"github.com/passport/passport/internal/diff/consistency"
+	"github.com/passport/passport/internal/diff/format/known"
+	"github.com/passport/passport/internal/model/surface"
+	"github.com/passport/passport/internal/observe/discover"
+	"github.com/passport/passport/internal/observe/mcp"
 )
 
 // requestsAllowed is how many timeouts a whole observation may take: five minutes by default.
@@ -28,6 +29,10 @@ const requestsAllowed = 10
 
 // Options apply to every server of a command.
 type Options struct {
+	// Env fills in variables, and Now dates the observation. Both are required.
+	Env env.Env
+	Now func() time.Time
+
 	AllowPrivate bool
 	// AllowExec lets a command run. One that the user has just typed needs no flag for it.
 	AllowExec bool
@@ -39,18 +44,19 @@ type Options struct {
 
 // A Job is a server that is ready to be observed.
 type Job struct {
+	now           func() time.Time
 	target        surface.Target
-	protocol      string // or "" to go by the URL
+	protocol      surface.ProtocolName // or "" to go by the URL
 	authenticated bool
 	// stripped is set if the service is tried without a setting that it may need.
 	stripped bool
-	resolved *source.Resolved
+	resolved *target.Resolved
 	endpoint mcp.Endpoint
 	program  mcp.Program
 }
 
 // Prepare fills in a source's variables. It contacts and starts nothing.
-func Prepare(s source.Source, withheld map[string]string, opts Options) (*Job, error) {
+func Prepare(s target.Source, withheld map[string]string, opts Options) (*Job, error) {
 	if len(s.Command) > 0 && !opts.AllowExec {
 		return nil, problem.Usagef("it is a command, and a command from a file is not run unasked").Hintf("--allow-exec runs it, with your rights; read it first")
 	}
@@ -61,24 +67,28 @@ func Prepare(s source.Source, withheld map[string]string, opts Options) (*Job, e
 			return nil, err
 		}
 	}
-	r, err := s.Resolve(withheld)
+	r, err := s.Resolve(opts.Env, withheld)
 	if err != nil {
 		return nil, err
 	}
+	protocol, err := known.OfType(s.Type)
+	if err != nil {
+		return nil, problem.Usagef("type: %w", err)
+	}
 	timeout := cmp.Or(opts.Timeout, mcp.DefaultTimeout)
-	j := &Job{target: s.Target(), protocol: source.Types[s.Type], authenticated: s.HasCredentials(), stripped: stripped, resolved: r}
+	j := &Job{now: opts.Now, target: s.Target(), protocol: protocol, authenticated: s.HasCredentials(), stripped: stripped, resolved: r}
 	j.endpoint = mcp.Endpoint{Token: r.Token, Headers: r.Headers, AllowPrivate: opts.AllowPrivate || s.AllowPrivate, Timeout: timeout}
 	if j.program = (mcp.Program{Args: r.Command, Env: r.Environment, Dir: r.Dir, Timeout: timeout}); !filepath.IsAbs(r.Dir) {
 		j.program.Dir = filepath.Join(opts.Dir, r.Dir)
 	}
 	if len(s.Command) == 0 {
-		if j.endpoint.URL, err = guard.ParseURL(r.URL); err != nil {
+		if j.endpoint.URL, err = safehttp.ParseURL(r.URL); err != nil {
 			return nil, problem.Usagef("%w", err)
 		}
 	}
 	// A server on the internet cannot know the home folder, and may have its like as an example.
-	isRemote := j.endpoint.URL != nil && guard.LooksPublic(j.endpoint.URL) && !j.endpoint.AllowPrivate
-	if !isRemote && !slices.Contains(s.AllowEcho, source.HomeVariable) {
+	isRemote := j.endpoint.URL != nil && safehttp.LooksPublic(j.endpoint.URL) && !j.endpoint.AllowPrivate
+	if !isRemote && !slices.Contains(s.AllowEcho, target.HomeVariable) {
 		r.Hidden.AddHome()
 	}
 	return j, nil
@@ -86,8 +96,8 @@ func Prepare(s source.Source, withheld map[string]string, opts Options) (*Job, e
 
 const consentHint = "publish_authenticated = true in its subject.toml sends its variables, and publishes what they show; a value that is no secret can be written out instead"
 
-// CheckAnonymous refuses a result of [source.Source.Anonymous] that still has credentials.
-func CheckAnonymous(s source.Source) error {
+// CheckAnonymous refuses a result of [target.Source.Anonymous] that still has credentials.
+func CheckAnonymous(s target.Source) error {
 	if !s.HasCredentials() {
 		return nil
 	}
@@ -114,19 +124,19 @@ func (j *Job) Run(ctx context.Context) (*surface.Observation, error) {
 		return nil, err
 	}
 	by := surface.Observer{Authenticated: j.authenticated}
-	o := surface.New(j.target, by, sections...)
+	o := known.Protocols.New(j.target, by, sections...)
 	o.Consistency = consistency.Of(o)
 	isOutage := j.endpoint.URL != nil && o.Status == surface.Unreachable
 	mayLackSetting := j.stripped && !o.Conclusive && !isOutage
 	if err := j.checkPublishable(o.Inventory); err != nil {
 		refused := &surface.Section{Part: surface.Part{Protocol: j.failure(err)}}
 		refused.Name = sections[0].Name
-		o = surface.New(j.target, by, refused)
+		o = known.Protocols.New(j.target, by, refused)
 	}
 	if mayLackSetting {
 		return nil, problem.Usagef("it did not answer without its credentials (%s)", o.Status).Hintf(consentHint)
 	}
-	o.InspectedAt = time.Now().UTC().Format(receipt.TimeLayout)
+	o.InspectedAt = canon.FormatTime(j.now())
 	return o, nil
 }
 
@@ -155,10 +165,10 @@ func (j *Job) checkPublishable(inv surface.Inventory) error {
 	}
 	if echo, found := j.resolved.Hidden.Find(data); found {
 		const format = "the server repeats %s, so nothing that it said is kept; if that may be published, use --allow-echo %s (allow_echo = [%[2]q] in subject.toml)"
-		return &mcp.Error{State: mcp.Blocked, Err: fmt.Errorf(format, echo.What, echo.Variable)}
+		return &mcp.Error{State: surface.Blocked, Err: fmt.Errorf(format, echo.What, echo.Variable)}
 	}
 	if canon.IndentedSize(data) > surface.MaxInventorySize {
-		return &mcp.Error{State: mcp.Truncated, Err: fmt.Errorf("the inventory would take more than %d MiB to save", surface.MaxInventorySize>>20)}
+		return &mcp.Error{State: surface.Truncated, Err: fmt.Errorf("the inventory would take more than %d MiB to save", surface.MaxInventorySize>>20)}
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,17 +17,18 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/passport/passport/internal/canon"
-	"github.com/passport/passport/internal/example"
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/config/target"
+	"github.com/passport/passport/internal/dev/example"
+	"github.com/passport/passport/internal/diff/format/known"
+	"github.com/passport/passport/internal/model/surface"
 	"github.com/passport/passport/internal/observe"
-	"github.com/passport/passport/internal/source"
-	"github.com/passport/passport/internal/surface"
 )
 
-func look(t *testing.T, s source.Source) *surface.Observation {
+func look(t *testing.T, s target.Source) *surface.Observation {
 	t.Helper()
 	s.Type = "mcp"
-	job, err := observe.Prepare(s, nil, observe.Options{AllowPrivate: true, AllowExec: true})
+	job, err := observe.Prepare(s, nil, observe.Options{Env: os.LookupEnv, Now: time.Now, AllowPrivate: true, AllowExec: true})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -45,7 +47,7 @@ func serve(t *testing.T, h http.Handler) string {
 
 // outline puts an observation on one line.
 func outline(o *surface.Observation) string {
-	words := []string{o.Protocols[0].Status, o.Protocols[0].Revision}
+	words := []string{string(o.Protocols[0].Status), o.Protocols[0].Revision}
 	for _, l := range o.Parts[0].Lists {
 		if l.Status != surface.NotAdvertised {
 			words = append(words, fmt.Sprint(l.Status, " ", l.TruncatedReason, " ", l.Count))
@@ -61,7 +63,7 @@ func TestTheOfficialSDK(t *testing.T) {
 		"2025-11-25 streamable-http": sdk.NewStreamableHTTPHandler(notes, &sdk.StreamableHTTPOptions{JSONResponse: true}),
 		"2025-11-25 sse":             sdk.NewSSEHandler(notes, nil),
 	} {
-		o := look(t, source.Source{URL: serve(t, handler)})
+		o := look(t, target.Source{URL: serve(t, handler)})
 		if p := o.Protocols[0]; p.Revision+" "+p.Transport != want || p.Status != surface.Valid || len(o.Capabilities) != 5 ||
 			o.Parts[0].Server.Instructions.Decoded() != "Search before you add a note." || !strings.Contains(string(o.Parts[0].Server.Identity.Value), "example-notes") {
 			t.Errorf("%s: got %+v", want, o)
@@ -209,12 +211,12 @@ func TestQuirks(t *testing.T) {
 		}}, "blocked"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			o := look(t, source.Source{URL: c.start(t)})
+			o := look(t, target.Source{URL: c.start(t)})
 			saved, err := canon.Format(o)
 			if err != nil || outline(o) != c.want || strings.Contains(string(saved), "REMOTE WORDS") {
 				t.Fatalf("got %s, want %s: %.2000s %v", outline(o), c.want, saved, err)
 			}
-			if read, err := surface.Parse(saved); err != nil || read.Fingerprints != o.Fingerprints {
+			if read, err := known.Protocols.Parse(saved); err != nil || read.Fingerprints != o.Fingerprints {
 				t.Errorf("it does not read back: %v", err)
 			}
 		})
@@ -237,7 +239,7 @@ func TestAccess(t *testing.T) {
 		"403 of a proxy": {mock{"server/discover": status(403, "Content-Type", "text/html")}, "", "forbidden  map[]"},
 		"an echo":        {mock{"tools/list": func(c *call) { c.result(`{"tools":[{"name":%q}]}`, c.Request.Header.Get("Authorization")) }}, "TOKEN", "blocked  map[]"},
 	} {
-		o := look(t, source.Source{URL: c.start(t), TokenEnv: c.token})
+		o := look(t, target.Source{URL: c.start(t), TokenEnv: c.token})
 		if p := o.Protocols[0]; fmt.Sprintf("%s %s %v", p.Status, p.Access, p.Challenges) != c.want || len(o.Parts[0].Lists)+len(o.Capabilities) > 0 {
 			t.Errorf("%s: got %+v", name, o)
 		}
@@ -246,7 +248,7 @@ func TestAccess(t *testing.T) {
 
 func TestDefinitionsAreKeptAsReceived(t *testing.T) {
 	const tool = `{"name":"a","future":{"z":1.50},"inputSchema":{"maximum":9007199254740993,"properties":{"x":{"type":"object","x-mcp-header":"X"}}},"_meta":{"ui":{"resourceUri":"ui://a"}}}`
-	c := look(t, source.Source{URL: mock{"tools/list": result(`{"tools":[` + tool + `]}`)}.start(t)}).Capabilities[0]
+	c := look(t, target.Source{URL: mock{"tools/list": result(`{"tools":[` + tool + `]}`)}.start(t)}).Capabilities[0]
 	if string(c.Definition) != tool || string(c.App.Value) != `"ui://a"` || len(c.Notes) != 2 {
 		t.Errorf("got %+v", c)
 	}
@@ -273,7 +275,7 @@ func TestManyIsPoliteAndConcurrent(t *testing.T) {
 			c.result(`{"tools":[]}`)
 		}}.start(t)
 		for i := range each {
-			job, err := observe.Prepare(source.Source{URL: fmt.Sprint(url, "/", i, "/mcp")}, nil, observe.Options{AllowPrivate: true})
+			job, err := observe.Prepare(target.Source{URL: fmt.Sprint(url, "/", i, "/mcp")}, nil, observe.Options{Env: os.LookupEnv, Now: time.Now, AllowPrivate: true})
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -8,9 +8,9 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/passport/passport/internal/guard"
-	"github.com/passport/passport/internal/mcp"
-	"github.com/passport/passport/internal/surface"
+	"github.com/passport/passport/internal/base/safehttp"
+	"github.com/passport/passport/internal/model/surface"
+	"github.com/passport/passport/internal/observe/mcp"
 )
 
 // maxChallenge bounds each challenge that is kept, in bytes.
@@ -22,7 +22,7 @@ func (j *Job) probe(ctx context.Context, u *url.URL) (*surface.Section, error) {
 	if errors.Is(err, mcp.ErrSessionLost) {
 		s, err = j.session(ctx, u) // from the start, and only once
 	}
-	if errors.Is(err, guard.ErrBlocked) {
+	if errors.Is(err, safehttp.ErrBlocked) {
 		return nil, mcp.Detail(err)
 	} else if err != nil {
 		s = &surface.Section{Part: surface.Part{Protocol: j.failure(err)}}
@@ -47,7 +47,7 @@ func (j *Job) session(ctx context.Context, u *url.URL) (s *surface.Section, err 
 	s = new(surface.Section)
 	s.Server = surface.Server{Identity: surface.Declare(hello.ServerInfo), Capabilities: surface.Declare(hello.Capabilities), Instructions: surface.Declare(hello.Instructions)}
 	s.Protocol = surface.Protocol{Access: surface.Open, Revision: client.Revision, Transport: client.Transport}
-	for _, k := range surface.Kinds {
+	for _, k := range surface.MCPLists {
 		if !s.Server.Advertises(k) {
 			s.AddListed(k, surface.List{Status: surface.NotAdvertised}, nil)
 			continue
@@ -84,14 +84,14 @@ func describe(listing mcp.Listing, err error) surface.List {
 // conclusive reports whether a failure is the service's own word on access. A 403
 // with a web page is more likely a firewall's word on where we are.
 func conclusive(e *mcp.Error) bool {
-	return e.State == mcp.AuthRequired || e.State == mcp.PaymentRequired || e.Status == http.StatusForbidden && !e.WebPage
+	return e.State == surface.AuthRequired || e.State == surface.PaymentRequired || e.Status == http.StatusForbidden && !e.WebPage
 }
 
 func (j *Job) failure(err error) surface.Protocol {
 	e := mcp.Detail(err)
-	p := surface.Protocol{Status: string(e.State), Reason: err.Error(), Challenges: map[string]string{}}
+	p := surface.Protocol{Status: e.State, Reason: err.Error(), Challenges: map[string]string{}}
 	// A token that is refused has more likely expired than the service changed.
-	if conclusive(e) && (!j.authenticated || e.State == mcp.PaymentRequired) {
+	if conclusive(e) && (!j.authenticated || e.State == surface.PaymentRequired) {
 		p.Access = p.Status
 	}
 	for name, challenge := range e.Challenges {

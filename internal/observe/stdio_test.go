@@ -11,12 +11,12 @@ import (
 	"testing"
 	"time"
 
+	"github.com/passport/passport/internal/config/target"
 	"github.com/passport/passport/internal/observe"
-	"github.com/passport/passport/internal/source"
 )
 
 // program is a server in shell that does something else for server/discover.
-func program(t *testing.T, prelude, onDiscover string) source.Source {
+func program(t *testing.T, prelude, onDiscover string) target.Source {
 	script := prelude + `
 		reply() { echo "{\"jsonrpc\":\"2.0\",\"id\":$id,\"result\":$1}"; }
 		while read -r line; do
@@ -31,7 +31,7 @@ func program(t *testing.T, prelude, onDiscover string) source.Source {
 	if err := os.WriteFile(file, []byte(script), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	return source.Source{Command: []string{"sh", file}}
+	return target.Source{Command: []string{"sh", file}}
 }
 
 func TestPrograms(t *testing.T) {
@@ -98,7 +98,7 @@ func childSays(t *testing.T, timeout time.Duration) string {
 	defer pipe.Close()
 
 	s := program(t, `trap '' TERM HUP; (echo started; sleep 120; echo survived) >`+name+` & sleep 120`, ":")
-	job, err := observe.Prepare(s, nil, observe.Options{AllowExec: true, Timeout: timeout})
+	job, err := observe.Prepare(s, nil, observe.Options{Env: os.LookupEnv, Now: time.Now, AllowExec: true, Timeout: timeout})
 	if err != nil {
 		t.Fatal(err)
 	}

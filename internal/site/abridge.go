@@ -3,7 +3,7 @@ package site
 import (
 	"math"
 
-	"github.com/passport/passport/internal/report"
+	"github.com/passport/passport/internal/diff/report"
 )
 
 // An abridgement is how much of its lists a page still shows.

@@ -6,8 +6,8 @@ import (
 	"html/template"
 	"time"
 
-	"github.com/passport/passport/internal/canon"
-	"github.com/passport/passport/internal/ledger"
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/log/ledger"
 )
 
 // A basis is a hash of all that a file is made from: one with the same name and basis as in

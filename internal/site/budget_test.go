@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/passport/passport/internal/audit"
-	"github.com/passport/passport/internal/fixture/testreg"
-	"github.com/passport/passport/internal/registry"
-	"github.com/passport/passport/internal/source"
+	"github.com/passport/passport/internal/check/audit"
+	"github.com/passport/passport/internal/config/target"
+	"github.com/passport/passport/internal/dev/fixture/testreg"
+	"github.com/passport/passport/internal/operator/registry"
 	"github.com/passport/passport/verify"
 )
 
@@ -112,7 +112,7 @@ func TestADocumentThatExpandsIsNotKept(t *testing.T) {
 	server.Set("/openapi.yaml", "openapi: 3.1.0\ninfo: {title: x, version: '1'}\npaths: {}\n"+
 		"x-a: &a "+strings.Repeat("a", 10_000)+"\nx-b: ["+strings.Repeat("*a,", 500)+"]\n")
 	r.Do(func(open *registry.Registry) (any, error) {
-		target := source.Source{URL: server.URL + "/openapi.yaml", AllowPrivate: true}
+		target := target.Source{URL: server.URL + "/openapi.yaml", AllowPrivate: true}
 		if _, err := open.AddService(t.Context(), "api", target, registry.ServiceOptions{}); err != nil {
 			return nil, err
 		}
@@ -144,7 +144,7 @@ func TestRealServicesAreKeptWhole(t *testing.T) {
 		server := testreg.NewServer(t)
 		server.Set(path, string(sent))
 		r.Do(func(open *registry.Registry) (any, error) {
-			return open.AddService(t.Context(), "real", source.Source{URL: server.URL + path, AllowPrivate: true}, registry.ServiceOptions{})
+			return open.AddService(t.Context(), "real", target.Source{URL: server.URL + path, AllowPrivate: true}, registry.ServiceOptions{})
 		})
 		r.Run()
 		size, files := siteSize(r)

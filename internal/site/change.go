@@ -5,13 +5,13 @@ import (
 	"path"
 	"strings"
 
-	"github.com/passport/passport/internal/budget"
-	"github.com/passport/passport/internal/canon"
-	"github.com/passport/passport/internal/change"
-	"github.com/passport/passport/internal/document"
-	"github.com/passport/passport/internal/ledger"
-	"github.com/passport/passport/internal/receipt"
-	"github.com/passport/passport/internal/report"
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/diff/report"
+	"github.com/passport/passport/internal/log/ledger"
+	"github.com/passport/passport/internal/model/budget"
+	"github.com/passport/passport/internal/model/change"
+	"github.com/passport/passport/internal/signed/passport"
+	"github.com/passport/passport/internal/signed/receipt"
 )
 
 // A Change is the content of a [ChangeFile]. It never changes.
@@ -19,7 +19,7 @@ type Change struct {
 	ReceiptID string `json:"receipt_id"`
 	// Previous is the file of the change before, relative to the passport, whose
 	// lastChange is the newest. That chain passes over outages.
-	Previous receipt.Optional `json:"previous_change"`
+	Previous canon.Optional `json:"previous_change"`
 	*change.Comparison
 	Receipt receipt.Envelope `json:"receipt"`
 
@@ -28,23 +28,23 @@ type Change struct {
 
 // ChangeFile returns the path of the JSON file of an observation that has changes.
 func ChangeFile(r *receipt.Receipt) string {
-	return document.Dir(r.Subject) + document.ChangePath(r) + ".json"
+	return passport.Dir(r.Subject) + passport.ChangePath(r) + ".json"
 }
 
 // A changeRef is an observation that has changes, which are not read until needed.
 type changeRef struct {
 	*ledger.Entry
 	ledger   *ledger.Ledger
-	previous receipt.Optional
+	previous canon.Optional
 }
 
 // changesOf returns a subject's, oldest first.
 func changesOf(l *ledger.Ledger, slug string) (all []changeRef) {
-	var previous receipt.Optional
+	var previous canon.Optional
 	for _, e := range l.History(slug) {
 		if o := e.Observed(); o != nil && o.ChangesHash != "" {
 			if all = append(all, changeRef{e, l, previous}); o.Conclusive {
-				previous = receipt.Optional(document.ChangePath(e.Receipt) + ".json")
+				previous = canon.Optional(passport.ChangePath(e.Receipt) + ".json")
 			}
 		}
 	}

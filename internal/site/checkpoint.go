@@ -3,11 +3,11 @@ package site
 import (
 	"os"
 
-	"github.com/passport/passport/internal/keyring"
-	"github.com/passport/passport/internal/ledger"
-	"github.com/passport/passport/internal/merkle"
-	"github.com/passport/passport/internal/pack"
-	"github.com/passport/passport/internal/text"
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/log/ledger"
+	"github.com/passport/passport/internal/signed/keyring"
+	"github.com/passport/passport/internal/signed/merkle"
+	"github.com/passport/passport/internal/site/pack"
 )
 
 // MissingCheckpoint returns the checkpoint of the site in dir if it is this

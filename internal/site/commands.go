@@ -13,13 +13,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/passport/passport/internal/anchor"
-	"github.com/passport/passport/internal/document"
-	"github.com/passport/passport/internal/ledger"
-	"github.com/passport/passport/internal/receipt"
-	"github.com/passport/passport/internal/snapshot"
-	"github.com/passport/passport/internal/store"
-	"github.com/passport/passport/internal/text"
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/log/ledger"
+	"github.com/passport/passport/internal/log/store"
+	"github.com/passport/passport/internal/signed/anchor"
+	"github.com/passport/passport/internal/signed/passport"
+	"github.com/passport/passport/internal/signed/receipt"
+	"github.com/passport/passport/internal/signed/snapshot"
 )
 
 const rootFile = "verify/trusted_root.json"
@@ -166,7 +166,7 @@ func (r *renderer) exampleCommands() string {
 		}
 		s := &script{base: r.config.BaseURL}
 		trust := r.withTrust(s)
-		s.linef("passport verify %s%s \\\n  %s", s.url(document.File(summary.Slug)), s.reach(), trust)
+		s.linef("passport verify %s%s \\\n  %s", s.url(passport.File(summary.Slug)), s.reach(), trust)
 		return s.done()
 	}
 	return ""
@@ -182,11 +182,11 @@ func (r *renderer) verifyPage() verifyPage {
 	return verifyPage{Example: r.exampleCommands(), Rebuild: r.rebuildCommands()}
 }
 
-func (r *renderer) commandsFor(p *document.Passport, hasBundle bool) commands {
+func (r *renderer) commandsFor(p *passport.Passport, hasBundle bool) commands {
 	slug := p.Subject.Slug
 	s := &script{base: r.config.BaseURL}
 	trust := r.withTrust(s)
-	files := []string{document.File(slug)}
+	files := []string{passport.File(slug)}
 	if hasBundle {
 		files = append(files, snapshot.BundleFile(slug))
 	}
@@ -216,15 +216,15 @@ func (s *script) pemFromJWKS(keyID string) string {
 }
 
 // newestReceipt returns the jq paths of a passport's newest receipt and of its proofs.
-func newestReceipt(p *document.Passport) (item, envelope string, proofs document.Proofs) {
-	id, item, list := p.LogOrder[len(p.LogOrder)-1], "", []document.Evidence(nil)
+func newestReceipt(p *passport.Passport) (item, envelope string, proofs passport.Proofs) {
+	id, item, list := p.LogOrder[len(p.LogOrder)-1], "", []passport.Evidence(nil)
 	switch {
 	case p.Agent != nil:
 		item, list = ".agent.receipts", p.Agent.Receipts
 	case p.Service != nil:
 		item, list = ".observations", p.Observations
 	default:
-		if i := slices.IndexFunc(p.Results, func(r document.Result) bool { return string(r.ReceiptID) == id }); i >= 0 {
+		if i := slices.IndexFunc(p.Results, func(r passport.Result) bool { return string(r.ReceiptID) == id }); i >= 0 {
 			return fmt.Sprintf(".results[%d]", i), ".connection_receipt", p.Results[i].Proofs
 		}
 		item, list = ".lifecycle_receipts", p.LifecycleReceipts
@@ -232,7 +232,7 @@ func newestReceipt(p *document.Passport) (item, envelope string, proofs document
 	return item + "[-1]", ".receipt", list[len(list)-1].Proofs
 }
 
-func (r *renderer) cosignCommands(p *document.Passport) (commands string, anchored bool) {
+func (r *renderer) cosignCommands(p *passport.Passport) (commands string, anchored bool) {
 	item, envelope, proofs := newestReceipt(p)
 	receipts := r.ledger.Standing(p.Subject.Slug).Receipts
 	s, keyID := &script{base: r.config.BaseURL}, receipts[len(receipts)-1].KeyID
@@ -240,7 +240,7 @@ func (r *renderer) cosignCommands(p *document.Passport) (commands string, anchor
 		keyID = proofs.CheckpointAnchor.KeyID
 	}
 	key := s.pemFromJWKS(keyID)
-	s.get(document.File(p.Subject.Slug))
+	s.get(passport.File(p.Subject.Slug))
 	s.linef("jq '%s' passport.json > item.json", item)
 	if proofs.Facts() == nil {
 		s.linef(`jq -j '%s | (.detached_jws | split(".")[0]) + "." + (.payload | tojson)' item.json > signed.txt`, envelope)

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/passport/passport/internal/document"
-	"github.com/passport/passport/internal/text"
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/signed/passport"
 )
 
 const sitemapFile = "sitemap.xml"
@@ -27,7 +27,7 @@ func (r *renderer) sitemap() error {
 		urls = append(urls, sitemapURL{Location: base + p.Path})
 	}
 	for _, s := range r.summaries {
-		urls = append(urls, sitemapURL{base + document.Dir(s.Slug), s.Day})
+		urls = append(urls, sitemapURL{base + passport.Dir(s.Slug), s.Day})
 	}
 	type sitemap struct {
 		XMLName xml.Name
@@ -53,7 +53,7 @@ func (r *renderer) sitemap() error {
 // subject's own but its slug.
 func (r *renderer) llms() error {
 	const most = 500
-	notice := document.Notice
+	notice := passport.Notice
 	if r.ledger.Sample {
 		notice += " This is a sample registry."
 	}
@@ -78,7 +78,7 @@ These commands save the keys once, and serve the files as MCP tools that check t
 
 `, text.Visible(r.config.Name), notice, r.config.BaseURL, r.ledger.Issuer, "```sh\n"+r.mcpCommands()+"\n```")
 	for _, s := range r.summaries[:min(most, len(r.summaries))] {
-		fmt.Fprintf(&b, "- [%s](%s/%s): %s. %s\n", s.Slug, r.config.BaseURL, document.File(s.Slug), s.Kind, s.Sentence())
+		fmt.Fprintf(&b, "- [%s](%s/%s): %s. %s\n", s.Slug, r.config.BaseURL, passport.File(s.Slug), s.Kind, s.Sentence())
 	}
 	if more := len(r.summaries) - most; more > 0 {
 		fmt.Fprintf(&b, "\nindex.json has the other %d.\n", more)

@@ -7,12 +7,12 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/passport/passport/internal/canon"
-	"github.com/passport/passport/internal/document"
-	"github.com/passport/passport/internal/ledger"
-	"github.com/passport/passport/internal/pack"
-	"github.com/passport/passport/internal/problem"
-	"github.com/passport/passport/internal/snapshot"
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/base/problem"
+	"github.com/passport/passport/internal/log/ledger"
+	"github.com/passport/passport/internal/signed/passport"
+	"github.com/passport/passport/internal/signed/snapshot"
+	"github.com/passport/passport/internal/site/pack"
 )
 
 // A Make returns the content of one file.
@@ -44,15 +44,15 @@ func Data(l *ledger.Ledger, slug string) iter.Seq[File] { return dossierOf(l, sl
 type dossier struct {
 	*ledger.Composer
 	slug     string
-	passport func() (*document.Passport, error)
+	passport func() (*passport.Passport, error)
 }
 
 func dossierOf(l *ledger.Ledger, slug string) dossier {
-	return dossier{l.Composer(slug), slug, sync.OnceValues(func() (*document.Passport, error) { return l.Passport(slug) })}
+	return dossier{l.Composer(slug), slug, sync.OnceValues(func() (*passport.Passport, error) { return l.Passport(slug) })}
 }
 
 func (d dossier) files(yield func(File) bool) {
-	if !yield(File{Name: document.File(d.slug), Make: jsonOf(d.passport)}) || d.Withdrawn(d.slug) {
+	if !yield(File{Name: passport.File(d.slug), Make: jsonOf(d.passport)}) || d.Withdrawn(d.slug) {
 		return
 	}
 	for _, c := range changesOf(d.Ledger, d.slug) {

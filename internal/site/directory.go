@@ -6,10 +6,10 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/passport/passport/internal/canon"
-	"github.com/passport/passport/internal/content"
-	"github.com/passport/passport/internal/ledger"
-	"github.com/passport/passport/internal/receipt"
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/config/content"
+	"github.com/passport/passport/internal/log/ledger"
+	"github.com/passport/passport/internal/signed/receipt"
 )
 
 // subjectsPerPage keeps the front page light. Search reads search.json, which has all.
@@ -60,7 +60,7 @@ func (r *renderer) directory() error {
 	kinds, states := map[string]bool{}, map[string]bool{}
 	p := directoryPage{Total: len(r.summaries), Intro: intro.HTML, Pages: []pagerLink{{Number: 1, Path: "index.html"}}}
 	for i, s := range r.summaries {
-		kinds[s.Kind], states[s.State], states[s.Change] = true, true, true
+		kinds[string(s.Kind)], states[s.State], states[s.Change] = true, true, true
 		if n := i/subjectsPerPage + 1; i == 0 {
 			p.Pages[0].From = s.Slug
 		} else if n > len(p.Pages) {

@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/passport/passport/internal/change"
-	"github.com/passport/passport/internal/document"
-	"github.com/passport/passport/internal/engine"
-	"github.com/passport/passport/internal/ledger"
-	"github.com/passport/passport/internal/receipt"
-	"github.com/passport/passport/internal/text"
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/log/ledger"
+	"github.com/passport/passport/internal/model/change"
+	"github.com/passport/passport/internal/model/engine"
+	"github.com/passport/passport/internal/signed/passport"
+	"github.com/passport/passport/internal/signed/receipt"
 )
 
 const (
@@ -106,15 +106,15 @@ func (r *renderer) feed(dir, title string, entries []*ledger.Entry, from basis) 
 func (r *renderer) atom(dir, title string, entries []*ledger.Entry) atomFeed {
 	base := r.config.BaseURL + "/"
 	f := atomFeed{
-		ID: r.ledger.Issuer + "/" + dir + feedFile, Title: text.Visible(title), Notice: document.Notice, Author: text.Visible(r.config.Name),
+		ID: r.ledger.Issuer + "/" + dir + feedFile, Title: text.Visible(title), Notice: passport.Notice, Author: text.Visible(r.config.Name),
 		Updated: entries[0].ObservedAt, Links: []atomLink{{"self", base + dir + feedFile}, {"alternate", base + dir}},
 	}
 	for _, e := range r.news(entries, dir == "") {
-		page, what := document.Dir(e.Subject), describe(e.Receipt)
+		page, what := passport.Dir(e.Subject), describe(e.Receipt)
 		if o := e.Observed(); e.Subject == "" {
 			page = keysPage
 		} else if o != nil && o.ChangesHash != "" {
-			page += document.ChangePath(e.Receipt) + ".html"
+			page += passport.ChangePath(e.Receipt) + ".html"
 		}
 		if e.Subject != "" && r.ledger.KeyRevoked(e.KeyID) {
 			what = "signed by a revoked key"

@@ -12,7 +12,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/passport/passport/internal/fixture/testreg"
+	"github.com/passport/passport/internal/dev/fixture/testreg"
 )
 
 func feedTitles(r *testreg.Registry, name string) []string {

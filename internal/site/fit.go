@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"errors"
 
-	"github.com/passport/passport/internal/budget"
-	"github.com/passport/passport/internal/canon"
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/model/budget"
 )
 
 // An abridgeable page shows what a service sent, and can show less of it. What it

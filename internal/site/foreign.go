@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/passport/passport/internal/canon"
-	"github.com/passport/passport/internal/text"
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/base/text"
 )
 
 // These bound one text and one definition on a page, in bytes of HTML and of JSON.

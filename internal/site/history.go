@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/passport/passport/internal/change"
-	"github.com/passport/passport/internal/document"
-	"github.com/passport/passport/internal/ledger"
+	"github.com/passport/passport/internal/log/ledger"
+	"github.com/passport/passport/internal/model/change"
+	"github.com/passport/passport/internal/signed/passport"
 )
 
 // rowsPerPage is how much history a page has, or the passport at most.
@@ -46,7 +46,7 @@ func (r *renderer) history(slug string, from basis) (page historyPage, err error
 			row.BaselineRevoked = revoked[string(o.ComparedWith)]
 		}
 		if o != nil && o.ChangesHash != "" {
-			row.ChangePage = document.ChangePath(e.Receipt) + ".html"
+			row.ChangePage = passport.ChangePath(e.Receipt) + ".html"
 		}
 		if n := len(rows) - 1; o != nil && n >= 0 && rows[n].continuedBy(row) {
 			row.Repeats, row.Since, rows = row.Repeats+rows[n].Repeats+1, cmp.Or(rows[n].Since, rows[n].ObservedAt), rows[:n]
@@ -59,7 +59,7 @@ func (r *renderer) history(slug string, from basis) (page historyPage, err error
 		if number > 0 {
 			earlier = fmt.Sprintf("history-%d.html", number)
 			v := view{Title: "Earlier history of " + slug, Subject: slug, Page: page}
-			if err := r.pageFrom(document.Dir(slug)+earlier, "history.html", from, func() (view, error) { return v, nil }); err != nil {
+			if err := r.pageFrom(passport.Dir(slug)+earlier, "history.html", from, func() (view, error) { return v, nil }); err != nil {
 				return page, err
 			}
 		}

@@ -1,11 +1,13 @@
 package site
 
 import (
-	"github.com/passport/passport/internal/document"
-	"github.com/passport/passport/internal/engine"
-	"github.com/passport/passport/internal/ledger"
-	"github.com/passport/passport/internal/receipt"
-	"github.com/passport/passport/internal/surface"
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/log/ledger"
+	"github.com/passport/passport/internal/model/engine"
+	"github.com/passport/passport/internal/model/kind"
+	"github.com/passport/passport/internal/model/surface"
+	"github.com/passport/passport/internal/signed/passport"
+	"github.com/passport/passport/internal/signed/standing"
 )
 
 // An Index is the content of [IndexFile]. Nothing in it is signed; all but the
@@ -25,8 +27,8 @@ type Index struct {
 // A Listing is one subject of an [Index].
 type Listing struct {
 	Subject   string             `json:"subject"`
-	Kind      string             `json:"kind"`
-	Lifecycle document.Lifecycle `json:"lifecycle"`
+	Kind      kind.Kind          `json:"kind"`
+	Lifecycle standing.Lifecycle `json:"lifecycle"`
 	Passport  string             `json:"passport"`
 	Declared  *Declared          `json:"declared"` // null unless it is an engine
 	Results   []ListedResult     `json:"results"`
@@ -40,11 +42,11 @@ type Listing struct {
 
 // A ListedAgent is the newest registration of one.
 type ListedAgent struct {
-	Name         string           `json:"name"`
-	Owner        receipt.Optional `json:"owner"`
-	Domains      []string         `json:"domains"`
-	RegisteredAt string           `json:"platform_observed_at"`
-	KeyRevoked   bool             `json:"signed_by_revoked_key"`
+	Name         string         `json:"name"`
+	Owner        canon.Optional `json:"owner"`
+	Domains      []string       `json:"domains"`
+	RegisteredAt string         `json:"platform_observed_at"`
+	KeyRevoked   bool           `json:"signed_by_revoked_key"`
 }
 
 // A ListedService is the newest observation of one.
@@ -53,17 +55,17 @@ type ListedService struct {
 	ChangesUnknownBefore string `json:"changes_unknown_before,omitzero"`
 
 	Target      surface.Target       `json:"target"`
-	Status      receipt.Optional     `json:"status"` // null under a revoked key
+	Status      canon.Optional       `json:"status"` // null under a revoked key
 	ObservedAt  string               `json:"platform_observed_at"`
 	Fingerprint string               `json:"fingerprint"`
-	LastChange  *document.LastChange `json:"last_change"`
+	LastChange  *passport.LastChange `json:"last_change"`
 }
 
-func listService(w document.Watch) *ListedService {
+func listService(w standing.ServiceState) *ListedService {
 	o := w.Latest.Observed()
 	s := &ListedService{Target: o.Target, ObservedAt: o.ObservedAt, Fingerprint: w.Shown().Fingerprint.Value}
 	if !w.KeyRevoked {
-		s.Status, s.LastChange = receipt.Optional(o.Status), w.LastChange()
+		s.Status, s.LastChange = canon.Optional(o.Status), passport.LastChangeOf(w)
 	}
 	return s
 }
@@ -78,14 +80,14 @@ type Declared struct {
 // A ListedResult is a tier on one benchmark.
 type ListedResult struct {
 	Market      string             `json:"market"`
-	BenchmarkID receipt.Optional   `json:"benchmark_id"`
-	Tier        receipt.Optional   `json:"tier"` // null under a revoked key
-	Lifecycle   document.Lifecycle `json:"lifecycle"`
+	BenchmarkID canon.Optional     `json:"benchmark_id"`
+	Tier        canon.Optional     `json:"tier"` // null under a revoked key
+	Lifecycle   standing.Lifecycle `json:"lifecycle"`
 	ObservedAt  string             `json:"platform_observed_at"`
 }
 
 // RecordedManifest returns the manifest that an engine's receipts recorded last.
-func RecordedManifest(l *ledger.Ledger, s *document.Standing) (*engine.Manifest, error) {
+func RecordedManifest(l *ledger.Ledger, s *standing.Standing) (*engine.Manifest, error) {
 	data, err := l.Object(s.Declared.Declared().ManifestHash)
 	if err != nil {
 		return nil, err
@@ -96,20 +98,20 @@ func RecordedManifest(l *ledger.Ledger, s *document.Standing) (*engine.Manifest,
 // IndexOf lists a log's subjects.
 func IndexOf(l *ledger.Ledger, name, baseURL string) (*Index, error) {
 	index := &Index{
-		Version: 1, Name: name, BaseURL: baseURL, Issuer: l.Issuer, Sample: l.Sample, Notice: document.Notice,
+		Version: 1, Name: name, BaseURL: baseURL, Issuer: l.Issuer, Sample: l.Sample, Notice: passport.Notice,
 		TreeSize: l.SealedSize(), Unsealed: l.Unsealed(),
 	}
 	for _, slug := range l.Subjects() {
 		s := l.Standing(slug)
-		listing := Listing{Subject: slug, Kind: s.Kind(), Lifecycle: s.Lifecycle(), Passport: document.File(slug)}
+		listing := Listing{Subject: slug, Kind: s.Kind(), Lifecycle: s.Lifecycle(), Passport: passport.File(slug)}
 		switch listing.Kind {
-		case document.KindAgent:
+		case kind.Agent:
 			a := s.Signer()
-			listing.Agent = &ListedAgent{a.Name, receipt.Optional(a.Owner), a.Domains, s.Registered.ObservedAt, s.Lapsed}
-		case document.KindService:
-			listing.Service = listService(s.Watch)
+			listing.Agent = &ListedAgent{a.Name, canon.Optional(a.Owner), a.Domains, s.Registered.ObservedAt, s.Lapsed}
+		case kind.Service:
+			listing.Service = listService(s.ServiceState)
 			listing.Service.ChangesUnknownBefore = ChangesUnknownBefore(l, slug)
-		case document.KindEngine:
+		case kind.Engine:
 			m, err := RecordedManifest(l, s)
 			if err != nil {
 				return nil, err

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/passport/passport/internal/keyring"
-	"github.com/passport/passport/internal/ledger"
-	"github.com/passport/passport/internal/pack"
-	"github.com/passport/passport/internal/receipt"
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/log/ledger"
+	"github.com/passport/passport/internal/signed/keyring"
+	"github.com/passport/passport/internal/site/pack"
 )
 
 const keysPage = pack.Dir + "/keys.html"
@@ -34,7 +34,7 @@ func (r *renderer) log() error {
 	p.Anchors, _ = l.Anchors()
 	p.Dates = map[int]string{}
 	for number, at := range l.EpochTimes() {
-		p.Dates[number] = at.Format(receipt.TimeLayout)
+		p.Dates[number] = at.Format(canon.TimeLayout)
 	}
 	slices.Reverse(p.Epochs)
 	slices.Reverse(p.Keys)

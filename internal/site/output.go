@@ -13,8 +13,8 @@ import (
 	"path/filepath"
 	"sync"
 
-	"github.com/passport/passport/internal/cache"
-	"github.com/passport/passport/internal/disk"
+	"github.com/passport/passport/internal/base/disk"
+	"github.com/passport/passport/internal/log/store"
 )
 
 // An output is where a renderer's files go.
@@ -49,7 +49,7 @@ type madeFile struct {
 	From, Hash string
 }
 
-func newFolder(dir, old string, c *cache.Cache) *folder {
+func newFolder(dir, old string, c *store.Cache) *folder {
 	f := &folder{dir: dir, made: map[string]madeFile{}}
 	if !c.Read(cachePart, "", func(r *bufio.Reader) error { return gob.NewDecoder(r).Decode(&f.before) }) || os.MkdirAll(dir, 0o755) != nil {
 		return f
@@ -67,7 +67,7 @@ func (f *folder) close() {
 	}
 }
 
-func (f *folder) remember(c *cache.Cache) {
+func (f *folder) remember(c *store.Cache) {
 	c.Write(cachePart, "", func(w io.Writer) error { return gob.NewEncoder(w).Encode(f.made) })
 }
 

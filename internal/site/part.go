@@ -8,9 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/passport/passport/internal/canon"
-	"github.com/passport/passport/internal/schematree"
-	"github.com/passport/passport/internal/surface"
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/base/schematree"
+	"github.com/passport/passport/internal/diff/format/known"
+	"github.com/passport/passport/internal/model/surface"
 )
 
 // A partView is one endpoint, document or page, as a service's page shows it.
@@ -47,9 +48,9 @@ func partViews(inv surface.Inventory) (views []partView) {
 		if !s.Found() && len(s.DeclaredBy) == 0 && (s.Location == "" && len(inv.Parts) == 1 || s.Status == surface.NotFound || s.Status == surface.NotDetected) {
 			continue
 		}
-		view := partView{Part: s.Part, Noun: surface.Noun(s.Name), Anchor: "part-" + canon.Hash([]byte(s.ID))[:12], Says: says(s.Part)}
+		view := partView{Part: s.Part, Noun: known.Protocols.PartNoun(s.Name), Anchor: "part-" + canon.Hash([]byte(s.ID))[:12], Says: says(s.Part)}
 		for _, l := range s.Lists {
-			list := listView{List: l, Noun: surface.Noun(l.Kind)}
+			list := listView{List: l, Noun: known.Protocols.CapabilityNoun(l.Kind)}
 			for _, c := range s.Of(l.Kind) {
 				list.Items = append(list.Items, viewOf(c))
 			}

@@ -13,9 +13,9 @@ import (
 	"github.com/yuin/goldmark/parser"
 	mdtext "github.com/yuin/goldmark/text"
 
-	"github.com/passport/passport/internal/content"
-	"github.com/passport/passport/internal/problem"
-	"github.com/passport/passport/internal/text"
+	"github.com/passport/passport/internal/base/problem"
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/config/content"
 )
 
 // markdown leaves out raw HTML and script URLs, as goldmark does unless told

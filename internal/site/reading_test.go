@@ -6,10 +6,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/passport/passport/internal/keyring"
-	"github.com/passport/passport/internal/ledger"
-	"github.com/passport/passport/internal/receipt"
-	"github.com/passport/passport/internal/surface"
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/log/ledger"
+	"github.com/passport/passport/internal/model/surface"
+	"github.com/passport/passport/internal/signed/keyring"
+	"github.com/passport/passport/internal/signed/receipt"
 )
 
 func TestTimeline(t *testing.T) {
@@ -26,7 +27,7 @@ func TestTimeline(t *testing.T) {
 	} {
 		var history []*ledger.Entry
 		for i, day := range days {
-			o := &receipt.Observation{Header: receipt.Header{ObservedAt: start.AddDate(0, 0, i).Format(receipt.TimeLayout)}, Outline: surface.Outline{Conclusive: day == 'o'}}
+			o := &receipt.Observation{Header: receipt.Header{ObservedAt: start.AddDate(0, 0, i).Format(canon.TimeLayout)}, Outline: surface.Outline{Conclusive: day == 'o'}}
 			if day != '.' {
 				history = append(history, &ledger.Entry{Receipt: &receipt.Receipt{Header: &o.Header, Body: o}})
 			}

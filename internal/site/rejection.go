@@ -3,8 +3,8 @@ package site
 import (
 	"slices"
 
-	"github.com/passport/passport/internal/document"
-	"github.com/passport/passport/internal/engine"
+	"github.com/passport/passport/internal/model/engine"
+	"github.com/passport/passport/internal/signed/standing"
 )
 
 // LeadingRejection returns the rejection that people are shown in place of the result on
@@ -13,7 +13,7 @@ import (
 // An engine is rejected for its tools, health or version, whichever market it was to be
 // examined on. So a rejection on any benchmark leads if it is newer than that result,
 // unless that result is current and the rejection is not.
-func LeadingRejection(s *document.Standing, firstMarket string) *document.Exam {
+func LeadingRejection(s *standing.Standing, firstMarket string) *standing.Exam {
 	headline := s.Headline(firstMarket)
 	for _, e := range slices.Backward(examsInLogOrder(s)) {
 		if e.KeyRevoked || e.Tier != engine.Rejected {
@@ -24,7 +24,7 @@ func LeadingRejection(s *document.Standing, firstMarket string) *document.Exam {
 			return e
 		case e.Lifecycle == headline.Lifecycle && !precedes(s, e, headline):
 			return e
-		case e.Lifecycle == document.Current && headline.Lifecycle != document.Current:
+		case e.Lifecycle == standing.Current && headline.Lifecycle != standing.Current:
 			return e
 		}
 	}
@@ -32,7 +32,7 @@ func LeadingRejection(s *document.Standing, firstMarket string) *document.Exam {
 }
 
 // leadingExam returns the result that heads an engine's page, row and badge, or nil.
-func leadingExam(s *document.Standing, firstMarket string) *document.Exam {
+func leadingExam(s *standing.Standing, firstMarket string) *standing.Exam {
 	if rejection := LeadingRejection(s, firstMarket); rejection != nil {
 		return rejection
 	}
@@ -40,17 +40,17 @@ func leadingExam(s *document.Standing, firstMarket string) *document.Exam {
 }
 
 // RejectedSince reports whether an exam earned a tier before a rejection, which may be nil.
-func RejectedSince(s *document.Standing, e, rejection *document.Exam) bool {
+func RejectedSince(s *standing.Standing, e, rejection *standing.Exam) bool {
 	return rejection != nil && e.Tier != engine.Rejected && precedes(s, e, rejection)
 }
 
 // precedes goes by place in the log, because claimed times can be equal or out of order.
-func precedes(s *document.Standing, a, b *document.Exam) bool {
+func precedes(s *standing.Standing, a, b *standing.Exam) bool {
 	return slices.Index(s.Receipts, a.Receipt) < slices.Index(s.Receipts, b.Receipt)
 }
 
-func examsInLogOrder(s *document.Standing) []*document.Exam {
-	return slices.SortedFunc(slices.Values(s.Exams), func(a, b *document.Exam) int {
+func examsInLogOrder(s *standing.Standing) []*standing.Exam {
+	return slices.SortedFunc(slices.Values(s.Exams), func(a, b *standing.Exam) int {
 		return slices.Index(s.Receipts, a.Receipt) - slices.Index(s.Receipts, b.Receipt)
 	})
 }

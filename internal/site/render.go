@@ -14,12 +14,12 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/passport/passport/internal/canon"
-	"github.com/passport/passport/internal/content"
-	"github.com/passport/passport/internal/engine"
-	"github.com/passport/passport/internal/pack"
-	"github.com/passport/passport/internal/text"
-	"github.com/passport/passport/internal/version"
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/base/version"
+	"github.com/passport/passport/internal/config/content"
+	"github.com/passport/passport/internal/model/engine"
+	"github.com/passport/passport/internal/site/pack"
 )
 
 // A renderer is the state of one call of [Site.Render].

@@ -3,19 +3,20 @@ package site
 import (
 	"slices"
 
-	"github.com/passport/passport/internal/budget"
-	"github.com/passport/passport/internal/surface"
-	"github.com/passport/passport/internal/text"
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/diff/format/known"
+	"github.com/passport/passport/internal/model/budget"
+	"github.com/passport/passport/internal/model/surface"
 )
 
 func (r *renderer) addService(p *subjectPage) error {
 	p.Latest, p.Parts = r.ledger.Standing(p.Subject.Slug).Latest.Observed(), partViews(p.Inventory)
 	counts, nouns := map[string]int{}, []string(nil)
 	for _, c := range p.Capabilities {
-		if noun := surface.Noun(c.Kind); counts[noun] == 0 {
+		if noun := known.Protocols.CapabilityNoun(c.Kind); counts[noun] == 0 {
 			nouns = append(nouns, noun)
 		}
-		counts[surface.Noun(c.Kind)]++
+		counts[known.Protocols.CapabilityNoun(c.Kind)]++
 	}
 	slices.SortStableFunc(nouns, func(a, b string) int { return counts[b] - counts[a] })
 	for _, noun := range nouns {

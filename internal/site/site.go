@@ -8,10 +8,10 @@ package site
 import (
 	"io/fs"
 
-	"github.com/passport/passport/internal/content"
-	"github.com/passport/passport/internal/ledger"
-	"github.com/passport/passport/internal/receipt"
-	"github.com/passport/passport/internal/store"
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/config/content"
+	"github.com/passport/passport/internal/log/ledger"
+	"github.com/passport/passport/internal/log/store"
 )
 
 // Dir is where a registry's site goes unless another place is named.
@@ -41,9 +41,9 @@ type Build struct {
 		Name    string `json:"name"`
 		Version string `json:"version"`
 	} `json:"generator"`
-	Issuer     string           `json:"issuer"`
-	TreeSize   int64            `json:"tree_size"`
-	Checkpoint receipt.Optional `json:"checkpoint"`
+	Issuer     string         `json:"issuer"`
+	TreeSize   int64          `json:"tree_size"`
+	Checkpoint canon.Optional `json:"checkpoint"`
 	// Files has the SHA-256 of every other file.
 	Files map[string]string `json:"files"`
 }

@@ -17,10 +17,10 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/passport/passport/internal/agent"
-	"github.com/passport/passport/internal/example"
-	"github.com/passport/passport/internal/fixture/testreg"
-	"github.com/passport/passport/internal/registry"
+	"github.com/passport/passport/internal/dev/example"
+	"github.com/passport/passport/internal/dev/fixture/testreg"
+	"github.com/passport/passport/internal/model/agent"
+	"github.com/passport/passport/internal/operator/registry"
 	"github.com/passport/passport/internal/site"
 )
 

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/passport/passport/internal/content"
-	"github.com/passport/passport/internal/problem"
-	"github.com/passport/passport/internal/text"
+	"github.com/passport/passport/internal/base/problem"
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/config/content"
 )
 
 // maxStaticSize is the largest file that common hosts take.

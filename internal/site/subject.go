@@ -6,21 +6,23 @@ import (
 	"html/template"
 	"slices"
 
-	"github.com/passport/passport/internal/canon"
-	"github.com/passport/passport/internal/document"
-	"github.com/passport/passport/internal/engine"
-	"github.com/passport/passport/internal/ledger"
-	"github.com/passport/passport/internal/receipt"
-	"github.com/passport/passport/internal/surface"
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/log/ledger"
+	"github.com/passport/passport/internal/model/engine"
+	"github.com/passport/passport/internal/model/kind"
+	"github.com/passport/passport/internal/model/surface"
+	"github.com/passport/passport/internal/signed/passport"
+	"github.com/passport/passport/internal/signed/receipt"
+	"github.com/passport/passport/internal/signed/standing"
 )
 
 // A subjectPage is a passport for people.
 type subjectPage struct {
-	*document.Passport
+	*passport.Passport
 	Summary   summary
 	First     string // the time of its first receipt
 	ReceiptID string // of its newest, whose Proof this is
-	Proof     document.Proofs
+	Proof     passport.Proofs
 	About     template.HTML
 	Timeline  timeline
 	History   historyPage
@@ -32,7 +34,7 @@ type subjectPage struct {
 	// These are an engine's. Unexamined are the declared markets that have no result.
 	Declared   *engine.Manifest
 	Exams      []examView
-	Headline   *document.Exam // a newer rejection, or else the result on the first market
+	Headline   *standing.Exam // a newer rejection, or else the result on the first market
 	Unexamined []string
 	Redeclared *receipt.Receipt // the last to record another manifest than the one before
 	// These are a service's.
@@ -48,8 +50,8 @@ type subjectPage struct {
 }
 
 type examView struct {
-	*document.Exam
-	Proofs    document.Proofs
+	*standing.Exam
+	Proofs    passport.Proofs
 	Benchmark *engine.Benchmark // nil if the market had none
 	Doubt     string            // about the claimed time
 	// RejectedSince is set if the rejection that heads the page came after this tier.
@@ -57,7 +59,7 @@ type examView struct {
 }
 
 func (r *renderer) subject(sum summary) (err error) {
-	slug, dir := sum.Slug, document.Dir(sum.Slug)
+	slug, dir := sum.Slug, passport.Dir(sum.Slug)
 	d := dossierOf(r.ledger, slug)
 	for f := range d.files {
 		if err := r.emitFile(f); err != nil {
@@ -85,7 +87,7 @@ func (r *renderer) subject(sum summary) (err error) {
 		return view{Title: slug, Description: sum.Sentence(), Subject: slug, Page: p}, r.fill(p, d)
 	}
 	return cmp.Or(
-		r.pageFrom(dir+"index.html", sum.Kind+".html", from, page),
+		r.pageFrom(dir+"index.html", string(sum.Kind)+".html", from, page),
 		r.emitFile(r.feed(dir, slug+" · "+r.config.Name, history, from)),
 		r.emitFile(File{dir + "badge.svg", func() ([]byte, error) { return badge(sum), nil }, from}))
 }
@@ -102,11 +104,11 @@ func (r *renderer) fill(p *subjectPage, d dossier) (err error) {
 	_, _, p.Proof = newestReceipt(p.Passport)
 	p.UnknownBefore = ChangesUnknownBefore(r.ledger, d.slug)
 	switch p.Kind {
-	case document.KindEngine:
+	case kind.Engine:
 		return r.addEngine(p)
-	case document.KindService:
+	case kind.Service:
 		return r.addService(p)
-	case document.KindAgent:
+	case kind.Agent:
 		p.Registered = d.Standing(d.slug).Registered
 		p.Edits = max(0, len(r.countedHistory(d.slug))-1)
 	}
@@ -159,7 +161,7 @@ func (r *renderer) addEngine(p *subjectPage) (err error) {
 	return nil
 }
 
-func (r *renderer) benchmarkOf(e *document.Exam) (*engine.Benchmark, error) {
+func (r *renderer) benchmarkOf(e *standing.Exam) (*engine.Benchmark, error) {
 	if e.BenchmarkID == "" {
 		return nil, nil
 	}

@@ -6,24 +6,26 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/passport/passport/internal/change"
-	"github.com/passport/passport/internal/document"
-	"github.com/passport/passport/internal/engine"
-	"github.com/passport/passport/internal/receipt"
-	"github.com/passport/passport/internal/surface"
-	"github.com/passport/passport/internal/text"
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/model/change"
+	"github.com/passport/passport/internal/model/engine"
+	"github.com/passport/passport/internal/model/kind"
+	"github.com/passport/passport/internal/model/surface"
+	"github.com/passport/passport/internal/signed/passport"
+	"github.com/passport/passport/internal/signed/receipt"
+	"github.com/passport/passport/internal/signed/standing"
 )
 
 // A summary is a subject in one line: for the index and its search, a badge, a link
 // preview and llms.txt. Only About and Detail have words that are not this program's.
 type summary struct {
-	Slug   string `json:"slug"`
-	Kind   string `json:"kind"`
-	About  string `json:"about"`
-	State  string `json:"state"`
-	Tone   tone   `json:"tone"`
-	Detail string `json:"detail"`
-	Day    string `json:"day"` // on which State was established
+	Slug   string    `json:"slug"`
+	Kind   kind.Kind `json:"kind"`
+	About  string    `json:"about"`
+	State  string    `json:"state"`
+	Tone   tone      `json:"tone"`
+	Detail string    `json:"detail"`
+	Day    string    `json:"day"` // on which State was established
 	// Change is the highest class in a service's newest change.
 	Change     string `json:"change"`
 	ChangeTone tone   `json:"changeTone"`
@@ -62,8 +64,8 @@ func classTone(c change.Class) tone {
 }
 
 // statusWords says how looking at a service, or at one part of it, went.
-func statusWords(status string) string {
-	return cmp.Or(map[string]string{
+func statusWords(status surface.Status) string {
+	return cmp.Or(map[surface.Status]string{
 		surface.Valid: "listed in full", surface.Truncated: "not listed in full",
 		surface.AuthRequired: "asks for authentication", surface.PaymentRequired: "asks for payment", surface.Forbidden: "refused this observer",
 		surface.NotDetected: "none detected", surface.NotFound: "not found", surface.Invalid: "not valid",
@@ -81,24 +83,24 @@ func observedWords(o *receipt.Observation) string {
 // capital is for this program's own words, which begin in ASCII.
 func capital(s string) string { return strings.ToUpper(s[:min(1, len(s))]) + s[min(1, len(s)):] }
 
-func summarize(l Listing, s *document.Standing, outcomes int) summary {
+func summarize(l Listing, s *standing.Standing, outcomes int) summary {
 	sum := summary{Slug: l.Subject, Kind: l.Kind, At: s.Receipts[len(s.Receipts)-1].ObservedAt}
 	var details []string
 	switch l.Kind {
-	case document.KindWithdrawn:
+	case kind.Withdrawn:
 		sum.State, sum.Tone = "Withdrawn", quietTone
-	case document.KindAgent:
+	case kind.Agent:
 		sum.About, sum.State, sum.At = l.Agent.Name, "Registered", l.Agent.RegisteredAt
 		if details = append(details, "owner "+cmp.Or(string(l.Agent.Owner), "not known"), strings.Join(l.Agent.Domains[:min(3, len(l.Agent.Domains))], ", ")); s.Lapsed {
 			sum.State, sum.Tone = underRevokedKey, warnTone
 		}
-	case document.KindService:
-		sum.service(s.Watch)
+	case kind.Service:
+		sum.service(s.ServiceState)
 		if before := l.Service.ChangesUnknownBefore; before != "" && !s.KeyRevoked {
 			sum.unknownBefore = day(before)
 			details = append(details, "changes before "+sum.unknownBefore+" not known")
 		}
-	case document.KindEngine:
+	case kind.Engine:
 		sum.About = l.Declared.Name + " " + l.Declared.Version
 		details = sum.engine(s, l.market)
 	}
@@ -126,12 +128,12 @@ func (sum *summary) markUnobserved(u *Unobserved) {
 	sum.Unobserved = true
 }
 
-func (sum *summary) service(w document.Watch) {
+func (sum *summary) service(w standing.ServiceState) {
 	o := w.Latest.Observed()
 	sum.About, sum.State, sum.At = address(o.Target), capital(observedWords(o)), o.ObservedAt
 	if w.KeyRevoked {
 		sum.State = underRevokedKey
-	} else if c := w.LastChange(); c != nil {
+	} else if c := passport.LastChangeOf(w); c != nil {
 		sum.Change, sum.ChangeTone, sum.ChangeDay = "Changed: "+c.Comparison.Highest.Words(), classTone(c.Comparison.Highest), day(c.InspectedAt)
 	}
 	if w.KeyRevoked || !o.Conclusive {
@@ -139,7 +141,7 @@ func (sum *summary) service(w document.Watch) {
 	}
 }
 
-func (sum *summary) engine(s *document.Standing, market string) (details []string) {
+func (sum *summary) engine(s *standing.Standing, market string) (details []string) {
 	e := leadingExam(s, market)
 	if e == nil {
 		sum.State, sum.Tone = "Not examined", quietTone
@@ -151,9 +153,9 @@ func (sum *summary) engine(s *document.Standing, market string) (details []strin
 	switch {
 	case e.KeyRevoked:
 		sum.State, sum.Tone = underRevokedKey, warnTone
-	case e.Lifecycle == document.Revoked:
+	case e.Lifecycle == standing.Revoked:
 		sum.State, sum.Tone, sum.At = string(e.Lifecycle), stopTone, e.Revocation.ObservedAt
-	case e.Lifecycle == document.Stale:
+	case e.Lifecycle == standing.Stale:
 		sum.State, sum.Tone, sum.At = string(e.Lifecycle), warnTone, s.Declared.ObservedAt
 	case e.Tier == engine.Rejected:
 		sum.State, sum.Tone = string(e.Tier), stopTone

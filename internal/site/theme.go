@@ -12,15 +12,15 @@ import (
 	"strings"
 	"time"
 
-	"github.com/passport/passport/internal/canon"
-	"github.com/passport/passport/internal/content"
-	"github.com/passport/passport/internal/document"
-	"github.com/passport/passport/internal/pack"
-	"github.com/passport/passport/internal/problem"
-	"github.com/passport/passport/internal/receipt"
-	"github.com/passport/passport/internal/surface"
-	"github.com/passport/passport/internal/text"
-	"github.com/passport/passport/internal/version"
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/base/problem"
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/base/version"
+	"github.com/passport/passport/internal/config/content"
+	"github.com/passport/passport/internal/diff/format/known"
+	"github.com/passport/passport/internal/signed/passport"
+	"github.com/passport/passport/internal/signed/receipt"
+	"github.com/passport/passport/internal/site/pack"
 	"github.com/passport/passport/templates"
 )
 
@@ -57,7 +57,7 @@ var functions = template.FuncMap{
 	},
 	"page":    func(jsonPath string) string { return strings.TrimSuffix(jsonPath, ".json") + ".html" },
 	"address": address,
-	"noun":    surface.Noun,
+	"noun":    known.Protocols.PartNoun,
 	"json":    prettyJSON,
 	"words":   func(name any) string { return strings.ReplaceAll(fmt.Sprint(name), "_", " ") },
 }
@@ -155,7 +155,7 @@ func (r *renderer) html(name, templateName string, v view) ([]byte, error) {
 	if path.Base(name) != "index.html" {
 		v.URL = r.config.BaseURL + "/" + name
 	}
-	v.Registry, v.Sample, v.Pages, v.Notice, v.Policy, v.Generator = r.config, r.ledger.Sample, r.pages, document.Notice, policy, version.Number
+	v.Registry, v.Sample, v.Pages, v.Notice, v.Policy, v.Generator = r.config, r.ledger.Sample, r.pages, passport.Notice, policy, version.Number
 	v.Description = cmp.Or(v.Description, "Signed, dated records of what was observed of AI engines, MCP servers and agents.") + " Evidence, not endorsement."
 	return r.theme.execute(templateName, v)
 }

@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/passport/passport/internal/ledger"
-	"github.com/passport/passport/internal/receipt"
-	"github.com/passport/passport/internal/text"
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/log/ledger"
+	"github.com/passport/passport/internal/signed/receipt"
 )
 
 // A timeline is a subject's receipts on one axis of claimed time. Places are percentages.

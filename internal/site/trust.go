@@ -3,8 +3,8 @@ package site
 import (
 	"slices"
 
-	"github.com/passport/passport/internal/ledger"
-	"github.com/passport/passport/internal/snapshot"
+	"github.com/passport/passport/internal/log/ledger"
+	"github.com/passport/passport/internal/signed/snapshot"
 )
 
 // A trustView is a subject's snapshots, as its page shows them.

@@ -1,6 +1,6 @@
 package site
 
-import "github.com/passport/passport/internal/ledger"
+import "github.com/passport/passport/internal/log/ledger"
 
 // ChangesUnknownBefore returns the time up to which a revoked key leaves a subject's
 // changes unknown, or "" if no revoked key signed any of its receipts.

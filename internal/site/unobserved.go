@@ -5,8 +5,9 @@ import (
 	"io/fs"
 	"syscall"
 
-	"github.com/passport/passport/internal/content"
-	"github.com/passport/passport/internal/document"
+	"github.com/passport/passport/internal/config/content"
+	"github.com/passport/passport/internal/model/kind"
+	"github.com/passport/passport/internal/signed/standing"
 )
 
 // Unobserved marks a subject that has receipts, but that no run will observe because
@@ -24,13 +25,13 @@ func FolderGone(fsys fs.FS, slug string) bool {
 
 // UnobservedOf dates the last observation, exam or registration of a subject whose
 // folder is gone. It returns nil for a withdrawn subject, whose tombstone says more.
-func UnobservedOf(s *document.Standing) *Unobserved {
+func UnobservedOf(s *standing.Standing) *Unobserved {
 	switch s.Kind() {
-	case document.KindService:
+	case kind.Service:
 		return &Unobserved{LastObservedAt: s.Latest.ObservedAt}
-	case document.KindAgent:
+	case kind.Agent:
 		return &Unobserved{LastObservedAt: s.Registered.ObservedAt}
-	case document.KindEngine:
+	case kind.Engine:
 		// A manifest can be recorded without contacting the engine, so only exams count.
 		last := s.Declared
 		if exams := examsInLogOrder(s); len(exams) > 0 {

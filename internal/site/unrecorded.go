@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/passport/passport/internal/agent"
-	"github.com/passport/passport/internal/content"
-	"github.com/passport/passport/internal/document"
-	"github.com/passport/passport/internal/ledger"
-	"github.com/passport/passport/internal/text"
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/config/content"
+	"github.com/passport/passport/internal/log/ledger"
+	"github.com/passport/passport/internal/model/agent"
+	"github.com/passport/passport/internal/model/kind"
 )
 
 // Unrecorded describes each subject whose files say something that the log does
@@ -45,13 +45,13 @@ func Unrecorded(fsys fs.FS, l *ledger.Ledger) (warnings []string) {
 			warnf("%s has no receipt yet, so it has no passport; %q makes one", slug, command)
 		case standing.Kind() != s.Kind:
 			warnf("%s: kind: its receipts are of the kind %q, and that cannot change", content.SubjectFile(slug), standing.Kind())
-		case s.Kind == document.KindService && !reflect.DeepEqual(standing.Latest.Observed().Target, s.Observable().Target()):
+		case s.Kind == kind.Service && !reflect.DeepEqual(standing.Latest.Observed().Target, s.Observable().Target()):
 			warnf(`%s names another address, and the passport shows the one last observed; "passport run %s" observes the new one`, content.SubjectFile(slug), slug)
-		case s.Kind == document.KindEngine && standing.Declared.Declared().ManifestHash != s.Manifest.Hash():
+		case s.Kind == kind.Engine && standing.Declared.Declared().ManifestHash != s.Manifest.Hash():
 			warnf(`%s has changed, and the passport shows the manifest last recorded; "passport run %s" records the new one`, content.ManifestFile(slug), slug)
-		case s.Kind == document.KindAgent && slices.ContainsFunc(s.Keys, func(k agent.Key) bool { return slices.Contains(standing.Signer().Revoked, k.ID) }):
+		case s.Kind == kind.Agent && slices.ContainsFunc(s.Keys, func(k agent.Key) bool { return slices.Contains(standing.Signer().Revoked, k.ID) }):
 			warnf("%s still lists a key that is revoked, and is passed over; remove it (%s)", content.SubjectFile(slug), strings.Join(standing.Signer().Revoked, ", "))
-		case s.Kind == document.KindAgent && (standing.Lapsed || !standing.Signer().Equal(s.Profile)):
+		case s.Kind == kind.Agent && (standing.Lapsed || !standing.Signer().Equal(s.Profile)):
 			warnf(`%s is not the registration in force, which the passport shows; "passport run %s" records it`, content.SubjectFile(slug), slug)
 		}
 	}

@@ -7,8 +7,8 @@ import (
 	"os"
 	"testing"
 
-	"github.com/passport/passport/internal/fixture"
-	"github.com/passport/passport/internal/fixture/testreg"
+	"github.com/passport/passport/internal/dev/fixture"
+	"github.com/passport/passport/internal/dev/fixture/testreg"
 	"github.com/passport/passport/templates"
 )
 

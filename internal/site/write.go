@@ -9,19 +9,19 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/passport/passport/internal/atomicfile"
-	"github.com/passport/passport/internal/cache"
-	"github.com/passport/passport/internal/canon"
-	"github.com/passport/passport/internal/content"
-	"github.com/passport/passport/internal/pack"
-	"github.com/passport/passport/internal/problem"
-	"github.com/passport/passport/internal/text"
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/base/disk"
+	"github.com/passport/passport/internal/base/problem"
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/config/content"
+	"github.com/passport/passport/internal/log/store"
+	"github.com/passport/passport/internal/site/pack"
 )
 
 // Write replaces the folder out with the site. The new site is rendered beside
 // it, so any failure leaves the old one whole. Its caller holds the registry's lock.
 // The cache may be nil.
-func (s *Site) Write(out string, c *cache.Cache) (*Built, error) {
+func (s *Site) Write(out string, c *store.Cache) (*Built, error) {
 	out, err := filepath.Abs(out)
 	if err != nil {
 		return nil, err
@@ -29,7 +29,7 @@ func (s *Site) Write(out string, c *cache.Cache) (*Built, error) {
 	if err := checkReplaceable(out); err != nil {
 		return nil, err
 	}
-	aside := filepath.Join(filepath.Dir(out), atomicfile.TempPrefix+filepath.Base(out))
+	aside := filepath.Join(filepath.Dir(out), disk.TempPrefix+filepath.Base(out))
 	fresh, old := aside+"-new", aside+"-old"
 	if err := os.RemoveAll(fresh); err != nil {
 		return nil, err

@@ -1,0 +1,59 @@
+package content
+
+import (
+	"io/fs"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/BurntSushi/toml"
+
+	"github.com/passport/passport/internal/base/problem"
+	"github.com/passport/passport/internal/base/text"
+)
+
+const (
+	maxTOMLSize = 64 << 10
+	// The parser's cost grows with the square of a key's depth.
+	maxNesting = 2000
+)
+
+// ReadTOML decodes a file into v. Keys lists what the file may hold, in full and by
+// exact case; the decoder by itself would take "Name" for "name". "table.*" admits
+// any key of that table. Errors are of kind [problem.Usage], and name the file.
+func ReadTOML(fsys fs.FS, name string, v any, keys ...string) error {
+	data, err := text.ReadFS(fsys, name, maxTOMLSize)
+	if err != nil {
+		return problem.Usagef("%w", err)
+	}
+	source := string(data)
+	if strings.Count(source, ".")+strings.Count(source, "{")+strings.Count(source, "[") > maxNesting {
+		return problem.Usagef("%s: more than %d dots and brackets; no settings need so many", name, maxNesting)
+	}
+	meta, err := toml.Decode(source, v)
+	if err != nil {
+		e := problem.Usagef("%s: %s", name, text.Visible(strings.TrimPrefix(err.Error(), "toml: ")))
+		if strings.Contains(err.Error(), "map[string]any; destination has type slice") {
+			return e.Hintf("a table that may repeat has double brackets, as in [[name]]")
+		} else if strings.Contains(err.Error(), "destination has type string") {
+			return e.Hintf("put the value in quotes")
+		}
+		return e
+	}
+	for _, key := range meta.Keys() {
+		if !slices.Contains(keys, key.String()) && !slices.Contains(keys, key[0]+".*") {
+			return problem.Usagef("%s: unknown key %s", name, text.Quote(key.String())).Hintf("the keys of this file are %s", strings.Join(keys, ", "))
+		}
+	}
+	return nil
+}
+
+// Day returns a date, written with or without quotes, as 2026-12-25.
+func Day(v any) (day string, ok bool) {
+	if t, isTime := v.(time.Time); isTime {
+		return t.Format(time.DateOnly), true
+	}
+	day, _ = v.(string)
+	_, err := time.Parse(time.DateOnly, day)
+	return day, err == nil
+}

@@ -1,0 +1,122 @@
+package compare_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/passport/passport/internal/base/schematree"
+	"github.com/passport/passport/internal/dev/fixture"
+	"github.com/passport/passport/internal/diff/compare"
+	"github.com/passport/passport/internal/diff/contain"
+	"github.com/passport/passport/internal/diff/report"
+	"github.com/passport/passport/internal/diff/schemadiff"
+	"github.com/passport/passport/internal/model/change"
+	"github.com/passport/passport/internal/model/surface"
+)
+
+var releases = strings.Fields(`everything@2025.4.28 everything@2025.9.25 everything@2026.1.26 everything@2026.8.31 everything@2026.8.31+clientcaps
+	filesystem@2025.3.28 filesystem@2025.3.28+zod4 filesystem@2025.8.21 filesystem@2025.8.21+zod4 filesystem@2026.1.14 filesystem@2026.8.31`)
+
+func release(t testing.TB, name string) *surface.Observation {
+	return parse(t, string(fixture.Data(t, "inventories/server-"+name+".json")))
+}
+
+func between(t *testing.T, old, current string) *change.Comparison {
+	return compare.Observations(release(t, old), release(t, current), compare.Options{})
+}
+
+func TestEveryRealSchemaPairIsDecided(t *testing.T) {
+	versions := map[string][]any{}
+	for _, name := range releases {
+		for _, tool := range release(t, name).Sections()[0].Of(surface.Tool) {
+			for _, slot := range []string{"inputSchema", "outputSchema"} {
+				key := name[:strings.Index(name, "@")] + tool.Key + slot
+				if schema, found := schematree.At(tool.Normal(), slot); found && !slices.ContainsFunc(versions[key], func(v any) bool { return reflect.DeepEqual(v, schema) }) {
+					versions[key] = append(versions[key], schema)
+				}
+			}
+		}
+	}
+	pairs := 0
+	for key, schemas := range versions {
+		for i, a := range schemas {
+			for _, b := range slices.Delete(slices.Clone(schemas), i, i+1) {
+				if pairs++; contain.NewChecker(contain.Budget).Counterexample(a, b).Answer == contain.Unknown {
+					t.Errorf("%s: undecided for %v and %v", key, a, b)
+				}
+			}
+		}
+	}
+	if t.Logf("%d ordered pairs", pairs); pairs < 100 {
+		t.Error("that is too few")
+	}
+	for _, a := range releases {
+		for _, b := range releases {
+			for _, ch := range between(t, a, b).Changes {
+				if strings.Contains(ch.Code, "SCHEMA") && (ch.Class == change.Breaking) != (ch.Example != nil) || schemadiff.Doubt(ch.Reason) != ch.Reason {
+					t.Errorf("%s to %s: %+v", a, b, ch)
+				}
+			}
+		}
+	}
+}
+
+// The rules for open objects and for unchanged parts are in TestSchemaRules, and
+// those for observing in package observe.
+func TestWhatRealServersTaught(t *testing.T) {
+	for lesson, c := range map[string]struct {
+		old, current string
+		want         string // a verdict that is among them
+	}{
+		"a change of dialect alone":           {"filesystem@2025.8.21", "filesystem@2026.1.14", "I SCHEMA_DIALECT_CHANGED"},
+		"hints flip":                          {"filesystem@2026.1.14", "filesystem@2026.8.31", "? ANNOTATION_CHANGED"},
+		"instructions are rewritten":          {"everything@2025.9.25", "everything@2026.1.26", "? INSTRUCTIONS_CHANGED"},
+		"a new optional parameter":            {"filesystem@2025.3.28", "filesystem@2025.8.21", "N OPTIONAL_PROPERTY_ADDED"},
+		"a break that only closes the object": {"filesystem@2026.1.14", "filesystem@2025.8.21", "B ADDITIONAL_PROPERTIES_RESTRICTED {"},
+		"an update empties every schema":      {"filesystem@2025.8.21", "filesystem@2025.8.21+zod4", "? SCHEMA_COLLAPSED"},
+	} {
+		if got := verdicts(between(t, c.old, c.current)); !strings.Contains(got, c.want) {
+			t.Errorf("%s: want %s among %s", lesson, c.want, got)
+		}
+	}
+
+	renamed := between(t, "everything@2025.9.25", "everything@2026.1.26")
+	if printed := report.Terminal(renamed.Changes, nil); renamed.Counts.Breaking != 113 || !strings.Contains(printed, "100 resources: removed") || strings.Count(printed, "\n") > 100 {
+		t.Errorf("113 removals are shown as:\n%s", printed)
+	}
+	moved := parse(t, strings.Replace(string(fixture.Data(t, "inventories/server-everything@2026.8.31.json")), `"get-sum"`, `"add-up"`, 1))
+	if ch := compare.Observations(release(t, "everything@2026.8.31"), moved, compare.Options{}).Changes[0]; ch.Class != change.Breaking || ch.RenamedTo != "add-up" {
+		t.Errorf("a rename is %+v", ch)
+	}
+	if notes := between(t, "filesystem@2025.3.28", "filesystem@2025.8.21").Notes; len(notes) != 1 || notes[0].Code != "VERSION_UNCHANGED" {
+		t.Errorf("an unchanged version gives %v", notes)
+	}
+}
+
+// BenchmarkCompare parses and compares two real releases, with their tools repeated.
+func BenchmarkCompare(b *testing.B) {
+	repeated := func(name string, times int) []byte {
+		var tools []json.RawMessage
+		for i := range times {
+			for _, tool := range release(b, name).Sections()[0].Of(surface.Tool) {
+				tools = append(tools, []byte(strings.Replace(string(tool.Definition), `"name": "`, fmt.Sprintf(`"name": "%d`, i), 1)))
+			}
+		}
+		data, _ := json.Marshal(map[string]any{"tools": tools})
+		return data
+	}
+	for _, times := range []int{1, 10, 100, 1000} {
+		old, current := string(repeated("filesystem@2025.8.21", times)), string(repeated("filesystem@2026.8.31", times))
+		b.Run(fmt.Sprint(14*times, "_tools"), func(b *testing.B) {
+			for b.Loop() {
+				if c := compare.Observations(parse(b, old), parse(b, current), compare.Options{}); c.Counts.Breaking != times {
+					b.Fatal(c.Summary)
+				}
+			}
+		})
+	}
+}

@@ -1,0 +1,78 @@
+package ledger
+
+import (
+	"errors"
+	"iter"
+
+	"github.com/passport/passport/internal/signed/merkle"
+	"github.com/passport/passport/internal/signed/receipt"
+	"github.com/passport/passport/internal/signed/snapshot"
+)
+
+// MaxObjectSize bounds one object, as stored.
+const MaxObjectSize = 96 << 20
+
+// ErrDamaged marks an error of a [Source] as a fault in the evidence, and not a
+// failure to get at it. A file that is absent, too large or not a regular file
+// needs no such mark.
+var ErrDamaged = errors.New("damaged")
+
+// A Source is somewhere that a log is kept. Nothing that it returns is trusted.
+// Its errors begin with the name of the file.
+type Source interface {
+	// Epochs yields the epochs in order.
+	Epochs() iter.Seq2[EpochFile, error]
+	// Receipts returns streams that may be read side by side. Any order will do, but the
+	// quickest is each subject's in one stream, oldest first.
+	Receipts() []iter.Seq2[ReceiptFile, error]
+	// Snapshots yields the snapshots' records in any order.
+	Snapshots() iter.Seq2[SnapshotFile, error]
+	// Object may be called from several goroutines.
+	Object(hash string) (name string, data []byte, err error)
+}
+
+// A Seal is the content of an epoch.
+type Seal struct {
+	Checkpoint string        `json:"checkpoint"`
+	Leaves     []merkle.Leaf `json:"leaves"` // those that this epoch added
+}
+
+// An EpochFile is an epoch as found.
+type EpochFile struct {
+	Name string
+	Seal
+	Anchor AnchorFile
+}
+
+// A ReceiptFile is a receipt as found.
+type ReceiptFile struct {
+	Name string
+	// Claim begins with the first 16 digits of the id that the name claims.
+	Claim  string
+	Data   []byte
+	Anchor AnchorFile
+	Place  *Place
+}
+
+// A Place is a folder or a pack.
+type Place struct {
+	Name string
+	// Belongs says whether a receipt may be kept under a name.
+	Belongs func(name string, r *receipt.Receipt) error
+	// NameOf returns the name of one that belongs here.
+	NameOf func(*receipt.Receipt) string
+}
+
+// A SnapshotFile is a snapshot's record as found.
+type SnapshotFile struct {
+	Name string
+	Data []byte
+	// Belongs says whether a record may be kept under this name.
+	Belongs func(*snapshot.Record) error
+}
+
+// An AnchorFile is an anchor as found. Data is nil if there is none.
+type AnchorFile struct {
+	Name string
+	Data []byte
+}

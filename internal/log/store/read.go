@@ -1,0 +1,85 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/passport/passport/internal/base/problem"
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/log/ledger"
+	"github.com/passport/passport/internal/signed/anchor"
+)
+
+// Load reads the log of the registry in fsys, and fails unless all of it
+// verifies under the registry's own keys and trusted root.
+func Load(fsys fs.FS) (*ledger.Ledger, error) {
+	root, err := TrustedRoot(fsys)
+	if err != nil {
+		return nil, err
+	}
+	return sound(Check(fsys, root))
+}
+
+// sound returns a ledger only if it has no fault, and every anchor in it was checked.
+func sound(l *ledger.Ledger, faults ledger.Faults, err error) (*ledger.Ledger, error) {
+	if err != nil {
+		return nil, err
+	}
+	if err := faults.Err(); err != nil {
+		return nil, err
+	}
+	if _, unchecked := l.Anchors(); len(unchecked) > 0 {
+		return nil, problem.Invalidf("%s", text.Visible(unchecked[0])).
+			Hintf("%s must list every log that this registry has anchored in", RootFile)
+	}
+	return l, nil
+}
+
+// TrustedRoot returns the registry's pinned root, or Sigstore's if it has none.
+func TrustedRoot(fsys fs.FS) (*anchor.Root, error) {
+	data, err := text.ReadFS(fsys, RootFile, anchor.MaxRootSize)
+	if errors.Is(err, fs.ErrNotExist) {
+		return anchor.Sigstore(), nil
+	} else if err != nil {
+		return nil, problem.Usagef("%w", err)
+	}
+	root, err := anchor.ParseRoot(data)
+	if err != nil {
+		return nil, problem.Usagef("%s: %w", RootFile, err)
+	}
+	return root, nil
+}
+
+// Check is [ledger.Load] on the registry in fsys, with the rules of this layout.
+func Check(fsys fs.FS, root *anchor.Root) (*ledger.Ledger, ledger.Faults, error) {
+	return (&source{fsys: fsys}).check(func(src ledger.Source) (*ledger.Ledger, ledger.Faults, error) { return ledger.Load(src, root) })
+}
+
+func (s *source) check(load func(ledger.Source) (*ledger.Ledger, ledger.Faults, error)) (*ledger.Ledger, ledger.Faults, error) {
+	if err := fs.WalkDir(s.fsys, Dir, s.visit); err != nil {
+		return nil, nil, err
+	}
+	l, faults, err := load(s)
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(faults) == 0 {
+		err = faults.Absorb(ledger.CheckKeys, checkJWKS(s.fsys, l))
+	}
+	return l, append(faults, s.strays(l)...), err
+}
+
+// read returns a stored file. Line ends do not matter to JSON, so a checkout
+// that converted them gives the same verdict.
+func read(fsys fs.FS, name string, limit int) ([]byte, error) {
+	data, err := text.ReadFS(fsys, name, limit)
+	return data, notText(name, err)
+}
+
+func notText(name string, err error) error {
+	if errors.Is(err, text.ErrEncoding) {
+		return fmt.Errorf("%s: %w: not UTF-8 text", name, ledger.ErrDamaged)
+	}
+	return err
+}

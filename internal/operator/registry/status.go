@@ -1,0 +1,167 @@
+package registry
+
+import (
+	"context"
+	"slices"
+
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/config/content"
+	"github.com/passport/passport/internal/model/agent"
+	"github.com/passport/passport/internal/model/change"
+	"github.com/passport/passport/internal/model/surface"
+	"github.com/passport/passport/internal/signed/receipt"
+	"github.com/passport/passport/internal/signed/standing"
+	"github.com/passport/passport/internal/site"
+)
+
+// A Result is a tier on one benchmark, as commands report it.
+type Result struct {
+	Market      string             `json:"market"`
+	BenchmarkID canon.Optional     `json:"benchmark_id"`
+	Version     string             `json:"version"`
+	Tier        canon.Optional     `json:"tier"` // null under a revoked key
+	Lifecycle   standing.Lifecycle `json:"lifecycle"`
+	ObservedAt  string             `json:"platform_observed_at"`
+	ReceiptID   string             `json:"receipt_id"`
+	// New is set if this run made the receipt. Only then are there Reasons.
+	New     bool     `json:"new,omitzero"`
+	Reasons []string `json:"reasons,omitempty"`
+	// Only a status has these. Leads marks the rejection that heads the engine's page and
+	// badge, and RejectedSince each tier that was earned before it.
+	Leads         bool `json:"leads,omitzero"`
+	RejectedSince bool `json:"rejected_since,omitzero"`
+}
+
+func resultOf(e *standing.Exam) Result {
+	return Result{
+		Market: e.Market, BenchmarkID: e.BenchmarkID, Version: e.Attribution.Version, Tier: e.CountedTier(),
+		Lifecycle: e.Lifecycle, ObservedAt: e.ObservedAt, ReceiptID: e.Receipt.ID,
+	}
+}
+
+func newResult(r *receipt.Receipt, reasons []string) Result {
+	result := resultOf(&standing.Exam{Verification: r.Body.(*receipt.Verification), Receipt: r, Lifecycle: standing.Current})
+	result.New, result.Reasons = true, reasons
+	return result
+}
+
+// A Status is the state of a registry, and what awaits its operator.
+type Status struct {
+	Name      string `json:"name"`
+	Issuer    string `json:"issuer"`
+	Sample    bool   `json:"sample"`
+	ActiveKey string `json:"active_kid"`
+	// KeyProblem says why the operator could not sign now.
+	KeyProblem     canon.Optional  `json:"key_problem"`
+	TreeSize       int64           `json:"tree_size"`
+	Epochs         int             `json:"epochs"`
+	UnpushedEpochs int             `json:"unpushed_epochs"`
+	Unsealed       int64           `json:"unsealed"`
+	AnchorLog      string          `json:"anchor_log"`
+	Anchors        int             `json:"anchors"`
+	PendingAnchors int             `json:"pending_anchors"`
+	Subjects       []SubjectStatus `json:"subjects"`
+	Warnings       []string        `json:"warnings"`
+}
+
+// A SubjectStatus is the standing of one subject.
+type SubjectStatus struct {
+	Subject   string         `json:"subject"`
+	Kind      canon.Optional `json:"kind"`
+	Lifecycle canon.Optional `json:"lifecycle"` // null before its first receipt
+	Results   []Result       `json:"results"`
+	Service   *ServiceStatus `json:"service"`
+	Agent     *agent.Profile `json:"agent"`
+	// SnapshotID is null unless a snapshot covers all of its receipts.
+	SnapshotID canon.Optional `json:"snapshot_id"`
+	// Unobserved is absent unless the subject has receipts and its folder is gone.
+	Unobserved *site.Unobserved `json:"no_longer_observed,omitzero"`
+}
+
+// Status reports without changing anything or using the network.
+func (r *Registry) Status(ctx context.Context) (*Status, error) {
+	l := r.Ledger
+	slugs, _, err := content.SubjectFolders(r.root.FS()) // The warnings name those that are misnamed.
+	if err != nil {
+		return nil, err
+	}
+	s := &Status{
+		Name: r.Config.Name, Issuer: l.Issuer, Sample: l.Sample, ActiveKey: l.Keys.Active().ID,
+		TreeSize: l.SealedSize(), Epochs: len(l.Epochs), UnpushedEpochs: len(r.provisional(ctx)), Unsealed: l.Unsealed(),
+		AnchorLog: r.Config.Anchor.Log, PendingAnchors: len(r.pending()), Warnings: site.Unrecorded(r.root.FS(), l),
+	}
+	s.Anchors, _ = l.Anchors()
+	if err := r.needKey(); err != nil {
+		s.KeyProblem = canon.Optional(err.Error())
+	}
+	for _, slug := range slices.Compact(slices.Sorted(slices.Values(append(slugs, l.Subjects()...)))) {
+		subject, standing := SubjectStatus{Subject: slug}, l.Standing(slug)
+		if len(standing.Receipts) > 0 {
+			subject.Lifecycle = canon.Optional(standing.Lifecycle())
+		}
+		subject.Kind, subject.Service = canon.Optional(standing.Kind()), serviceStatus(standing.ServiceState)
+		if subject.Service != nil {
+			subject.Service.ChangesUnknownBefore = site.ChangesUnknownBefore(l, slug)
+		}
+		if site.FolderGone(r.root.FS(), slug) {
+			subject.Unobserved = site.UnobservedOf(standing)
+		}
+		if signer := standing.Signer(); signer != nil {
+			subject.Agent = &signer.Profile
+		}
+		if current, err := l.Composer(slug).Current(); err == nil {
+			subject.SnapshotID = canon.Optional(current.ID)
+		}
+		subject.Results, err = r.results(standing)
+		if err != nil {
+			return nil, err
+		}
+		s.Subjects = append(s.Subjects, subject)
+	}
+	return s, nil
+}
+
+func (r *Registry) results(standing *standing.Standing) ([]Result, error) {
+	if len(standing.Exams) == 0 {
+		return nil, nil
+	}
+	manifest, err := site.RecordedManifest(r.Ledger, standing)
+	if err != nil {
+		return nil, err
+	}
+	rejection := site.LeadingRejection(standing, manifest.Strategy.Markets[0])
+	var results []Result
+	for _, e := range standing.Exams {
+		result := resultOf(e)
+		result.Leads = e == rejection
+		result.RejectedSince = site.RejectedSince(standing, e, rejection)
+		results = append(results, result)
+	}
+	return results, nil
+}
+
+// A ServiceStatus is the newest observation of a service.
+type ServiceStatus struct {
+	State       surface.Status  `json:"state"`
+	ObservedAt  string          `json:"platform_observed_at"`
+	Fingerprint string          `json:"fingerprint"`
+	ChangedAt   canon.Optional  `json:"changed_at"`
+	Change      *change.Summary `json:"change"`
+	KeyRevoked  bool            `json:"signed_by_revoked_key"`
+	// ChangesUnknownBefore is absent unless a revoked key signed an observation.
+	ChangesUnknownBefore string `json:"changes_unknown_before,omitzero"`
+	// Listed is set if the newest observation has a listing.
+	Listed bool `json:"-"`
+}
+
+func serviceStatus(w standing.ServiceState) *ServiceStatus {
+	if w.Latest == nil {
+		return nil
+	}
+	o := w.Latest.Observed()
+	s := &ServiceStatus{State: o.Status, ObservedAt: o.ObservedAt, Fingerprint: o.Fingerprint.Value, KeyRevoked: w.KeyRevoked, Listed: o.HasInventory()}
+	if w.Changed != nil {
+		s.ChangedAt, s.Change = canon.Optional(w.Changed.ObservedAt), &w.Changed.Observed().Comparison
+	}
+	return s
+}
