@@ -8,7 +8,6 @@ import (
 	"github.com/passport/passport/internal/signed/anchor"
 	"github.com/passport/passport/internal/signed/keyring"
 	"github.com/passport/passport/internal/signed/merkle"
-	"github.com/passport/passport/internal/signed/passport"
 	"github.com/passport/passport/internal/signed/receipt"
 )
 
@@ -123,7 +122,7 @@ func (v *verifier) checkAnchor(it *item, key *keyring.Key) {
 			v.report(CheckAnchor, Failed, "receipt %s is not proven to be in the anchored checkpoint", receipt.Short(it.ID))
 			return
 		}
-		it.CheckpointAnchor = &passport.CheckpointAnchor{
+		it.CheckpointAnchor = &anchor.CheckpointProof{
 			Checkpoint: string(c.Body()), KeyID: key.ID, Hashes: through.Hashes, Anchor: v.prove(it, through.Anchor, c.Body(), key),
 		}
 	default:
@@ -131,7 +130,7 @@ func (v *verifier) checkAnchor(it *item, key *keyring.Key) {
 	}
 }
 
-func (v *verifier) prove(it *item, a passport.Anchor, artifact []byte, key *keyring.Key) passport.Anchor {
+func (v *verifier) prove(it *item, a anchor.Proof, artifact []byte, key *keyring.Key) anchor.Proof {
 	switch facts, err := v.opts.root().Verify(a.Bundle, artifact, key.Issuer); {
 	case errors.Is(err, anchor.ErrUnknownLog):
 		v.cannotTell(CheckAnchor, "%v", err)

@@ -3,6 +3,7 @@ package ledger
 import (
 	"slices"
 
+	"github.com/passport/passport/internal/signed/anchor"
 	"github.com/passport/passport/internal/signed/merkle"
 	"github.com/passport/passport/internal/signed/passport"
 	"github.com/passport/passport/internal/signed/receipt"
@@ -46,14 +47,14 @@ func (l *Ledger) proofs(e *Entry) (p passport.Proofs) {
 	return p
 }
 
-func (ep *Epoch) anchorWith(proof []merkle.Hash) *passport.CheckpointAnchor {
-	return &passport.CheckpointAnchor{Checkpoint: string(ep.Body()), KeyID: ep.Key.ID, Hashes: proof, Anchor: *ep.Anchor.Shown()}
+func (ep *Epoch) anchorWith(proof []merkle.Hash) *anchor.CheckpointProof {
+	return &anchor.CheckpointProof{Checkpoint: string(ep.Body()), KeyID: ep.Key.ID, Hashes: proof, Anchor: *ep.Anchor.Shown()}
 }
 
 // Shown returns a checked anchor as documents have it, or nil for none.
-func (a *Anchor) Shown() *passport.Anchor {
+func (a *Anchor) Shown() *anchor.Proof {
 	if a == nil {
 		return nil
 	}
-	return &passport.Anchor{Facts: *a.Facts, Bundle: a.Bundle}
+	return &anchor.Proof{Facts: *a.Facts, Bundle: a.Bundle}
 }

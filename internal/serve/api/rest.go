@@ -13,8 +13,8 @@ import (
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/signed/anchor"
 	"github.com/passport/passport/internal/signed/keyring"
-	"github.com/passport/passport/internal/signed/passport"
 	"github.com/passport/passport/internal/signed/snapshot"
 	"github.com/passport/passport/internal/site"
 	"github.com/passport/passport/verify"
@@ -141,10 +141,10 @@ func getEpoch(_ context.Context, c *call, r *http.Request) (any, error) {
 	ep := c.Ledger.Epochs[n-1]
 	return struct {
 		snapshot.Epoch
-		FirstLeaf int64            `json:"firstLeafIndex"`
-		KeyID     string           `json:"keyId"`
-		Anchored  bool             `json:"externalAnchorAvailable"`
-		Anchor    *passport.Anchor `json:"anchor"`
+		FirstLeaf int64         `json:"firstLeafIndex"`
+		KeyID     string        `json:"keyId"`
+		Anchored  bool          `json:"externalAnchorAvailable"`
+		Anchor    *anchor.Proof `json:"anchor"`
 	}{ep.Reference(), ep.Start, ep.Key.ID, ep.Anchor != nil, ep.Anchor.Shown()}, nil
 }
 

@@ -95,10 +95,10 @@ type Evidence struct {
 // Proofs place a receipt in the log and in time.
 type Proofs struct {
 	// Status puts the other members into words.
-	Status             string            `json:"proof_status"`
-	Inclusion          *Inclusion        `json:"inclusion"` // null until sealed
-	TransparencyAnchor *Anchor           `json:"transparency_anchor"`
-	CheckpointAnchor   *CheckpointAnchor `json:"checkpoint_anchor"`
+	Status             string                  `json:"proof_status"`
+	Inclusion          *Inclusion              `json:"inclusion"` // null until sealed
+	TransparencyAnchor *anchor.Proof           `json:"transparency_anchor"`
+	CheckpointAnchor   *anchor.CheckpointProof `json:"checkpoint_anchor"`
 }
 
 // An Inclusion proves that a receipt is in the passport's checkpoint.
@@ -108,21 +108,6 @@ type Inclusion struct {
 	// FinalTreeHashes, once the receipt's key has retired, proves the same of
 	// that key's final_tree.
 	FinalTreeHashes []tlog.Hash `json:"final_tree_hashes,omitzero"`
-}
-
-// An Anchor is a Sigstore bundle with what it proves.
-type Anchor struct {
-	anchor.Facts
-	Bundle json.RawMessage `json:"bundle"`
-}
-
-// A CheckpointAnchor dates a receipt that has no anchor of its own, by the
-// earliest anchored checkpoint that includes it.
-type CheckpointAnchor struct {
-	Checkpoint string      `json:"checkpoint"` // the anchored lines, without signatures
-	KeyID      string      `json:"kid"`
-	Hashes     []tlog.Hash `json:"hashes"`
-	Anchor     Anchor      `json:"anchor"`
 }
 
 // Facts returns what dates the receipt, or nil.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/passport/passport/internal/base/problem"
+	"github.com/passport/passport/internal/signed/anchor"
 	"github.com/passport/passport/internal/signed/merkle"
 	"github.com/passport/passport/internal/signed/passport"
 	"github.com/passport/passport/internal/signed/receipt"
@@ -23,7 +24,7 @@ type Bundle struct {
 	FinalTreeProof []merkle.Hash `json:"finalTreeProof,omitempty"`
 	// Anchor is that of the earliest anchored checkpoint that extends the epoch. Its
 	// hashes are the consistency proof.
-	Anchor *passport.CheckpointAnchor `json:"anchor,omitzero"`
+	Anchor *anchor.CheckpointProof `json:"anchor,omitzero"`
 }
 
 // A Refusal is a reason in place of an answer. A site serves one as the bundle of a
