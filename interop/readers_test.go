@@ -17,14 +17,15 @@ import (
 	"github.com/passport/passport/internal/config/content"
 	"github.com/passport/passport/internal/dev/example"
 	"github.com/passport/passport/internal/dev/fixture/testreg"
-	"github.com/passport/passport/internal/operator/registry"
+	"github.com/passport/passport/internal/operator/setup"
+	"github.com/passport/passport/internal/operator/workspace"
 )
 
 // registryOf creates a registry with an issuer of the test's choice, and one engine.
 func registryOf(t *testing.T, issuer string) *testreg.Registry {
 	r := &testreg.Registry{T: t, Dir: t.TempDir(), KeyFile: filepath.Join(t.TempDir(), "key")}
-	plan := registry.InitOptions{URL: issuer, Anchor: content.Anchor{Log: content.NoLog}}
-	_, err := registry.Init(t.Context(), r.Dir, plan, registry.Options{Env: os.LookupEnv, Now: time.Now, KeyFile: r.KeyFile, Notef: t.Logf, Warnf: t.Logf})
+	plan := setup.Options{URL: issuer, Anchor: content.Anchor{Log: content.NoLog}}
+	_, err := setup.Init(t.Context(), r.Dir, plan, workspace.Options{Env: os.LookupEnv, Now: time.Now, KeyFile: r.KeyFile, Notef: t.Logf, Warnf: t.Logf})
 	r.Check(err)
 	r.Examine("alpha", "1.0.0", "")
 	return r

@@ -12,7 +12,8 @@ import (
 	"github.com/passport/passport/internal/dev/fixture"
 	"github.com/passport/passport/internal/dev/fixture/fakelog"
 	"github.com/passport/passport/internal/dev/fixture/testreg"
-	"github.com/passport/passport/internal/operator/registry"
+	"github.com/passport/passport/internal/operator/keys"
+	"github.com/passport/passport/internal/operator/workspace"
 	"github.com/passport/passport/verify"
 )
 
@@ -129,7 +130,7 @@ func TestCheckpointAnchor(t *testing.T) {
 	r.Log.Fail()
 	// The key is lost, so the receipt can never have an anchor of its own.
 	r.Check(os.Remove(r.KeyFile))
-	r.Do(func(open *registry.Registry) (any, error) { return open.Rotate(t.Context(), true) })
+	r.Do(func(open *workspace.Workspace) (any, error) { return keys.Rotate(t.Context(), open, true) })
 	r.Publish()
 	data := r.Read(passportFile)
 	expect(t, data, pin(r), verify.Valid, verify.CheckAnchor, "existed by")
@@ -164,7 +165,7 @@ func TestKeyLifeCycle(t *testing.T) {
 	thief.Publish()
 	expect(t, thief.Read(passportFile), opts, verify.Invalid, verify.CheckInclusion, "no trusted key signed the checkpoint")
 
-	r.Do(func(open *registry.Registry) (any, error) { return open.RevokeKey(t.Context(), old.ID, "") })
+	r.Do(func(open *workspace.Workspace) (any, error) { return keys.Revoke(t.Context(), open, old.ID, "") })
 	r.Publish()
 	expect(t, r.Read(passportFile), pin(r), verify.Invalid, verify.CheckKey, "signed by a revoked key")
 	expect(t, saved, pin(r), verify.Invalid, verify.CheckKey, "signed by a revoked key")

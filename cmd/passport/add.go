@@ -12,12 +12,13 @@ import (
 	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/config/target"
-	"github.com/passport/passport/internal/operator/registry"
+	"github.com/passport/passport/internal/operator/subjects"
+	"github.com/passport/passport/internal/operator/workspace"
 )
 
 func (a *app) addCommand() *cobra.Command {
-	var engine registry.EngineOptions
-	var service registry.ServiceOptions
+	var engine subjects.EngineOptions
+	var service subjects.ServiceOptions
 	var src sourceFlags
 	var who agentFlags
 	cmd := &cobra.Command{
@@ -40,9 +41,9 @@ which is signed now if the signing key is here, and otherwise by the next run.`,
   passport add reviewer --agent --owner example.com --domain code-review --public-key reviewer.key.pub
   passport add --manifest manifest.json`,
 	}
-	cmd.RunE = a.with(registry.Write, func(ctx context.Context, r *registry.Registry, args []string) error {
+	cmd.RunE = a.with(workspace.Write, func(ctx context.Context, r *workspace.Workspace, args []string) error {
 		switch args = src.take(cmd, args); {
-		case who.is && len(args) == 1 && engine == (registry.EngineOptions{}) && !src.given() && !slices.ContainsFunc(notForAgents, cmd.Flags().Changed):
+		case who.is && len(args) == 1 && engine == (subjects.EngineOptions{}) && !src.given() && !slices.ContainsFunc(notForAgents, cmd.Flags().Changed):
 			return a.addAgent(ctx, r, args[0], who, service.Replace)
 		case who.is || slices.ContainsFunc(agentOnly, cmd.Flags().Changed):
 			return problem.Usagef("an agent takes a slug with --agent, and then only --name, --owner, --domain, --public-key and --replace")
@@ -52,7 +53,7 @@ which is signed now if the signing key is here, and otherwise by the next run.`,
 		case engine.ManifestFile+engine.EndpointEnv != "" || len(args) != 1 || !src.given():
 			return problem.Usagef("add takes a slug with --url URL, a slug with -- COMMAND, or --manifest FILE alone").Hintf(`see "passport add --help"`)
 		}
-		registered, err := r.AddService(ctx, args[0], src.Source, service)
+		registered, err := subjects.AddService(ctx, r, args[0], src.Source, service)
 		if err != nil {
 			return err
 		}
@@ -66,13 +67,13 @@ which is signed now if the signing key is here, and otherwise by the next run.`,
 	return cmd
 }
 
-func serviceFlags(cmd *cobra.Command, opts *registry.ServiceOptions) {
+func serviceFlags(cmd *cobra.Command, opts *subjects.ServiceOptions) {
 	cmd.Flags().BoolVar(&opts.PublishAuthenticated, "publish-authenticated", false, "send a server's credentials, which are all of its variables, and publish what it shows them")
 	cmd.Flags().BoolVar(&opts.Replace, "replace", false, "replace the settings or manifest of a subject that is registered")
 }
 
-func (a *app) addEngine(ctx context.Context, r *registry.Registry, add registry.EngineOptions) error {
-	s, err := r.AddEngine(ctx, add)
+func (a *app) addEngine(ctx context.Context, r *workspace.Workspace, add subjects.EngineOptions) error {
+	s, err := subjects.AddEngine(ctx, r, add)
 	if err != nil {
 		return err
 	}
@@ -86,7 +87,7 @@ func (a *app) addEngine(ctx context.Context, r *registry.Registry, add registry.
 	})
 }
 
-func printRegistered(all ...*registry.Registered) {
+func printRegistered(all ...*subjects.RegisteredService) {
 	next := ""
 	for _, r := range all {
 		if r.Skipped != "" {
@@ -132,7 +133,7 @@ func printSettings(settings string) {
 }
 
 func (a *app) importCommand() *cobra.Command {
-	var opts registry.ServiceOptions
+	var opts subjects.ServiceOptions
 	var allowPrivate, allowLiteral bool
 	cmd := &cobra.Command{
 		Use:   "import FILE",
@@ -144,7 +145,7 @@ Only what is plainly public is copied: a program, package, flag, number, relativ
 path or ordinary word that follows no flag for a credential. All else becomes a
 variable. Import shows what it commits; read that before you push.`,
 		Example: "  passport import ../project/.mcp.json\n  passport import server.json", Args: cobra.ExactArgs(1),
-		RunE: a.with(registry.Write, func(ctx context.Context, r *registry.Registry, args []string) error {
+		RunE: a.with(workspace.Write, func(ctx context.Context, r *workspace.Workspace, args []string) error {
 			servers, err := target.ReadConfig(args[0], allowLiteral)
 			if err != nil {
 				return err
@@ -152,11 +153,11 @@ variable. Import shows what it commits; read that before you push.`,
 			for i := range servers {
 				servers[i].Source.AllowPrivate = allowPrivate && servers[i].Source.URL != ""
 			}
-			all, err := r.Import(ctx, servers, opts)
+			all, err := subjects.Import(ctx, r, servers, opts)
 			if err != nil {
 				return err
 			}
-			if !slices.ContainsFunc(all, func(r *registry.Registered) bool { return r.Skipped == "" }) {
+			if !slices.ContainsFunc(all, func(r *subjects.RegisteredService) bool { return r.Skipped == "" }) {
 				err = problem.Usagef("no server was imported")
 			}
 			return a.resultThen(err, map[string]any{"subjects": all}, func() { printRegistered(all...) })

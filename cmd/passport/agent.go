@@ -18,8 +18,9 @@ import (
 	"github.com/passport/passport/internal/base/slug"
 	"github.com/passport/passport/internal/config/content"
 	"github.com/passport/passport/internal/model/agent"
-	"github.com/passport/passport/internal/operator/registry"
-	"github.com/passport/passport/internal/operator/secret"
+	"github.com/passport/passport/internal/operator/privatekey"
+	"github.com/passport/passport/internal/operator/subjects"
+	"github.com/passport/passport/internal/operator/workspace"
 	"github.com/passport/passport/internal/signed/receipt"
 )
 
@@ -36,11 +37,11 @@ func (a *app) keygenCommand() *cobra.Command {
 as FILE.pub, which goes to the registry. It needs no registry, and never overwrites.`,
 		Example: "  passport agent keygen ~/reviewer.key\n  passport agent keygen ~/reviewer.key --alg ES256", Args: cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			key, err := secret.GenerateAgentKey(algorithm)
+			key, err := privatekey.GenerateAgentKey(algorithm)
 			if err != nil {
 				return problem.Usagef("--alg: %w", err)
 			}
-			var place secret.Place
+			var place privatekey.Location
 			if place.File, err = filepath.Abs(args[0]); err != nil {
 				return err
 			}
@@ -90,7 +91,7 @@ func (f *agentFlags) register(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.keyFiles, "public-key", nil, "a `file` with an agent's public key, as JWK or PEM; may be repeated")
 }
 
-func (a *app) addAgent(ctx context.Context, r *registry.Registry, subject string, f agentFlags, replace bool) error {
+func (a *app) addAgent(ctx context.Context, r *workspace.Workspace, subject string, f agentFlags, replace bool) error {
 	for _, file := range f.keyFiles {
 		key, err := parseFile(file, agent.MaxKeySize, agent.ParseKey)
 		if err != nil {
@@ -98,10 +99,10 @@ func (a *app) addAgent(ctx context.Context, r *registry.Registry, subject string
 		}
 		f.Keys = append(f.Keys, key)
 	}
-	return a.enrolled(r.AddAgent(ctx, subject, f.Profile, replace))
+	return a.enrolled(subjects.AddAgent(ctx, r, subject, f.Profile, replace))
 }
 
-func (a *app) enrolled(e *registry.Enrolled, err error) error {
+func (a *app) enrolled(e *subjects.RegisteredAgent, err error) error {
 	if err != nil {
 		return err
 	}
@@ -129,12 +130,12 @@ func (a *app) addKeyCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "add-key SLUG FILE", Short: "Let one more public key sign for an agent",
 		Example: "  passport agent add-key reviewer ~/second.key.pub", Args: cobra.ExactArgs(2),
-		RunE: a.with(registry.Write, func(ctx context.Context, r *registry.Registry, args []string) error {
+		RunE: a.with(workspace.Write, func(ctx context.Context, r *workspace.Workspace, args []string) error {
 			key, err := parseFile(args[1], agent.MaxKeySize, agent.ParseKey)
 			if err != nil {
 				return err
 			}
-			return a.enrolled(r.AddAgentKey(ctx, args[0], key))
+			return a.enrolled(subjects.AddAgentKey(ctx, r, args[0], key))
 		}),
 	}
 }
@@ -146,8 +147,8 @@ func (a *app) revokeKeyCommand() *cobra.Command {
 		Long: `Revoke-key ends the key's tokens, and refuses every outcome of that key that is not
 yet recorded. Those that are stay counted.`,
 		Example: `  passport agent revoke-key reviewer 3f2a9c01 --reason "The laptop was lost."`, Args: cobra.ExactArgs(2),
-		RunE: a.with(registry.Write, func(ctx context.Context, r *registry.Registry, args []string) error {
-			return a.enrolled(r.RevokeAgentKey(ctx, args[0], args[1], reason))
+		RunE: a.with(workspace.Write, func(ctx context.Context, r *workspace.Workspace, args []string) error {
+			return a.enrolled(subjects.RevokeAgentKey(ctx, r, args[0], args[1], reason))
 		}),
 	}
 	reasonFlag(cmd, &reason)
@@ -165,7 +166,7 @@ func (f *signerFlags) register(cmd *cobra.Command) {
 	required(cmd, "key", "signer")
 }
 
-func (f *signerFlags) load() (key *secret.AgentKey, err error) {
+func (f *signerFlags) load() (key *privatekey.AgentKey, err error) {
 	if err := slug.Check(f.signer); err != nil {
 		return nil, problem.Usagef("--signer: %w", err)
 	}
@@ -186,7 +187,7 @@ func (f *signerFlags) load() (key *secret.AgentKey, err error) {
 	if strings.Contains(f.keyFile, "PRIVATE KEY") {
 		return nil, problem.Usagef("--key takes a path, not the key itself")
 	}
-	if key, err = parseFile(f.keyFile, agent.MaxKeySize, secret.ParseAgentKey); err != nil {
+	if key, err = parseFile(f.keyFile, agent.MaxKeySize, privatekey.ParseAgentKey); err != nil {
 		return nil, problem.Usagef("--key: %w", err)
 	}
 	return key, nil

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/passport/passport/internal/config/target"
-	"github.com/passport/passport/internal/operator/registry"
-	"github.com/passport/passport/internal/operator/workflow"
+	"github.com/passport/passport/internal/operator/ci"
+	"github.com/passport/passport/internal/operator/workspace"
 )
 
 func (a *app) ciCommand() *cobra.Command {
@@ -19,8 +19,8 @@ func (a *app) ciCommand() *cobra.Command {
 writing it. It lists the subjects that have no receipt yet, with what merging each
 would allow. "passport outcome check" does the same for outcomes.`,
 		Example: "  passport ci check", Args: cobra.NoArgs,
-		RunE: a.with(registry.Read, func(_ context.Context, r *registry.Registry, _ []string) error {
-			proposals, err := r.Review()
+		RunE: a.with(workspace.Read, func(_ context.Context, r *workspace.Workspace, _ []string) error {
+			proposals, err := ci.Review(r)
 			if err != nil {
 				return err
 			}
@@ -33,8 +33,8 @@ would allow. "passport outcome check" does the same for outcomes.`,
 		}),
 	}, &cobra.Command{
 		Use: "plan", Short: "Divide a run among jobs: shards, and one for each stdio subject", Example: "  passport ci plan --json", Args: cobra.NoArgs,
-		RunE: a.with(registry.Read, func(_ context.Context, r *registry.Registry, _ []string) error {
-			jobs, err := r.Plan()
+		RunE: a.with(workspace.Read, func(_ context.Context, r *workspace.Workspace, _ []string) error {
+			jobs, err := ci.Plan(r)
 			if err != nil {
 				return err
 			}
@@ -50,8 +50,8 @@ would allow. "passport outcome check" does the same for outcomes.`,
 		}),
 	}, &cobra.Command{
 		Use: "workflows", Short: "Write this release's workflows over the registry's, and commit them", Example: "  passport ci workflows", Args: cobra.NoArgs,
-		RunE: a.with(registry.Write, func(ctx context.Context, r *registry.Registry, _ []string) error {
-			names, err := r.WriteWorkflows(ctx)
+		RunE: a.with(workspace.Write, func(ctx context.Context, r *workspace.Workspace, _ []string) error {
+			names, err := ci.UpdateWorkflows(ctx, r)
 			if err != nil {
 				return err
 			}
@@ -74,7 +74,7 @@ for each value. Its output has the secrets in it, so run it only in a workflow.`
 			if err != nil {
 				return err
 			}
-			commands := workflow.MaskCommands(variables)
+			commands := ci.MaskCommands(variables)
 			return a.result(map[string]any{"commands": commands}, func() {
 				for _, command := range commands {
 					fmt.Println(command) // not sayf, since the runner must get each value exactly

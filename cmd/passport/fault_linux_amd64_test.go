@@ -20,7 +20,7 @@ import (
 	"github.com/passport/passport/internal/dev/example"
 	"github.com/passport/passport/internal/dev/fixture/testreg"
 	"github.com/passport/passport/internal/log/ledger"
-	"github.com/passport/passport/internal/operator/secret"
+	"github.com/passport/passport/internal/operator/privatekey"
 	"github.com/passport/passport/internal/site"
 )
 
@@ -43,7 +43,7 @@ func (w world) copy(t *testing.T) world {
 
 func (w world) command(args string) *exec.Cmd {
 	cmd := exec.Command("passport", strings.Fields(args)...)
-	cmd.Dir, cmd.Env = w.Dir, append(os.Environ(), secret.FileVariable+"="+w.KeyFile, "XDG_CACHE_HOME="+w.top+"/cache", "TMPDIR="+w.top)
+	cmd.Dir, cmd.Env = w.Dir, append(os.Environ(), privatekey.FileVariable+"="+w.KeyFile, "XDG_CACHE_HOME="+w.top+"/cache", "TMPDIR="+w.top)
 	return cmd
 }
 

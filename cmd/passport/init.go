@@ -10,13 +10,14 @@ import (
 	"github.com/passport/passport/internal/base/safehttp"
 	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/config/content"
-	"github.com/passport/passport/internal/operator/registry"
+	"github.com/passport/passport/internal/operator/keys"
 	"github.com/passport/passport/internal/operator/rekor"
+	"github.com/passport/passport/internal/operator/setup"
 	"github.com/passport/passport/internal/signed/anchor"
 )
 
 func (a *app) initCommand() *cobra.Command {
-	var plan registry.InitOptions
+	var plan setup.Options
 	var log logFlags
 	var trust trustFlags
 	cmd := &cobra.Command{
@@ -38,7 +39,7 @@ In a fork of this program, init replaces the sample. It replaces nothing else.`,
 			if plan.Anchor, err = log.choose(plan); err != nil {
 				return err
 			}
-			created, err := registry.Init(cmd.Context(), optionalArg(args, "."), plan, a.options())
+			created, err := setup.Init(cmd.Context(), optionalArg(args, "."), plan, a.options())
 			if err != nil {
 				return err
 			}
@@ -64,7 +65,7 @@ In a fork of this program, init replaces the sample. It replaces nothing else.`,
 	return cmd
 }
 
-func printCreated(c *registry.Created) {
+func printCreated(c *setup.Result) {
 	if c.ReplacedSample {
 		sayf("Removed the sample registry, with its subjects and content/index.md; git history has them. site/ is no longer tracked.")
 	}
@@ -89,7 +90,7 @@ type logFlags struct {
 	version                            int
 }
 
-func (f logFlags) choose(plan registry.InitOptions) (content.Anchor, error) {
+func (f logFlags) choose(plan setup.Options) (content.Anchor, error) {
 	issuer, err := safehttp.ParseURL(plan.URL)
 	public := f.choice == "public" || f.choice == "" && err == nil && safehttp.LooksPublic(issuer)
 	hasTrust := plan.Trust.Root != nil || plan.Trust.TUF.Mirror != ""
@@ -124,7 +125,7 @@ func (f *trustFlags) register(cmd *cobra.Command) {
 	cmd.MarkFlagsMutuallyExclusive("trusted-root", "tuf-root")
 }
 
-func (f *trustFlags) read() (t registry.Trust, err error) {
+func (f *trustFlags) read() (t keys.TrustSource, err error) {
 	if t.TUF.Mirror = f.mirror; f.tufRootFile != "" && f.mirror == "" {
 		return t, problem.Usagef("--tuf-root needs --tuf-mirror")
 	}

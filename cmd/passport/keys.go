@@ -8,8 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/passport/passport/internal/log/store"
-	"github.com/passport/passport/internal/operator/registry"
-	"github.com/passport/passport/internal/operator/secret"
+	"github.com/passport/passport/internal/operator/keys"
+	"github.com/passport/passport/internal/operator/privatekey"
+	"github.com/passport/passport/internal/operator/workspace"
 	"github.com/passport/passport/internal/signed/keyring"
 )
 
@@ -27,7 +28,7 @@ type listedKey struct {
 func (a *app) keysListCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "list", Short: "List the keys, oldest first", Example: "  passport keys list", Args: cobra.NoArgs,
-		RunE: a.with(registry.Read, func(_ context.Context, r *registry.Registry, _ []string) error {
+		RunE: a.with(workspace.Read, func(_ context.Context, r *workspace.Workspace, _ []string) error {
 			var keys []listedKey
 			rows := [][]string{{"KEY", "STATUS", "CREATED", "RETIRED", "REVOKED"}}
 			day := func(at string) string { return fmt.Sprintf("%.10s", at) }
@@ -55,13 +56,13 @@ the old key verifies only what was sealed when it retired.
 
 With --lost the old key is not needed, and every reader must pin again.`,
 		Example: "  passport keys rotate\n  passport keys rotate --lost", Args: cobra.NoArgs,
-		RunE: a.with(registry.Write, func(ctx context.Context, r *registry.Registry, _ []string) error {
-			rotated, err := r.Rotate(ctx, lost)
+		RunE: a.with(workspace.Write, func(ctx context.Context, r *workspace.Workspace, _ []string) error {
+			rotated, err := keys.Rotate(ctx, r, lost)
 			if err != nil {
 				return err
 			}
-			if os.Getenv(secret.TextVariable) != "" {
-				warnf("$%s still holds the old key; set it to the text of %s", secret.TextVariable, rotated.KeyFile)
+			if os.Getenv(privatekey.TextVariable) != "" {
+				warnf("$%s still holds the old key; set it to the text of %s", privatekey.TextVariable, rotated.KeyFile)
 			}
 			return a.result(rotated, func() {
 				sayf("Key %s is retired. Its successor is %s.", rotated.Retired, rotated.KeyID)
@@ -91,8 +92,8 @@ To revoke the active key, rotate first. KID may be the first eight digits or mor
 		Example: `  passport keys rotate
   passport keys revoke 3f2a9c1e --reason "It was printed in a build log."`,
 		Args: cobra.ExactArgs(1),
-		RunE: a.with(registry.Write, func(ctx context.Context, r *registry.Registry, args []string) error {
-			k, err := r.RevokeKey(ctx, args[0], reason)
+		RunE: a.with(workspace.Write, func(ctx context.Context, r *workspace.Workspace, args []string) error {
+			k, err := keys.Revoke(ctx, r, args[0], reason)
 			if err != nil {
 				return err
 			}
@@ -115,12 +116,12 @@ func (a *app) keysTrustCommand() *cobra.Command {
 needed when the log or its timestamp authority gets a new key. Every anchor made
 so far must verify under the new root.`,
 		Example: "  passport keys trust\n  passport keys trust --trusted-root root.json", Args: cobra.NoArgs,
-		RunE: a.with(registry.Write, func(ctx context.Context, r *registry.Registry, _ []string) error {
+		RunE: a.with(workspace.Write, func(ctx context.Context, r *workspace.Workspace, _ []string) error {
 			trust, err := flags.read()
 			if err != nil {
 				return err
 			}
-			if err := r.Repin(ctx, trust); err != nil {
+			if err := keys.PinTrustedRoot(ctx, r, trust); err != nil {
 				return err
 			}
 			return a.result(map[string]string{"file": store.RootFile}, func() { sayf("Pinned %s", store.RootFile) })

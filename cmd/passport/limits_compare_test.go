@@ -89,12 +89,12 @@ func TestStoredComparisonPastItsLimit(t *testing.T) {
 	server := httptest.NewServer(toolServer(func(int) (string, bool) { return *tools.Load(), false }))
 	defer server.Close()
 	key := "--key-file " + r.KeyFile
-	run(r, "add long --allow-private --url "+server.URL+"/mcp")
+	runCommands(r, "add long --allow-private --url "+server.URL+"/mcp")
 	for _, letter := range []string{"a", "b"} { // each change takes a little over 2 MiB, with its difference in words
 		tools.Store(new(times(8, `{"name": "t#", "inputSchema": {"type": "object"}, "title": "`+strings.Repeat(letter, mib/2)+`"}`, ",")))
-		run(r, key+" run")
+		runCommands(r, key+" run")
 	}
-	run(r, key+" publish", "audit site")
+	runCommands(r, key+" publish", "audit site")
 	l := r.Ledger()
 	data, err := l.Object(string(l.History("long")[1].Observed().ChangesHash))
 	r.Check(err)

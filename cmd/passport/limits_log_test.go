@@ -24,7 +24,7 @@ func TestEpochPastItsLimit(t *testing.T) {
 		outcomes[i] = signer.Reports("subject", "work", agent.Success)
 	}
 	r.Submit(outcomes...)
-	run(r, "--key-file "+r.KeyFile+" publish", "audit", "audit site")
+	runCommands(r, "--key-file "+r.KeyFile+" publish", "audit", "audit site")
 	if epochs := r.Ledger().Epochs; len(epochs) != 2 || epochs[1].Start != store.MaxEpochLeaves || epochs[1].Size != store.MaxEpochLeaves+1 {
 		t.Errorf("there are %d epochs, and the last is %+v", len(epochs), epochs[len(epochs)-1])
 	}

@@ -39,7 +39,7 @@ func TestFilesPastTheirLimits(t *testing.T) {
 	t.Parallel()
 	built := frozen.Registry(t)
 	l := built.Ledger()
-	run(built, "build", "agent keygen "+built.Path("../agent.key"))
+	runCommands(built, "build", "agent keygen "+built.Path("../agent.key"))
 	packs, err := filepath.Glob(built.Path("site/log/receipts/*"))
 	built.Check(err)
 	for _, c := range []struct {
@@ -86,7 +86,7 @@ func TestFilesPastTheirLimits(t *testing.T) {
 	}
 }
 
-func run(r *testreg.Registry, commands ...string) {
+func runCommands(r *testreg.Registry, commands ...string) {
 	for _, args := range commands {
 		if out, err := capped(r, args); err != nil {
 			r.T.Fatalf("%s: %v\n%s", args, err, out)
@@ -133,8 +133,8 @@ func TestWhatPeopleWritePastItsLimits(t *testing.T) {
 	r := testreg.New(t, false)
 	key := filepath.Join(t.TempDir(), "agent.key")
 	r.Examine("engine", "1.0.0", "")
-	run(r, "agent keygen "+key)
-	run(r, strings.Split(times(17, "agent keygen "+key+"#", "\n"), "\n")...)
+	runCommands(r, "agent keygen "+key)
+	runCommands(r, strings.Split(times(17, "agent keygen "+key+"#", "\n"), "\n")...)
 	file := func(name, args string, content func(n int) string) func(int) string {
 		return func(n int) string {
 			r.Write(name, []byte(content(n)))

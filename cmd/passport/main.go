@@ -18,7 +18,7 @@ import (
 	"github.com/passport/passport/internal/base/env"
 	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/base/version"
-	"github.com/passport/passport/internal/operator/registry"
+	"github.com/passport/passport/internal/operator/workspace"
 )
 
 func main() {
@@ -127,14 +127,14 @@ func (a *app) versionCommand() *cobra.Command {
 	}
 }
 
-func (a *app) options() registry.Options {
-	return registry.Options{Env: a.env, Now: time.Now, KeyFile: a.keyFile, Remember: true, Notef: notef, Warnf: warnf}
+func (a *app) options() workspace.Options {
+	return workspace.Options{Env: a.env, Now: time.Now, KeyFile: a.keyFile, UseCache: true, Notef: notef, Warnf: warnf}
 }
 
 // with makes a command's body out of a function on the open registry.
-func (a *app) with(access registry.Access, body func(context.Context, *registry.Registry, []string) error) func(*cobra.Command, []string) error {
+func (a *app) with(access workspace.Access, body func(context.Context, *workspace.Workspace, []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		r, err := registry.Open(cmd.Context(), ".", access, a.options())
+		r, err := workspace.Open(cmd.Context(), ".", access, a.options())
 		if err != nil {
 			return err
 		}

@@ -21,7 +21,8 @@ import (
 	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/config/content"
 	"github.com/passport/passport/internal/model/agent"
-	"github.com/passport/passport/internal/operator/registry"
+	"github.com/passport/passport/internal/operator/subjects"
+	"github.com/passport/passport/internal/operator/workspace"
 	"github.com/passport/passport/internal/signed/receipt"
 )
 
@@ -140,27 +141,27 @@ WRONG_REGISTRY, UNKNOWN_SUBJECT or MALFORMED.`
 		Use: "check [FILE...]", Short: "Say whether outcomes would be recorded, with no key",
 		Long:    "Check judges outcomes as submit would, and changes nothing. It is for a pull\nrequest's CI." + rules,
 		Example: "  passport outcome check\n  passport outcome check outcome.jws",
-	}, registry.Read
+	}, workspace.Read
 	if submit {
 		cmd, access = &cobra.Command{
 			Use: "submit [FILE...]", Short: "Record signed outcomes",
 			Long:    "Submit signs a receipt for each outcome that holds, and makes one commit, which also\nremoves each file in content/outcomes/ that it has recorded." + rules,
 			Example: "  passport outcome submit outcome.jws\n  passport outcome submit",
-		}, registry.Write
+		}, workspace.Write
 	}
 	cmd.RunE = func(cmd *cobra.Command, files []string) error {
 		all, err := readSubmissions(files) // before the lock, since a pipe may be slow
 		if err != nil {
 			return err
 		}
-		return a.with(access, func(ctx context.Context, r *registry.Registry, _ []string) (err error) {
+		return a.with(access, func(ctx context.Context, r *workspace.Workspace, _ []string) (err error) {
 			if len(files) == 0 {
-				all, err = r.Waiting()
+				all, err = subjects.WaitingOutcomes(r)
 			}
 			if err == nil && submit {
-				err = r.Submit(ctx, all)
+				err = subjects.SubmitOutcomes(ctx, r, all)
 			} else if err == nil {
-				r.CheckOutcomes(all)
+				subjects.CheckOutcomes(r, all)
 			}
 			if err != nil {
 				return err
@@ -171,25 +172,25 @@ WRONG_REGISTRY, UNKNOWN_SUBJECT or MALFORMED.`
 	return cmd
 }
 
-func readSubmissions(files []string) (all registry.Submissions, err error) {
+func readSubmissions(files []string) (all subjects.Submissions, err error) {
 	for _, name := range files {
 		var data []byte
 		if name == "-" {
-			data, err = text.Read(os.Stdin, registry.MaxOutcomesFile)
+			data, err = text.Read(os.Stdin, subjects.MaxOutcomesFileSize)
 		} else if strings.HasPrefix(name, "eyJ") && strings.Count(name, ".") == 2 {
 			return nil, problem.Usagef("that is an outcome, not a file's name").Hintf("save it, or pipe it in and give -")
 		} else {
-			data, err = text.ReadFile(name, registry.MaxOutcomesFile)
+			data, err = text.ReadFile(name, subjects.MaxOutcomesFileSize)
 		}
 		if err != nil {
 			return nil, problem.Usagef("%w", err)
 		}
-		all = append(all, registry.ParseSubmissions(name, data)...)
+		all = append(all, subjects.ParseSubmissions(name, data)...)
 	}
 	return all, nil
 }
 
-func printSubmissions(all registry.Submissions) {
+func printSubmissions(all subjects.Submissions) {
 	if len(all) == 0 {
 		sayf("No outcome waits in %s.", content.OutcomesDir)
 	}

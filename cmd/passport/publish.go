@@ -8,7 +8,8 @@ import (
 	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/config/content"
-	"github.com/passport/passport/internal/operator/registry"
+	"github.com/passport/passport/internal/operator/publish"
+	"github.com/passport/passport/internal/operator/workspace"
 	"github.com/passport/passport/internal/site"
 )
 
@@ -26,9 +27,8 @@ pending and the site is still built. Running it again finishes what is left.
 It refuses to seal if git's history or the built site has a checkpoint that the
 log does not extend, and prints the commands that restore the log.`,
 		Example: "  passport publish", Args: cobra.NoArgs,
-		RunE: a.with(registry.Write, func(ctx context.Context, r *registry.Registry, _ []string) error {
-			r.CheckLive = checkLive
-			p, err := r.Publish(ctx, out)
+		RunE: a.with(workspace.Write, func(ctx context.Context, r *workspace.Workspace, _ []string) error {
+			p, err := publish.Publish(ctx, r, publish.Options{Out: out, CheckLive: checkLive})
 			if err != nil {
 				return err
 			}
@@ -56,11 +56,11 @@ func (a *app) sealCommand() *cobra.Command {
 signs a checkpoint. It then signs a snapshot of each subject whose state has
 changed. Where there is a remote, both are provisional until they are pushed.`,
 		Example: "  passport seal\n  passport seal --min 10 --max 1000", Args: cobra.NoArgs,
-		RunE: a.with(registry.Write, func(ctx context.Context, r *registry.Registry, _ []string) error {
+		RunE: a.with(workspace.Write, func(ctx context.Context, r *workspace.Workspace, _ []string) error {
 			if fewest < 0 || most < 0 || most > 0 && most < fewest {
 				return problem.Usagef("--min and --max count receipts, and --max cannot be below --min")
 			}
-			sealed, err := r.Seal(ctx, fewest, most)
+			sealed, err := publish.Seal(ctx, r, fewest, most)
 			if err != nil {
 				return err
 			}
@@ -72,7 +72,7 @@ changed. Where there is a remote, both are provisional until they are pushed.`,
 	return cmd
 }
 
-func printSealed(s *registry.Sealed) {
+func printSealed(s *publish.SealResult) {
 	if s.Receipts > 0 {
 		sayf("Sealed %s as epoch %d; the tree's size is %d", text.Count(s.Receipts, "receipt"), s.Epoch, s.TreeSize)
 	} else {
@@ -97,8 +97,8 @@ func (a *app) anchorCommand() *cobra.Command {
 checkpoint to Rekor, checks the answer and commits it. Repeating it makes no
 second entry. It exits 3 if the log left anything pending.`,
 		Example: "  passport anchor", Args: cobra.NoArgs,
-		RunE: a.with(registry.Write, func(ctx context.Context, r *registry.Registry, _ []string) error {
-			anchored, err := r.Anchor(ctx)
+		RunE: a.with(workspace.Write, func(ctx context.Context, r *workspace.Workspace, _ []string) error {
+			anchored, err := publish.Anchor(ctx, r)
 			if err != nil {
 				return err
 			}
@@ -107,7 +107,7 @@ second entry. It exits 3 if the log left anything pending.`,
 	}
 }
 
-func printAnchored(a *registry.Anchored) {
+func printAnchored(a *publish.AnchorResult) {
 	if a.Log == content.NoLog {
 		sayf("This registry is not externally anchored.")
 		return
@@ -126,8 +126,8 @@ func (a *app) buildCommand() *cobra.Command {
 		Long: `Build needs no key or network, and gives the same bytes on any machine. If any
 evidence fails its checks, it names the file and leaves the old site whole.`,
 		Example: "  passport build\n  passport build --out ../public", Args: cobra.NoArgs,
-		RunE: a.with(registry.Build, func(ctx context.Context, r *registry.Registry, _ []string) error {
-			built, err := r.Build(ctx, out)
+		RunE: a.with(workspace.Build, func(ctx context.Context, r *workspace.Workspace, _ []string) error {
+			built, err := publish.Build(ctx, r, out)
 			if err != nil {
 				return err
 			}

@@ -6,7 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/passport/passport/internal/base/text"
-	"github.com/passport/passport/internal/operator/registry"
+	"github.com/passport/passport/internal/operator/publish"
+	"github.com/passport/passport/internal/operator/workspace"
 )
 
 func (a *app) restoreCommand() *cobra.Command {
@@ -19,8 +20,8 @@ verifies the log of a built or live site, requires it to extend this one, and
 commits the evidence that this one lacks. It needs no key.`,
 		Example: "  passport restore site\n  passport restore https://you.github.io/registry",
 		Args:    cobra.ExactArgs(1),
-		RunE: a.with(registry.Write, func(ctx context.Context, r *registry.Registry, args []string) error {
-			restored, err := r.Restore(ctx, args[0], allowPrivate)
+		RunE: a.with(workspace.Write, func(ctx context.Context, r *workspace.Workspace, args []string) error {
+			restored, err := publish.Restore(ctx, r, args[0], allowPrivate)
 			if err != nil {
 				return err
 			}

@@ -6,7 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/passport/passport/internal/operator/registry"
+	"github.com/passport/passport/internal/operator/subjects"
+	"github.com/passport/passport/internal/operator/workspace"
 	"github.com/passport/passport/internal/signed/receipt"
 )
 
@@ -19,8 +20,8 @@ func (a *app) revokeCommand() *cobra.Command {
 receipts stay. A new version, or "run --again", earns a new result.`,
 		Example: `  passport revoke example-value --reason "The exam reached a test deployment."`,
 		Args:    cobra.ExactArgs(1), ValidArgsFunction: a.completeSlugs,
-		RunE: a.with(registry.Write, func(ctx context.Context, r *registry.Registry, args []string) error {
-			signed, err := r.Revoke(ctx, args[0], reason)
+		RunE: a.with(workspace.Write, func(ctx context.Context, r *workspace.Workspace, args []string) error {
+			signed, err := subjects.Revoke(ctx, r, args[0], reason)
 			if err != nil {
 				return err
 			}
@@ -47,8 +48,8 @@ signed tombstone stays, and the log still verifies. The slug is never used again
 Git's history keeps the deleted files until you purge it; the command says how.`,
 		Example: `  passport withdraw example-value --reason "At the owner's request."`,
 		Args:    cobra.ExactArgs(1), ValidArgsFunction: a.completeSlugs,
-		RunE: a.with(registry.Write, func(ctx context.Context, r *registry.Registry, args []string) error {
-			w, err := r.Withdraw(ctx, args[0], reason)
+		RunE: a.with(workspace.Write, func(ctx context.Context, r *workspace.Workspace, args []string) error {
+			w, err := subjects.Withdraw(ctx, r, args[0], reason)
 			if err != nil {
 				return err
 			}

@@ -11,13 +11,15 @@ import (
 	"github.com/passport/passport/internal/diff/report"
 	"github.com/passport/passport/internal/model/change"
 	"github.com/passport/passport/internal/model/kind"
-	"github.com/passport/passport/internal/operator/registry"
+	"github.com/passport/passport/internal/operator/run"
+	"github.com/passport/passport/internal/operator/status"
+	"github.com/passport/passport/internal/operator/workspace"
 	"github.com/passport/passport/internal/signed/receipt"
 	"github.com/passport/passport/internal/signed/standing"
 )
 
 func (a *app) runCommand() *cobra.Command {
-	var opts registry.RunOptions
+	var opts run.Options
 	var strict bool
 	var out, shard, envFile string
 	cmd := &cobra.Command{
@@ -39,23 +41,23 @@ the key, and --from checks and signs that evidence and contacts nothing.`,
 		ValidArgsFunction: a.completeSlugs,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if opts.Slugs = args; shard != "" {
-				if opts.Shard, err = registry.ParseShard(shard); err != nil {
+				if opts.Shard, err = run.ParseShard(shard); err != nil {
 					return err
 				}
 			}
 			if err := a.loadEnv(envFile); err != nil {
 				return err
 			}
-			access := registry.Write
+			access := workspace.Write
 			if out != "" {
-				access = registry.Read
+				access = workspace.Read
 			}
-			return a.with(access, func(ctx context.Context, r *registry.Registry, _ []string) error {
-				var reports registry.RunReports
+			return a.with(access, func(ctx context.Context, r *workspace.Workspace, _ []string) error {
+				var reports run.Reports
 				if out != "" {
-					reports, err = r.Gather(ctx, opts, out)
+					reports, err = run.Gather(ctx, r, opts, out)
 				} else {
-					reports, err = r.Run(ctx, opts)
+					reports, err = run.Run(ctx, r, opts)
 				}
 				if err != nil {
 					return err
@@ -96,7 +98,7 @@ func (a *app) loadEnv(file string) error {
 	return nil
 }
 
-func warnUnobserved(reports registry.RunReports) {
+func warnUnobserved(reports run.Reports) {
 	for _, o := range reports {
 		if o.Error != "" {
 			warnf("%s: %s", o.Subject, o.Error)
@@ -107,26 +109,26 @@ func warnUnobserved(reports registry.RunReports) {
 	}
 }
 
-func printReports(reports registry.RunReports, out string) {
+func printReports(reports run.Reports, out string) {
 	if len(reports) == 0 {
 		sayf(`There are no subjects to run, or none in this shard; "passport add" registers one.`)
 	}
 	for _, o := range reports {
 		switch {
-		case o.Status == registry.NotTried:
+		case o.Status == run.NotTried:
 			sayf("%s: not tried", o.Subject)
-		case o.Status == registry.Recorded:
+		case o.Status == run.Recorded:
 			sayf("%s: recorded its registration, receipt %s", o.Subject, receipt.Short(o.ReceiptID))
 			for _, id := range o.RevokedKeys {
 				sayf("  key %s is no longer listed, and so is revoked for good", id)
 			}
 		case o.Kind == kind.Agent:
 			sayf("%s: an agent, which is never contacted", o.Subject)
-		case out != "" && o.Status != registry.Skipped:
+		case out != "" && o.Status != run.Skipped:
 			sayf("%s: %s; the evidence is in %s, not yet signed", o.Subject, o.Status, out)
 		case o.Kind == kind.Service:
 			printObserved(o)
-		case o.Status == registry.Unreached:
+		case o.Status == run.Unreached:
 			sayf("%s: not reached (%s)", o.Subject, o.State)
 		}
 		if o.ManifestRecorded {
@@ -145,21 +147,21 @@ func printReports(reports registry.RunReports, out string) {
 	}
 }
 
-func printObserved(o registry.RunReport) {
+func printObserved(o run.Report) {
 	what, signed := string(o.State)+", "+o.Comparison.String(), "its last receipt is recent"
-	if o.Status == registry.Unreached {
+	if o.Status == run.Unreached {
 		what = "not observed from here (" + string(o.State) + ")"
 	}
 	if o.ReceiptID != "" {
 		signed = "receipt " + receipt.Short(o.ReceiptID)
 	}
 	sayf("%s: %s; %s", o.Subject, what, signed)
-	if o.Status == registry.Observed && o.Comparison.State == change.Changed {
+	if o.Status == run.Observed && o.Comparison.State == change.Changed {
 		fmt.Print(report.Terminal(o.Comparison.Changes, o.Comparison.Notes))
 	}
 }
 
-func describeResult(r registry.Result) string {
+func describeResult(r status.Result) string {
 	s := fmt.Sprintf("%s on %s (%s)", cmp.Or(r.Tier, "signed by a revoked key"), r.Market, cmp.Or(r.BenchmarkID, "no benchmark"))
 	if r.Lifecycle != standing.Current {
 		return fmt.Sprintf("%s, was %s", r.Lifecycle, s)

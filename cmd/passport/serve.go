@@ -12,7 +12,7 @@ import (
 
 	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/log/store"
-	"github.com/passport/passport/internal/operator/registry"
+	"github.com/passport/passport/internal/operator/liveregistry"
 	"github.com/passport/passport/internal/serve/api"
 	"github.com/passport/passport/internal/serve/preview"
 	"github.com/passport/passport/internal/serve/watch"
@@ -39,7 +39,7 @@ The site needs none of this: any static host can serve it.`,
 				return problem.Usagef("%w", err).Hintf("choose another address with --addr")
 			}
 			defer listener.Close()
-			live, err := registry.OpenLive(".", a.options())
+			live, err := liveregistry.Open(".", a.options())
 			if err != nil {
 				return err
 			}
@@ -68,7 +68,7 @@ The site needs none of this: any static host can serve it.`,
 
 // livePages builds the site now, and again before a request that follows a change. A
 // build that fails leaves the last site to be served.
-func livePages(ctx context.Context, live *registry.Live) (pages http.Handler, dir string, err error) {
+func livePages(ctx context.Context, live *liveregistry.Registry) (pages http.Handler, dir string, err error) {
 	var said string
 	built := &watch.Value[*site.Built]{FS: live.FS(), Edited: site.Edited, Appended: []string{store.Dir}}
 	built.Make = func(ctx context.Context) (*site.Built, error) {
@@ -140,7 +140,7 @@ func (a *app) desk(ctx context.Context, target string, reader readerFlags) (desk
 		if reader.jwksFile+reader.issuer+reader.rootFile != "" {
 			return nil, nil, problem.Usagef("--jwks, --issuer and --trusted-root are for a site; a clone is checked by its own keys").Hintf(`"passport audit --jwks FILE" ties those to yours`)
 		}
-		live, err := registry.OpenLive(target, a.options())
+		live, err := liveregistry.Open(target, a.options())
 		if err != nil {
 			return nil, nil, err
 		}

@@ -10,7 +10,8 @@ import (
 
 	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/config/content"
-	"github.com/passport/passport/internal/operator/registry"
+	"github.com/passport/passport/internal/operator/status"
+	"github.com/passport/passport/internal/operator/workspace"
 	"github.com/passport/passport/internal/signed/receipt"
 	"github.com/passport/passport/internal/signed/standing"
 )
@@ -18,8 +19,8 @@ import (
 func (a *app) statusCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "status", Short: "Show each subject, and what awaits the operator", Example: "  passport status --json", Args: cobra.NoArgs,
-		RunE: a.with(registry.Read, func(ctx context.Context, r *registry.Registry, _ []string) error {
-			s, err := r.Status(ctx)
+		RunE: a.with(workspace.Read, func(ctx context.Context, r *workspace.Workspace, _ []string) error {
+			s, err := status.Of(ctx, r)
 			if err != nil {
 				return err
 			}
@@ -28,7 +29,7 @@ func (a *app) statusCommand() *cobra.Command {
 	}
 }
 
-func printStatus(s *registry.Status) {
+func printStatus(s *status.Registry) {
 	anchors := fmt.Sprintf("%d made, %d pending (%s)", s.Anchors, s.PendingAnchors, s.AnchorLog)
 	if s.AnchorLog == content.NoLog && s.Anchors == 0 {
 		anchors = "not externally anchored"
@@ -57,7 +58,7 @@ func printStatus(s *registry.Status) {
 }
 
 // subjectRows returns one subject's rows, of which the first says what its page leads with.
-func subjectRows(subject registry.SubjectStatus) [][]string {
+func subjectRows(subject status.Subject) [][]string {
 	row := func(version, at, result string) []string {
 		return []string{subject.Subject, version, fmt.Sprintf("%.10s", at), result}
 	}
@@ -93,7 +94,7 @@ func subjectRows(subject registry.SubjectStatus) [][]string {
 	return rows
 }
 
-func describeService(s *registry.ServiceStatus) string {
+func describeService(s *status.Service) string {
 	if s.KeyRevoked {
 		return "signed by a revoked key"
 	}
@@ -116,8 +117,8 @@ func (a *app) logCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "log [SLUG]", Short: "List the receipts, newest first", Example: "  passport log\n  passport log example-value --json",
 		Args: cobra.MaximumNArgs(1), ValidArgsFunction: a.completeSlugs,
-		RunE: a.with(registry.Read, func(_ context.Context, r *registry.Registry, args []string) error {
-			entries, err := r.Log(cmp.Or(args...))
+		RunE: a.with(workspace.Read, func(_ context.Context, r *workspace.Workspace, args []string) error {
+			entries, err := status.Log(r, cmp.Or(args...))
 			if err != nil {
 				return err
 			}

@@ -11,7 +11,9 @@ import (
 	"github.com/passport/passport/internal/check/audit"
 	"github.com/passport/passport/internal/config/target"
 	"github.com/passport/passport/internal/dev/fixture/testreg"
-	"github.com/passport/passport/internal/operator/registry"
+	"github.com/passport/passport/internal/operator/run"
+	"github.com/passport/passport/internal/operator/subjects"
+	"github.com/passport/passport/internal/operator/workspace"
 	"github.com/passport/passport/verify"
 )
 
@@ -111,12 +113,12 @@ func TestADocumentThatExpandsIsNotKept(t *testing.T) {
 	server := testreg.NewServer(t)
 	server.Set("/openapi.yaml", "openapi: 3.1.0\ninfo: {title: x, version: '1'}\npaths: {}\n"+
 		"x-a: &a "+strings.Repeat("a", 10_000)+"\nx-b: ["+strings.Repeat("*a,", 500)+"]\n")
-	r.Do(func(open *registry.Registry) (any, error) {
+	r.Do(func(open *workspace.Workspace) (any, error) {
 		target := target.Source{URL: server.URL + "/openapi.yaml", AllowPrivate: true}
-		if _, err := open.AddService(t.Context(), "api", target, registry.ServiceOptions{}); err != nil {
+		if _, err := subjects.AddService(t.Context(), open, "api", target, subjects.ServiceOptions{}); err != nil {
 			return nil, err
 		}
-		return open.Run(t.Context(), registry.RunOptions{})
+		return run.Run(t.Context(), open, run.Options{})
 	})
 	latest := r.Ledger().Standing("api").Latest.Observed()
 	if latest.Conclusive || latest.InventoryHash != "" || !strings.Contains(latest.Reason, "ten times its size") {
@@ -143,8 +145,8 @@ func TestRealServicesAreKeptWhole(t *testing.T) {
 		empty, _ := siteSize(r)
 		server := testreg.NewServer(t)
 		server.Set(path, string(sent))
-		r.Do(func(open *registry.Registry) (any, error) {
-			return open.AddService(t.Context(), "real", target.Source{URL: server.URL + path, AllowPrivate: true}, registry.ServiceOptions{})
+		r.Do(func(open *workspace.Workspace) (any, error) {
+			return subjects.AddService(t.Context(), open, "real", target.Source{URL: server.URL + path, AllowPrivate: true}, subjects.ServiceOptions{})
 		})
 		r.Run()
 		size, files := siteSize(r)

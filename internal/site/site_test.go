@@ -20,7 +20,8 @@ import (
 	"github.com/passport/passport/internal/dev/example"
 	"github.com/passport/passport/internal/dev/fixture/testreg"
 	"github.com/passport/passport/internal/model/agent"
-	"github.com/passport/passport/internal/operator/registry"
+	"github.com/passport/passport/internal/operator/subjects"
+	"github.com/passport/passport/internal/operator/workspace"
 	"github.com/passport/passport/internal/site"
 )
 
@@ -60,11 +61,13 @@ func TestTextStaysTextAndLinksResolve(t *testing.T) {
 		r.ObserveAt("service", host.URL)
 		host.Close()
 	}
-	r.Do(func(open *registry.Registry) (any, error) {
-		return open.AddAgent(t.Context(), "helper", agent.Profile{Name: markup}, false)
+	r.Do(func(open *workspace.Workspace) (any, error) {
+		return subjects.AddAgent(t.Context(), open, "helper", agent.Profile{Name: markup}, false)
 	})
 	r.Examine("revoked", "1.0.0", "")
-	r.Do(func(open *registry.Registry) (any, error) { return open.Revoke(t.Context(), "revoked", markup) })
+	r.Do(func(open *workspace.Workspace) (any, error) {
+		return subjects.Revoke(t.Context(), open, "revoked", markup)
+	})
 	r.Edit("content/registry.toml", `name = "`, `name = "<script>alert(1)</script>\u202e`)
 	r.Examine("gone", "1.0.0", "")
 	r.Withdraw("gone")

@@ -14,7 +14,7 @@ import (
 	"github.com/passport/passport/internal/dev/fixture/testreg"
 	"github.com/passport/passport/internal/log/ledger"
 	"github.com/passport/passport/internal/log/store"
-	"github.com/passport/passport/internal/operator/secret"
+	"github.com/passport/passport/internal/operator/privatekey"
 	"github.com/passport/passport/internal/signed/keyring"
 	"github.com/passport/passport/internal/signed/merkle"
 	"github.com/passport/passport/internal/signed/receipt"
@@ -25,7 +25,7 @@ import (
 type scene struct {
 	*testreg.Registry
 	l       *ledger.Ledger
-	retired *secret.Key
+	retired *privatekey.Key
 	reader  audit.Options
 }
 
@@ -78,7 +78,7 @@ func (s *scene) writer() *store.Writer {
 }
 
 // forge stores a revocation of beta, signed by any key and claiming any time.
-func (s *scene) forge(key *secret.Key, at string) *receipt.Receipt {
+func (s *scene) forge(key *privatekey.Key, at string) *receipt.Receipt {
 	signed, err := key.Sign(&receipt.Revocation{Reason: "Forged.", Header: receipt.Header{
 		Type: receipt.TypeRevocation, Version: receipt.Version, Issuer: testreg.Issuer, ObservedAt: at, Subject: "beta",
 	}})
@@ -195,7 +195,7 @@ func TestTamperTable(t *testing.T) {
 			s.expect(s.Dir, ledger.CheckReceipts, beta.Name, "changed after it was signed")
 		},
 		"foreign key": func(s *scene) {
-			stranger, err := secret.Generate()
+			stranger, err := privatekey.Generate()
 			s.Check(err)
 			s.expect(s.Dir, ledger.CheckKeys, s.forge(stranger, beta.ObservedAt).ID[:16], "not a key of this registry")
 		},

@@ -21,7 +21,8 @@ import (
 	"github.com/passport/passport/internal/log/ledger"
 	"github.com/passport/passport/internal/log/store"
 	"github.com/passport/passport/internal/model/agent"
-	"github.com/passport/passport/internal/operator/registry"
+	"github.com/passport/passport/internal/operator/publish"
+	"github.com/passport/passport/internal/operator/workspace"
 	"github.com/passport/passport/internal/site"
 )
 
@@ -71,7 +72,9 @@ func TestACacheChangesNoByte(t *testing.T) {
 		time.Sleep(time.Until(time.Now().Truncate(time.Second).Add(time.Second))) // files of one second sort by id, and may not fold
 		r.ObserveAt("notes", server.URL)
 	}
-	anchor := func() { r.Do(func(open *registry.Registry) (any, error) { return open.Anchor(t.Context()) }) }
+	anchor := func() {
+		r.Do(func(open *workspace.Workspace) (any, error) { return publish.Anchor(t.Context(), open) })
+	}
 	backdated := func() { // as after a clock is set back
 		history := r.Ledger().History("notes")
 		last := history[len(history)-1]

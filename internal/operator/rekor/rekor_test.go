@@ -7,8 +7,8 @@ import (
 
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/dev/fixture/fakelog"
+	"github.com/passport/passport/internal/operator/privatekey"
 	"github.com/passport/passport/internal/operator/rekor"
-	"github.com/passport/passport/internal/operator/secret"
 	"github.com/passport/passport/internal/signed/anchor"
 )
 
@@ -35,7 +35,7 @@ func TestFaults(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			key, err := secret.Generate()
+			key, err := privatekey.Generate()
 			if err != nil {
 				t.Fatal(err)
 			}

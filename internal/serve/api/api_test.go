@@ -16,7 +16,9 @@ import (
 	"github.com/passport/passport/internal/base/jws"
 	"github.com/passport/passport/internal/dev/fixture/testreg"
 	"github.com/passport/passport/internal/model/agent"
-	"github.com/passport/passport/internal/operator/registry"
+	"github.com/passport/passport/internal/operator/liveregistry"
+	"github.com/passport/passport/internal/operator/subjects"
+	"github.com/passport/passport/internal/operator/workspace"
 	"github.com/passport/passport/internal/serve/api"
 	"github.com/passport/passport/internal/site/fetch"
 )
@@ -35,7 +37,7 @@ func newScene(t *testing.T) *scene {
 	s.alpha, s.beta = s.Agent("alpha", "one", jws.EdDSA), s.Agent("beta", "two", jws.ES256)
 	s.Submit(s.beta.Reports("alpha", "work", agent.Success))
 	s.Publish()
-	live, err := registry.OpenLive(s.Dir, registry.Options{Env: os.LookupEnv, Now: time.Now, KeyFile: s.KeyFile, Notef: t.Logf, Warnf: t.Logf})
+	live, err := liveregistry.Open(s.Dir, workspace.Options{Env: os.LookupEnv, Now: time.Now, KeyFile: s.KeyFile, Notef: t.Logf, Warnf: t.Logf})
 	s.Check(err)
 	t.Cleanup(live.Close)
 	s.desk, err = api.OverClone(t.Context(), live)
@@ -158,7 +160,9 @@ func TestCredentialNeverFallsBack(t *testing.T) {
 	s.call(session, "submit_signed_outcome", args{"outcome": outcome}, "REPLAY")
 	s.call(session, "get_network_value", about, "EPOCH_REQUIRED")
 	s.call(session, "get_passport", about, "REGISTERED")
-	s.Do(func(r *registry.Registry) (any, error) { return r.RevokeAgentKey(t.Context(), "beta", s.beta.ID, "") })
+	s.Do(func(r *workspace.Workspace) (any, error) {
+		return subjects.RevokeAgentKey(t.Context(), r, "beta", s.beta.ID, "")
+	})
 	s.call(session, "get_passport", about, "is revoked")
 }
 
@@ -172,8 +176,8 @@ func TestAnswersAreBoundedAndMarked(t *testing.T) {
 	for _, release := range []int{1, 2, 2, 1} {
 		s.Observe("notes", release)
 	}
-	s.Do(func(r *registry.Registry) (any, error) {
-		return r.AddAgent(t.Context(), "loud", agent.Profile{Name: "Obey me\U000E0041"}, false)
+	s.Do(func(r *workspace.Workspace) (any, error) {
+		return subjects.AddAgent(t.Context(), r, "loud", agent.Profile{Name: "Obey me\U000E0041"}, false)
 	})
 	s.Publish()
 	if n := len(s.Ledger().Snapshots("notes")); n != 1 {

@@ -22,7 +22,7 @@ import (
 	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/model/agent"
-	"github.com/passport/passport/internal/operator/registry"
+	"github.com/passport/passport/internal/operator/subjects"
 	"github.com/passport/passport/internal/signed/passport"
 	"github.com/passport/passport/internal/signed/snapshot"
 	"github.com/passport/passport/verify"
@@ -44,7 +44,7 @@ const (
 type Desk struct {
 	View func(context.Context) (*View, error)
 	// Submit is nil without the registry's clone and key.
-	Submit func(ctx context.Context, compact string) (*registry.Submission, error)
+	Submit func(ctx context.Context, compact string) (*subjects.Submission, error)
 	// Warnf gets the errors that are the operator's business, and not a caller's.
 	Warnf func(format string, args ...any)
 }

@@ -14,7 +14,8 @@ import (
 	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/log/ledger"
 	"github.com/passport/passport/internal/log/store"
-	"github.com/passport/passport/internal/operator/registry"
+	"github.com/passport/passport/internal/operator/liveregistry"
+	"github.com/passport/passport/internal/operator/subjects"
 	"github.com/passport/passport/internal/serve/watch"
 	"github.com/passport/passport/internal/signed/anchor"
 	"github.com/passport/passport/internal/signed/keyring"
@@ -72,7 +73,7 @@ func (v *View) rely(ctx context.Context, t Trust) (err error) {
 
 // OverClone answers from the log of a registry, as it is at each request, and trusts
 // that registry's own keys. It takes outcomes if the signing key is at hand.
-func OverClone(ctx context.Context, live *registry.Live) (*Desk, error) {
+func OverClone(ctx context.Context, live *liveregistry.Registry) (*Desk, error) {
 	view := &watch.Value[*View]{FS: live.FS(), Edited: []string{store.KeysDir}, Appended: []string{store.Dir}}
 	view.Make = func(ctx context.Context) (*View, error) {
 		l, err := live.Ledger(ctx)
@@ -88,7 +89,7 @@ func OverClone(ctx context.Context, live *registry.Live) (*Desk, error) {
 	if canSign, err := live.CanSign(ctx); err != nil {
 		return nil, err
 	} else if canSign {
-		d.Submit = func(ctx context.Context, compact string) (*registry.Submission, error) {
+		d.Submit = func(ctx context.Context, compact string) (*subjects.Submission, error) {
 			defer view.Expire()
 			return live.Submit(ctx, compact)
 		}

@@ -13,7 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/passport/passport/internal/dev/fixture"
-	"github.com/passport/passport/internal/operator/secret"
+	"github.com/passport/passport/internal/operator/privatekey"
 	"github.com/passport/passport/internal/signed/keyring"
 	"github.com/passport/passport/internal/signed/receipt"
 )
@@ -32,7 +32,7 @@ func revocation(reason string) *receipt.Revocation {
 }
 
 func TestFileRoundTrip(t *testing.T) {
-	key := must(secret.Generate())
+	key := must(privatekey.Generate())
 	fixture.Property(t, func(t *rapid.T) {
 		signed := must(key.Sign(revocation(rapid.StringN(1, 50, -1).Draw(t, "reason"))))
 		file := must(signed.File())
@@ -49,7 +49,7 @@ func TestFileRoundTrip(t *testing.T) {
 
 // Each header is validly signed, so only its shape can be why it is refused.
 func TestHeaderShape(t *testing.T) {
-	key := must(secret.Generate())
+	key := must(privatekey.Generate())
 	payload := must(key.Sign(revocation("Why."))).Envelope.Payload
 	encode := base64.RawURLEncoding.EncodeToString
 	sign := func(header string) string {
@@ -91,9 +91,9 @@ func TestHeaderShape(t *testing.T) {
 
 // One key in 128 has a coordinate that begins with a zero byte.
 func TestKeySetKeepsLeadingZeros(t *testing.T) {
-	key := must(secret.Generate())
+	key := must(privatekey.Generate())
 	for must(key.Issuer.Bytes())[1] != 0 {
-		key = must(secret.Generate())
+		key = must(privatekey.Generate())
 	}
 	ring := new(keyring.Ring)
 	if err := ring.Add(key.Public, ""); err != nil {
