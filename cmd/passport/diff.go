@@ -137,7 +137,7 @@ func (a *app) diffSchemas(direction, dialect string, files []string) (err error)
 		answer.Compatible, answer.Example, err = new(false), canon.Encode(r.Example), problem.Invalidf("the change is breaking")
 		words = fmt.Sprintf("Breaking: the %s schema accepts this, and the %s one refuses it: %s", accepts, refuses, text.VisibleJSON(string(answer.Example)))
 	default:
-		answer.Reason, err = r.Reason, problem.Unknownf("there is neither a proof nor an example")
+		answer.Reason, err = string(r.Reason), problem.Unknownf("there is neither a proof nor an example")
 		words = "Needs review: " + schemadiff.Doubt(r.Reason) + "."
 	}
 	return a.resultThen(err, answer, func() { sayf("%s", words) })

@@ -11,7 +11,6 @@ import (
 	"testing"
 
 	"github.com/passport/passport/internal/dev/fixture/testreg"
-	"github.com/passport/passport/internal/diff/contain"
 	"github.com/passport/passport/internal/model/change"
 )
 
@@ -48,7 +47,7 @@ func TestComparisonsPastTheirLimits(t *testing.T) {
 		return `{"responses": {"a": {"description": "` + strings.Repeat(fmt.Sprint(side), mib) + `"}}}`
 	}
 	for _, c := range []limit{
-		{100, contain.LimitReached, pair(func(n, side int) string {
+		{100, string(change.ReasonSchemaAnalysisLimitReached), pair(func(n, side int) string {
 			return `{"tools": [{"name": "t", "inputSchema": {"type": "object", "properties": {` + times(n, fmt.Sprintf(`"p#": {"minimum": %d#}`, side), ",") + "}}}]}"
 		})},
 		// Each hard schema takes all the steps that one may. The last needs more than the least that one gets.
@@ -59,7 +58,7 @@ func TestComparisonsPastTheirLimits(t *testing.T) {
 			}
 			return `{"tools": [` + times(n, `{"name": "hard#", "inputSchema": `+hard+"}", ",") + `, {"name": "last", "inputSchema": ` + last + "}]}"
 		})},
-		{200, contain.LimitReached, pair(func(n, side int) string { // 5,000 subschemas for each, on both sides together
+		{200, string(change.ReasonSchemaAnalysisLimitReached), pair(func(n, side int) string { // 5,000 subschemas for each, on both sides together
 			return sharing(n, `{"requestBody": {"content": {"application/json": {"schema": {"title": "#", "$ref": "@schemas/a"}}}}}`,
 				fmt.Sprintf(`{"schemas": {"a": {"title": "%d", "properties": {%s}}}}`, side, times(2500, `"p#": {}`, ",")))
 		})},

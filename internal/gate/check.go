@@ -49,7 +49,7 @@ func (l *Lockfile) Check(ctx context.Context, p *Policy, opts Options) (*Result,
 		}
 		for _, c := range s.Comparison.Changes {
 			// A part that was not read, or a list that was cut short, is not something to review.
-			if !c.Unobserved() && (c.EntityKind != "inventory" || !partial) {
+			if !c.Unobserved() && (c.EntityKind != change.EntityInventory || !partial) {
 				r.Findings = append(r.Findings, p.judge(s.Name, c, now))
 			}
 		}

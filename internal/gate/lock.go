@@ -111,14 +111,14 @@ func (s *Server) saw(o *surface.Observation) {
 }
 
 func (s *Server) compare(locked *Locked, opts compare.Options) {
-	only := func(code string, class change.Class, message string) {
-		s.Comparison = change.New(compare.RuleVersion, []change.Change{{Code: code, Class: class, EntityKind: "endpoint", EntityID: s.Name, Reason: "CONFIG_CHANGED", Message: message}})
+	only := func(code change.Code, class change.Class, message string) {
+		s.Comparison = change.New(compare.RuleVersion, []change.Change{{Code: code, Class: class, EntityKind: change.EntityEndpoint, EntityID: s.Name, Reason: change.ReasonConfigChanged, Message: message}})
 	}
 	switch {
 	case s.Status == removed:
-		only("ENDPOINT_REMOVED", change.Breaking, "it is locked, and no longer in the project's config")
+		only(change.CodeEndpointRemoved, change.Breaking, "it is locked, and no longer in the project's config")
 	case locked == nil || locked.Observation == nil:
-		only("ENDPOINT_NOT_LOCKED", change.Indeterminate, "it is in the project's config, and not yet locked")
+		only(change.CodeEndpointNotLocked, change.Indeterminate, "it is in the project's config, and not yet locked")
 	case s.observation == nil:
 	case s.mayBeMislabelled(locked.Observation) && compare.SameParts(locked.Observation, s.observation):
 		// Whoever made the locked observation, the server shows exactly what was reviewed.

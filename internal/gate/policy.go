@@ -1,7 +1,6 @@
 package gate
 
 import (
-	_ "embed"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -54,7 +53,7 @@ type Match struct {
 }
 
 func (m Match) matches(server string, c change.Change) bool {
-	return (m.Server == "" || m.Server == server) && (m.Code == "" || m.Code == c.Code || m.Code == c.Reason) && (m.Entity == "" || m.Entity == c.EntityID)
+	return (m.Server == "" || m.Server == server) && (m.Code == "" || m.Code == string(c.Code) || m.Code == string(c.Reason)) && (m.Entity == "" || m.Entity == c.EntityID)
 }
 
 // A Rule sets another threshold for some changes. The last that matches counts.
@@ -98,14 +97,10 @@ func (l *Lockfile) ReadPolicy(file, failOn string) (*Policy, error) {
 	return p, nil
 }
 
-// codes has every code and reason, one on each line. A rule under a misspelt one would
-// match nothing, and so let pass what it was written to stop.
-//
-//go:embed codes.txt
-var codes string
-
+// checkCode refuses a name that no change has. A rule under a misspelt name would match
+// nothing, and so let pass what it was written to stop.
 func (m Match) checkCode() error {
-	if m.Code != "" && !slices.Contains(strings.Fields(codes), m.Code) {
+	if m.Code != "" && !change.IsKnownName(m.Code) {
 		return fmt.Errorf("no change has the code or reason %s; want one as a check prints it, such as CAPABILITY_REMOVED", text.Quote(m.Code))
 	}
 	return nil

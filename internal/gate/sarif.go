@@ -23,7 +23,7 @@ var sarifText = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", 
 // SARIF returns the result as SARIF 2.1.0, with each finding at its server's line
 // of the lockfile.
 func (r *Result) SARIF() ([]byte, error) {
-	var codes []string
+	var codes []change.Code
 	var rules, results, notifications []object
 	locked, _ := os.ReadFile(r.lockfile.file) // it only gives the lines
 	lines := map[string]int{}
@@ -36,7 +36,7 @@ func (r *Result) SARIF() ([]byte, error) {
 	}
 	for _, f := range r.Findings {
 		if !slices.Contains(codes, f.Code) {
-			codes, rules = append(codes, f.Code), append(rules, object{"id": f.Code, "shortDescription": message(strings.ToLower(strings.ReplaceAll(f.Code, "_", " ")))})
+			codes, rules = append(codes, f.Code), append(rules, object{"id": f.Code, "shortDescription": message(strings.ToLower(strings.ReplaceAll(string(f.Code), "_", " ")))})
 		}
 		words := strings.Join(strings.Fields(report.Terminal([]change.Change{f.Change}, nil)), " ")
 		result := object{

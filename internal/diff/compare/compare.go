@@ -61,9 +61,9 @@ func Observations(old, current *surface.Observation, opts Options) *change.Compa
 
 // about returns a Diff for a part as a whole.
 func (c *comparer) about(p surface.Part) format.Diff {
-	d := format.Diff{Judge: &c.judge, Protocols: known.Protocols, Changes: &c.changes, About: change.Change{EntityKind: "protocol", EntityID: p.ID}}
+	d := format.Diff{Judge: &c.judge, Protocols: known.Protocols, Changes: &c.changes, About: change.Change{EntityKind: change.EntityProtocol, EntityID: p.ID}}
 	if p.Name == surface.MCP {
-		d.About.EntityKind = "endpoint"
+		d.About.EntityKind = change.EntityEndpoint
 	}
 	if p.Location != "" {
 		d.About.Part = p.ID
@@ -76,15 +76,15 @@ func (c *comparer) comparable() bool {
 	old, current := c.old, c.current
 	d, name := c.about(current.Parts[0]), current.Parts[0].Name
 	if len(old.Parts) > 1 || len(current.Parts) > 1 {
-		d, name = c.about(surface.Part{}).Entity("service", "service"), ""
+		d, name = c.about(surface.Part{}).Entity(change.EntityService, "service"), ""
 	}
 	switch {
 	case !current.Conclusive:
-		statuses(d.Add(observationFailed(name), change.Indeterminate, change.Inconclusive, "it was not observed from here, so nothing is known to have changed"), old.Status, current.Status)
+		statuses(d.Add(observationFailed(name), change.Indeterminate, change.ReasonCurrentObservationInconclusive, "it was not observed from here, so nothing is known to have changed"), old.Status, current.Status)
 	case !old.Conclusive:
 		statuses(d.Add(observationFailed(name), change.Indeterminate, unseenBefore, "it was not observed before, so there is nothing to compare with"), old.Status, current.Status)
 	case ObserversDiffer(old, current):
-		d.Add(format.Undetermined, change.Indeterminate, "OBSERVERS_DIFFER", "the two were observed with different credentials or client capabilities, so they are not compared")
+		d.Add(change.CodeInventoryComparisonIndeterminate, change.Indeterminate, change.ReasonObserversDiffer, "the two were observed with different credentials or client capabilities, so they are not compared")
 	default:
 		return true
 	}
@@ -137,11 +137,11 @@ func (c *comparer) findings() {
 	}
 	for _, f := range c.current.Consistency.Findings {
 		if was := before[f.Key()]; f.Decided() && was != f.Result && (was != "" || f.Result == surface.Mismatch) {
-			d := c.about(surface.Part{}).Entity("consistency", f.Check)
+			d := c.about(surface.Part{}).Entity(change.EntityConsistency, f.Check)
 			if !known.Protocols.Knows(surface.ProtocolName(f.Part)) {
 				d.About.Part = f.Part
 			}
-			statuses(d.Add("CONSISTENCY_FINDING_CHANGED", change.Informational, "FINDING_CHANGED", f.Message), was, f.Result)
+			statuses(d.Add(change.CodeConsistencyFindingChanged, change.Informational, change.ReasonFindingChanged, f.Message), was, f.Result)
 		}
 	}
 }

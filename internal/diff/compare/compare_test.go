@@ -72,7 +72,7 @@ func TestUnknownIsNeverRemoved(t *testing.T) {
 		c := compare.Observations(compare.Baseline(all[:len(all)-1]), all[len(all)-1], compare.Options{})
 		got := []string{strings.TrimPrefix(string(c.State), string(change.Changed))}
 		for _, ch := range c.Changes {
-			got = append(got, ch.Code)
+			got = append(got, string(ch.Code))
 		}
 		if strings.TrimSpace(strings.Join(got, " ")) != want {
 			t.Errorf("%s: got %s, want %s", history, got, want)

@@ -73,7 +73,7 @@ func TestDocumentRules(t *testing.T) {
 	} {
 		var got []string
 		for _, ch := range compare.Observations(readDocument(t, choice.ReplaceAllString(c[0], "$1")), readDocument(t, choice.ReplaceAllString(c[0], "$2")), compare.Options{}).Changes {
-			got = append(got, strings.TrimSpace(letters[string(ch.Class)]+" "+ch.Reason+" "+string(ch.Example)))
+			got = append(got, strings.TrimSpace(letters[string(ch.Class)]+" "+string(ch.Reason)+" "+string(ch.Example)))
 		}
 		if slices.Sort(got); strings.Join(slices.Compact(got), "; ") != c[1] {
 			t.Errorf("%s:\n got %q\nwant %s", c[0], got, c[1])

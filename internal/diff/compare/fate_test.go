@@ -15,6 +15,7 @@ import (
 
 	"github.com/passport/passport/internal/diff/compare"
 	"github.com/passport/passport/internal/diff/format/known"
+	"github.com/passport/passport/internal/model/change"
 	"github.com/passport/passport/internal/model/surface"
 	"github.com/passport/passport/internal/observe/discover"
 )
@@ -88,11 +89,11 @@ func TestWhatBecomesOfAPart(t *testing.T) {
 		var got []string
 		last := seen[len(seen)-1]
 		for _, ch := range compare.Observations(compare.Baseline(seen[:len(seen)-1]), last, compare.Options{}).Changes {
-			if strings.HasSuffix(ch.Code, "_FAILED") {
-				ch.Code = ch.Reason
+			if strings.HasSuffix(string(ch.Code), "_FAILED") {
+				ch.Code = change.Code(ch.Reason)
 			}
 			if ch.EntityKind == "protocol" || ch.EntityKind == "endpoint" {
-				got = append(got, ch.Code+" "+ch.EntityID)
+				got = append(got, string(ch.Code)+" "+ch.EntityID)
 			}
 		}
 		if slices.Sort(got); strings.Join(got, "; ") != c.want || string(last.Status) != c.status {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/base/schematree"
@@ -28,10 +27,10 @@ func (c *comparer) server(d format.Diff, old, current *surface.Section) {
 		if current.Location != "" {
 			subject += " of the " + known.Protocols.Title(current.Part)
 		}
-		c.notes = append(c.notes, change.Note{Code: "VERSION_UNCHANGED", Message: subject + " changed, and its declared version is still " + fmt.Sprintf("%.200s", canon.Encode(after))})
+		c.notes = append(c.notes, change.Note{Code: change.NoteVersionUnchanged, Message: subject + " changed, and its declared version is still " + fmt.Sprintf("%.200s", canon.Encode(after))})
 	}
 	if before, after := a.Instructions.Decoded(), b.Instructions.Decoded(); !reflect.DeepEqual(before, after) {
-		d.Add("SERVER_INSTRUCTIONS_CHANGED", change.Indeterminate, "INSTRUCTIONS_CHANGED", "its instructions to models changed").
+		d.Add(change.CodeServerInstructionsChanged, change.Indeterminate, change.ReasonInstructionsChanged, "its instructions to models changed").
 			At("instructions").Show(change.Value{V: before, Present: before != nil}, change.Value{V: after, Present: after != nil})
 	}
 	change.EachMember(a.Identity.Decoded(), b.Identity.Decoded(), []string{"serverInfo"}, 1, func(path []string, before, after change.Value) {
@@ -39,7 +38,7 @@ func (c *comparer) server(d format.Diff, old, current *surface.Section) {
 		if path[len(path)-1] == "description" { // a model may read it
 			class = change.Indeterminate
 		}
-		d.Add("IDENTITY_ASSERTION_CHANGED", class, "DECLARED_IDENTITY_CHANGED", "what it declares of itself changed").At(path...).Show(before, after)
+		d.Add(change.CodeIdentityAssertionChanged, class, change.ReasonDeclaredIdentityChanged, "what it declares of itself changed").At(path...).Show(before, after)
 	})
 	d.Features(a.Capabilities.Decoded(), b.Capabilities.Decoded())
 }
@@ -68,36 +67,42 @@ func capability(d format.Diff, old, current surface.Capability) {
 		a, b = nil, nil
 	}
 	change.EachMember(a, b, nil, 1, func(path []string, before, after change.Value) {
-		add := func(code string, class change.Class, reason, message string) {
+		add := func(code change.Code, class change.Class, reason change.Reason, message string) {
 			d.Add(code, class, reason, message).At(path...).Show(before, after)
 		}
-		const input, output = "MCP_TOOL_INPUT_SCHEMA_CHANGED", "MCP_TOOL_OUTPUT_SCHEMA_CHANGED"
+		const input, output = change.CodeMCPToolInputSchemaChanged, change.CodeMCPToolOutputSchemaChanged
 		switch name, tool := path[0], current.Kind == surface.Tool; {
 		case tool && name == "inputSchema" && schemadiff.Collapsed(before.V, after.V):
-			add(input, change.Indeterminate, "SCHEMA_COLLAPSED", "its schema no longer says anything, so callers cannot tell what to send")
+			add(input, change.Indeterminate, change.ReasonSchemaCollapsed, "its schema no longer says anything, so callers cannot tell what to send")
 		case tool && name == "inputSchema":
 			d.Schema(input, path, d.Inputs(orAnyObject(before.V), orAnyObject(after.V)))
 		case tool && name == "outputSchema" && !before.Present:
-			add(output, change.NonBreaking, "OUTPUT_SCHEMA_ADDED", "it now declares what it returns")
+			add(output, change.NonBreaking, change.ReasonOutputSchemaAdded, "it now declares what it returns")
 		case tool && name == "outputSchema":
 			d.Schema(output, path, d.Outputs(orAnyObject(before.V), orAnyObject(after.V)))
 		case current.Kind == surface.Prompt && name == "arguments":
-			d.Schema("MCP_PROMPT_ARGUMENTS_CHANGED", path, d.Inputs(argumentsSchema(before.V), argumentsSchema(after.V)))
+			d.Schema(change.CodeMCPPromptArgumentsChanged, path, d.Inputs(argumentsSchema(before.V), argumentsSchema(after.V)))
 		case name == "description", name == "title", name == "name":
-			add("CAPABILITY_DESCRIPTION_CHANGED", change.Indeterminate, strings.ToUpper(name)+"_CHANGED", "its "+name+" changed")
+			add(change.CodeCapabilityDescriptionChanged, change.Indeterminate, textReasons[name], "its "+name+" changed")
 		case name == "annotations":
 			annotations(d, before.V, after.V)
 		case name == "icons", name == "size":
-			add("CAPABILITY_METADATA_CHANGED", change.Informational, "METADATA_CHANGED", "its "+name+" changed")
+			add(change.CodeCapabilityMetadataChanged, change.Informational, change.ReasonMetadataChanged, "its "+name+" changed")
 		case name == "_meta" && !slices.Equal(old.App.Value, current.App.Value):
-			add("MCP_APP_DECLARATION_CHANGED", change.Indeterminate, "UI_RESOURCE_CHANGED", "the interface that it declares changed")
+			add(change.CodeMCPAppDeclarationChanged, change.Indeterminate, change.ReasonUIResourceChanged, "the interface that it declares changed")
 		default:
-			add(format.Unclassified, change.Indeterminate, "MEMBER_CHANGED", "a member that no rule covers changed")
+			add(change.CodeUnclassifiedSemanticChange, change.Indeterminate, change.ReasonMemberChanged, "a member that no rule covers changed")
 		}
 	})
 	if len(*d.Changes) == start {
-		d.Add(format.Unclassified, change.Indeterminate, "DEFINITION_CHANGED", "its definition changed, and no rule explains how").At()
+		d.Add(change.CodeUnclassifiedSemanticChange, change.Indeterminate, change.ReasonDefinitionChanged, "its definition changed, and no rule explains how").At()
 	}
+}
+
+var textReasons = map[string]change.Reason{
+	"description": change.ReasonDescriptionChanged,
+	"title":       change.ReasonTitleChanged,
+	"name":        change.ReasonNameChanged,
 }
 
 func orAnyObject(schema any) any {
@@ -110,9 +115,9 @@ func orAnyObject(schema any) any {
 func annotations(d format.Diff, old, current any) {
 	change.EachMember(old, current, []string{"annotations"}, 1, func(path []string, before, after change.Value) {
 		if path[len(path)-1] == "lastModified" {
-			d.Add("CAPABILITY_METADATA_CHANGED", change.Informational, "METADATA_CHANGED", "its date changed").At(path...).Show(before, after)
+			d.Add(change.CodeCapabilityMetadataChanged, change.Informational, change.ReasonMetadataChanged, "its date changed").At(path...).Show(before, after)
 		} else {
-			d.Add("CAPABILITY_ANNOTATIONS_CHANGED", change.Indeterminate, "ANNOTATION_CHANGED", "a hint about it changed").At(path...).Show(before, after)
+			d.Add(change.CodeCapabilityAnnotationsChanged, change.Indeterminate, change.ReasonAnnotationChanged, "a hint about it changed").At(path...).Show(before, after)
 		}
 	})
 }

@@ -73,8 +73,8 @@ func TestOpenAPIRules(t *testing.T) {
 	} {
 		var got []string
 		for _, ch := range compare.Observations(read(pets), read(strings.Replace(pets, c[0], c[1], 1)), compare.Options{}).Changes {
-			got = append(got, strings.Fields(ch.EntityID)[0]+" "+string(ch.Class)+" "+ch.Reason)
-			if ch.Class == "breaking" && strings.HasSuffix(ch.Code, "SCHEMA_CHANGED") && ch.Example == nil {
+			got = append(got, strings.Fields(ch.EntityID)[0]+" "+string(ch.Class)+" "+string(ch.Reason))
+			if ch.Class == "breaking" && strings.HasSuffix(string(ch.Code), "SCHEMA_CHANGED") && ch.Example == nil {
 				t.Errorf("%s: no example", c[1])
 			}
 		}

@@ -13,16 +13,16 @@ import (
 )
 
 const (
-	unseenBefore = "PREVIOUS_OBSERVATION_INCONCLUSIVE"
+	unseenBefore = change.ReasonPreviousObservationInconclusive
 	notObserved  = surface.Status(surface.NotObserved)
-	declaration  = "DECLARATION_CHANGED"
+	declaration  = change.ReasonDeclarationChanged
 )
 
-func observationFailed(protocol surface.ProtocolName) string {
+func observationFailed(protocol surface.ProtocolName) change.Code {
 	if protocol == surface.MCP {
-		return "ENDPOINT_OBSERVATION_FAILED"
+		return change.CodeEndpointObservationFailed
 	}
-	return "PROTOCOL_OBSERVATION_FAILED"
+	return change.CodeProtocolObservationFailed
 }
 
 // pair compares one endpoint, document or page with itself.
@@ -43,39 +43,39 @@ func (c *comparer) pair(p Pair) {
 		c.departure(d, old)
 	case old.Carried && (p.Current == nil || current.PassedOver()): // it was reported when it went out of sight
 	case p.Fate == Unfollowed && old.Known():
-		statuses(d.Add(observationFailed(old.Name), change.Indeterminate, "NO_LONGER_FOLLOWED",
+		statuses(d.Add(observationFailed(old.Name), change.Indeterminate, change.ReasonNoLongerFollowed,
 			"nothing that is followed leads to it any more; it may still be there"), old.Status, cmp.Or(current.Status, notObserved))
 	case current.Access != "":
 		c.arrival(d, old, current)
 	case old.Known(), current.Failed() && current.Status != old.Status:
 		unread(d, old, current)
 	case p.Old == nil && current.Status == surface.NotProbed && !c.wasHidden(current):
-		d.Add("ENDPOINT_ADDED", change.NonBreaking, declaration, "it is newly declared, and was not contacted")
+		d.Add(change.CodeEndpointAdded, change.NonBreaking, declaration, "it is newly declared, and was not contacted")
 	case p.Old == nil && len(current.DeclaredBy) > 0:
-		statuses(d.Add("DECLARATION_ADDED", change.Informational, declaration, "it is declared, and was not read"), "", current.Status)
+		statuses(d.Add(change.CodeDeclarationAdded, change.Informational, declaration, "it is declared, and was not read"), "", current.Status)
 	case p.Old != nil && p.Current != nil && old.Digest != current.Digest:
 		statusChanged(d, old, current)
 	}
 }
 
 func statusChanged(d format.Diff, old, current surface.Part) {
-	statuses(d.Add("DOCUMENT_STATUS_CHANGED", change.Informational, "NOTHING_READ_ON_EITHER_SIDE", "it answers in another way, and still shows nothing"), old.Status, current.Status)
+	statuses(d.Add(change.CodeDocumentStatusChanged, change.Informational, change.ReasonNothingReadOnEitherSide, "it answers in another way, and still shows nothing"), old.Status, current.Status)
 }
 
 // content compares two that were read.
 func (c *comparer) content(d format.Diff, old, current *surface.Section) {
 	if old.Location != current.Location && old.Location != "" && current.Location != "" {
-		d.Add("DECLARATION_MOVED", change.Informational, declaration, "it is now found at another place").Show(change.Is(old.Location), change.Is(current.Location))
+		d.Add(change.CodeDeclarationMoved, change.Informational, declaration, "it is now found at another place").Show(change.Is(old.Location), change.Is(current.Location))
 	}
 	if current.Name == surface.OpenAPI && slices.ContainsFunc(current.Capabilities, func(c surface.Capability) bool { return !c.Inventory.Complete }) {
-		c.notes = append(c.notes, change.Note{Code: "REFERENCES_NOT_READ", Message: fmt.Sprintf("the %s refers to things that were not read, so a change in those is not seen", known.Protocols.Title(current.Part))})
+		c.notes = append(c.notes, change.Note{Code: change.NoteReferencesNotRead, Message: fmt.Sprintf("the %s refers to things that were not read, so a change in those is not seen", known.Protocols.Title(current.Part))})
 	}
 	if old.Answered() && old.Digest == current.Digest {
 		return
 	}
 	start := len(c.changes)
 	if old.Revision != current.Revision {
-		statuses(d.Entity("protocol", current.ID).Add("PROTOCOL_VERSION_CHANGED", change.Indeterminate, "NEGOTIATED_REVISION_CHANGED",
+		statuses(d.Entity(change.EntityProtocol, current.ID).Add(change.CodeProtocolVersionChanged, change.Indeterminate, change.ReasonNegotiatedRevisionChanged,
 			fmt.Sprintf("its revision is %s, not %s", cmp.Or(current.Revision, "unknown"), cmp.Or(old.Revision, "unknown"))), old.Revision, current.Revision)
 	}
 	if current.Name == surface.MCP {
@@ -84,18 +84,21 @@ func (c *comparer) content(d format.Diff, old, current *surface.Section) {
 		known.Named(current.Name).Compare(d, old, current)
 	}
 	if len(c.changes) == start && old.Answered() {
-		d.Add(format.Unclassified, change.Indeterminate, "FINGERPRINT_CHANGED", "the fingerprint changed, and no rule explains why")
+		d.Add(change.CodeUnclassifiedSemanticChange, change.Indeterminate, change.ReasonFingerprintChanged, "the fingerprint changed, and no rule explains why")
 	}
 }
 
-var walls = map[surface.Status]struct{ code, message string }{
-	surface.AuthRequired:    {"ACCESS_NOW_REQUIRES_AUTH", "it now asks for authentication"},
-	surface.Forbidden:       {"ACCESS_NOW_FORBIDDEN", "it now refuses this observer"},
-	surface.PaymentRequired: {"ACCESS_NOW_REQUIRES_PAYMENT", "it now asks for payment"},
+var walls = map[surface.Status]struct {
+	code    change.Code
+	message string
+}{
+	surface.AuthRequired:    {change.CodeAccessNowRequiresAuth, "it now asks for authentication"},
+	surface.Forbidden:       {change.CodeAccessNowForbidden, "it now refuses this observer"},
+	surface.PaymentRequired: {change.CodeAccessNowRequiresPayment, "it now asks for payment"},
 }
 
 func opened(d format.Diff, old, current surface.Part) {
-	statuses(d.Add("ACCESS_BECAME_PUBLICLY_OBSERVABLE", change.NonBreaking, "PREVIOUSLY_RESTRICTED", "it now answers this observer"), old.Status, current.Status)
+	statuses(d.Add(change.CodeAccessBecamePubliclyObservable, change.NonBreaking, change.ReasonPreviouslyRestricted, "it now answers this observer"), old.Status, current.Status)
 }
 
 // access compares two of which at least one is an endpoint that refused us.
@@ -103,9 +106,9 @@ func (c *comparer) access(d format.Diff, old, current *surface.Section) {
 	switch wall := walls[current.Access]; {
 	case old.Access == current.Access:
 	case old.Answered():
-		statuses(d.Add(wall.code, change.Breaking, "PREVIOUSLY_OPEN", wall.message+"; what it offers is not known"), old.Status, current.Status)
+		statuses(d.Add(wall.code, change.Breaking, change.ReasonPreviouslyOpen, wall.message+"; what it offers is not known"), old.Status, current.Status)
 	case !current.Answered():
-		statuses(d.Add(wall.code, change.Indeterminate, "PREVIOUSLY_RESTRICTED", wall.message+", where it refused in another way before"), old.Status, current.Status)
+		statuses(d.Add(wall.code, change.Indeterminate, change.ReasonPreviouslyRestricted, wall.message+", where it refused in another way before"), old.Status, current.Status)
 	default:
 		if opened(d, old.Part, current.Part); len(old.Lists) > 0 { // as last seen, before it was restricted
 			c.content(d, old, current)
@@ -115,7 +118,7 @@ func (c *comparer) access(d format.Diff, old, current *surface.Section) {
 
 // unread reports a part that cannot be compared this time, and is not known to be gone.
 func unread(d format.Diff, old, current surface.Part) {
-	code, reason := observationFailed(cmp.Or(old.Name, current.Name)), change.Inconclusive
+	code, reason := observationFailed(cmp.Or(old.Name, current.Name)), change.ReasonCurrentObservationInconclusive
 	message := "what declared it was not read, so it is not known to have changed or gone"
 	if len(old.DeclaredBy) == 0 {
 		message = "it was not looked for on the new side, which names something else"
@@ -123,11 +126,11 @@ func unread(d format.Diff, old, current surface.Part) {
 	if current.Status != "" {
 		message = "it was not read (" + cmp.Or(current.Reason, strings.ReplaceAll(string(current.Status), "_", " ")) + "), so nothing is known to have been removed"
 		if !current.Failed() {
-			reason = change.Unreadable
+			reason = change.ReasonCurrentDocumentUnreadable
 		}
 	}
 	if old.Name == surface.WebMCP && old.Found() && !current.Failed() {
-		code, reason, message = "WEBMCP_DECLARATIONS_NOT_OBSERVED", "ABSENCE_PROVES_NOTHING", "the page was not seen, so its forms are not known to be gone"
+		code, reason, message = change.CodeWebMCPDeclarationsNotObserved, change.ReasonAbsenceProvesNothing, "the page was not seen, so its forms are not known to be gone"
 	}
 	statuses(d.Add(code, change.Indeterminate, reason, message), cmp.Or(old.Status, notObserved), cmp.Or(current.Status, notObserved))
 }
@@ -153,16 +156,16 @@ func (c *comparer) once(protocol surface.ProtocolName) bool {
 }
 
 func (c *comparer) departure(d format.Diff, old surface.Part) {
-	const code, reason = "PROTOCOL_SURFACE_REMOVED", "PREVIOUSLY_PRESENT_CURRENTLY_ABSENT_COMPLETE_INVENTORIES"
+	const code, reason = change.CodeProtocolSurfaceRemoved, change.ReasonNowAbsent
 	switch {
 	case old.Name == surface.MCP && (old.Known() || old.Status == surface.NotProbed):
-		if d.Add("ENDPOINT_REMOVED", change.Breaking, reason, "it is no longer declared"); !offers(c.current, old.Name) && c.once(old.Name) {
+		if d.Add(change.CodeEndpointRemoved, change.Breaking, reason, "it is no longer declared"); !offers(c.current, old.Name) && c.once(old.Name) {
 			c.about(surface.Part{ID: string(old.Name)}).Add(code, change.Breaking, reason, "no endpoint is declared any more")
 		}
 	case old.Known() && (!isIndex(old.Name) || !offers(c.current, old.Name)):
 		d.Add(code, change.Breaking, reason, "removed")
 	case old.Status != surface.NotFound || len(old.DeclaredBy) > 0:
-		statuses(d.Add("DECLARATION_REMOVED", change.Informational, declaration, "it is no longer declared"), old.Status, "")
+		statuses(d.Add(change.CodeDeclarationRemoved, change.Informational, declaration, "it is no longer declared"), old.Status, "")
 	}
 }
 
@@ -175,7 +178,7 @@ func (c *comparer) wasHidden(p surface.Part) bool {
 }
 
 func (c *comparer) arrival(d format.Diff, old, current surface.Part) {
-	const code, reason = "PROTOCOL_SURFACE_ADDED", "CURRENTLY_PRESENT_PREVIOUSLY_ABSENT_COMPLETE_INVENTORIES"
+	const code, reason = change.CodeProtocolSurfaceAdded, change.ReasonNowPresent
 	switch absent := old.Status == "" || old.Status == surface.NotFound; {
 	case current.Status == surface.NotDetected:
 		if old.Status != "" {
@@ -186,11 +189,11 @@ func (c *comparer) arrival(d format.Diff, old, current surface.Part) {
 	case !absent, old.Status == "" && c.wasHidden(current):
 		statuses(d.Add(observationFailed(current.Name), change.Indeterminate, unseenBefore, "it was not read before, so there is nothing to compare with"), cmp.Or(old.Status, notObserved), current.Status)
 	case current.Name == surface.MCP:
-		if d.Add("ENDPOINT_ADDED", change.NonBreaking, reason, "added"); !offers(c.old, current.Name) && c.once(current.Name) {
+		if d.Add(change.CodeEndpointAdded, change.NonBreaking, reason, "added"); !offers(c.old, current.Name) && c.once(current.Name) {
 			c.about(surface.Part{ID: string(current.Name)}).Add(code, change.NonBreaking, reason, "it now declares an endpoint")
 		}
 	case isIndex(current.Name) && offers(c.old, current.Name) && old.Status == "":
-		d.Add("DECLARATION_ADDED", change.Informational, declaration, "it is newly declared")
+		d.Add(change.CodeDeclarationAdded, change.Informational, declaration, "it is newly declared")
 	default:
 		d.Add(code, change.NonBreaking, reason, "added")
 	}

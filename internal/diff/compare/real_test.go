@@ -57,7 +57,7 @@ func TestEveryRealSchemaPairIsDecided(t *testing.T) {
 	for _, a := range releases {
 		for _, b := range releases {
 			for _, ch := range between(t, a, b).Changes {
-				if strings.Contains(ch.Code, "SCHEMA") && (ch.Class == change.Breaking) != (ch.Example != nil) || schemadiff.Doubt(ch.Reason) != ch.Reason {
+				if strings.Contains(string(ch.Code), "SCHEMA") && (ch.Class == change.Breaking) != (ch.Example != nil) || schemadiff.Doubt(ch.Reason) != string(ch.Reason) {
 					t.Errorf("%s to %s: %+v", a, b, ch)
 				}
 			}

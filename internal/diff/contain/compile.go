@@ -15,6 +15,7 @@ import (
 
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/base/schematree"
+	"github.com/passport/passport/internal/model/change"
 )
 
 // MaxSubschemas bounds one schema. The validator's compiler is quadratic in them.
@@ -56,7 +57,7 @@ func Parse(data []byte) (any, error) {
 type Schema struct {
 	validator *jsonschema.Schema // nil if only the formula defines it
 	formula   *formula
-	failure   string // why it could not be compiled
+	failure   change.Reason // why it could not be compiled
 	// inexact means that the formula is good for finding examples, but not for proofs.
 	inexact                  bool
 	hasFormat, assertsFormat bool
@@ -67,7 +68,7 @@ type Schema struct {
 func (c *Checker) Compile(doc any) *Schema { return c.compile(doc, true) }
 
 func (c *Checker) compile(doc any, formats bool) (s *Schema) {
-	defer c.s.withinBudget(func() { s = &Schema{failure: LimitReached} })
+	defer c.s.withinBudget(func() { s = &Schema{failure: change.ReasonSchemaAnalysisLimitReached} })
 	doc = schematree.Clone(doc)
 	survey := c.s.survey(doc)
 	root, _ := doc.(map[string]any)

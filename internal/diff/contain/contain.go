@@ -16,24 +16,13 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
+
+	"github.com/passport/passport/internal/model/change"
 )
 
 // Budget is how many steps one [Checker] may take. Steps are counted, not timed,
 // so the same schemas give the same answer on any machine.
 const Budget = 5_000_000
-
-// Why there is neither a proof nor an example.
-const (
-	UnsupportedDialect = "UNSUPPORTED_SCHEMA_DIALECT"
-	DialectUnstated    = "SCHEMA_DIALECT_UNSTATED"
-	UnsupportedKeyword = "UNSUPPORTED_SCHEMA_KEYWORD"
-	RemoteRef          = "REMOTE_REF_NOT_RESOLVED"
-	InvalidRef         = "LOCAL_REF_INVALID"
-	InvalidSchema      = "SCHEMA_INVALID"
-	LimitReached       = "SCHEMA_ANALYSIS_LIMIT_REACHED"
-	NoProofOrExample   = "NO_PROOF_OR_EXAMPLE"
-	FormatMayAssert    = "FORMAT_MAY_BE_ASSERTED"
-)
 
 // An Answer says whether a value exists. The zero Answer is [Unknown].
 type Answer int
@@ -48,8 +37,8 @@ const (
 // A Result is the outcome of a search.
 type Result struct {
 	Answer  Answer
-	Example any    // if Found
-	Reason  string // if Unknown
+	Example any           // if Found
+	Reason  change.Reason // if Unknown
 }
 
 // A Checker compiles schemas and searches, all within one budget. It is not for
@@ -79,7 +68,7 @@ func (c *Checker) Refill(steps int) bool {
 
 // Find looks for a value that all of accept accept and all of refuse refuse.
 func (c *Checker) Find(accept, refuse []*Schema) (r Result) {
-	defer c.s.withinBudget(func() { r = Result{Reason: LimitReached} })
+	defer c.s.withinBudget(func() { r = Result{Reason: change.ReasonSchemaAnalysisLimitReached} })
 	all := slices.Concat(accept, refuse)
 	if i := slices.IndexFunc(all, func(s *Schema) bool { return s.failure != "" }); i >= 0 {
 		return Result{Reason: all[i].failure}
@@ -99,12 +88,12 @@ func (c *Checker) Find(accept, refuse []*Schema) (r Result) {
 		return Result{Answer: Found, Example: value}
 	}
 	if slices.ContainsFunc(all, func(s *Schema) bool { return s.inexact }) {
-		return Result{Reason: UnsupportedKeyword}
+		return Result{Reason: change.ReasonUnsupportedSchemaKeyword}
 	}
 	if answer == None {
 		return Result{Answer: None}
 	}
-	return Result{Reason: cmp.Or(c.s.doubt, NoProofOrExample)}
+	return Result{Reason: cmp.Or(c.s.doubt, change.ReasonNoProofOrExample)}
 }
 
 // firstConfirmed asks the validator about each value. Its None is about those alone.
@@ -136,7 +125,7 @@ func (c *Checker) Counterexample(sub, super any) Result {
 	r := c.counterexample(sub, super)
 	if c.Dialect == "" && (dependsOnDialect(sub) || dependsOnDialect(super)) {
 		if older := (&Checker{draft7, c.s}).counterexample(sub, super); older.Answer != r.Answer {
-			return Result{Reason: DialectUnstated}
+			return Result{Reason: change.ReasonSchemaDialectUnstated}
 		}
 	}
 	return r
@@ -157,7 +146,7 @@ func (c *Checker) counterexample(sub, super any) Result {
 	}
 	r := c.Find(one(plainA), one(plainB))
 	if _, listed := plainA.listed(); r.Answer == None && !listed && c.Find(one(a), one(b)).Answer != None {
-		return Result{Reason: FormatMayAssert}
+		return Result{Reason: change.ReasonFormatMayBeAsserted}
 	}
 	return r
 }

@@ -7,13 +7,15 @@ import (
 	"strconv"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/passport/passport/internal/model/change"
 )
 
 // NotYetDeclared returns a schema that refuses, at any depth, each property that
 // other declares and own does not. Most objects are open, so own accepts those
 // with any value, but someone who goes by own has no reason to send them.
 func (c *Checker) NotYetDeclared(own, other *Schema) (s *Schema) {
-	defer c.s.withinBudget(func() { s = &Schema{failure: LimitReached} })
+	defer c.s.withinBudget(func() { s = &Schema{failure: change.ReasonSchemaAnalysisLimitReached} })
 	d := &declarations{solver: c.s, done: map[string]*formula{}}
 	return &Schema{formula: d.absent([]*jsonschema.Schema{own.validator}, []*jsonschema.Schema{other.validator})}
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/passport/passport/internal/model/change"
 )
 
 // surely runs a test, and says whether it met nothing that cannot be judged.
@@ -18,7 +20,8 @@ func (s *solver) surely(test func() bool) (result, sure bool) {
 
 func (s *solver) doubtful(reason string) {
 	s.doubts++
-	s.doubt, _, _ = strings.Cut(reason, " ")
+	name, _, _ := strings.Cut(reason, " ")
+	s.doubt = change.Reason(name)
 }
 
 // fits says whether a value is in a formula: Found, None or Unknown.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/base/schematree"
+	"github.com/passport/passport/internal/model/change"
 )
 
 // unknownPrefix begins the name of a format that stands for an unknown schema.
@@ -20,7 +21,7 @@ const unknownPrefix = "passport-unknown:"
 const unreadURL = "https://unread.invalid/"
 
 // Unread returns a schema that stands for one whose content is left out. Those of
-// one name are equal, and a verdict that depends on one is [RemoteRef].
+// one name are equal, and a verdict that depends on one is [change.ReasonRemoteRefNotResolved].
 func Unread(name string) map[string]any {
 	return map[string]any{"$ref": unreadURL + canon.Hash([]byte(name))}
 }
@@ -30,7 +31,7 @@ func Unread(name string) map[string]any {
 func (v survey) maskUnread() (names []string) {
 	for _, schema := range v.unread {
 		if len(schema) == 1 && !v.identifies {
-			names = append(names, unknownPrefix+RemoteRef+" "+schema["$ref"].(string))
+			names = append(names, unknownPrefix+string(change.ReasonRemoteRefNotResolved)+" "+schema["$ref"].(string))
 			delete(schema, "$ref")
 			schema["format"] = names[len(names)-1]
 		}
@@ -41,7 +42,7 @@ func (v survey) maskUnread() (names []string) {
 // mask replaces the subschemas that kept a document from compiling, and returns
 // the names of the formats that now stand for them.
 func mask(doc any, err error) (names []string) {
-	if failureOf(doc, err) == UnsupportedDialect {
+	if failureOf(doc, err) == change.ReasonUnsupportedSchemaDialect {
 		return nil
 	}
 	invalid := invalidPlaces(err)
@@ -49,21 +50,21 @@ func mask(doc any, err error) (names []string) {
 	schematree.Walk(doc, func(path []string, schema map[string]any) {
 		ref, refers := schema["$ref"].(string)
 		within := func(place []string) bool { return len(place) > len(path) && slices.Equal(place[:len(path)], path) }
-		var reason string
+		var reason change.Reason
 		switch {
 		case slices.ContainsFunc(invalid, within):
-			reason, invalid = InvalidSchema, slices.DeleteFunc(invalid, within)
+			reason, invalid = change.ReasonSchemaInvalid, slices.DeleteFunc(invalid, within)
 		case invalid != nil || !refers || resolves(doc, ref):
 			return
 		case strings.HasPrefix(ref, "#"):
-			reason = InvalidRef
+			reason = change.ReasonLocalRefInvalid
 		default:
-			reason = RemoteRef
+			reason = change.ReasonRemoteRefNotResolved
 		}
 		if format, _ := schema["format"].(string); strings.HasPrefix(format, unknownPrefix) {
 			return // masking it did not help
 		}
-		names = append(names, unknownPrefix+reason+" "+identity(schema, reason, whole))
+		names = append(names, unknownPrefix+string(reason)+" "+identity(schema, reason, whole))
 		maps.DeleteFunc(schema, func(keyword string, _ any) bool {
 			return !slices.Contains([]string{"$schema", "$defs", "definitions"}, keyword)
 		})
@@ -74,12 +75,12 @@ func mask(doc any, err error) (names []string) {
 
 // identity hashes what a schema asserts. If its meaning may depend on the rest of
 // its document, that is hashed too.
-func identity(schema map[string]any, reason string, whole []byte) string {
+func identity(schema map[string]any, reason change.Reason, whole []byte) string {
 	asserted := maps.Clone(schema)
 	maps.DeleteFunc(asserted, func(keyword string, _ any) bool { return schematree.RoleOf(keyword) == schematree.Annotation })
 	data := string(canon.Encode(asserted))
 	refs := strings.Count(data, `"$ref"`)
-	if reason == InvalidSchema && refs > 0 || refs > 1 || strings.Contains(string(whole), `"$id"`) || strings.Contains(string(whole), `"$anchor"`) {
+	if reason == change.ReasonSchemaInvalid && refs > 0 || refs > 1 || strings.Contains(string(whole), `"$id"`) || strings.Contains(string(whole), `"$anchor"`) {
 		data += canon.Hash(whole)
 	}
 	return canon.Hash([]byte(data))
@@ -112,14 +113,14 @@ func invalidPlaces(err error) (places [][]string) {
 	return places
 }
 
-func failureOf(doc any, err error) string {
+func failureOf(doc any, err error) change.Reason {
 	name := schematree.Text(doc, "$schema")
 	load, remote := errors.AsType[*jsonschema.LoadURLError](err)
 	switch {
 	case remote && strings.HasPrefix(name, load.URL), errors.As(err, new(*jsonschema.InvalidMetaSchemaURLError)), errors.As(err, new(*jsonschema.UnsupportedDraftError)):
-		return UnsupportedDialect
+		return change.ReasonUnsupportedSchemaDialect
 	case remote:
-		return RemoteRef
+		return change.ReasonRemoteRefNotResolved
 	}
-	return InvalidSchema
+	return change.ReasonSchemaInvalid
 }

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/dlclark/regexp2/v2"
+
+	"github.com/passport/passport/internal/model/change"
 )
 
 // matchTimeout stops a pattern that backtracks without end. It is the one limit
@@ -67,7 +69,7 @@ func (p *pattern) MatchString(v string) bool {
 		p.s.spend(1 + len(v)*len(p.program.Inst)/256)
 		return p.regular.MatchString(v)
 	case p.backtracking == nil:
-		p.s.doubtful(UnsupportedKeyword)
+		p.s.doubtful(string(change.ReasonUnsupportedSchemaKeyword))
 		return true
 	}
 	p.s.spend(Budget / 2000) // there is no telling what it will cost

@@ -3,6 +3,8 @@ package contain
 import (
 	"math"
 	"slices"
+
+	"github.com/passport/passport/internal/model/change"
 )
 
 // maxDepth bounds recursion, which a reference cycle would otherwise not end.
@@ -20,8 +22,8 @@ type solver struct {
 	// Those after a goal that is still open may have assumed the same of it.
 	refuted []*formula
 
-	doubts int    // how often something that cannot be judged was met
-	doubt  string // why, the last time
+	doubts int           // how often something that cannot be judged was met
+	doubt  change.Reason // why, the last time
 }
 
 type projection struct {
@@ -32,8 +34,8 @@ type projection struct {
 type solution struct {
 	value   any
 	answer  Answer
-	assumed bool   // the goal was open, and something took it to have no value
-	doubt   string // why the answer is unknown
+	assumed bool          // the goal was open, and something took it to have no value
+	doubt   change.Reason // why the answer is unknown
 }
 
 func newSolver(steps int) *solver {

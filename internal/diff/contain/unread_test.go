@@ -6,6 +6,7 @@ import (
 
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/diff/contain"
+	"github.com/passport/passport/internal/model/change"
 )
 
 func TestUnread(t *testing.T) {
@@ -16,10 +17,10 @@ func TestUnread(t *testing.T) {
 	for _, c := range []struct {
 		sub, super string
 		answer     contain.Answer
-		reason     string
+		reason     change.Reason
 	}{
 		{`{"items":` + a + `,"maxItems":1}`, `{"items":` + a + `}`, contain.None, ""},
-		{`{"items":` + a + `}`, `{"items":` + b + `}`, contain.Unknown, contain.RemoteRef},
+		{`{"items":` + a + `}`, `{"items":` + b + `}`, contain.Unknown, change.ReasonRemoteRefNotResolved},
 		// A server cannot hide a change behind such a URL.
 		{defined("string"), defined("number"), contain.Found, ""},
 	} {

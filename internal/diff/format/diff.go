@@ -10,9 +10,6 @@ import (
 	"github.com/passport/passport/internal/model/surface"
 )
 
-// Unclassified is the code of a difference that no rule explains.
-const Unclassified = "UNCLASSIFIED_SEMANTIC_CHANGE"
-
 // A Diff records the changes to one entity. Its copies share one list.
 type Diff struct {
 	*schemadiff.Judge
@@ -23,20 +20,20 @@ type Diff struct {
 }
 
 // Entity returns a Diff for something else in the same part.
-func (d Diff) Entity(kind, id string) Diff {
+func (d Diff) Entity(kind change.EntityKind, id string) Diff {
 	d.About = change.Change{EntityKind: kind, EntityID: id, Part: d.About.Part}
 	return d
 }
 
 // Capability is [Diff.Entity] for a capability.
 func (d Diff) Capability(kind surface.CapabilityKind, key string) Diff {
-	d = d.Entity("capability", key)
+	d = d.Entity(change.EntityCapability, key)
 	d.About.Kind = kind
 	return d
 }
 
 // Add records a change. The result is valid until the next.
-func (d Diff) Add(code string, class change.Class, reason, message string) *change.Change {
+func (d Diff) Add(code change.Code, class change.Class, reason change.Reason, message string) *change.Change {
 	c := d.About
 	c.Code, c.Class, c.Reason, c.Message = code, class, reason, message
 	*d.Changes = append(*d.Changes, c)
@@ -44,7 +41,7 @@ func (d Diff) Add(code string, class change.Class, reason, message string) *chan
 }
 
 // Schema records what the judge found in the schema at some path.
-func (d Diff) Schema(code string, path []string, found []change.Change) {
+func (d Diff) Schema(code change.Code, path []string, found []change.Change) {
 	for _, c := range found {
 		c.Code, c.Path = code, canon.Path(path...)+strings.TrimPrefix(c.Path, "$")
 		c.EntityKind, c.EntityID, c.Kind, c.Part = d.About.EntityKind, d.About.EntityID, d.About.Kind, d.About.Part
@@ -79,21 +76,21 @@ func (d Diff) Member(path []string, before, after change.Value) {
 	var c *change.Change
 	switch own := d.About.Kind == "" && (len(path) == 1 || len(path) == 2 && path[0] == "info"); {
 	case own && slices.Contains(identity, name):
-		if c = d.Add("IDENTITY_ASSERTION_CHANGED", change.Informational, "DECLARED_IDENTITY_CHANGED", "what it declares of itself changed"); name == "description" || name == "summary" {
+		if c = d.Add(change.CodeIdentityAssertionChanged, change.Informational, change.ReasonDeclaredIdentityChanged, "what it declares of itself changed"); name == "description" || name == "summary" {
 			c.Class = change.Indeterminate
 		}
 	case slices.Contains(prose, name):
-		reason := "TITLE_CHANGED"
+		reason := change.ReasonTitleChanged
 		if name == "description" || name == "summary" {
-			reason = "DESCRIPTION_CHANGED"
+			reason = change.ReasonDescriptionChanged
 		}
-		c = d.Add("CAPABILITY_DESCRIPTION_CHANGED", change.Indeterminate, reason, "its "+name+" changed")
+		c = d.Add(change.CodeCapabilityDescriptionChanged, change.Indeterminate, reason, "its "+name+" changed")
 	case slices.Contains(hints, name):
-		c = d.Add("CAPABILITY_ANNOTATIONS_CHANGED", change.Indeterminate, "ANNOTATION_CHANGED", "its "+name+" changed")
+		c = d.Add(change.CodeCapabilityAnnotationsChanged, change.Indeterminate, change.ReasonAnnotationChanged, "its "+name+" changed")
 	case slices.Contains(metadata, name):
-		c = d.Add("CAPABILITY_METADATA_CHANGED", change.Informational, "METADATA_CHANGED", "its "+name+" changed")
+		c = d.Add(change.CodeCapabilityMetadataChanged, change.Informational, change.ReasonMetadataChanged, "its "+name+" changed")
 	default:
-		c = d.Add(Unclassified, change.Indeterminate, "MEMBER_CHANGED", "a member that no rule covers changed")
+		c = d.Add(change.CodeUnclassifiedSemanticChange, change.Indeterminate, change.ReasonMemberChanged, "a member that no rule covers changed")
 	}
 	c.At(path...).Show(before, after)
 }
@@ -101,12 +98,12 @@ func (d Diff) Member(path []string, before, after change.Value) {
 // Features records changes to the optional features that a server advertises.
 func (d Diff) Features(old, current any) {
 	change.EachMember(old, current, []string{"capabilities"}, 2, func(path []string, before, after change.Value) {
-		c := d.Add("SERVER_CAPABILITIES_CHANGED", change.Indeterminate, "SERVER_CAPABILITY_WITHDRAWN", "it no longer advertises the same feature")
+		c := d.Add(change.CodeServerCapabilitiesChanged, change.Indeterminate, change.ReasonServerCapabilityWithdrawn, "it no longer advertises the same feature")
 		offered := func(side change.Value) bool { return side.Present && side.V != false }
 		if !offered(before) && !offered(after) {
-			c.Class, c.Reason, c.Message = change.Informational, "SERVER_CAPABILITY_RESTATED", "it lacks a feature, as before"
+			c.Class, c.Reason, c.Message = change.Informational, change.ReasonServerCapabilityRestated, "it lacks a feature, as before"
 		} else if !offered(before) {
-			c.Class, c.Reason, c.Message = change.Informational, "SERVER_CAPABILITY_ADDED", "it advertises a further feature"
+			c.Class, c.Reason, c.Message = change.Informational, change.ReasonServerCapabilityAdded, "it advertises a further feature"
 		}
 		c.At(path...).Show(before, after)
 	})

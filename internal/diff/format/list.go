@@ -9,11 +9,6 @@ import (
 	"github.com/passport/passport/internal/model/surface"
 )
 
-// Undetermined is the code for two lists that cannot be compared in full.
-const Undetermined = "INVENTORY_COMPARISON_INDETERMINATE"
-
-const incomplete = "INVENTORY_INCOMPLETE_ON_ONE_OR_BOTH_SIDES"
-
 // A List is the rules for one kind of capability.
 type List struct {
 	Kind surface.CapabilityKind
@@ -56,17 +51,17 @@ func (d Diff) List(l List, old, current *surface.Section) {
 	before, after := old.List(l.Kind), current.List(l.Kind)
 	a, b := l.match(old, current)
 	// A list that could not be asked for offered nothing that might now be new.
-	knewAll, whole := before.Status != surface.Incomplete, d.Entity("inventory", string(l.Kind))
+	knewAll, whole := before.Status != surface.Incomplete, d.Entity(change.EntityInventory, string(l.Kind))
 	sameKeys := maps.EqualFunc(a, b, func(_, _ surface.Capability) bool { return true })
 	switch {
 	case before.Status == after.Status && (sameKeys || after.Complete):
 	case knewAll && after.Complete, knewAll && after.Status == surface.Unsupported && len(a) == 0:
 		if len(a)+len(b) == 0 {
-			whole.Add("INVENTORY_STATUS_CHANGED", change.Informational, "EMPTY_ON_BOTH_SIDES", fmt.Sprintf("it has no %s, as before", d.Protocols.CapabilityNoun(l.Kind))).
+			whole.Add(change.CodeInventoryStatusChanged, change.Informational, change.ReasonEmptyOnBothSides, fmt.Sprintf("it has no %s, as before", d.Protocols.CapabilityNoun(l.Kind))).
 				Show(change.Is(before.Status), change.Is(after.Status))
 		}
 	default:
-		c := whole.Add(Undetermined, change.Indeterminate, incomplete, fmt.Sprintf("a list of %ss was not read whole, so none is known to have been removed", d.Protocols.CapabilityNoun(l.Kind)))
+		c := whole.Add(change.CodeInventoryComparisonIndeterminate, change.Indeterminate, change.ReasonInventoryIncomplete, fmt.Sprintf("a list of %ss was not read whole, so none is known to have been removed", d.Protocols.CapabilityNoun(l.Kind)))
 		c.Before, c.After = canon.Encode(before.Status), canon.Encode(after.Status)
 	}
 
@@ -78,9 +73,9 @@ func (d Diff) List(l List, old, current *surface.Section) {
 		case had && has:
 			l.Both(about, x, y)
 		case l.Hidden != nil && (l.Hidden(old, key) || l.Hidden(current, key)):
-			about.Add(Undetermined, change.Indeterminate, incomplete, "one side keeps it behind a reference that was not read")
+			about.Add(change.CodeInventoryComparisonIndeterminate, change.Indeterminate, change.ReasonInventoryIncomplete, "one side keeps it behind a reference that was not read")
 		case had && before.Complete && after.Complete:
-			c := about.Add("CAPABILITY_REMOVED", change.Breaking, "PREVIOUSLY_PRESENT_CURRENTLY_ABSENT_COMPLETE_INVENTORIES", "removed")
+			c := about.Add(change.CodeCapabilityRemoved, change.Breaking, change.ReasonNowAbsent, "removed")
 			if l.Removed != nil {
 				l.Removed(c)
 			}
@@ -93,7 +88,7 @@ func (d Diff) List(l List, old, current *surface.Section) {
 				c.RenamedTo = twins[0]
 			}
 		case has && knewAll:
-			c := about.Add("CAPABILITY_ADDED", change.NonBreaking, "CURRENTLY_PRESENT_PREVIOUSLY_ABSENT_COMPLETE_INVENTORIES", "added")
+			c := about.Add(change.CodeCapabilityAdded, change.NonBreaking, change.ReasonNowPresent, "added")
 			if l.Added != nil {
 				l.Added(c)
 			}

@@ -78,24 +78,24 @@ func admits(requirements, callers []map[string]bool) bool {
 
 // Security records whether everyone who was let in still is.
 func (d Diff) Security(old, current Security) {
-	const code = "SECURITY_REQUIREMENTS_CHANGED"
+	const code = change.CodeSecurityRequirementsChanged
 	before, after, anonymous := change.Is(old.Requirements), change.Is(current.Requirements), []map[string]bool{{}}
 	if len(old.Requirements)+len(current.Requirements) > 2*maxAlternatives {
 		if !before.Equal(after) {
-			d.Add(code, change.Indeterminate, "TOO_MANY_ALTERNATIVES", "the credentials that it takes changed").At("security")
+			d.Add(code, change.Indeterminate, change.ReasonTooManyAlternatives, "the credentials that it takes changed").At("security")
 		}
 		return
 	}
 	var c *change.Change
 	switch a, b := old.alternatives(current), current.alternatives(old); {
 	case admits(a, anonymous) && !admits(b, anonymous):
-		c = d.Add("ACCESS_NOW_REQUIRES_AUTH", change.Breaking, "PREVIOUSLY_OPEN", "it now declares that it needs credentials")
+		c = d.Add(change.CodeAccessNowRequiresAuth, change.Breaking, change.ReasonPreviouslyOpen, "it now declares that it needs credentials")
 	case !admits(b, a):
-		c = d.Add(code, change.Breaking, "SECURITY_RESTRICTED", "credentials that were enough no longer are")
+		c = d.Add(code, change.Breaking, change.ReasonSecurityRestricted, "credentials that were enough no longer are")
 	case !admits(a, b):
-		c = d.Add(code, change.NonBreaking, "SECURITY_RELAXED", "it takes further credentials, or fewer are enough")
+		c = d.Add(code, change.NonBreaking, change.ReasonSecurityRelaxed, "it takes further credentials, or fewer are enough")
 	case !before.Equal(after):
-		c = d.Add(code, change.Informational, "SECURITY_REWRITTEN", "the same callers are let in")
+		c = d.Add(code, change.Informational, change.ReasonSecurityRewritten, "the same callers are let in")
 	default:
 		return
 	}
@@ -111,6 +111,6 @@ func (d Diff) Schemes(path []string, old, current Object) {
 		if before.Present && after.Present {
 			class = change.Indeterminate
 		}
-		d.Add("SECURITY_SCHEME_CHANGED", class, "SCHEME_DEFINITION_CHANGED", "a way to authenticate changed").At(at...).Show(before, after)
+		d.Add(change.CodeSecuritySchemeChanged, class, change.ReasonSchemeDefinitionChanged, "a way to authenticate changed").At(at...).Show(before, after)
 	})
 }

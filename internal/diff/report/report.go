@@ -31,7 +31,7 @@ type Entry struct {
 // Group gathers like changes, as when a release removes a hundred resources.
 func Group(changes []change.Change) (entries []Entry) {
 	key := func(c change.Change) string {
-		return strings.Join([]string{c.Code, string(c.Class), string(c.Kind), c.EntityKind, c.Part, c.Reason, c.Path, c.RenamedTo, string(c.Before), string(c.After), string(c.Example)}, "\x00")
+		return strings.Join([]string{string(c.Code), string(c.Class), string(c.Kind), string(c.EntityKind), c.Part, string(c.Reason), c.Path, c.RenamedTo, string(c.Before), string(c.After), string(c.Example)}, "\x00")
 	}
 	counts, first := map[string]int{}, map[string]int{}
 	for _, c := range changes {
@@ -54,13 +54,13 @@ func (e Entry) Noun() string {
 	noun := known.Protocols.CapabilityNoun(e.Kind)
 	switch {
 	case e.Kind != "":
-	case e.named(), e.EntityKind == "service":
-		noun = e.EntityKind
-	case e.EntityKind == "consistency":
+	case e.named(), e.EntityKind == change.EntityService:
+		noun = string(e.EntityKind)
+	case e.EntityKind == change.EntityConsistency:
 		noun = "finding"
-	case e.EntityKind == "inventory":
+	case e.EntityKind == change.EntityInventory:
 		noun = "list"
-	case protocol != surface.MCP && e.EntityKind != "endpoint":
+	case protocol != surface.MCP && e.EntityKind != change.EntityEndpoint:
 		noun = known.Protocols.PartNoun(protocol)
 	default:
 		noun = "server"
@@ -73,7 +73,7 @@ func (e Entry) Noun() string {
 
 // named reports whether what changed is one of several things that a document names.
 func (e Entry) named() bool {
-	return e.EntityKind == "entry" || e.EntityKind == "interface" || e.EntityKind == "extension"
+	return e.EntityKind == change.EntityEntry || e.EntityKind == change.EntityInterface || e.EntityKind == change.EntityExtension
 }
 
 // Name says which one changed, or is "" if the noun says enough.
@@ -185,7 +185,7 @@ func (e Entry) lines(quote func(string) string) []string {
 	if e.Example != nil {
 		add("example", side(e.Example)+" "+e.ExampleMeaning())
 	}
-	add("codes", e.Code+", "+e.Reason)
+	add("codes", string(e.Code)+", "+string(e.Reason))
 	return lines
 }
 

@@ -3,11 +3,9 @@ package schemadiff
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/base/schematree"
-	"github.com/passport/passport/internal/diff/contain"
 	"github.com/passport/passport/internal/model/change"
 )
 
@@ -18,16 +16,16 @@ func (p *schemaPair) describe() (constraints []edit) {
 	for _, e := range p.edits {
 		switch role := schematree.RoleOf(e.keyword); {
 		case e.keyword == "$schema":
-			p.add(e, change.Informational, "SCHEMA_DIALECT_CHANGED", "its schema names another dialect")
+			p.add(e, change.Informational, change.ReasonSchemaDialectChanged, "its schema names another dialect")
 		case role == schematree.Annotation && p.movedText(e):
 		case role == schematree.Annotation:
-			reason, what := "SCHEMA_ANNOTATION_CHANGED", "an annotation"
-			if e.keyword == "description" || e.keyword == "default" || e.keyword == "title" {
-				reason, what = strings.ToUpper(e.keyword)+"_CHANGED", "a "+e.keyword
+			reason, what := change.ReasonSchemaAnnotationChanged, "an annotation"
+			if own, ok := annotationReasons[e.keyword]; ok {
+				reason, what = own, "a "+e.keyword
 			}
 			p.add(e, change.Indeterminate, reason, what+" in its schema changed")
 		case role == schematree.Unknown && e.keyword != "":
-			p.add(e, change.Indeterminate, contain.UnsupportedKeyword, "a keyword that no dialect defines changed")
+			p.add(e, change.Indeterminate, change.ReasonUnsupportedSchemaKeyword, "a keyword that no dialect defines changed")
 		default:
 			constraints = append(constraints, e)
 			if e.keyword == "properties" && e.named {
@@ -40,7 +38,7 @@ func (p *schemaPair) describe() (constraints []edit) {
 			eachText(e, e.after.V, func(path []string, text string, v any) {
 				if !known[text] {
 					added := edit{newPath: slices.Concat(e.newPath, path), after: change.Is(v)}
-					p.add(added, change.Indeterminate, "SCHEMA_ANNOTATION_CHANGED", "a new part of its schema has new text")
+					p.add(added, change.Indeterminate, change.ReasonSchemaAnnotationChanged, "a new part of its schema has new text")
 				}
 			})
 		}

@@ -103,13 +103,13 @@ func composingKeywords(schema any) (keywords []string) {
 	return keywords
 }
 
-func (p *schemaPair) add(e edit, class change.Class, reason, message string) *change.Change {
+func (p *schemaPair) add(e edit, class change.Class, reason change.Reason, message string) *change.Change {
 	ch := change.Change{Class: class, Reason: reason, Message: message}
 	p.changes = append(p.changes, *ch.At(e.newPath...).Show(e.before, e.after))
 	return &p.changes[len(p.changes)-1]
 }
 
-func (p *schemaPair) breaking(e edit, reason, message string, example any) {
+func (p *schemaPair) breaking(e edit, reason change.Reason, message string, example any) {
 	ch := p.add(e, change.Breaking, reason, message)
 	ch.Example, ch.Direction = canon.Encode(example), pick(p.output, change.Output, change.Input)
 }
@@ -155,7 +155,7 @@ func (p *schemaPair) judge(edits []edit) {
 	var blamed []*contain.Schema
 	var doubted bool
 	for i, e := range edits {
-		r := contain.Result{Reason: contain.LimitReached}
+		r := contain.Result{Reason: change.ReasonSchemaAnalysisLimitReached}
 		var alone *contain.Schema
 		if accept != nil && i < maxBlamed && p.checker.Left() > 0 {
 			step := e
@@ -190,20 +190,20 @@ func (p *schemaPair) judge(edits []edit) {
 	}
 }
 
-var doubts = map[string]string{
-	contain.UnsupportedDialect: "it is in a dialect that this release does not know",
-	contain.DialectUnstated:    "the verdict depends on a dialect that it does not name",
-	contain.UnsupportedKeyword: "it uses a pattern or a dynamic reference that cannot be analysed",
-	contain.RemoteRef:          "the verdict depends on a remote reference, which is never fetched",
-	contain.InvalidRef:         "the verdict depends on a reference to nothing",
-	contain.InvalidSchema:      "the part that decides is not a valid schema",
-	contain.LimitReached:       "comparing it takes more than its budget",
-	contain.NoProofOrExample:   "neither a proof nor an example was found",
-	contain.FormatMayAssert:    "it breaks only where a validator asserts formats",
+var doubts = map[change.Reason]string{
+	change.ReasonUnsupportedSchemaDialect:   "it is in a dialect that this release does not know",
+	change.ReasonSchemaDialectUnstated:      "the verdict depends on a dialect that it does not name",
+	change.ReasonUnsupportedSchemaKeyword:   "it uses a pattern or a dynamic reference that cannot be analysed",
+	change.ReasonRemoteRefNotResolved:       "the verdict depends on a remote reference, which is never fetched",
+	change.ReasonLocalRefInvalid:            "the verdict depends on a reference to nothing",
+	change.ReasonSchemaInvalid:              "the part that decides is not a valid schema",
+	change.ReasonSchemaAnalysisLimitReached: "comparing it takes more than its budget",
+	change.ReasonNoProofOrExample:           "neither a proof nor an example was found",
+	change.ReasonFormatMayBeAsserted:        "it breaks only where a validator asserts formats",
 }
 
 // Doubt puts the reason for an undecided schema into words.
-func Doubt(reason string) string { return cmp.Or(doubts[reason], reason) }
+func Doubt(reason change.Reason) string { return cmp.Or(doubts[reason], string(reason)) }
 
 func (p *schemaPair) harmless(e edit) {
 	dropped := e.keyword == "properties" && e.named && !e.after.Present
@@ -218,7 +218,7 @@ func (p *schemaPair) harmless(e edit) {
 	case e.keyword == "properties" && e.named && !e.before.Present && slices.ContainsFunc(p.edits, newlyRequired):
 		// The edit of "required" speaks for both.
 	case reason == restricted || reason == relaxed || dropped && p.moved(e):
-		p.add(e, change.NonBreaking, "SCHEMA_REWRITTEN", "its schema was rewritten")
+		p.add(e, change.NonBreaking, change.ReasonSchemaRewritten, "its schema was rewritten")
 	default:
 		p.add(e, change.NonBreaking, reason, message)
 	}

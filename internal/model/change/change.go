@@ -100,21 +100,21 @@ type Comparison struct {
 
 // A Note is a remark on a comparison as a whole.
 type Note struct {
-	Code    string `json:"code"`
-	Message string `json:"message"`
+	Code    NoteCode `json:"code"`
+	Message string   `json:"message"`
 }
 
 // A Change is one difference.
 type Change struct {
-	Code       string                 `json:"code"`
+	Code       Code                   `json:"code"`
 	Class      Class                  `json:"classification"`
-	EntityKind string                 `json:"entityKind"`
+	EntityKind EntityKind             `json:"entityKind"`
 	EntityID   string                 `json:"entityId"`
 	Kind       surface.CapabilityKind `json:"capabilityKind,omitempty"`
 	// Part is the id of the endpoint or document, unless the user named that one.
 	Part   string `json:"part,omitempty"`
 	Path   string `json:"path,omitempty"`
-	Reason string `json:"reasonCode"`
+	Reason Reason `json:"reasonCode"`
 	// Message is for people; its wording may change.
 	Message string          `json:"message"`
 	Before  json.RawMessage `json:"before,omitzero"`
@@ -136,15 +136,10 @@ const (
 	Output Direction = "output"
 )
 
-// Inconclusive is the reason of a change that says only that something could not
-// be observed this time.
-const Inconclusive = "CURRENT_OBSERVATION_INCONCLUSIVE"
-
-// Unreadable is the reason for a part that answered, but not with what it should.
-const Unreadable = "CURRENT_DOCUMENT_UNREADABLE"
-
 // Unobserved reports whether a change says only that something could not be read.
-func (c Change) Unobserved() bool { return c.Reason == Inconclusive || c.Reason == Unreadable }
+func (c Change) Unobserved() bool {
+	return c.Reason == ReasonCurrentObservationInconclusive || c.Reason == ReasonCurrentDocumentUnreadable
+}
 
 // New sums up changes under a version of the rules.
 func New(ruleVersion string, changes []Change) *Comparison {

@@ -44,11 +44,11 @@ func (c Comparison) Storable(limit int) *Comparison {
 
 	if omitted := len(c.Changes) - len(listed); omitted > 0 {
 		message := fmt.Sprintf("%s counted but not listed", text.Count(omitted, "more change"))
-		stored.Notes = append(stored.Notes, Note{Code: "CHANGES_OMITTED", Message: message})
+		stored.Notes = append(stored.Notes, Note{Code: NoteChangesOmitted, Message: message})
 	}
 	if abridged > 0 {
 		message := fmt.Sprintf("values too large or deep to store are left out of %s; both inventories are kept whole", text.Count(abridged, "change"))
-		stored.Notes = append(stored.Notes, Note{Code: "VALUES_OMITTED", Message: message})
+		stored.Notes = append(stored.Notes, Note{Code: NoteValuesOmitted, Message: message})
 	}
 	return stored
 }

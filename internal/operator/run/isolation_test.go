@@ -53,7 +53,7 @@ func lastChange(r *testreg.Registry, slug string) *change.Comparison {
 }
 
 func hasNote(comparison *change.Comparison, code string) bool {
-	return slices.ContainsFunc(comparison.Notes, func(note change.Note) bool { return note.Code == code })
+	return slices.ContainsFunc(comparison.Notes, func(note change.Note) bool { return string(note.Code) == code })
 }
 
 func chainedTool(links int, lastType string) string {

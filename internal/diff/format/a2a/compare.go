@@ -108,25 +108,25 @@ func (Format) Compare(d format.Diff, old, current *surface.Section) {
 	d.Members(nil, a.members, b.members, "supportedInterfaces", "url", "preferredTransport", "additionalInterfaces", "protocolVersion", "capabilities",
 		"supportsAuthenticatedExtendedCard", "security", "securityRequirements", "securitySchemes", "defaultInputModes", "defaultOutputModes")
 	change.EachMember(a.interfaces, b.interfaces, nil, 1, func(key []string, before, after change.Value) {
-		switch about := d.Entity("interface", key[0]); {
+		switch about := d.Entity(change.EntityInterface, key[0]); {
 		case !after.Present:
-			about.Add("ENDPOINT_REMOVED", change.Breaking, "NO_LONGER_DECLARED", "its card no longer declares it")
+			about.Add(change.CodeEndpointRemoved, change.Breaking, change.ReasonNoLongerDeclared, "its card no longer declares it")
 		case !before.Present:
-			about.Add("ENDPOINT_ADDED", change.NonBreaking, "NEWLY_DECLARED", "its card now declares it")
+			about.Add(change.CodeEndpointAdded, change.NonBreaking, change.ReasonNewlyDeclared, "its card now declares it")
 		default:
 			versions := func(side change.Value) change.Value { return change.Is(change.Names(format.As[object](side.V), nil)) }
-			about.Add("PROTOCOL_VERSION_CHANGED", change.Indeterminate, "DECLARED_REVISION_CHANGED", "it declares other versions of A2A").Show(versions(before), versions(after))
+			about.Add(change.CodeProtocolVersionChanged, change.Indeterminate, change.ReasonDeclaredRevisionChanged, "it declares other versions of A2A").Show(versions(before), versions(after))
 		}
 	})
 	change.EachMember(a.details, b.details, nil, 1, func(key []string, before, after change.Value) {
 		if a.interfaces[key[0]] != nil && b.interfaces[key[0]] != nil {
-			d.Entity("interface", key[0]).Member(nil, before, after)
+			d.Entity(change.EntityInterface, key[0]).Member(nil, before, after)
 		}
 	})
 	d.Features(a.features, b.features)
 	change.EachMember(a.required(), b.required(), nil, 1, func(uri []string, _, after change.Value) {
 		if after.Present {
-			d.Entity("extension", uri[0]).Add("SERVER_CAPABILITIES_CHANGED", change.Breaking, "EXTENSION_NOW_REQUIRED", "callers must now support it")
+			d.Entity(change.EntityExtension, uri[0]).Add(change.CodeServerCapabilitiesChanged, change.Breaking, change.ReasonExtensionNowRequired, "callers must now support it")
 		}
 	})
 	d.Schemes([]string{"securitySchemes"}, a.schemes, b.schemes)
@@ -167,17 +167,17 @@ func modes(d format.Diff, name string, before, after any) {
 	for _, mode := range format.As[[]any](after) {
 		offered[fmt.Sprint(mode)] = true
 	}
-	class, reason, message := change.NonBreaking, "MEDIA_TYPE_ADDED", "it has a further media type"
+	class, reason, message := change.NonBreaking, change.ReasonMediaTypeAdded, "it has a further media type"
 	for _, mode := range format.As[[]any](before) {
 		switch covered := slices.ContainsFunc(format.Covering(fmt.Sprint(mode)), func(name string) bool { return offered[name] }); {
 		case !covered:
-			class, reason, message = change.Breaking, "MEDIA_TYPE_REMOVED", "it no longer has a media type"
+			class, reason, message = change.Breaking, change.ReasonMediaTypeRemoved, "it no longer has a media type"
 		case !offered[fmt.Sprint(mode)] && (name == "outputModes" || name == "defaultOutputModes") && class != change.Breaking:
-			class, reason, message = change.Indeterminate, "MEDIA_TYPE_WIDENED", "it may now answer in other media types"
+			class, reason, message = change.Indeterminate, change.ReasonMediaTypeWidened, "it may now answer in other media types"
 		}
 	}
 	if x, y := change.Is(before), change.Is(after); !x.Equal(y) {
-		d.Add("A2A_MODES_CHANGED", class, reason, message).At(name).Show(x, y)
+		d.Add(change.CodeA2AModesChanged, class, reason, message).At(name).Show(x, y)
 	}
 }
 
@@ -188,8 +188,8 @@ func signature(d format.Diff, old, current *surface.Signature) {
 		class = change.Indeterminate
 	}
 	if a.Status != b.Status {
-		d.Add("A2A_SIGNATURE_CHANGED", class, "SIGNATURE_STATUS_CHANGED", "the check of its signature came out otherwise").Show(change.Is(a.Status), change.Is(b.Status))
+		d.Add(change.CodeA2ASignatureChanged, class, change.ReasonSignatureStatusChanged, "the check of its signature came out otherwise").Show(change.Is(a.Status), change.Is(b.Status))
 	} else if a.Key != b.Key {
-		d.Add("A2A_SIGNATURE_CHANGED", class, "SIGNING_KEY_CHANGED", "another key signs it").Show(change.Is(a.Key), change.Is(b.Key))
+		d.Add(change.CodeA2ASignatureChanged, class, change.ReasonSigningKeyChanged, "another key signs it").Show(change.Is(a.Key), change.Is(b.Key))
 	}
 }

@@ -86,16 +86,16 @@ func (Format) Compare(d format.Diff, old, current *surface.Section) {
 	d.Members(nil, before, after, "entries")
 	a, b := byIdentifier(before), byIdentifier(after)
 	for _, id := range change.Names(a, b) {
-		switch about := d.Entity("entry", id); {
+		switch about := d.Entity(change.EntityEntry, id); {
 		case a[id] == nil:
-			about.Add("ARD_ENTRY_ADDED", change.Informational, "DECLARATION_CHANGED", "it is newly in the catalog")
+			about.Add(change.CodeARDEntryAdded, change.Informational, change.ReasonDeclarationChanged, "it is newly in the catalog")
 		case b[id] == nil:
-			about.Add("ARD_ENTRY_REMOVED", change.Indeterminate, "DECLARATION_CHANGED", "it is no longer in the catalog")
+			about.Add(change.CodeARDEntryRemoved, change.Indeterminate, change.ReasonDeclarationChanged, "it is no longer in the catalog")
 		default:
 			about.Members(nil, a[id], b[id], "url", "type")
 			for _, name := range []string{"url", "type"} {
 				if x, y := change.Member(a[id], name), change.Member(b[id], name); !x.Equal(y) {
-					about.Add("ARD_ENTRY_CHANGED", change.Indeterminate, "DECLARATION_CHANGED", "it now leads elsewhere").At(name).Show(x, y)
+					about.Add(change.CodeARDEntryChanged, change.Indeterminate, change.ReasonDeclarationChanged, "it now leads elsewhere").At(name).Show(x, y)
 				}
 			}
 		}

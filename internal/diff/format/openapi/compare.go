@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/passport/passport/internal/base/schematree"
-	"github.com/passport/passport/internal/diff/contain"
 	"github.com/passport/passport/internal/diff/format"
 	"github.com/passport/passport/internal/model/change"
 	"github.com/passport/passport/internal/model/surface"
@@ -57,8 +56,8 @@ func (Format) Compare(d format.Diff, old, current *surface.Section) {
 	for _, kind := range kinds {
 		d.List(format.List{
 			Kind: kind, Both: c.operation,
-			Added:    func(ch *change.Change) { ch.Code = "OPENAPI_OPERATION_ADDED" },
-			Removed:  func(ch *change.Change) { ch.Code = "OPENAPI_OPERATION_REMOVED" },
+			Added:    func(ch *change.Change) { ch.Code = change.CodeOpenAPIOperationAdded },
+			Removed:  func(ch *change.Change) { ch.Code = change.CodeOpenAPIOperationRemoved },
 			Identity: func(key string) string { return template.ReplaceAllString(key, "{}") },
 			Hidden: func(side *surface.Section, key string) bool {
 				_, name, _ := strings.Cut(key, " ")
@@ -71,7 +70,7 @@ func (Format) Compare(d format.Diff, old, current *surface.Section) {
 		}, old, current)
 	}
 	if c.touched && len(*d.Changes) == start && old.Revision == current.Revision {
-		d.Add(format.Unclassified, change.Indeterminate, "DOCUMENT_REWRITTEN", "an operation is written in another way, and no rule finds that it means something else")
+		d.Add(change.CodeUnclassifiedSemanticChange, change.Indeterminate, change.ReasonDocumentRewritten, "an operation is written in another way, and no rule finds that it means something else")
 	}
 	c.rest(d, used)
 }
@@ -82,7 +81,7 @@ func (c *comparer) rest(d format.Diff, used map[string][]string) {
 	d.Members(nil, a, b, "openapi", "info", "paths", "webhooks", "components", "security", "servers")
 	d.Members([]string{"info"}, a["info"], b["info"])
 	if before, after := change.Member(a, "servers"), change.Member(b, "servers"); !before.Equal(after) {
-		d.Add("OPENAPI_SERVERS_CHANGED", change.Indeterminate, "DECLARATION_CHANGED", "the servers that it names changed").At("servers").Show(before, after)
+		d.Add(change.CodeOpenAPIServersChanged, change.Indeterminate, change.ReasonDeclarationChanged, "the servers that it names changed").At("servers").Show(before, after)
 	}
 	d.Schemes([]string{"components", "securitySchemes"}, c.old.schemes(), c.current.schemes())
 	change.EachMember(a["paths"], b["paths"], []string{"paths"}, 1, func(path []string, before, after change.Value) {
@@ -99,11 +98,11 @@ func (c *comparer) rest(d format.Diff, used map[string][]string) {
 			switch {
 			case isUsed || group == "securitySchemes" || group == "pathItems":
 			case before.Present && after.Present: // a discriminator, or another document, may use it
-				d.Add(format.Unclassified, change.Indeterminate, "UNUSED_COMPONENT_CHANGED", "a component that no operation refers to changed").At(path...).Show(before, after)
+				d.Add(change.CodeUnclassifiedSemanticChange, change.Indeterminate, change.ReasonUnusedComponentChanged, "a component that no operation refers to changed").At(path...).Show(before, after)
 			case discriminates && group == "schemas":
-				d.Add(format.Unclassified, change.Indeterminate, "UNUSED_COMPONENT_CHANGED", "a schema that a discriminator may select was "+cameOrWent(after)).At(path...)
+				d.Add(change.CodeUnclassifiedSemanticChange, change.Indeterminate, change.ReasonUnusedComponentChanged, "a schema that a discriminator may select was "+cameOrWent(after)).At(path...)
 			default:
-				d.Add("OPENAPI_DOCUMENT_CHANGED", change.Informational, "UNUSED_COMPONENT_CHANGED", "a component that no operation refers to was "+cameOrWent(after)).At(path...)
+				d.Add(change.CodeOpenAPIDocumentChanged, change.Informational, change.ReasonUnusedComponentChanged, "a component that no operation refers to was "+cameOrWent(after)).At(path...)
 			}
 		})
 	}
@@ -150,7 +149,7 @@ func (c *comparer) members(d format.Diff, path []string, a, b object, except ...
 		} else if !before.Equal(after) {
 			d.Member(at, before, after)
 		} else if !c.same(before.V, after.V) {
-			d.Add(format.Unclassified, change.Indeterminate, "MEMBER_CHANGED", "something that it refers to changed").At(at...)
+			d.Add(change.CodeUnclassifiedSemanticChange, change.Indeterminate, change.ReasonMemberChanged, "something that it refers to changed").At(at...)
 		}
 	}
 }
@@ -169,7 +168,7 @@ func (c *comparer) resolve(d format.Diff, path []string, before, after any) (a, 
 }
 
 func unread(d format.Diff, path []string, before, after change.Value) {
-	d.Add(format.Undetermined, change.Indeterminate, contain.RemoteRef, "a part that changed is behind a reference that was not read").At(path...).Show(before, after)
+	d.Add(change.CodeInventoryComparisonIndeterminate, change.Indeterminate, change.ReasonRemoteRefNotResolved, "a part that changed is behind a reference that was not read").At(path...).Show(before, after)
 }
 
 func cameOrWent(after change.Value) string {

@@ -17,8 +17,8 @@ import (
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/base/schematree"
 	"github.com/passport/passport/internal/base/text"
-	"github.com/passport/passport/internal/diff/contain"
 	"github.com/passport/passport/internal/diff/format"
+	"github.com/passport/passport/internal/model/change"
 	"github.com/passport/passport/internal/model/surface"
 )
 
@@ -80,7 +80,7 @@ func (Format) Read(doc *format.Document) (*format.Reading, error) {
 		var all []surface.Capability
 		for _, name := range slices.Sorted(maps.Keys(items)) {
 			if name == "$ref" {
-				list.Status, list.TruncatedReason = surface.Incomplete, contain.RemoteRef
+				list.Status, list.TruncatedReason = surface.Incomplete, string(change.ReasonRemoteRefNotResolved)
 			}
 			if name == "$ref" || kind == surface.Operation && strings.HasPrefix(name, "x-") {
 				continue
@@ -95,9 +95,9 @@ func (Format) Read(doc *format.Document) (*format.Reading, error) {
 				c := surface.Define(method+" "+name, operation)
 				for _, ref := range references([]any{operation, item["parameters"]}) {
 					if remote[ref] {
-						c.Inventory.TruncatedReason = contain.RemoteRef
+						c.Inventory.TruncatedReason = string(change.ReasonRemoteRefNotResolved)
 					} else if unread[ref] {
-						c.Inventory.TruncatedReason = cmp.Or(c.Inventory.TruncatedReason, contain.InvalidRef)
+						c.Inventory.TruncatedReason = cmp.Or(c.Inventory.TruncatedReason, string(change.ReasonLocalRefInvalid))
 					}
 				}
 				if payment := operation[paymentKey]; payment != nil {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/passport/passport/internal/base/schematree"
-	"github.com/passport/passport/internal/diff/contain"
 	"github.com/passport/passport/internal/diff/format"
 	"github.com/passport/passport/internal/diff/schemadiff"
 	"github.com/passport/passport/internal/model/change"
@@ -41,7 +40,7 @@ func (d *document) operation(c surface.Capability) operation {
 
 // A flow is the direction of one message, and the code for a change to its schema.
 type flow struct {
-	code    string
+	code    change.Code
 	request bool
 	output  bool // the service sends it, as it does a response or a webhook's request
 }
@@ -62,31 +61,31 @@ func (c *comparer) operation(d format.Diff, old, current surface.Capability) {
 		c.touched = c.touched || old.Key != current.Key || !c.same(a.members, b.members) || !c.same(a.item, b.item)
 		c.members(d, nil, a.members, b.members, "parameters", "requestBody", "responses", "security", paymentKey)
 		c.members(d, []string{"pathItem"}, a.item, b.item, "parameters")
-		c.parameters(d, flow{"OPENAPI_PARAMETER_SCHEMA_CHANGED", true, webhook}, a, b)
-		c.body(d, flow{"OPENAPI_REQUEST_SCHEMA_CHANGED", true, webhook}, a.members["requestBody"], b.members["requestBody"])
-		c.responses(d, flow{"OPENAPI_RESPONSE_SCHEMA_CHANGED", false, !webhook}, a.members["responses"], b.members["responses"])
+		c.parameters(d, flow{change.CodeOpenAPIParameterSchemaChanged, true, webhook}, a, b)
+		c.body(d, flow{change.CodeOpenAPIRequestSchemaChanged, true, webhook}, a.members["requestBody"], b.members["requestBody"])
+		c.responses(d, flow{change.CodeOpenAPIResponseSchemaChanged, false, !webhook}, a.members["responses"], b.members["responses"])
 		payment(d, a.members, b.members, old.Inventory.Complete && current.Inventory.Complete)
 		c.same(a.security.Requirements, a.security.Requirements) // only to charge their size to c.work
 		d.Security(a.security, b.security)
 	}
 	if c.spent(d) {
-		d.Add(format.Undetermined, change.Indeterminate, contain.LimitReached, "it was not compared in full, since "+schemadiff.Doubt(contain.LimitReached))
+		d.Add(change.CodeInventoryComparisonIndeterminate, change.Indeterminate, change.ReasonSchemaAnalysisLimitReached, "it was not compared in full, since "+schemadiff.Doubt(change.ReasonSchemaAnalysisLimitReached))
 	}
 }
 
 func (c *comparer) body(d format.Diff, f flow, before, after any) {
-	const code = "OPENAPI_REQUEST_BODY_CHANGED"
+	const code = change.CodeOpenAPIRequestBodyChanged
 	path := []string{"requestBody"}
 	a, b, differ := c.resolve(d, path, before, after)
 	switch was, is := a["required"] == true, b["required"] == true; {
 	case !differ:
 		return
 	case b == nil:
-		d.Add(code, change.Indeterminate, "REQUEST_BODY_REMOVED", "it no longer declares a body, so one may be ignored or refused").At(path...)
+		d.Add(code, change.Indeterminate, change.ReasonRequestBodyRemoved, "it no longer declares a body, so one may be ignored or refused").At(path...)
 	case is && !was:
-		d.Add(code, f.class(change.Breaking), "REQUEST_BODY_NOW_REQUIRED", "a body is now required").At(path...)
+		d.Add(code, f.class(change.Breaking), change.ReasonRequestBodyNowRequired, "a body is now required").At(path...)
 	case a == nil || was && !is:
-		d.Add(code, f.class(change.NonBreaking), "REQUEST_BODY_NOW_OPTIONAL", "a body is now optional").At(path...)
+		d.Add(code, f.class(change.NonBreaking), change.ReasonRequestBodyNowOptional, "a body is now optional").At(path...)
 	}
 	if a != nil && b != nil {
 		c.members(d, path, a, b, "required", "content")
@@ -94,7 +93,7 @@ func (c *comparer) body(d format.Diff, f flow, before, after any) {
 	}
 }
 
-const responsesChanged = "OPENAPI_RESPONSES_CHANGED"
+const responsesChanged = change.CodeOpenAPIResponsesChanged
 
 func (c *comparer) responses(d format.Diff, f flow, before, after any) {
 	a, b, _ := c.resolve(d, []string{"responses"}, before, after)
@@ -111,11 +110,11 @@ func (c *comparer) responses(d format.Diff, f flow, before, after any) {
 			c.members(d, path[:1], object{status: x.V}, object{status: y.V})
 			continue
 		case !y.Present && success && !covered:
-			d.Add(responsesChanged, f.class(change.Breaking), "SUCCESS_RESPONSE_REMOVED", "it no longer answers with a status of success that it did").At(path...)
+			d.Add(responsesChanged, f.class(change.Breaking), change.ReasonSuccessResponseRemoved, "it no longer answers with a status of success that it did").At(path...)
 		case x.Present != y.Present && success:
-			d.Add(responsesChanged, change.Indeterminate, "SUCCESS_RESPONSES_CHANGED", "it may answer with another status of success").At(path...)
+			d.Add(responsesChanged, change.Indeterminate, change.ReasonSuccessResponsesChanged, "it may answer with another status of success").At(path...)
 		case x.Present != y.Present:
-			d.Add(responsesChanged, f.class(change.NonBreaking), "OTHER_RESPONSES_CHANGED", "a response other than success was "+cameOrWent(y)).At(path...)
+			d.Add(responsesChanged, f.class(change.NonBreaking), change.ReasonOtherResponsesChanged, "a response other than success was "+cameOrWent(y)).At(path...)
 		}
 		// A status that one side lacks falls under its range there, and a new failure under the default.
 		was, is := first(a, status, class+"XX"), first(b, status, class+"XX")
@@ -146,20 +145,20 @@ func first(o object, names ...string) string {
 }
 
 // content compares each media type with the one that stands for it on the other side.
-func (c *comparer) content(d format.Diff, f flow, code string, parent []string, before, after any) {
+func (c *comparer) content(d format.Diff, f flow, code change.Code, parent []string, before, after any) {
 	a, b := byMediaType(before), byMediaType(after)
 	for _, name := range change.Names(a, b) {
 		path := append(slices.Clip(parent), "content", name)
 		was, is := first(a, format.Covering(name)...), first(b, format.Covering(name)...)
 		switch {
 		case was == "":
-			d.Add(code, f.class(change.NonBreaking), "MEDIA_TYPE_ADDED", "it has a further media type").At(path...)
+			d.Add(code, f.class(change.NonBreaking), change.ReasonMediaTypeAdded, "it has a further media type").At(path...)
 			continue
 		case is == "":
-			d.Add(code, f.class(change.Breaking), "MEDIA_TYPE_REMOVED", "it no longer has a media type").At(path...)
+			d.Add(code, f.class(change.Breaking), change.ReasonMediaTypeRemoved, "it no longer has a media type").At(path...)
 			continue
 		case is != name && f.output:
-			d.Add(code, change.Indeterminate, "MEDIA_TYPE_WIDENED", "it may now answer in other media types").At(path...)
+			d.Add(code, change.Indeterminate, change.ReasonMediaTypeWidened, "it may now answer in other media types").At(path...)
 		}
 		if x, y, differ := c.resolve(d, path, a[was], b[is]); differ {
 			c.members(d, path, x, y, "schema", "itemSchema")

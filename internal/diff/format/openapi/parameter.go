@@ -77,7 +77,7 @@ func (c *comparer) fields(d format.Diff, f flow, path []string, a, b map[string]
 		c.members(d, at, x, y, "name", "in", "required", "schema", "content")
 		settled := true
 		if (x["content"] == nil) != (y["content"] == nil) {
-			d.Add(f.code, change.Indeterminate, "SERIALIZATION_CHANGED", "its value is written in another way").At(at...)
+			d.Add(f.code, change.Indeterminate, change.ReasonSerializationChanged, "its value is written in another way").At(at...)
 		} else if !c.same(x["content"], y["content"]) {
 			c.content(d, f, f.code, at, x["content"], y["content"])
 		} else {

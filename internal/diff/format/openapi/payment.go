@@ -101,8 +101,8 @@ func payment(d format.Diff, old, current object, complete bool) {
 	_, offered := schematree.At(after.V, "offers", "0")
 	switch {
 	case (!before.Present || !refused) && offered && refuses && complete:
-		d.Add("OPENAPI_OPERATION_NOW_REQUIRES_PAYMENT", change.Breaking, "PAYMENT_DECLARED_WITH_402_RESPONSE", "it now declares that it must be paid for").At(paymentKey).Show(before, after)
+		d.Add(change.CodeOpenAPIOperationNowRequiresPayment, change.Breaking, change.ReasonPaymentDeclaredWith402Response, "it now declares that it must be paid for").At(paymentKey).Show(before, after)
 	case !before.Equal(after):
-		d.Add("OPENAPI_PAYMENT_DECLARATION_CHANGED", change.Indeterminate, "DECLARATION_CHANGED", "what it declares of payment changed").At(paymentKey).Show(before, after)
+		d.Add(change.CodeOpenAPIPaymentDeclarationChanged, change.Indeterminate, change.ReasonDeclarationChanged, "what it declares of payment changed").At(paymentKey).Show(before, after)
 	}
 }

@@ -34,15 +34,15 @@ func (c *comparer) schema(d format.Diff, f flow, path []string, before, after an
 }
 
 func (c *comparer) judge(d format.Diff, f flow, before, after any) (found []change.Change) {
-	only := func(class change.Class, reason, message string) []change.Change {
+	only := func(class change.Class, reason change.Reason, message string) []change.Change {
 		return []change.Change{{Class: class, Reason: reason, Message: message}}
 	}
 	a, b := c.old.resolve(before), c.current.resolve(after)
 	switch {
 	case before == nil && f.output:
-		return only(change.NonBreaking, "OUTPUT_SCHEMA_ADDED", "it now declares what it returns")
-	case !f.output && f.code != "OPENAPI_PARAMETER_SCHEMA_CHANGED" && schemadiff.Collapsed(a, b):
-		return only(change.Indeterminate, "SCHEMA_COLLAPSED", "its schema no longer says anything, so callers cannot tell what to send")
+		return only(change.NonBreaking, change.ReasonOutputSchemaAdded, "it now declares what it returns")
+	case !f.output && f.code != change.CodeOpenAPIParameterSchemaChanged && schemadiff.Collapsed(a, b):
+		return only(change.Indeterminate, change.ReasonSchemaCollapsed, "its schema no longer says anything, so callers cannot tell what to send")
 	}
 	// A component that was renamed, or moved into its place, is compared with what it was.
 	x, y := format.As[object](before), format.As[object](after)
@@ -65,7 +65,7 @@ func (c *comparer) judge(d format.Diff, f flow, before, after any) (found []chan
 		bundler := &bundler{omit: f.omits(), unchanged: func(ref string) bool { return !c.changed[ref] }, lazy: lazy, left: size}
 		bundles := bundler.bundle([]*document{c.old, c.current}, before, after)
 		if c.bundled += size - max(bundler.left, 0); bundler.left < 0 && lazy {
-			return only(change.Indeterminate, contain.LimitReached, "its schema changed, and "+schemadiff.Doubt(contain.LimitReached))
+			return only(change.Indeterminate, change.ReasonSchemaAnalysisLimitReached, "its schema changed, and "+schemadiff.Doubt(change.ReasonSchemaAnalysisLimitReached))
 		} else if bundler.left < 0 {
 			break
 		}
@@ -75,7 +75,7 @@ func (c *comparer) judge(d format.Diff, f flow, before, after any) (found []chan
 			found = d.Inputs(bundles[0], bundles[1])
 		}
 		undecided := slices.ContainsFunc(found, func(ch change.Change) bool {
-			return ch.Reason == contain.RemoteRef || ch.Reason == contain.NoProofOrExample
+			return ch.Reason == change.ReasonRemoteRefNotResolved || ch.Reason == change.ReasonNoProofOrExample
 		})
 		if !undecided || len(bundler.shared) == len(bundler.expanded) {
 			break

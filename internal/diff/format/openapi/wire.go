@@ -22,7 +22,7 @@ func (c *comparer) retyped(d format.Diff, f flow, path []string, was, is object)
 	if from == "" || to == "" || from == to || to != "string" && from != "array" && to != "array" {
 		return false
 	}
-	class, reason, message := change.Indeterminate, "PARAMETER_TYPE_CHANGED", "a parameter has another type, which may or may not take the same text"
+	class, reason, message := change.Indeterminate, change.ReasonParameterTypeChanged, "a parameter has another type, which may or may not take the same text"
 	var example json.RawMessage
 	if scalar && to == "string" {
 		if refused, proven := c.asText(was, is); refused != "" {

@@ -89,7 +89,7 @@ func (Format) Compare(d format.Diff, old, current *surface.Section) {
 			if x.Present && y.Present {
 				class = change.Indeterminate
 			}
-			d.Add("MCP_SERVER_CARD_REMOTE_CHANGED", class, "DECLARATION_CHANGED", "what it says of a remote changed").At("remotes").Show(x, y)
+			d.Add(change.CodeMCPServerCardRemoteChanged, class, change.ReasonDeclarationChanged, "what it says of a remote changed").At("remotes").Show(x, y)
 		}
 	}
 }

@@ -149,17 +149,17 @@ func (Format) Read(doc *format.Document) (*format.Reading, error) {
 // Compare never calls a tool removed, since a script may register it now.
 func (Format) Compare(d format.Diff, old, current *surface.Section) {
 	if before, after := change.Is(old.Document.Decoded()), change.Is(current.Document.Decoded()); !before.Equal(after) {
-		d.Add("DECLARATION_CHANGED", change.Informational, "CATALOG_LINKS_CHANGED", "its links to catalogs changed").Show(before, after)
+		d.Add(change.CodeDeclarationChanged, change.Informational, change.ReasonCatalogLinksChanged, "its links to catalogs changed").Show(before, after)
 	}
 	d.List(format.List{Kind: surface.Form, Removed: notObserved, Both: func(d format.Diff, old, current surface.Capability) {
 		a, b := format.As[format.Object](old.Normal()), format.As[format.Object](current.Normal())
 		d.Members(nil, a, b, "inputSchema")
 		change.EachMember(a["inputSchema"], b["inputSchema"], []string{"inputSchema"}, 3, func(path []string, before, after change.Value) {
-			d.Add("WEBMCP_TOOL_CONTROLS_CHANGED", change.Indeterminate, "FORM_CONTROLS_CHANGED", "its controls changed").At(path...).Show(before, after)
+			d.Add(change.CodeWebMCPToolControlsChanged, change.Indeterminate, change.ReasonFormControlsChanged, "its controls changed").At(path...).Show(before, after)
 		})
 	}}, old, current)
 }
 
 func notObserved(c *change.Change) {
-	c.Code, c.Class, c.Reason, c.Message = "WEBMCP_DECLARATIONS_NOT_OBSERVED", change.Indeterminate, "NOT_IN_STATIC_HTML", "it is no longer in the page's HTML; a script may still offer it"
+	c.Code, c.Class, c.Reason, c.Message = change.CodeWebMCPDeclarationsNotObserved, change.Indeterminate, change.ReasonNotInStaticHTML, "it is no longer in the page's HTML; a script may still offer it"
 }
