@@ -95,7 +95,7 @@ func (w world) audit(dir string) {
 
 // checkSite wants every file of one build, and no other build's.
 func (w world) checkSite() {
-	var build site.Build
+	var build site.BuildInfo
 	w.Check(canon.Unmarshal(w.Read("site/"+site.BuildFile), &build))
 	for name, hash := range build.Files {
 		if canon.Hash(w.Read("site/"+name)) != hash {

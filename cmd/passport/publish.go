@@ -142,7 +142,7 @@ func outFlag(cmd *cobra.Command, out *string) {
 	cmd.Flags().StringVar(out, "out", "", "the `folder` to replace with the site (default: site in the registry)")
 }
 
-func printBuilt(b *site.Built) {
+func printBuilt(b *site.Report) {
 	sayf("Built %s, %s in all, in %s", text.Count(b.Subjects, "passport"), text.Count(b.Files, "file"), b.Dir)
 	if b.Unsealed > 0 {
 		sayf(`Not yet sealed: %s; "passport publish" seals and builds.`, text.Count(b.Unsealed, "receipt"))

@@ -70,8 +70,8 @@ The site needs none of this: any static host can serve it.`,
 // build that fails leaves the last site to be served.
 func livePages(ctx context.Context, live *liveregistry.Registry) (pages http.Handler, dir string, err error) {
 	var said string
-	built := &watch.Value[*site.Built]{FS: live.FS(), Edited: site.Edited, Appended: []string{store.Dir}}
-	built.Make = func(ctx context.Context) (*site.Built, error) {
+	built := &watch.Value[*site.Report]{FS: live.FS(), Edited: site.EditableInputs, Appended: []string{store.Dir}}
+	built.Make = func(ctx context.Context) (*site.Report, error) {
 		b, err := live.Build(ctx)
 		switch {
 		case pages == nil:

@@ -7,14 +7,14 @@ import (
 	"github.com/passport/passport/internal/log/ledger"
 	"github.com/passport/passport/internal/signed/keyring"
 	"github.com/passport/passport/internal/signed/merkle"
-	"github.com/passport/passport/internal/site/pack"
+	"github.com/passport/passport/internal/site/sitedata"
 )
 
 // MissingCheckpoint returns the checkpoint of the site in dir if it is this
 // registry's and the log does not extend it. Otherwise it returns nil.
 func (s *Site) MissingCheckpoint(dir string) *merkle.Checkpoint {
 	fsys := os.DirFS(dir)
-	note, err := text.ReadFS(fsys, pack.CheckpointFile, merkle.MaxCheckpointSize)
+	note, err := text.ReadFS(fsys, sitedata.CheckpointFile, merkle.MaxCheckpointSize)
 	if err != nil {
 		return nil
 	}
@@ -22,8 +22,8 @@ func (s *Site) MissingCheckpoint(dir string) *merkle.Checkpoint {
 	if err != nil || Extends(s.ledger, c) {
 		return nil
 	}
-	jwks, _ := text.ReadFS(fsys, JWKSFile, keyring.MaxJWKSSize) // without it, the log's own keys decide
-	if !IsOwn(s.ledger, c, jwks) {
+	jwks, _ := text.ReadFS(fsys, sitedata.JWKSFile, keyring.MaxJWKSSize) // without it, the log's own keys decide
+	if !IsOwnCheckpoint(s.ledger, c, jwks) {
 		return nil
 	}
 	return c
@@ -34,10 +34,10 @@ func Extends(l *ledger.Ledger, c *merkle.Checkpoint) bool {
 	return c.Size <= l.SealedSize() && l.Tree.Extends(c.Head)
 }
 
-// IsOwn reports whether a checkpoint verifies under a key of the log's registry. The log
+// IsOwnCheckpoint reports whether a checkpoint verifies under a key of the log's registry. The log
 // may have lost a rotation along with the checkpoint, so the key set that was stored
 // beside the checkpoint counts too, if it has the log's first key.
-func IsOwn(l *ledger.Ledger, c *merkle.Checkpoint, storedJWKS []byte) bool {
+func IsOwnCheckpoint(l *ledger.Ledger, c *merkle.Checkpoint, storedJWKS []byte) bool {
 	if c.Origin != l.Origin() {
 		return false
 	}

@@ -25,7 +25,7 @@ import (
 	"github.com/passport/passport/internal/site"
 )
 
-func render(r *testreg.Registry) (files map[string][]byte, built *site.Built, err error) {
+func render(r *testreg.Registry) (files map[string][]byte, built *site.Report, err error) {
 	s, err := site.Load(os.DirFS(r.Dir))
 	r.Check(err)
 	files = map[string][]byte{}

@@ -6,115 +6,101 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"sync"
 
 	"github.com/passport/passport/internal/base/canon"
-	"github.com/passport/passport/internal/base/disk"
 	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/config/content"
 	"github.com/passport/passport/internal/log/store"
-	"github.com/passport/passport/internal/site/pack"
+	"github.com/passport/passport/internal/site/output"
+	"github.com/passport/passport/internal/site/sitedata"
 )
 
-// Write replaces the folder out with the site. The new site is rendered beside
-// it, so any failure leaves the old one whole. Its caller holds the registry's lock.
-// The cache may be nil.
-func (s *Site) Write(out string, c *store.Cache) (*Built, error) {
-	out, err := filepath.Abs(out)
+// Write replaces the folder dir with the site. A failure leaves the old site whole. The caller
+// must hold the registry's lock. The cache may be nil.
+func (s *Site) Write(dir string, cache *store.Cache) (*Report, error) {
+	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
 	}
-	if err := checkReplaceable(out); err != nil {
+	if err := checkReplaceable(dir); err != nil {
 		return nil, err
 	}
-	aside := filepath.Join(filepath.Dir(out), disk.TempPrefix+filepath.Base(out))
-	fresh, old := aside+"-new", aside+"-old"
-	if err := os.RemoveAll(fresh); err != nil {
-		return nil, err
-	}
-	defer removeSite(fresh) // or the old one, once they are swapped
-	into := newFolder(fresh, out, c)
-	built, err := s.render(into)
-	into.close()
+
+	folder, err := output.NewFolder(dir, cache)
 	if err != nil {
 		return nil, err
 	}
-	into.remember(c)
-	built.Dir, built.Warnings = out, append(built.Warnings, strays(out, fresh)...)
-	return built, swap(out, fresh, old)
+	defer folder.Close()
+
+	report, err := s.render(folder)
+	if err != nil {
+		return nil, err
+	}
+	report.Dir = dir
+	report.Warnings = append(report.Warnings, strayFileWarnings(dir, folder)...)
+	return report, folder.Commit()
 }
 
-// swap exchanges two folders at once where the system can. Elsewhere it leaves no site
-// between its two renames, which the next build mends.
-func swap(out, fresh, old string) error {
-	if exchange(out, fresh) == nil {
-		return nil
-	}
-	if err := os.RemoveAll(old); err != nil {
-		return err
-	}
-	if err := os.Rename(out, old); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("replacing the site: %w", err)
-	}
-	if err := os.Rename(fresh, out); err != nil {
-		return errors.Join(fmt.Errorf("replacing the site: %w", err), os.Rename(old, out))
-	}
-	return os.RemoveAll(old)
-}
+// checkReplaceable returns an error unless dir is missing, is empty or holds an earlier site.
+// A build deletes whatever the folder holds.
+func checkReplaceable(dir string) error {
+	const hint = "a build replaces the whole folder; name a new or empty one with --out"
 
-// removeSite takes each folder of the top by itself, to use more than one core. What it
-// leaves, the next build removes.
-func removeSite(dir string) {
-	var wg sync.WaitGroup
-	entries, _ := os.ReadDir(dir)
-	for _, e := range entries {
-		wg.Go(func() { _ = os.RemoveAll(filepath.Join(dir, e.Name())) })
-	}
-	wg.Wait()
-	_ = os.Remove(dir)
-}
-
-// checkReplaceable refuses to delete anything but an earlier site.
-func checkReplaceable(out string) error {
-	info, err := os.Lstat(out)
+	info, err := os.Lstat(dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return problem.Usagef("%w", err)
 	}
-	const hint = "a build replaces the whole folder; name a new or empty one with --out"
 	if !info.IsDir() {
-		return problem.Usagef("%s is a file or a link, not a folder", out).Hintf(hint)
+		return problem.Usagef("%s is a file or a link, not a folder", dir).Hintf(hint)
 	}
-	entries, err := os.ReadDir(out)
-	if err != nil || len(entries) == 0 {
+
+	entries, err := os.ReadDir(dir)
+	if err != nil {
 		return err
 	}
+	if len(entries) == 0 {
+		return nil
+	}
+
 	has := func(name string) bool {
-		_, err := os.Lstat(filepath.Join(out, name))
+		_, err := os.Lstat(filepath.Join(dir, name))
 		return err == nil
 	}
-	switch {
-	case has(".git"):
-		return problem.Usagef("%s is a git work tree", out).Hintf(hint)
-	case !slices.ContainsFunc([]string{pack.IndexFile, WellKnownJWKS}, has):
-		return problem.Usagef("%s holds files that are not a passport site", out).Hintf(hint)
+	if has(".git") {
+		return problem.Usagef("%s is a git work tree", dir).Hintf(hint)
+	}
+	isSite := has(sitedata.PackIndexFile) || has(sitedata.WellKnownJWKSFile)
+	if !isSite {
+		return problem.Usagef("%s holds files that are not a passport site", dir).Hintf(hint)
 	}
 	return nil
 }
 
-// strays describes the files at the top of an old site that no build put there.
-func strays(out, fresh string) (warnings []string) {
-	var old Build
-	entries, _ := os.ReadDir(out)
-	if data, err := text.ReadFile(filepath.Join(out, BuildFile), MaxListSize); err != nil || canon.Extract(data, &old) != nil {
-		return nil // there is no telling
+// strayFileWarnings names the files that someone put by hand at the top of the old site, such as
+// a CNAME, and that the new site lacks. Without the old site's [BuildFile] there is no way to
+// tell such files from those of a build, and it returns nothing.
+func strayFileWarnings(oldDir string, newSite *output.Folder) []string {
+	data, err := text.ReadFile(filepath.Join(oldDir, BuildFile), MaxBuildFileSize)
+	if err != nil {
+		return nil
 	}
-	for _, e := range entries {
-		if _, err := os.Lstat(filepath.Join(fresh, e.Name())); err != nil && !e.IsDir() && old.Files[e.Name()] == "" && e.Name()[0] != '.' {
-			warnings = append(warnings, fmt.Sprintf("removed %s from the site; keep such a file in %s", text.Visible(e.Name()), content.StaticDir))
+	var oldBuild BuildInfo
+	if err := canon.Extract(data, &oldBuild); err != nil {
+		return nil
+	}
+
+	var warnings []string
+	entries, _ := os.ReadDir(oldDir) // checkReplaceable has read this folder already.
+	for _, entry := range entries {
+		name := entry.Name()
+		addedByHand := !entry.IsDir() && !isHidden(name) && oldBuild.Files[name] == ""
+		if addedByHand && !newSite.Has(name) {
+			const format = "removed %s from the site; keep such a file in %s"
+			warnings = append(warnings, fmt.Sprintf(format, text.Visible(name), content.StaticDir))
 		}
 	}
 	return warnings

@@ -11,7 +11,7 @@ import (
 	"github.com/passport/passport/internal/signed/keyring"
 	"github.com/passport/passport/internal/signed/merkle"
 	"github.com/passport/passport/internal/signed/passport"
-	"github.com/passport/passport/internal/site"
+	"github.com/passport/passport/internal/site/sitedata"
 	"github.com/passport/passport/verify"
 )
 
@@ -26,7 +26,7 @@ func compareJSON(got []byte, want any) error {
 	return compareMade(got, func() ([]byte, error) { return canon.Format(want) })
 }
 
-func compareMade(got []byte, content site.Make) error {
+func compareMade(got []byte, content func() ([]byte, error)) error {
 	want, err := content()
 	switch {
 	case err != nil || bytes.Equal(got, want):
@@ -56,11 +56,11 @@ func (s *siteAudit) compareKeys(got []byte) error {
 }
 
 func (s *siteAudit) compareIndex(got []byte) error {
-	var listed site.Index
+	var listed sitedata.Index
 	if err := canon.Extract(got, &listed); err != nil {
 		return err
 	}
-	want, err := site.IndexOf(s.ledger, listed.Name, listed.BaseURL)
+	want, err := sitedata.IndexOf(s.ledger, listed.Name, listed.BaseURL)
 	if err != nil {
 		return err
 	}
@@ -73,7 +73,7 @@ func (s *siteAudit) compareIndex(got []byte) error {
 
 // compareTrust tells a bundle, credential or page of proofs that is false from one
 // that another deployment made.
-func (s *siteAudit) compareTrust(slug string, got []byte, content site.Make) error {
+func (s *siteAudit) compareTrust(slug string, got []byte, content func() ([]byte, error)) error {
 	mismatch := compareMade(got, content)
 	if mismatch == nil || !s.cached {
 		return mismatch

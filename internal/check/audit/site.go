@@ -19,19 +19,19 @@ import (
 	"github.com/passport/passport/internal/signed/passport"
 	"github.com/passport/passport/internal/site"
 	"github.com/passport/passport/internal/site/fetch"
-	"github.com/passport/passport/internal/site/pack"
+	"github.com/passport/passport/internal/site/sitedata"
 	"github.com/passport/passport/verify"
 )
 
 // errSkew marks a file that is genuine but from another deployment, which is
 // what a cache serves for some minutes after each one. A dishonest host can
 // feign that, so it leaves the audit undecided and never passed.
-var errSkew = errors.New("it is from another deployment than " + pack.IndexFile)
+var errSkew = errors.New("it is from another deployment than " + sitedata.PackIndexFile)
 
 // A siteAudit checks the files that a site derives from its log.
 type siteAudit struct {
 	*auditor
-	read   pack.Read
+	read   sitedata.ReadFunc
 	cached bool // the site is read over HTTP
 	jwks   []byte
 	verify verify.Options
@@ -42,22 +42,22 @@ type siteAudit struct {
 func (a *auditor) site(ctx context.Context, src *fetch.Site) error {
 	s := &siteAudit{auditor: a, cached: src.FS() == nil}
 	s.read = untilFailure(func(name string, limit int) ([]byte, error) { return src.Read(ctx, name, limit) })
-	data, err := s.read(pack.IndexFile, pack.MaxIndexSize)
-	build, buildErr := s.read(site.BuildFile, site.MaxListSize)
+	data, err := s.read(sitedata.PackIndexFile, sitedata.MaxPackIndexSize)
+	build, buildErr := s.read(site.BuildFile, site.MaxBuildFileSize)
 	if errors.Is(err, fs.ErrNotExist) && errors.Is(buildErr, fs.ErrNotExist) {
 		return problem.Usagef("that is neither a registry nor its site: %w", err).Hintf("give the top folder of a clone, or the site's base URL")
 	}
-	var index *pack.Index
+	var index *sitedata.PackIndex
 	if err == nil {
-		index, err = pack.ParseIndex(data)
+		index, err = sitedata.ParsePackIndex(data)
 	}
 	if err != nil {
 		return a.Faults.Absorb(CheckSite, err)
 	}
-	var b site.Build
+	var b site.BuildInfo
 	if s.cached && canon.Extract(build, &b) == nil {
-		head, err := s.read(pack.CheckpointFile, merkle.MaxCheckpointSize)
-		if b.Files[pack.IndexFile] != canon.Hash(data) || err == nil && string(head) != string(index.Checkpoint) {
+		head, err := s.read(sitedata.CheckpointFile, merkle.MaxCheckpointSize)
+		if b.Files[sitedata.PackIndexFile] != canon.Hash(data) || err == nil && string(head) != string(index.Checkpoint) {
 			s.read = betweenDeployments(s.read)
 		}
 	}
@@ -68,7 +68,7 @@ func (a *auditor) site(ctx context.Context, src *fetch.Site) error {
 	}
 	a.accept(l)
 	if index.Checkpoint != l.Checkpoint() {
-		a.Faults.Addf(CheckSite, "%s: its checkpoint is not that of the last epoch that it lists", pack.IndexFile)
+		a.Faults.Addf(CheckSite, "%s: its checkpoint is not that of the last epoch that it lists", sitedata.PackIndexFile)
 	}
 	if err = s.derived(); err != nil && len(a.Faults) > 0 { // which a host must not be able to hide
 		a.warnf("not every file was checked: %v", err)
@@ -84,7 +84,7 @@ func (f hostFailure) Unwrap() error { return f.error }
 
 // untilFailure asks nothing more of a host that has failed. The audit can no longer pass,
 // and a host that has stalled would hold it for minutes over each remaining file.
-func untilFailure(read pack.Read) pack.Read {
+func untilFailure(read sitedata.ReadFunc) sitedata.ReadFunc {
 	var failure atomic.Pointer[error]
 	return func(name string, limit int) ([]byte, error) {
 		if err := failure.Load(); err != nil {
@@ -100,11 +100,11 @@ func untilFailure(read pack.Read) pack.Read {
 }
 
 // betweenDeployments keeps a missing file from counting as a fault.
-func betweenDeployments(read pack.Read) pack.Read {
+func betweenDeployments(read sitedata.ReadFunc) sitedata.ReadFunc {
 	return func(name string, limit int) ([]byte, error) {
 		data, err := read(name, limit)
-		if errors.Is(err, fs.ErrNotExist) && name != site.WellKnownJWKS {
-			return nil, problem.Unknownf("%s is missing, and %s is not of the same deployment as the other files", name, pack.IndexFile).
+		if errors.Is(err, fs.ErrNotExist) && name != sitedata.WellKnownJWKSFile {
+			return nil, problem.Unknownf("%s is missing, and %s is not of the same deployment as the other files", name, sitedata.PackIndexFile).
 				Hintf("a cache may be out of date; try again in ten minutes")
 		}
 		return data, err
@@ -117,7 +117,7 @@ func (s *siteAudit) derived() (err error) {
 		return err
 	}
 	s.verify.Issuer = l.Issuer
-	s.verify.ReadTile = func(path string) ([]byte, error) { return s.read(pack.Dir+"/"+path, merkle.MaxTileSize) }
+	s.verify.ReadTile = func(path string) ([]byte, error) { return s.read(sitedata.LogDir+"/"+path, merkle.MaxTileSize) }
 	if s.verify.Keys, err = verify.ParseKeys(s.jwks); err == nil && s.TrustedRoot != nil {
 		s.verify.TrustedRoot, err = verify.ParseTrustedRoot(s.TrustedRoot)
 	}
@@ -136,11 +136,11 @@ func (s *siteAudit) derived() (err error) {
 	check := func(name string, limit int, compare func([]byte) error) {
 		group.Go(func() error { return s.checkFile(name, limit, compare) })
 	}
-	check(site.JWKSFile, keyring.MaxJWKSSize, s.compareKeys)
-	check(site.WellKnownJWKS, keyring.MaxJWKSSize, s.compareKeys)
-	check(site.IndexFile, site.MaxListSize, s.compareIndex)
-	for name, want := range pack.Tiles(l) {
-		if name == pack.CheckpointFile {
+	check(sitedata.JWKSFile, keyring.MaxJWKSSize, s.compareKeys)
+	check(sitedata.WellKnownJWKSFile, keyring.MaxJWKSSize, s.compareKeys)
+	check(sitedata.IndexFile, sitedata.MaxIndexSize, s.compareIndex)
+	for name, want := range sitedata.Tiles(l) {
+		if name == sitedata.CheckpointFile {
 			check(name, merkle.MaxCheckpointSize, s.compareCheckpoint)
 		} else {
 			check(name, merkle.MaxTileSize, func(got []byte) error { return differs(!bytes.Equal(got, want), "it") })
@@ -157,12 +157,12 @@ func (s *siteAudit) derived() (err error) {
 // allowOptional makes the expected index have the optional members that the site's has.
 // Their values still come from the log. A site has no content/, so only its index can say
 // whose folder is gone, and generator 0.1.0 writes neither member.
-func (s *siteAudit) allowOptional(want, listed *site.Index) {
+func (s *siteAudit) allowOptional(want, listed *sitedata.Index) {
 	for i := range min(len(want.Subjects), len(listed.Subjects)) {
 		expected := &want.Subjects[i]
 		got := listed.Subjects[i]
 		if got.Unobserved != nil {
-			expected.Unobserved = site.UnobservedOf(s.ledger.Standing(expected.Subject))
+			expected.Unobserved = sitedata.UnobservedOf(s.ledger.Standing(expected.Subject))
 		}
 		if expected.Service != nil && got.Service != nil && got.Service.ChangesUnknownBefore == "" {
 			expected.Service.ChangesUnknownBefore = ""
@@ -173,7 +173,7 @@ func (s *siteAudit) allowOptional(want, listed *site.Index) {
 // checkSubject stops at a file from another deployment, which need not have the
 // subject's other files.
 func (s *siteAudit) checkSubject(slug string, anchorsChecked bool) error {
-	for f := range site.Data(s.ledger, slug) {
+	for f := range sitedata.NewSubject(s.ledger, slug).Files() {
 		name, content := f.Name, f.Make
 		isChange := strings.HasPrefix(name, passport.Dir(slug)+"changes/")
 		if name != passport.File(slug) && !isChange && !anchorsChecked {
@@ -207,8 +207,8 @@ func (s *siteAudit) checkFile(name string, limit int, compare func([]byte) error
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch {
-	case name == site.WellKnownJWKS && errors.Is(err, fs.ErrNotExist):
-		s.warnf("%s is missing, as on hosts that drop dot-folders; %s has the same keys", name, site.JWKSFile)
+	case name == sitedata.WellKnownJWKSFile && errors.Is(err, fs.ErrNotExist):
+		s.warnf("%s is missing, as on hosts that drop dot-folders; %s has the same keys", name, sitedata.JWKSFile)
 		return nil
 	case errors.As(mismatch, new(hostFailure)): // of an object that the file is compared with
 		return mismatch

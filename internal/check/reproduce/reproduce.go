@@ -71,7 +71,7 @@ type digest struct {
 // Run compares the site of the registry in dir with a deployed one.
 func Run(ctx context.Context, dir string, deployed *fetch.Site) (*Report, error) {
 	d := &deployment{Site: deployed}
-	data, err := d.Read(ctx, site.BuildFile, site.MaxListSize)
+	data, err := d.Read(ctx, site.BuildFile, site.MaxBuildFileSize)
 	if err != nil && !absent(err) {
 		return nil, err
 	}
@@ -111,7 +111,7 @@ func Run(ctx context.Context, dir string, deployed *fetch.Site) (*Report, error)
 	return report, err
 }
 
-func render(fsys fs.FS) (map[string]digest, *site.Built, error) {
+func render(fsys fs.FS) (map[string]digest, *site.Report, error) {
 	s, err := site.Load(fsys)
 	if err != nil {
 		return nil, nil, err
@@ -134,7 +134,7 @@ func absent(err error) bool {
 
 type deployment struct {
 	*fetch.Site
-	build site.Build // not trusted
+	build site.BuildInfo // not trusted
 }
 
 func (d *deployment) compare(ctx context.Context, files map[string]digest) (differences []Difference, err error) {

@@ -93,7 +93,7 @@ func (l *Registry) CanSign(ctx context.Context) (can bool, err error) {
 }
 
 // Build renders the site into site/.
-func (l *Registry) Build(ctx context.Context) (built *site.Built, err error) {
+func (l *Registry) Build(ctx context.Context) (built *site.Report, err error) {
 	err = l.with(ctx, workspace.Build, func(w *workspace.Workspace) error {
 		if err = l.checkPushed(ctx, w.Repo, w.Ledger); err == nil {
 			built, err = publish.Build(ctx, w, "")

@@ -52,7 +52,7 @@ func missingEpochs(ctx context.Context, w *workspace.Workspace, revisions ...str
 	for i, v := range versions {
 		c := checkpointIn(contents[2*i])
 		jwks := []byte(contents[2*i+1])
-		if c != nil && !site.Extends(w.Ledger, c) && site.IsOwn(w.Ledger, c, jwks) {
+		if c != nil && !site.Extends(w.Ledger, c) && site.IsOwnCheckpoint(w.Ledger, c, jwks) {
 			missing = append(missing, pastEpoch{Checkpoint: c, name: v.Path, commit: v.Commit})
 		}
 	}

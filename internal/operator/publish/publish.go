@@ -25,7 +25,7 @@ type Result struct {
 	Sealed   *SealResult    `json:"seal"`
 	PushedTo canon.Optional `json:"pushed_to"`
 	Anchored *AnchorResult  `json:"anchor"`
-	Built    *site.Built    `json:"build"`
+	Built    *site.Report   `json:"build"`
 }
 
 // Publish seals, pushes, anchors, pushes the anchors and builds the site. The
@@ -132,7 +132,7 @@ func ApplyAndPush(ctx context.Context, w *workspace.Workspace, up *git.Upstream,
 
 // Build renders the site into out, or into site/ if that is empty. It refuses to replace
 // a site with a checkpoint that the log lacks, which may be the only record of it.
-func Build(ctx context.Context, w *workspace.Workspace, out string) (*site.Built, error) {
+func Build(ctx context.Context, w *workspace.Workspace, out string) (*site.Report, error) {
 	if out == "" {
 		out = filepath.Join(w.Dir, site.Dir)
 	}

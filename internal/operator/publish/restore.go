@@ -13,7 +13,7 @@ import (
 	"github.com/passport/passport/internal/signed/receipt"
 	"github.com/passport/passport/internal/site"
 	"github.com/passport/passport/internal/site/fetch"
-	"github.com/passport/passport/internal/site/pack"
+	"github.com/passport/passport/internal/site/sitedata"
 )
 
 // RestoreResult is the outcome of restoring a log.
@@ -64,11 +64,11 @@ func Restore(ctx context.Context, w *workspace.Workspace, target string, allowPr
 // loadSite verifies the log that a site serves.
 func loadSite(ctx context.Context, w *workspace.Workspace, src *fetch.Site) (*ledger.Ledger, error) {
 	read := func(name string, limit int) ([]byte, error) { return src.Read(ctx, name, limit) }
-	data, err := read(pack.IndexFile, pack.MaxIndexSize)
+	data, err := read(sitedata.PackIndexFile, sitedata.MaxPackIndexSize)
 	if err != nil {
 		return nil, err
 	}
-	index, err := pack.ParseIndex(data)
+	index, err := sitedata.ParsePackIndex(data)
 	if err != nil {
 		return nil, err
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/passport/passport/internal/signed/merkle"
 	"github.com/passport/passport/internal/site"
 	"github.com/passport/passport/internal/site/fetch"
-	"github.com/passport/passport/internal/site/pack"
+	"github.com/passport/passport/internal/site/sitedata"
 )
 
 // A log that has lost its newest epochs, to a revert, a reset or a forced push, still
@@ -96,7 +96,7 @@ func liveCheckpoint(ctx context.Context, w *workspace.Workspace) (*merkle.Checkp
 		return nil, err
 	}
 	defer live.Close()
-	note, err := live.Read(ctx, pack.CheckpointFile, merkle.MaxCheckpointSize)
+	note, err := live.Read(ctx, sitedata.CheckpointFile, merkle.MaxCheckpointSize)
 	switch {
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, text.ErrTooLarge):
 		return nil, nil
@@ -115,7 +115,7 @@ func liveCheckpoint(ctx context.Context, w *workspace.Workspace) (*merkle.Checkp
 // checkLive refuses a log that does not extend the live site's checkpoint, which may be nil.
 // The host is not trusted, so only the keys in the log can vouch for that checkpoint.
 func checkLive(ctx context.Context, w *workspace.Workspace, c *merkle.Checkpoint) error {
-	if c == nil || site.Extends(w.Ledger, c) || !site.IsOwn(w.Ledger, c, nil) {
+	if c == nil || site.Extends(w.Ledger, c) || !site.IsOwnCheckpoint(w.Ledger, c, nil) {
 		return nil
 	}
 	refusal := errRolledBack("the live site "+w.Config.BaseURL, c)

@@ -14,6 +14,7 @@ import (
 	"github.com/passport/passport/internal/signed/receipt"
 	"github.com/passport/passport/internal/signed/standing"
 	"github.com/passport/passport/internal/site"
+	"github.com/passport/passport/internal/site/sitedata"
 )
 
 // A Result is a tier on one benchmark, as commands report it.
@@ -77,7 +78,7 @@ type Subject struct {
 	// SnapshotID is null unless a snapshot covers all of its receipts.
 	SnapshotID canon.Optional `json:"snapshot_id"`
 	// Unobserved is absent unless the subject has receipts and its folder is gone.
-	Unobserved *site.Unobserved `json:"no_longer_observed,omitzero"`
+	Unobserved *sitedata.Unobserved `json:"no_longer_observed,omitzero"`
 }
 
 // Registry reports without changing anything or using the network.
@@ -103,10 +104,10 @@ func Of(ctx context.Context, w *workspace.Workspace) (*Registry, error) {
 		}
 		subject.Kind, subject.Service = canon.Optional(standing.Kind()), serviceStatus(standing.ServiceState)
 		if subject.Service != nil {
-			subject.Service.ChangesUnknownBefore = site.ChangesUnknownBefore(l, slug)
+			subject.Service.ChangesUnknownBefore = sitedata.ChangesUnknownBefore(l, slug)
 		}
-		if site.FolderGone(w.Root.FS(), slug) {
-			subject.Unobserved = site.UnobservedOf(standing)
+		if sitedata.FolderGone(w.Root.FS(), slug) {
+			subject.Unobserved = sitedata.UnobservedOf(standing)
 		}
 		if signer := standing.Signer(); signer != nil {
 			subject.Agent = &signer.Profile
@@ -127,16 +128,16 @@ func results(w *workspace.Workspace, standing *standing.Standing) ([]Result, err
 	if len(standing.Exams) == 0 {
 		return nil, nil
 	}
-	manifest, err := site.RecordedManifest(w.Ledger, standing)
+	manifest, err := sitedata.RecordedManifest(w.Ledger, standing)
 	if err != nil {
 		return nil, err
 	}
-	rejection := site.LeadingRejection(standing, manifest.Strategy.Markets[0])
+	rejection := sitedata.LeadingRejection(standing, manifest.Strategy.Markets[0])
 	var results []Result
 	for _, e := range standing.Exams {
 		result := ResultOf(e)
 		result.Leads = e == rejection
-		result.RejectedSince = site.RejectedSince(standing, e, rejection)
+		result.RejectedSince = sitedata.RejectedSince(standing, e, rejection)
 		results = append(results, result)
 	}
 	return results, nil

@@ -11,7 +11,7 @@ import (
 	"github.com/passport/passport/internal/signed/keyring"
 	"github.com/passport/passport/internal/signed/passport"
 	"github.com/passport/passport/internal/signed/receipt"
-	"github.com/passport/passport/internal/site"
+	"github.com/passport/passport/internal/site/sitedata"
 )
 
 // change reads one change of the subject of a valid passport, and returns it with the
@@ -23,12 +23,12 @@ func (c *call) change(ctx context.Context, doc *passport.Passport, path string) 
 	if err != nil {
 		return nil, "", err
 	}
-	var file site.Change
+	var file sitedata.Change
 	if err := canon.Unmarshal(data, &file); err != nil || file.Comparison == nil || file.Previous != "" && !changePath.MatchString(string(file.Previous)) {
 		return nil, "", NotVerified.Errorf("%s is not the file of a change", name)
 	}
 	r, key, err := c.signer(doc, file.Receipt)
-	if err == nil && (r.Observed() == nil || r.Issuer != doc.Issuer || site.ChangeFile(r) != name) {
+	if err == nil && (r.Observed() == nil || r.Issuer != doc.Issuer || sitedata.ChangeFile(r) != name) {
 		err = errors.New("its receipt is that of another change")
 	}
 	if comparison, _ := canon.MarshalExact(file.Comparison); err == nil && canon.Hash(comparison) != string(r.Observed().ChangesHash) {

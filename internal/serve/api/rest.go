@@ -16,7 +16,7 @@ import (
 	"github.com/passport/passport/internal/signed/anchor"
 	"github.com/passport/passport/internal/signed/keyring"
 	"github.com/passport/passport/internal/signed/snapshot"
-	"github.com/passport/passport/internal/site"
+	"github.com/passport/passport/internal/site/sitedata"
 	"github.com/passport/passport/verify"
 )
 
@@ -35,7 +35,7 @@ func (d *Desk) Handler(pages http.Handler) http.Handler {
 	mux := http.NewServeMux()
 	for pattern, answer := range map[string]func(context.Context, *call, *http.Request) (any, error){
 		"GET /api/public/crypto/jwks": func(ctx context.Context, c *call, _ *http.Request) (any, error) {
-			return c.Read(ctx, site.JWKSFile, keyring.MaxJWKSSize)
+			return c.Read(ctx, sitedata.JWKSFile, keyring.MaxJWKSSize)
 		},
 		agents + "/passport": func(ctx context.Context, c *call, r *http.Request) (any, error) {
 			return c.Passport(ctx, r.PathValue("id"))

@@ -21,6 +21,7 @@ import (
 	"github.com/passport/passport/internal/signed/keyring"
 	"github.com/passport/passport/internal/site"
 	"github.com/passport/passport/internal/site/fetch"
+	"github.com/passport/passport/internal/site/sitedata"
 	"github.com/passport/passport/verify"
 )
 
@@ -44,15 +45,15 @@ type Trust struct {
 // rely completes the view. What t lacks of the issuer and its keys, the site supplies.
 func (v *View) rely(ctx context.Context, t Trust) (err error) {
 	if t.JWKS == nil {
-		if t.JWKS, err = v.Read(ctx, site.JWKSFile, keyring.MaxJWKSSize); errors.Is(err, fs.ErrNotExist) {
+		if t.JWKS, err = v.Read(ctx, sitedata.JWKSFile, keyring.MaxJWKSSize); errors.Is(err, fs.ErrNotExist) {
 			return problem.Usagef("that is not a registry's site: %v", err).Hintf("give the top folder of a clone, or the site's base URL")
 		} else if err != nil {
 			return err
 		}
 	}
 	if t.Issuer == "" {
-		var build site.Build
-		data, err := v.Read(ctx, site.BuildFile, site.MaxListSize)
+		var build site.BuildInfo
+		data, err := v.Read(ctx, site.BuildFile, site.MaxBuildFileSize)
 		if err = cmp.Or(err, canon.Extract(data, &build)); err != nil {
 			return err
 		}
@@ -81,7 +82,7 @@ func OverClone(ctx context.Context, live *liveregistry.Registry) (*Desk, error) 
 			return nil, err
 		}
 		v := &View{Ledger: l, KeySource: "registry"}
-		v.Client = &verify.Client{Read: func(_ context.Context, name string, _ int) ([]byte, error) { return site.ReadData(l, name) }}
+		v.Client = &verify.Client{Read: func(_ context.Context, name string, _ int) ([]byte, error) { return sitedata.ReadFile(l, name) }}
 		root, _ := text.ReadFS(live.FS(), store.RootFile, anchor.MaxRootSize) // the ledger was checked by it, if there is one
 		return v, v.rely(ctx, Trust{Issuer: l.Issuer, Root: root})
 	}

@@ -1,0 +1,31 @@
+package pages
+
+import (
+	"crypto/sha256"
+	"encoding/base64"
+	"strings"
+)
+
+// notFoundStyle is the style sheet of 404.html. It is inline because a host serves that page at
+// any depth, where a relative link to style.css would break.
+const notFoundStyle = `html{color:CanvasText;background:Canvas}` +
+	`body{font:1rem/1.55 system-ui,sans-serif;max-width:36rem;margin:18vh auto;padding:0 1.25rem;overflow-wrap:anywhere}`
+
+// ContentSecurityPolicy is the policy of every page. Each page repeats it in a meta element, for
+// hosts that send no headers.
+var ContentSecurityPolicy = strings.Join([]string{
+	"default-src 'none'",
+	"script-src 'self'",
+	"style-src 'self' " + hashSource(notFoundStyle),
+	"img-src 'self' data:",
+	"connect-src 'self'",
+	"base-uri 'none'",
+	"form-action 'none'",
+	"require-trusted-types-for 'script'",
+}, "; ")
+
+// hashSource returns the source expression that allows exactly this inline content.
+func hashSource(inline string) string {
+	sum := sha256.Sum256([]byte(inline))
+	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+}
