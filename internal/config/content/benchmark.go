@@ -20,33 +20,44 @@ func ReadBenchmarks(fsys fs.FS) ([]*engine.Benchmark, error) {
 	if err != nil {
 		return nil, err
 	}
-	sets := make([]*engine.Benchmark, len(ids))
-	for i, id := range ids {
-		if sets[i], err = readBenchmark(fsys, id); err != nil {
+	var benchmarks []*engine.Benchmark
+	for _, id := range ids {
+		benchmark, err := readBenchmark(fsys, id)
+		if err != nil {
 			return nil, err
 		}
+		benchmarks = append(benchmarks, benchmark)
 	}
-	slices.SortFunc(sets, engine.CompareBenchmarks)
-	return sets, nil
+	slices.SortFunc(benchmarks, engine.CompareBenchmarks)
+	return benchmarks, nil
 }
 
 func readBenchmark(fsys fs.FS, id string) (*engine.Benchmark, error) {
 	var file struct {
-		Market, Title, Probe string
-		Tickers              []string
-		AsOf                 any `toml:"as_of"`
+		Market  string
+		Title   string
+		Probe   string
+		Tickers []string
+		AsOf    any `toml:"as_of"`
 	}
 	name := BenchmarkFile(id)
 	if err := ReadTOML(fsys, name, &file, "market", "title", "as_of", "tickers", "probe"); err != nil {
 		return nil, err
 	}
-	b := &engine.Benchmark{ID: id, Market: file.Market, Title: file.Title, Tickers: file.Tickers, Probe: file.Probe}
-	var dated bool
-	if b.AsOf, dated = Day(file.AsOf); !dated {
+	asOf, isDate := Day(file.AsOf)
+	if !isDate {
 		return nil, fieldError(name, "as_of", errors.New("want the day on which the list was chosen, such as 2026-12-25"))
 	}
-	if err := b.Check(); err != nil {
+	benchmark := &engine.Benchmark{
+		ID:      id,
+		Market:  file.Market,
+		Title:   file.Title,
+		AsOf:    asOf,
+		Tickers: file.Tickers,
+		Probe:   file.Probe,
+	}
+	if err := benchmark.Check(); err != nil {
 		return nil, problem.Usagef("%s: %s", name, strings.ReplaceAll(err.Error(), "\n", "; "))
 	}
-	return b, nil
+	return benchmark, nil
 }

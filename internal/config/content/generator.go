@@ -18,18 +18,20 @@ type Generator struct {
 	Version    string `toml:"version"`
 }
 
+// plainName leaves out all that is special to a shell, since a workflow uses these values.
 var plainName = regexp.MustCompile(`^([A-Za-z0-9][A-Za-z0-9._/+-]{0,99})?$`)
 
 func (g Generator) check() (key string, err error) {
-	switch _, err := CleanURL(g.Repository); {
-	case err != nil && g.Repository != "" && g.Repository != OwnSource:
-		return "repository", errors.New(`want the https URL of a git repository, or "." for this one`)
-	case !plainName.MatchString(g.Revision):
+	if g.Repository != "" && g.Repository != OwnSource {
+		if _, err := CleanURL(g.Repository); err != nil {
+			return "repository", errors.New(`want the https URL of a git repository, or "." for this one`)
+		}
+	}
+	if !plainName.MatchString(g.Revision) {
 		return "revision", errors.New("want a commit or a tag")
-	case !plainName.MatchString(g.Version):
+	}
+	if !plainName.MatchString(g.Version) {
 		return "version", errors.New(`want what "passport version" prints, such as 0.1.0`)
 	}
 	return "", nil
 }
-
-var githubPages = regexp.MustCompile(`^https://(([A-Za-z0-9-]+)\.github\.io)(?:/([A-Za-z0-9._-]+))?$`)

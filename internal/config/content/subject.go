@@ -30,7 +30,7 @@ type Subject struct {
 	PublishAuthenticated bool `toml:"publish_authenticated,omitempty"`
 	// Source is a service's address. An engine uses only its TokenEnv and AllowPrivate.
 	target.Source
-	// An agent has this, and nothing else.
+	// Profile is an agent's, which has no other settings.
 	agent.Profile
 
 	Manifest *engine.Manifest `toml:"-"`
@@ -61,19 +61,17 @@ func RecordedFile(s *Subject) string {
 	return ManifestFile(s.Slug)
 }
 
-// AboutFile returns a subject's prose.
-func AboutFile(slug string) string { return SubjectDir(slug) + "/about.md" }
-
 // Slugs returns the subjects that have a folder.
 func Slugs(fsys fs.FS) ([]string, error) { return list(fsys, SubjectsDir, "") }
 
 // SubjectOf returns the subject in whose folder a file is, or "".
 func SubjectOf(name string) string {
-	rest, within := strings.CutPrefix(name, SubjectsDir+"/")
-	if slug, _, inFolder := strings.Cut(rest, "/"); within && inFolder {
-		return slug
+	rest, inSubjects := strings.CutPrefix(name, SubjectsDir+"/")
+	slug, _, inFolder := strings.Cut(rest, "/")
+	if !inSubjects || !inFolder {
+		return ""
 	}
-	return ""
+	return slug
 }
 
 // EndpointVariable returns the variable that holds the engine's URL.
@@ -94,35 +92,57 @@ func (s *Subject) usualVariable(what string) string {
 	return "PASSPORT_" + what + "_" + strings.ToUpper(strings.ReplaceAll(s.Slug, "-", "_"))
 }
 
-// ReadSettings reads and checks a subject's settings, without its manifest.
-func ReadSettings(fsys fs.FS, slug string) (*Subject, error) {
-	s, name := &Subject{Slug: slug}, SubjectFile(slug)
-	if err := ReadTOML(fsys, name, s, "kind", "endpoint_env", "token_env", "allow_private",
-		"url", "type", "headers.*", "command", "env.*", "dir", "publish_authenticated", "allow_literal", "allow_echo",
-		"name", "owner", "domains", "keys", "keys.kid", "keys.kty", "keys.crv", "keys.x", "keys.y"); err != nil {
-		return nil, err
-	}
-	if key, err := s.check(); err != nil {
-		return nil, fieldError(name, key, err)
-	}
-	return s, nil
+var subjectKeys = []string{
+	"kind", "endpoint_env", "token_env", "allow_private",
+	"url", "type", "headers.*", "command", "env.*", "dir", "publish_authenticated", "allow_literal", "allow_echo",
+	"name", "owner", "domains", "keys", "keys.kid", "keys.kty", "keys.crv", "keys.x", "keys.y",
 }
 
+// ReadSettings reads and checks a subject's settings, without its manifest.
+func ReadSettings(fsys fs.FS, slug string) (*Subject, error) {
+	subject := &Subject{Slug: slug}
+	name := SubjectFile(slug)
+	if err := ReadTOML(fsys, name, subject, subjectKeys...); err != nil {
+		return nil, err
+	}
+	if key, err := subject.check(); err != nil {
+		return nil, fieldError(name, key, err)
+	}
+	return subject, nil
+}
+
+// check returns the first faulty key and its fault.
 func (s *Subject) check() (key string, err error) {
-	switch {
-	case s.Kind == kind.Agent:
+	if s.Kind == kind.Agent {
 		return s.checkAgent()
-	case !s.Equal(agent.Profile{}):
+	}
+	hasProfile := !s.Equal(agent.Profile{})
+	if hasProfile {
 		return "kind", fmt.Errorf("name, owner, domains and keys are for the kind %q", kind.Agent)
-	case s.Kind == kind.Service && s.EndpointEnv != "":
+	}
+	switch s.Kind {
+	case kind.Service:
+		return s.checkService()
+	case kind.Engine:
+		return s.checkEngine()
+	}
+	return "kind", fmt.Errorf("want %q, %q or %q", kind.Engine, kind.Service, kind.Agent)
+}
+
+func (s *Subject) checkService() (key string, err error) {
+	if s.EndpointEnv != "" {
 		return "endpoint_env", errors.New(`that is for an engine; write url = "${NAME}"`)
-	case s.Kind == kind.Service:
-		return s.CheckPublic()
-	case s.Kind != kind.Engine:
-		return "kind", fmt.Errorf("want %q, %q or %q", kind.Engine, kind.Service, kind.Agent)
-	case len(s.AllowEcho) > 0:
+	}
+	return s.CheckPublic()
+}
+
+func (s *Subject) checkEngine() (key string, err error) {
+	if len(s.AllowEcho) > 0 {
 		return "allow_echo", errors.New("that is for a service; an engine may repeat what its manifest says")
-	case s.URL+s.Type+s.Dir != "" || len(s.Command)+len(s.Headers)+len(s.Env) > 0:
+	}
+	hasURL := s.URL != "" || s.Type != "" || len(s.Headers) > 0
+	hasCommand := len(s.Command) > 0 || len(s.Env) > 0 || s.Dir != ""
+	if hasURL || hasCommand {
 		return "kind", errors.New("an engine's address is never stored; name its variable in endpoint_env")
 	}
 	if err := target.CheckEnv(s.EndpointEnv); err != nil {
@@ -136,9 +156,10 @@ func (s *Subject) checkAgent() (key string, err error) {
 	if s.EndpointEnv != "" || s.PublishAuthenticated || !reflect.DeepEqual(s.Source, target.Source{}) {
 		return "kind", errors.New("an agent is never contacted, so it has only name, owner, domains and keys")
 	}
-	for i, k := range s.Keys {
-		if whole, err := agent.NewKey(k.Public()); err == nil && k.ID == "" {
-			s.Keys[i].ID = whole.ID
+	for i, written := range s.Keys {
+		complete, err := agent.NewKey(written.Public())
+		if err == nil && written.ID == "" {
+			s.Keys[i].ID = complete.ID
 		}
 	}
 	return s.Profile.Check()
@@ -155,7 +176,8 @@ func ReadSubject(fsys fs.FS, slug string) (*Subject, error) {
 	if err != nil {
 		return nil, problem.Usagef("%w", err)
 	}
-	if s.Manifest, err = engine.ParseManifest(data); err != nil {
+	s.Manifest, err = engine.ParseManifest(data)
+	if err != nil {
 		return nil, problem.Usagef("%s: %w", name, err)
 	}
 	if s.Manifest.Engine.Slug != slug {
@@ -166,12 +188,14 @@ func ReadSubject(fsys fs.FS, slug string) (*Subject, error) {
 
 // Encode returns the subject.toml that add writes.
 func (s *Subject) Encode() []byte {
-	out := bytes.NewBufferString("# This file is public. Name the variables here, never the secrets themselves.\n")
+	var file bytes.Buffer
 	if s.Kind == kind.Agent {
-		out = bytes.NewBufferString("# An edit counts once \"passport run\" records it. A key that is removed is then revoked for good.\n")
+		file.WriteString("# An edit counts once \"passport run\" records it. A key that is removed is then revoked for good.\n")
+	} else {
+		file.WriteString("# This file is public. Name the variables here, never the secrets themselves.\n")
 	}
-	encoder := toml.NewEncoder(out)
+	encoder := toml.NewEncoder(&file)
 	encoder.Indent = ""
-	_ = encoder.Encode(s) // strings always encode
-	return out.Bytes()
+	_ = encoder.Encode(s) // Strings, lists and tables always encode.
+	return file.Bytes()
 }

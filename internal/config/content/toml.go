@@ -14,7 +14,8 @@ import (
 
 const (
 	maxTOMLSize = 64 << 10
-	// The parser's cost grows with the square of a key's depth.
+	// maxNesting bounds a file's dots and brackets, since the parser's cost grows with the
+	// square of a key's depth.
 	maxNesting = 2000
 )
 
@@ -32,20 +33,28 @@ func ReadTOML(fsys fs.FS, name string, v any, keys ...string) error {
 	}
 	meta, err := toml.Decode(source, v)
 	if err != nil {
-		e := problem.Usagef("%s: %s", name, text.Visible(strings.TrimPrefix(err.Error(), "toml: ")))
-		if strings.Contains(err.Error(), "map[string]any; destination has type slice") {
-			return e.Hintf("a table that may repeat has double brackets, as in [[name]]")
-		} else if strings.Contains(err.Error(), "destination has type string") {
-			return e.Hintf("put the value in quotes")
-		}
-		return e
+		return decodingError(name, err)
 	}
 	for _, key := range meta.Keys() {
 		if !slices.Contains(keys, key.String()) && !slices.Contains(keys, key[0]+".*") {
-			return problem.Usagef("%s: unknown key %s", name, text.Quote(key.String())).Hintf("the keys of this file are %s", strings.Join(keys, ", "))
+			return problem.Usagef("%s: unknown key %s", name, text.Quote(key.String())).
+				Hintf("the keys of this file are %s", strings.Join(keys, ", "))
 		}
 	}
 	return nil
+}
+
+// decodingError adds a hint to the two mistakes that people make most.
+func decodingError(name string, err error) error {
+	message := strings.TrimPrefix(err.Error(), "toml: ")
+	fault := problem.Usagef("%s: %s", name, text.Visible(message))
+	switch {
+	case strings.Contains(message, "map[string]any; destination has type slice"):
+		return fault.Hintf("a table that may repeat has double brackets, as in [[name]]")
+	case strings.Contains(message, "destination has type string"):
+		return fault.Hintf("put the value in quotes")
+	}
+	return fault
 }
 
 // Day returns a date, written with or without quotes, as 2026-12-25.
@@ -56,4 +65,10 @@ func Day(v any) (day string, ok bool) {
 	day, _ = v.(string)
 	_, err := time.Parse(time.DateOnly, day)
 	return day, err == nil
+}
+
+// quote spells a string for a TOML file.
+func quote(s string) string {
+	data, _ := toml.Marshal(map[string]string{"k": s}) // A string always encodes.
+	return strings.TrimSpace(strings.TrimPrefix(string(data), "k = "))
 }

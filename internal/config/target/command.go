@@ -28,14 +28,15 @@ var (
 	verbs     = strings.Fields("run exec dlx")
 	// packageFlags and valueFlags are the flags of a runner that take the next word.
 	packageFlags = strings.Fields("--package --from --with --spec")
-	valueFlags   = strings.Fields("-e --env --env-file -v --volume --mount --name --network --add-host -p --publish -u --user -w --workdir " +
-		"-l --label --pull --platform --entrypoint --python --directory --project --index --index-url --registry")
+	valueFlags   = strings.Fields("-e --env --env-file -v --volume --mount --name --network --add-host -p --publish -u --user " +
+		"-w --workdir -l --label --pull --platform --entrypoint --python --directory --project --index --index-url --registry")
 	shells = strings.Fields("sh bash zsh dash cmd pwsh powershell")
 
 	// shortCredential matches the letters that programs use for a password, a key or a token.
 	shortCredential = regexp.MustCompile(`^-[pPkKtTawWsS]$`)
 	// wordFlag matches the flags that begin with -p and are no password joined to it.
-	wordFlag  = regexp.MustCompile(`^-[pP](ort|ath|rofile|roject|roxy|refix|rotocol|rovider|lugin|retty|rivate|ublic|ool|arallel|ass|assword|wd?)s?([-_=]|$)`)
+	wordFlag = regexp.MustCompile(`^-[pP](ort|ath|rofile|roject|roxy|refix|rotocol|rovider|` +
+		`lugin|retty|rivate|ublic|ool|arallel|ass|assword|wd?)s?([-_=]|$)`)
 	javaFlag  = regexp.MustCompile(`^-X[a-z]{2}[0-9]{1,5}[kmgKMG]?$`)
 	shellFlag = regexp.MustCompile(`^(-[a-z]{0,3}c|/[cC]|-Command)$`)
 	// shellWord matches a word of a shell's line, which may have quoted spaces.

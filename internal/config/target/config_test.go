@@ -33,7 +33,8 @@ func TestConfigsGiveSourcesWithoutSecrets(t *testing.T) {
 			"headers": [{"name": "Authorization", "value": "Bearer {key}", "isSecret": true}, {"name": "X-Optional"}]}]}`: `{"url":"https://eu.h.example/${WEATHER_TENANT}/mcp","type":"mcp","token_env":"WEATHER_KEY"}`,
 
 		`{"name": "io.github.a/files", "packages": [{"registryType": "npm", "identifier": "@a/files", "version": "1.0.0", "transport": {"type": "stdio"},
-			"packageArguments": [{"type": "positional", "valueHint": "dir", "isRequired": true}, {"type": "named", "name": "--mode", "value": "read"}],
+			"packageArguments": [{"type": "positional", "valueHint": "dir", "isRequired": true},
+				{"type": "named", "name": "--mode", "value": "read"}],
 			"environmentVariables": [{"name": "KEY", "isRequired": true, "isSecret": true, "default": "SECRET"}]}]}`: `{"command":["npx","-y","@a/files@1.0.0","${FILES_DIR}","--mode","read"],"env":{"KEY":"${FILES_KEY}"}}`,
 	} {
 		servers, err := target.ParseConfig([]byte(config), false)
@@ -70,7 +71,8 @@ func TestBrokenConfigsNameTheCauseAndNoSecret(t *testing.T) {
 		``: "it is empty", `{"a": "SECRET"`: "ends before", `{"a": "C:\SECRET"}`: "backslash", `{"a": 1 "SECRET": 2}`: "a comma may be missing",
 		`{"a": “SECRET”}`: "quote", `{"a": SECRET}`: "straight double quotes",
 	} {
-		if _, err := target.ParseConfig([]byte(config), false); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "SECRET") {
+		_, err := target.ParseConfig([]byte(config), false)
+		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "SECRET") {
 			t.Errorf("%s gives %v", config, err)
 		}
 	}

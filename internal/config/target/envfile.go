@@ -22,7 +22,8 @@ var (
 func ParseEnvFile(data []byte) (map[string]string, error) {
 	variables := map[string]string{}
 	for i, line := range strings.Split(strings.ReplaceAll(string(data), "\r", "\n"), "\n") {
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == '#' {
 			continue
 		}
 		name, value, err := parseEnvLine(line)

@@ -19,7 +19,8 @@ func TestEnvFilesAsPeopleWriteThem(t *testing.T) {
 	for file, want := range map[string]string{
 		"A: SECRET": "want NAME=value", `A="SECRET`: "must end its line", `A="SECRET\n"`: "single quotes", "A=x\nA=SECRET": "line 2: an earlier line",
 	} {
-		if _, err := target.ParseEnvFile([]byte(file)); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "SECRET") {
+		_, err := target.ParseEnvFile([]byte(file))
+		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "SECRET") {
 			t.Errorf("%q gives %v", file, err)
 		}
 	}

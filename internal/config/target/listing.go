@@ -49,14 +49,17 @@ var placeholder = regexp.MustCompile(`\$?\{[\w.-]+\}`)
 func fill(template, server string, variables map[string]input) string {
 	return placeholder.ReplaceAllStringFunc(template, func(ref string) string {
 		name := strings.Trim(ref, "${}")
-		if v := variables[name]; !v.Secret && cmp.Or(v.Value, v.Default) != "" {
-			return cmp.Or(v.Value, v.Default)
+		declared := variables[name]
+		value := cmp.Or(declared.Value, declared.Default)
+		if value != "" && !declared.Secret {
+			return value
 		}
 		return "${" + VariableName(server, name) + "}"
 	})
 }
 
-// template returns "" for an input that may be left out.
+// template returns an input's value, with a variable for what the user must supply.
+// It returns "" for an input that may be left out.
 func (in input) template(server string) string {
 	switch {
 	case in.Value != "" && (!in.Secret || placeholder.MatchString(in.Value)):
@@ -71,24 +74,29 @@ func (in input) template(server string) string {
 
 func arguments(inputs []input, server string) (args []string) {
 	for _, in := range inputs {
-		if value := in.template(server); in.Type == "named" && value != "" {
-			args = append(args, in.Name, value)
-		} else if value != "" {
-			args = append(args, value)
+		value := in.template(server)
+		if value == "" {
+			continue
 		}
+		if in.Type == "named" {
+			args = append(args, in.Name)
+		}
+		args = append(args, value)
 	}
 	return args
 }
 
-// server prefers a remote, which needs no code to be run.
+// server returns one way to reach the listed server. It prefers a remote, for which no code is run.
 func (l listing) server() Server {
 	s := Server{Name: path.Base(l.Name), Source: Source{Headers: map[string]string{}, Env: map[string]string{}}}
+	// The likes of com.stripe/mcp say nothing without the owner.
 	if slices.Contains([]string{"mcp", "server", "mcp-server"}, s.Name) {
 		s.Name = strings.TrimPrefix(path.Ext(path.Dir(l.Name)), ".") + "-" + s.Name
 	}
 	if len(l.Remotes) > 0 {
 		remote := l.Remotes[0]
-		s.Source.URL, s.Source.Type = fill(remote.URL, s.Name, remote.Variables), "mcp"
+		s.Source.URL = fill(remote.URL, s.Name, remote.Variables)
+		s.Source.Type = "mcp"
 		for _, h := range remote.Headers {
 			if value := h.template(s.Name); value != "" {
 				s.Source.Headers[h.Name] = value
@@ -97,32 +105,52 @@ func (l listing) server() Server {
 		return s
 	}
 	for _, p := range l.Packages {
-		if s.Source.Command = p.command(s.Name, s.Source.Env); s.Source.Command != nil {
+		s.Source.Command = p.command(s.Name, s.Source.Env)
+		if s.Source.Command != nil {
 			return s
 		}
 	}
 	return Server{Name: s.Name, Skipped: "it has no remote, and no npm, PyPI, NuGet or OCI package that speaks over stdio"}
 }
 
-// command returns how to run the package, or nil, and adds what it needs to env.
-func (p packaging) command(server string, env map[string]string) []string {
-	runner := map[string][]string{"npm": {"npx", "-y"}, "pypi": {"uvx"}, "nuget": {"dnx", "--yes"}, "oci": {"docker", "run", "-i", "--rm"}}[p.Registry]
-	if runner == nil || p.Transport.Type != "" && p.Transport.Type != "stdio" {
+// packageRunners has the command that runs a package of each registry.
+var packageRunners = map[string][]string{
+	"npm":   {"npx", "-y"},
+	"pypi":  {"uvx"},
+	"nuget": {"dnx", "--yes"},
+	"oci":   {"docker", "run", "-i", "--rm"},
+}
+
+// command returns how to run the package, or nil, and adds what it needs to environment.
+func (p packaging) command(server string, environment map[string]string) []string {
+	runner := packageRunners[p.Registry]
+	speaksStdio := p.Transport.Type == "" || p.Transport.Type == "stdio"
+	if runner == nil || !speaksStdio {
 		return nil
 	}
-	command := append(runner, arguments(p.RuntimeArguments, server)...)
+	command := slices.Concat(runner, arguments(p.RuntimeArguments, server))
 	for _, in := range p.Environment {
-		if value := in.template(server); value != "" {
-			if env[in.Name] = value; p.Registry == "oci" {
-				command = append(command, "-e", in.Name)
-			}
+		value := in.template(server)
+		if value == "" {
+			continue
+		}
+		environment[in.Name] = value
+		if p.Registry == "oci" {
+			command = append(command, "-e", in.Name)
 		}
 	}
-	name := p.Identifier
-	if p.Version != "" && p.Registry != "oci" {
-		name += "@" + p.Version
-	} else if p.Version != "" && !strings.ContainsAny(path.Base(name), ":@") {
-		name += ":" + p.Version
+	command = append(command, p.versionedName())
+	return append(command, arguments(p.Arguments, server)...)
+}
+
+func (p packaging) versionedName() string {
+	switch {
+	case p.Version == "":
+		return p.Identifier
+	case p.Registry != "oci":
+		return p.Identifier + "@" + p.Version
+	case strings.ContainsAny(path.Base(p.Identifier), ":@"):
+		return p.Identifier // The image has a tag or a digest already.
 	}
-	return append(append(command, name), arguments(p.Arguments, server)...)
+	return p.Identifier + ":" + p.Version
 }

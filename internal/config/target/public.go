@@ -24,14 +24,19 @@ var (
 	locale      = regexp.MustCompile(`^[a-z]{2}[-_][A-Z]{2}(\.UTF-8)?$`)
 
 	script   = regexp.MustCompile(`\.(py|[cm]?[jt]s|sh|ps1|rb|php|go|jar|dll|exe|csproj|wasm)$`)
-	dataFile = regexp.MustCompile(`\.(jsonc?|ya?ml|toml|ini|conf|cfg|env|xml|txt|md|csv|db|sqlite3?|duckdb|sock|log|pem|crt|html?|git|whl|tgz|gz|zip)$`)
+	dataFile = regexp.MustCompile(`\.(jsonc?|ya?ml|toml|ini|conf|cfg|env|xml|txt|md|csv|db|sqlite3?|` +
+		`duckdb|sock|log|pem|crt|html?|git|whl|tgz|gz|zip)$`)
 	// systemPath matches the absolute paths that say nothing of one machine.
 	systemPath = regexp.MustCompile(`^/((usr|bin|dev|var/run|app|workspace)/.*|[a-z]*/?)$`)
 	homePath   = regexp.MustCompile(`(?i)(^|/)(home|users)/[^/]`)
 	drive      = regexp.MustCompile(`^[A-Za-z]:/`)
 
 	// packageSpec has a name, any extras, and any version, tag or digest.
-	packageSpec = regexp.MustCompile(`^(?:(?:npm|jsr|github):)?(@?[\w./-]+(?::[0-9]{1,5}/[\w./-]+)?)(?:\[([a-z0-9,_-]+)\])?(?:(?:[@:#]|[=~<>]=)[~^]?([\w.-]+))?(?:@sha256:[0-9a-f]{64})?$`)
+	packageSpec = regexp.MustCompile(`^(?:(?:npm|jsr|github):)?` +
+		`(@?[\w./-]+(?::[0-9]{1,5}/[\w./-]+)?)` + // The name, after any registry and its port.
+		`(?:\[([a-z0-9,_-]+)\])?` + // Python's extras.
+		`(?:(?:[@:#]|[=~<>]=)[~^]?([\w.-]+))?` + // The version or tag.
+		`(?:@sha256:[0-9a-f]{64})?$`)
 	// evidentPackage needs no runner before it: it has a scope, a registry or a dotted version.
 	evidentPackage = regexp.MustCompile(`^@[a-z0-9-]+/|^[a-z0-9.-]+\.(io|com|dev|org)/|^[a-z0-9._/-]+(@|==|:)(latest|` + version + `)$`)
 	commit         = regexp.MustCompile(`^([0-9a-f]{7,12}|[0-9a-f]{40})$`)
@@ -110,16 +115,23 @@ func isProgram(value string) bool {
 // isMount takes the likes of ./data:/data:ro.
 func isMount(value string) bool {
 	parts := strings.Split(value, ":")
-	if len(parts) < 2 || len(parts) > 3 || !strings.HasPrefix(parts[1], "/") || !strings.HasPrefix(parts[0], ".") && !strings.Contains(parts[0], "/") && parts[0] != maskedWord {
+	if len(parts) < 2 || len(parts) > 3 {
 		return false
 	}
-	return isPath(parts[0]) && isPath("."+parts[1]) && all(parts[2:], isWord)
+	outside := parts[0]
+	inside := parts[1]
+	looksLikePath := strings.HasPrefix(outside, ".") || strings.Contains(outside, "/") || outside == maskedWord
+	if !looksLikePath || !strings.HasPrefix(inside, "/") {
+		return false
+	}
+	return isPath(outside) && isPath("."+inside) && all(parts[2:], isWord)
 }
 
 // isAddress takes a port mapping, or a port on a host whose name could be no user's.
 func isAddress(value string) bool {
 	host, number, _ := strings.Cut(value, ":")
-	return portMapping.MatchString(value) || port.MatchString(number) && (host == "localhost" || strings.Contains(host, ".") && isHostName(host))
+	isHost := host == "localhost" || strings.Contains(host, ".") && isHostName(host)
+	return portMapping.MatchString(value) || isHost && port.MatchString(number)
 }
 
 func isHostName(host string) bool {

@@ -17,7 +17,10 @@ import (
 var ErrUnset = errors.New("is not set")
 
 // passedOn is all of our environment that a command gets unasked.
-var passedOn = strings.Fields("PATH HOME USER LOGNAME SHELL LANG LC_ALL TMPDIR TZ SYSTEMROOT SYSTEMDRIVE COMSPEC PATHEXT TEMP TMP APPDATA LOCALAPPDATA USERPROFILE PROGRAMFILES")
+var passedOn = []string{
+	"PATH", "HOME", "USER", "LOGNAME", "SHELL", "LANG", "LC_ALL", "TMPDIR", "TZ",
+	"SYSTEMROOT", "SYSTEMDRIVE", "COMSPEC", "PATHEXT", "TEMP", "TMP", "APPDATA", "LOCALAPPDATA", "USERPROFILE", "PROGRAMFILES",
+}
 
 // Resolved is a source with its variables filled in.
 type Resolved struct {

@@ -74,14 +74,18 @@ func (s *Source) Variables() (names []string) {
 
 // templates returns each text in which a variable may stand.
 func (s *Source) templates() []string {
-	return slices.Concat([]string{s.URL, s.Dir}, s.Command, slices.Collect(maps.Values(s.Headers)), slices.Collect(maps.Values(s.Env)))
+	templates := append([]string{s.URL, s.Dir}, s.Command...)
+	templates = slices.AppendSeq(templates, maps.Values(s.Headers))
+	return slices.AppendSeq(templates, maps.Values(s.Env))
 }
 
 // Check returns the first faulty key and its fault. No error repeats a value.
+// The type is left to the table of protocols, which knows what there is.
 func (s *Source) Check() (key string, err error) {
-	u := parseTemplate(s.URL)
-	switch isCommand := len(s.Command) > 0; {
-	case isCommand == (s.URL != ""):
+	isCommand := len(s.Command) > 0
+	isURL := s.URL != ""
+	switch {
+	case isCommand == isURL:
 		return "url", errors.New("give either a URL or a command")
 	case isCommand && s.Type != "" && s.Type != "mcp":
 		return "type", errors.New("a command speaks only mcp")
@@ -89,9 +93,9 @@ func (s *Source) Check() (key string, err error) {
 		return "command", errors.New("the program's name is empty")
 	case isCommand && (s.TokenEnv != "" || len(s.Headers) > 0):
 		return "command", errors.New("a token or header is for a URL; pass a command's secrets in its environment")
-	case !isCommand && (len(s.Env) > 0 || s.Dir != ""):
+	case isURL && (len(s.Env) > 0 || s.Dir != ""):
 		return "url", errors.New("an environment or a folder is for a command")
-	case !isCommand && u == nil && !strings.HasPrefix(s.URL, "${"):
+	case isURL && parseTemplate(s.URL) == nil && !strings.HasPrefix(s.URL, "${"):
 		return "url", errors.New("want a URL that begins with https:// or http://")
 	}
 	if err := CheckEnv(s.TokenEnv); err != nil {
@@ -126,7 +130,8 @@ func (s *Source) CheckPublic() (key string, err error) {
 		return "", nil
 	}
 	first := w.places[0]
-	return first.key, fmt.Errorf("%s is not plainly public, and git never forgets; write ${NAME} in its place, or use --allow-literal (allow_literal = true) if it is no secret", first.what)
+	return first.key, fmt.Errorf("%s is not plainly public, and git never forgets; "+
+		"write ${NAME} in its place, or use --allow-literal (allow_literal = true) if it is no secret", first.what)
 }
 
 // standIn takes a variable's place in any part of a URL, the port included.
@@ -146,12 +151,30 @@ func (s Source) Target() surface.Target {
 	s = s.public()
 	label, _, _ := strings.Cut(userinfo.ReplaceAllString(s.URL, "$1"), "?")
 	label, _, _ = strings.Cut(label, "#")
-	t := surface.Target{InputURL: label, Command: s.Command}
-	if u := parseTemplate(s.URL); u != nil && (!strings.Contains(u.Host, standIn) || strings.Contains(label, u.Host)) {
-		t.Scheme, t.Hostname, t.Origin = u.Scheme, strings.ToLower(u.Hostname()), u.Scheme+"://"+strings.ToLower(u.Host)
-		if t.EffectivePort, _ = strconv.Atoi(u.Port()); u.Port() == "" {
-			t.EffectivePort = map[string]int{"http": 80, "https": 443}[u.Scheme]
-		}
+	public := surface.Target{InputURL: label, Command: s.Command}
+
+	address := parseTemplate(s.URL)
+	if address == nil {
+		return public
 	}
-	return t
+	hostIsHidden := strings.Contains(address.Host, standIn) && !strings.Contains(label, address.Host)
+	if hostIsHidden {
+		return public
+	}
+	public.Scheme = address.Scheme
+	public.Hostname = strings.ToLower(address.Hostname())
+	public.Origin = address.Scheme + "://" + strings.ToLower(address.Host)
+	public.EffectivePort = effectivePort(address)
+	return public
+}
+
+func effectivePort(address *url.URL) int {
+	switch {
+	case address.Port() != "":
+		port, _ := strconv.Atoi(address.Port()) // The URL's parser has checked the digits.
+		return port
+	case address.Scheme == "http":
+		return 80
+	}
+	return 443
 }

@@ -181,7 +181,8 @@ func (l *Watchlist) addURL(name string, u *url.URL) {
 
 // isHost reports whether a value has the form of an address or of a domain name.
 func isHost(value string) bool {
-	return net.ParseIP(value) != nil || isAddress(value) || strings.Contains(value, ".") && isName(value) && !number.MatchString(value) && !isFile(value)
+	isDomain := strings.Contains(value, ".") && isName(value) && !number.MatchString(value) && !isFile(value)
+	return isDomain || net.ParseIP(value) != nil || isAddress(value)
 }
 
 // A part of a secret is watched for if it has one of these lengths.
@@ -234,7 +235,8 @@ func partsOf(secret string) (parts []string) {
 		for _, bit := range random[i : i+size] {
 			count += int(bit)
 		}
-		isText := isWord(strings.TrimFunc(part, unicode.IsPunct)) || isName(part) && !strings.ContainsAny(part, "0123456789") && isName(secret)
+		isPartOfName := isName(secret) && isName(part) && !strings.ContainsAny(part, "0123456789")
+		isText := isPartOfName || isWord(strings.TrimFunc(part, unicode.IsPunct))
 		if utf8.ValidString(part) && (isPassphrase || count >= shortestWatched && !isText) {
 			parts = append(parts, part)
 		}

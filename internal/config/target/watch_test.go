@@ -41,11 +41,14 @@ func TestASecretIsFoundInAnySpelling(t *testing.T) {
 	for _, secret := range []string{"hunter2", `p@ss/w"rd+9?>~ é`, "100%41b\\n7", "ghp_Zq81LmXw04TyBv6RkPd2"} {
 		for name, said := range map[string]string{
 			"as it is": secret, "upper case": strings.ToUpper(secret), "lower case": strings.ToLower(secret),
-			"base64": std(secret), "base64, one on": std("u" + secret), "Basic": "Basic " + std("u:"+secret), "base64 after letters": "key" + std(secret),
+			"base64": std(secret), "base64, one on": std("u" + secret),
+			"Basic": "Basic " + std("u:"+secret), "base64 after letters": "key" + std(secret),
 			"base64 for URLs": base64.RawURLEncoding.EncodeToString([]byte("ab" + secret + "cd")), "base64 twice": std(std(secret)),
 			"base64 in a query": url.QueryEscape(std("u:" + secret)), "base64 of upper case": std(strings.ToUpper(secret)),
-			"hex": hex.EncodeToString([]byte(secret)), "hex after a digit": "f" + eachByte("%02X", secret), "hex with colons": eachByte("%02x:", secret),
-			"query": url.QueryEscape(secret), "path": url.PathEscape(secret), "every byte": eachByte("%%%02x", secret), "twice": eachByte("%%25%02X", secret),
+			"hex": hex.EncodeToString([]byte(secret)), "hex after a digit": "f" + eachByte("%02X", secret),
+			"hex with colons": eachByte("%02x:", secret),
+			"query":           url.QueryEscape(secret), "path": url.PathEscape(secret),
+			"every byte": eachByte("%%%02x", secret), "twice": eachByte("%%25%02X", secret),
 			"escapes": strconv.QuoteToASCII(secret), "byte escapes": eachByte(`\x%02x`, secret), "HTML": html.EscapeString(secret),
 		} {
 			if got := echoed(t, withEnv("API_KEY", "${V}"), secret, "Use "+said+" here."); !strings.HasSuffix(got, " V") {
@@ -95,7 +98,8 @@ func TestWhatCountsAsAnEcho(t *testing.T) {
 		{target.Source{URL: "${V}/mcp"}, "http://127.0.0.1:8642", "I am 127.0.0.1:8642", host},
 		{target.Source{URL: "${V}/mcp"}, "http://127.0.0.1:8642", "Binds 127.0.0.1 or localhost.", ""},
 		{target.Source{URL: "${V}"}, "https://h.example/s/hunter2/mcp", "hunter2", whole},
-		{target.Source{URL: "https://admin:${V}@h.example/mcp"}, "pw", base64.StdEncoding.EncodeToString([]byte("admin:pw")), "the password in V"},
+		{target.Source{URL: "https://admin:${V}@h.example/mcp"}, "pw", base64.StdEncoding.EncodeToString([]byte("admin:pw")),
+			"the password in V"},
 		{setting, "a", "file:///home/alice/notes", "your home folder"},
 		{setting, "a", "file://localhost/home/alice", "your home folder"},
 		{setting, "a", "%2Fhome%2Falice", "your home folder"},

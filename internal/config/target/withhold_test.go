@@ -68,7 +68,8 @@ func TestWhatIsPlainlyPublicStaysLiteral(t *testing.T) {
 		sources = append(sources, command(line))
 	}
 	for url := range strings.FieldsSeq(`https://api.githubcopilot.com/mcp/ http://127.0.0.1:8642 http://[::1]:80/sse https://mcp.context7.com/v1beta1/mcp
-		https://h.example/.well-known/agent-card.json https://h.example/specs/petStore3.yaml https://server.smithery.ai/@upstash/context7-mcp/mcp
+		https://h.example/.well-known/agent-card.json https://h.example/specs/petStore3.yaml
+		https://server.smithery.ai/@upstash/context7-mcp/mcp
 		https://h.example/mcp?transport=sse&read_only=true&key=${KEY} https://h.example/oauth/mcp ${BASE}/mcp https://${HOST}:${PORT}/mcp https://h.example/#tools`) {
 		sources = append(sources, target.Source{URL: url})
 	}
@@ -129,11 +130,14 @@ func hiding(secret string) (byPlace, byShape []target.Source) {
 		https://h.example/token/PW/mcp https://h.example/mcp#key=PW ${BASE}/mcp?key=PW ${URL:-https://h.example/?k=PW}`) {
 		byPlace = append(byPlace, target.Source{URL: strings.ReplaceAll(url, "PW", secret)})
 	}
-	byPlace = append(byPlace, withEnv("DB_PASS", secret), withEnv("DB", "mysql://u:"+secret+"@db"), withHeader("X-Key", secret), withHeader("X-A", "Bearer "+secret))
+	byPlace = append(byPlace, withEnv("DB_PASS", secret), withEnv("DB", "mysql://u:"+secret+"@db"),
+		withHeader("X-Key", secret), withHeader("X-A", "Bearer "+secret))
 	byShape = []target.Source{
-		command("x " + secret), command("x --anything " + secret), command("x --anything=" + secret), command("npx -y server " + secret), command("x run " + secret), command("x --from " + secret),
+		command("x " + secret), command("x --anything " + secret), command("x --anything=" + secret),
+		command("npx -y server " + secret), command("x run " + secret), command("x --from " + secret),
 		command("x -z" + secret),
-		withEnv("ANYTHING", secret), withEnv("A", "${B:-"+secret+"}"), withHeader("X-Anything", secret), {URL: "https://h.example/" + secret + "/mcp"},
+		withEnv("ANYTHING", secret), withEnv("A", "${B:-"+secret+"}"), withHeader("X-Anything", secret),
+		{URL: "https://h.example/" + secret + "/mcp"},
 	}
 	return byPlace, byShape
 }
@@ -152,7 +156,8 @@ func TestAllElseIsWithheld(t *testing.T) {
 			t.Errorf("%s cannot be stored: %s: %v", shown, key, err)
 		}
 	}
-	for _, secret := range []string{"hunter2", "Tr0ub4dor", "S3cr3t!x", "MySecretPhrase", "Summer-2024", "918273645", "xkqzvbwptrmn", "dGhpcyBpcyBpdA==", "3f2a9c1e-77b0-4c1d-9e55-0a1b2c3d4e5f"} {
+	for _, secret := range []string{"hunter2", "Tr0ub4dor", "S3cr3t!x", "MySecretPhrase", "Summer-2024", "918273645",
+		"xkqzvbwptrmn", "dGhpcyBpcyBpdA==", "3f2a9c1e-77b0-4c1d-9e55-0a1b2c3d4e5f"} {
 		byPlace, byShape := hiding(secret)
 		for _, s := range slices.Concat(byPlace, byShape) {
 			withheld(secret, s)

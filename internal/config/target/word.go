@@ -24,7 +24,8 @@ var (
 	shortCode  = regexp.MustCompile(`^([a-z]{0,3}[0-9][a-z]?|[A-Z]{0,3}[0-9][A-Z]?|[a-z]{1,2}[0-9]{2}|v[0-9]{1,2}(alpha|beta)[0-9]?)$`)
 	smallCount = regexp.MustCompile(`^[0-9]{1,2}$`)
 	// oddPair matches neighbours that random letters often have and words hardly ever do.
-	oddPair    = regexp.MustCompile(`(?i)q[^ul]|j[^aeiosuvw]|[^abdenorsu]j|[^aeinoruy]x|x[^acefhimoptuy]|z[^aeilouyz]|[cfjkmpqvwx][vz]|[bg]z[^i]|gv|v[bdfghjkqtw]|[fw][gq]|hh|ii[^n]|uu|y[iuy][iuy]`)
+	oddPair = regexp.MustCompile(`(?i)q[^ul]|j[^aeiosuvw]|[^abdenorsu]j|[^aeinoruy]x|x[^acefhimoptuy]|` +
+		`z[^aeilouyz]|[cfjkmpqvwx][vz]|[bg]z[^i]|gv|v[bdfghjkqtw]|[fw][gq]|hh|ii[^n]|uu|y[iuy][iuy]`)
 	consonants = regexp.MustCompile(`[b-df-hj-np-tv-xz]+`)
 )
 
@@ -112,10 +113,12 @@ func isNameWord(word string) bool {
 }
 
 var (
-	credentialWord = regexp.MustCompile(`passw|passphrase|passcode|secret|credential|(keys?|tokens?|pass|pwd|auth|authorization|bearer|cookies?|jwt|dsn)$|` +
+	credentialWord = regexp.MustCompile(`passw|passphrase|passcode|secret|credential|` +
+		`(keys?|tokens?|pass|pwd|auth|authorization|bearer|cookies?|jwt|dsn)$|` +
 		`^(pw|pat|pin|otp|totp|psk|creds?|sig|signature|session|sid|salt|seed|mnemonic|license|login|access)$`)
 	// aboutCredential has the last words that turn a name to something else, as in --token-file.
-	aboutCredential = strings.Fields("file path dir env var type mode method url uri endpoint host port header name timeout ttl limit size length scope scopes provider region")
+	aboutCredential = strings.Fields("file path dir env var type mode method url uri endpoint host port " +
+		"header name timeout ttl limit size length scope scopes provider region")
 )
 
 // namesCredential reports whether a flag, a header or a variable is named as one that
