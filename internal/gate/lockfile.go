@@ -1,14 +1,16 @@
 // Package gate pins the interfaces of a project's MCP servers in a lockfile, and
 // judges later observations against it. It needs no registry and no key.
+//
+// [Lockfile.Lock] observes the servers of a client's config and stores what they offer.
+// [Lockfile.Check] observes them again, compares, and asks a [Policy] which changes fail.
+// A server that could not be observed is unknown: it neither passes nor counts as removed.
 package gate
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -27,11 +29,10 @@ const (
 	PolicyName   = "passport.policy.toml"
 )
 
+const lockfileVersion = 1
+
 // MaxLockfileSize bounds a lockfile.
 const MaxLockfileSize = 256 << 20
-
-// usualConfigs are where clients keep a project's servers.
-var usualConfigs = []string{".mcp.json", ".vscode/mcp.json", ".cursor/mcp.json", "mcp.json"}
 
 // A Lockfile is the reviewed state of each server. It holds no time, so locking
 // again changes it only if a server changed.
@@ -58,11 +59,12 @@ type Locked struct {
 
 // Read reads a lockfile. With orNew, one that does not exist yet is empty.
 func Read(file string, orNew bool) (*Lockfile, error) {
-	l := &Lockfile{Version: 1, Servers: map[string]*Locked{}, file: file}
+	l := &Lockfile{Version: lockfileVersion, Servers: map[string]*Locked{}, file: file}
 	data, err := text.ReadFile(file, MaxLockfileSize)
 	if errors.Is(err, fs.ErrNotExist) && orNew {
 		return l, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, problem.Usagef("%w", err).Hintf(`"passport lock" writes a lockfile`)
 	}
 	if err := l.parse(data); err != nil {
@@ -71,8 +73,12 @@ func Read(file string, orNew bool) (*Lockfile, error) {
 	return l, nil
 }
 
-func (l *Lockfile) parse(data []byte) (err error) {
-	if l.Version = 0; canon.Extract(data, l) == nil && l.Version != 1 {
+func (l *Lockfile) parse(data []byte) error {
+	// The version comes first, so that a later release's file is not blamed for its new members.
+	var head struct {
+		Version int `json:"lockfile_version"`
+	}
+	if err := canon.Extract(data, &head); err == nil && head.Version != lockfileVersion {
 		return errors.New("$.lockfile_version: this release reads version 1")
 	}
 	if err := canon.Unmarshal(data, l); err != nil {
@@ -82,24 +88,37 @@ func (l *Lockfile) parse(data []byte) (err error) {
 		l.Servers = map[string]*Locked{}
 	}
 	for _, name := range slices.Sorted(maps.Keys(l.Servers)) {
-		locked, at := l.Servers[name], canon.Path("servers", name)
-		if locked == nil || locked.Observation == nil {
-			return fmt.Errorf("%s: there is no observation", at)
+		if err := checkEntry(l.Servers[name], canon.Path("servers", name)); err != nil {
+			return err
 		}
-		if locked.Observation, err = known.Protocols.Rederive(locked.Observation); err != nil {
-			return fmt.Errorf("%s.observation: %w", at, err)
-		}
-		if locked.Source == nil {
-			continue
-		}
-		if key, err := locked.Source.Check(); err != nil {
-			return fmt.Errorf("%s.source.%s: %w", at, key, err)
-		}
-		// Release 0.1.0 sent these settings, and recorded them as no credentials.
-		if o := locked.Observation; !o.Observer.Authenticated && locked.Source.HasHiddenSettings() {
-			o.Observer.Authenticated = true
-			o.Fingerprints.Passport = o.Fingerprint()
-		}
+	}
+	return nil
+}
+
+// checkEntry checks one server of a lockfile, and derives its digests anew, since the file
+// can be edited. Errors begin with the entry's path.
+func checkEntry(locked *Locked, path string) error {
+	if locked == nil || locked.Observation == nil {
+		return fmt.Errorf("%s: there is no observation", path)
+	}
+	observation, err := known.Protocols.Rederive(locked.Observation)
+	if err != nil {
+		return fmt.Errorf("%s.observation: %w", path, err)
+	}
+	locked.Observation = observation
+	if locked.Source == nil {
+		return nil
+	}
+	if key, err := locked.Source.Check(); err != nil {
+		return fmt.Errorf("%s.source.%s: %w", path, key, err)
+	}
+	if _, err := known.OfType(locked.Source.Type); err != nil {
+		return fmt.Errorf("%s.source.type: %w", path, err)
+	}
+	// Release 0.1.0 sent these settings, and recorded them as no credentials.
+	if !observation.Observer.Authenticated && locked.Source.HasHiddenSettings() {
+		observation.Observer.Authenticated = true
+		observation.Fingerprints.Passport = observation.Fingerprint()
 	}
 	return nil
 }
@@ -118,75 +137,3 @@ func (l *Lockfile) Write() error {
 }
 
 func (l *Lockfile) dir() string { return filepath.Dir(l.file) }
-
-func (l *Lockfile) usualConfig() string {
-	for _, name := range usualConfigs {
-		if _, err := os.Stat(filepath.Join(l.dir(), name)); err == nil {
-			return name
-		}
-	}
-	return ""
-}
-
-// UseConfig names the client's file. With "", a lockfile that has none takes the usual one.
-// From then on, its servers may also repeat the values of the variables in allowEcho.
-func (l *Lockfile) UseConfig(file string, allowEcho []string) error {
-	for _, name := range allowEcho {
-		if err := target.CheckEnv(name); err != nil {
-			return problem.Usagef("--allow-echo: %w", err)
-		}
-	}
-	l.AllowEcho = slices.Compact(slices.Sorted(slices.Values(append(l.AllowEcho, allowEcho...))))
-	if file == "" {
-		l.Config = cmp.Or(l.Config, l.usualConfig())
-		return nil
-	}
-	from, err1 := filepath.Abs(l.dir())
-	to, err2 := filepath.Abs(file)
-	relative, err3 := filepath.Rel(from, to)
-	l.Config = filepath.ToSlash(relative)
-	return errors.Join(err1, err2, err3)
-}
-
-// servers returns the project's servers as they are now, by name.
-func (l *Lockfile) servers() (map[string]target.Server, error) {
-	all := map[string]target.Server{}
-	if l.Config != "" {
-		listed, err := target.ReadConfig(filepath.Join(l.dir(), filepath.FromSlash(l.Config)), false)
-		if err != nil {
-			return nil, err
-		}
-		for _, s := range listed {
-			if s.Skipped != target.Disabled && !slices.Contains(l.Excluded, s.Name) {
-				s.Source.AllowEcho = l.AllowEcho
-				all[s.Name] = s
-			}
-		}
-	}
-	for name, locked := range l.Servers {
-		if locked.Source != nil {
-			all[name] = target.Server{Name: name, Source: *locked.Source}
-		}
-	}
-	return all, nil
-}
-
-// Choose leaves some servers out from now on, and takes others in again.
-func (l *Lockfile) Choose(exclude, include []string) error {
-	l.Excluded = slices.DeleteFunc(l.Excluded, func(name string) bool { return slices.Contains(include, name) })
-	if len(exclude) == 0 {
-		return nil
-	}
-	listed, err := l.servers()
-	if err != nil {
-		return err
-	}
-	for _, name := range exclude {
-		if _, known := listed[name]; !known && !slices.Contains(l.Excluded, name) {
-			return problem.Usagef("--exclude: there is no server %s", text.Quote(name))
-		}
-		delete(l.Servers, name)
-	}
-	l.Excluded = slices.Compact(slices.Sorted(slices.Values(append(l.Excluded, exclude...))))
-	return l.Write()
-}

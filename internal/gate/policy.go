@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -8,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/base/text"
@@ -19,17 +19,27 @@ import (
 // Never is the threshold that no change reaches.
 const Never change.Class = "never"
 
+// classAliases has the other names that people may give a class.
+var classAliases = map[string]change.Class{
+	"needs_review": change.Indeterminate,
+	"any":          change.Informational,
+	"none":         Never,
+}
+
 // ParseThreshold reads the lowest class that fails. Of several, the lowest counts.
-func ParseThreshold(list string) (threshold change.Class, err error) {
-	threshold = Never
-	for name := range strings.SplitSeq(strings.NewReplacer("-", "_", " ", "_").Replace(strings.ReplaceAll(list, ", ", ",")), ",") {
-		class := change.Class(name)
-		if alias, known := map[string]change.Class{"needs_review": change.Indeterminate, "any": change.Informational, "none": Never}[name]; known {
-			class = alias
+func ParseThreshold(list string) (change.Class, error) {
+	list = strings.ReplaceAll(list, ", ", ",")
+	list = strings.NewReplacer("-", "_", " ", "_").Replace(list)
+	threshold := Never
+	for name := range strings.SplitSeq(list, ",") {
+		class := cmp.Or(classAliases[name], change.Class(name))
+		if class == Never {
+			continue
 		}
-		if class != Never && !slices.Contains(change.Classes, class) {
+		if !slices.Contains(change.Classes, class) {
 			return "", fmt.Errorf("want breaking, needs-review, non-breaking, informational or never, not %s", text.Quote(name))
-		} else if class != Never && !class.AtLeast(threshold) {
+		}
+		if !class.AtLeast(threshold) {
 			threshold = class
 		}
 	}
@@ -53,7 +63,10 @@ type Match struct {
 }
 
 func (m Match) matches(server string, c change.Change) bool {
-	return (m.Server == "" || m.Server == server) && (m.Code == "" || m.Code == string(c.Code) || m.Code == string(c.Reason)) && (m.Entity == "" || m.Entity == c.EntityID)
+	sameServer := m.Server == "" || m.Server == server
+	sameCode := m.Code == "" || m.Code == string(c.Code) || m.Code == string(c.Reason)
+	sameEntity := m.Entity == "" || m.Entity == c.EntityID
+	return sameServer && sameCode && sameEntity
 }
 
 // A Rule sets another threshold for some changes. The last that matches counts.
@@ -73,24 +86,31 @@ type Waiver struct {
 	lastDay string
 }
 
+var policyKeys = []string{
+	"fail_on",
+	"rule", "rule.server", "rule.code", "rule.entity", "rule.fail_on",
+	"waiver", "waiver.server", "waiver.code", "waiver.entity", "waiver.reason", "waiver.expires",
+}
+
 // ReadPolicy reads a policy. With no file named it takes the one beside the lockfile,
 // if there is one. A threshold from the command line replaces the file's fail_on.
 func (l *Lockfile) ReadPolicy(file, failOn string) (*Policy, error) {
-	p, optional := &Policy{FailOn: "needs-review"}, file == ""
+	optional := file == ""
 	if optional {
 		file = filepath.Join(l.dir(), PolicyName)
 	}
-	err := content.ReadTOML(os.DirFS(filepath.Dir(file)), filepath.Base(file), p, "fail_on",
-		"rule", "rule.server", "rule.code", "rule.entity", "rule.fail_on",
-		"waiver", "waiver.server", "waiver.code", "waiver.entity", "waiver.reason", "waiver.expires")
-	if err != nil && (!optional || !errors.Is(err, fs.ErrNotExist)) {
+	p := &Policy{FailOn: "needs-review"}
+	err := content.ReadTOML(os.DirFS(filepath.Dir(file)), filepath.Base(file), p, policyKeys...)
+	absent := optional && errors.Is(err, fs.ErrNotExist)
+	if err != nil && !absent {
 		return nil, err
 	}
 	if key, err := p.check(); err != nil {
 		return nil, problem.Usagef("%s: %s: %w", text.Visible(file), key, err)
 	}
 	if failOn != "" {
-		if p.threshold, err = ParseThreshold(failOn); err != nil {
+		p.threshold, err = ParseThreshold(failOn)
+		if err != nil {
 			return nil, problem.Usagef("--fail-on: %w", err)
 		}
 	}
@@ -106,70 +126,44 @@ func (m Match) checkCode() error {
 	return nil
 }
 
+// check reads the thresholds and dates. It returns the first faulty key and its fault.
 func (p *Policy) check() (key string, err error) {
-	if p.threshold, err = ParseThreshold(p.FailOn); err != nil {
+	p.threshold, err = ParseThreshold(p.FailOn)
+	if err != nil {
 		return "fail_on", err
 	}
 	for i := range p.Rules {
-		r, key := &p.Rules[i], fmt.Sprintf("rule %d: ", i+1)
-		if r.threshold, err = ParseThreshold(r.FailOn); err != nil {
-			return key + "fail_on", err
-		} else if err := r.checkCode(); err != nil {
-			return key + "code", err
+		if key, err := p.Rules[i].check(); err != nil {
+			return fmt.Sprintf("rule %d: %s", i+1, key), err
 		}
 	}
 	for i := range p.Waivers {
-		w, key := &p.Waivers[i], fmt.Sprintf("waiver %d: ", i+1)
-		var dated bool
-		switch w.lastDay, dated = content.Day(w.Expires); {
-		case !dated:
-			return key + "expires", errors.New("give its last day, such as 2027-01-31")
-		case strings.TrimSpace(w.Reason) == "":
-			return key + "reason", errors.New("say why the change is accepted")
-		case w.checkCode() != nil:
-			return key + "code", w.checkCode()
-		case w.Match == Match{}:
-			return key + "code", errors.New("name a server, a code or an entity")
+		if key, err := p.Waivers[i].check(); err != nil {
+			return fmt.Sprintf("waiver %d: %s", i+1, key), err
 		}
 	}
 	return "", nil
 }
 
-// The outcomes of a change under a policy.
-const (
-	Failed  = "failed"
-	Waived  = "waived"
-	Allowed = "allowed"
-)
-
-// A Finding is a change and what the policy makes of it.
-type Finding struct {
-	Server string `json:"server"`
-	change.Change
-	Outcome string `json:"outcome"`
-	// The waiver is one that applies, or else one that would but has expired.
-	WaiverReason  string `json:"waiverReason,omitempty"`
-	WaiverExpires string `json:"waiverExpires,omitempty"`
+func (r *Rule) check() (key string, err error) {
+	r.threshold, err = ParseThreshold(r.FailOn)
+	if err != nil {
+		return "fail_on", err
+	}
+	return "code", r.checkCode()
 }
 
-func (p *Policy) judge(server string, c change.Change, now time.Time) Finding {
-	f, threshold := Finding{Server: server, Change: c, Outcome: Allowed}, p.threshold
-	for _, r := range p.Rules {
-		if r.matches(server, c) {
-			threshold = r.threshold
-		}
+func (w *Waiver) check() (key string, err error) {
+	lastDay, isDate := content.Day(w.Expires)
+	if !isDate {
+		return "expires", errors.New("give its last day, such as 2027-01-31")
 	}
-	if !c.Class.AtLeast(threshold) {
-		return f
+	w.lastDay = lastDay
+	if strings.TrimSpace(w.Reason) == "" {
+		return "reason", errors.New("say why the change is accepted")
 	}
-	f.Outcome = Failed
-	for _, w := range p.Waivers {
-		if w.matches(server, c) && w.lastDay > f.WaiverExpires {
-			f.WaiverReason, f.WaiverExpires = w.Reason, w.lastDay
-		}
+	if w.Match == (Match{}) {
+		return "code", errors.New("name a server, a code or an entity")
 	}
-	if f.WaiverExpires >= now.UTC().Format(time.DateOnly) {
-		f.Outcome = Waived
-	}
-	return f
+	return "code", w.checkCode()
 }

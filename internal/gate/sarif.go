@@ -2,10 +2,10 @@ package gate
 
 import (
 	"bytes"
+	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/passport/passport/internal/base/canon"
@@ -17,50 +17,88 @@ import (
 
 type object = map[string]any
 
-// In a SARIF message, brackets make a link and braces a placeholder.
+// sarifText escapes a SARIF message, in which brackets make a link and braces a placeholder.
 var sarifText = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
+
+func sarifMessage(s string) object { return object{"text": sarifText.Replace(s)} }
 
 // SARIF returns the result as SARIF 2.1.0, with each finding at its server's line
 // of the lockfile.
 func (r *Result) SARIF() ([]byte, error) {
-	var codes []change.Code
-	var rules, results, notifications []object
-	locked, _ := os.ReadFile(r.lockfile.file) // it only gives the lines
-	lines := map[string]int{}
-	for _, s := range r.Servers {
-		start := bytes.Index(locked, slices.Concat([]byte("\n    "), canon.Encode(s.Name), []byte(": {")))
-		lines[s.Name] = 1 + bytes.Count(locked[:start+1], []byte("\n"))
-		if s.Unknown != "" {
-			notifications = append(notifications, object{"level": "error", "message": message(text.Visible(s.Name + ": " + s.Unknown))})
+	var notifications []object
+	for _, server := range r.Servers {
+		if server.Unknown != "" {
+			message := sarifMessage(text.Visible(server.Name + ": " + server.Unknown))
+			notifications = append(notifications, object{"level": "error", "message": message})
 		}
 	}
-	for _, f := range r.Findings {
-		if !slices.Contains(codes, f.Code) {
-			codes, rules = append(codes, f.Code), append(rules, object{"id": f.Code, "shortDescription": message(strings.ToLower(strings.ReplaceAll(string(f.Code), "_", " ")))})
-		}
-		words := strings.Join(strings.Fields(report.Terminal([]change.Change{f.Change}, nil)), " ")
-		result := object{
-			"ruleId": f.Code, "level": "error", "message": message(text.Visible(f.Server) + ": " + words),
-			"partialFingerprints": object{"change/v1": canon.Hash(canon.Encode([]any{f.Server, f.Code, f.Kind, f.EntityID, f.Path, f.Reason, string(f.Before), string(f.After)}))},
-			"properties":          object{"server": f.Server, "classification": f.Class, "reasonCode": f.Reason, "entityId": f.EntityID},
-			"locations": []object{{"physicalLocation": object{
-				"artifactLocation": object{"uri": (&url.URL{Path: filepath.ToSlash(r.lockfile.file)}).String()},
-				"region":           object{"startLine": lines[f.Server]},
-			}}},
-		}
-		if f.Outcome != Failed {
-			result["level"] = "note"
-		}
-		if f.Outcome == Waived {
-			result["suppressions"] = []object{{"kind": "external", "justification": text.Visible(f.WaiverReason) + " (until " + f.WaiverExpires + ")"}}
-		}
-		results = append(results, result)
+	var results []object
+	lines := r.serverLines()
+	for _, finding := range r.Findings {
+		results = append(results, sarifResult(finding, r.lockfile.file, lines[finding.Server]))
 	}
-	return canon.Format(object{"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": []object{{
-		"tool":        object{"driver": object{"name": "passport", "version": version.Number, "informationUri": "https://" + version.Module, "rules": rules}},
+	driver := object{
+		"name":           "passport",
+		"version":        version.Number,
+		"informationUri": "https://" + version.Module,
+		"rules":          sarifRules(r.Findings),
+	}
+	run := object{
+		"tool":        object{"driver": driver},
 		"invocations": []object{{"executionSuccessful": notifications == nil, "toolExecutionNotifications": notifications}},
 		"results":     results,
-	}}})
+	}
+	return canon.Format(object{"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": []object{run}})
 }
 
-func message(s string) object { return object{"text": sarifText.Replace(s)} }
+// serverLines returns the line of each server in the lockfile, or 1 for one that it lacks.
+func (r *Result) serverLines() map[string]int {
+	file, _ := os.ReadFile(r.lockfile.file) // Without the file, every finding is on line 1.
+	lines := map[string]int{}
+	for _, server := range r.Servers {
+		member := fmt.Appendf(nil, "\n    %s: {", canon.Encode(server.Name))
+		lineBreak := bytes.Index(file, member)
+		lines[server.Name] = 1 + bytes.Count(file[:lineBreak+1], []byte("\n"))
+	}
+	return lines
+}
+
+// sarifRules returns a rule for each code that the findings have.
+func sarifRules(findings []Finding) []object {
+	var rules []object
+	seen := map[change.Code]bool{}
+	for _, finding := range findings {
+		if seen[finding.Code] {
+			continue
+		}
+		seen[finding.Code] = true
+		words := strings.ToLower(strings.ReplaceAll(string(finding.Code), "_", " "))
+		rules = append(rules, object{"id": finding.Code, "shortDescription": sarifMessage(words)})
+	}
+	return rules
+}
+
+func sarifResult(f Finding, lockfile string, line int) object {
+	oneLine := strings.Join(strings.Fields(report.Terminal([]change.Change{f.Change}, nil)), " ")
+	identity := []any{f.Server, f.Code, f.Kind, f.EntityID, f.Path, f.Reason, string(f.Before), string(f.After)}
+	location := object{
+		"artifactLocation": object{"uri": (&url.URL{Path: filepath.ToSlash(lockfile)}).String()},
+		"region":           object{"startLine": line},
+	}
+	result := object{
+		"ruleId":              f.Code,
+		"level":               "error",
+		"message":             sarifMessage(text.Visible(f.Server) + ": " + oneLine),
+		"partialFingerprints": object{"change/v1": canon.Hash(canon.Encode(identity))},
+		"properties":          object{"server": f.Server, "classification": f.Class, "reasonCode": f.Reason, "entityId": f.EntityID},
+		"locations":           []object{{"physicalLocation": location}},
+	}
+	if f.Outcome != Failed {
+		result["level"] = "note"
+	}
+	if f.Outcome == Waived {
+		justification := text.Visible(f.WaiverReason) + " (until " + f.WaiverExpires + ")"
+		result["suppressions"] = []object{{"kind": "external", "justification": justification}}
+	}
+	return result
+}
