@@ -121,7 +121,8 @@ func (l *Lockfile) ReadPolicy(file, failOn string) (*Policy, error) {
 // nothing, and so let pass what it was written to stop.
 func (m Match) checkCode() error {
 	if m.Code != "" && !change.IsKnownName(m.Code) {
-		return fmt.Errorf("no change has the code or reason %s; want one as a check prints it, such as CAPABILITY_REMOVED", text.Quote(m.Code))
+		return fmt.Errorf("no change has the code or reason %s; want one as a check prints it, such as CAPABILITY_REMOVED",
+			text.Quote(m.Code))
 	}
 	return nil
 }

@@ -58,9 +58,11 @@ func (s *Server) markObserved(observation *surface.Observation) {
 func (s *Server) compareWith(locked *Locked, opts compare.Options) {
 	switch {
 	case s.Status == removed:
-		s.Comparison = s.configChange(change.CodeEndpointRemoved, change.Breaking, "it is locked, and no longer in the project's config")
+		s.Comparison = s.configChange(change.CodeEndpointRemoved, change.Breaking,
+			"it is locked, and no longer in the project's config")
 	case locked == nil || locked.Observation == nil:
-		s.Comparison = s.configChange(change.CodeEndpointNotLocked, change.Indeterminate, "it is in the project's config, and not yet locked")
+		s.Comparison = s.configChange(change.CodeEndpointNotLocked, change.Indeterminate,
+			"it is in the project's config, and not yet locked")
 	case s.observation == nil:
 		return
 	case s.mayBeMislabelled(locked.Observation) && compare.SameParts(locked.Observation, s.observation):

@@ -19,6 +19,8 @@ type commandLine struct {
 	runner string
 	// wantsPackage is set while the runner's own flags last.
 	wantsPackage bool
+	// namesUser is set once the program has been given a user, after which -p is a password.
+	namesUser bool
 }
 
 var (
@@ -34,6 +36,8 @@ var (
 
 	// shortCredential matches the letters that programs use for a password, a key or a token.
 	shortCredential = regexp.MustCompile(`^-[pPkKtTawWsS]$`)
+	// userFlag matches a flag that names a user. To Python itself, -u means something else.
+	userFlag = regexp.MustCompile(`^(-[uU]|--user(name)?(=|$))`)
 	// wordFlag matches the flags that begin with -p and are no password joined to it.
 	wordFlag = regexp.MustCompile(`^-[pP](ort|ath|rofile|roject|roxy|refix|rotocol|rovider|` +
 		`lugin|retty|rivate|ublic|ool|arallel|ass|assword|wd?)s?([-_=]|$)`)
@@ -67,6 +71,9 @@ func (c *commandLine) next(word string) string {
 		c.wantsPackage = slices.Contains(runners, name)
 	case c.runner != "" && slices.Contains(verbs, word):
 		c.wantsPackage = true
+	}
+	if userFlag.MatchString(word) && !c.wantsPackage && !strings.HasPrefix(c.program, "py") {
+		c.namesUser = true
 	}
 	c.previous = word
 	return rewritten
@@ -110,7 +117,7 @@ func (c *commandLine) word(word string) string {
 	case isFlag(word):
 		return word
 	case strings.HasPrefix(word, "-") && !isAssignment && len(word) > 2 && isFlag(word[:2]) && word[1] != '-':
-		return word[:2] + c.afterShortFlag(c.name, word[2:])
+		return c.joinedToFlag(word[:2], word[2:])
 	case c.mayBePackage() && isPackage(mask.ReplaceAllString(word, maskedWord)):
 		return word
 	case isAssignment && shortCredential.MatchString(name):
@@ -143,10 +150,19 @@ func (c *commandLine) operand(flag, word string) string {
 		return header[1] + header[2] + c.setting(header[1], header[3])
 	}
 	namesVariable := (flag == "-e" || strings.HasSuffix(flag, "-env")) && upperName.MatchString(word) && isName(word)
-	if namesVariable || script.MatchString(word) && isProgram(word) {
+	namesVolume := (flag == "-v" || flag == "--volume") && c.wantsPackage && isMount("./"+word) && !isAbsolute(word)
+	if namesVariable || namesVolume || script.MatchString(word) && isProgram(word) {
 		return word
 	}
 	return c.value(c.name, word)
+}
+
+// joinedToFlag rewrites a word such as -pVALUE, which is how database clients take a password.
+func (c *commandLine) joinedToFlag(flag, value string) string {
+	if flag == "-p" && !c.wantsPackage {
+		return flag + c.credential(c.name, value)
+	}
+	return flag + c.afterShortFlag(c.name, value)
 }
 
 // afterShortFlag rewrites the value of a flag such as -p, which may be a port or a password.
@@ -154,7 +170,8 @@ func (c *commandLine) afterShortFlag(name, value string) string {
 	if anyURL.MatchString(value) {
 		return c.url(name, value)
 	}
-	isEvident := port.MatchString(value) || isAddress(value) || transport.MatchString(value) ||
+	isPort := port.MatchString(value) && (!c.namesUser || c.previous != "-p")
+	isEvident := isPort || isAddress(value) || transport.MatchString(value) ||
 		strings.HasPrefix(value, ".") && isFolder(value) || evidentPackage.MatchString(value) && isPackage(value)
 	if isEvident {
 		return value

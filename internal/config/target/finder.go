@@ -25,7 +25,7 @@ const (
 	anywhere surrounding = iota
 	// wholeWord is for a name, which may be the start or the end of another.
 	wholeWord
-	// asCredential is for an ordinary word. It counts only where it is presented as a
+	// asCredential is for a stock password. It counts only where it is presented as a
 	// credential: after "=" or a word such as "token", before "@", or in base64 or hex.
 	asCredential
 )

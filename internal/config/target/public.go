@@ -22,6 +22,9 @@ var (
 	// portMapping is a container's, as in 127.0.0.1:8080:80/tcp.
 	portMapping = regexp.MustCompile(`^([0-9]{1,3}(\.[0-9]{1,3}){3}:)?([0-9]{1,5})?:[0-9]{1,5}(/tcp|/udp)?$`)
 	locale      = regexp.MustCompile(`^[a-z]{2}[-_][A-Z]{2}(\.UTF-8)?$`)
+	timeZone    = regexp.MustCompile(`^(Africa|America|Antarctica|Asia|Atlantic|Australia|Europe|Indian|Pacific)(/[A-Z][A-Za-z_-]{2,20}){1,2}$`)
+	screenSize  = regexp.MustCompile(`^[0-9]{3,4}x[0-9]{3,4}$`)
+	platform    = regexp.MustCompile(`^(linux|windows|darwin)/(amd64|arm64|arm|386)(/v[0-9])?$`)
 
 	script   = regexp.MustCompile(`\.(py|[cm]?[jt]s|sh|ps1|rb|php|go|jar|dll|exe|csproj|wasm)$`)
 	dataFile = regexp.MustCompile(`\.(jsonc?|ya?ml|toml|ini|conf|cfg|env|xml|txt|md|csv|db|sqlite3?|` +
@@ -53,7 +56,11 @@ func isPublic(value string) bool {
 }
 
 func isScalar(value string) bool {
-	return value == "" || value == "*" || value == "-" || number.MatchString(value) || locale.MatchString(value) || isOrdinary(value)
+	if value == "" || value == "*" || value == "-" || isOrdinary(value) {
+		return true
+	}
+	forms := []*regexp.Regexp{number, locale, timeZone, screenSize, platform}
+	return slices.ContainsFunc(forms, func(form *regexp.Regexp) bool { return form.MatchString(value) })
 }
 
 // isNoCredential reports whether a value is public even under the name of a credential.
@@ -77,6 +84,9 @@ func isPath(value string) bool {
 	evident := isFile(path) || slices.Contains([]string{".", "..", "~"}, segments[0])
 	return all(segments, func(segment string) bool {
 		if slices.Contains([]string{"", ".", "..", "~"}, segment) || isScalar(segment) {
+			return true
+		}
+		if len(segments) > 1 && isCompound(segment, 3) {
 			return true
 		}
 		return evident && isName(strings.ReplaceAll(segment, " ", "-"))

@@ -113,14 +113,29 @@ func (w *withholder) path(host, path string) string {
 			case isRepository(host, path):
 				return isPackage(s)
 			}
-			return isScalar(s) || isFile(s) && isName(s)
+			return isScalar(s) || isCompound(s, 2) || isFile(s) && isName(s)
 		})
 		previous = segment
 	}
 	return strings.Join(segments, "/")
 }
 
-// query rewrites "?name=value&…". Keys go by any name there, so few values are public.
+// isQuerySetting reports whether the value of a query's parameter is plainly public. Keys also
+// go by such short names as k, id and code, so ordinary words count only under a longer one.
+func isQuerySetting(name, value string) bool {
+	const shortestName = 5
+	switch {
+	case onOff.MatchString(value):
+		return true
+	case namesCredential(name):
+		return false
+	case transport.MatchString(value), publicQuery.MatchString(value):
+		return true
+	}
+	return len(name) >= shortestName && all(strings.Split(value, ","), isOrdinary)
+}
+
+// query rewrites "?name=value&…".
 func (w *withholder) query(query string) string {
 	if query == "" {
 		return ""
@@ -134,9 +149,7 @@ func (w *withholder) query(query string) string {
 			w.expectCredentials(pairs[i])
 			continue
 		}
-		isSetting := func(s string) bool {
-			return onOff.MatchString(s) || !namesCredential(decoded) && (transport.MatchString(s) || publicQuery.MatchString(s))
-		}
+		isSetting := func(value string) bool { return isQuerySetting(decoded, value) }
 		value = w.keepPart("query", decoded, value, isSetting)
 		w.expectCredentials(value)
 		pairs[i] = name + "=" + value

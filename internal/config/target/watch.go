@@ -192,11 +192,17 @@ const (
 	wordsPart  = 16 // of a passphrase, whose words are ordinary one by one
 )
 
+// stockPasswords are those of a program's documentation and default setup. A server's help may
+// well have such a word, so it counts only where it is presented as a credential.
+var stockPasswords = strings.Fields("postgres postgresql mariadb mongodb elastic clickhouse example secret default testing")
+
 func (l *Watchlist) addSecret(name, secret string) {
-	const longestCommonWord = 10
 	whole := Echo{Variable: name, What: "the secret in " + name}
 	switch {
-	case isWord(secret) && len(secret) <= longestCommonWord:
+	case strings.EqualFold(secret, "password"):
+		// Every example of a connection string has this word where its password belongs.
+		return
+	case slices.Contains(stockPasswords, strings.ToLower(secret)):
 		l.add(secret, asCredential, whole)
 	case isScalar(secret):
 		l.add(secret, wholeWord, whole)
@@ -213,7 +219,8 @@ func (l *Watchlist) addSecret(name, secret string) {
 func partsOf(secret string) (parts []string) {
 	random := make([]byte, len(secret)) // 1 for each byte of a run that is no word
 	for _, run := range alphanumeric.FindAllStringIndex(secret, -1) {
-		if word := secret[run[0]:run[1]]; !isWord(word) && !isTokenHeader(word) {
+		word := secret[run[0]:run[1]]
+		if len(word) == 1 || !isWord(word) && !isTokenHeader(word) {
 			for i := run[0]; i < run[1]; i++ {
 				random[i] = 1
 			}

@@ -55,6 +55,11 @@ func TestWhatIsPlainlyPublicStaysLiteral(t *testing.T) {
 		uvx --from git+https://github.com/user123/serena2@v1.2.0 serena start-mcp-server
 		uvx awslabs.aws-documentation-mcp-server@latest
 		uvx --python 3.12 markitdown-mcp[all]==0.0.1a4 --db-path ./test.db --toolsets repos,issues
+		uvx mcp-server-time --local-timezone=America/New_York
+		npx @playwright/mcp --viewport-size 1280x720 --user-agent=ModelContextProtocol/1.0 -p 8080
+		docker run -i --platform linux/amd64 -v claude-memory:/app/dist mcp/memory
+		dotnet run --project src/QuickstartWeatherServer
+		python3 -u server.py -p 8080
 		uv --directory ./weather run weather.py
 		go run github.com/example/k8s-mcp/cmd/server@v0.3.1 -stdio -port 80 -release=2
 		java -Xmx512m -Dlog.level=warn -jar target/app-1.0-SNAPSHOT.jar
@@ -69,6 +74,7 @@ func TestWhatIsPlainlyPublicStaysLiteral(t *testing.T) {
 	}
 	for url := range strings.FieldsSeq(`https://api.githubcopilot.com/mcp/ http://127.0.0.1:8642 http://[::1]:80/sse https://mcp.context7.com/v1beta1/mcp
 		https://h.example/.well-known/agent-card.json https://h.example/specs/petStore3.yaml
+		https://gitmcp.io/microsoft/TypeScript https://mcp.exa.ai/mcp?tools=web_search_exa https://h.example/mcp?features=database,docs
 		https://server.smithery.ai/@upstash/context7-mcp/mcp
 		https://h.example/mcp?transport=sse&read_only=true&key=${KEY} https://h.example/oauth/mcp ${BASE}/mcp https://${HOST}:${PORT}/mcp https://h.example/#tools`) {
 		sources = append(sources, target.Source{URL: url})
@@ -156,7 +162,8 @@ func TestAllElseIsWithheld(t *testing.T) {
 			t.Errorf("%s cannot be stored: %s: %v", shown, key, err)
 		}
 	}
-	for _, secret := range []string{"hunter2", "Tr0ub4dor", "S3cr3t!x", "MySecretPhrase", "Summer-2024", "918273645",
+	for _, secret := range []string{"hunter2", "Tr0ub4dor", "S3cr3t!x", "MySecretPhrase", "SecretPhrase", "CorrectHorseBattery",
+		"Summer-2024", "918273645",
 		"xkqzvbwptrmn", "dGhpcyBpcyBpdA==", "3f2a9c1e-77b0-4c1d-9e55-0a1b2c3d4e5f"} {
 		byPlace, byShape := hiding(secret)
 		for _, s := range slices.Concat(byPlace, byShape) {
@@ -167,8 +174,12 @@ func TestAllElseIsWithheld(t *testing.T) {
 	for _, s := range byPlace {
 		withheld("swordfish", s)
 	}
-	for _, line := range []string{"x /home/alice/docs", "/Users/alice/bin/x", `node C:\Users\alice\x.js`, "node /srv/alice/x.js", "x /mnt/clients/alice", "x file:///home/alice", "x -v /home/alice:/data"} {
+	for _, line := range []string{"x /home/alice/docs", "/Users/alice/bin/x", `node C:\Users\alice\x.js`, "node /srv/alice/x.js",
+		"x /mnt/clients/alice", "x file:///home/alice", "x -v /home/alice:/data"} {
 		withheld("alice", command(line))
+	}
+	for _, line := range []string{"x -uroot -p12345", "x -u root -p 12345", "x --user=root -p 12345", "x -p12345"} {
+		withheld("12345", command(line))
 	}
 	withheld("alice", target.Source{Command: []string{"x"}, Dir: "/home/alice/project"})
 	withheld("eo1x9a7b3c", target.Source{URL: "https://eo1x9a7b3c.hooks.example/mcp"})

@@ -83,6 +83,17 @@ func isOrdinary(s string) bool {
 	return len(words) > 0 && codes <= 1
 }
 
+// isCompound reports whether s is up to so many ordinary words in camel case, such as
+// TypeScript. Alone that may be a password, but as one segment of a path it is a folder or a project.
+func isCompound(s string, mostWords int) bool {
+	const shortest = 3
+	humps := splitHumps(s)
+	if len(humps) > mostWords || strings.Join(humps, "") != s || namesCredential(s) {
+		return false
+	}
+	return all(humps, func(hump string) bool { return len(hump) >= shortest && isWord(hump) })
+}
+
 // isName reports whether s could be what someone called a program, a file or a host.
 func isName(s string) bool {
 	words := splitWords(s)
