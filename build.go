@@ -31,7 +31,9 @@ func build() error {
 		return err
 	}
 	defer root.Close()
-	release, err := disk.Lock(context.Background(), ".", func() { fmt.Fprintln(os.Stderr, "build: waiting for another command") })
+
+	onWait := func() { fmt.Fprintln(os.Stderr, "build: waiting for another command") }
+	release, err := disk.Lock(context.Background(), ".", onWait)
 	if err != nil {
 		return err
 	}
@@ -41,17 +43,20 @@ func build() error {
 	if err != nil {
 		return err
 	}
-	if c := s.MissingCheckpoint(site.Dir); c != nil {
-		return problem.Invalidf("%s has a checkpoint of size %d that this log does not extend, and may be the only record of it", site.Dir, c.Size).
+	missing := s.MissingCheckpoint(site.Dir)
+	if missing != nil {
+		const format = "%s has a checkpoint of size %d that this log does not extend, and may be the only record of it"
+		return problem.Invalidf(format, site.Dir, missing.Size).
 			Hintf(`"passport build" tells whether it counts, and how to restore it`)
 	}
-	built, err := s.Write(site.Dir, nil)
+
+	report, err := s.Write(site.Dir, nil)
 	if err != nil {
 		return err
 	}
-	for _, warning := range built.Warnings {
+	for _, warning := range report.Warnings {
 		problem.Warn(os.Stderr, "build", warning)
 	}
-	fmt.Printf("Built %d files in %s\n", built.Files, site.Dir)
+	fmt.Printf("Built %d files in %s\n", report.Files, site.Dir)
 	return nil
 }

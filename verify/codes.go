@@ -8,16 +8,16 @@ const (
 	CodeMalformed            = "MALFORMED"
 	CodeUnsupportedVersion   = "UNSUPPORTED_VERSION"
 	CodeUnsupportedAlgorithm = "UNSUPPORTED_ALGORITHM"
-	CodeWrongPurpose         = "WRONG_PURPOSE" // it was signed for another use
-	CodeEmbeddedKey          = "EMBEDDED_KEY"  // it brings a key of its own
-	CodeUnknownKey           = "UNKNOWN_KEY"   // the pinned keys do not lead to its key
+	CodeWrongPurpose         = "WRONG_PURPOSE" // the signature was made for another use
+	CodeEmbeddedKey          = "EMBEDDED_KEY"  // the file brings a key of its own
+	CodeUnknownKey           = "UNKNOWN_KEY"   // the pinned keys do not lead to the signing key
 	CodeBadSignature         = "BAD_SIGNATURE"
 	CodePayloadMismatch      = "PAYLOAD_MISMATCH"    // the snapshot shown is not the one signed
 	CodeCredentialMismatch   = "CREDENTIAL_MISMATCH" // the credential is not that of the snapshot
 	CodeWrongIssuer          = "WRONG_ISSUER"
 	CodeWrongSubject         = "WRONG_SUBJECT"
-	CodeKeyRevoked           = "KEY_REVOKED"         // which is not tampering
-	CodeOutsideKeyTerm       = "OUTSIDE_KEY_TERM"    // its key had retired, or did not yet exist
+	CodeKeyRevoked           = "KEY_REVOKED"         // the file rests on a revoked key; that is not tampering
+	CodeOutsideKeyTerm       = "OUTSIDE_KEY_TERM"    // the key had retired, or did not yet exist
 	CodeCommitmentMismatch   = "COMMITMENT_MISMATCH" // one of the four hashes is wrong
 	CodeInconsistent         = "INCONSISTENT"        // members that repeat each other disagree
 	CodeUnknownPolicy        = "UNKNOWN_POLICY"
@@ -29,11 +29,18 @@ const (
 
 // The codes of errors that leave a verdict [Unknown].
 const (
-	CodeEpochRequired      = "EPOCH_REQUIRED"      // the registry has yet to seal the subject's newest receipts
-	CodeRetirementUnproven = "RETIREMENT_UNPROVEN" // its key has since retired; see [Options.ReadTile]
-	CodeSuccessionUnproven = "SUCCESSION_UNPROVEN" // a credential's key, or the site's, is not shown to follow the pinned ones; see [Options.ReadPassport]
-	CodeUnknownLog         = "UNKNOWN_LOG"         // see [Options.TrustedRoot]
-	CodeProofsUnavailable  = "PROOFS_UNAVAILABLE"  // see [Options.ReadProofs]
+	// CodeEpochRequired means that the registry has yet to seal the subject's newest receipts.
+	CodeEpochRequired = "EPOCH_REQUIRED"
+	// CodeRetirementUnproven means that the key has retired since the file was saved.
+	// See [Options.ReadTile].
+	CodeRetirementUnproven = "RETIREMENT_UNPROVEN"
+	// CodeSuccessionUnproven means that a credential's key, or the site's, is not shown to follow
+	// the pinned keys. See [Options.ReadPassport].
+	CodeSuccessionUnproven = "SUCCESSION_UNPROVEN"
+	// CodeUnknownLog means that the anchor is in a log that [Options.TrustedRoot] does not list.
+	CodeUnknownLog = "UNKNOWN_LOG"
+	// CodeProofsUnavailable means that [Options.ReadProofs] did not give this snapshot's pages.
+	CodeProofsUnavailable = "PROOFS_UNAVAILABLE"
 )
 
 // The codes of warnings.
@@ -56,8 +63,12 @@ const (
 	CodeSelfOutcome   = "SELF_OUTCOME"
 )
 
-func refuse(code problem.Code, format string, args ...any) error { return code.Errorf(format, args...) }
+// invalidf formats an error that makes the verdict [Invalid].
+func invalidf(code problem.Code, format string, args ...any) error {
+	return code.Errorf(format, args...)
+}
 
-func undecided(code problem.Code, format string, args ...any) error {
+// unknownf formats an error that leaves the verdict [Unknown], unless something else fails.
+func unknownf(code problem.Code, format string, args ...any) error {
 	return code.Unknownf(format, args...)
 }

@@ -1,22 +1,21 @@
 package verify
 
 import (
-	"bytes"
-	"cmp"
 	"strings"
 	"time"
 
-	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/model/agent"
 )
 
 // An AgentKey is one public key of an agent.
-type AgentKey struct{ key agent.Key }
+type AgentKey struct {
+	key agent.Key
+}
 
-// ParseAgentKey reads a P-256 or Ed25519 public key, as a JWK or as PEM. An agent's
-// passport.json lists its keys as JWKs.
+// ParseAgentKey reads a P-256 or Ed25519 public key, as a JWK or as PEM. An agent's passport.json
+// lists its keys as JWKs.
 func ParseAgentKey(data []byte) (*AgentKey, error) {
-	data, err := text.Read(bytes.NewReader(data), agent.MaxKeySize)
+	data, err := decodeText(data, agent.MaxKeySize)
 	if err != nil {
 		return nil, err
 	}
@@ -24,34 +23,64 @@ func ParseAgentKey(data []byte) (*AgentKey, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &AgentKey{key}, nil
+	return &AgentKey{key: key}, nil
 }
 
 // A SignedOutcome is what an agent signed about another subject.
 type SignedOutcome struct {
-	Signer, Subject, Domain string
-	Result                  string // "success", "partial" or "failure"
-	EvidenceHash, ID        string
-	SignedAt                time.Time // the signer's claim
+	Signer       string    // the slug of the agent that signed
+	Subject      string    // the slug of the subject that did the work
+	Domain       string    // the field of work
+	Result       string    // "success", "partial" or "failure"
+	EvidenceHash string    // the SHA-256 of something that the signer keeps
+	ID           string    // the signer's choice, which a registry accepts once
+	SignedAt     time.Time // the signer's claim
 }
 
-// Outcome checks that one of keys signed an outcome for the registry at issuer. It is
-// for the caller to know that they are the signer's, and only the registry knows
-// whether the outcome is new. Any error is a [*Finding].
+// Outcome checks that one of keys signed an outcome for the registry at issuer. It is for the
+// caller to know that the keys are the signer's, and only the registry knows whether the outcome is
+// new. Any error is a [*Finding].
 func Outcome(compact []byte, issuer string, keys ...*AgentKey) (*SignedOutcome, error) {
-	data, err := readTrust(compact)
-	s, parseErr := agent.ParseOutcome(string(data))
-	if err = cmp.Or(err, parseErr); err != nil {
-		return nil, new(findingOf(err))
+	outcome, err := checkOutcome(compact, strings.TrimRight(issuer, "/"), keys)
+	if err != nil {
+		finding := findingOf(err)
+		return nil, &finding
 	}
-	signer := agent.Signer{Slug: s.Signer}
-	for _, k := range keys {
-		signer.Keys = append(signer.Keys, k.key)
+	signedAt, _ := time.Parse(time.RFC3339, outcome.SignedAt) // ParseOutcome has checked the time.
+	return &SignedOutcome{
+		Signer:       outcome.Signer,
+		Subject:      outcome.Subject,
+		Domain:       outcome.Domain,
+		Result:       string(outcome.Result),
+		EvidenceHash: outcome.EvidenceHash,
+		ID:           outcome.ID,
+		SignedAt:     signedAt,
+	}, nil
+}
+
+func checkOutcome(compact []byte, issuer string, keys []*AgentKey) (*agent.SignedOutcome, error) {
+	data, err := decodeTrustText(compact)
+	if err != nil {
+		return nil, err
 	}
-	_, err = signer.Authenticate(s.Token)
-	if err = cmp.Or(err, s.CheckParties(strings.TrimRight(issuer, "/"))); err != nil {
-		return nil, new(findingOf(err))
+	// The header must name the purpose of an outcome, and bring no key (RFC 8725, section 3.12).
+	outcome, err := agent.ParseOutcome(string(data))
+	if err != nil {
+		return nil, err
 	}
-	at, _ := time.Parse(time.RFC3339, s.SignedAt) // ParseOutcome has checked it
-	return &SignedOutcome{s.Signer, s.Subject, s.Domain, string(s.Result), s.EvidenceHash, s.ID, at}, nil
+
+	// One of the caller's keys must have made the signature (RFC 7515, section 5.2).
+	signer := agent.Signer{Slug: outcome.Signer}
+	for _, key := range keys {
+		signer.Keys = append(signer.Keys, key.key)
+	}
+	if _, err := signer.Authenticate(outcome.Token); err != nil {
+		return nil, err
+	}
+
+	// An outcome counts only in the registry that it names, and never about its own signer.
+	if err := outcome.CheckParties(issuer); err != nil {
+		return nil, err
+	}
+	return outcome, nil
 }

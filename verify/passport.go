@@ -1,8 +1,6 @@
 package verify
 
 import (
-	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -16,229 +14,202 @@ import (
 	"github.com/passport/passport/internal/signed/receipt"
 )
 
-var checkNames = []string{CheckFormat, CheckIssuer, CheckSubject, CheckSignature, CheckKey, CheckInclusion, CheckAnchor, CheckDisplay}
-
-// A verifier is the state of one call of [Passport].
-type verifier struct {
-	opts      Options
-	tallies   map[string]tally
-	undecided bool
-	warnings  []string
-
-	doc        passport.Passport
-	events     []*receipt.Receipt
-	keys       *keyring.Ring // the pinned keys, brought up to date
-	checkpoint *merkle.Checkpoint
-	items      map[string]*item // by receipt id
+// Passport checks a passport.json. Whatever is wrong with the passport is in the result; the
+// error is only for incomplete options.
+func Passport(data []byte, opts Options) (*Result, error) {
+	if err := opts.normalize(); err != nil {
+		return nil, err
+	}
+	v := verifyPassport(data, opts)
+	result := v.result()
+	if result.Valid {
+		result.Claims.Superseded = v.superseded(result.Claims)
+	}
+	return result, nil
 }
 
-// An item is a receipt of the passport, with its proofs.
-type item struct {
+// A passportVerifier is the state of the checks of one passport.json.
+type passportVerifier struct {
+	checklist
+	opts Options
+
+	// doc is the file. Nothing in it is trusted until the display check has passed.
+	doc       *passport.Passport
+	keyEvents []*receipt.Receipt
+	// keys is the pinned keys, brought up to date by keyEvents.
+	keys *keyring.Ring
+	// checkpoint is nil unless one of those keys signed the passport's checkpoint.
+	checkpoint *merkle.Checkpoint
+	// receipts has, by id, each receipt whose signature holds.
+	receipts map[string]*signedReceipt
+}
+
+// A signedReceipt is a receipt whose signature holds, with the proofs that the passport gives.
+type signedReceipt struct {
 	*receipt.Receipt
 	passport.Proofs
 }
 
-func newVerifier(opts Options) *verifier {
-	v := &verifier{opts: opts, tallies: map[string]tally{}, items: map[string]*item{}}
-	for _, name := range checkNames {
-		v.tallies[name] = tally{}
+// verifyPassport makes every check, in the order of the passport rules.
+func verifyPassport(saved []byte, opts Options) *passportVerifier {
+	v := &passportVerifier{opts: opts, receipts: map[string]*signedReceipt{}}
+
+	doc, data, err := parsePassport(saved)
+	if err != nil {
+		v.abort(CheckFormat, "%v", err)
+		return v
+	}
+	v.doc = doc
+	v.pass(CheckFormat, "a version %d passport", doc.Version)
+
+	if err := v.followKeys(); err != nil {
+		v.abort(CheckKey, "%v", err)
+		return v
+	}
+	v.checkCheckpoint()
+	for _, evidence := range evidenceIn(doc) {
+		v.checkReceipt(evidence)
+	}
+	if !v.anyFailed() {
+		v.checkDisplay(data)
 	}
 	return v
 }
 
-func (v *verifier) report(check string, s Status, format string, args ...any) {
-	v.tallies[check].add(s, fmt.Sprintf(format, args...))
-}
-
-// cannotTell reports a claim that the caller's options leave open.
-func (v *verifier) cannotTell(check, format string, args ...any) {
-	v.undecided = true
-	v.report(check, NotChecked, format, args...)
-}
-
-// stop fails one check for a receipt, and keeps the checks that depend on it
-// from passing on the strength of the other receipts.
-func (v *verifier) stop(check, format string, args ...any) {
-	v.report(check, Failed, format, args...)
-	for _, name := range checkNames[1:] {
-		v.report(name, NotChecked, "the %s check failed", check)
-	}
-}
-
-func (v *verifier) failed() bool {
-	return slices.ContainsFunc(checkNames, func(name string) bool { return len(v.tallies[name][Failed]) > 0 })
-}
-
-func (v *verifier) run(saved []byte) {
-	data, err := v.parse(saved)
+// parsePassport reads a passport strictly, and returns it with its text (passport rule 1).
+func parsePassport(saved []byte) (*passport.Passport, []byte, error) {
+	data, err := decodeText(saved, MaxSize)
 	if err != nil {
-		v.stop(CheckFormat, "%v", err)
-		return
+		return nil, nil, err
 	}
-	v.report(CheckFormat, Passed, "a version %d passport", v.doc.Version)
-	if !v.followKeys() {
-		return
+	if err := canon.CheckDepth(data, canon.MaxDepth); err != nil {
+		return nil, nil, err
 	}
-	v.checkCheckpoint()
-	for _, e := range v.evidence() {
-		v.checkReceipt(e)
-	}
-	if !v.failed() {
-		v.checkDisplay(data)
-	}
-}
 
-func (v *verifier) parse(saved []byte) ([]byte, error) {
-	data, err := text.Read(bytes.NewReader(saved), MaxSize)
-	if err != nil {
-		return nil, err
-	}
+	// The version is read first, so that a later format is not blamed for its unknown members.
 	var head struct {
 		Version int `json:"passport_version"`
 	}
-	switch err := cmp.Or(canon.CheckDepth(data, canon.MaxDepth), canon.Extract(data, &head)); {
-	case err != nil:
-		return nil, err
-	case head.Version == 0:
-		return nil, errors.New("there is no passport_version; want a site's e/SLUG/passport.json")
-	case head.Version != passport.Version:
-		return nil, fmt.Errorf("this release reads passport_version %d, not %d", passport.Version, head.Version)
+	if err := canon.Extract(data, &head); err != nil {
+		return nil, nil, err
 	}
-	return data, canon.Unmarshal(data, &v.doc)
+	if head.Version == 0 {
+		return nil, nil, errors.New("there is no passport_version; want a site's e/SLUG/passport.json")
+	}
+	if head.Version != passport.Version {
+		return nil, nil, fmt.Errorf("this release reads passport_version %d, not %d", passport.Version, head.Version)
+	}
+
+	doc := new(passport.Passport)
+	if err := canon.Unmarshal(data, doc); err != nil {
+		return nil, nil, err
+	}
+	return doc, data, nil
 }
 
-// followKeys applies the passport's key events to the pinned keys.
-func (v *verifier) followKeys() bool {
-	var err error
-	if v.events, err = receipt.OpenAll(v.doc.KeyEvents); err != nil {
-		v.stop(CheckKey, "$.key_events%v", err)
-		return false
+// followKeys applies the passport's key events to the pinned keys (passport rule 2).
+func (v *passportVerifier) followKeys() error {
+	events, err := receipt.OpenAll(v.doc.KeyEvents)
+	if err != nil {
+		return fmt.Errorf("$.key_events%w", err)
 	}
-	for _, r := range v.events {
-		v.checkIssuer(r)
+	for _, event := range events {
+		v.checkIssuer(event)
 	}
-	if v.keys, err = receipt.Follow(v.opts.Keys.ring, v.events); err != nil {
-		v.stop(CheckKey, "%v", err)
+	keys, err := receipt.Follow(v.opts.Keys.ring, events)
+	if err != nil {
+		return err
 	}
-	return err == nil
+	v.keyEvents = events
+	v.keys = keys
+	return nil
 }
 
-// evidence lists every receipt in the passport. The one at the top level should
-// repeat a result; if it does not, it is checked in its own right, since it is
-// the one that the specification tells readers to take.
-func (v *verifier) evidence() []passport.Evidence {
+// evidenceIn lists every receipt in a passport, besides the key events.
+func evidenceIn(doc *passport.Passport) []passport.Evidence {
 	var all []passport.Evidence
-	if v.doc.Service != nil {
-		all = v.doc.Observations
+	if doc.Service != nil {
+		all = append(all, doc.Observations...)
 	}
-	if v.doc.Agent != nil {
-		all = slices.Concat(all, v.doc.Agent.Receipts)
+	if doc.Agent != nil {
+		all = append(all, doc.Agent.Receipts...)
 	}
-	if v.doc.Engine == nil {
+	if doc.Engine == nil {
 		return all
 	}
-	results := v.doc.Results
-	if !slices.ContainsFunc(results, func(r passport.Result) bool { return reflect.DeepEqual(r, v.doc.Result) }) {
-		results = append([]passport.Result{v.doc.Result}, results...)
+
+	// The result at the top level should repeat one in the list. If it does not, it is checked in
+	// its own right, because the engine passport specification tells readers to take that one.
+	results := doc.Results
+	isRepeated := slices.ContainsFunc(results, func(result passport.Result) bool {
+		return reflect.DeepEqual(result, doc.Result)
+	})
+	if !isRepeated {
+		results = append([]passport.Result{doc.Result}, results...)
 	}
-	for _, r := range results {
-		if r.Receipt != nil {
-			all = append(all, passport.Evidence{Receipt: *r.Receipt, Proofs: r.Proofs})
+	for _, result := range results {
+		if result.Receipt != nil {
+			all = append(all, passport.Evidence{Receipt: *result.Receipt, Proofs: result.Proofs})
 		}
 	}
-	return append(all, v.doc.LifecycleReceipts...)
+	return append(all, doc.LifecycleReceipts...)
 }
 
-func (v *verifier) checkIssuer(r *receipt.Receipt) {
-	if r.Issuer != v.opts.Issuer {
-		v.report(CheckIssuer, Failed, "issued by %s, not %s", text.Quote(r.Issuer), text.Quote(v.opts.Issuer))
-	} else {
-		v.report(CheckIssuer, Passed, "%s", r.Issuer)
-	}
-}
-
-func (v *verifier) checkReceipt(e passport.Evidence) {
-	r, err := e.Receipt.Open()
+// checkReceipt checks one receipt's signature (passport rule 4; RFC 7797, section 3). Only if that
+// holds does it go on to what the receipt says, and to its proofs.
+func (v *passportVerifier) checkReceipt(evidence passport.Evidence) {
+	opened, err := evidence.Receipt.Open()
 	if err != nil {
-		v.stop(CheckSignature, "%v", err)
+		v.abort(CheckSignature, "%v", err)
 		return
 	}
-	key := v.keys.Find(r.KeyID)
+	key := v.keys.Find(opened.KeyID)
 	if key == nil {
-		v.stop(CheckKey, "key %s is not among the pinned keys, and no pinned key names it as successor", r.KeyID)
+		v.abort(CheckKey, "key %s is not among the pinned keys, and no pinned key names it as successor", opened.KeyID)
 		return
 	}
-	if err := r.Verify(key.Public); err != nil {
-		v.stop(CheckSignature, "%v", err)
+	if err := opened.Verify(key.Public); err != nil {
+		v.abort(CheckSignature, "%v", err)
 		return
 	}
-	v.report(CheckSignature, Passed, "ES256 by key %s", key.ID)
-	v.checkIssuer(r)
+	v.pass(CheckSignature, "ES256 by key %s", key.ID)
+
+	signed := &signedReceipt{Receipt: opened, Proofs: evidence.Proofs}
+	v.checkIssuer(opened)
+	v.checkSubject(opened)
+	v.checkReceiptKey(signed, key)
+	v.checkInclusion(signed)
+	v.checkAnchor(signed, key)
+	v.receipts[signed.ID] = signed
+}
+
+// checkIssuer checks that a receipt names the issuer that the caller expects (passport rule 4).
+func (v *passportVerifier) checkIssuer(r *receipt.Receipt) {
+	if r.Issuer != v.opts.Issuer {
+		v.fail(CheckIssuer, "issued by %s, not %s", text.Quote(r.Issuer), text.Quote(v.opts.Issuer))
+		return
+	}
+	v.pass(CheckIssuer, "%s", r.Issuer)
+}
+
+// checkSubject checks that a receipt is about the passport's subject, and that this is the subject
+// that the caller expects (passport rule 4).
+func (v *passportVerifier) checkSubject(r *receipt.Receipt) {
+	shown := v.doc.Subject.Slug
 	switch {
-	case r.Subject != v.doc.Subject.Slug:
-		v.report(CheckSubject, Failed, "the passport says %s, but a receipt is about %s", text.Quote(v.doc.Subject.Slug), text.Quote(r.Subject))
+	case r.Subject != shown:
+		v.fail(CheckSubject, "the passport says %s, but a receipt is about %s", text.Quote(shown), text.Quote(r.Subject))
 	case v.opts.Subject == "":
-		v.report(CheckSubject, NotChecked, "about %s; no subject was expected", r.Subject)
-	case v.opts.Subject != r.Subject:
-		v.report(CheckSubject, Failed, "about %s, not %s", r.Subject, text.Quote(v.opts.Subject))
+		v.skip(CheckSubject, "about %s; no subject was expected", r.Subject)
+	case r.Subject != v.opts.Subject:
+		v.fail(CheckSubject, "about %s, not %s", r.Subject, text.Quote(v.opts.Subject))
 	default:
-		v.report(CheckSubject, Passed, "%s", r.Subject)
-	}
-	it := &item{r, e.Proofs}
-	v.checkKey(it, key)
-	v.checkInclusion(it)
-	v.checkAnchor(it, key)
-	v.items[r.ID] = it
-}
-
-// checkDisplay composes the passport anew from its checked evidence.
-func (v *verifier) checkDisplay(data []byte) {
-	at, err := v.recompose(data)
-	switch {
-	case err != nil:
-		v.report(CheckDisplay, Failed, "%v", err)
-	case at != "":
-		v.report(CheckDisplay, Failed, "%s does not follow from what was signed", at)
-	default:
-		v.report(CheckDisplay, Passed, "what the file shows follows from what was signed")
+		v.pass(CheckSubject, "%s", r.Subject)
 	}
 }
 
-func (v *verifier) recompose(data []byte) (differsAt string, err error) {
-	in := passport.Inputs{
-		KeyEvents:  v.events,
-		KeyRevoked: func(id string) bool { return v.keys.Find(id).Status == keyring.Revoked },
-		Checkpoint: string(v.doc.Checkpoint),
-		Proofs:     func(r *receipt.Receipt) passport.Proofs { return v.items[r.ID].Proofs },
-		Object: func(string) ([]byte, error) { // Compose checks its hash
-			if v.doc.Service != nil {
-				return canon.MarshalExact(v.doc.Inventory)
-			} else if v.doc.Engine == nil || v.doc.Manifest == nil {
-				return nil, errors.New("$.manifest is missing")
-			}
-			return v.doc.Manifest.Document, nil
-		},
-	}
-	// The order of sealed receipts is proven. Unsealed ones come after them,
-	// in an order that is the issuer's claim.
-	last, sealed := int64(-1), true
-	for i, id := range v.doc.LogOrder {
-		it := v.items[id]
-		if it == nil || slices.Contains(v.doc.LogOrder[:i], id) || it.Inclusion != nil && (!sealed || it.Inclusion.Index <= last) {
-			return canon.Path("log_order", fmt.Sprint(i)), nil
-		}
-		if sealed = it.Inclusion != nil; sealed {
-			last = it.Inclusion.Index
-		}
-		in.History = append(in.History, it.Receipt)
-	}
-	want, err := passport.Compose(in)
-	if err != nil {
-		return "", err
-	}
-	composed, err := canon.Format(want)
-	if err != nil {
-		return "", err
-	}
-	return canon.Differ(data, composed)
+// newestReceipt returns the last receipt of a valid passport, in the log's order.
+func (v *passportVerifier) newestReceipt() *signedReceipt {
+	order := v.doc.LogOrder
+	return v.receipts[order[len(order)-1]]
 }

@@ -10,27 +10,37 @@ import (
 	"github.com/passport/passport/internal/observe/discover"
 )
 
-// File reads a saved observation, a dump of an MCP server's replies, or a document
-// of any format. The type is that of a [target.Source], and may be "".
+// File reads a saved observation, a dump of an MCP server's replies, or a document of any format.
+// The type is that of a [target.Source]. If it is "", the content decides.
 func File(data []byte, sourceType string) (*surface.Observation, error) {
 	protocol, err := known.OfType(sourceType)
 	if err != nil {
 		return nil, err
 	}
-	if protocol == surface.MCP || protocol == "" && bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
-		o, err := known.Protocols.Parse(data)
-		if err == nil {
-			o.Consistency = consistency.Of(o)
-		}
-		if protocol == surface.MCP || !errors.Is(err, surface.ErrUnrecognized) {
-			return o, err
+	observation, err := parseFile(data, protocol)
+	if err != nil {
+		return nil, err
+	}
+	observation.Consistency = consistency.Of(observation)
+	return observation, nil
+}
+
+func parseFile(data []byte, protocol surface.ProtocolName) (*surface.Observation, error) {
+	if protocol == surface.MCP {
+		return known.Protocols.Parse(data)
+	}
+
+	isJSONObject := bytes.HasPrefix(bytes.TrimSpace(data), []byte("{"))
+	if protocol == "" && isJSONObject {
+		observation, err := known.Protocols.Parse(data)
+		if !errors.Is(err, surface.ErrUnrecognized) {
+			return observation, err
 		}
 	}
+
 	sections, err := discover.File(data, protocol)
 	if err != nil {
 		return nil, err
 	}
-	o := known.Protocols.New(surface.Target{}, surface.Observer{}, sections...)
-	o.Consistency = consistency.Of(o)
-	return o, nil
+	return known.Protocols.New(surface.Target{}, surface.Observer{}, sections...), nil
 }

@@ -3,7 +3,6 @@ package observe
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/base/env"
@@ -12,31 +11,62 @@ import (
 	"github.com/passport/passport/internal/observe/mcp"
 )
 
-var errTooLarge = errors.New("it is larger than an observation can be")
+const (
+	// maxReasonSize is more than any reason that this package writes, in bytes.
+	maxReasonSize = 1 << 10
+	// maxStatusSize has room for the challenges of one part, and for our words about it and its lists.
+	maxStatusSize = 4*maxChallengeSize + 4*maxReasonSize
+)
 
-// CheckForeign refuses an observation that [Job.Run] could not have made, or that
-// holds a secret which is known here. Whether it is true, nothing can tell.
-func CheckForeign(o *surface.Observation, s target.Source, environment env.Env) error {
-	const ourWords = 1 << 10
-	for _, p := range o.Parts {
-		strange := p.Name == surface.MCP && p.Answered() && (!mcp.Speaks(p.Revision) || !slices.Contains([]string{mcp.StreamableHTTP, mcp.LegacySSE, mcp.Stdio}, p.Transport))
-		if strange || len(o.Observer.Capabilities) > 0 {
-			return errors.New("this release does not observe in that way")
+var (
+	errTooLarge      = errors.New("it is larger than an observation can be")
+	errUnknownMethod = errors.New("this release does not observe in that way")
+)
+
+// CheckForeign checks an observation that was made elsewhere. It refuses one that [Job.Run] could
+// not have made, or that holds a secret which is known here. Nothing can tell whether the
+// observation is true.
+func CheckForeign(observation *surface.Observation, source target.Source, environment env.Env) error {
+	for _, part := range observation.Parts {
+		if len(observation.Observer.Capabilities) > 0 {
+			return errUnknownMethod
 		}
-		if frame, err := canon.Marshal([]any{p.Protocol, p.Lists}); err != nil || len(frame) > 4*maxChallenge+4*ourWords || len(p.Reason) > ourWords {
-			return errTooLarge
+		if err := checkForeignPart(part); err != nil {
+			return err
 		}
 	}
-	inventory, err := canon.MarshalExact(o.Inventory)
+
+	inventory, err := canon.MarshalExact(observation.Inventory)
 	if err != nil {
 		return err
-	} else if canon.IndentedSize(inventory) > surface.MaxInventorySize {
+	}
+	if canon.IndentedSize(inventory) > surface.MaxInventorySize {
 		return errTooLarge
 	}
-	if known, _ := s.Resolve(environment, nil); known != nil { // the variables that are set are enough
-		if echo, found := known.Hidden.Find(inventory); found {
-			return fmt.Errorf("it holds %s", echo.What)
+
+	// A variable that is not set is no fault here. The ones that are set are still looked for.
+	resolved, _ := source.Resolve(environment, nil)
+	if resolved == nil {
+		return nil
+	}
+	if echo, ok := resolved.Hidden.Find(inventory); ok {
+		return fmt.Errorf("it holds %s", echo.What)
+	}
+	return nil
+}
+
+func checkForeignPart(part surface.Part) error {
+	if part.Name == surface.MCP && part.Answered() {
+		if !mcp.Speaks(part.Revision) || !mcp.Transport(part.Transport).Known() {
+			return errUnknownMethod
 		}
+	}
+	if len(part.Reason) > maxReasonSize {
+		return errTooLarge
+	}
+	status, err := canon.Marshal([]any{part.Protocol, part.Lists})
+	if err != nil || len(status) > maxStatusSize {
+		return errTooLarge
 	}
 	return nil
 }

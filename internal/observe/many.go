@@ -2,53 +2,73 @@ package observe
 
 import (
 	"context"
-	"slices"
 	"sync"
 
 	"github.com/passport/passport/internal/model/surface"
 )
 
-// How many observations run at once.
+// How many jobs run at once.
 const (
-	parallel          = 64
-	parallelPerOrigin = 2
-	parallelCommands  = 4
+	maxParallel          = 64
+	maxParallelPerOrigin = 2
+	maxParallelCommands  = 4
 )
 
-// A Result is what [Job.Run] returned.
+// A Result is what [Job.Run] returned for one of many jobs.
 type Result struct {
 	Observation *surface.Observation
 	Err         error
-	Done, Of    int // how many jobs have ended with this one
+	Done        int // how many jobs have ended, this one included
+	Of          int // how many jobs there are
 }
 
-// Many runs jobs at once, politely to each origin, and passes over nil ones. It
-// calls done, one call at a time, as each ends.
-func Many(ctx context.Context, jobs []*Job, done func(i int, o Result)) {
-	all, origins := make(chan struct{}, parallel), map[string]chan struct{}{"": make(chan struct{}, parallelCommands)}
-	var wg sync.WaitGroup
-	var mu sync.Mutex
-	ended, total := 0, len(slices.DeleteFunc(slices.Clone(jobs), func(j *Job) bool { return j == nil }))
-	for i, j := range jobs {
-		if j == nil {
+// Many runs jobs concurrently, with only a few at a time for each origin. It skips nil jobs. As
+// each job ends, Many calls done with its index. Those calls never overlap.
+func Many(ctx context.Context, jobs []*Job, done func(i int, result Result)) {
+	total := 0
+	originSlots := map[string]semaphore{"": make(semaphore, maxParallelCommands)}
+	for _, job := range jobs {
+		if job == nil {
 			continue
 		}
-		if origins[j.Origin()] == nil {
-			origins[j.Origin()] = make(chan struct{}, parallelPerOrigin)
+		total++
+		if originSlots[job.Origin()] == nil {
+			originSlots[job.Origin()] = make(semaphore, maxParallelPerOrigin)
 		}
-		origin := origins[j.Origin()]
-		wg.Go(func() {
-			// The origin comes first, so that a slow one holds up no other.
-			origin <- struct{}{}
-			all <- struct{}{}
-			o, err := j.Run(ctx)
-			<-all
-			<-origin
+	}
+
+	allSlots := make(semaphore, maxParallel)
+	run := func(job *Job) (*surface.Observation, error) {
+		// A job waits for its origin first. Otherwise the jobs of one slow origin could take up
+		// every slot, and hold up all the others.
+		slots := originSlots[job.Origin()]
+		slots.acquire()
+		defer slots.release()
+		allSlots.acquire()
+		defer allSlots.release()
+		return job.Run(ctx)
+	}
+
+	var running sync.WaitGroup
+	var mu sync.Mutex // guards ended, and the calls of done
+	ended := 0
+	for i, job := range jobs {
+		if job == nil {
+			continue
+		}
+		running.Go(func() {
+			observation, err := run(job)
 			mu.Lock()
 			defer mu.Unlock()
 			ended++
-			done(i, Result{o, err, ended, total})
+			done(i, Result{Observation: observation, Err: err, Done: ended, Of: total})
 		})
 	}
-	wg.Wait()
+	running.Wait()
 }
+
+// A semaphore admits as many holders as its capacity.
+type semaphore chan struct{}
+
+func (s semaphore) acquire() { s <- struct{}{} }
+func (s semaphore) release() { <-s }

@@ -1,7 +1,6 @@
 package observe
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -13,95 +12,153 @@ import (
 	"github.com/passport/passport/internal/observe/mcp"
 )
 
-// maxChallenge bounds each challenge that is kept, in bytes.
-const maxChallenge = 4 << 10
+// maxChallengeSize bounds each challenge that is kept, in bytes.
+const maxChallengeSize = 4 << 10
 
-// probe observes the MCP server at a URL, or the job's command if that is nil.
+// probe observes the MCP server at a URL, or the job's command if the URL is nil. A server that
+// fails gives a section that says so. There is an error only if our guard refused the address.
 func (j *Job) probe(ctx context.Context, u *url.URL) (*surface.Section, error) {
-	s, err := j.session(ctx, u)
+	section, err := j.readServer(ctx, u)
 	if errors.Is(err, mcp.ErrSessionLost) {
-		s, err = j.session(ctx, u) // from the start, and only once
+		// Pages from two sessions must not be joined, so we start over, but only once.
+		section, err = j.readServer(ctx, u)
 	}
 	if errors.Is(err, safehttp.ErrBlocked) {
 		return nil, mcp.Detail(err)
-	} else if err != nil {
-		s = &surface.Section{Part: surface.Part{Protocol: j.failure(err)}}
 	}
-	s.Name = surface.MCP
-	return s, nil
+	if err != nil {
+		return j.failedSection(surface.MCP, err), nil
+	}
+	return section, nil
 }
 
-func (j *Job) session(ctx context.Context, u *url.URL) (s *surface.Section, err error) {
-	var client *mcp.Client
-	var hello *mcp.Hello
-	if endpoint := j.endpoint; u != nil {
-		endpoint.URL = u
-		client, hello, err = mcp.Dial(ctx, endpoint)
-	} else {
-		client, hello, err = mcp.Launch(ctx, j.program)
+func (j *Job) connect(ctx context.Context, u *url.URL) (*mcp.Client, *mcp.Hello, error) {
+	if u == nil {
+		return mcp.Launch(ctx, j.program)
 	}
+	endpoint := j.endpoint
+	endpoint.URL = u
+	return mcp.Dial(ctx, endpoint)
+}
+
+// readServer reads, in one session, every list that a server advertises.
+func (j *Job) readServer(ctx context.Context, u *url.URL) (*surface.Section, error) {
+	client, hello, err := j.connect(ctx, u)
 	defer client.Close(ctx)
 	if err != nil {
 		return nil, err
 	}
-	s = new(surface.Section)
-	s.Server = surface.Server{Identity: surface.Declare(hello.ServerInfo), Capabilities: surface.Declare(hello.Capabilities), Instructions: surface.Declare(hello.Instructions)}
-	s.Protocol = surface.Protocol{Access: surface.Open, Revision: client.Revision, Transport: client.Transport}
-	for _, k := range surface.MCPLists {
-		if !s.Server.Advertises(k) {
-			s.AddListed(k, surface.List{Status: surface.NotAdvertised}, nil)
-			continue
-		}
-		listing, err := client.List(ctx, k.Method, k.Member)
-		// Some servers shake hands with anyone, and ask for a token only now.
-		if walled := err != nil && conclusive(mcp.Detail(err)); errors.Is(err, mcp.ErrSessionLost) || walled && len(s.Capabilities)+len(listing.Items) == 0 {
+
+	section := new(surface.Section)
+	section.Protocol = surface.Protocol{
+		Name:      surface.MCP,
+		Access:    surface.Open,
+		Revision:  client.Revision,
+		Transport: string(client.Transport),
+	}
+	section.Server = surface.Server{
+		Identity:     surface.Declare(hello.ServerInfo),
+		Capabilities: surface.Declare(hello.Capabilities),
+		Instructions: surface.Declare(hello.Instructions),
+	}
+	for _, mcpList := range surface.MCPLists {
+		if err := readList(ctx, client, mcpList, section); err != nil {
 			return nil, err
 		}
-		l := describe(listing, err)
-		if s.AddListed(k, l, listing.Items); l.Status == surface.Incomplete {
-			s.Reason = cmp.Or(s.Reason, err.Error())
-		}
 	}
-	return s, nil
+	return section, nil
 }
 
-func describe(listing mcp.Listing, err error) surface.List {
-	l := surface.List{Status: surface.Complete, Pages: listing.Pages}
-	if refusal, ok := errors.AsType[*mcp.RPCError](err); ok && refusal.Code == mcp.MethodNotFound && listing.Pages == 0 {
-		l.Status, l.Notes = surface.Unsupported, []string{"it is advertised, but the server has no such method"}
-	} else if err != nil {
-		l.Status, l.TruncatedReason, l.Notes = surface.Incomplete, listing.StoppedBy, []string{err.Error()}
+// readList adds one list to a section. A list that stops short is added as far as it was read.
+// There is an error only if the failure voids the whole session.
+func readList(ctx context.Context, client *mcp.Client, mcpList surface.MCPList, section *surface.Section) error {
+	if !section.Server.Advertises(mcpList) {
+		section.AddListed(mcpList, surface.List{Status: surface.NotAdvertised}, nil)
+		return nil
 	}
+
+	listing, err := client.List(ctx, mcpList.Method, mcpList.Member)
+	if errors.Is(err, mcp.ErrSessionLost) {
+		return err
+	}
+	// Some servers shake hands with anyone, and ask for a token only at the first list.
+	nothingListed := len(section.Capabilities) == 0 && len(listing.Items) == 0
+	if err != nil && nothingListed && deniesAccess(mcp.Detail(err)) {
+		return err
+	}
+
+	list := describeListing(listing, err)
+	section.AddListed(mcpList, list, listing.Items)
+	if list.Status == surface.Incomplete && section.Reason == "" {
+		section.Reason = err.Error()
+	}
+	return nil
+}
+
+// describeListing says how the reading of a list went, from what [mcp.Client.List] returned.
+func describeListing(listing mcp.Listing, err error) surface.List {
+	list := surface.List{Pages: listing.Pages}
+	switch {
+	case err == nil:
+		list.Status = surface.Complete
+	case mcp.IsMethodNotFound(err) && listing.Pages == 0:
+		list.Status = surface.Unsupported
+		list.Notes = []string{"it is advertised, but the server has no such method"}
+	default:
+		list.Status = surface.Incomplete
+		list.TruncatedReason = string(listing.StoppedBy)
+		list.Notes = []string{err.Error()}
+	}
+
 	if listing.NullItems {
-		l.Notes = append(l.Notes, "the server sent null for an empty list")
+		list.Notes = append(list.Notes, "the server sent null for an empty list")
 	}
 	if listing.EmptyCursorRestarts {
-		l.Notes = append(l.Notes, "the server ends its list with an empty cursor")
+		list.Notes = append(list.Notes, "the server ends its list with an empty cursor")
 	}
-	return l
+	return list
 }
 
-// conclusive reports whether a failure is the service's own word on access. A 403
-// with a web page is more likely a firewall's word on where we are.
-func conclusive(e *mcp.Error) bool {
-	return e.State == surface.AuthRequired || e.State == surface.PaymentRequired || e.Status == http.StatusForbidden && !e.WebPage
+// deniesAccess reports whether a failure is the service's own word on access. A 403 with a web page
+// is not: it more likely comes from a firewall that objects to our address.
+func deniesAccess(failure *mcp.Error) bool {
+	if failure.State == surface.AuthRequired || failure.State == surface.PaymentRequired {
+		return true
+	}
+	return failure.HTTPStatus == http.StatusForbidden && !failure.WebPage
 }
 
-func (j *Job) failure(err error) surface.Protocol {
-	e := mcp.Detail(err)
-	p := surface.Protocol{Status: e.State, Reason: err.Error(), Challenges: map[string]string{}}
-	// A token that is refused has more likely expired than the service changed.
-	if conclusive(e) && (!j.authenticated || e.State == surface.PaymentRequired) {
-		p.Access = p.Status
+// failedSection returns the section of a part that gave nothing but an error.
+func (j *Job) failedSection(protocol surface.ProtocolName, err error) *surface.Section {
+	failure := mcp.Detail(err)
+	section := new(surface.Section)
+	section.Protocol = surface.Protocol{
+		Name:       protocol,
+		Status:     failure.State,
+		Reason:     err.Error(),
+		Challenges: j.publishableChallenges(failure.Challenges),
 	}
-	for name, challenge := range e.Challenges {
+
+	// If our token is refused, it is more likely that the token expired than that the service changed.
+	mayBeOurToken := j.authenticated && failure.State != surface.PaymentRequired
+	if deniesAccess(failure) && !mayBeOurToken {
+		section.Access = failure.State
+	}
+	return section
+}
+
+// publishableChallenges leaves out each challenge that is too long or that repeats a secret.
+func (j *Job) publishableChallenges(challenges map[string]string) map[string]string {
+	kept := map[string]string{}
+	for name, challenge := range challenges {
 		challenge = strings.ToValidUTF8(challenge, "\uFFFD")
-		if len(challenge) > maxChallenge {
+		if len(challenge) > maxChallengeSize {
 			continue
 		}
-		if _, found := j.resolved.Hidden.Find([]byte(challenge)); !found {
-			p.Challenges[name] = challenge
+		_, repeatsSecret := j.hidden.Find([]byte(challenge))
+		if !repeatsSecret {
+			kept[name] = challenge
 		}
 	}
-	return p
+	return kept
 }

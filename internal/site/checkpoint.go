@@ -10,40 +10,48 @@ import (
 	"github.com/passport/passport/internal/site/sitedata"
 )
 
-// MissingCheckpoint returns the checkpoint of the site in dir if it is this
-// registry's and the log does not extend it. Otherwise it returns nil.
+// MissingCheckpoint returns the checkpoint of the site in dir, if it is this registry's and the log
+// does not extend it. Otherwise it returns nil. Such a checkpoint shows that the log has lost an
+// epoch, and a build would delete that evidence.
 func (s *Site) MissingCheckpoint(dir string) *merkle.Checkpoint {
-	fsys := os.DirFS(dir)
-	note, err := text.ReadFS(fsys, sitedata.CheckpointFile, merkle.MaxCheckpointSize)
+	built := os.DirFS(dir)
+	note, err := text.ReadFS(built, sitedata.CheckpointFile, merkle.MaxCheckpointSize)
 	if err != nil {
 		return nil
 	}
-	c, err := merkle.ParseCheckpoint(string(note))
-	if err != nil || Extends(s.ledger, c) {
+	checkpoint, err := merkle.ParseCheckpoint(string(note))
+	if err != nil || Extends(s.ledger, checkpoint) {
 		return nil
 	}
-	jwks, _ := text.ReadFS(fsys, sitedata.JWKSFile, keyring.MaxJWKSSize) // without it, the log's own keys decide
-	if !IsOwnCheckpoint(s.ledger, c, jwks) {
+
+	// If the site's key set cannot be read, the log's own keys decide.
+	jwks, _ := text.ReadFS(built, sitedata.JWKSFile, keyring.MaxJWKSSize)
+	if !IsOwnCheckpoint(s.ledger, checkpoint, jwks) {
 		return nil
 	}
-	return c
+	return checkpoint
 }
 
 // Extends reports whether the sealed part of a log extends a checkpoint.
-func Extends(l *ledger.Ledger, c *merkle.Checkpoint) bool {
-	return c.Size <= l.SealedSize() && l.Tree.Extends(c.Head)
+func Extends(l *ledger.Ledger, checkpoint *merkle.Checkpoint) bool {
+	return checkpoint.Size <= l.SealedSize() && l.Tree.Extends(checkpoint.Head)
 }
 
-// IsOwnCheckpoint reports whether a checkpoint verifies under a key of the log's registry. The log
-// may have lost a rotation along with the checkpoint, so the key set that was stored
-// beside the checkpoint counts too, if it has the log's first key.
-func IsOwnCheckpoint(l *ledger.Ledger, c *merkle.Checkpoint, storedJWKS []byte) bool {
-	if c.Origin != l.Origin() {
+// IsOwnCheckpoint reports whether a key of the log's registry signed a checkpoint.
+//
+// The log may have lost a key rotation along with the checkpoint. So the key set that was stored
+// beside the checkpoint counts too, provided that it has the log's first key. It may be nil.
+func IsOwnCheckpoint(l *ledger.Ledger, checkpoint *merkle.Checkpoint, storedJWKS []byte) bool {
+	if checkpoint.Origin != l.Origin() {
 		return false
 	}
-	if l.Keys.Signer(c) != nil {
+	if l.Keys.Signer(checkpoint) != nil {
 		return true
 	}
-	stored, err := keyring.ParseJWKS(storedJWKS)
-	return err == nil && stored.Find(l.Keys.Keys[0].ID) != nil && stored.Signer(c) != nil
+	storedKeys, err := keyring.ParseJWKS(storedJWKS)
+	if err != nil {
+		return false
+	}
+	firstKey := l.Keys.Keys[0]
+	return storedKeys.Find(firstKey.ID) != nil && storedKeys.Signer(checkpoint) != nil
 }

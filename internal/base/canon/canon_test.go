@@ -32,11 +32,14 @@ func TestTransformRefusesAmbiguousDocuments(t *testing.T) {
 		`[-9007199254740992]`:        "$[0]: integer is outside",
 		strings.Repeat("[", 100_000): "levels deep",
 	} {
-		if _, err := canon.Transform([]byte(doc)); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := canon.Transform([]byte(doc))
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40s: got %v, want %q", doc, err, want)
 		}
 	}
-	if got, err := canon.Transform([]byte(`[-0, 9007199254740991]`)); err != nil || string(got) != `[0,9007199254740991]` {
+
+	got, err := canon.Transform([]byte(`[-0, 9007199254740991]`))
+	if err != nil || string(got) != `[0,9007199254740991]` {
 		t.Errorf("got %s, %v", got, err)
 	}
 }
@@ -45,14 +48,16 @@ func TestUnmarshalMatchesNamesExactly(t *testing.T) {
 	var v struct {
 		Tier string `json:"tier"`
 	}
-	if err := canon.Unmarshal([]byte(`{"tier":"a","Tier":"b"}`), &v); err == nil || err.Error() != "$.Tier: unknown key" {
+	err := canon.Unmarshal([]byte(`{"tier":"a","Tier":"b"}`), &v)
+	if err == nil || err.Error() != "$.Tier: unknown key" {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestDuplicatesFindsEveryOne(t *testing.T) {
 	got, err := canon.Duplicates([]byte(`{"a":"a","b":[{"x":1},{"x":1,"x":{"x":1}}],"c":{},"a":["a","a"]}`))
-	if want := []string{"$.b[1].x", "$.a"}; err != nil || !slices.Equal(got, want) {
+	want := []string{"$.b[1].x", "$.a"}
+	if err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v; want %q", got, err, want)
 	}
 	for _, doc := range []string{"", "{} {}", `{"a":1,}`, `{"a"`} {
@@ -70,7 +75,8 @@ func TestDiffer(t *testing.T) {
 		{`{}`, `{"x y":null}`, `$["x y"]`},
 		{`{"a":[1]}`, `{"a":[1,1]}`, "$.a"},
 	} {
-		if got, err := canon.Differ([]byte(tt.a), []byte(tt.b)); err != nil || got != tt.want {
+		got, err := canon.Differ([]byte(tt.a), []byte(tt.b))
+		if err != nil || got != tt.want {
 			t.Errorf("Differ(%s, %s) = %q, %v; want %q", tt.a, tt.b, got, err, tt.want)
 		}
 	}
@@ -90,7 +96,8 @@ func FuzzIndentKeepsCanonicalBytes(f *testing.F) {
 			t.Fatal(err)
 		}
 		var compact bytes.Buffer
-		if err := json.Compact(&compact, indented); err != nil || !bytes.Equal(compact.Bytes(), canonical) {
+		err = json.Compact(&compact, indented)
+		if err != nil || !bytes.Equal(compact.Bytes(), canonical) {
 			t.Errorf("%s came back as %s, %v", canonical, &compact, err)
 		}
 	})
@@ -103,7 +110,8 @@ func FuzzMarshalAgreesWithTransform(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if got, err := canon.Marshal(jsontext.Value(data)); err != nil || !bytes.Equal(got, want) {
+		got, err := canon.Marshal(jsontext.Value(data))
+		if err != nil || !bytes.Equal(got, want) {
 			t.Errorf("got %s, %v; want %s", got, err, want)
 		}
 	})
@@ -111,7 +119,8 @@ func FuzzMarshalAgreesWithTransform(f *testing.F) {
 
 func TestUnmarshalSaysWhatAnIntegerIs(t *testing.T) {
 	var v struct{ N int }
-	if err := canon.Unmarshal([]byte(`{"N":1.0}`), &v); err == nil || !strings.Contains(err.Error(), "$.N: want a whole number") {
+	err := canon.Unmarshal([]byte(`{"N":1.0}`), &v)
+	if err == nil || !strings.Contains(err.Error(), "$.N: want a whole number") {
 		t.Errorf("got %v", err)
 	}
 }

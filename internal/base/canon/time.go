@@ -8,20 +8,24 @@ import (
 // TimeLayout is the one spelling of a signed time. It sorts as text.
 const TimeLayout = "2006-01-02T15:04:05.000Z"
 
-// ParseTime reads that spelling, and no other.
+// ParseTime reads a time in [TimeLayout], and in no other spelling.
 func ParseTime(s string) (time.Time, error) {
 	t, err := time.Parse(time.RFC3339, s)
-	if err != nil || string(AppendTime(make([]byte, 0, 32), t)) != s {
+	var buffer [32]byte
+	if err != nil || string(AppendTime(buffer[:0], t)) != s {
 		return t, errors.New("want a UTC time with milliseconds")
 	}
 	return t, nil
 }
 
-// AppendTime writes [TimeLayout] by way of RFC 3339, with which package time is four times as fast.
+// AppendTime appends a time in [TimeLayout] to b. It writes RFC 3339 and adds the milliseconds,
+// because package time is four times as fast with that layout as with any other.
 func AppendTime(b []byte, t time.Time) []byte {
-	b, ms := t.UTC().AppendFormat(b, time.RFC3339), t.Nanosecond()/1e6
-	return append(b[:len(b)-len("Z")], '.', byte('0'+ms/100), byte('0'+ms/10%10), byte('0'+ms%10), 'Z')
+	b = t.UTC().AppendFormat(b, time.RFC3339)
+	b = b[:len(b)-len("Z")]
+	ms := t.Nanosecond() / int(time.Millisecond)
+	return append(b, '.', byte('0'+ms/100), byte('0'+ms/10%10), byte('0'+ms%10), 'Z')
 }
 
-// FormatTime writes [TimeLayout].
+// FormatTime returns a time in [TimeLayout].
 func FormatTime(t time.Time) string { return string(AppendTime(nil, t)) }

@@ -1,7 +1,6 @@
 package disk
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -13,46 +12,70 @@ import (
 // TempPrefix begins the name of whatever a crash may leave behind.
 const TempPrefix = ".passport-"
 
-// Write puts data at name, a slash-separated path inside root, and makes any
-// folders on the way. Callers keep two processes from writing in one folder.
+// Write puts data at name, a slash-separated path inside root, and makes any folders on the way. It
+// writes a temporary file and renames it, so a crash leaves the file either whole or as it was.
+// The temporary name is fixed, so callers must keep two processes from writing in one folder.
 func Write(root *os.Root, name string, data []byte, perm fs.FileMode) error {
 	dir := path.Dir(name)
 	temp := path.Join(dir, TempPrefix+path.Base(name))
-	err := write(root, temp, data, perm)
+	err := createSynced(root, temp, data, perm)
 	if err == nil {
 		err = root.Rename(temp, name)
 	}
 	if err != nil {
-		_ = root.Remove(temp) // the first error is the one to report
+		_ = root.Remove(temp) // The first error is the one to report.
 		return fmt.Errorf("writing %s: %w", name, err)
 	}
+	return syncFolder(root, dir)
+}
+
+// createSynced writes a new file and waits until it is on the disk.
+func createSynced(root *os.Root, name string, data []byte, perm fs.FileMode) error {
+	if err := root.MkdirAll(path.Dir(name), 0o755); err != nil {
+		return err
+	}
+	// Removing what is there gives the file its mode, and ensures that no planted link is followed.
+	if err := root.RemoveAll(name); err != nil {
+		return err
+	}
+	file, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+
+	if _, err := file.Write(data); err != nil {
+		return err
+	}
+	if err := file.Sync(); err != nil {
+		return err
+	}
+	return file.Close()
+}
+
+// syncFolder waits until a rename in a folder is on the disk.
+func syncFolder(root *os.Root, dir string) error {
 	if runtime.GOOS == "windows" {
-		return nil // which cannot sync a folder
+		return nil // Windows cannot sync a folder.
 	}
-	d, err := root.Open(dir)
+	folder, err := root.Open(dir)
 	if err != nil {
 		return err
 	}
-	return errors.Join(d.Sync(), d.Close())
+	defer folder.Close()
+	return folder.Sync()
 }
 
-func write(root *os.Root, name string, data []byte, perm fs.FileMode) error {
-	// Starting afresh gives the file its mode, and follows no planted link.
-	if err := errors.Join(root.MkdirAll(path.Dir(name), 0o755), root.RemoveAll(name)); err != nil {
-		return err
-	}
-	f, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
-	if err != nil {
-		return err
-	}
-	_, err = f.Write(data)
-	return errors.Join(err, f.Sync(), f.Close())
+// isIrregular reports whether something other than a regular file has a name.
+func isIrregular(name string) bool {
+	info, err := os.Lstat(name)
+	return err == nil && !info.Mode().IsRegular()
 }
 
-// WriteFile is [Write] for a file that the user named. A device, a pipe or a link,
-// such as /dev/stdout, is written through and not replaced.
+// WriteFile is [Write] for a file that the user named. A device, a pipe or a link, such as
+// /dev/stdout, is written through and not replaced.
 func WriteFile(name string, data []byte) error {
-	if info, err := os.Lstat(name); err == nil && !info.Mode().IsRegular() {
+	if isIrregular(name) {
 		return os.WriteFile(name, data, 0o644)
 	}
 	root, err := os.OpenRoot(filepath.Dir(name))

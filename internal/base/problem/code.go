@@ -9,29 +9,30 @@ import (
 // message's wording they never change.
 type Code string
 
-type coded struct {
+// A codedError is an error whose message begins with a code.
+type codedError struct {
 	code Code
 	err  error
 }
 
-func (c *coded) Error() string { return string(c.code) + ": " + c.err.Error() }
-func (c *coded) Unwrap() error { return c.err }
+func (e *codedError) Error() string { return string(e.code) + ": " + e.err.Error() }
+func (e *codedError) Unwrap() error { return e.err }
 
 // Errorf formats an [Invalid] error that begins with the code.
 func (c Code) Errorf(format string, args ...any) *Error {
-	return &Error{Kind: Invalid, Err: &coded{c, fmt.Errorf(format, args...)}}
+	return &Error{Kind: Invalid, Err: &codedError{code: c, err: fmt.Errorf(format, args...)}}
 }
 
-// Unknownf is [Code.Errorf] for a question that stays open.
+// Unknownf formats an [Unknown] error that begins with the code.
 func (c Code) Unknownf(format string, args ...any) *Error {
-	return &Error{Kind: Unknown, Err: &coded{c, fmt.Errorf(format, args...)}}
+	return &Error{Kind: Unknown, Err: &codedError{code: c, err: fmt.Errorf(format, args...)}}
 }
 
-// CodeOf returns the outermost code in err's chain with the message that follows
-// it, or else no code and the whole message.
+// CodeOf returns the outermost code in err's chain, and the message that follows the code. If there
+// is no code, it returns the whole message.
 func CodeOf(err error) (code Code, message string) {
-	if c, ok := errors.AsType[*coded](err); ok {
-		return c.code, c.err.Error()
+	if coded, ok := errors.AsType[*codedError](err); ok {
+		return coded.code, coded.err.Error()
 	}
 	return "", err.Error()
 }

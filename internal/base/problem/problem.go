@@ -79,17 +79,18 @@ func HintOf(err error) string {
 
 // Print reports an error and its hint to a person.
 func Print(w io.Writer, program string, err error) {
-	say(w, program+": error", err.Error())
-	if hint := HintOf(err); hint != "" {
-		say(w, program+": hint", hint)
+	printMessage(w, program+": error", err.Error())
+	hint := HintOf(err)
+	if hint != "" {
+		printMessage(w, program+": hint", hint)
 	}
 }
 
 // Warn reports a doubt that stops nothing.
-func Warn(w io.Writer, program, message string) { say(w, program+": warning", message) }
+func Warn(w io.Writer, program, message string) { printMessage(w, program+": warning", message) }
 
-// say indents the later lines of a message, so that none can pose as another.
-func say(w io.Writer, prefix, message string) {
+// printMessage indents the later lines of a message, so that none can pose as a message of its own.
+func printMessage(w io.Writer, prefix, message string) {
 	lines := strings.Split(message, "\n")
 	for i, line := range lines {
 		lines[i] = text.Visible(strings.TrimPrefix(line, "  "))

@@ -1,22 +1,20 @@
 // Package safehttp makes HTTP clients for URLs that someone else chose.
 //
-// A guarded client speaks HTTPS to public addresses only. The check is on the
-// address being dialled, so neither a redirect nor a DNS answer that changes
-// gets round it, and no proxy is used, since one would dial in our place.
+// A guarded client, from [Policy.Client], speaks HTTPS to public addresses only. The check is on the
+// address being dialled, so neither a redirect nor a DNS answer that changes gets round it. No proxy
+// is used, since a proxy would dial in our place.
 //
-// A URL may be a secret, so no error from this package repeats any part of one.
+// [Retrying] repeats a request whose failure may pass, and [Download] gets one file from a static host.
+//
+// A URL may be a secret, so no error that this package words repeats any part of one. The errors of
+// net/http do, and [Redact] replaces them.
 package safehttp
 
 import (
-	"context"
-	"crypto/tls"
 	"errors"
 	"net"
 	"net/http"
-	"net/netip"
 	"net/url"
-	"slices"
-	"strings"
 	"syscall"
 	"time"
 
@@ -31,34 +29,12 @@ const maxRedirects = 5
 // ErrBlocked reports a request that the guard refused to make.
 var ErrBlocked = errors.New("only public HTTPS addresses are contacted")
 
-var errRedirectLoop = errors.New("too many redirects")
+var errTooManyRedirects = errors.New("too many redirects")
 
-func blocked() error {
-	return problem.Usagef("refused: %w", ErrBlocked).Hintf("--allow-private admits the one origin that you named, even on loopback or plain HTTP")
-}
-
-// ParseURL reads an absolute HTTP or HTTPS URL.
-func ParseURL(raw string) (*url.URL, error) {
-	u, err := url.Parse(strings.TrimSpace(raw))
-	if err != nil || u.Hostname() == "" || u.Scheme != "https" && u.Scheme != "http" {
-		return nil, errors.New("not a URL that begins with https:// or http://")
-	}
-	return u, nil
-}
-
-// LooksPublic reports whether a URL could be one that strangers can reach. It
-// looks up no name; a client checks the address when it dials.
-func LooksPublic(u *url.URL) bool {
-	host := strings.TrimSuffix(strings.ToLower(u.Hostname()), ".")
-	if addr, err := netip.ParseAddr(host); err == nil {
-		network := "tcp6"
-		if addr.Is4() {
-			network = "tcp4"
-		}
-		return u.Scheme == "https" && checkAddress(network, netip.AddrPortFrom(addr, 443).String(), nil) == nil
-	}
-	dot := strings.LastIndex(host, ".")
-	return u.Scheme == "https" && dot > 0 && !slices.Contains([]string{"localhost", "local", "internal"}, host[dot+1:])
+// blockedError returns [ErrBlocked] with its exit status and its hint.
+func blockedError() error {
+	return problem.Usagef("refused: %w", ErrBlocked).
+		Hintf("--allow-private admits the one origin that you named, even on loopback or plain HTTP")
 }
 
 // A Policy says what a client may contact besides public HTTPS.
@@ -71,97 +47,74 @@ type Policy struct {
 	// that carry no credentials. Otherwise only a 307 or 308 within the origin
 	// of Named is followed, and any other is returned as the response.
 	Roam bool
-	// Browse follows any redirect within that origin. It is for requests with no body.
+	// Browse follows any redirect within the origin of Named. It is for requests with no body.
 	Browse bool
 }
 
-// Client returns a guarded client that retries what may be a passing failure.
-// The caller bounds time, with its context, and bytes.
+// Client returns a guarded client that retries what may be a passing failure. The caller bounds the
+// time, with its context, and the bytes that it reads.
 func (p Policy) Client() *http.Client {
-	open := &http.Transport{ForceAttemptHTTP2: true, MaxResponseHeaderBytes: 256 << 10, IdleConnTimeout: 30 * time.Second}
-	guarded := open.Clone()
-	guarded.DialContext = (&net.Dialer{Control: checkAddress}).DialContext
-	return Retrying(&http.Client{Transport: transport{p, guarded, open}, CheckRedirect: p.checkRedirect})
+	unguarded := &http.Transport{
+		ForceAttemptHTTP2:      true,
+		MaxResponseHeaderBytes: 256 << 10,
+		IdleConnTimeout:        30 * time.Second,
+	}
+	guarded := unguarded.Clone()
+	dialer := &net.Dialer{Control: checkAddress}
+	guarded.DialContext = dialer.DialContext
+
+	return Retrying(&http.Client{
+		Transport:     policyTransport{policy: p, guarded: guarded, unguarded: unguarded},
+		CheckRedirect: p.checkRedirect,
+	})
 }
 
-var guardian = ssrf.New(ssrf.WithAnyPort())
+var publicAddresses = ssrf.New(ssrf.WithAnyPort())
 
+// checkAddress refuses an address that is not public. It is a [net.Dialer.Control].
 func checkAddress(network, address string, conn syscall.RawConn) error {
-	if guardian.Safe(network, address, conn) != nil {
-		return blocked()
+	if err := publicAddresses.Safe(network, address, conn); err != nil {
+		return blockedError()
 	}
 	return nil
 }
 
 func (p Policy) checkRedirect(req *http.Request, via []*http.Request) error {
-	keepsBody := req.Response.StatusCode == http.StatusTemporaryRedirect || req.Response.StatusCode == http.StatusPermanentRedirect
-	switch {
-	case len(via) > maxRedirects:
-		return problem.Unknownf("%w", errRedirectLoop)
-	case p.Roam, (keepsBody || p.Browse) && SameOrigin(req.URL, p.Named):
+	if len(via) > maxRedirects {
+		return problem.Unknownf("%w", errTooManyRedirects)
+	}
+	if p.Roam {
+		return nil
+	}
+	status := req.Response.StatusCode
+	keepsBody := status == http.StatusTemporaryRedirect || status == http.StatusPermanentRedirect
+	if (keepsBody || p.Browse) && SameOrigin(req.URL, p.Named) {
 		return nil
 	}
 	return http.ErrUseLastResponse
 }
 
-type transport struct {
-	Policy
-	guarded, open *http.Transport
+// A policyTransport sends each request through the guard, unless its policy admits the origin.
+type policyTransport struct {
+	policy    Policy
+	guarded   *http.Transport
+	unguarded *http.Transport
 }
 
-func (t transport) CloseIdleConnections() {
+func (t policyTransport) CloseIdleConnections() {
 	t.guarded.CloseIdleConnections()
-	t.open.CloseIdleConnections()
+	t.unguarded.CloseIdleConnections()
 }
 
-func (t transport) RoundTrip(req *http.Request) (*http.Response, error) {
+func (t policyTransport) RoundTrip(req *http.Request) (*http.Response, error) {
 	req = req.Clone(req.Context())
 	req.Header.Set("User-Agent", "passport/"+version.Number)
-	switch {
-	case t.AllowPrivate && SameOrigin(req.URL, t.Named):
-		return t.open.RoundTrip(req)
-	case req.URL.Scheme == "https":
-		return t.guarded.RoundTrip(req)
-	}
-	return nil, blocked()
-}
 
-// SameOrigin reports whether two URLs have one scheme, host and port.
-func SameOrigin(a, b *url.URL) bool {
-	port := func(u *url.URL) string {
-		if u.Port() != "" {
-			return u.Port()
-		}
-		return map[string]string{"http": "80", "https": "443"}[u.Scheme]
+	if t.policy.AllowPrivate && SameOrigin(req.URL, t.policy.Named) {
+		return t.unguarded.RoundTrip(req)
 	}
-	return a.Scheme == b.Scheme && strings.EqualFold(a.Hostname(), b.Hostname()) && port(a) == port(b)
-}
-
-// Redact replaces a failed request's error, which quotes the URL, the address
-// and sometimes the peer, with one that names only the kind of failure.
-func Redact(err error) error {
-	var (
-		dns  *net.DNSError
-		cert *tls.CertificateVerificationError
-		op   *net.OpError
-	)
-	switch {
-	case errors.Is(err, ErrBlocked):
-		return blocked()
-	case errors.Is(err, errRedirectLoop):
-		return errRedirectLoop
-	case errors.Is(err, context.Canceled):
-		return context.Canceled
-	case errors.Is(err, context.DeadlineExceeded):
-		return errors.New("no complete reply in time")
-	case errors.As(err, &dns):
-		return errors.New("the host name does not resolve")
-	case errors.As(err, &cert):
-		return errors.New("the TLS certificate does not verify")
-	case errors.Is(err, http.ErrSchemeMismatch):
-		return errors.New("the server does not speak HTTPS")
-	case errors.As(err, &op) && op.Op == "dial":
-		return errors.New("no connection could be made")
+	if req.URL.Scheme != "https" {
+		return nil, blockedError()
 	}
-	return errors.New("the connection failed before the reply was complete")
+	return t.guarded.RoundTrip(req)
 }

@@ -13,12 +13,27 @@ import (
 // The address rule is tested as a pure function: nothing here is dialled.
 func TestLooksPublic(t *testing.T) {
 	for host, want := range map[string]bool{
-		"you.github.io": true, "93.184.215.14:8443": true, "[2606:4700::1]": true,
-		"localhost": false, "a.localhost": false, "intranet": false, "127.0.0.1": false, "0.0.0.0": false, "10.1.2.3": false, "192.168.0.1": false,
-		"100.64.0.1": false, "169.254.0.1": false, "[::1]": false, "[fd00::1]": false, "[::ffff:10.0.0.1]": false,
+		"you.github.io":      true,
+		"93.184.215.14:8443": true,
+		"[2606:4700::1]":     true,
+		"localhost":          false,
+		"a.localhost":        false,
+		"intranet":           false,
+		"127.0.0.1":          false,
+		"0.0.0.0":            false,
+		"10.1.2.3":           false,
+		"192.168.0.1":        false,
+		"100.64.0.1":         false,
+		"169.254.0.1":        false,
+		"[::1]":              false,
+		"[fd00::1]":          false,
+		"[::ffff:10.0.0.1]":  false,
 	} {
-		if LooksPublic(&url.URL{Scheme: "https", Host: host}) != want || LooksPublic(&url.URL{Scheme: "http", Host: host}) {
-			t.Errorf("%s: want %v over HTTPS, and false over HTTP", host, want)
+		if LooksPublic(&url.URL{Scheme: "https", Host: host}) != want {
+			t.Errorf("%s: want %v over HTTPS", host, want)
+		}
+		if LooksPublic(&url.URL{Scheme: "http", Host: host}) {
+			t.Errorf("%s: want false over HTTP", host)
 		}
 	}
 }
@@ -26,11 +41,13 @@ func TestLooksPublic(t *testing.T) {
 func TestOnlyTheNamedOriginIsAdmitted(t *testing.T) {
 	var reached atomic.Bool
 	mark := http.HandlerFunc(func(http.ResponseWriter, *http.Request) { reached.Store(true) })
-	plain, secure := httptest.NewServer(mark), httptest.NewTLSServer(mark)
+	plain := httptest.NewServer(mark)
 	defer plain.Close()
+	secure := httptest.NewTLSServer(mark)
 	defer secure.Close()
 	named := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if to := r.FormValue("to"); to != "" {
+		to := r.FormValue("to")
+		if to != "" {
 			http.Redirect(w, r, to, http.StatusTemporaryRedirect)
 		}
 	}))
@@ -56,8 +73,14 @@ func TestOnlyTheNamedOriginIsAdmitted(t *testing.T) {
 			status = resp.StatusCode
 			resp.Body.Close()
 		}
-		if status != c.status || status == 0 && !errors.Is(err, ErrBlocked) || reached.Load() {
-			t.Errorf("%s: got %d, %v; another listener was reached: %v", c.url, status, err, reached.Load())
+		if status != c.status {
+			t.Errorf("%s: got %d, %v; want %d", c.url, status, err, c.status)
+		}
+		if err != nil && !errors.Is(err, ErrBlocked) {
+			t.Errorf("%s: got %v, which is not the guard's refusal", c.url, err)
+		}
+		if reached.Load() {
+			t.Errorf("%s: another listener was reached", c.url)
 		}
 	}
 }

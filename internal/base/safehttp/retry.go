@@ -11,20 +11,27 @@ import (
 	"github.com/passport/passport/internal/base/problem"
 )
 
-// longestWait is the longest Retry-After that is sat out. A server that asks
-// for more is not asked again.
-const longestWait = 20 * time.Second
+// maxRetryAfter is the longest Retry-After that a client waits for. A server that asks for more is
+// not asked again.
+const maxRetryAfter = 20 * time.Second
 
-// Retrying tries each request up to four times, on a lost connection, 429 or 5xx.
-// It returns the last response as it is, and leaves redirects to inner.
+// Retrying returns a client that tries each request up to four times, after a lost connection, a 429
+// or a 5xx. Every request that this program makes is safe to repeat. The client returns the last
+// response as it is, and leaves redirects to inner.
 func Retrying(inner *http.Client) *http.Client {
-	c := &retryablehttp.Client{
-		HTTPClient: inner, RetryMax: 3, RetryWaitMin: 150 * time.Millisecond, RetryWaitMax: time.Second,
-		Backoff: retryablehttp.DefaultBackoff, CheckRetry: worthRetrying, ErrorHandler: retryablehttp.PassthroughErrorHandler,
+	retrier := &retryablehttp.Client{
+		HTTPClient:   inner,
+		RetryMax:     3,
+		RetryWaitMin: 150 * time.Millisecond,
+		RetryWaitMax: time.Second,
+		Backoff:      retryablehttp.DefaultBackoff,
+		CheckRetry:   worthRetrying,
+		ErrorHandler: retryablehttp.PassthroughErrorHandler,
 	}
-	outer := &http.Client{Transport: retryTransport{&retryablehttp.RoundTripper{Client: c}}}
-	outer.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return outer
+	return &http.Client{
+		Transport:     retryTransport{RoundTripper: &retryablehttp.RoundTripper{Client: retrier}},
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
 }
 
 type retryTransport struct{ *retryablehttp.RoundTripper }
@@ -34,9 +41,11 @@ func (t retryTransport) CloseIdleConnections() { t.Client.HTTPClient.CloseIdleCo
 
 func worthRetrying(ctx context.Context, resp *http.Response, err error) (bool, error) {
 	if errors.As(err, new(*problem.Error)) {
-		return false, nil // our own refusal
+		return false, nil // The refusal is our own, so it would only be repeated.
 	}
-	if retryablehttp.DefaultBackoff(0, 0, 0, resp) > longestWait {
+	// With no wait of its own to add, the backoff is the response's Retry-After.
+	retryAfter := retryablehttp.DefaultBackoff(0, 0, 0, resp)
+	if retryAfter > maxRetryAfter {
 		return false, nil
 	}
 	return retryablehttp.DefaultRetryPolicy(ctx, resp, err)

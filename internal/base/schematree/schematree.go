@@ -1,5 +1,5 @@
-// Package schematree knows the shape of a JSON Schema document: which keywords
-// hold other schemas, and which only describe. It takes values from [canon.Decode].
+// Package schematree knows the shape of a JSON Schema document: which keywords hold other schemas,
+// which constrain a value, and which only describe it. It works on values from [canon.Decode].
 package schematree
 
 import (
@@ -8,9 +8,6 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/passport/passport/internal/base/canon"
 )
@@ -18,38 +15,54 @@ import (
 // A Role is what a keyword does.
 type Role int
 
-// The roles of the keywords of draft-04 to 2020-12.
+// The roles of keywords.
 const (
 	Unknown    Role = iota
-	Annotation      // it is for people and models to read
-	Assertion       // it constrains a value, or says where a schema is
-	Applicator      // it holds a schema, or a list of them
-	Named           // it holds schemas by name
+	Annotation      // It is for people and models to read.
+	Assertion       // It constrains a value, or says where a schema is.
+	Applicator      // It holds a schema, or a list of them.
+	Named           // It holds schemas by name.
 )
 
-var roles = func() map[string]Role {
-	m := map[string]Role{}
-	for role, keywords := range map[Role]string{
-		Annotation: "title description default examples deprecated readOnly writeOnly $comment contentEncoding contentMediaType contentSchema",
-		Assertion: `type enum const required dependentRequired minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength
-			pattern format minItems maxItems uniqueItems minContains maxContains minProperties maxProperties
-			$schema $id id $ref $anchor $dynamicRef $dynamicAnchor $recursiveRef $recursiveAnchor $vocabulary`,
-		Applicator: `allOf anyOf oneOf not if then else items prefixItems additionalItems unevaluatedItems contains
-			additionalProperties unevaluatedProperties propertyNames`,
-		Named: "properties patternProperties dependentSchemas dependencies $defs definitions",
-	} {
-		for keyword := range strings.FieldsSeq(keywords) {
-			m[keyword] = role
+// keywordsByRole has the keywords of the drafts from 04 to 2020-12.
+var keywordsByRole = map[Role][]string{
+	Annotation: {
+		"title", "description", "default", "examples", "deprecated", "readOnly", "writeOnly", "$comment",
+		"contentEncoding", "contentMediaType", "contentSchema",
+	},
+	Assertion: {
+		"type", "enum", "const", "required", "dependentRequired",
+		"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf",
+		"minLength", "maxLength", "pattern", "format",
+		"minItems", "maxItems", "uniqueItems", "minContains", "maxContains", "minProperties", "maxProperties",
+		"$schema", "$id", "id", "$ref", "$anchor", "$dynamicRef", "$dynamicAnchor",
+		"$recursiveRef", "$recursiveAnchor", "$vocabulary",
+	},
+	Applicator: {
+		"allOf", "anyOf", "oneOf", "not", "if", "then", "else",
+		"items", "prefixItems", "additionalItems", "unevaluatedItems", "contains",
+		"additionalProperties", "unevaluatedProperties", "propertyNames",
+	},
+	Named: {"properties", "patternProperties", "dependentSchemas", "dependencies", "$defs", "definitions"},
+}
+
+var roles = indexRoles()
+
+func indexRoles() map[string]Role {
+	byKeyword := map[string]Role{}
+	for role, keywords := range keywordsByRole {
+		for _, keyword := range keywords {
+			byKeyword[keyword] = role
 		}
 	}
-	return m
-}()
+	return byKeyword
+}
 
 // RoleOf returns a keyword's role.
 func RoleOf(keyword string) Role { return roles[keyword] }
 
-// Walk visits each schema that is an object, after those within it. The path is
-// valid only during the visit.
+// Walk visits each schema that is an object, after the schemas within it. The path is valid only
+// during the visit.
 func Walk(doc any, visit func(path []string, schema map[string]any)) { walk(doc, nil, visit) }
 
 func walk(doc any, path []string, visit func([]string, map[string]any)) {
@@ -58,118 +71,87 @@ func walk(doc any, path []string, visit func([]string, map[string]any)) {
 		return
 	}
 	for _, keyword := range slices.Sorted(maps.Keys(schema)) {
-		list, isList := schema[keyword].([]any)
-		named, _ := schema[keyword].(map[string]any)
-		switch role := roles[keyword]; {
-		case role == Applicator && isList:
-			for i, sub := range list {
-				walk(sub, append(path, keyword, strconv.Itoa(i)), visit)
+		value := schema[keyword]
+		switch roles[keyword] {
+		case Applicator:
+			list, isList := value.([]any)
+			if !isList {
+				walk(value, append(path, keyword), visit)
 			}
-		case role == Applicator:
-			walk(schema[keyword], append(path, keyword), visit)
-		case role == Named:
-			for _, name := range slices.Sorted(maps.Keys(named)) {
-				walk(named[name], append(path, keyword, name), visit)
+			for i, item := range list {
+				walk(item, append(path, keyword, strconv.Itoa(i)), visit)
+			}
+		case Named:
+			byName, _ := value.(map[string]any)
+			for _, name := range slices.Sorted(maps.Keys(byName)) {
+				walk(byName[name], append(path, keyword, name), visit)
 			}
 		}
 	}
 	visit(path, schema)
 }
 
-var intoBranches = regexp.MustCompile(`/(all|any|one)Of/`)
+// These keywords hold lists whose order means nothing.
+var (
+	setKeywords    = []string{"required", "enum", "type"}
+	branchKeywords = []string{"allOf", "anyOf", "oneOf"}
+	// Each of these holds such lists by name.
+	dependencyKeywords = []string{"dependencies", "dependentRequired"}
+)
 
-// Normalize sorts, in place, each list whose order means nothing. Branches keep
-// their order if a reference points into any of them.
+// Normalize sorts, in place, each list whose order means nothing. If any reference points into a
+// branch, all branches keep their order, since the reference names its branch by number.
 func Normalize(doc any) {
-	unordered := []string{"required", "enum", "type", "allOf", "anyOf", "oneOf"}
+	sortBranches := !refersIntoBranch(doc)
 	Walk(doc, func(_ []string, schema map[string]any) {
-		if ref, _ := schema["$ref"].(string); intoBranches.MatchString(ref) {
-			unordered = unordered[:3]
-		}
-	})
-	Walk(doc, func(_ []string, schema map[string]any) {
-		for _, keyword := range unordered {
+		for _, keyword := range setKeywords {
 			Sort(schema[keyword])
 		}
-		for _, keyword := range []string{"dependencies", "dependentRequired"} {
-			named, _ := schema[keyword].(map[string]any)
-			for _, names := range named {
-				Sort(names)
+		if sortBranches {
+			for _, keyword := range branchKeywords {
+				Sort(schema[keyword])
+			}
+		}
+		for _, keyword := range dependencyKeywords {
+			byName, _ := schema[keyword].(map[string]any)
+			for _, list := range byName {
+				Sort(list)
 			}
 		}
 	})
 }
 
-// Sort orders a list by the bytes of its items. It does nothing to other values.
+var branchInPointer = regexp.MustCompile(`/(all|any|one)Of/`)
+
+func refersIntoBranch(doc any) bool {
+	found := false
+	Walk(doc, func(_ []string, schema map[string]any) {
+		ref, _ := schema["$ref"].(string)
+		if branchInPointer.MatchString(ref) {
+			found = true
+		}
+	})
+	return found
+}
+
+// Sort orders a list, in place, by the canonical bytes of its items. It does nothing to other values.
 func Sort(v any) {
 	list, _ := v.([]any)
 	if len(list) < 2 {
 		return
 	}
-	type keyed struct {
-		key  []byte
-		item any
-	}
-	items := make([]keyed, len(list))
-	for i, item := range list {
-		items[i] = keyed{canon.Encode(item), item}
-	}
-	slices.SortFunc(items, func(a, b keyed) int { return bytes.Compare(a.key, b.key) })
-	for i := range list {
-		list[i] = items[i].item
-	}
-}
 
-// Clone returns a copy that shares nothing with v.
-func Clone(v any) any {
-	switch v := v.(type) {
-	case map[string]any:
-		c := make(map[string]any, len(v))
-		for name, member := range v {
-			c[name] = Clone(member)
-		}
-		return c
-	case []any:
-		c := make([]any, len(v))
-		for i, item := range v {
-			c[i] = Clone(item)
-		}
-		return c
+	// Each item is encoded once, and not once for each comparison.
+	type encodedItem struct {
+		encoded []byte
+		value   any
 	}
-	return v
-}
-
-// AtPointer is [At] for a JSON Pointer.
-func AtPointer(doc any, pointer string) (any, bool) {
-	if pointer != "" && pointer[0] != '/' {
-		return nil, false
+	items := make([]encodedItem, len(list))
+	for i, value := range list {
+		items[i] = encodedItem{encoded: canon.Encode(value), value: value}
 	}
-	return At(doc, slices.Collect(jsontext.Pointer(pointer).Tokens())...)
-}
-
-// At returns the value at a path, and whether there is one.
-func At(doc any, path ...string) (any, bool) {
-	for _, token := range path {
-		found := false
-		switch v := doc.(type) {
-		case map[string]any:
-			doc, found = v[token]
-		case []any:
-			i, err := strconv.Atoi(token)
-			if found = err == nil && 0 <= i && i < len(v) && strconv.Itoa(i) == token; found {
-				doc = v[i]
-			}
-		}
-		if !found {
-			return nil, false
-		}
+	slices.SortFunc(items, func(a, b encodedItem) int { return bytes.Compare(a.encoded, b.encoded) })
+	for i, item := range items {
+		list[i] = item.value
 	}
-	return doc, true
-}
-
-// Text returns the string at a path, or "" if there is something else.
-func Text(doc any, path ...string) string {
-	found, _ := At(doc, path...)
-	s, _ := found.(string)
-	return s
 }

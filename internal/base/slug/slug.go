@@ -10,16 +10,17 @@ import (
 )
 
 var (
-	kebab  = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
-	device = regexp.MustCompile(`^(con|prn|aux|nul|com[0-9]|lpt[0-9])$`)
+	slugForm      = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
+	windowsDevice = regexp.MustCompile(`^(con|prn|aux|nul|com[0-9]|lpt[0-9])$`)
 )
 
 // Check returns an error that says how to mend s, unless it is a slug.
 func Check(s string) error {
-	if len(s) < 3 || len(s) > 40 || !kebab.MatchString(s) {
-		return fmt.Errorf("%s is not a slug: use 3 to 40 lower-case letters and digits, with single hyphens between", text.Quote(s))
+	if len(s) < 3 || len(s) > 40 || !slugForm.MatchString(s) {
+		return fmt.Errorf("%s is not a slug: use 3 to 40 lower-case letters and digits, with single hyphens between",
+			text.Quote(s))
 	}
-	if device.MatchString(s) {
+	if windowsDevice.MatchString(s) {
 		return fmt.Errorf("%q is a device name on Windows, where it would block every checkout: choose another", s)
 	}
 	return nil

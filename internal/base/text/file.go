@@ -8,81 +8,76 @@ import (
 	"os"
 )
 
+// ErrIrregular reports a link, folder or device where a file belongs.
+var ErrIrregular = errors.New("not a regular file; links are not followed")
+
 // ReadFile is [Read] on a file that the user named.
 func ReadFile(name string, limit int) ([]byte, error) {
-	f, err := os.Open(name)
+	file, err := os.Open(name)
 	if err != nil {
-		return nil, named(name, err)
+		return nil, withName(name, err)
 	}
-	return readAndClose(name, f, limit)
+	return readAndClose(name, file, limit)
 }
 
-// ReadFS is [Read] on a file inside a registry. A cloned registry is untrusted,
-// so anything but a regular file is refused: a link could publish .git/config,
-// and a pipe would never end.
+// ReadFS is [Read] on a file inside a registry. A cloned registry is untrusted, so anything but a
+// regular file is refused: a link could publish .git/config, and a pipe would never end.
 func ReadFS(fsys fs.FS, name string, limit int) ([]byte, error) {
-	f, err := openRegular(fsys, name)
+	file, err := openRegular(fsys, name)
 	if err != nil {
-		return nil, err
+		return nil, withName(name, err)
 	}
-	return readAndClose(name, f, limit)
+	return readAndClose(name, file, limit)
 }
 
-// ReadListed is [ReadFS] for a file that its folder's listing shows to be regular.
+// ReadListed is [ReadFS] for a file that its folder's listing has already shown to be regular.
 func ReadListed(fsys fs.FS, name string, limit int) ([]byte, error) {
-	f, err := fsys.Open(name)
+	file, err := fsys.Open(name)
 	if err != nil {
-		return nil, named(name, err)
+		return nil, withName(name, err)
 	}
-	return readAndClose(name, f, limit)
+	return readAndClose(name, file, limit)
 }
 
 // ReadRaw is [ReadFS] for a file's exact bytes, which need not be text.
 func ReadRaw(fsys fs.FS, name string, limit int) ([]byte, error) {
-	f, err := openRegular(fsys, name)
+	file, err := openRegular(fsys, name)
 	if err != nil {
-		return nil, err
+		return nil, withName(name, err)
 	}
-	defer f.Close()
-	data, err := ReadAll(f, limit)
+	defer file.Close()
+	data, err := ReadAll(file, limit)
 	if err != nil {
-		return nil, named(name, err)
+		return nil, withName(name, err)
 	}
 	return data, nil
 }
-
-// ErrIrregular reports a link, folder or device where a file belongs.
-var ErrIrregular = errors.New("not a regular file; links are not followed")
 
 // openRegular opens name unless it is a link or a special file.
 func openRegular(fsys fs.FS, name string) (fs.File, error) {
 	info, err := fs.Lstat(fsys, name)
 	if err != nil {
-		return nil, named(name, err)
+		return nil, err
 	}
 	if !info.Mode().IsRegular() {
-		return nil, named(name, ErrIrregular)
+		return nil, ErrIrregular
 	}
-	f, err := fsys.Open(name)
-	if err != nil {
-		return nil, named(name, err)
-	}
-	return f, nil
+	return fsys.Open(name)
 }
 
-func readAndClose(name string, f io.ReadCloser, limit int) ([]byte, error) {
-	defer f.Close()
-	data, err := Read(f, limit)
+func readAndClose(name string, file io.ReadCloser, limit int) ([]byte, error) {
+	defer file.Close()
+	data, err := Read(file, limit)
 	if err != nil {
-		return nil, named(name, err)
+		return nil, withName(name, err)
 	}
 	return data, nil
 }
 
-// named puts the file's name in front of err, in place of the system call's.
-func named(name string, err error) error {
-	if e, ok := errors.AsType[*fs.PathError](err); ok {
-		err = e.Err
+// withName puts a file's name in front of err, in place of the system call and its path.
+func withName(name string, err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
 	}
 	return fmt.Errorf("%s: %w", Visible(name), err)
 }

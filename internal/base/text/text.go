@@ -1,5 +1,8 @@
-// Package text is where outside text enters and leaves the program: files as
-// people save them, and strings that must be shown without being obeyed.
+// Package text is where outside text enters and leaves the program.
+//
+// On the way in, [Read] takes a file as people really save it, with a byte order mark, CRLF or
+// UTF-16, and within a limit of size. On the way out, [Visible] and [Quote] show a string without
+// letting it steer a terminal or hide a part of itself.
 package text
 
 import (
@@ -8,14 +11,9 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"regexp"
-	"slices"
-	"strings"
-	"unicode"
-	"unicode/utf16"
 	"unicode/utf8"
 
-	xunicode "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
@@ -25,25 +23,34 @@ var ErrTooLarge = errors.New("too large")
 // ErrEncoding reports a file in a legacy encoding, or not text at all.
 var ErrEncoding = errors.New("not UTF-8 text; save it as UTF-8")
 
+func tooLarge(limit int) error {
+	return fmt.Errorf("%w: the limit is %d bytes", ErrTooLarge, limit)
+}
+
 // ReadAll reads r to its end, or fails with [ErrTooLarge] after limit bytes.
 func ReadAll(r io.Reader, limit int) ([]byte, error) {
-	size := int64(1536) // which holds most receipts
-	// A buffer that doubles its way to a large limit takes several times that in memory.
-	if limit > 16<<20 {
-		if size = sizeOf(r); size > int64(limit) {
+	const (
+		usualReceiptSize = 1536
+		largeLimit       = 16 << 20
+	)
+	expected := int64(usualReceiptSize)
+	// A buffer that doubles its way up to a large limit takes several times that much memory, so
+	// under such a limit it is worth asking for the size.
+	if limit > largeLimit {
+		expected = sizeOf(r)
+		if expected > int64(limit) {
 			return nil, tooLarge(limit)
 		}
 	}
-	b := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-	_, err := b.ReadFrom(io.LimitReader(r, int64(limit)+1))
-	data := b.Bytes()
-	if err != nil {
+
+	buffer := bytes.NewBuffer(make([]byte, 0, expected+bytes.MinRead))
+	if _, err := buffer.ReadFrom(io.LimitReader(r, int64(limit)+1)); err != nil {
 		return nil, err
 	}
-	if len(data) > limit {
+	if buffer.Len() > limit {
 		return nil, tooLarge(limit)
 	}
-	return data, nil
+	return buffer.Bytes(), nil
 }
 
 // sizeOf returns how much r is likely to hold, or 0.
@@ -52,123 +59,46 @@ func sizeOf(r io.Reader) int64 {
 	case *bytes.Reader:
 		return r.Size()
 	case fs.File:
-		if info, err := r.Stat(); err == nil {
-			return info.Size()
+		info, err := r.Stat()
+		if err != nil {
+			return 0
 		}
+		return info.Size()
+	default:
+		return 0
 	}
-	return 0
 }
 
-// Read returns a saved text file as UTF-8 with LF line ends and no byte order
-// mark. The limit applies to that form, so that how a file was saved never
-// decides whether it fits.
+// Read returns a saved text file as UTF-8 with LF line ends and no byte order mark. The limit
+// applies to that form, so that how a file was saved never decides whether it fits.
 func Read(r io.Reader, limit int) ([]byte, error) {
-	data, err := ReadAll(r, 4*limit) // as UTF-16 with CRLF
-	if err != nil && !errors.Is(err, ErrTooLarge) {
-		return nil, err
-	} else if err == nil && len(data) > 0 && data[0] >= utf8.RuneSelf { // as every byte order mark begins
-		data, _, err = transform.Bytes(xunicode.BOMOverride(transform.Nop), data)
+	// A line feed takes four bytes when it is saved as CRLF in UTF-16.
+	const maxExpansion = 4
+	data, err := ReadAll(r, maxExpansion*limit)
+	if errors.Is(err, ErrTooLarge) {
+		return nil, tooLarge(limit)
 	}
+	if err != nil {
+		return nil, err
+	}
+
+	// Every byte order mark begins with a byte outside ASCII.
+	if len(data) > 0 && data[0] >= utf8.RuneSelf {
+		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+		if err != nil {
+			return nil, ErrEncoding
+		}
+	}
+	// ReplaceAll always copies, so it is called only if there may be something to replace.
 	if bytes.IndexByte(data, '\r') >= 0 {
 		data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
 	}
-	if err != nil || len(data) > limit {
+
+	if len(data) > limit {
 		return nil, tooLarge(limit)
 	}
 	if !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
 		return nil, ErrEncoding
 	}
 	return data, nil
-}
-
-func tooLarge(limit int) error {
-	return fmt.Errorf("%w: the limit is %d bytes", ErrTooLarge, limit)
-}
-
-// Visible spells out, as <U+202E>, every character that has no glyph or that
-// steers a terminal or the direction of text. Line breaks are among them, so
-// the result cannot pose as a second line of output.
-func Visible(s string) string {
-	if !strings.ContainsFunc(s, Invisible) {
-		return s
-	}
-	var b strings.Builder
-	for _, r := range s {
-		if Invisible(r) {
-			fmt.Fprintf(&b, "<U+%04X>", r)
-		} else {
-			b.WriteRune(r)
-		}
-	}
-	return b.String()
-}
-
-// VisibleMarkdown is [Visible] for Markdown, whose lines and tabs it keeps, and in which angle
-// brackets would be taken for a tag.
-func VisibleMarkdown(s string) string {
-	var b strings.Builder
-	for _, r := range s {
-		if r != '\n' && r != '\t' && Invisible(r) {
-			fmt.Fprintf(&b, "⟨U+%04X⟩", r)
-		} else {
-			b.WriteRune(r)
-		}
-	}
-	return b.String()
-}
-
-// VisibleJSON is [Visible] for a JSON document, whose value it leaves the same.
-func VisibleJSON(doc string) string {
-	var b strings.Builder
-	for _, r := range doc {
-		if r < ' ' || !Invisible(r) { // control characters can only be white space
-			b.WriteRune(r)
-			continue
-		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			fmt.Fprintf(&b, `\u%04x`, unit)
-		}
-	}
-	return b.String()
-}
-
-// Invisible reports whether [Visible] spells a character out.
-func Invisible(r rune) bool {
-	if r < utf8.RuneSelf {
-		return unicode.IsControl(r)
-	}
-	const blankBraille = '\u2800'
-	return r == utf8.RuneError || r == blankBraille || !unicode.IsGraphic(r) ||
-		unicode.In(r, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
-}
-
-// Quote returns s in quotes for a message: visible, and cut to a length that
-// cannot flood a terminal.
-func Quote(s string) string {
-	const most = 80
-	if utf8.RuneCountInString(s) > most {
-		s = fmt.Sprintf("%.*s…", most, s)
-	}
-	return `"` + Visible(s) + `"`
-}
-
-// Count returns "1 receipt" or "2 receipts".
-func Count[N int | int64](n N, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-var plainWord = regexp.MustCompile(`^[A-Za-z0-9_./:=@%+-]+$`)
-
-// ShellWords quotes a command for a POSIX shell.
-func ShellWords(args ...string) string {
-	words := slices.Clone(args)
-	for i, word := range words {
-		if !plainWord.MatchString(word) {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(words, " ")
 }

@@ -17,15 +17,19 @@ func TestReadIgnoresHowAFileWasSaved(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for name, saved := range map[string]string{"clean": clean, "crlf": crlf, "bom": "\xef\xbb\xbf" + clean, "utf16": utf16} {
-		if got, err := Read(strings.NewReader(saved), len(clean)); err != nil || string(got) != clean {
+	ways := map[string]string{"clean": clean, "crlf": crlf, "bom": "\xef\xbb\xbf" + clean, "utf16": utf16}
+	for name, saved := range ways {
+		got, err := Read(strings.NewReader(saved), len(clean))
+		if err != nil || string(got) != clean {
 			t.Errorf("%s: got %q, %v", name, got, err)
 		}
 		if _, err := Read(strings.NewReader(saved), len(clean)-1); !errors.Is(err, ErrTooLarge) {
 			t.Errorf("%s: one byte past the limit gave %v", name, err)
 		}
 	}
-	if _, err := Read(strings.NewReader("caf\xe9"), 100); err == nil || !strings.Contains(err.Error(), "UTF-8") {
+
+	_, err = Read(strings.NewReader("caf\xe9"), 100)
+	if err == nil || !strings.Contains(err.Error(), "UTF-8") {
 		t.Errorf("Latin-1 gave %v", err)
 	}
 }
@@ -35,7 +39,8 @@ func TestReadFSRefusesLinks(t *testing.T) {
 		"private": {Data: []byte("token")},
 		"page.md": {Data: []byte("private"), Mode: fs.ModeSymlink},
 	}
-	if data, err := ReadFS(fsys, "page.md", 100); !errors.Is(err, ErrIrregular) {
+	data, err := ReadFS(fsys, "page.md", 100)
+	if !errors.Is(err, ErrIrregular) {
 		t.Errorf("got %q, %v", data, err)
 	}
 }
@@ -48,7 +53,8 @@ func TestVisible(t *testing.T) {
 		"tag\U000E0041":    "tag<U+E0041>",
 		"\u3164\ufe0f\xff": "<U+3164><U+FE0F><U+FFFD>",
 	} {
-		if got := Visible(in); got != want {
+		got := Visible(in)
+		if got != want {
 			t.Errorf("Visible(%q) = %q, want %q", in, got, want)
 		}
 	}

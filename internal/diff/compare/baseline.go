@@ -6,79 +6,124 @@ import (
 	"github.com/passport/passport/internal/model/surface"
 )
 
-// Baseline returns what was last known of a service, given its observations from
-// the oldest to the newest, or nil if none was conclusive. Each part is from the
-// newest that shows it, so an outage, a login wall or a list that was cut short
-// neither hides a change nor reports one twice.
+// Baseline returns what was last known of a service, given its observations from the oldest to the
+// newest. It returns nil if none of them was conclusive.
+//
+// Each part comes from the newest observation that shows it. So an outage, a demand to log in or a
+// list that was cut short neither hides a change nor has one reported twice. The result is only for
+// comparing, since it may mix what was seen at different times.
 func Baseline(history []*surface.Observation) *surface.Observation {
-	var last *surface.Observation
-	for _, o := range history {
-		switch {
-		case !o.Conclusive:
-		case last == nil || o.Observer.Authenticated != last.Observer.Authenticated:
-			last = o
-		default:
-			last = completeObservation(o, last)
+	var baseline *surface.Observation
+	for _, observation := range history {
+		if !observation.Conclusive {
+			continue
 		}
+		if baseline == nil || observation.Observer.Authenticated != baseline.Observer.Authenticated {
+			baseline = observation
+			continue
+		}
+		baseline = advanceBaseline(baseline, observation)
 	}
-	return last
+	return baseline
 }
 
-// completeObservation completes an observation from what was known before it. The result is only
-// for comparing: a part behind a wall keeps what it last showed.
-func completeObservation(o, last *surface.Observation) *surface.Observation {
-	merged, kept := new(*o), map[string]bool{}
+// advanceBaseline returns a newer observation, with its gaps filled from the baseline before it.
+func advanceBaseline(baseline, newer *surface.Observation) *surface.Observation {
+	merged := *newer
 	merged.Inventory = surface.Inventory{}
-	for _, p := range Pairs(last, o) {
-		s := p.Current
-		switch {
-		case p.Old == nil || p.Fate == Gone:
-		case s == nil && (p.Old.Known() || len(p.Old.DeclaredBy) > 0):
-			s = carried(p.Old)
-		case s == nil:
-		case s.Answered():
-			s = completeLists(s, p.Old)
-		case s.Access != "":
-			s = &surface.Section{Part: p.Old.Part, Capabilities: p.Old.Capabilities}
-			s.Protocol, s.DeclaredBy, s.Carried = p.Current.Protocol, p.Current.DeclaredBy, false
-			s.Revision = p.Old.Revision
-		case p.Old.Known() || s.Failed():
-			s = carried(p.Old)
+
+	keptParts := map[string]bool{}
+	for _, pair := range pairParts(baseline, newer) {
+		section := lastKnown(pair)
+		if section == nil || keptParts[section.ID] {
+			continue
 		}
-		if s != nil && !kept[s.ID] {
-			kept[s.ID], merged.Parts, merged.Capabilities = true, append(merged.Parts, s.Part), append(merged.Capabilities, s.Capabilities...)
-		}
+		keptParts[section.ID] = true
+		merged.Parts = append(merged.Parts, section.Part)
+		merged.Capabilities = append(merged.Capabilities, section.Capabilities...)
 	}
-	decided := map[string]bool{}
-	for _, f := range slices.Concat(o.Consistency.Findings, last.Consistency.Findings) {
-		if f.Decided() && kept[f.Part] && !decided[f.Key()] {
-			decided[f.Key()], merged.Consistency.Findings = true, append(merged.Consistency.Findings, f)
+
+	// Each check keeps its newest decided finding.
+	keptFindings := map[string]bool{}
+	for _, finding := range slices.Concat(newer.Consistency.Findings, baseline.Consistency.Findings) {
+		if !finding.Decided() || !keptParts[finding.Part] || keptFindings[finding.Key()] {
+			continue
 		}
+		keptFindings[finding.Key()] = true
+		merged.Consistency.Findings = append(merged.Consistency.Findings, finding)
 	}
-	return merged
+	return &merged
 }
 
-func carried(s *surface.Section) *surface.Section {
-	c := new(*s)
-	c.Carried = true
-	return c
+// lastKnown returns what a baseline keeps of a pair, or nil if it keeps nothing.
+func lastKnown(pair partPair) *surface.Section {
+	old := pair.old
+	current := pair.current
+	switch {
+	case old == nil || pair.removal == removed:
+		return current
+	case current == nil:
+		if old.Known() || len(old.DeclaredBy) > 0 {
+			return carryOver(old)
+		}
+		return nil
+	case current.Answered():
+		return fillIncompleteLists(current, old)
+	case current.Access != "":
+		return withRefusal(old, current)
+	case old.Known() || current.Failed():
+		return carryOver(old)
+	default:
+		return current
+	}
 }
 
-// completeLists completes each list that is not whole from an earlier one that was.
-func completeLists(s, earlier *surface.Section) *surface.Section {
-	merged := &surface.Section{Part: s.Part}
+// carryOver returns a copy of a section, marked as one that the newest observation did not show.
+func carryOver(section *surface.Section) *surface.Section {
+	carried := *section
+	carried.Carried = true
+	return &carried
+}
+
+// withRefusal returns what an endpoint last showed, under the status with which it now refuses us.
+// When the endpoint opens again, it is compared with what it showed.
+func withRefusal(old, refusing *surface.Section) *surface.Section {
+	merged := *old
+	merged.Protocol = refusing.Protocol
+	merged.Revision = old.Revision
+	merged.DeclaredBy = refusing.DeclaredBy
+	merged.Carried = false
+	return &merged
+}
+
+// fillIncompleteLists completes each list that was cut short from an earlier one that was whole.
+func fillIncompleteLists(current, earlier *surface.Section) *surface.Section {
+	merged := &surface.Section{Part: current.Part}
 	merged.Lists = nil
-	for _, l := range s.Lists {
-		items := s.Of(l.Kind)
-		if old := earlier.List(l.Kind); l.Status == surface.Incomplete && old.Complete && s.ID == earlier.ID {
-			seen := map[string]bool{}
-			for _, c := range items {
-				seen[c.Key] = true
-			}
-			l, items = old, append(items, slices.DeleteFunc(earlier.Of(l.Kind), func(c surface.Capability) bool { return seen[c.Key] })...)
+	for _, list := range current.Lists {
+		items := current.Of(list.Kind)
+		earlierList := earlier.List(list.Kind)
+		if list.Status == surface.Incomplete && earlierList.Complete && current.ID == earlier.ID {
+			list = earlierList
+			items = appendMissing(items, earlier.Of(list.Kind))
 		}
-		merged.Lists, merged.Capabilities = append(merged.Lists, l), append(merged.Capabilities, items...)
+		merged.Lists = append(merged.Lists, list)
+		merged.Capabilities = append(merged.Capabilities, items...)
 	}
 	merged.Settle()
 	return merged
+}
+
+// appendMissing appends the earlier capabilities whose keys a list lacks.
+func appendMissing(items, earlier []surface.Capability) []surface.Capability {
+	listed := map[string]bool{}
+	for _, item := range items {
+		listed[item.Key] = true
+	}
+	for _, item := range earlier {
+		if !listed[item.Key] {
+			items = append(items, item)
+		}
+	}
+	return items
 }

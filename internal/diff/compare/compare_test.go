@@ -135,9 +135,9 @@ func TestWordDiffHasBothTexts(t *testing.T) {
 	texts := rapid.StringOf(rapid.SampledFrom([]rune("ab  \n漢字")))
 	fixture.Property(t, func(t *rapid.T) {
 		before, after := texts.Draw(t, "before"), texts.Draw(t, "after")
-		sides := map[string]string{}
+		sides := map[change.SpanOp]string{}
 		for _, span := range change.Words(before, after) {
-			for _, side := range []string{change.Delete, change.Insert} {
+			for _, side := range []change.SpanOp{change.Delete, change.Insert} {
 				if span.Op == side || span.Op == change.Equal {
 					sides[side] += span.Text
 				}

@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -9,54 +8,56 @@ import (
 	"github.com/passport/passport/internal/model/surface"
 )
 
-// A Pair is one part in two observations. Either side may be nil.
-type Pair struct {
-	Old, Current *surface.Section
-	// Fate is what became of an old part that was not read this time.
-	Fate Fate
+// A partPair is one part of a service in two observations. Either side may be nil.
+type partPair struct {
+	old, current *surface.Section
+	// removal says what became of an old part that was not read this time.
+	removal removalStatus
 }
 
-// Part returns the newer side that there is.
-func (p Pair) Part() surface.Part { return cmp.Or(p.Current, p.Old).Part }
+// latest returns the current side, or the old one if there is no current side.
+func (p partPair) latest() surface.Part {
+	if p.current != nil {
+		return p.current.Part
+	}
+	return p.old.Part
+}
 
-// Pairs matches the parts of two observations, by their ids where it can.
-func Pairs(old, current *surface.Observation) []Pair {
-	olds, currents := old.Sections(), current.Sections()
-	m := newMatcher(olds, currents)
-	var all []*Pair
-	for _, name := range protocolOrder(slices.Concat(olds, currents)) {
-		var pairs []*Pair
-		for _, s := range olds {
-			if s.Name == name {
-				m.byOldID[s.ID] = &Pair{Old: s}
-				pairs = append(pairs, m.byOldID[s.ID])
-			}
-		}
-		for _, s := range currents {
-			if p := m.byOldID[s.ID]; s.Name == name && p != nil {
-				p.Current = s
-			} else if s.Name == name {
-				pairs = append(pairs, &Pair{Current: s})
-			}
-		}
-		joinAliases(pairs, old.Subject.Origin, current.Subject.Origin)
-		m.decide(pairs)
-		followMove(pairs)
-		m.decide(pairs)
+// pairParts matches the parts of two observations. Within each protocol, three rules apply in turn:
+//
+//  1. Parts with the same id are the same part.
+//  2. So are parts with the same catalog entry or the same address (joinByAlias).
+//  3. If exactly one part went and one came, the part may have moved (joinSoleMove).
+func pairParts(old, current *surface.Observation) []partPair {
+	oldSections := old.Sections()
+	currentSections := current.Sections()
+	removals := newRemovalJudge(oldSections, currentSections)
+
+	var all []*partPair
+	for _, protocol := range protocolsInOrder(slices.Concat(oldSections, currentSections)) {
+		pairs := pairByID(protocol, oldSections, currentSections, removals.pairsByOldID)
+		joinByAlias(pairs, old.Subject.Origin, current.Subject.Origin)
+
+		// A move is recognised by a removal, and then undoes that removal.
+		removals.judge(pairs)
+		joinSoleMove(pairs)
+		removals.judge(pairs)
 		all = append(all, pairs...)
 	}
-	var pairs []Pair
-	for _, p := range all {
-		if p.Old != nil || p.Current != nil {
-			pairs = append(pairs, *p)
+
+	// Joining two pairs can leave one of them empty.
+	var result []partPair
+	for _, pair := range all {
+		if pair.old != nil || pair.current != nil {
+			result = append(result, *pair)
 		}
 	}
-	return pairs
+	return result
 }
 
-// protocolOrder returns the protocol of every section, once. Those that declare other
-// parts come first, since they decide what became of those.
-func protocolOrder(sections []*surface.Section) []surface.ProtocolName {
+// protocolsInOrder returns the protocols of some sections, each once. Those that declare other parts
+// come first, because whether a part was removed depends on the pairs of the parts that declared it.
+func protocolsInOrder(sections []*surface.Section) []surface.ProtocolName {
 	first := []surface.ProtocolName{surface.WebMCP, surface.ARD, surface.ServerCard, surface.MCP}
 	var rest []surface.ProtocolName
 	for _, section := range sections {
@@ -68,58 +69,107 @@ func protocolOrder(sections []*surface.Section) []surface.ProtocolName {
 	return append(first, slices.Compact(rest)...)
 }
 
-var variable = regexp.MustCompile(`\{[^{}]*\}`)
-
-// aliases returns what else a part is known by: its entries, and its whole address.
-func aliases(p surface.Part, origin string) []string {
-	if !strings.HasPrefix(p.Location, "/") {
-		origin = ""
-	}
-	return append(slices.Clip(p.DeclaredAs), " "+origin+variable.ReplaceAllString(p.Location, "{}"))
-}
-
-// joinAliases finds each old part that is now declared under another id.
-func joinAliases(pairs []*Pair, oldOrigin, origin string) {
-	byAlias := map[string]*Pair{}
-	for _, p := range slices.Backward(pairs) {
-		if p.Current != nil {
-			for _, alias := range aliases(p.Current.Part, origin) {
-				byAlias[alias] = p
-			}
-		}
-	}
-	for _, from := range pairs {
-		if from.Old == nil || from.Current != nil {
+// pairByID returns a pair for each id among the sections of one protocol. It adds the pairs that
+// have an old side to byOldID.
+func pairByID(protocol surface.ProtocolName, old, current []*surface.Section, byOldID map[string]*partPair) []*partPair {
+	var pairs []*partPair
+	for _, section := range old {
+		if section.Name != protocol {
 			continue
 		}
-		for _, alias := range aliases(from.Old.Part, oldOrigin) {
-			if to := byAlias[alias]; to != nil && to.Current != nil {
-				if from.Current = to.Current; to.Old == nil || !to.Old.Known() {
-					*to = Pair{}
-				}
-				break
+		pair := &partPair{old: section}
+		byOldID[section.ID] = pair
+		pairs = append(pairs, pair)
+	}
+	for _, section := range current {
+		if section.Name != protocol {
+			continue
+		}
+		if pair, ok := byOldID[section.ID]; ok {
+			pair.current = section
+		} else {
+			pairs = append(pairs, &partPair{current: section})
+		}
+	}
+	return pairs
+}
+
+var templateVariable = regexp.MustCompile(`\{[^{}]*\}`)
+
+// aliases returns what a part is known by besides its id: the identifiers of the catalog entries
+// that declare it, and its whole address without the names of any variables.
+func aliases(part surface.Part, origin string) []string {
+	address := templateVariable.ReplaceAllString(part.Location, "{}")
+	if strings.HasPrefix(part.Location, "/") {
+		address = origin + address
+	}
+	// The space keeps an address apart from an identifier.
+	return append(slices.Clip(part.DeclaredAs), " "+address)
+}
+
+// joinByAlias gives each old part that has no current side the current part that shares an alias
+// with it, if there is one.
+func joinByAlias(pairs []*partPair, oldOrigin, currentOrigin string) {
+	// Going backwards lets the first pair win an alias that several have.
+	byAlias := map[string]*partPair{}
+	for _, pair := range slices.Backward(pairs) {
+		if pair.current == nil {
+			continue
+		}
+		for _, alias := range aliases(pair.current.Part, currentOrigin) {
+			byAlias[alias] = pair
+		}
+	}
+
+	for _, orphan := range pairs {
+		if orphan.old == nil || orphan.current != nil {
+			continue
+		}
+		for _, alias := range aliases(orphan.old.Part, oldOrigin) {
+			match := byAlias[alias]
+			if match == nil || match.current == nil {
+				continue
 			}
+			orphan.current = match.current
+			// A match with an old side that showed something is still compared with that side too.
+			if match.old == nil || !match.old.Known() {
+				*match = partPair{}
+			}
+			break
 		}
 	}
 }
 
-// followMove joins the one document that went with the one that came. An endpoint's
-// address is what callers rely on, so that is joined only if the user named it.
-func followMove(pairs []*Pair) {
-	var went, came []*Pair
-	for _, p := range pairs {
-		if had, has := p.Old != nil && p.Old.Found(), p.Current != nil && p.Current.Found(); had && !has {
-			went = append(went, p)
-		} else if has && !had {
-			came = append(came, p)
+// joinSoleMove joins the one part that went with the one that came, if there is exactly one of each.
+func joinSoleMove(pairs []*partPair) {
+	var went, came []*partPair
+	for _, pair := range pairs {
+		wasFound := pair.old != nil && pair.old.Found()
+		isFound := pair.current != nil && pair.current.Found()
+		if wasFound && !isFound {
+			went = append(went, pair)
+		}
+		if isFound && !wasFound {
+			came = append(came, pair)
 		}
 	}
 	if len(went) != 1 || len(came) != 1 {
 		return
 	}
-	from, to := went[0], came[0]
-	if (from.Old.Location == "") != (to.Current.Location == "") && from.Current == nil || from.Fate == Gone && from.Old.Name != surface.MCP {
-		from.Current, to.Current = to.Current, from.Current
-		*to = Pair{Current: to.Current}
+	from := went[0]
+	to := came[0]
+
+	// A part that the user named has no location, so its id differs when it is discovered instead.
+	namedBefore := from.old.Location == ""
+	namedNow := to.current.Location == ""
+	namedOnOneSide := namedBefore != namedNow && from.current == nil
+	// Callers rely on an endpoint's address, so only a document can move without a break.
+	documentMoved := from.removal == removed && from.old.Name != surface.MCP
+	if !namedOnOneSide && !documentMoved {
+		return
 	}
+
+	atOldPlace := from.current
+	from.current = to.current
+	*to = partPair{current: atOldPlace}
 }

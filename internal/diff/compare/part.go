@@ -12,189 +12,231 @@ import (
 	"github.com/passport/passport/internal/model/surface"
 )
 
-const (
-	unseenBefore = change.ReasonPreviousObservationInconclusive
-	notObserved  = surface.Status(surface.NotObserved)
-	declaration  = change.ReasonDeclarationChanged
-)
+// comparePair compares one endpoint, document or page with its earlier self. The first case that
+// applies decides.
+func (c *comparer) comparePair(pair partPair) {
+	// A side that the pair lacks is the zero Part, which has no status.
+	var old, current surface.Part
+	if pair.old != nil {
+		old = pair.old.Part
+	}
+	if pair.current != nil {
+		current = pair.current.Part
+	}
+	d := c.diffForPart(pair.latest())
 
-func observationFailed(protocol surface.ProtocolName) change.Code {
+	isNew := pair.old == nil
+	stillOutOfSight := old.Carried && (pair.current == nil || current.PassedOver())
+	newlyFailed := current.Failed() && current.Status != old.Status
+
+	switch {
+	case old.Answered() && current.Answered():
+		c.compareContent(d, pair.old, pair.current)
+	case answeredOrRefused(old) && answeredOrRefused(current):
+		c.compareAccess(d, pair.old, pair.current)
+	case pair.removal == removed:
+		c.reportRemoved(d, old)
+	case stillOutOfSight:
+		// The part was reported when it went out of sight.
+	case pair.removal == unfollowed && old.Known():
+		reportUnfollowed(d, old, current)
+	case answeredOrRefused(current):
+		c.reportAppeared(d, old, current)
+	case old.Known() || newlyFailed:
+		reportUnread(d, old, current)
+	case isNew && current.Status == surface.NotProbed && !c.mayHaveBeenDeclaredUnseen(current):
+		d.Add(change.CodeEndpointAdded, change.NonBreaking, change.ReasonDeclarationChanged,
+			"it is newly declared, and was not contacted")
+	case isNew && len(current.DeclaredBy) > 0:
+		added := d.Add(change.CodeDeclarationAdded, change.Informational, change.ReasonDeclarationChanged,
+			"it is declared, and was not read")
+		showTransition(added, "", current.Status)
+	case !isNew && pair.current != nil && old.Digest != current.Digest:
+		reportStatusChanged(d, old, current)
+	}
+}
+
+// answeredOrRefused reports whether the attempt to read a part showed that the part is there.
+func answeredOrRefused(part surface.Part) bool {
+	return part.Access != ""
+}
+
+// statusOrNotObserved returns a part's status, or "not_observed" for a side that a pair lacks.
+func statusOrNotObserved(part surface.Part) surface.Status {
+	return cmp.Or(part.Status, surface.Status(surface.NotObserved))
+}
+
+func observationFailedCode(protocol surface.ProtocolName) change.Code {
 	if protocol == surface.MCP {
 		return change.CodeEndpointObservationFailed
 	}
 	return change.CodeProtocolObservationFailed
 }
 
-// pair compares one endpoint, document or page with itself.
-func (c *comparer) pair(p Pair) {
-	var old, current surface.Part
-	if p.Old != nil {
-		old = p.Old.Part
-	}
-	if p.Current != nil {
-		current = p.Current.Part
-	}
-	switch d := c.about(p.Part()); {
-	case old.Answered() && current.Answered():
-		c.content(d, p.Old, p.Current)
-	case old.Access != "" && current.Access != "":
-		c.access(d, p.Old, p.Current)
-	case p.Fate == Gone:
-		c.departure(d, old)
-	case old.Carried && (p.Current == nil || current.PassedOver()): // it was reported when it went out of sight
-	case p.Fate == Unfollowed && old.Known():
-		statuses(d.Add(observationFailed(old.Name), change.Indeterminate, change.ReasonNoLongerFollowed,
-			"nothing that is followed leads to it any more; it may still be there"), old.Status, cmp.Or(current.Status, notObserved))
-	case current.Access != "":
-		c.arrival(d, old, current)
-	case old.Known(), current.Failed() && current.Status != old.Status:
-		unread(d, old, current)
-	case p.Old == nil && current.Status == surface.NotProbed && !c.wasHidden(current):
-		d.Add(change.CodeEndpointAdded, change.NonBreaking, declaration, "it is newly declared, and was not contacted")
-	case p.Old == nil && len(current.DeclaredBy) > 0:
-		statuses(d.Add(change.CodeDeclarationAdded, change.Informational, declaration, "it is declared, and was not read"), "", current.Status)
-	case p.Old != nil && p.Current != nil && old.Digest != current.Digest:
-		statusChanged(d, old, current)
-	}
-}
-
-func statusChanged(d format.Diff, old, current surface.Part) {
-	statuses(d.Add(change.CodeDocumentStatusChanged, change.Informational, change.ReasonNothingReadOnEitherSide, "it answers in another way, and still shows nothing"), old.Status, current.Status)
-}
-
-// content compares two that were read.
-func (c *comparer) content(d format.Diff, old, current *surface.Section) {
+// compareContent compares what a part holds on both sides, by the rules of its protocol.
+func (c *comparer) compareContent(d format.Diff, old, current *surface.Section) {
 	if old.Location != current.Location && old.Location != "" && current.Location != "" {
-		d.Add(change.CodeDeclarationMoved, change.Informational, declaration, "it is now found at another place").Show(change.Is(old.Location), change.Is(current.Location))
+		added := d.Add(change.CodeDeclarationMoved, change.Informational, change.ReasonDeclarationChanged,
+			"it is now found at another place")
+		added.Show(change.Is(old.Location), change.Is(current.Location))
 	}
-	if current.Name == surface.OpenAPI && slices.ContainsFunc(current.Capabilities, func(c surface.Capability) bool { return !c.Inventory.Complete }) {
-		c.notes = append(c.notes, change.Note{Code: change.NoteReferencesNotRead, Message: fmt.Sprintf("the %s refers to things that were not read, so a change in those is not seen", known.Protocols.Title(current.Part))})
+	isIncomplete := func(capability surface.Capability) bool { return !capability.Inventory.Complete }
+	if current.Name == surface.OpenAPI && slices.ContainsFunc(current.Capabilities, isIncomplete) {
+		c.addNote(change.NoteReferencesNotRead, "the "+known.Protocols.Title(current.Part)+
+			" refers to things that were not read, so a change in those is not seen")
 	}
+
+	// The old side has not answered if a baseline kept its content from before a refusal. Its
+	// digest then says nothing.
 	if old.Answered() && old.Digest == current.Digest {
 		return
 	}
-	start := len(c.changes)
+
+	changesBefore := len(c.changes)
 	if old.Revision != current.Revision {
-		statuses(d.Entity(change.EntityProtocol, current.ID).Add(change.CodeProtocolVersionChanged, change.Indeterminate, change.ReasonNegotiatedRevisionChanged,
-			fmt.Sprintf("its revision is %s, not %s", cmp.Or(current.Revision, "unknown"), cmp.Or(old.Revision, "unknown"))), old.Revision, current.Revision)
+		reportRevisionChanged(d, old.Part, current.Part)
 	}
 	if current.Name == surface.MCP {
-		c.server(d, old, current)
+		c.compareServer(d, old, current)
 	} else {
 		known.Named(current.Name).Compare(d, old, current)
 	}
-	if len(c.changes) == start && old.Answered() {
-		d.Add(change.CodeUnclassifiedSemanticChange, change.Indeterminate, change.ReasonFingerprintChanged, "the fingerprint changed, and no rule explains why")
+	if old.Answered() && len(c.changes) == changesBefore {
+		d.Add(change.CodeUnclassifiedSemanticChange, change.Indeterminate, change.ReasonFingerprintChanged,
+			"the fingerprint changed, and no rule explains why")
 	}
 }
 
-var walls = map[surface.Status]struct {
-	code    change.Code
-	message string
-}{
-	surface.AuthRequired:    {change.CodeAccessNowRequiresAuth, "it now asks for authentication"},
-	surface.Forbidden:       {change.CodeAccessNowForbidden, "it now refuses this observer"},
-	surface.PaymentRequired: {change.CodeAccessNowRequiresPayment, "it now asks for payment"},
+func reportRevisionChanged(d format.Diff, old, current surface.Part) {
+	d = d.Entity(change.EntityProtocol, current.ID)
+	message := fmt.Sprintf("its revision is %s, not %s", cmp.Or(current.Revision, "unknown"), cmp.Or(old.Revision, "unknown"))
+	added := d.Add(change.CodeProtocolVersionChanged, change.Indeterminate, change.ReasonNegotiatedRevisionChanged, message)
+	showTransition(added, old.Revision, current.Revision)
 }
 
-func opened(d format.Diff, old, current surface.Part) {
-	statuses(d.Add(change.CodeAccessBecamePubliclyObservable, change.NonBreaking, change.ReasonPreviouslyRestricted, "it now answers this observer"), old.Status, current.Status)
+// reportStatusChanged reports a part that showed nothing on either side, but in different ways.
+func reportStatusChanged(d format.Diff, old, current surface.Part) {
+	added := d.Add(change.CodeDocumentStatusChanged, change.Informational, change.ReasonNothingReadOnEitherSide,
+		"it answers in another way, and still shows nothing")
+	showTransition(added, old.Status, current.Status)
 }
 
-// access compares two of which at least one is an endpoint that refused us.
-func (c *comparer) access(d format.Diff, old, current *surface.Section) {
-	switch wall := walls[current.Access]; {
-	case old.Access == current.Access:
-	case old.Answered():
-		statuses(d.Add(wall.code, change.Breaking, change.ReasonPreviouslyOpen, wall.message+"; what it offers is not known"), old.Status, current.Status)
-	case !current.Answered():
-		statuses(d.Add(wall.code, change.Indeterminate, change.ReasonPreviouslyRestricted, wall.message+", where it refused in another way before"), old.Status, current.Status)
-	default:
-		if opened(d, old.Part, current.Part); len(old.Lists) > 0 { // as last seen, before it was restricted
-			c.content(d, old, current)
-		}
-	}
+func reportUnfollowed(d format.Diff, old, current surface.Part) {
+	added := d.Add(observationFailedCode(old.Name), change.Indeterminate, change.ReasonNoLongerFollowed,
+		"nothing that is followed leads to it any more; it may still be there")
+	showTransition(added, old.Status, statusOrNotObserved(current))
 }
 
-// unread reports a part that cannot be compared this time, and is not known to be gone.
-func unread(d format.Diff, old, current surface.Part) {
-	code, reason := observationFailed(cmp.Or(old.Name, current.Name)), change.ReasonCurrentObservationInconclusive
-	message := "what declared it was not read, so it is not known to have changed or gone"
-	if len(old.DeclaredBy) == 0 {
-		message = "it was not looked for on the new side, which names something else"
-	}
-	if current.Status != "" {
-		message = "it was not read (" + cmp.Or(current.Reason, strings.ReplaceAll(string(current.Status), "_", " ")) + "), so nothing is known to have been removed"
+// reportUnread reports a part that cannot be compared this time, and is not known to be gone.
+func reportUnread(d format.Diff, old, current surface.Part) {
+	code := observationFailedCode(cmp.Or(old.Name, current.Name))
+	reason := change.ReasonCurrentObservationInconclusive
+	var message string
+	switch {
+	case old.Name == surface.WebMCP && old.Found() && !current.Failed():
+		code = change.CodeWebMCPDeclarationsNotObserved
+		reason = change.ReasonAbsenceProvesNothing
+		message = "the page was not seen, so its forms are not known to be gone"
+	case current.Status != "":
 		if !current.Failed() {
 			reason = change.ReasonCurrentDocumentUnreadable
 		}
+		why := cmp.Or(current.Reason, strings.ReplaceAll(string(current.Status), "_", " "))
+		message = "it was not read (" + why + "), so nothing is known to have been removed"
+	case len(old.DeclaredBy) == 0:
+		message = "it was not looked for on the new side, which names something else"
+	default:
+		message = "what declared it was not read, so it is not known to have changed or gone"
 	}
-	if old.Name == surface.WebMCP && old.Found() && !current.Failed() {
-		code, reason, message = change.CodeWebMCPDeclarationsNotObserved, change.ReasonAbsenceProvesNothing, "the page was not seen, so its forms are not known to be gone"
-	}
-	statuses(d.Add(code, change.Indeterminate, reason, message), cmp.Or(old.Status, notObserved), cmp.Or(current.Status, notObserved))
+	added := d.Add(code, change.Indeterminate, reason, message)
+	showTransition(added, statusOrNotObserved(old), statusOrNotObserved(current))
 }
 
-// offers reports whether an observation has a protocol at all.
-func offers(o *surface.Observation, protocol surface.ProtocolName) bool {
-	return slices.ContainsFunc(o.Parts, func(p surface.Part) bool {
-		return p.Name == protocol && (p.Found() || p.Name == surface.MCP || len(p.DeclaredBy) > 0 && isIndex(protocol) || p.Failed())
-	})
-}
-
-// isIndex reports whether a protocol only points at others, so that one of its
-// documents can stand in for another.
-func isIndex(protocol surface.ProtocolName) bool {
-	return protocol == surface.ARD || protocol == surface.ServerCard
-}
-
-// once reports whether a protocol's coming or going is yet to be reported.
-func (c *comparer) once(protocol surface.ProtocolName) bool {
-	reported := c.wholeProtocol[protocol]
-	c.wholeProtocol[protocol] = true
-	return !reported
-}
-
-func (c *comparer) departure(d format.Diff, old surface.Part) {
-	const code, reason = change.CodeProtocolSurfaceRemoved, change.ReasonNowAbsent
+// reportRemoved reports a part that is known to be gone.
+func (c *comparer) reportRemoved(d format.Diff, old surface.Part) {
+	// One catalog or server card among several takes nothing away by itself.
+	hasStandIn := isIndex(old.Name) && offersProtocol(c.current, old.Name)
 	switch {
 	case old.Name == surface.MCP && (old.Known() || old.Status == surface.NotProbed):
-		if d.Add(change.CodeEndpointRemoved, change.Breaking, reason, "it is no longer declared"); !offers(c.current, old.Name) && c.once(old.Name) {
-			c.about(surface.Part{ID: string(old.Name)}).Add(code, change.Breaking, reason, "no endpoint is declared any more")
+		d.Add(change.CodeEndpointRemoved, change.Breaking, change.ReasonNowAbsent, "it is no longer declared")
+		if !offersProtocol(c.current, surface.MCP) {
+			c.reportWholeMCP(change.CodeProtocolSurfaceRemoved, change.Breaking, change.ReasonNowAbsent,
+				"no endpoint is declared any more")
 		}
-	case old.Known() && (!isIndex(old.Name) || !offers(c.current, old.Name)):
-		d.Add(code, change.Breaking, reason, "removed")
+	case old.Known() && !hasStandIn:
+		d.Add(change.CodeProtocolSurfaceRemoved, change.Breaking, change.ReasonNowAbsent, "removed")
 	case old.Status != surface.NotFound || len(old.DeclaredBy) > 0:
-		statuses(d.Add(change.CodeDeclarationRemoved, change.Informational, declaration, "it is no longer declared"), old.Status, "")
+		added := d.Add(change.CodeDeclarationRemoved, change.Informational, change.ReasonDeclarationChanged,
+			"it is no longer declared")
+		showTransition(added, old.Status, "")
 	}
 }
 
-// wasHidden reports whether something that now declares a part could not be read
-// before, so that the part may have been there all along.
-func (c *comparer) wasHidden(p surface.Part) bool {
-	return len(p.DeclaredBy) > 0 && slices.ContainsFunc(c.old.Parts, func(by surface.Part) bool {
-		return by.Failed() && (isIndex(by.Name) || by.Name == surface.WebMCP)
+// reportAppeared reports a part that answers or refuses now, and did neither before.
+func (c *comparer) reportAppeared(d format.Diff, old, current surface.Part) {
+	isNew := old.Status == ""
+	wasAbsent := old.Status == surface.NotFound || isNew && !c.mayHaveBeenDeclaredUnseen(current)
+
+	switch {
+	case current.Status == surface.NotDetected:
+		// The page answers, but offers nothing.
+		if !isNew {
+			reportStatusChanged(d, old, current)
+		}
+	case isRefusal(old.Status) && current.Name != surface.MCP:
+		reportOpened(d, old, current)
+	case !wasAbsent:
+		added := d.Add(observationFailedCode(current.Name), change.Indeterminate, change.ReasonPreviousObservationInconclusive,
+			"it was not read before, so there is nothing to compare with")
+		showTransition(added, statusOrNotObserved(old), current.Status)
+	case current.Name == surface.MCP:
+		d.Add(change.CodeEndpointAdded, change.NonBreaking, change.ReasonNowPresent, "added")
+		if !offersProtocol(c.old, surface.MCP) {
+			c.reportWholeMCP(change.CodeProtocolSurfaceAdded, change.NonBreaking, change.ReasonNowPresent,
+				"it now declares an endpoint")
+		}
+	case isNew && isIndex(current.Name) && offersProtocol(c.old, current.Name):
+		d.Add(change.CodeDeclarationAdded, change.Informational, change.ReasonDeclarationChanged, "it is newly declared")
+	default:
+		d.Add(change.CodeProtocolSurfaceAdded, change.NonBreaking, change.ReasonNowPresent, "added")
+	}
+}
+
+// reportWholeMCP reports that MCP as a whole came or went. It does so once, however many endpoints
+// came or went with it.
+func (c *comparer) reportWholeMCP(code change.Code, class change.Class, reason change.Reason, message string) {
+	if c.reportedWholeMCP {
+		return
+	}
+	c.reportedWholeMCP = true
+	c.diffFor(change.EntityProtocol, string(surface.MCP)).Add(code, class, reason, message)
+}
+
+// mayHaveBeenDeclaredUnseen reports whether a part is declared now, and something that might have
+// declared it could not be read before. The part may then have been there all along.
+func (c *comparer) mayHaveBeenDeclaredUnseen(part surface.Part) bool {
+	if len(part.DeclaredBy) == 0 {
+		return false
+	}
+	return slices.ContainsFunc(c.old.Parts, func(old surface.Part) bool {
+		canDeclare := isIndex(old.Name) || old.Name == surface.WebMCP
+		return canDeclare && old.Failed()
 	})
 }
 
-func (c *comparer) arrival(d format.Diff, old, current surface.Part) {
-	const code, reason = change.CodeProtocolSurfaceAdded, change.ReasonNowPresent
-	switch absent := old.Status == "" || old.Status == surface.NotFound; {
-	case current.Status == surface.NotDetected:
-		if old.Status != "" {
-			statusChanged(d, old, current)
+// offersProtocol reports whether an observation has, or may have, any part of a protocol.
+func offersProtocol(o *surface.Observation, protocol surface.ProtocolName) bool {
+	return slices.ContainsFunc(o.Parts, func(part surface.Part) bool {
+		if part.Name != protocol {
+			return false
 		}
-	case walls[old.Status].code != "" && current.Name != surface.MCP:
-		opened(d, old, current)
-	case !absent, old.Status == "" && c.wasHidden(current):
-		statuses(d.Add(observationFailed(current.Name), change.Indeterminate, unseenBefore, "it was not read before, so there is nothing to compare with"), cmp.Or(old.Status, notObserved), current.Status)
-	case current.Name == surface.MCP:
-		if d.Add(change.CodeEndpointAdded, change.NonBreaking, reason, "added"); !offers(c.old, current.Name) && c.once(current.Name) {
-			c.about(surface.Part{ID: string(current.Name)}).Add(code, change.NonBreaking, reason, "it now declares an endpoint")
-		}
-	case isIndex(current.Name) && offers(c.old, current.Name) && old.Status == "":
-		d.Add(change.CodeDeclarationAdded, change.Informational, declaration, "it is newly declared")
-	default:
-		d.Add(code, change.NonBreaking, reason, "added")
-	}
+		isDeclaredIndex := isIndex(protocol) && len(part.DeclaredBy) > 0
+		return protocol == surface.MCP || part.Found() || part.Failed() || isDeclaredIndex
+	})
+}
+
+// isIndex reports whether the documents of a protocol only point at other parts, so that one of them
+// can stand in for another.
+func isIndex(protocol surface.ProtocolName) bool {
+	return protocol == surface.ARD || protocol == surface.ServerCard
 }

@@ -1,8 +1,13 @@
 package consistency
 
+// A service may offer one capability both as an OpenAPI operation and as an MCP tool, and say so by
+// giving both the same identifier. The two should then take and return the same values. Nothing
+// else pairs them: names and descriptions are never matched.
+
 import (
 	"bytes"
 	"cmp"
+	"slices"
 
 	"github.com/passport/passport/internal/base/schematree"
 	"github.com/passport/passport/internal/base/text"
@@ -14,67 +19,105 @@ import (
 	"github.com/passport/passport/internal/model/surface"
 )
 
-// identifiers says where each kind declares that it is the same as another. Names
-// and descriptions are never matched.
-var identifiers = map[surface.CapabilityKind][]string{
-	surface.Operation: {"x-interfacedelta-capability"},
-	surface.Tool:      {"_meta", "com.interfacedelta/capabilityId"},
-}
+// sharedIDBudget is the steps that all the schemas of one observation share.
+const sharedIDBudget = 4 * contain.Budget
 
-type holder struct {
+// A placedCapability is a capability with the section that lists it.
+type placedCapability struct {
 	surface.Capability
-	in *surface.Section
+	section *surface.Section
 }
 
-// shared checks each operation against the one tool that has its identifier.
-func (c *checker) shared(sections []*surface.Section) {
-	holders := map[surface.CapabilityKind]map[string][]holder{surface.Operation: {}, surface.Tool: {}}
-	for _, s := range sections {
-		for _, capability := range s.Capabilities {
-			if path := identifiers[capability.Kind]; path != nil && bytes.Contains(capability.Definition, []byte("interfacedelta")) {
-				if id := schematree.Text(capability.Normal(), path...); id != "" {
-					holders[capability.Kind][id] = append(holders[capability.Kind][id], holder{capability, s})
-				}
+// bySharedID returns the capabilities of one kind that have an identifier at some path of their
+// definition, by that identifier.
+func bySharedID(sections []*surface.Section, kind surface.CapabilityKind, path ...string) map[string][]placedCapability {
+	byID := map[string][]placedCapability{}
+	for _, section := range sections {
+		for _, capability := range section.Capabilities {
+			// Few definitions have an identifier, and searching the bytes saves decoding the rest.
+			if capability.Kind != kind || !bytes.Contains(capability.Definition, []byte("interfacedelta")) {
+				continue
+			}
+			id := schematree.Text(capability.Normal(), path...)
+			if id != "" {
+				byID[id] = append(byID[id], placedCapability{Capability: capability, section: section})
 			}
 		}
 	}
-	solver, slots := contain.NewChecker(4*contain.Budget), map[string]openapi.Slots{}
-	for _, id := range change.Names(holders[surface.Operation], holders[surface.Tool]) {
-		operations, tools := holders[surface.Operation][id], holders[surface.Tool][id]
-		switch part := append(operations, tools...)[0].Part; {
+	return byID
+}
+
+// checkSharedIDs checks each operation against the one tool that has its identifier.
+func checkSharedIDs(sections []*surface.Section) []surface.Finding {
+	operationsByID := bySharedID(sections, surface.Operation, "x-interfacedelta-capability")
+	toolsByID := bySharedID(sections, surface.Tool, "_meta", "com.interfacedelta/capabilityId")
+	schemas := &schemaComparer{checker: contain.NewChecker(sharedIDBudget), slotsByPart: map[string]openapi.Slots{}}
+
+	var findings []surface.Finding
+	for _, id := range change.Names(operationsByID, toolsByID) {
+		operations := operationsByID[id]
+		tools := toolsByID[id]
+		all := slices.Concat(operations, tools)
+		c := check{name: sharedIDInputEquivalent, part: all[0].Part, about: id}
+		switch {
 		case len(operations) == 0 || len(tools) == 0:
-			c.add(SharedInput, part, id, surface.NotApplicable, "only one surface was seen to declare the identifier %s", text.Quote(id))
-		case len(operations)+len(tools) > 2:
-			c.add(SharedInput, part, id, surface.Indeterminate, "more than one operation or tool declares the identifier %s", text.Quote(id))
+			findings = append(findings, c.finding(surface.NotApplicable,
+				"only one surface was seen to declare the identifier %s", text.Quote(id)))
+		case len(all) > 2:
+			findings = append(findings, c.finding(surface.Indeterminate,
+				"more than one operation or tool declares the identifier %s", text.Quote(id)))
 		default:
-			if _, opened := slots[part]; !opened {
-				slots[part] = openapi.SlotsOf(operations[0].in)
-			}
-			tool := format.As[format.Object](tools[0].Normal())
-			pair := "the operation " + text.Quote(operations[0].Key) + " and the tool " + text.Quote(tools[0].Key)
-			schema, err := slots[part].Input(operations[0].Capability)
-			result, words := equivalent(solver, schema, tool["inputSchema"], err)
-			c.add(SharedInput, part, id, result, "the inputs of %s %s", pair, words)
-			schema, err = slots[part].Output(operations[0].Capability)
-			result, words = equivalent(solver, schema, tool["outputSchema"], err)
-			c.add(SharedOutput, part, id, result, "the outputs of %s %s", pair, words)
+			findings = append(findings, schemas.checkPair(id, operations[0], tools[0])...)
 		}
+	}
+	return findings
+}
+
+// A schemaComparer compares the schemas of operations with those of tools.
+type schemaComparer struct {
+	checker     *contain.Checker
+	slotsByPart map[string]openapi.Slots // so that each document is decoded once
+}
+
+// checkPair compares the inputs of an operation and a tool, and then their outputs.
+func (s *schemaComparer) checkPair(id string, operation, tool placedCapability) []surface.Finding {
+	slots, ok := s.slotsByPart[operation.Part]
+	if !ok {
+		slots = openapi.SlotsOf(operation.section)
+		s.slotsByPart[operation.Part] = slots
+	}
+	definition := format.As[format.Object](tool.Normal())
+	both := "the operation " + text.Quote(operation.Key) + " and the tool " + text.Quote(tool.Key)
+
+	checkSchemas := func(name checkName, noun string, read func(surface.Capability) (any, error), toolSchema any) surface.Finding {
+		c := check{name: name, part: operation.Part, about: id}
+		operationSchema, err := read(operation.Capability)
+		if err != nil {
+			return c.finding(surface.Indeterminate, "the %s of %s were not compared: %v", noun, both, err)
+		}
+		result, words := s.equivalence(operationSchema, toolSchema)
+		return c.finding(result, "the %s of %s %s", noun, both, words)
+	}
+	return []surface.Finding{
+		checkSchemas(sharedIDInputEquivalent, "inputs", slots.Input, definition["inputSchema"]),
+		checkSchemas(sharedIDOutputEquivalent, "outputs", slots.Output, definition["outputSchema"]),
 	}
 }
 
-func equivalent(solver *contain.Checker, a, b any, err error) (result surface.Result, words string) {
-	switch {
-	case err != nil:
-		return surface.Indeterminate, "were not compared: " + err.Error()
-	case a == nil || b == nil:
+// equivalence says whether each of two schemas contains the other, as a result and as the end of a
+// sentence about them. A schema that is nil was not declared.
+func (s *schemaComparer) equivalence(a, b any) (surface.Result, string) {
+	if a == nil || b == nil {
 		return surface.NotApplicable, "are not both declared"
 	}
-	switch there, back := solver.Counterexample(a, b), solver.Counterexample(b, a); {
-	case there.Answer == contain.Found || back.Answer == contain.Found:
+	onlyInA := s.checker.Counterexample(a, b)
+	onlyInB := s.checker.Counterexample(b, a)
+	switch {
+	case onlyInA.Answer == contain.Found || onlyInB.Answer == contain.Found:
 		return surface.Mismatch, "differ"
-	case there.Answer == contain.None && back.Answer == contain.None:
+	case onlyInA.Answer == contain.None && onlyInB.Answer == contain.None:
 		return surface.Match, "are equivalent"
 	default:
-		return surface.Indeterminate, "could not be compared: " + schemadiff.Doubt(cmp.Or(there.Reason, back.Reason))
+		return surface.Indeterminate, "could not be compared: " + schemadiff.Doubt(cmp.Or(onlyInA.Reason, onlyInB.Reason))
 	}
 }

@@ -5,127 +5,183 @@ import (
 	"slices"
 )
 
-// An arraySearch chooses, item by item, which of the counted formulas each item
-// fits. Past the last index that a fact names, only those counts tell arrays
-// apart, so the search ends.
+// An arraySearch is the theory of arrays.
+//
+// It first finds a layout, which is a formula for each item, and then a value for each formula.
+// Every opContains literal is a counter of the items that satisfy its formula. A positive literal
+// needs its counter to reach a count, and a negative one needs it to stay below. The layout is
+// found by a breadth-first search that chooses, item by item, which counters the item adds to.
+//
+// Past the last index that a literal singles out, and past the least length, only the counters
+// tell two layouts apart. They are bounded, so the search ends.
 type arraySearch struct {
 	*solver
-	size    span
-	indexed map[int][]*formula // what the item at that index must fit
-	counts  []*formula         // each a fact about opCount
-	prefix  int                // the first index that no fact singles out
+	size sizeRange
+
+	// byIndex has what the item at each index must satisfy, if it is present.
+	byIndex map[int][]*formula
+	// counters has the opContains literals.
+	counters []*formula
+	// uniformFrom is the index from which the literals treat all items alike.
+	uniformFrom int
 }
 
-// A layout is the formula of each item of an array, last first.
+// A layout is a node of the search: a linked list of the formulas of items, from the last.
 type layout struct {
-	item    *formula
-	length  int
-	tallies []int // for each of the counts
-	parent  *layout
+	parent *layout // nil for the empty array
+	last   *formula
+	length int
+	counts []int // the value of each counter
 }
 
-func (s *solver) solveArray(facts []*formula) (any, Answer) {
-	a := &arraySearch{solver: s, size: sizes(facts), indexed: map[int][]*formula{}}
-	var unique, repeats bool
-	for _, f := range facts {
-		switch atom, positive := f.positive(); atom.op {
-		case opAt:
+func (l *layout) items() []*formula {
+	items := make([]*formula, l.length)
+	for node := l; node.parent != nil; node = node.parent {
+		items[node.length-1] = node.last
+	}
+	return items
+}
+
+func (s *solver) solveArray(literals []*formula) (any, Answer) {
+	a := &arraySearch{solver: s, size: allowedSizes(literals), byIndex: map[int][]*formula{}}
+	var unique, duplicates bool
+	for _, literal := range literals {
+		atom, positive := literal.split()
+		switch atom.op {
+		case opItemAt:
 			item := s.not(atom.args[0])
 			if positive {
-				item, a.size.least = atom.args[0], max(a.size.least, atom.n+1)
+				item = atom.args[0]
+				a.size.min = max(a.size.min, atom.index+1)
 			}
-			a.indexed[atom.n], a.prefix = append(a.indexed[atom.n], item), max(a.prefix, atom.n+1)
-		case opCount:
-			a.counts, a.prefix = append(a.counts, f), max(a.prefix, atom.from)
+			a.byIndex[atom.index] = append(a.byIndex[atom.index], item)
+			a.uniformFrom = max(a.uniformFrom, atom.index+1)
+		case opContains:
+			a.counters = append(a.counters, literal)
+			a.uniformFrom = max(a.uniformFrom, atom.index)
 		case opDuplicates:
-			unique, repeats = !positive, positive
+			duplicates = positive
+			unique = !positive
 		}
 	}
-	if repeats {
-		return a.withDuplicates()
+
+	if duplicates {
+		return a.solveWithDuplicates()
 	}
-	items, answer := a.shortest()
+	items, answer := a.shortestLayout()
 	if answer != Found {
 		return nil, answer
 	}
-	return a.fill(items, unique)
+	return a.chooseValues(items, unique)
 }
 
-// forced reports whether the facts leave no choice of what any item fits.
-func (a *arraySearch) forced() bool {
-	return !slices.ContainsFunc(a.counts, func(f *formula) bool { return f.op != opNot || f.args[0].n > 1 })
-}
-
-func (a *arraySearch) shortest() ([]*formula, Answer) {
-	answer, seen := None, map[string]bool{}
-	if a.size.least > a.size.most {
+// shortestLayout returns the formulas of the items of a shortest array that meets the literals.
+// Each formula has a model. Whether items are equal is not considered.
+func (a *arraySearch) shortestLayout() ([]*formula, Answer) {
+	if a.size.isEmpty() {
 		return nil, None
 	}
-	for queue := []*layout{{tallies: make([]int, len(a.counts))}}; len(queue) > 0; queue = queue[1:] {
-		l := queue[0]
-		complete := l.length >= a.size.least
-		for i, f := range a.counts {
-			complete = complete && (f.op == opNot || l.tallies[i] == f.n)
+	answer := None
+	seen := map[string]bool{}
+	queue := []*layout{{counts: make([]int, len(a.counters))}}
+	for len(queue) > 0 {
+		current := queue[0]
+		queue = queue[1:]
+		if a.isComplete(current) {
+			return current.items(), Found
 		}
-		if complete {
-			items := make([]*formula, l.length)
-			for ; l.parent != nil; l = l.parent {
-				items[l.length-1] = l.item
-			}
-			return items, Found
-		}
-		if l.length == a.size.most {
+		if current.length == a.size.max {
 			continue
 		}
-		a.extend(a.and(a.indexed[l.length]...), l.length, l.tallies, 0, func(item *formula, tallies []int) {
-			a.spend(4 + len(tallies))
-			key := fmt.Sprint(min(l.length+1, max(a.prefix, a.size.least)), tallies)
-			if seen[key] {
+
+		enqueue := func(item *formula, counts []int) {
+			a.spend(4 + len(counts))
+			length := current.length + 1
+			state := fmt.Sprint(min(length, max(a.uniformFrom, a.size.min)), counts)
+			if seen[state] {
 				return
 			}
-			if _, possible := a.solve(item); possible == Found {
-				seen[key], queue = true, append(queue, &layout{item, l.length + 1, tallies, l})
-			} else {
-				answer = either(answer, possible)
+			_, itemAnswer := a.solve(item)
+			if itemAnswer != Found {
+				answer = answer.or(itemAnswer)
+				return
 			}
-		})
+			seen[state] = true
+			queue = append(queue, &layout{parent: current, last: item, length: length, counts: counts})
+		}
+		nextItem := a.and(a.byIndex[current.length]...)
+		a.splitOnCounters(nextItem, current.length, current.counts, 0, enqueue)
 	}
 	return nil, answer
 }
 
-// extend visits each way in which an item can add, or not add, to the counts from i on.
-func (a *arraySearch) extend(item *formula, index int, tallies []int, i int, visit func(*formula, []int)) {
-	if a.spend(1); item == a.never {
-		return
-	} else if i == len(a.counts) {
-		visit(item, tallies)
-		return
+// isComplete reports whether a layout is long enough, and has reached every count that it must.
+func (a *arraySearch) isComplete(l *layout) bool {
+	for i, literal := range a.counters {
+		atom, positive := literal.split()
+		if positive && l.counts[i] != atom.count {
+			return false
+		}
 	}
-	atom, wanted := a.counts[i].positive()
-	if index < atom.from || wanted && tallies[i] == atom.n {
-		a.extend(item, index, tallies, i+1, visit)
-		return
-	}
-	if wanted || tallies[i]+1 < atom.n {
-		added := slices.Clone(tallies)
-		added[i]++
-		a.extend(a.and(item, atom.args[0]), index, added, i+1, visit)
-	}
-	a.extend(a.and(item, a.not(atom.args[0])), index, tallies, i+1, visit)
+	return l.length >= a.size.min
 }
 
-// fill gives each item a value. Choosing different ones greedily is sure to
-// succeed, if anything does, only when all the items are alike.
-func (a *arraySearch) fill(items []*formula, unique bool) (any, Answer) {
+// splitOnCounters visits each way in which the item at an index can add, or not add, to the
+// counters from the given one on. It passes visit the item's formula and the counts that result.
+func (a *arraySearch) splitOnCounters(item *formula, index int, counts []int, counter int, visit func(*formula, []int)) {
+	a.spend(1)
+	if item == a.never {
+		return
+	}
+	if counter == len(a.counters) {
+		visit(item, counts)
+		return
+	}
+
+	atom, positive := a.counters[counter].split()
+	reached := positive && counts[counter] == atom.count
+	if index < atom.index || reached {
+		a.splitOnCounters(item, index, counts, counter+1, visit)
+		return
+	}
+
+	counted := atom.args[0]
+	mayAdd := positive || counts[counter]+1 < atom.count
+	if mayAdd {
+		raised := slices.Clone(counts)
+		raised[counter]++
+		a.splitOnCounters(a.and(item, counted), index, raised, counter+1, visit)
+	}
+	a.splitOnCounters(a.and(item, a.not(counted)), index, counts, counter+1, visit)
+}
+
+// layoutIsForced reports whether there is only one layout of each length. That is so if every
+// counter must stay at zero, as the counter of "items" must.
+func (a *arraySearch) layoutIsForced() bool {
+	for _, literal := range a.counters {
+		atom, positive := literal.split()
+		if positive || atom.count > 1 {
+			return false
+		}
+	}
+	return true
+}
+
+// chooseValues finds a value for each item of a layout.
+//
+// Unique values are chosen greedily. A failure of that is a proof only if the layout is forced and
+// all items have the same formula. Otherwise another choice might have succeeded.
+func (a *arraySearch) chooseValues(items []*formula, unique bool) (any, Answer) {
 	values := []any{}
 	for _, item := range items {
 		if unique {
 			item = a.and(item, a.not(a.enum(values...)))
 		}
 		value, answer := a.solve(item)
-		if answer == None && a.forced() && a.prefix == 0 {
+		if answer == None && a.layoutIsForced() && a.uniformFrom == 0 {
 			return nil, None
-		} else if answer != Found {
+		}
+		if answer != Found {
 			return nil, Unknown
 		}
 		values = append(values, value)
@@ -133,26 +189,45 @@ func (a *arraySearch) fill(items []*formula, unique bool) (any, Answer) {
 	return values, Found
 }
 
-// withDuplicates lengthens the array until two of its items can be equal.
-func (a *arraySearch) withDuplicates() (any, Answer) {
-	a.size.least = max(a.size.least, 2)
-	for failure, longest := None, max(a.size.least, a.prefix)+2; a.size.least <= longest; a.size.least++ {
-		items, answer := a.shortest()
+// solveWithDuplicates tries ever longer layouts, until two items of one can be equal. It stops
+// soon after the items have become alike, since further items would bring nothing new.
+func (a *arraySearch) solveWithDuplicates() (any, Answer) {
+	shortest := max(a.size.min, 2)
+	longest := max(shortest, a.uniformFrom) + 2
+
+	shorterAnswer := None // the answer for the lengths that have been tried
+	for length := shortest; length <= longest; length++ {
+		a.size.min = length
+		items, answer := a.shortestLayout()
 		if answer != Found {
-			return nil, either(failure, answer)
+			return nil, shorterAnswer.or(answer)
 		}
-		for j := range items {
-			for i := range j {
-				value, answer := a.solve(a.and(items[i], items[j]))
-				if failure = either(failure, answer); answer == Found {
-					items[i], items[j] = a.enum(value), a.enum(value)
-					return a.fill(items, false)
-				}
-			}
+		answer = a.equateTwoItems(items)
+		if answer == Found {
+			return a.chooseValues(items, false)
 		}
-		if !a.forced() {
-			failure = Unknown // another layout might have done
+		shorterAnswer = shorterAnswer.or(answer)
+		if !a.layoutIsForced() {
+			shorterAnswer = Unknown // Another layout of this length might have done.
 		}
 	}
 	return nil, Unknown
+}
+
+// equateTwoItems looks for two items of a layout that can have the same value. If it finds them, it
+// narrows both formulas to that value.
+func (a *arraySearch) equateTwoItems(items []*formula) Answer {
+	answer := None
+	for j := range items {
+		for i := range j {
+			value, pairAnswer := a.solve(a.and(items[i], items[j]))
+			if pairAnswer == Found {
+				items[i] = a.enum(value)
+				items[j] = a.enum(value)
+				return Found
+			}
+			answer = answer.or(pairAnswer)
+		}
+	}
+	return answer
 }

@@ -8,175 +8,281 @@ import (
 	"unicode/utf8"
 )
 
-// A rule is a pattern that a string must match, or must not.
-type rule struct {
-	program *syntax.Prog
-	match   bool
+// noRune stands for the edge of a string, as in [syntax.EmptyOpContext].
+const noRune rune = -1
+
+// A regularConstraint is a regular expression that a string must match, or must not.
+type regularConstraint struct {
+	program   *syntax.Prog // a nondeterministic automaton, as package regexp runs it
+	mustMatch bool
 }
 
-// A state is where all the rules are after some prefix of a string.
-type state struct {
-	threads [][]uint32 // for each rule, the instructions that wait for a character
-	matched []bool
-	last    rune // stands for the previous character, as anchors see it
-	next    []*state
-	checked bool
-	accepts bool
-}
-
-// An automaton is the product of some rules, built as far as it is explored.
+// An automaton is a deterministic one that accepts the strings that meet some constraints. It is
+// the product of the subset constructions of their programs, and is built only as far as it is
+// explored.
 type automaton struct {
 	*solver
-	rules    []rule
-	alphabet []rune
-	states   map[string]*state
+	constraints []regularConstraint
+	alphabet    []rune
+	states      map[string]*state // by their keys
 }
 
-// shortestString searches breadth first, so if it finds none, there is none.
-func (s *solver) shortestString(rules []rule, length span) (string, bool) {
+// A state is where all the programs are after some prefix of a string.
+type state struct {
+	programs []programState // one for each constraint
+	// previous stands for the last character, of which ^, $ and \b see only the class.
+	previous rune
+
+	// These are filled in when they are first needed.
+	successors   []*state // one for each character of the alphabet
+	acceptsKnown bool
+	accepts      bool
+}
+
+// A programState is where one program is.
+type programState struct {
+	// threads has the instructions at which the program goes on, sorted.
+	threads []uint32
+	// matched means that the program has matched a part of the prefix, whatever follows.
+	matched bool
+}
+
+// A stringPrefix is a node of the search: a linked list of characters, from the last.
+type stringPrefix struct {
+	parent *stringPrefix // nil for the empty string
+	last   rune
+	length int
+	state  *state
+}
+
+func (p *stringPrefix) String() string {
+	runes := make([]rune, p.length)
+	for node := p; node.parent != nil; node = node.parent {
+		runes[node.length-1] = node.last
+	}
+	return string(runes)
+}
+
+// shortestString returns a shortest string that meets some constraints and has an allowed length.
+// The search is breadth first and exhaustive, so if it finds no string there is none.
+func (s *solver) shortestString(constraints []regularConstraint, length sizeRange) (string, bool) {
+	a := &automaton{
+		solver:      s,
+		constraints: constraints,
+		alphabet:    s.representativeRunes(constraints),
+		states:      map[string]*state{},
+	}
 	type visit struct {
-		*state
+		state  *state
 		length int
 	}
-	type path struct {
-		visit
-		last   rune
-		parent *path
-	}
-	a := &automaton{s, rules, s.alphabet(rules), map[string]*state{}}
 	seen := map[visit]bool{}
-	queue := []*path{{visit: visit{state: &state{threads: make([][]uint32, len(rules)), matched: make([]bool, len(rules)), last: -1}}}}
-	for ; len(queue) > 0; queue = queue[1:] {
-		p := queue[0]
-		if p.length >= length.least && a.accepts(p.state) {
-			runes := make([]rune, p.length)
-			for ; p.parent != nil; p = p.parent {
-				runes[p.length-1] = p.last
-			}
-			return string(runes), true
+
+	initial := &state{programs: make([]programState, len(constraints)), previous: noRune}
+	queue := []*stringPrefix{{state: initial}}
+	for len(queue) > 0 {
+		current := queue[0]
+		queue = queue[1:]
+		if current.length >= length.min && a.isAccepting(current.state) {
+			return current.String(), true
 		}
-		if p.length == length.most {
+		if current.length == length.max {
 			continue
 		}
-		for i, next := range a.successors(p.state) {
+
+		for i, next := range a.successorsOf(current.state) {
 			// Past the least length, a longer way to the same state gains nothing.
-			if v := (visit{next, min(p.length+1, length.least)}); next != nil && !seen[v] {
-				seen[v], queue = true, append(queue, &path{visit{next, p.length + 1}, a.alphabet[i], p})
+			key := visit{state: next, length: min(current.length+1, length.min)}
+			if next == nil || seen[key] {
+				continue
 			}
+			seen[key] = true
+			queue = append(queue, &stringPrefix{parent: current, last: a.alphabet[i], length: current.length + 1, state: next})
 		}
 		s.spend(len(a.alphabet))
 	}
 	return "", false
 }
 
-// alphabet returns one character of each range that no rule tells apart, the
-// most readable first.
-func (s *solver) alphabet(rules []rule) []rune {
+// representativeRunes cuts Unicode into ranges within which no constraint tells characters apart,
+// and returns the first character of each range. The most readable come first.
+func (s *solver) representativeRunes(constraints []regularConstraint) []rune {
+	// These cuts set apart what anchors see, what is printable, and what follows the surrogates.
 	starts := []rune{0, '\n', '\n' + 1, ' ', '!', '0', '9' + 1, 'A', 'Z' + 1, '_', '_' + 1, 'a', 'z' + 1, 0xE000}
-	for _, r := range rules {
-		for _, inst := range r.program.Inst {
+	for _, constraint := range constraints {
+		for _, inst := range constraint.program.Inst {
 			s.spend(len(inst.Rune))
-			for i, c := range inst.Rune {
-				starts = append(starts, c+rune(i%2))
-			}
-			if len(inst.Rune) == 1 {
-				for c := unicode.SimpleFold(inst.Rune[0]); c != inst.Rune[0] && syntax.Flags(inst.Arg)&syntax.FoldCase != 0; c = unicode.SimpleFold(c) {
-					starts = append(starts, c, c+1)
-				}
-				starts = append(starts, inst.Rune[0]+1)
-			}
+			starts = appendRangeStarts(starts, inst)
 		}
 	}
 	slices.Sort(starts)
-	starts = slices.DeleteFunc(slices.Compact(starts), func(c rune) bool { return !utf8.ValidRune(c) })
-	rank := func(c rune) int {
-		return slices.Index([]bool{'a' <= c && c <= 'z', c < utf8.RuneSelf && syntax.IsWordChar(c), '!' <= c && c <= '~', unicode.IsGraphic(c), true}, true)
-	}
-	slices.SortStableFunc(starts, func(a, b rune) int { return rank(a) - rank(b) })
+	starts = slices.Compact(starts)
+	starts = slices.DeleteFunc(starts, func(c rune) bool { return !utf8.ValidRune(c) })
+	slices.SortStableFunc(starts, func(a, b rune) int { return readabilityRank(a) - readabilityRank(b) })
 	return starts
 }
 
-// advance returns the instructions of a rule that wait after c, and whether it has
-// matched before c. A match may begin anywhere. At the end of the string c is -1.
-func (a *automaton) advance(st *state, i int, c rune) (waiting []uint32, matched bool) {
-	if st.matched[i] {
-		return nil, true
-	}
-	program, context := a.rules[i].program, syntax.EmptyOpContext(st.last, c)
-	seen := map[uint32]bool{}
-	for stack := append(slices.Clone(st.threads[i]), uint32(program.Start)); len(stack) > 0; {
-		pc := stack[len(stack)-1]
-		if stack = stack[:len(stack)-1]; seen[pc] {
-			continue
+// appendRangeStarts appends each character at which an instruction begins or ceases to match.
+func appendRangeStarts(starts []rune, inst syntax.Inst) []rune {
+	// An instruction has either pairs of inclusive bounds, or a single character.
+	if len(inst.Rune) != 1 {
+		for i := 0; i < len(inst.Rune); i += 2 {
+			starts = append(starts, inst.Rune[i], inst.Rune[i+1]+1)
 		}
-		seen[pc] = true
-		a.spend(1)
-		switch inst := &program.Inst[pc]; inst.Op {
-		case syntax.InstMatch:
-			return nil, true
-		case syntax.InstFail:
-		case syntax.InstAlt, syntax.InstAltMatch:
-			stack = append(stack, inst.Out, inst.Arg)
-		case syntax.InstCapture, syntax.InstNop:
-			stack = append(stack, inst.Out)
-		case syntax.InstEmptyWidth:
-			if syntax.EmptyOp(inst.Arg)&^context == 0 {
-				stack = append(stack, inst.Out)
-			}
-		default:
-			if c >= 0 && inst.MatchRune(c) {
-				waiting = append(waiting, inst.Out)
-			}
+		return starts
+	}
+
+	literal := inst.Rune[0]
+	starts = append(starts, literal, literal+1)
+	if syntax.Flags(inst.Arg)&syntax.FoldCase != 0 {
+		for c := unicode.SimpleFold(literal); c != literal; c = unicode.SimpleFold(c) {
+			starts = append(starts, c, c+1)
 		}
 	}
-	slices.Sort(waiting)
-	return slices.Compact(waiting), false
+	return starts
 }
 
-func (a *automaton) accepts(st *state) bool {
-	if !st.checked {
-		st.checked, st.accepts = true, true
-		for i, r := range a.rules {
-			_, matched := a.advance(st, i, -1)
-			st.accepts = st.accepts && matched == r.match
+// readabilityRank is lower for a character that reads better in an example.
+func readabilityRank(c rune) int {
+	switch {
+	case 'a' <= c && c <= 'z':
+		return 0
+	case syntax.IsWordChar(c):
+		return 1
+	case '!' <= c && c <= '~':
+		return 2
+	case unicode.IsGraphic(c):
+		return 3
+	default:
+		return 4
+	}
+}
+
+// isAccepting reports whether a string that ends in a state meets every constraint.
+func (a *automaton) isAccepting(st *state) bool {
+	if st.acceptsKnown {
+		return st.accepts
+	}
+	st.acceptsKnown = true
+	st.accepts = true
+	for i, constraint := range a.constraints {
+		atEnd := a.stepProgram(constraint.program, st.programs[i], st.previous, noRune)
+		if atEnd.matched != constraint.mustMatch {
+			st.accepts = false
 		}
 	}
 	return st.accepts
 }
 
-// successors returns the state after each character, or nil where a rule is lost.
-func (a *automaton) successors(st *state) []*state {
-	for _, c := range a.alphabet[len(st.next):] {
-		st.next = append(st.next, a.after(st, c))
+// successorsOf returns the result of [automaton.transition] for each character of the alphabet.
+func (a *automaton) successorsOf(st *state) []*state {
+	if st.successors == nil {
+		for _, c := range a.alphabet {
+			st.successors = append(st.successors, a.transition(st, c))
+		}
 	}
-	return st.next
+	return st.successors
 }
 
-func (a *automaton) after(st *state, c rune) *state {
-	next := &state{last: ' '}
-	if syntax.IsWordChar(c) {
-		next.last = 'a'
-	} else if c == '\n' {
-		next.last = c
-	}
-	key := []byte{byte(next.last)}
-	for i, r := range a.rules {
-		waiting, matched := a.advance(st, i, c)
-		if anchored := r.program.StartCond()&syntax.EmptyBeginText != 0; matched && !r.match || r.match && !matched && anchored && len(waiting) == 0 {
+// transition returns the state after a character, or nil if some constraint can no longer be met.
+func (a *automaton) transition(from *state, c rune) *state {
+	next := &state{previous: anchorClass(c)}
+	for i, constraint := range a.constraints {
+		after := a.stepProgram(constraint.program, from.programs[i], from.previous, c)
+		if constraint.isViolatedForGood(after) {
 			return nil
 		}
-		next.threads, next.matched = append(next.threads, waiting), append(next.matched, matched)
-		if key = binary.AppendUvarint(key, uint64(len(waiting))); matched {
+		next.programs = append(next.programs, after)
+	}
+
+	key := next.key()
+	if existing, ok := a.states[key]; ok {
+		return existing
+	}
+	a.states[key] = next
+	return next
+}
+
+// anchorClass returns one character for all that ^, $ and \b cannot tell from c.
+func anchorClass(c rune) rune {
+	switch {
+	case syntax.IsWordChar(c):
+		return 'a'
+	case c == '\n':
+		return '\n'
+	default:
+		return ' '
+	}
+}
+
+// isViolatedForGood reports whether no continuation of a non-empty prefix can meet the constraint.
+func (c regularConstraint) isViolatedForGood(st programState) bool {
+	if st.matched {
+		return !c.mustMatch
+	}
+	// A program that is not anchored at the start can still begin a match later.
+	anchored := c.program.StartCond()&syntax.EmptyBeginText != 0
+	return c.mustMatch && anchored && len(st.threads) == 0
+}
+
+// key returns a string that only equal states share.
+func (st *state) key() string {
+	key := []byte{byte(st.previous)}
+	for _, program := range st.programs {
+		key = binary.AppendUvarint(key, uint64(len(program.threads)))
+		if program.matched {
 			key = append(key, 1)
 		} else {
 			key = append(key, 0)
 		}
-		for _, pc := range waiting {
+		for _, pc := range program.threads {
 			key = binary.AppendUvarint(key, uint64(pc))
 		}
 	}
-	if a.states[string(key)] == nil {
-		a.states[string(key)] = next
+	return string(key)
+}
+
+// stepProgram is one step of Thompson's simulation. It follows every instruction that reads no
+// character, and keeps the threads that can then read c, which is noRune at the end of the string.
+// A pattern may match anywhere in a string, so a new thread starts at every step.
+func (a *automaton) stepProgram(program *syntax.Prog, from programState, previous, c rune) programState {
+	if from.matched {
+		return from
 	}
-	return a.states[string(key)]
+	anchorsThatHold := syntax.EmptyOpContext(previous, c)
+
+	var threads []uint32
+	seen := map[uint32]bool{}
+	stack := append(slices.Clone(from.threads), uint32(program.Start))
+	for len(stack) > 0 {
+		pc := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		if seen[pc] {
+			continue
+		}
+		seen[pc] = true
+		a.spend(1)
+
+		inst := &program.Inst[pc]
+		switch inst.Op {
+		case syntax.InstMatch:
+			return programState{matched: true}
+		case syntax.InstFail:
+			// The thread ends.
+		case syntax.InstAlt, syntax.InstAltMatch:
+			stack = append(stack, inst.Out, inst.Arg)
+		case syntax.InstCapture, syntax.InstNop:
+			stack = append(stack, inst.Out)
+		case syntax.InstEmptyWidth:
+			if syntax.EmptyOp(inst.Arg)&^anchorsThatHold == 0 {
+				stack = append(stack, inst.Out)
+			}
+		default:
+			if c != noRune && inst.MatchRune(c) {
+				threads = append(threads, inst.Out)
+			}
+		}
+	}
+	slices.Sort(threads)
+	return programState{threads: slices.Compact(threads)}
 }

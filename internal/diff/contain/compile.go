@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"maps"
 	"math"
 	"math/big"
-	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
@@ -18,192 +16,199 @@ import (
 	"github.com/passport/passport/internal/model/change"
 )
 
-// MaxSubschemas bounds one schema. The validator's compiler is quadratic in them.
+// MaxSubschemas bounds the subschemas of one schema. The validator's compiler takes time that is
+// quadratic in their number.
 const MaxSubschemas = 10_000
 
+// schemaURL is the address under which the validator knows the document that it compiles.
+const schemaURL = "https://schema.invalid/root.json"
+
+// A Schema is a compiled schema. It is of use only with the [Checker] that made it.
+type Schema struct {
+	// failure says why the schema could not be compiled. If it is set, nothing else is.
+	failure change.Reason
+
+	formula   *formula
+	validator *jsonschema.Schema // nil if the formula alone defines the schema
+
+	// inexact means that the formula is good for finding examples, but not for proofs.
+	inexact bool
+	// hasFormat means that the formula asserts some format.
+	hasFormat bool
+	// dialectAssertsFormat means that the dialect is older than 2019-09.
+	dialectAssertsFormat bool
+}
+
+// A formatMode says whether the keyword "format" constrains a value.
+type formatMode int
+
 const (
-	schemaURL = "https://schema.invalid/root.json"
-	draft7    = "http://json-schema.org/draft-07/schema#"
-	draft2020 = "https://json-schema.org/draft/2020-12/schema"
+	assertFormats formatMode = iota
+	ignoreFormats
 )
 
-// Dialects are the $schema URLs of the dialects that a user may name.
-var Dialects = map[string]string{"draft-07": draft7, "2019-09": "https://json-schema.org/draft/2019-09/schema", "2020-12": draft2020}
-
-// MaxSize bounds a schema's file.
-const MaxSize = 16 << 20
-
-// Parse reads a schema's file.
-func Parse(data []byte) (any, error) {
-	if err := canon.CheckDepth(data, canon.MaxDepth); err != nil {
-		return nil, err
-	}
-	doc, err := canon.Decode(data)
-	if k := kindOf(doc); err == nil && k != objectKind && k != booleanKind {
-		return nil, errors.New("a schema is an object, true or false")
-	}
-	// As a schema, each of these would accept everything.
-	members, _ := doc.(map[string]any)
-	constrains := slices.ContainsFunc(slices.Collect(maps.Keys(members)), func(k string) bool { return schematree.RoleOf(k) > schematree.Annotation })
-	for _, name := range []string{"tools", "inputSchema", "schemaVersion", "openapi"} {
-		if members[name] != nil && !constrains {
-			return nil, fmt.Errorf("it has %q and no keyword, so it is not a bare schema; leave out --schema to compare whole interfaces", name)
-		}
-	}
-	return doc, err
+// Compile prepares a value from [canon.Decode]. Formats are asserted. Nothing is fetched: a
+// subschema that is invalid, or that refers to another document, is kept as an opaque atom.
+func (c *Checker) Compile(doc any) *Schema {
+	return c.compile(doc, assertFormats)
 }
 
-// A Schema is a compiled schema, of use only with the [Checker] that made it.
-type Schema struct {
-	validator *jsonschema.Schema // nil if only the formula defines it
-	formula   *formula
-	failure   change.Reason // why it could not be compiled
-	// inexact means that the formula is good for finding examples, but not for proofs.
-	inexact                  bool
-	hasFormat, assertsFormat bool
-}
+func (c *Checker) compile(doc any, formats formatMode) (schema *Schema) {
+	defer onBudgetSpent(func() { schema = &Schema{failure: change.ReasonSchemaAnalysisLimitReached} })
 
-// Compile prepares a value from [canon.Decode]. Formats are asserted. Nothing is
-// fetched: a part that is invalid or refers elsewhere is kept as an unknown.
-func (c *Checker) Compile(doc any) *Schema { return c.compile(doc, true) }
-
-func (c *Checker) compile(doc any, formats bool) (s *Schema) {
-	defer c.s.withinBudget(func() { s = &Schema{failure: change.ReasonSchemaAnalysisLimitReached} })
-	doc = schematree.Clone(doc)
-	survey := c.s.survey(doc)
-	root, _ := doc.(map[string]any)
-	_, declared := root["$schema"]
-	if root != nil && !declared {
-		root["$schema"] = cmp.Or(c.Dialect, draft2020)
-	}
-	unknowns := survey.maskUnread()
-	validator, err := c.s.build(doc, survey, unknowns)
-	if root != nil && !declared && c.Dialect == "" && errors.As(err, new(*jsonschema.SchemaValidationError)) {
-		root["$schema"] = draft7
-		if validator, _ = c.s.build(doc, survey, unknowns); validator != nil {
-			err = nil
-		} else {
-			root["$schema"] = draft2020
-		}
-	}
+	d := c.solver.newDocument(doc)
+	validator, err := d.compileInDialect(c.Dialect)
 	for err != nil {
-		masked := mask(doc, err)
-		if len(masked) == 0 {
-			return &Schema{failure: failureOf(doc, err)}
+		if !d.maskFaults(err) {
+			return &Schema{failure: failureReason(d.root, err)}
 		}
-		unknowns = append(unknowns, masked...)
-		validator, err = c.s.build(doc, survey, unknowns)
+		validator, err = d.compileValidator()
 	}
-	t := &translator{solver: c.s, survey: survey, formats: formats, done: map[*jsonschema.Schema]*formula{}}
+
+	t := &translator{
+		solver:         c.solver,
+		formats:        formats,
+		dynamicAnchors: d.dynamicAnchors,
+		translated:     map[*jsonschema.Schema]*formula{},
+	}
 	f := t.translate(validator)
-	return &Schema{validator: validator, formula: f, inexact: t.inexact, hasFormat: t.hasFormat, assertsFormat: validator.DraftVersion < 2019}
+	return &Schema{
+		formula:              f,
+		validator:            validator,
+		inexact:              t.inexact,
+		hasFormat:            t.hasFormat,
+		dialectAssertsFormat: validator.DraftVersion < 2019,
+	}
 }
 
-// A survey is what must be known of a document before it is compiled.
-type survey struct {
+// A document is a private copy of a schema, which is edited until the validator can compile it.
+type document struct {
+	solver *solver
+	root   any
+
 	subschemas int
-	// dynamicAnchors counts them by name, and $recursiveAnchor under "".
+	// dynamicAnchors counts each $dynamicAnchor by its name, and $recursiveAnchor under "".
 	dynamicAnchors map[string]int
-	unread         []map[string]any // the schemas that refer as [Unread] does
-	identifies     bool             // some schema has a URL of its own
+	// hasID means that some subschema gives itself a URL.
+	hasID bool
+	// unread has the subschemas that refer to a URL like those that [Unread] makes.
+	unread []map[string]any
+	// opaqueFormats has the names of the formats that stand for opaque subschemas.
+	opaqueFormats []string
 }
 
-func (s *solver) survey(doc any) survey {
-	v := survey{dynamicAnchors: map[string]int{}}
-	s.key(doc) // which gives up on a number that is too large for arithmetic
-	schematree.Walk(doc, func(_ []string, schema map[string]any) {
-		v.subschemas++
-		v.identifies = v.identifies || schema["$id"] != nil || schema["id"] != nil
-		if strings.HasPrefix(schematree.Text(schema, "$ref"), unreadURL) {
-			v.unread = append(v.unread, schema)
+// newDocument copies a schema, and notes what must be known before it is compiled. It gives up on
+// a schema that is too large.
+func (s *solver) newDocument(schema any) *document {
+	d := &document{solver: s, root: schematree.Clone(schema), dynamicAnchors: map[string]int{}}
+
+	// Making the key charges for the document's size, and gives up on any number that is too
+	// large for arithmetic.
+	s.valueKey(d.root)
+
+	schematree.Walk(d.root, func(_ []string, subschema map[string]any) {
+		d.subschemas++
+		if subschema["$id"] != nil || subschema["id"] != nil {
+			d.hasID = true
 		}
-		if name, ok := schema["$dynamicAnchor"].(string); ok || schema["$recursiveAnchor"] == true {
-			v.dynamicAnchors[name]++
+		if strings.HasPrefix(schematree.Text(subschema, "$ref"), unreadURL) {
+			d.unread = append(d.unread, subschema)
 		}
-		// The validator would wrap round a size that is past any real one.
-		for _, keyword := range strings.Fields("Length Items Properties Contains") {
-			for _, bound := range []string{"min" + keyword, "max" + keyword} {
-				if n, ok := schema[bound].(json.Number); ok && canon.Rat(string(n)).Cmp(big.NewRat(math.MaxInt/2, 1)) > 0 {
-					schema[bound] = json.Number(fmt.Sprint(math.MaxInt / 2))
-				}
-			}
+		anchor, isDynamic := subschema["$dynamicAnchor"].(string)
+		if isDynamic || subschema["$recursiveAnchor"] == true {
+			d.dynamicAnchors[anchor]++
 		}
+		clampSizeBounds(subschema)
 	})
-	if v.subschemas > MaxSubschemas {
+	if d.subschemas > MaxSubschemas {
 		s.giveUp()
 	}
-	return v
+	return d
 }
 
-type noLoader struct{}
+var sizeKeywords = []string{
+	"minLength", "maxLength", "minItems", "maxItems",
+	"minProperties", "maxProperties", "minContains", "maxContains",
+}
 
-func (noLoader) Load(string) (any, error) { return nil, errors.New("nothing is fetched") }
-
-func (s *solver) build(doc any, v survey, unknowns []string) (*jsonschema.Schema, error) {
-	s.spend(200 + 100*v.subschemas + v.subschemas*v.subschemas/200)
-	c := jsonschema.NewCompiler()
-	c.UseLoader(noLoader{})
-	c.AssertFormat()
-	c.UseRegexpEngine(func(source string) (jsonschema.Regexp, error) { return s.compilePattern(source), nil })
-	for _, name := range unknowns {
-		c.RegisterFormat(&jsonschema.Format{Name: name, Validate: func(any) error {
-			s.doubtful(strings.TrimPrefix(name, unknownPrefix))
-			return nil
-		}})
+// clampSizeBounds lowers each bound that is past the size of any real value. The validator keeps
+// these bounds in an int, which would overflow.
+func clampSizeBounds(schema map[string]any) {
+	const largest = math.MaxInt / 2
+	for _, keyword := range sizeKeywords {
+		bound, ok := schema[keyword].(json.Number)
+		if ok && canon.Rat(string(bound)).Cmp(big.NewRat(largest, 1)) > 0 {
+			schema[keyword] = json.Number(strconv.Itoa(largest))
+		}
 	}
-	if err := c.AddResource(schemaURL, doc); err != nil {
+}
+
+// compileInDialect makes the first attempt to compile the document, and fixes its dialect if it
+// names none. See [Checker.Dialect].
+func (d *document) compileInDialect(dialect string) (*jsonschema.Schema, error) {
+	root, isObject := d.root.(map[string]any)
+	_, named := root["$schema"]
+	unnamed := isObject && !named
+	if unnamed {
+		root["$schema"] = cmp.Or(dialect, draft2020)
+	}
+	d.maskUnread()
+
+	validator, err := d.compileValidator()
+	_, breaksMetaschema := errors.AsType[*jsonschema.SchemaValidationError](err)
+	if !unnamed || dialect != "" || !breaksMetaschema {
+		return validator, err
+	}
+
+	root["$schema"] = draft7
+	validator, draft7Err := d.compileValidator()
+	if draft7Err == nil {
+		return validator, nil
+	}
+	root["$schema"] = draft2020
+	return nil, err
+}
+
+// compileValidator runs the validator's compiler on the document as it stands.
+func (d *document) compileValidator() (*jsonschema.Schema, error) {
+	s := d.solver
+	s.spend(200 + 100*d.subschemas + d.subschemas*d.subschemas/200)
+
+	compiler := jsonschema.NewCompiler()
+	compiler.UseLoader(refusingLoader{})
+	compiler.AssertFormat()
+	compiler.UseRegexpEngine(func(source string) (jsonschema.Regexp, error) {
+		return s.compilePattern(source), nil
+	})
+	for _, name := range d.opaqueFormats {
+		compiler.RegisterFormat(s.opaqueFormat(name))
+	}
+	if err := compiler.AddResource(schemaURL, d.root); err != nil {
 		return nil, err
 	}
-	return c.Compile(schemaURL)
+	return compiler.Compile(schemaURL)
 }
 
-// listed returns values among which are all that the schema accepts, if it has such a list.
-func (s *Schema) listed() ([]any, bool) { return listed(s.validator) }
+// A refusingLoader keeps the validator's compiler from reading a file or the network.
+type refusingLoader struct{}
 
-func listed(s *jsonschema.Schema) (values []any, ok bool) {
+func (refusingLoader) Load(string) (any, error) {
+	return nil, errors.New("nothing is fetched")
+}
+
+// failureReason says why a document did not compile.
+func failureReason(root any, err error) change.Reason {
+	loadErr, isRemote := errors.AsType[*jsonschema.LoadURLError](err)
+	_, badMetaschemaURL := errors.AsType[*jsonschema.InvalidMetaSchemaURLError](err)
+	_, unsupportedDraft := errors.AsType[*jsonschema.UnsupportedDraftError](err)
+	remoteMetaschema := isRemote && strings.HasPrefix(schematree.Text(root, "$schema"), loadErr.URL)
+
 	switch {
-	case s == nil:
-		return nil, false
-	case s.Const != nil:
-		return []any{*s.Const}, true
-	case s.Enum != nil:
-		return s.Enum.Values, true
+	case remoteMetaschema, badMetaschemaURL, unsupportedDraft:
+		return change.ReasonUnsupportedSchemaDialect
+	case isRemote:
+		return change.ReasonRemoteRefNotResolved
+	default:
+		return change.ReasonSchemaInvalid
 	}
-	for _, branch := range slices.Concat(s.AnyOf, s.OneOf) {
-		var more []any
-		if more, ok = listed(branch); !ok {
-			return nil, false
-		}
-		values = append(values, more...)
-	}
-	return values, ok
-}
-
-// dependsOnDialect reports whether a document that names no dialect is written as
-// for draft-07, which ignores the neighbours of a $ref, and has such neighbours.
-func dependsOnDialect(doc any) (depends bool) {
-	_, named := schematree.At(doc, "$schema")
-	schematree.Walk(doc, func(_ []string, schema map[string]any) {
-		ref, _ := schema["$ref"].(string)
-		for keyword := range schema {
-			constrains := schematree.RoleOf(keyword) > schematree.Annotation && keyword != "$ref" && keyword != "definitions"
-			depends = depends || constrains && strings.Contains(ref, "/definitions/")
-		}
-	})
-	return depends && !named
-}
-
-func (s *solver) validate(schema *Schema, v any) bool {
-	if schema.validator == nil {
-		return s.holds(schema.formula, v)
-	}
-	return schema.validator.Validate(v) == nil
-}
-
-// Validate makes the solver an extension of each compiled schema, so that the
-// validator, which can take exponential time, draws on the budget too.
-func (s *solver) Validate(_ *jsonschema.ValidatorContext, v any) {
-	list, _ := v.([]any)
-	object, _ := v.(map[string]any)
-	s.spend(5 + len(list) + len(object))
 }

@@ -1,15 +1,3 @@
-// Package contain decides whether one JSON Schema accepts every value that
-// another does, and finds a value that shows it if not.
-//
-// Schemas become formulas of a small logic (formula.go), in which equal parts are
-// one node, so that what did not change cancels without being understood. The
-// solver (solve.go) then looks for a value that fits one schema and not the
-// other. It splits by type and on alternatives, and hands each set of plain
-// facts to the theory of that type, which builds a value or shows there is none.
-//
-// The two answers rest on different grounds. "There is no such value" is the
-// solver's proof. "Here is one" is believed only once an independent validator
-// has confirmed it. Anything else is unknown, with a reason.
 package contain
 
 import (
@@ -20,133 +8,194 @@ import (
 	"github.com/passport/passport/internal/model/change"
 )
 
-// Budget is how many steps one [Checker] may take. Steps are counted, not timed,
-// so the same schemas give the same answer on any machine.
-const Budget = 5_000_000
-
-// An Answer says whether a value exists. The zero Answer is [Unknown].
+// An Answer says whether a value exists.
 type Answer int
 
 // The answers.
 const (
-	Unknown Answer = iota
-	None           // proven
-	Found
+	Unknown Answer = iota // there is neither a proof nor an example
+	None                  // it is proven that there is no such value
+	Found                 // there is such a value
 )
+
+// or combines the answers for two alternatives, of which the first was not [Found]. The result
+// is [None] only if both alternatives were refuted.
+func (first Answer) or(second Answer) Answer {
+	if second == None {
+		return first
+	}
+	return second
+}
 
 // A Result is the outcome of a search.
 type Result struct {
 	Answer  Answer
-	Example any           // if Found
-	Reason  change.Reason // if Unknown
+	Example any           // set if the answer is Found
+	Reason  change.Reason // set if the answer is Unknown
 }
 
-// A Checker compiles schemas and searches, all within one budget. It is not for
+func unknown(reason change.Reason) Result {
+	return Result{Answer: Unknown, Reason: reason}
+}
+
+// A Checker compiles schemas and searches for values, all within one budget. It is not safe for
 // concurrent use.
 type Checker struct {
-	// Dialect is that of a schema that names none, as a $schema URL. If it is
-	// empty, that is 2020-12, or draft-07 for what is valid only as draft-07.
+	// Dialect is the $schema URL to assume for a schema that names none. If it is empty, such a
+	// schema is read as 2020-12, or as draft-07 if it is valid only in that dialect.
 	Dialect string
-	s       *solver
+
+	solver *solver
 }
 
-// NewChecker returns a checker that may take so many steps.
-func NewChecker(steps int) *Checker { return &Checker{s: newSolver(steps)} }
-
-// Left returns how many steps remain.
-func (c *Checker) Left() int { return max(c.s.steps, 0) }
-
-// Refill sets how many steps remain, and reports whether it could: a checker that
-// has spent its budget is of no further use.
-func (c *Checker) Refill(steps int) bool {
-	if c.s.steps < 0 {
-		return false
-	}
-	c.s.steps = steps
-	return true
+// NewChecker returns a checker with a budget of so many steps.
+func NewChecker(steps int) *Checker {
+	return &Checker{solver: newSolver(steps)}
 }
 
-// Find looks for a value that all of accept accept and all of refuse refuse.
-func (c *Checker) Find(accept, refuse []*Schema) (r Result) {
-	defer c.s.withinBudget(func() { r = Result{Reason: change.ReasonSchemaAnalysisLimitReached} })
+// Find looks for a value that every schema in accept accepts and every schema in refuse refuses.
+// There must be at least one schema in accept.
+func (c *Checker) Find(accept, refuse []*Schema) (result Result) {
+	defer onBudgetSpent(func() { result = unknown(change.ReasonSchemaAnalysisLimitReached) })
+	s := c.solver
+
 	all := slices.Concat(accept, refuse)
-	if i := slices.IndexFunc(all, func(s *Schema) bool { return s.failure != "" }); i >= 0 {
-		return Result{Reason: all[i].failure}
-	}
-	c.s.doubt = ""
-	if listed, ok := accept[0].listed(); ok {
-		return c.firstConfirmed(listed, accept, refuse)
-	}
-	var parts []*formula
-	for i, s := range all {
-		if parts = append(parts, s.formula); i >= len(accept) {
-			parts[i] = c.s.not(s.formula)
+	for _, schema := range all {
+		if schema.failure != "" {
+			return unknown(schema.failure)
 		}
 	}
-	value, answer := c.s.solve(c.s.and(parts...))
-	if answer == Found && c.firstConfirmed([]any{value}, accept, refuse).Answer == Found {
-		return Result{Answer: Found, Example: value}
+	s.undecidedReason = ""
+
+	// If the first schema lists its values, the validator can simply try each.
+	if values, ok := enumeratedValues(accept[0].validator); ok {
+		return c.firstConfirmed(values, accept, refuse)
 	}
-	if slices.ContainsFunc(all, func(s *Schema) bool { return s.inexact }) {
-		return Result{Reason: change.ReasonUnsupportedSchemaKeyword}
+
+	var conjuncts []*formula
+	for _, schema := range accept {
+		conjuncts = append(conjuncts, schema.formula)
+	}
+	for _, schema := range refuse {
+		conjuncts = append(conjuncts, s.not(schema.formula))
+	}
+	model, answer := s.solve(s.and(conjuncts...))
+
+	if answer == Found {
+		confirmed := c.firstConfirmed([]any{model}, accept, refuse)
+		if confirmed.Answer == Found {
+			return confirmed
+		}
+	}
+	if slices.ContainsFunc(all, func(schema *Schema) bool { return schema.inexact }) {
+		return unknown(change.ReasonUnsupportedSchemaKeyword)
 	}
 	if answer == None {
 		return Result{Answer: None}
 	}
-	return Result{Reason: cmp.Or(c.s.doubt, change.ReasonNoProofOrExample)}
+	return unknown(cmp.Or(s.undecidedReason, change.ReasonNoProofOrExample))
 }
 
-// firstConfirmed asks the validator about each value. Its None is about those alone.
+// firstConfirmed returns the first of some values that the validator confirms as an answer to
+// [Checker.Find]. Its [None] speaks of those values alone.
 func (c *Checker) firstConfirmed(values []any, accept, refuse []*Schema) Result {
-	r := Result{Answer: None}
-	for _, v := range values {
-		accepts := func(s *Schema) bool { return c.s.validate(s, v) }
-		refuses := func(s *Schema) bool { return !accepts(s) }
-		switch fits, sure := c.s.surely(func() bool { return !slices.ContainsFunc(accept, refuses) && !slices.ContainsFunc(refuse, accepts) }); {
-		case !sure:
-			r = Result{Reason: c.s.doubt}
-		case fits:
-			return Result{Answer: Found, Example: v}
+	s := c.solver
+	result := Result{Answer: None}
+	for _, value := range values {
+		undecidedBefore := s.undecidedCount
+		confirmed := s.separates(value, accept, refuse)
+		if s.undecidedCount != undecidedBefore {
+			result = unknown(s.undecidedReason)
+			continue
+		}
+		if confirmed {
+			return Result{Answer: Found, Example: value}
 		}
 	}
-	return r
+	return result
 }
 
-// Counterexample looks for a value that sub accepts and super refuses, by the
-// rules of their dialects alone.
+// separates reports whether every schema in accept accepts a value, and none in refuse does.
+func (s *solver) separates(value any, accept, refuse []*Schema) bool {
+	for _, schema := range accept {
+		if !s.accepts(schema, value) {
+			return false
+		}
+	}
+	for _, schema := range refuse {
+		if s.accepts(schema, value) {
+			return false
+		}
+	}
+	return true
+}
+
+// accepts asks a schema's validator about a value, or its formula if it has no validator.
+func (s *solver) accepts(schema *Schema, value any) bool {
+	if schema.validator == nil {
+		return s.evaluate(schema.formula, value)
+	}
+	return schema.validator.Validate(value) == nil
+}
+
+// Counterexample looks for a value that sub accepts and super refuses, by the rules of their
+// dialects alone. Both are values from canon.Decode.
 //
-// From 2019-09 on, "format" asserts nothing unless a validator chooses that it
-// should, and many do. Where that choice decides, the answer is unknown. A schema
-// that lists its values is taken at its word, since it means them to be accepted.
+// From 2019-09 on, "format" asserts nothing unless a validator chooses that it should, and many
+// validators do. Where that choice decides, the answer is unknown. A schema that lists its values
+// is taken at its word, since its author means them to be accepted.
 func (c *Checker) Counterexample(sub, super any) Result {
 	if reflect.DeepEqual(sub, super) {
 		return Result{Answer: None}
 	}
-	r := c.counterexample(sub, super)
+	result := c.counterexampleInDialect(sub, super)
+
 	if c.Dialect == "" && (dependsOnDialect(sub) || dependsOnDialect(super)) {
-		if older := (&Checker{draft7, c.s}).counterexample(sub, super); older.Answer != r.Answer {
-			return Result{Reason: change.ReasonSchemaDialectUnstated}
+		asDraft7 := &Checker{Dialect: draft7, solver: c.solver}
+		if asDraft7.counterexampleInDialect(sub, super).Answer != result.Answer {
+			return unknown(change.ReasonSchemaDialectUnstated)
 		}
 	}
-	return r
+	return result
 }
 
-func (c *Checker) counterexample(sub, super any) Result {
-	one := func(s *Schema) []*Schema { return []*Schema{s} }
-	a, b := c.Compile(sub), c.Compile(super)
-	if !a.hasFormat && !b.hasFormat || a.assertsFormat && b.assertsFormat {
-		return c.Find(one(a), one(b))
+// counterexampleInDialect is [Checker.Counterexample] for one reading of the dialect.
+func (c *Checker) counterexampleInDialect(subDoc, superDoc any) Result {
+	sub := c.compile(subDoc, assertFormats)
+	super := c.compile(superDoc, assertFormats)
+	noFormats := !sub.hasFormat && !super.hasFormat
+	bothAssert := sub.dialectAssertsFormat && super.dialectAssertsFormat
+	if noFormats || bothAssert {
+		return c.findDifference(sub, super)
 	}
-	plainA, plainB := a, c.compile(super, false)
-	if !a.assertsFormat {
-		plainA = c.compile(sub, false)
+
+	// The lax schemas are what a validator sees that asserts no format unless it must.
+	laxSuper := c.compile(superDoc, ignoreFormats)
+	laxSub := sub
+	if !sub.dialectAssertsFormat {
+		laxSub = c.compile(subDoc, ignoreFormats)
 	}
-	if r := c.Find([]*Schema{plainA, a}, []*Schema{plainB, b}); r.Answer == Found {
-		return r
+
+	// The best counterexample is one under either choice.
+	result := c.Find([]*Schema{laxSub, sub}, []*Schema{laxSuper, super})
+	if result.Answer == Found {
+		return result
 	}
-	r := c.Find(one(plainA), one(plainB))
-	if _, listed := plainA.listed(); r.Answer == None && !listed && c.Find(one(a), one(b)).Answer != None {
-		return Result{Reason: change.ReasonFormatMayBeAsserted}
+
+	result = c.findDifference(laxSub, laxSuper)
+	_, listsValues := enumeratedValues(laxSub.validator)
+	if result.Answer != None || listsValues {
+		return result
 	}
-	return r
+
+	// A proof must also hold for a validator that asserts formats.
+	if c.findDifference(sub, super).Answer != None {
+		return unknown(change.ReasonFormatMayBeAsserted)
+	}
+	return result
+}
+
+// findDifference looks for a value that sub accepts and super refuses.
+func (c *Checker) findDifference(sub, super *Schema) Result {
+	return c.Find([]*Schema{sub}, []*Schema{super})
 }

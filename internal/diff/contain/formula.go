@@ -1,114 +1,109 @@
 package contain
 
 import (
-	"encoding/json"
-	"fmt"
-	"maps"
 	"math/big"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
-
-	"github.com/passport/passport/internal/base/canon"
 )
 
-// A kind is a JSON type. They are in the order in which examples are sought.
-type kind uint8
+// An operator says what a formula asserts. The comment on each names the fields that it uses.
+type operator uint8
 
+// The first three operators are connectives.
 const (
-	anyKind kind = iota
-	stringKind
-	numberKind
-	booleanKind
-	nullKind
-	objectKind
-	arrayKind
+	opAnd operator = iota // all of args hold; with no args, it is true
+	opNot                 // args[0] does not hold
+	opRef                 // args[0] holds; it may contain this formula, as a recursive schema does
+
+	// The rest are atoms. Each asserts that something is there, so every upper bound and every
+	// "for all" is the negation of an atom.
+
+	opOpaque // something that cannot be judged; text is the name of its mask
+	opEnum   // the value is one of values
+	opType   // the value is of the formula's type
+
+	opMinimum          // a number >= number
+	opExclusiveMinimum // a number > number
+	opMultipleOf       // a multiple of number
+
+	opMinSize // a string, array or object with at least count characters, items or members
+
+	opPattern // a string that matches pattern
+	opFormat  // a string that has format
+
+	opItemAt     // an array whose item at index satisfies args[0]
+	opContains   // an array with at least count items, at index or later, that satisfy args[0]
+	opDuplicates // an array with two equal items
+
+	opMember     // an object whose member called text satisfies args[0]
+	opSomeMember // an object with a member that satisfies args[0], and whose name satisfies args[1]
 )
 
-func kindOf(v any) kind {
-	switch v.(type) {
-	case string:
-		return stringKind
-	case json.Number:
-		return numberKind
-	case bool:
-		return booleanKind
-	case map[string]any:
-		return objectKind
-	case []any:
-		return arrayKind
-	}
-	return nullKind
-}
-
-type op uint8
-
-// A formula that has a kind is false for values of any other. Every upper bound
-// and every "for all" is the negation of one of these.
-const (
-	opAnd        op = iota // of no arguments, it is true
-	opNot                  //
-	opRef                  // stands for args[0], which may contain it
-	opUnknown              // something that cannot be judged; text says why
-	opEnum                 // one of values
-	opKind                 // any value of the kind
-	opAtLeast              // a number >= num
-	opAbove                // a number > num
-	opMultiple             // of num
-	opSize                 // at least n characters, items or members
-	opPattern              //
-	opFormat               //
-	opAt                   // an item at index n that fits args[0]
-	opCount                // at least n items, at index from or later, that fit args[0]
-	opDuplicates           // two equal items
-	opHas                  // a member called text that fits args[0]
-	opSome                 // a member that fits args[0], whose name fits args[1]
-)
-
-// A formula is a set of JSON values. Equal formulas are the same pointer.
+// A formula is a set of JSON values. Formulas are made only by [solver.intern], so two that are
+// written alike are the same pointer.
 type formula struct {
-	op      op
-	kind    kind
-	args    []*formula
-	n, from int
-	text    string
-	num     *big.Rat
-	values  []any
-	keys    map[string]bool // of values
-	pattern *pattern
-	format  *jsonschema.Format
+	// These fields identify the formula.
+	op    operator
+	typ   jsonType // unless this is anyType, the formula is false for values of any other type
+	args  []*formula
+	count int
+	index int
+	text  string
 
-	id       int
-	negation *formula
+	// These fields are what text stands for, in the atoms that have them.
+	number    *big.Rat
+	values    []any
+	valueKeys map[string]bool
+	pattern   *pattern
+	format    *jsonschema.Format
+
+	id       int      // how many formulas were made before this one
+	negation *formula // nil until it is first needed
 }
 
-// positive returns a formula without its negation, and whether it had none.
-func (f *formula) positive() (*formula, bool) {
+// split returns a formula without its outer negation, and whether it had none.
+func (f *formula) split() (inner *formula, positive bool) {
 	if f.op == opNot {
 		return f.args[0], false
 	}
 	return f, true
 }
 
+// intern returns the one formula that is written as f is.
 func (s *solver) intern(f formula) *formula {
 	s.spend(2 + len(f.args) + len(f.text)/64)
-	key := []byte{byte(f.op), byte(f.kind)}
-	for _, n := range []int{f.n, f.from} {
-		key = append(strconv.AppendInt(key, int64(n), 36), ',')
-	}
+
+	key := []byte{byte(f.op), byte(f.typ)}
+	key = appendKeyNumber(key, f.count)
+	key = appendKeyNumber(key, f.index)
 	for _, arg := range f.args {
-		key = append(strconv.AppendInt(key, int64(arg.id), 36), ',')
+		key = appendKeyNumber(key, arg.id)
 	}
-	key = append(append(key, ' '), f.text...)
-	if known := s.formulas[string(key)]; known != nil {
-		return known
+	key = append(key, ' ')
+	key = append(key, f.text...)
+
+	if existing, ok := s.formulas[string(key)]; ok {
+		return existing
 	}
-	f.id, s.formulas[string(key)] = len(s.formulas), &f
+	f.id = len(s.formulas)
+	s.formulas[string(key)] = &f
 	return &f
 }
 
+func appendKeyNumber(key []byte, n int) []byte {
+	key = strconv.AppendInt(key, int64(n), 36)
+	return append(key, ',')
+}
+
+// newRef returns a reference that equals no other formula. The caller sets its args once it has
+// made the formula that the reference stands for.
+func (s *solver) newRef() *formula {
+	return s.intern(formula{op: opRef, text: strconv.Itoa(len(s.formulas))})
+}
+
+// not returns the negation of f. The negation of that is f again.
 func (s *solver) not(f *formula) *formula {
 	if f.negation == nil {
 		f.negation = s.intern(formula{op: opNot, args: []*formula{f}})
@@ -117,25 +112,28 @@ func (s *solver) not(f *formula) *formula {
 	return f.negation
 }
 
-func (s *solver) and(parts ...*formula) *formula {
+// and returns a conjunction in a normal form: flat, sorted and with no conjunct twice. It is
+// false at once if it holds both a formula and its negation.
+func (s *solver) and(conjuncts ...*formula) *formula {
 	var args []*formula
-	for _, f := range parts {
+	for _, f := range conjuncts {
 		if f.op == opAnd {
 			args = append(args, f.args...)
 		} else {
 			args = append(args, f)
 		}
 	}
-	byID := func(a, b *formula) int { return a.id - b.id }
-	slices.SortFunc(args, byID)
+	slices.SortFunc(args, compareIDs)
 	args = slices.Compact(args)
+
 	for _, f := range args {
 		if f == s.never {
-			return f
-		} else if f.op != opNot {
+			return s.never
+		}
+		if f.op != opNot {
 			continue
 		}
-		if _, both := slices.BinarySearchFunc(args, f.negation, byID); both {
+		if _, contradicted := slices.BinarySearchFunc(args, f.negation, compareIDs); contradicted {
 			return s.never
 		}
 	}
@@ -145,15 +143,22 @@ func (s *solver) and(parts ...*formula) *formula {
 	return s.intern(formula{op: opAnd, args: args})
 }
 
-func (s *solver) or(parts ...*formula) *formula {
-	negated := make([]*formula, len(parts))
-	for i, f := range parts {
+func compareIDs(a, b *formula) int {
+	return a.id - b.id
+}
+
+// or returns a disjunction, which by De Morgan's law is a negated conjunction.
+func (s *solver) or(disjuncts ...*formula) *formula {
+	negated := make([]*formula, len(disjuncts))
+	for i, f := range disjuncts {
 		negated[i] = s.not(f)
 	}
 	return s.not(s.and(negated...))
 }
 
-func (s *solver) implies(a, b *formula) *formula { return s.not(s.and(a, s.not(b))) }
+func (s *solver) implies(condition, consequence *formula) *formula {
+	return s.not(s.and(condition, s.not(consequence)))
+}
 
 func (s *solver) ifElse(condition, then, otherwise *formula) *formula {
 	if then == otherwise {
@@ -162,127 +167,16 @@ func (s *solver) ifElse(condition, then, otherwise *formula) *formula {
 	return s.and(s.implies(condition, then), s.or(condition, otherwise))
 }
 
-// atLeastTwo halves the list, since naming every pair would be quadratic.
-func (s *solver) atLeastTwo(parts []*formula) *formula {
-	if len(parts) < 2 {
+// atLeastTwo holds if two or more of some formulas do: two in one half of the list, or one in
+// each half. Naming every pair would make a formula of quadratic size.
+func (s *solver) atLeastTwo(formulas []*formula) *formula {
+	if len(formulas) < 2 {
 		return s.never
 	}
-	left, right := parts[:len(parts)/2], parts[len(parts)/2:]
-	return s.or(s.atLeastTwo(left), s.atLeastTwo(right), s.and(s.or(left...), s.or(right...)))
-}
-
-func (s *solver) is(k kind) *formula { return s.intern(formula{op: opKind, kind: k}) }
-
-// when is a keyword that constrains values of one kind and ignores the rest.
-func (s *solver) when(k kind, f *formula) *formula { return s.implies(s.is(k), f) }
-
-func (s *solver) size(k kind, n int) *formula {
-	if n <= 0 {
-		return s.is(k)
-	}
-	return s.intern(formula{op: opSize, kind: k, n: n})
-}
-
-func (s *solver) number(o op, num *big.Rat) *formula {
-	return s.intern(formula{op: o, kind: numberKind, num: num, text: num.RatString()})
-}
-
-func (s *solver) matches(p *pattern) *formula {
-	return s.intern(formula{op: opPattern, kind: stringKind, pattern: p, text: p.source})
-}
-
-// within makes a formula about the members or items of a value.
-func (s *solver) within(f formula) *formula {
-	if slices.Contains(f.args, s.never) {
-		return s.never
-	}
-	return s.intern(f)
-}
-
-func (s *solver) at(index int, item *formula) *formula {
-	return s.within(formula{op: opAt, kind: arrayKind, n: index, args: []*formula{item}})
-}
-
-func (s *solver) count(from, n int, item *formula) *formula {
-	if n == 0 || item == s.always {
-		return s.size(arrayKind, from+n)
-	}
-	return s.within(formula{op: opCount, kind: arrayKind, from: from, n: n, args: []*formula{item}})
-}
-
-func (s *solver) has(name string, member *formula) *formula {
-	return s.within(formula{op: opHas, kind: objectKind, text: name, args: []*formula{member}})
-}
-
-func (s *solver) some(name, member *formula) *formula {
-	return s.within(formula{op: opSome, kind: objectKind, args: []*formula{member, name}})
-}
-
-func (s *solver) enum(values ...any) *formula {
-	f := formula{op: opEnum, keys: map[string]bool{}}
-	for _, v := range values {
-		if key := s.key(v); !f.keys[key] {
-			f.keys[key], f.values = true, append(f.values, v)
-		}
-	}
-	if len(f.values) == 0 {
-		return s.never
-	}
-	f.text = strings.Join(slices.Sorted(maps.Keys(f.keys)), ",")
-	return s.intern(f)
-}
-
-func (s *solver) names(names []string) *formula {
-	values := make([]any, len(names))
-	for i, name := range names {
-		values[i] = name
-	}
-	return s.enum(values...)
-}
-
-// key returns a string that two values share only if they are equal.
-func (s *solver) key(v any) string {
-	s.spend(1)
-	var parts []string
-	switch v := v.(type) {
-	case string:
-		s.spend(len(v) / 64)
-		return strconv.Quote(v)
-	case json.Number:
-		return s.rat(v).RatString()
-	case []any:
-		for _, item := range v {
-			parts = append(parts, s.key(item))
-		}
-		return "[" + strings.Join(parts, ",") + "]"
-	case map[string]any:
-		for _, name := range slices.Sorted(maps.Keys(v)) {
-			parts = append(parts, s.key(name)+":"+s.key(v[name]))
-		}
-		return "{" + strings.Join(parts, ",") + "}"
-	}
-	return fmt.Sprint(v)
-}
-
-func (s *solver) rat(n json.Number) *big.Rat {
-	s.spend(3 + len(n)/8)
-	r := canon.Rat(string(n))
-	if r == nil {
-		s.giveUp()
-	}
-	return r
-}
-
-// spelledOut says what one array or object is in terms of its parts.
-func (s *solver) spelledOut(v any) *formula {
-	var parts []*formula
-	list, _ := v.([]any)
-	for i, item := range list {
-		parts = append(parts, s.at(i, s.enum(item)))
-	}
-	object, _ := v.(map[string]any)
-	for _, name := range slices.Sorted(maps.Keys(object)) {
-		parts = append(parts, s.has(name, s.enum(object[name])))
-	}
-	return s.and(append(parts, s.not(s.size(kindOf(v), len(parts)+1)))...)
+	left := formulas[:len(formulas)/2]
+	right := formulas[len(formulas)/2:]
+	twoOnLeft := s.atLeastTwo(left)
+	twoOnRight := s.atLeastTwo(right)
+	oneOnEach := s.and(s.or(left...), s.or(right...))
+	return s.or(twoOnLeft, twoOnRight, oneOnEach)
 }

@@ -3,93 +3,147 @@ package contain
 import (
 	"encoding/json"
 	"math/big"
-	"slices"
 )
 
-// solveNumber tries the multiples of a step, from the one nearest to zero
-// outwards. If no step is required, it tries ever finer ones.
-func (s *solver) solveNumber(facts []*formula) (any, Answer) {
-	var low, high, step *big.Rat
-	var barred []*big.Rat // divisors
-	tries := 64
-	for _, f := range facts {
-		switch atom, positive := f.positive(); {
-		case atom.op == opEnum:
-			tries += len(atom.values)
-		case atom.op == opUnknown:
-		case atom.op == opMultiple && positive:
-			step = commonMultiple(step, atom.num)
-		case atom.op == opMultiple:
-			barred = append(barred, atom.num)
-		case positive && (low == nil || atom.num.Cmp(low) > 0):
-			low = atom.num
-		case !positive && (high == nil || atom.num.Cmp(high) < 0):
-			high = atom.num
+const (
+	// baseRounds is how many steps to each side are tried on a grid. Each excluded value adds one.
+	baseRounds = 64
+	// maxGrids is how many grids are tried when no literal fixes one.
+	maxGrids = 60
+)
+
+// A numberRange is what some literals say of a number, roughly. It ignores whether a bound is
+// exclusive, since each candidate is checked against the literals themselves.
+type numberRange struct {
+	low, high *big.Rat // nil if there is no such bound
+	// multipleOf is the least common multiple of the required divisors, or nil if there are none.
+	multipleOf *big.Rat
+	// notMultipleOf has the divisors that the number must not have.
+	notMultipleOf []*big.Rat
+	// excluded counts the single values that the number must not be.
+	excluded int
+}
+
+func newNumberRange(literals []*formula) numberRange {
+	var r numberRange
+	for _, literal := range literals {
+		atom, positive := literal.split()
+		switch atom.op {
+		case opEnum:
+			r.excluded += len(atom.values)
+		case opMultipleOf:
+			if positive {
+				r.multipleOf = leastCommonMultiple(r.multipleOf, atom.number)
+			} else {
+				r.notMultipleOf = append(r.notMultipleOf, atom.number)
+			}
+		case opMinimum, opExclusiveMinimum:
+			if positive && (r.low == nil || atom.number.Cmp(r.low) > 0) {
+				r.low = atom.number
+			}
+			if !positive && (r.high == nil || atom.number.Cmp(r.high) < 0) {
+				r.high = atom.number
+			}
 		}
 	}
-	all := s.and(facts...)
-	if low != nil && high != nil && low.Cmp(high) >= 0 {
-		return s.firstThatFits(all, decimal(low))
+	return r
+}
+
+// solveNumber is the theory of numbers. Its arithmetic is exact.
+//
+// It tries the points of a grid, which are the multiples of some spacing. If the literals require
+// a divisor, that is the spacing, and a model can lie nowhere else. Otherwise it tries the integers
+// and then ever finer grids, so that an example is as short as it can be.
+func (s *solver) solveNumber(literals []*formula) (any, Answer) {
+	r := newNumberRange(literals)
+	goal := s.and(literals...)
+
+	// If the bounds meet or cross, at most one number lies within them.
+	if r.low != nil && r.high != nil && r.low.Cmp(r.high) >= 0 {
+		return s.firstModel(goal, decimal(r.low))
 	}
-	if step != nil {
-		if slices.ContainsFunc(barred, func(d *big.Rat) bool { return new(big.Rat).Quo(step, d).IsInt() }) {
-			return nil, None
+
+	if r.multipleOf != nil {
+		for _, divisor := range r.notMultipleOf {
+			if isMultiple(r.multipleOf, divisor) {
+				return nil, None // Every point of the grid has the forbidden divisor.
+			}
 		}
-		return s.firstMultiple(all, step, low, high, tries)
+		return s.searchGrid(goal, r, r.multipleOf)
 	}
-	const finest = 60
-	step = big.NewRat(1, 1)
-	for i := range finest {
-		if v, answer := s.firstMultiple(all, step, low, high, tries); answer == Found {
-			return v, answer
+
+	// The spacings are 1, 0.5, 0.1, 0.05, 0.01 and so on.
+	divisors := []int64{2, 5}
+	spacing := big.NewRat(1, 1)
+	for i := range maxGrids {
+		model, answer := s.searchGrid(goal, r, spacing)
+		if answer == Found {
+			return model, Found
 		}
-		step = new(big.Rat).Quo(step, big.NewRat([]int64{2, 5}[i%2], 1))
+		spacing = new(big.Rat).Quo(spacing, big.NewRat(divisors[i%2], 1))
 	}
 	return nil, Unknown
 }
 
-// firstMultiple answers None if it has tried every multiple within the bounds.
-func (s *solver) firstMultiple(f *formula, step, low, high *big.Rat, tries int) (any, Answer) {
+// searchGrid tries the multiples of spacing within a range, outwards from the one nearest to zero.
+// It answers [None] only if it has tried them all.
+func (s *solver) searchGrid(goal *formula, r numberRange, spacing *big.Rat) (any, Answer) {
 	start := new(big.Rat)
-	if low != nil && low.Sign() > 0 {
-		start = floorTo(low, step)
-	} else if high != nil && high.Sign() < 0 {
-		start = floorTo(high, step)
+	if r.low != nil && r.low.Sign() > 0 {
+		start = floorToMultiple(r.low, spacing)
+	} else if r.high != nil && r.high.Sign() < 0 {
+		start = floorToMultiple(r.high, spacing)
 	}
+
 	answer := None
-	up, down := start, start
-	for range tries {
+	up := start
+	down := start
+	for round := range baseRounds + r.excluded {
 		var candidates []any
-		if high == nil || up.Cmp(high) <= 0 {
+		if r.high == nil || up.Cmp(r.high) <= 0 {
 			candidates = append(candidates, decimal(up))
 		}
-		if down != up && (low == nil || down.Cmp(low) >= 0) {
+		if round > 0 && (r.low == nil || down.Cmp(r.low) >= 0) {
 			candidates = append(candidates, decimal(down))
 		}
-		v, a := s.firstThatFits(f, candidates...)
-		if answer = either(answer, a); a == Found || len(candidates) == 0 && down != up {
-			return v, answer
+		if round > 0 && len(candidates) == 0 {
+			return nil, answer // Both directions have left the range.
 		}
-		up, down = new(big.Rat).Add(up, step), new(big.Rat).Sub(down, step)
+
+		model, roundAnswer := s.firstModel(goal, candidates...)
+		if roundAnswer == Found {
+			return model, Found
+		}
+		answer = answer.or(roundAnswer)
+		up = new(big.Rat).Add(up, spacing)
+		down = new(big.Rat).Sub(down, spacing)
 	}
 	return nil, Unknown
 }
 
-func floorTo(x, step *big.Rat) *big.Rat {
-	q := new(big.Rat).Quo(x, step)
-	return q.Mul(q.SetInt(new(big.Int).Div(q.Num(), q.Denom())), step)
+func isMultiple(x, divisor *big.Rat) bool {
+	return new(big.Rat).Quo(x, divisor).IsInt()
 }
 
-// commonMultiple returns the least one. With a/b = p/q in lowest terms, it is a·q.
-func commonMultiple(a, b *big.Rat) *big.Rat {
+// floorToMultiple returns the greatest multiple of spacing that is not above x.
+func floorToMultiple(x, spacing *big.Rat) *big.Rat {
+	quotient := new(big.Rat).Quo(x, spacing)
+	floor := new(big.Int).Div(quotient.Num(), quotient.Denom())
+	return new(big.Rat).Mul(new(big.Rat).SetInt(floor), spacing)
+}
+
+// leastCommonMultiple returns that of two positive numbers, or b if a is nil. If a/b is p/q in
+// lowest terms, it is a·q.
+func leastCommonMultiple(a, b *big.Rat) *big.Rat {
 	if a == nil {
 		return b
 	}
-	q := new(big.Rat).SetInt(new(big.Rat).Quo(a, b).Denom())
-	return q.Mul(q, a)
+	q := new(big.Rat).Quo(a, b).Denom()
+	return new(big.Rat).Mul(a, new(big.Rat).SetInt(q))
 }
 
-// decimal is exact, since every number here is made from decimals, halves and fifths.
+// decimal writes a number exactly. It can, because every number here is made from decimals, halves
+// and fifths.
 func decimal(x *big.Rat) json.Number {
 	digits, _ := x.FloatPrec()
 	return json.Number(x.FloatString(digits))

@@ -1,292 +1,146 @@
 package contain
 
 import (
-	"math"
 	"slices"
 
 	"github.com/passport/passport/internal/model/change"
 )
 
-// maxDepth bounds recursion, which a reference cycle would otherwise not end.
-const maxDepth = 5000
-
+// A solver owns the formulas of one [Checker], what is known of them, and the budget.
 type solver struct {
-	steps, depth  int
-	always, never *formula
-	formulas      map[string]*formula
-	projections   map[projection]*formula
-	patterns      map[string]*pattern
+	stepsLeft int
+	depth     int
 
-	solved map[*formula]solution
-	// refuted lists, in order, the formulas that were found to have no value.
-	// Those after a goal that is still open may have assumed the same of it.
+	// always and never are the formulas true and false.
+	always, never *formula
+
+	formulas    map[string]*formula // see intern
+	patterns    map[string]*pattern // by their source
+	projections map[projectionKey]*formula
+	solutions   map[*formula]solution
+
+	// refuted lists the formulas that were found to have no model, in the order of that finding.
+	// See solve for why a refutation may have to be taken back.
 	refuted []*formula
 
-	doubts int           // how often something that cannot be judged was met
-	doubt  change.Reason // why, the last time
+	// undecidedCount is how often an evaluation met something that it cannot judge, and
+	// undecidedReason says what that was the last time.
+	undecidedCount  int
+	undecidedReason change.Reason
 }
 
-type projection struct {
-	*formula
-	onto kind
+type projectionKey struct {
+	formula *formula
+	onto    jsonType
 }
 
+// A solution is the remembered outcome of solving a formula.
 type solution struct {
-	value   any
-	answer  Answer
-	assumed bool          // the goal was open, and something took it to have no value
-	doubt   change.Reason // why the answer is unknown
+	model  any
+	answer Answer
+	reason change.Reason // why the answer is unknown
+	// consulted means that the entry was read. While the formula is still being solved, that
+	// means that some inner search assumed it to have no model.
+	consulted bool
 }
 
 func newSolver(steps int) *solver {
 	s := &solver{
-		steps: Budget, formulas: map[string]*formula{}, projections: map[projection]*formula{},
-		patterns: map[string]*pattern{}, solved: map[*formula]solution{},
+		stepsLeft:   Budget, // The two constants are not charged to the caller.
+		formulas:    map[string]*formula{},
+		patterns:    map[string]*pattern{},
+		projections: map[projectionKey]*formula{},
+		solutions:   map[*formula]solution{},
 	}
 	s.always = s.and()
-	s.never, s.steps = s.not(s.always), steps
+	s.never = s.not(s.always)
+	s.stepsLeft = steps
 	return s
 }
 
-// overBudget unwinds a search. The solver is of no further use after it.
-type overBudget struct{}
-
-func (s *solver) spend(steps int) {
-	if s.steps -= steps; s.steps < 0 {
-		panic(overBudget{})
-	}
-}
-
-func (s *solver) giveUp() { s.spend(s.steps + 1) }
-
-// withinBudget is deferred by each entry point, and calls spent if the budget was.
-func (s *solver) withinBudget(spent func()) {
-	if r := recover(); r == (overBudget{}) {
-		spent()
-	} else if r != nil {
-		panic(r)
-	}
-}
-
-func (s *solver) descend() (ascend func()) {
-	if s.spend(1); s.depth == maxDepth {
-		s.giveUp()
-	}
-	s.depth++
-	return func() { s.depth-- }
-}
-
-// either combines the answers of two alternatives, the first of which found nothing.
-func either(first, second Answer) Answer {
-	if second == None {
-		return first
-	}
-	return second
-}
-
-// solve finds a value in f.
+// solve looks for a model of f, one type after another, and remembers the outcome.
 //
-// If f comes up again for a part of that value, it is taken to have none. That
-// loses nothing, since the smallest value in f has no part that is in f too, and
-// it is what ends the search on recursive schemas.
-func (s *solver) solve(f *formula) (value any, answer Answer) {
-	defer s.descend()()
-	if known, seen := s.solved[f]; seen {
-		if s.solved[f] = (solution{known.value, known.answer, true, known.doubt}); known.answer == Unknown {
-			s.doubt = known.doubt
+// With a recursive schema, f can come up again for an item or a member of the value being built.
+// There it is assumed to have no model, which ends the recursion. The assumption loses nothing: if
+// f has a model, it has a smallest one, and no part of that one is a model of f too.
+//
+// Other formulas may be refuted under that assumption. If f is not refuted in the end, they may
+// have models after all, so their refutations are forgotten.
+func (s *solver) solve(f *formula) (any, Answer) {
+	s.enter()
+	defer s.leave()
+
+	if known, ok := s.solutions[f]; ok {
+		known.consulted = true
+		s.solutions[f] = known
+		if known.answer == Unknown {
+			s.undecidedReason = known.reason
 		}
-		return known.value, known.answer
+		return known.model, known.answer
 	}
-	start := len(s.refuted)
-	s.solved[f], answer = solution{answer: None}, None
-	for k := stringKind; k <= arrayKind && answer != Found; k++ {
-		goal := s.project(f, k)
-		v, a := (&search{solver: s, kind: k, goal: goal, known: map[*formula]bool{}}).assume(goal)
-		value, answer = v, either(answer, a)
-	}
+
+	refutedBefore := len(s.refuted)
+	s.solutions[f] = solution{answer: None}
+	model, answer := s.solveByType(f)
+
 	if answer == None {
 		s.refuted = append(s.refuted, f)
-	} else if s.solved[f].assumed {
-		for _, g := range s.refuted[start:] {
-			delete(s.solved, g)
+	} else if s.solutions[f].consulted {
+		for _, doubtful := range s.refuted[refutedBefore:] {
+			delete(s.solutions, doubtful)
 		}
-		s.refuted = s.refuted[:start]
+		s.refuted = s.refuted[:refutedBefore]
 	}
-	s.solved[f] = solution{value: value, answer: answer, doubt: s.doubt}
-	return value, answer
+	s.solutions[f] = solution{model: model, answer: answer, reason: s.undecidedReason}
+	return model, answer
 }
 
-// project simplifies f for values of one kind.
-func (s *solver) project(f *formula, k kind) (p *formula) {
-	defer s.descend()()
-	if p := s.projections[projection{f, k}]; p != nil {
-		return p
-	}
-	switch p = f; {
-	case f.kind != anyKind && f.kind != k:
-		p = s.never
-	case f.op == opKind:
-		p = s.always
-	case f.op == opRef:
-		p = s.project(f.args[0], k)
-	case f.op == opNot:
-		p = s.not(s.project(f.args[0], k))
-	case f.op == opEnum:
-		p = s.enum(slices.DeleteFunc(slices.Clone(f.values), func(v any) bool { return kindOf(v) != k })...)
-	case f.op == opAnd:
-		args := make([]*formula, len(f.args))
-		for i, arg := range f.args {
-			args[i] = s.project(arg, k)
-		}
-		p = s.and(args...)
-	}
-	s.projections[projection{f, k}] = p
-	return p
-}
-
-// A search looks for a value of one kind. It builds one from the plain facts
-// alone, and splits only on an alternative that this value fails, so alternatives
-// that have no bearing on the answer are never multiplied out.
-type search struct {
-	*solver
-	kind  kind
-	goal  *formula
-	known map[*formula]bool
-	trail []*formula // what is known, in order
-}
-
-func (s *search) assume(f *formula) (any, Answer) {
-	defer s.descend()()
-	defer func(start int) {
-		for _, g := range s.trail[start:] {
-			delete(s.known, g)
-		}
-		s.trail = s.trail[:start]
-	}(len(s.trail))
-	if !s.learn(f) {
-		return nil, None
-	}
-	facts, choices, consistent := s.propagate()
-	if !consistent {
-		return nil, None
-	}
-	if i := slices.IndexFunc(facts, func(f *formula) bool { return f.op == opEnum }); i >= 0 {
-		return s.firstThatFits(s.goal, facts[i].values...)
-	}
-	value, answer := s.theory(facts)
-	if answer == None || answer == Found && s.fits(s.goal, value) == Found {
-		return value, answer
-	}
-
-	var options []*formula
-	for _, choice := range choices {
-		met := answer == Found && slices.ContainsFunc(choice, func(option *formula) bool { return s.fits(option, value) == Found })
-		if !met && (options == nil || len(choice) < len(options)) {
-			options = choice
-		}
-	}
-	if options == nil {
-		return nil, Unknown
-	}
-	answer = None
-	for _, option := range options {
-		v, a := s.assume(option)
-		if answer = either(answer, a); a == Found {
-			return v, a
-		}
-	}
-	return nil, answer
-}
-
-// learn adds a formula and its parts to what is known, unless that contradicts it.
-func (s *search) learn(f *formula) bool {
-	if s.spend(1); f == s.never || s.known[f.negation] {
-		return false
-	} else if s.known[f] {
-		return true
-	}
-	s.known[f], s.trail = true, append(s.trail, f)
-	var parts []*formula
-	switch atom, positive := f.positive(); {
-	case f.op == opAnd:
-		parts = f.args
-	case !positive && atom.op == opEnum && s.kind >= objectKind:
-		for _, v := range atom.values {
-			parts = append(parts, s.not(s.project(s.spelledOut(v), s.kind)))
-		}
-	}
-	return !slices.ContainsFunc(parts, func(part *formula) bool { return !s.learn(part) })
-}
-
-// propagate takes each alternative that has only one option left. It returns the
-// plain facts, and the options of the alternatives that are still open.
-func (s *search) propagate() (facts []*formula, choices [][]*formula, consistent bool) {
-	for i := 0; i < len(s.trail); i++ {
-		s.spend(1)
-		atom, positive := s.trail[i].positive()
-		if atom.op != opAnd {
-			facts = append(facts, s.trail[i])
-			continue
-		} else if positive {
-			continue
-		}
-		s.spend(len(atom.args))
-		var options []*formula
-		for _, arg := range atom.args {
-			if !s.known[arg] {
-				options = append(options, s.not(arg))
-			}
-		}
-		switch {
-		case slices.ContainsFunc(options, func(option *formula) bool { return s.known[option] }):
-		case len(options) > 1:
-			choices = append(choices, options)
-		case len(options) == 0 || !s.learn(options[0]):
-			return nil, nil, false
-		}
-	}
-	return facts, choices, true
-}
-
-// firstThatFits answers None only about the values given.
-func (s *solver) firstThatFits(f *formula, values ...any) (any, Answer) {
+// solveByType runs one search for each JSON type, until one finds a model.
+func (s *solver) solveByType(f *formula) (any, Answer) {
 	answer := None
-	for _, v := range values {
-		if answer = either(answer, s.fits(f, v)); answer == Found {
-			return v, Found
+	for typ := stringType; typ <= arrayType; typ++ {
+		goal := s.project(f, typ)
+		search := &dpll{solver: s, typ: typ, goal: goal, asserted: map[*formula]bool{}}
+		model, typeAnswer := search.decide(goal)
+		if typeAnswer == Found {
+			return model, Found
 		}
+		answer = answer.or(typeAnswer)
 	}
 	return nil, answer
 }
 
-// theory builds a value from facts. Its None is a proof, and its value a proposal.
-func (s *search) theory(facts []*formula) (any, Answer) {
-	switch s.kind {
-	case stringKind:
-		return s.solveString(facts)
-	case numberKind:
-		return s.solveNumber(facts)
-	case objectKind:
-		return s.solveObject(facts)
-	case arrayKind:
-		return s.solveArray(facts)
-	case booleanKind:
-		return s.firstThatFits(s.and(facts...), true, false)
+// project simplifies f for values of one type. The result has no reference and no atom about
+// another type, except within the formulas of items and members.
+func (s *solver) project(f *formula, typ jsonType) *formula {
+	s.enter()
+	defer s.leave()
+
+	key := projectionKey{formula: f, onto: typ}
+	if known, ok := s.projections[key]; ok {
+		return known
 	}
-	return s.firstThatFits(s.and(facts...), nil)
-}
 
-// A span is the sizes that some facts allow.
-type span struct{ least, most int }
-
-func sizes(facts []*formula) span {
-	allowed := span{0, math.MaxInt}
-	for _, f := range facts {
-		if atom, positive := f.positive(); atom.op == opSize && positive {
-			allowed.least = max(allowed.least, atom.n)
-		} else if atom.op == opSize {
-			allowed.most = min(allowed.most, atom.n-1)
+	projected := f
+	switch {
+	case f.typ != anyType && f.typ != typ:
+		projected = s.never
+	case f.op == opType:
+		projected = s.always
+	case f.op == opRef:
+		projected = s.project(f.args[0], typ)
+	case f.op == opNot:
+		projected = s.not(s.project(f.args[0], typ))
+	case f.op == opEnum:
+		ofOtherType := func(value any) bool { return typeOf(value) != typ }
+		projected = s.enum(slices.DeleteFunc(slices.Clone(f.values), ofOtherType)...)
+	case f.op == opAnd:
+		conjuncts := make([]*formula, len(f.args))
+		for i, conjunct := range f.args {
+			conjuncts[i] = s.project(conjunct, typ)
 		}
+		projected = s.and(conjuncts...)
 	}
-	return allowed
+	s.projections[key] = projected
+	return projected
 }

@@ -1,244 +1,287 @@
 package contain
 
 import (
-	"cmp"
-	"maps"
 	"math/big"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 )
 
-// A translator turns the schemas of one document into formulas. It reads them as
-// the validator compiled them, so dialects and references are already settled.
+// A translator turns the schemas of one document into formulas. It reads them as the validator
+// compiled them, so dialects and references are already settled.
 type translator struct {
 	*solver
-	survey
-	formats bool // whether they are asserted
-	done    map[*jsonschema.Schema]*formula
+	formats        formatMode
+	dynamicAnchors map[string]int // see document
+	translated     map[*jsonschema.Schema]*formula
 
-	inexact, hasFormat bool
+	// These become the fields of the same names in a Schema.
+	inexact   bool
+	hasFormat bool
 }
 
-// translate takes a schema, a boolean in place of one, or nil for none.
-func (t *translator) translate(schema any) *formula {
-	defer t.descend()()
-	s, _ := schema.(*jsonschema.Schema)
-	switch {
-	case schema == false, s != nil && s.Bool != nil && !*s.Bool:
+// translate returns the formula for a *jsonschema.Schema or a bool. For anything else, such as a
+// keyword that is absent, it returns true.
+//
+// It also prepares the schema for its use as a validator, so that the two agree.
+func (t *translator) translate(subschema any) *formula {
+	t.enter()
+	defer t.leave()
+
+	if subschema == false {
 		return t.never
-	case s == nil:
+	}
+	schema, _ := subschema.(*jsonschema.Schema)
+	if schema == nil {
 		return t.always
-	case t.done[s] != nil:
-		return t.done[s]
 	}
-	if s.Ref != nil && s.DraftVersion < 2019 { // which ignores its neighbours; the validator has dropped all but these
-		s.Const, s.Contains, s.PropertyNames, s.If = nil, nil, nil, nil
+	if schema.Bool != nil && !*schema.Bool {
+		return t.never
 	}
-	// Only a schema that contains itself ever sees this placeholder.
-	self := t.intern(formula{op: opRef, text: strconv.Itoa(len(t.formulas))})
-	t.done[s], s.Extensions = self, append(s.Extensions, t.solver)
-	f := t.and(slices.Concat(t.anyKind(s), t.scalars(s), t.arrays(s), t.objects(s), t.unevaluated(s))...)
-	t.done[s], self.args = f, []*formula{f}
+	if f, ok := t.translated[schema]; ok {
+		return f
+	}
+
+	// Before 2019-09, the keywords beside a $ref are ignored. The validator's compiler drops
+	// all of them but these.
+	if schema.Ref != nil && schema.DraftVersion < 2019 {
+		schema.Const = nil
+		schema.Contains = nil
+		schema.PropertyNames = nil
+		schema.If = nil
+	}
+	schema.Extensions = append(schema.Extensions, validatorMeter{solver: t.solver})
+
+	// A schema that contains itself finds this reference in place of its unfinished formula.
+	self := t.newRef()
+	t.translated[schema] = self
+	conjuncts := slices.Concat(
+		t.generalKeywords(schema),
+		t.stringKeywords(schema),
+		t.numberKeywords(schema),
+		t.arrayKeywords(schema),
+		t.objectKeywords(schema),
+		t.unevaluatedKeywords(schema),
+	)
+	f := t.and(conjuncts...)
+	self.args = []*formula{f}
+	t.translated[schema] = f
 	return f
 }
 
-func (t *translator) each(schemas []*jsonschema.Schema) []*formula {
+func (t *translator) translateEach(schemas []*jsonschema.Schema) []*formula {
 	formulas := make([]*formula, len(schemas))
-	for i, s := range schemas {
-		formulas[i] = t.translate(s)
+	for i, schema := range schemas {
+		formulas[i] = t.translate(schema)
 	}
 	return formulas
 }
 
-// references returns what a schema refers to, as far as that is fixed.
-func (t *translator) references(s *jsonschema.Schema) []*jsonschema.Schema {
-	refs := []*jsonschema.Schema{s.Ref, s.RecursiveRef}
-	dynamic := func(target *jsonschema.Schema, anchor string) {
-		own := strings.HasPrefix(target.Location, schemaURL)
-		t.inexact = t.inexact || own && t.dynamicAnchors[anchor] > 1 || !own
+// references returns the schemas that a schema refers to. For a dynamic reference, that is its
+// initial target.
+func (t *translator) references(schema *jsonschema.Schema) []*jsonschema.Schema {
+	var targets []*jsonschema.Schema
+	if schema.Ref != nil {
+		targets = append(targets, schema.Ref)
 	}
-	if s.RecursiveRef != nil && s.RecursiveRef.RecursiveAnchor {
-		dynamic(s.RecursiveRef, "")
-	}
-	if d := s.DynamicRef; d != nil {
-		if refs = append(refs, d.Ref); d.Anchor != "" && d.Ref.DynamicAnchor == d.Anchor {
-			dynamic(d.Ref, d.Anchor)
+	if schema.RecursiveRef != nil {
+		target := schema.RecursiveRef
+		targets = append(targets, target)
+		if target.RecursiveAnchor {
+			t.noteDynamicTarget(target, "")
 		}
 	}
-	return slices.DeleteFunc(refs, func(ref *jsonschema.Schema) bool { return ref == nil })
-}
-
-func (t *translator) anyKind(s *jsonschema.Schema) []*formula {
-	parts := append(t.each(t.references(s)), t.each(s.AllOf)...)
-	if s.Types != nil {
-		var types []*formula
-		for _, name := range s.Types.ToStrings() {
-			k := map[string]kind{"string": stringKind, "number": numberKind, "boolean": booleanKind, "null": nullKind, "object": objectKind, "array": arrayKind}[name]
-			if name == "integer" {
-				types = append(types, t.number(opMultiple, big.NewRat(1, 1)))
-			} else {
-				types = append(types, t.is(k))
-			}
-		}
-		parts = append(parts, t.or(types...))
-	}
-	if s.Const != nil {
-		parts = append(parts, t.enum(*s.Const))
-	}
-	if s.Enum != nil {
-		parts = append(parts, t.enum(s.Enum.Values...))
-	}
-	if s.Not != nil {
-		parts = append(parts, t.not(t.translate(s.Not)))
-	}
-	if s.AnyOf != nil {
-		parts = append(parts, t.or(t.each(s.AnyOf)...))
-	}
-	if branches := t.each(s.OneOf); len(branches) > 0 {
-		parts = append(parts, t.or(branches...), t.not(t.atLeastTwo(branches)))
-	}
-	if s.If != nil {
-		parts = append(parts, t.ifElse(t.translate(s.If), t.translate(s.Then), t.translate(s.Else)))
-	}
-	return parts
-}
-
-func (t *translator) bounds(k kind, least, most *int) (parts []*formula) {
-	if least != nil {
-		parts = append(parts, t.when(k, t.size(k, *least)))
-	}
-	if most != nil {
-		parts = append(parts, t.not(t.size(k, *most+1)))
-	}
-	return parts
-}
-
-func (t *translator) scalars(s *jsonschema.Schema) []*formula {
-	parts := t.bounds(stringKind, s.MinLength, s.MaxLength)
-	if s.Pattern != nil {
-		parts = append(parts, t.when(stringKind, t.matches(s.Pattern.(*pattern))))
-	}
-	if f := s.Format; f != nil {
-		switch reason, unknown := strings.CutPrefix(f.Name, unknownPrefix); {
-		case unknown:
-			parts = append(parts, t.intern(formula{op: opUnknown, text: reason}))
-		case t.formats:
-			t.hasFormat = true
-			parts = append(parts, t.when(stringKind, t.intern(formula{op: opFormat, kind: stringKind, format: f, text: f.Name})))
-		default:
-			s.Format = nil // for the validator too
+	if schema.DynamicRef != nil {
+		target := schema.DynamicRef.Ref
+		anchor := schema.DynamicRef.Anchor
+		targets = append(targets, target)
+		if anchor != "" && target.DynamicAnchor == anchor {
+			t.noteDynamicTarget(target, anchor)
 		}
 	}
-	for _, rule := range []struct {
-		num   *big.Rat
-		op    op
-		holds bool
-	}{{s.Minimum, opAtLeast, true}, {s.ExclusiveMinimum, opAbove, true}, {s.MultipleOf, opMultiple, true}, {s.Maximum, opAbove, false}, {s.ExclusiveMaximum, opAtLeast, false}} {
-		if rule.num != nil && rule.holds {
-			parts = append(parts, t.when(numberKind, t.number(rule.op, rule.num)))
-		} else if rule.num != nil {
-			parts = append(parts, t.not(t.number(rule.op, rule.num)))
+	return targets
+}
+
+// noteDynamicTarget marks the translation as inexact if a dynamic reference could resolve to a
+// schema other than its initial target. It cannot if the target is in this document, and has the
+// only anchor of its name there.
+func (t *translator) noteDynamicTarget(target *jsonschema.Schema, anchor string) {
+	inDocument := strings.HasPrefix(target.Location, schemaURL)
+	if !inDocument || t.dynamicAnchors[anchor] > 1 {
+		t.inexact = true
+	}
+}
+
+// generalKeywords translates the keywords that apply to values of every type.
+func (t *translator) generalKeywords(schema *jsonschema.Schema) []*formula {
+	conjuncts := t.translateEach(t.references(schema))
+	conjuncts = append(conjuncts, t.translateEach(schema.AllOf)...)
+	if schema.Types != nil {
+		conjuncts = append(conjuncts, t.typeKeyword(schema.Types.ToStrings()))
+	}
+	if schema.Const != nil {
+		conjuncts = append(conjuncts, t.enum(*schema.Const))
+	}
+	if schema.Enum != nil {
+		conjuncts = append(conjuncts, t.enum(schema.Enum.Values...))
+	}
+	if schema.Not != nil {
+		conjuncts = append(conjuncts, t.not(t.translate(schema.Not)))
+	}
+	if schema.AnyOf != nil {
+		conjuncts = append(conjuncts, t.or(t.translateEach(schema.AnyOf)...))
+	}
+	if len(schema.OneOf) > 0 {
+		alternatives := t.translateEach(schema.OneOf)
+		atLeastOne := t.or(alternatives...)
+		atMostOne := t.not(t.atLeastTwo(alternatives))
+		conjuncts = append(conjuncts, atLeastOne, atMostOne)
+	}
+	if schema.If != nil {
+		condition := t.translate(schema.If)
+		then := t.translate(schema.Then)
+		otherwise := t.translate(schema.Else)
+		conjuncts = append(conjuncts, t.ifElse(condition, then, otherwise))
+	}
+	return conjuncts
+}
+
+func (t *translator) typeKeyword(names []string) *formula {
+	var types []*formula
+	for _, name := range names {
+		if name == "integer" {
+			types = append(types, t.numberAtom(opMultipleOf, big.NewRat(1, 1)))
+		} else {
+			types = append(types, t.isType(typesByName[name]))
 		}
 	}
-	return parts
+	return t.or(types...)
 }
 
-// itemsOf returns the schemas of an array's first items, and that of the rest or nil.
-func itemsOf(s *jsonschema.Schema) (prefix []*jsonschema.Schema, rest any) {
-	switch items := s.Items.(type) {
-	case []*jsonschema.Schema:
-		return items, s.AdditionalItems
-	case *jsonschema.Schema:
-		return nil, items
+// sizeBounds translates a pair of keywords such as minLength and maxLength. Either may be nil.
+func (t *translator) sizeBounds(typ jsonType, minimum, maximum *int) []*formula {
+	var conjuncts []*formula
+	if minimum != nil {
+		conjuncts = append(conjuncts, t.ifType(typ, t.minSize(typ, *minimum)))
 	}
-	if s.Items2020 != nil {
-		rest = s.Items2020
+	if maximum != nil {
+		conjuncts = append(conjuncts, t.maxSize(typ, *maximum))
 	}
-	return s.PrefixItems, rest
+	return conjuncts
 }
 
-func (t *translator) arrays(s *jsonschema.Schema) []*formula {
-	parts := t.bounds(arrayKind, s.MinItems, s.MaxItems)
-	prefix, rest := itemsOf(s)
-	for i, item := range t.each(prefix) {
-		parts = append(parts, t.not(t.at(i, t.not(item))))
+func (t *translator) stringKeywords(schema *jsonschema.Schema) []*formula {
+	conjuncts := t.sizeBounds(stringType, schema.MinLength, schema.MaxLength)
+	if schema.Pattern != nil {
+		conjuncts = append(conjuncts, t.ifType(stringType, t.matches(schema.Pattern.(*pattern))))
 	}
-	parts = append(parts, t.not(t.count(len(prefix), 1, t.not(t.translate(rest)))))
-	if s.Contains != nil {
-		item := t.translate(s.Contains)
-		parts = append(parts, t.when(arrayKind, t.count(0, *cmp.Or(s.MinContains, new(1)), item)))
-		if s.MaxContains != nil {
-			parts = append(parts, t.not(t.count(0, *s.MaxContains+1, item)))
+	if schema.Format == nil {
+		return conjuncts
+	}
+
+	maskName, isMask := strings.CutPrefix(schema.Format.Name, opaquePrefix)
+	switch {
+	case isMask:
+		conjuncts = append(conjuncts, t.intern(formula{op: opOpaque, text: maskName}))
+	case t.formats == assertFormats:
+		t.hasFormat = true
+		atom := t.intern(formula{op: opFormat, typ: stringType, format: schema.Format, text: schema.Format.Name})
+		conjuncts = append(conjuncts, t.ifType(stringType, atom))
+	default:
+		schema.Format = nil // The validator must ignore the format too.
+	}
+	return conjuncts
+}
+
+func (t *translator) numberKeywords(schema *jsonschema.Schema) []*formula {
+	var conjuncts []*formula
+	require := func(op operator, number *big.Rat) {
+		if number != nil {
+			conjuncts = append(conjuncts, t.ifType(numberType, t.numberAtom(op, number)))
 		}
 	}
-	if s.UniqueItems {
-		parts = append(parts, t.not(t.intern(formula{op: opDuplicates, kind: arrayKind})))
+	forbid := func(op operator, number *big.Rat) {
+		if number != nil {
+			conjuncts = append(conjuncts, t.not(t.numberAtom(op, number)))
+		}
 	}
-	return parts
+	require(opMinimum, schema.Minimum)
+	require(opExclusiveMinimum, schema.ExclusiveMinimum)
+	require(opMultipleOf, schema.MultipleOf)
+	forbid(opExclusiveMinimum, schema.Maximum) // x <= max is not (x > max)
+	forbid(opMinimum, schema.ExclusiveMaximum) // x < max is not (x >= max)
+	return conjuncts
 }
 
-func patternsOf(s *jsonschema.Schema) []jsonschema.Regexp {
-	return slices.SortedFunc(maps.Keys(s.PatternProperties), func(a, b jsonschema.Regexp) int { return cmp.Compare(a.String(), b.String()) })
+func (t *translator) arrayKeywords(schema *jsonschema.Schema) []*formula {
+	conjuncts := t.sizeBounds(arrayType, schema.MinItems, schema.MaxItems)
+
+	prefix, rest := itemSchemas(schema)
+	for i, item := range t.translateEach(prefix) {
+		conjuncts = append(conjuncts, t.itemIfPresent(i, item))
+	}
+	conjuncts = append(conjuncts, t.everyItem(len(prefix), t.translate(rest)))
+
+	if schema.Contains != nil {
+		item := t.translate(schema.Contains)
+		minContains := 1
+		if schema.MinContains != nil {
+			minContains = *schema.MinContains
+		}
+		conjuncts = append(conjuncts, t.ifType(arrayType, t.containsItems(0, minContains, item)))
+		if schema.MaxContains != nil {
+			conjuncts = append(conjuncts, t.not(t.containsItems(0, *schema.MaxContains+1, item)))
+		}
+	}
+	if schema.UniqueItems {
+		conjuncts = append(conjuncts, t.not(t.intern(formula{op: opDuplicates, typ: arrayType})))
+	}
+	return conjuncts
 }
 
-// declared returns the names that properties and patternProperties speak of.
-func (t *translator) declared(s *jsonschema.Schema) *formula {
-	names := []*formula{t.names(slices.Sorted(maps.Keys(s.Properties)))}
-	for _, p := range patternsOf(s) {
-		names = append(names, t.matches(p.(*pattern)))
+func (t *translator) objectKeywords(schema *jsonschema.Schema) []*formula {
+	conjuncts := t.sizeBounds(objectType, schema.MinProperties, schema.MaxProperties)
+	conjuncts = append(conjuncts, t.requiredKeyword(schema.Required))
+
+	for _, name := range sortedKeys(schema.Properties) {
+		conjuncts = append(conjuncts, t.memberIfPresent(name, t.translate(schema.Properties[name])))
+	}
+	for _, namePattern := range propertyPatterns(schema) {
+		names := t.matches(namePattern.(*pattern))
+		conjuncts = append(conjuncts, t.everyMember(names, t.translate(schema.PatternProperties[namePattern])))
+	}
+	if schema.AdditionalProperties != nil {
+		otherNames := t.not(t.declaredNames(schema))
+		conjuncts = append(conjuncts, t.everyMember(otherNames, t.translate(schema.AdditionalProperties)))
+	}
+
+	refusedNames := t.not(t.translate(schema.PropertyNames))
+	conjuncts = append(conjuncts, t.not(t.hasSomeMember(refusedNames, t.always)))
+
+	for _, dep := range dependencies(schema) {
+		consequence := t.translate(dep.needs)
+		if names, ok := dep.needs.([]string); ok {
+			consequence = t.requiredKeyword(names)
+		}
+		conjuncts = append(conjuncts, t.implies(t.hasMember(dep.name, t.always), consequence))
+	}
+	return conjuncts
+}
+
+func (t *translator) requiredKeyword(names []string) *formula {
+	members := make([]*formula, len(names))
+	for i, name := range names {
+		members[i] = t.hasMember(name, t.always)
+	}
+	return t.ifType(objectType, t.and(members...))
+}
+
+// declaredNames returns a formula for the names that "properties" and "patternProperties" cover.
+func (t *translator) declaredNames(schema *jsonschema.Schema) *formula {
+	names := []*formula{t.stringEnum(sortedKeys(schema.Properties))}
+	for _, namePattern := range propertyPatterns(schema) {
+		names = append(names, t.matches(namePattern.(*pattern)))
 	}
 	return t.or(names...)
-}
-
-// A dependency is what an object with a member of this name must also be: a list
-// of further names, or a schema.
-type dependency struct {
-	name  string
-	needs any
-}
-
-func dependenciesOf(s *jsonschema.Schema) (all []dependency) {
-	for _, name := range slices.Sorted(maps.Keys(s.Dependencies)) {
-		all = append(all, dependency{name, s.Dependencies[name]})
-	}
-	for _, name := range slices.Sorted(maps.Keys(s.DependentRequired)) {
-		all = append(all, dependency{name, s.DependentRequired[name]})
-	}
-	for _, name := range slices.Sorted(maps.Keys(s.DependentSchemas)) {
-		all = append(all, dependency{name, s.DependentSchemas[name]})
-	}
-	return all
-}
-
-func (t *translator) required(names []string) *formula {
-	parts := make([]*formula, len(names))
-	for i, name := range names {
-		parts[i] = t.has(name, t.always)
-	}
-	return t.when(objectKind, t.and(parts...))
-}
-
-func (t *translator) objects(s *jsonschema.Schema) []*formula {
-	parts := append(t.bounds(objectKind, s.MinProperties, s.MaxProperties), t.required(s.Required))
-	for _, name := range slices.Sorted(maps.Keys(s.Properties)) {
-		parts = append(parts, t.not(t.has(name, t.not(t.translate(s.Properties[name])))))
-	}
-	for _, p := range patternsOf(s) {
-		parts = append(parts, t.not(t.some(t.matches(p.(*pattern)), t.not(t.translate(s.PatternProperties[p])))))
-	}
-	if s.AdditionalProperties != nil {
-		parts = append(parts, t.not(t.some(t.not(t.declared(s)), t.not(t.translate(s.AdditionalProperties)))))
-	}
-	parts = append(parts, t.not(t.some(t.not(t.translate(s.PropertyNames)), t.always)))
-	for _, d := range dependenciesOf(s) {
-		needs := t.translate(d.needs)
-		if names, ok := d.needs.([]string); ok {
-			needs = t.required(names)
-		}
-		parts = append(parts, t.implies(t.has(d.name, t.always), needs))
-	}
-	return parts
 }

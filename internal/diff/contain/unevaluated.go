@@ -1,5 +1,13 @@
 package contain
 
+// "unevaluatedProperties" and "unevaluatedItems" constrain the members and items that no other
+// keyword has evaluated. That includes the keywords of subschemas that apply to the same value,
+// such as a branch of "anyOf", but only if the value passes that subschema.
+//
+// The translation lists what each such subschema would evaluate, and under what condition. It then
+// splits into cases on those conditions. In each case the evaluated part is fixed, and the keyword
+// is like "additionalProperties" or "items".
+
 import (
 	"math"
 	"slices"
@@ -8,82 +16,122 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 )
 
-// A coverage is the members or items that some subschema evaluates, if it applies.
+// allItems is the prefix of a coverage that evaluates every item of an array.
+const allItems = math.MaxInt
+
+// A coverage is a set of members or items that are evaluated.
 type coverage struct {
-	applies *formula
-	covers  *formula // the names of members, or the items that "contains" matches
-	prefix  int      // the first so many items
+	// matching holds for the names of the evaluated members, or for the items that "contains" evaluates.
+	matching *formula
+	// prefix is how many items are evaluated from the start of an array.
+	prefix int
 }
 
-func (t *translator) unevaluated(s *jsonschema.Schema) (parts []*formula) {
-	if s.UnevaluatedProperties != nil {
-		refused := t.not(t.translate(s.UnevaluatedProperties))
-		parts = append(parts, t.byCases(t.coverages(s, objectKind, t.always, true), coverage{covers: t.never}, func(c coverage) *formula {
-			return t.not(t.some(t.not(c.covers), refused))
+// A conditionalCoverage is what one subschema evaluates, and when.
+type conditionalCoverage struct {
+	condition *formula
+	coverage
+}
+
+func (t *translator) unevaluatedKeywords(schema *jsonschema.Schema) []*formula {
+	var conjuncts []*formula
+	if schema.UnevaluatedProperties != nil {
+		refused := t.not(t.translate(schema.UnevaluatedProperties))
+		conjuncts = append(conjuncts, t.forEachCoverage(schema, objectType, func(evaluated coverage) *formula {
+			return t.not(t.hasSomeMember(t.not(evaluated.matching), refused))
 		}))
 	}
-	if s.UnevaluatedItems != nil {
-		refused := t.not(t.translate(s.UnevaluatedItems))
-		parts = append(parts, t.byCases(t.coverages(s, arrayKind, t.always, true), coverage{covers: t.never}, func(c coverage) *formula {
-			if c.prefix == math.MaxInt {
+	if schema.UnevaluatedItems != nil {
+		refused := t.not(t.translate(schema.UnevaluatedItems))
+		conjuncts = append(conjuncts, t.forEachCoverage(schema, arrayType, func(evaluated coverage) *formula {
+			if evaluated.prefix == allItems {
 				return t.always
 			}
-			return t.not(t.count(c.prefix, 1, t.and(refused, t.not(c.covers))))
+			offending := t.and(refused, t.not(evaluated.matching))
+			return t.not(t.containsItems(evaluated.prefix, 1, offending))
 		}))
 	}
-	return parts
+	return conjuncts
 }
 
-// byCases states a rule for each combination of the coverages that may apply.
-func (t *translator) byCases(open []coverage, sum coverage, rule func(coverage) *formula) *formula {
-	defer t.descend()()
-	if len(open) == 0 {
-		return rule(sum)
-	}
-	c := open[0]
-	with := coverage{covers: t.or(sum.covers, c.covers), prefix: max(sum.prefix, c.prefix)}
-	if c.applies == t.always || with == sum {
-		return t.byCases(open[1:], with, rule)
-	}
-	return t.ifElse(c.applies, t.byCases(open[1:], with, rule), t.byCases(open[1:], sum, rule))
+// forEachCoverage returns a formula that applies rule to whatever a schema evaluates in a value.
+func (t *translator) forEachCoverage(schema *jsonschema.Schema, typ jsonType, rule func(coverage) *formula) *formula {
+	coverages := t.coverages(schema, typ, t.always, true)
+	return t.splitCases(coverages, coverage{matching: t.never}, rule)
 }
 
-// coverages lists what a schema and those that apply to the same value evaluate.
-func (t *translator) coverages(s *jsonschema.Schema, k kind, applies *formula, top bool) []coverage {
-	defer t.descend()()
-	if s == nil {
+// splitCases branches on the condition of each pending coverage. In each leaf it applies rule to
+// the union of evaluated and the coverages whose conditions hold there.
+func (t *translator) splitCases(pending []conditionalCoverage, evaluated coverage, rule func(coverage) *formula) *formula {
+	t.enter()
+	defer t.leave()
+
+	if len(pending) == 0 {
+		return rule(evaluated)
+	}
+	next := pending[0]
+	union := coverage{
+		matching: t.or(evaluated.matching, next.matching),
+		prefix:   max(evaluated.prefix, next.prefix),
+	}
+	ifApplies := t.splitCases(pending[1:], union, rule)
+	if next.condition == t.always || union == evaluated {
+		return ifApplies
+	}
+	otherwise := t.splitCases(pending[1:], evaluated, rule)
+	return t.ifElse(next.condition, ifApplies, otherwise)
+}
+
+// coverages lists what a schema evaluates under some condition, and then what the subschemas do
+// that apply to the same value. The outermost schema is the one whose keyword is being translated.
+func (t *translator) coverages(schema *jsonschema.Schema, typ jsonType, condition *formula, outermost bool) []conditionalCoverage {
+	t.enter()
+	defer t.leave()
+
+	if schema == nil {
 		return nil
 	}
-	t.inexact = t.inexact || s.Format != nil && strings.HasPrefix(s.Format.Name, unknownPrefix)
-	own := coverage{applies: applies, covers: t.never}
-	prefix, rest := itemsOf(s)
-	switch {
-	case k == objectKind && (s.AdditionalProperties != nil || !top && s.UnevaluatedProperties != nil):
-		own.covers = t.always
-	case k == objectKind:
-		own.covers = t.declared(s)
-	case rest != nil || !top && s.UnevaluatedItems != nil:
-		own.prefix = math.MaxInt
-	default:
-		if own.prefix = len(prefix); s.Contains != nil && s.DraftVersion >= 2020 {
-			own.covers = t.translate(s.Contains)
-		}
+	if schema.Format != nil && strings.HasPrefix(schema.Format.Name, opaquePrefix) {
+		t.inexact = true // There is no telling what an opaque subschema evaluates.
 	}
-	all := []coverage{own}
-	add := func(sub *jsonschema.Schema, condition *formula) {
-		all = append(all, t.coverages(sub, k, t.and(applies, condition), false)...)
+
+	all := []conditionalCoverage{{condition: condition, coverage: t.ownCoverage(schema, typ, outermost)}}
+	add := func(subschema *jsonschema.Schema, applies *formula) {
+		all = append(all, t.coverages(subschema, typ, t.and(condition, applies), false)...)
 	}
-	for _, sub := range append(t.references(s), s.AllOf...) {
-		add(sub, t.always)
+	for _, subschema := range slices.Concat(t.references(schema), schema.AllOf) {
+		add(subschema, t.always)
 	}
-	for _, sub := range slices.Concat(s.AnyOf, s.OneOf, []*jsonschema.Schema{s.If}) {
-		add(sub, t.translate(sub))
+	for _, subschema := range slices.Concat(schema.AnyOf, schema.OneOf) {
+		add(subschema, t.translate(subschema))
 	}
-	add(s.Then, t.translate(s.If))
-	add(s.Else, t.not(t.translate(s.If)))
-	for _, d := range dependenciesOf(s) {
-		sub, _ := d.needs.(*jsonschema.Schema)
-		add(sub, t.has(d.name, t.always))
+	add(schema.If, t.translate(schema.If))
+	add(schema.Then, t.translate(schema.If))
+	add(schema.Else, t.not(t.translate(schema.If)))
+	for _, dep := range dependencies(schema) {
+		add(dep.subschema(), t.hasMember(dep.name, t.always))
 	}
 	return all
+}
+
+// ownCoverage returns what a schema's own keywords evaluate. An "unevaluated" keyword evaluates
+// all that is left, but the outermost one does not count for itself.
+func (t *translator) ownCoverage(schema *jsonschema.Schema, typ jsonType, outermost bool) coverage {
+	if typ == objectType {
+		hasInnerUnevaluated := !outermost && schema.UnevaluatedProperties != nil
+		if schema.AdditionalProperties != nil || hasInnerUnevaluated {
+			return coverage{matching: t.always}
+		}
+		return coverage{matching: t.declaredNames(schema)}
+	}
+
+	prefix, rest := itemSchemas(schema)
+	hasInnerUnevaluated := !outermost && schema.UnevaluatedItems != nil
+	if rest != nil || hasInnerUnevaluated {
+		return coverage{matching: t.never, prefix: allItems}
+	}
+	if schema.Contains != nil && schema.DraftVersion >= 2020 {
+		return coverage{matching: t.translate(schema.Contains), prefix: len(prefix)}
+	}
+	return coverage{matching: t.never, prefix: len(prefix)}
 }

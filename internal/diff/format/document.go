@@ -3,8 +3,6 @@ package format
 import (
 	"bytes"
 	"errors"
-	"fmt"
-	"strings"
 
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/base/text"
@@ -18,46 +16,61 @@ var ErrVersion = errors.New("this release does not read that version")
 type Document struct {
 	Data        []byte
 	ContentType string
-	// Value is set in place of Data for one that has been decoded.
+	// Value is set for a document that has already been decoded. It takes the place of Data.
 	Value Object
-	// Fetch gets a small file that the document names, if that is on its origin.
+	// Fetch gets a small file that the document names, if that file is on the document's origin.
 	Fetch func(url string) ([]byte, error)
-	// Reads reports whether some format reads a media type.
+	// Reads reports whether any format reads a media type.
 	Reads func(mediaType string) bool
 }
 
-// Object decodes the document as JSON, or as YAML if that is allowed and it does
-// not begin as JSON does. The caller may change the result.
-func (d *Document) Object(orYAML bool) (Object, error) {
+// An Object is a JSON object, as [canon.Decode] gives it.
+type Object = map[string]any
+
+// As returns v if it is a T, and otherwise the zero T. It lets code walk a document of any shape,
+// because a member of the wrong type reads as an empty one.
+func As[T any](v any) T {
+	t, _ := v.(T)
+	return t
+}
+
+// JSON decodes the document, which must be an object. The caller may change the result.
+func (d *Document) JSON() (Object, error) {
+	return d.decode(decodeJSON)
+}
+
+// JSONOrYAML is like [Document.JSON], but takes a document that does not begin with "{" for YAML.
+func (d *Document) JSONOrYAML() (Object, error) {
+	return d.decode(func(data []byte) (any, error) {
+		if bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
+			return decodeJSON(data)
+		}
+		return decodeYAML(data)
+	})
+}
+
+func (d *Document) decode(parse func([]byte) (any, error)) (Object, error) {
 	if d.Value != nil {
 		return d.Value, nil
 	}
+	// This drops a byte order mark and converts UTF-16, which can make the text longer.
 	data, err := text.Read(bytes.NewReader(d.Data), 2*len(d.Data))
 	if err != nil {
 		return nil, err
 	}
-	var v any
-	if orYAML && !bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
-		v, err = decodeYAML(data)
-	} else if err = canon.CheckDepth(data, surface.MaxDepth); err == nil {
-		v, err = canon.Decode(data)
-	}
+	value, err := parse(data)
 	if err != nil {
 		return nil, err
 	}
-	return As[Object](v), Need(v, nil)
-}
-
-// TooMany returns the error for a list that is past a limit, or nil.
-func TooMany(n, most int, nouns string) error {
-	if n > most {
-		return fmt.Errorf("%w: it has more than %d %s", text.ErrTooLarge, most, nouns)
+	if err := Require(value, nil); err != nil {
+		return nil, err
 	}
-	return nil
+	return As[Object](value), nil
 }
 
-// Covering returns a media type and the ranges that include it, from the narrowest.
-func Covering(mediaType string) []string {
-	major, _, _ := strings.Cut(mediaType, "/")
-	return []string{mediaType, major + "/*", "*/*"}
+func decodeJSON(data []byte) (any, error) {
+	if err := canon.CheckDepth(data, surface.MaxDepth); err != nil {
+		return nil, err
+	}
+	return canon.Decode(data)
 }

@@ -8,109 +8,154 @@ import (
 	"github.com/passport/passport/internal/model/change"
 )
 
-// maxAlternatives bounds the ways to authenticate that are compared with each other.
+// maxAlternatives bounds the requirements of one side, since each is compared with all of the other's.
 const maxAlternatives = 100
 
-// Security is what a caller must present, in OpenAPI's shape: any one of the
-// requirements, and of that one every scheme, with its scopes.
-type Security struct {
-	Requirements []any
-	Schemes      Object
+// oauthFlows are the names of OAuth flows in OpenAPI and A2A.
+var oauthFlows = []string{
+	"implicit", "password", "clientCredentials", "authorizationCode", "deviceAuthorization", "deviceCode",
 }
 
-// credential returns what a scheme is known by. That is what is sent, so renaming it
-// changes nothing. Tokens all look alike, so a scheme that issues them is known by its
-// name if the other side has that too, and else by its issuer.
+// Security is what a caller must present, in OpenAPI's shape. The caller meets any one of the
+// requirements, by presenting every scheme that it names, with the scopes that it lists.
+type Security struct {
+	Requirements []any
+	Schemes      Object // the definitions of schemes, by name
+}
+
+// A credentialSet is the credentials and scopes that a caller has, or that a requirement asks for.
+type credentialSet map[string]bool
+
+func (s credentialSet) includes(other credentialSet) bool {
+	for credential := range other {
+		if !s[credential] {
+			return false
+		}
+	}
+	return true
+}
+
+// credential returns what a scheme is known by when it is compared with the other side.
+//
+// A scheme is known by what the caller sends, so renaming it changes nothing. But all tokens are sent
+// alike, so a scheme that issues tokens is also known by its name if the other side has that name
+// too, and otherwise by its issuer.
 func (s Security) credential(name string, other Security) string {
 	scheme := As[Object](s.Schemes[name])
-	sent := fmt.Sprintf("%q", []any{scheme["type"], scheme["in"], scheme["name"], scheme["scheme"]})
-	switch issued := scheme["type"] == "oauth2" || scheme["type"] == "openIdConnect"; {
-	case scheme["type"] == nil:
+	if scheme["type"] == nil {
 		return name
-	case issued && other.Schemes[name] != nil:
+	}
+
+	sent := fmt.Sprintf("%q", []any{scheme["type"], scheme["in"], scheme["name"], scheme["scheme"]})
+	issuesTokens := scheme["type"] == "oauth2" || scheme["type"] == "openIdConnect"
+	ignoresCase := scheme["in"] == "header" || scheme["type"] == "http"
+	switch {
+	case issuesTokens && other.Schemes[name] != nil:
 		return sent + name
-	case issued:
-		issuer := []any{scheme["openIdConnectUrl"]}
-		for _, name := range strings.Fields("implicit password clientCredentials authorizationCode deviceAuthorization deviceCode") {
-			flow := As[Object](As[Object](scheme["flows"])[name])
-			issuer = append(issuer, flow["authorizationUrl"], flow["tokenUrl"])
-		}
-		return fmt.Sprintf("%s%q", sent, issuer)
-	case scheme["in"] == "header" || scheme["type"] == "http":
+	case issuesTokens:
+		return sent + issuer(scheme)
+	case ignoresCase:
 		return strings.ToLower(sent)
 	}
 	return sent
 }
 
-// alternatives returns each requirement as a set of credentials and their scopes.
-func (s Security) alternatives(other Security) []map[string]bool {
-	if len(s.Requirements) == 0 {
-		return []map[string]bool{{}}
+// issuer returns the URLs from which a scheme's tokens come, as one string.
+func issuer(scheme Object) string {
+	urls := []any{scheme["openIdConnectUrl"]}
+	flows := As[Object](scheme["flows"])
+	for _, name := range oauthFlows {
+		flow := As[Object](flows[name])
+		urls = append(urls, flow["authorizationUrl"], flow["tokenUrl"])
 	}
-	var all []map[string]bool
+	return fmt.Sprintf("%q", urls)
+}
+
+// alternatives returns what each requirement asks for. Without requirements there is one
+// alternative, which asks for nothing.
+func (s Security) alternatives(other Security) []credentialSet {
+	if len(s.Requirements) == 0 {
+		return []credentialSet{{}}
+	}
+	var all []credentialSet
 	for _, requirement := range s.Requirements {
-		needs := map[string]bool{}
+		needed := credentialSet{}
 		for name, scopes := range As[Object](requirement) {
-			name = s.credential(name, other)
-			needs[name] = true
+			credential := s.credential(name, other)
+			needed[credential] = true
 			for _, scope := range As[[]any](scopes) {
-				needs[fmt.Sprint(name, "\x00", scope)] = true
+				needed[fmt.Sprint(credential, "\x00", scope)] = true
 			}
 		}
-		all = append(all, needs)
+		all = append(all, needed)
 	}
 	return all
 }
 
-// admits reports whether each of callers meets one of some requirements.
-func admits(requirements, callers []map[string]bool) bool {
-	return !slices.ContainsFunc(callers, func(has map[string]bool) bool {
-		return !slices.ContainsFunc(requirements, func(needs map[string]bool) bool {
-			for need := range needs {
-				if !has[need] {
-					return false
-				}
-			}
-			return true
-		})
-	})
+// admits reports whether a caller meets one of some alternatives.
+func admits(alternatives []credentialSet, caller credentialSet) bool {
+	return slices.ContainsFunc(alternatives, caller.includes)
 }
 
-// Security records whether everyone who was let in still is.
+func admitsAll(alternatives, callers []credentialSet) bool {
+	for _, caller := range callers {
+		if !admits(alternatives, caller) {
+			return false
+		}
+	}
+	return true
+}
+
+// Security records whether every caller who was let in still is.
 func (d Diff) Security(old, current Security) {
 	const code = change.CodeSecurityRequirementsChanged
-	before, after, anonymous := change.Is(old.Requirements), change.Is(current.Requirements), []map[string]bool{{}}
+	before := change.Is(old.Requirements)
+	after := change.Is(current.Requirements)
+	rewritten := !before.Equal(after)
+
 	if len(old.Requirements)+len(current.Requirements) > 2*maxAlternatives {
-		if !before.Equal(after) {
-			d.Add(code, change.Indeterminate, change.ReasonTooManyAlternatives, "the credentials that it takes changed").At("security")
+		if rewritten {
+			d.Add(code, change.Indeterminate, change.ReasonTooManyAlternatives, "the credentials that it takes changed").
+				At("security")
 		}
 		return
 	}
+
+	// Each alternative of one side stands for a caller who has just enough for it.
+	oldAlternatives := old.alternatives(current)
+	currentAlternatives := current.alternatives(old)
+	anonymous := credentialSet{}
 	var c *change.Change
-	switch a, b := old.alternatives(current), current.alternatives(old); {
-	case admits(a, anonymous) && !admits(b, anonymous):
-		c = d.Add(change.CodeAccessNowRequiresAuth, change.Breaking, change.ReasonPreviouslyOpen, "it now declares that it needs credentials")
-	case !admits(b, a):
+	switch {
+	case admits(oldAlternatives, anonymous) && !admits(currentAlternatives, anonymous):
+		c = d.Add(change.CodeAccessNowRequiresAuth, change.Breaking, change.ReasonPreviouslyOpen,
+			"it now declares that it needs credentials")
+	case !admitsAll(currentAlternatives, oldAlternatives):
 		c = d.Add(code, change.Breaking, change.ReasonSecurityRestricted, "credentials that were enough no longer are")
-	case !admits(a, b):
+	case !admitsAll(oldAlternatives, currentAlternatives):
 		c = d.Add(code, change.NonBreaking, change.ReasonSecurityRelaxed, "it takes further credentials, or fewer are enough")
-	case !before.Equal(after):
+	case rewritten:
 		c = d.Add(code, change.Informational, change.ReasonSecurityRewritten, "the same callers are let in")
 	default:
 		return
 	}
-	if c.At("security"); !before.Equal(after) { // otherwise it is a scheme that changed
+
+	c.At("security")
+	// If the requirements read the same, it is a scheme that changed, and there is nothing to show here.
+	if rewritten {
 		c.Show(before, after)
 	}
 }
 
-// Schemes records changes to the definitions of security schemes, at some path.
+// Schemes records changes to the definitions of security schemes, which are at some path.
 func (d Diff) Schemes(path []string, old, current Object) {
 	change.EachMember(old, current, path, 1, func(at []string, before, after change.Value) {
-		class := change.Informational // until a requirement names it
+		// A scheme that came or went matters only if a requirement names it, and Security sees to that.
+		class := change.Informational
 		if before.Present && after.Present {
 			class = change.Indeterminate
 		}
-		d.Add(change.CodeSecuritySchemeChanged, class, change.ReasonSchemeDefinitionChanged, "a way to authenticate changed").At(at...).Show(before, after)
+		d.Add(change.CodeSecuritySchemeChanged, class, change.ReasonSchemeDefinitionChanged, "a way to authenticate changed").
+			At(at...).Show(before, after)
 	})
 }

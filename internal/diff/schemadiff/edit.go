@@ -1,7 +1,6 @@
 package schemadiff
 
 import (
-	"maps"
 	"slices"
 	"strconv"
 
@@ -10,158 +9,206 @@ import (
 	"github.com/passport/passport/internal/model/change"
 )
 
-// An edit is one place in which two schemas differ.
+// An edit is one place in which two schemas differ. The zero edit stands for the schema as a whole.
 type edit struct {
-	// The paths differ only where branches have moved within a list.
+	// The paths differ only where a branch has moved within a list such as "anyOf".
 	oldPath, newPath []string
-	keyword          string // the last on the path
 	before, after    change.Value
-	// name is set for one name of "required", whose sides are then that name,
-	// and for an entry that "properties" or its kin gains or loses.
-	name  string
-	named bool
-	// siblings is the new schema that has the keyword.
-	siblings map[string]any
+
+	// keyword is the last keyword on the path, and parent is the new schema that holds it.
+	keyword string
+	parent  map[string]any
+
+	// isEntry marks an entry that a keyword gains or loses whole: a name in "required", or a
+	// schema in "properties", "$defs" or the like. For "required", the path ends at the keyword
+	// and the side that is present is the name.
+	isEntry   bool
+	entryName string
 }
 
-type differ struct{ edits []edit }
+// isProperty reports whether the edit adds or removes an entry of "properties".
+func (e edit) isProperty() bool {
+	return e.keyword == "properties" && e.isEntry
+}
 
-func with(path []string, token string) []string { return append(slices.Clip(path), token) }
+// isRequiredName reports whether the edit adds or removes a name in "required".
+func (e edit) isRequiredName() bool {
+	return e.keyword == "required" && e.isEntry
+}
 
-func (e edit) into(token string, before, after change.Value) edit {
-	e.oldPath, e.newPath, e.before, e.after = with(e.oldPath, token), with(e.newPath, token), before, after
+// parentPath returns the path that holds the edit: for a property or a keyword, that of its schema.
+func (e edit) parentPath() []string {
+	if e.isProperty() {
+		return e.newPath[:len(e.newPath)-2]
+	}
+	return e.newPath[:max(len(e.newPath)-1, 0)]
+}
+
+// child returns the place that is one member further down, given the objects on both sides.
+func (e edit) child(name string, before, after map[string]any) edit {
+	e.oldPath = extendPath(e.oldPath, name)
+	e.newPath = extendPath(e.newPath, name)
+	e.before = change.Member(before, name)
+	e.after = change.Member(after, name)
 	return e
 }
 
-// schemas adds the edits between the two sides of e, which are schemas.
-func (d *differ) schemas(e edit) {
-	a, ok1 := e.before.V.(map[string]any)
-	b, ok2 := e.after.V.(map[string]any)
-	if !ok1 || !ok2 {
-		if !e.before.Equal(e.after) {
-			d.edits = append(d.edits, e)
-		}
+// extendPath returns a longer path that shares no spare capacity with the given one.
+func extendPath(path []string, token string) []string {
+	return append(slices.Clip(path), token)
+}
+
+// findEdits returns the places in which two schemas differ, each as deep as it can be traced.
+func findEdits(old, current any) []edit {
+	var f editFinder
+	f.compareSchemas(edit{before: change.Is(old), after: change.Is(current)})
+	return f.edits
+}
+
+// An editFinder collects edits. Its methods take a place, which is an edit whose sides may yet turn
+// out to be equal.
+type editFinder struct {
+	edits []edit
+}
+
+func (f *editFinder) addIfDifferent(place edit) {
+	if !place.before.Equal(place.after) {
+		f.edits = append(f.edits, place)
+	}
+}
+
+// compareSchemas compares a place whose sides are schemas.
+func (f *editFinder) compareSchemas(place edit) {
+	before, wasObject := place.before.V.(map[string]any)
+	after, isObject := place.after.V.(map[string]any)
+	if !wasObject || !isObject {
+		f.addIfDifferent(place)
 		return
 	}
-	for _, keyword := range change.Names(a, b) {
-		k := e.into(keyword, change.Member(a, keyword), change.Member(b, keyword))
-		k.keyword, k.name, k.named, k.siblings = keyword, "", false, b
-		list1, isList1 := k.before.V.([]any)
-		list2, isList2 := k.after.V.([]any)
-		named1, isMap1 := k.before.V.(map[string]any)
-		named2, isMap2 := k.after.V.(map[string]any)
-		switch role := schematree.RoleOf(keyword); {
-		case role == schematree.Named && (isMap1 || !k.before.Present) && (isMap2 || !k.after.Present) && len(named1)+len(named2) > 0:
-			for _, name := range change.Names(named1, named2) {
-				entry := k.into(name, change.Member(named1, name), change.Member(named2, name))
-				entry.name, entry.named = name, !entry.before.Present || !entry.after.Present
-				d.schemas(entry)
-			}
-		case role == schematree.Applicator && isList1 && isList2:
-			d.branches(k, list1, list2)
-		case role == schematree.Applicator:
-			d.schemas(k)
-		case k.before.Equal(k.after):
-		case keyword == "required" && (isList1 || !k.before.Present) && (isList2 || !k.after.Present) && d.required(k, list1, list2):
-		default:
-			d.edits = append(d.edits, k)
-		}
+	for _, keyword := range change.Names(before, after) {
+		child := place.child(keyword, before, after)
+		child.keyword = keyword
+		child.parent = after
+		child.isEntry = false
+		child.entryName = ""
+		f.compareKeyword(child)
 	}
 }
 
-// required adds an edit for each name, and reports whether there was any.
-func (d *differ) required(k edit, before, after []any) bool {
-	set := func(list []any) map[string]any {
-		m := map[string]any{}
-		for _, item := range list {
-			name, _ := item.(string)
-			m[name] = name
+// compareKeyword compares a place whose sides are the values of one keyword.
+func (f *editFinder) compareKeyword(place edit) {
+	role := schematree.RoleOf(place.keyword)
+	switch {
+	case role == schematree.Named:
+		f.compareNamedSchemas(place)
+	case role == schematree.Applicator:
+		before, wasList := place.before.V.([]any)
+		after, isList := place.after.V.([]any)
+		if wasList && isList {
+			f.compareBranches(place, before, after)
+		} else {
+			f.compareSchemas(place)
 		}
-		return m
-	}
-	a, b, start := set(before), set(after), len(d.edits)
-	for _, name := range change.Names(a, b) {
-		if k.name, k.named, k.before, k.after = name, true, change.Member(a, name), change.Member(b, name); !k.before.Equal(k.after) {
-			d.edits = append(d.edits, k)
-		}
-	}
-	return len(d.edits) > start
-}
-
-// branches pairs up the schemas of two lists, if as many changed in each.
-func (d *differ) branches(k edit, before, after []any) {
-	// The items of a tuple pair by position, and other branches once the equal ones are set aside.
-	unmatched := func(list, other []any) (indexes []int) {
-		others := map[string]bool{}
-		for _, branch := range other {
-			others[string(canon.Encode(branch))] = k.keyword != "items" && k.keyword != "prefixItems"
-		}
-		for i, branch := range list {
-			if !others[string(canon.Encode(branch))] {
-				indexes = append(indexes, i)
-			}
-		}
-		return indexes
-	}
-	a, b := unmatched(before, after), unmatched(after, before)
-	if len(a) != len(b) || len(before) != len(after) {
-		d.edits = append(d.edits, k)
-		return
-	}
-	for n := range a {
-		e := k
-		e.oldPath, e.before = with(k.oldPath, strconv.Itoa(a[n])), change.Is(before[a[n]])
-		e.newPath, e.after = with(k.newPath, strconv.Itoa(b[n])), change.Is(after[b[n]])
-		d.schemas(e)
-	}
-}
-
-// reversed returns the edit that undoes e.
-func (e edit) reversed() edit {
-	e.oldPath, e.newPath, e.before, e.after = e.newPath, e.oldPath, e.after, e.before
-	return e
-}
-
-// apply returns the old schema with this edit alone, and with any definitions that
-// only the new one has, which the edit may refer to.
-func (e edit) apply(old, current any) any {
-	if len(e.oldPath) == 0 {
-		return current
-	}
-	doc := schematree.Clone(old)
-	parent, last := doc, e.oldPath[len(e.oldPath)-1]
-	for _, token := range e.oldPath[:len(e.oldPath)-1] {
-		child, found := schematree.At(parent, token)
-		if !found { // a "properties" that the old schema lacks
-			child = map[string]any{}
-			parent.(map[string]any)[token] = child
-		}
-		parent = child
-	}
-	object, _ := parent.(map[string]any)
-	switch list, isList := parent.([]any); {
-	case isList:
-		i, _ := strconv.Atoi(last)
-		list[i] = e.after.V
-	case e.keyword == "required" && e.named:
-		required, _ := object[last].([]any)
-		if required = slices.DeleteFunc(required, func(name any) bool { return name == e.name }); e.after.Present {
-			required = append(required, e.name)
-		}
-		object[last] = append([]any{}, required...)
-	case e.after.Present:
-		object[last] = e.after.V
+	case place.keyword == "required":
+		f.compareRequired(place)
 	default:
-		delete(object, last)
+		f.addIfDifferent(place)
 	}
-	root := doc.(map[string]any)
-	for _, keyword := range []string{"$defs", "definitions"} {
-		theirs, _ := schematree.At(current, keyword)
-		if all, ok := schematree.Clone(theirs).(map[string]any); ok {
-			ours, _ := root[keyword].(map[string]any)
-			maps.Copy(all, ours)
-			root[keyword] = all
+}
+
+// valueOrEmpty returns one side of a place as a T, or the zero T if the side is absent. It reports
+// false if the side is of another type.
+func valueOrEmpty[T any](side change.Value) (T, bool) {
+	value, ok := side.V.(T)
+	return value, ok || !side.Present
+}
+
+// compareNamedSchemas compares a keyword such as "properties", entry by entry.
+func (f *editFinder) compareNamedSchemas(place edit) {
+	before, beforeOK := valueOrEmpty[map[string]any](place.before)
+	after, afterOK := valueOrEmpty[map[string]any](place.after)
+	if !beforeOK || !afterOK || len(before)+len(after) == 0 {
+		f.addIfDifferent(place)
+		return
+	}
+	for _, name := range change.Names(before, after) {
+		entry := place.child(name, before, after)
+		entry.entryName = name
+		entry.isEntry = !entry.before.Present || !entry.after.Present
+		f.compareSchemas(entry)
+	}
+}
+
+// compareRequired adds an edit for each name that "required" gains or loses. If the keyword
+// differs in some other way, it adds one edit for the whole keyword.
+func (f *editFinder) compareRequired(place edit) {
+	beforeList, beforeOK := valueOrEmpty[[]any](place.before)
+	afterList, afterOK := valueOrEmpty[[]any](place.after)
+	if !beforeOK || !afterOK {
+		f.addIfDifferent(place)
+		return
+	}
+
+	editsBefore := len(f.edits)
+	before := namesAsObject(beforeList)
+	after := namesAsObject(afterList)
+	for _, name := range change.Names(before, after) {
+		entry := place
+		entry.isEntry = true
+		entry.entryName = name
+		entry.before = change.Member(before, name)
+		entry.after = change.Member(after, name)
+		f.addIfDifferent(entry)
+	}
+	if len(f.edits) == editsBefore {
+		f.addIfDifferent(place)
+	}
+}
+
+// namesAsObject returns an object in which each name of a list is its own value.
+func namesAsObject(list []any) map[string]any {
+	object := map[string]any{}
+	for _, item := range list {
+		name, _ := item.(string)
+		object[name] = name
+	}
+	return object
+}
+
+// compareBranches compares two lists of schemas. The items of a tuple are paired by position. In
+// other lists the order means nothing, so equal branches are set aside and the rest are paired in
+// order. If the lists cannot be paired, the whole keyword is one edit.
+func (f *editFinder) compareBranches(place edit, before, after []any) {
+	isTuple := place.keyword == "items" || place.keyword == "prefixItems"
+	oldIndexes := indexesToPair(before, after, isTuple)
+	newIndexes := indexesToPair(after, before, isTuple)
+	if len(before) != len(after) || len(oldIndexes) != len(newIndexes) {
+		f.edits = append(f.edits, place)
+		return
+	}
+	for i, oldIndex := range oldIndexes {
+		newIndex := newIndexes[i]
+		branch := place
+		branch.oldPath = extendPath(place.oldPath, strconv.Itoa(oldIndex))
+		branch.newPath = extendPath(place.newPath, strconv.Itoa(newIndex))
+		branch.before = change.Is(before[oldIndex])
+		branch.after = change.Is(after[newIndex])
+		f.compareSchemas(branch)
+	}
+}
+
+// indexesToPair returns the indexes of the branches that the other list lacks, or every index of
+// a tuple.
+func indexesToPair(branches, other []any, isTuple bool) []int {
+	inOther := map[string]bool{}
+	for _, branch := range other {
+		inOther[string(canon.Encode(branch))] = true
+	}
+	var indexes []int
+	for i, branch := range branches {
+		if isTuple || !inOther[string(canon.Encode(branch))] {
+			indexes = append(indexes, i)
 		}
 	}
-	return doc
+	return indexes
 }

@@ -9,92 +9,157 @@ import (
 	"github.com/passport/passport/internal/model/change"
 )
 
-const restricted, relaxed = change.ReasonSchemaRestricted, change.ReasonSchemaRelaxed
-
-var annotationReasons = map[string]change.Reason{
-	"description": change.ReasonDescriptionChanged,
-	"default":     change.ReasonDefaultChanged,
-	"title":       change.ReasonTitleChanged,
-}
-
-var bounds = map[string]struct{ raised, lowered change.Reason }{
-	"minimum":          {raised: change.ReasonLowerBoundRaised, lowered: change.ReasonLowerBoundLowered},
-	"exclusiveMinimum": {raised: change.ReasonLowerBoundRaised, lowered: change.ReasonLowerBoundLowered},
-	"maximum":          {raised: change.ReasonUpperBoundRaised, lowered: change.ReasonUpperBoundLowered},
-	"exclusiveMaximum": {raised: change.ReasonUpperBoundRaised, lowered: change.ReasonUpperBoundLowered},
-	"minLength":        {raised: change.ReasonMinLengthRaised, lowered: change.ReasonMinLengthLowered},
-	"maxLength":        {raised: change.ReasonMaxLengthRaised, lowered: change.ReasonMaxLengthLowered},
-	"minItems":         {raised: change.ReasonMinItemsRaised, lowered: change.ReasonMinItemsLowered},
-	"maxItems":         {raised: change.ReasonMaxItemsRaised, lowered: change.ReasonMaxItemsLowered},
-	"minProperties":    {raised: change.ReasonMinPropertiesRaised, lowered: change.ReasonMinPropertiesLowered},
-	"maxProperties":    {raised: change.ReasonMaxPropertiesRaised, lowered: change.ReasonMaxPropertiesLowered},
-	"minContains":      {raised: change.ReasonMinContainsRaised, lowered: change.ReasonMinContainsLowered},
-	"maxContains":      {raised: change.ReasonMaxContainsRaised, lowered: change.ReasonMaxContainsLowered},
-}
-
-var constraints = map[string]struct{ restricted, relaxed change.Reason }{
-	"type":                  {restricted: change.ReasonTypeSetRestricted, relaxed: change.ReasonTypeSetRelaxed},
-	"additionalProperties":  {restricted: change.ReasonAdditionalPropertiesRestricted, relaxed: change.ReasonAdditionalPropertiesRelaxed},
-	"unevaluatedProperties": {restricted: change.ReasonAdditionalPropertiesRestricted, relaxed: change.ReasonAdditionalPropertiesRelaxed},
-	"properties":            {restricted: change.ReasonPropertySchemaRestricted, relaxed: change.ReasonPropertySchemaRelaxed},
-	"patternProperties":     {restricted: change.ReasonPatternPropertiesRestricted, relaxed: change.ReasonPatternPropertiesRelaxed},
-	"propertyNames":         {restricted: change.ReasonPropertyNamesRestricted, relaxed: change.ReasonPropertyNamesRelaxed},
-	"items":                 {restricted: change.ReasonArrayItemsRestricted, relaxed: change.ReasonArrayItemsRelaxed},
-	"prefixItems":           {restricted: change.ReasonArrayItemsRestricted, relaxed: change.ReasonArrayItemsRelaxed},
-	"additionalItems":       {restricted: change.ReasonArrayItemsRestricted, relaxed: change.ReasonArrayItemsRelaxed},
-	"unevaluatedItems":      {restricted: change.ReasonArrayItemsRestricted, relaxed: change.ReasonArrayItemsRelaxed},
-	"contains":              {restricted: change.ReasonArrayItemsRestricted, relaxed: change.ReasonArrayItemsRelaxed},
-	"pattern":               {restricted: change.ReasonPatternRestricted, relaxed: change.ReasonPatternRelaxed},
-	"format":                {restricted: change.ReasonFormatRestricted, relaxed: change.ReasonFormatRelaxed},
-	"multipleOf":            {restricted: change.ReasonMultipleOfRestricted, relaxed: change.ReasonMultipleOfRelaxed},
-	"uniqueItems":           {restricted: change.ReasonUniqueItemsRestricted, relaxed: change.ReasonUniqueItemsRelaxed},
-	"dependencies":          {restricted: change.ReasonDependenciesRestricted, relaxed: change.ReasonDependenciesRelaxed},
-	"dependentRequired":     {restricted: change.ReasonDependenciesRestricted, relaxed: change.ReasonDependenciesRelaxed},
-	"dependentSchemas":      {restricted: change.ReasonDependenciesRestricted, relaxed: change.ReasonDependenciesRelaxed},
-	"anyOf":                 {restricted: change.ReasonAlternativesRestricted, relaxed: change.ReasonAlternativesRelaxed},
-	"oneOf":                 {restricted: change.ReasonAlternativesRestricted, relaxed: change.ReasonAlternativesRelaxed},
-}
-
-// name gives an edit its reason code, and that in words. Tighter says which way it
-// went, for keywords whose two sides do not show that.
-func (p *schemaPair) name(e edit, tighter bool) (reason change.Reason, message string) {
-	_, hasDefault := schematree.At(e.siblings, "properties", e.name, "default")
-	if oneSided := e.before.Present != e.after.Present; oneSided && constraints[e.keyword].relaxed != "" && e.keyword != "anyOf" && e.keyword != "oneOf" && e.keyword != "type" {
-		tighter = e.after.Present && e.after.V != true || e.after.Present && e.keyword == "uniqueItems"
-	}
+// describe returns the reason of an edit to a constraint, and the same in words. For many keywords
+// the two sides do not show whether the schema became tighter, so the caller says what the verdict
+// implies.
+func (e edit) describe(tighter bool) (change.Reason, string) {
 	switch {
-	case e.keyword == "required" && e.named && e.after.Present:
-		reason = pick(hasDefault, change.ReasonRequiredPropertyWithDefaultAdded, change.ReasonRequiredPropertyAdded)
-		return reason, "a property is now required" + pick(hasDefault, ", though it has a default", "")
-	case e.keyword == "required" && e.named:
+	case e.isRequiredName() && e.after.Present:
+		if _, hasDefault := schematree.At(e.parent, "properties", e.entryName, "default"); hasDefault {
+			return change.ReasonRequiredPropertyWithDefaultAdded, "a property is now required, though it has a default"
+		}
+		return change.ReasonRequiredPropertyAdded, "a property is now required"
+	case e.isRequiredName():
 		return change.ReasonRequiredPropertyRemoved, "a property is no longer required"
-	case e.keyword == "properties" && e.named:
-		return pick(e.after.Present, change.ReasonOptionalPropertyAdded, change.ReasonPropertyRemoved), "a property was " + pick(e.after.Present, "added", "removed")
-	case e.keyword == "enum" || e.keyword == "const":
-		reason = pick(tighter, change.ReasonEnumNarrowed, change.ReasonEnumWidened)
-	case bounds[e.keyword].raised != "":
-		reason = pick(raised(e), bounds[e.keyword].raised, bounds[e.keyword].lowered)
-	case constraints[e.keyword].relaxed != "":
-		reason = pick(tighter, constraints[e.keyword].restricted, constraints[e.keyword].relaxed)
-	default:
-		reason = pick(tighter, restricted, relaxed)
+	case e.isProperty() && e.after.Present:
+		return change.ReasonOptionalPropertyAdded, "a property was added"
+	case e.isProperty():
+		return change.ReasonPropertyRemoved, "a property was removed"
 	}
+	reason := e.keywordReason(tighter)
 	return reason, strings.ToLower(strings.ReplaceAll(string(reason), "_", " "))
 }
 
-// raised takes an absent bound as infinitely far out.
-func raised(e edit) bool {
-	before, ok1 := e.before.V.(json.Number)
-	after, ok2 := e.after.V.(json.Number)
-	if a, b := canon.Rat(string(before)), canon.Rat(string(after)); ok1 && ok2 && a != nil && b != nil {
-		return b.Cmp(a) > 0
+// keywordReason returns the reason of an edit that is named after its keyword.
+func (e edit) keywordReason(tighter bool) change.Reason {
+	raised, lowered := boundReasons(e.keyword)
+	if raised != "" {
+		if e.raisesBound() {
+			return raised
+		}
+		return lowered
 	}
-	return strings.Contains(strings.ToLower(e.keyword), "min") == e.after.Present
+
+	if e.before.Present != e.after.Present && presenceShowsDirection(e.keyword) {
+		// As a schema, true allows everything. As the value of "uniqueItems", it restricts.
+		tighter = e.after.Present && (e.after.V != true || e.keyword == "uniqueItems")
+	}
+	restricted, relaxed := constraintReasons(e.keyword)
+	if tighter {
+		return restricted
+	}
+	return relaxed
 }
 
-func pick[T any](first bool, a, b T) T {
-	if first {
-		return a
+// presenceShowsDirection reports whether a keyword is called restricted when it comes and relaxed
+// when it goes, whatever the verdict is. The exceptions are the keywords that often stand in for
+// one another, and those with no reason of their own.
+func presenceShowsDirection(keyword string) bool {
+	switch keyword {
+	case "type", "enum", "const", "anyOf", "oneOf":
+		return false
 	}
-	return b
+	restricted, _ := constraintReasons(keyword)
+	return restricted != change.ReasonSchemaRestricted
+}
+
+// raisesBound reports whether an edit raises a bound. An absent bound is infinitely far out.
+func (e edit) raisesBound() bool {
+	before, wasNumber := e.before.V.(json.Number)
+	after, isNumber := e.after.V.(json.Number)
+	if wasNumber && isNumber {
+		oldBound := canon.Rat(string(before))
+		newBound := canon.Rat(string(after))
+		if oldBound != nil && newBound != nil {
+			return newBound.Cmp(oldBound) > 0
+		}
+	}
+	isLowerBound := strings.HasPrefix(e.keyword, "min") || e.keyword == "exclusiveMinimum"
+	if isLowerBound {
+		return e.after.Present
+	}
+	return !e.after.Present
+}
+
+// boundReasons returns the reasons for a keyword that is a bound, and empty ones for any other.
+func boundReasons(keyword string) (raised, lowered change.Reason) {
+	switch keyword {
+	case "minimum", "exclusiveMinimum":
+		return change.ReasonLowerBoundRaised, change.ReasonLowerBoundLowered
+	case "maximum", "exclusiveMaximum":
+		return change.ReasonUpperBoundRaised, change.ReasonUpperBoundLowered
+	case "minLength":
+		return change.ReasonMinLengthRaised, change.ReasonMinLengthLowered
+	case "maxLength":
+		return change.ReasonMaxLengthRaised, change.ReasonMaxLengthLowered
+	case "minItems":
+		return change.ReasonMinItemsRaised, change.ReasonMinItemsLowered
+	case "maxItems":
+		return change.ReasonMaxItemsRaised, change.ReasonMaxItemsLowered
+	case "minProperties":
+		return change.ReasonMinPropertiesRaised, change.ReasonMinPropertiesLowered
+	case "maxProperties":
+		return change.ReasonMaxPropertiesRaised, change.ReasonMaxPropertiesLowered
+	case "minContains":
+		return change.ReasonMinContainsRaised, change.ReasonMinContainsLowered
+	case "maxContains":
+		return change.ReasonMaxContainsRaised, change.ReasonMaxContainsLowered
+	default:
+		return "", ""
+	}
+}
+
+// constraintReasons returns the reasons for a keyword that is no bound.
+func constraintReasons(keyword string) (restricted, relaxed change.Reason) {
+	switch keyword {
+	case "enum", "const":
+		return change.ReasonEnumNarrowed, change.ReasonEnumWidened
+	case "type":
+		return change.ReasonTypeSetRestricted, change.ReasonTypeSetRelaxed
+	case "additionalProperties", "unevaluatedProperties":
+		return change.ReasonAdditionalPropertiesRestricted, change.ReasonAdditionalPropertiesRelaxed
+	case "properties":
+		return change.ReasonPropertySchemaRestricted, change.ReasonPropertySchemaRelaxed
+	case "patternProperties":
+		return change.ReasonPatternPropertiesRestricted, change.ReasonPatternPropertiesRelaxed
+	case "propertyNames":
+		return change.ReasonPropertyNamesRestricted, change.ReasonPropertyNamesRelaxed
+	case "items", "prefixItems", "additionalItems", "unevaluatedItems", "contains":
+		return change.ReasonArrayItemsRestricted, change.ReasonArrayItemsRelaxed
+	case "pattern":
+		return change.ReasonPatternRestricted, change.ReasonPatternRelaxed
+	case "format":
+		return change.ReasonFormatRestricted, change.ReasonFormatRelaxed
+	case "multipleOf":
+		return change.ReasonMultipleOfRestricted, change.ReasonMultipleOfRelaxed
+	case "uniqueItems":
+		return change.ReasonUniqueItemsRestricted, change.ReasonUniqueItemsRelaxed
+	case "dependencies", "dependentRequired", "dependentSchemas":
+		return change.ReasonDependenciesRestricted, change.ReasonDependenciesRelaxed
+	case "anyOf", "oneOf":
+		return change.ReasonAlternativesRestricted, change.ReasonAlternativesRelaxed
+	default:
+		return change.ReasonSchemaRestricted, change.ReasonSchemaRelaxed
+	}
+}
+
+// undecidedWords has, in words, each reason for which package contain answers that it does not know.
+var undecidedWords = map[change.Reason]string{
+	change.ReasonUnsupportedSchemaDialect:   "it is in a dialect that this release does not know",
+	change.ReasonSchemaDialectUnstated:      "the verdict depends on a dialect that it does not name",
+	change.ReasonUnsupportedSchemaKeyword:   "it uses a pattern or a dynamic reference that cannot be analysed",
+	change.ReasonRemoteRefNotResolved:       "the verdict depends on a remote reference, which is never fetched",
+	change.ReasonLocalRefInvalid:            "the verdict depends on a reference to nothing",
+	change.ReasonSchemaInvalid:              "the part that decides is not a valid schema",
+	change.ReasonSchemaAnalysisLimitReached: "comparing it takes more than its budget",
+	change.ReasonNoProofOrExample:           "neither a proof nor an example was found",
+	change.ReasonFormatMayBeAsserted:        "it breaks only where a validator asserts formats",
+}
+
+// Doubt puts into words why a change of a schema is undecided. It returns any other reason as it is.
+func Doubt(reason change.Reason) string {
+	if words, ok := undecidedWords[reason]; ok {
+		return words
+	}
+	return string(reason)
 }

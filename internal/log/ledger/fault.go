@@ -19,14 +19,14 @@ type Check string
 const (
 	CheckReceipts  Check = "receipts"
 	CheckKeys      Check = "keys"
-	CheckChains    Check = "chains"
 	CheckLog       Check = "log"
+	CheckChains    Check = "chains"
 	CheckObjects   Check = "objects"
 	CheckAnchors   Check = "anchors"
 	CheckSnapshots Check = "snapshots"
 )
 
-// Checks lists them in the order that they are reported in.
+// Checks lists the checks in the order that they are reported in.
 var Checks = []Check{CheckReceipts, CheckKeys, CheckLog, CheckChains, CheckObjects, CheckAnchors, CheckSnapshots}
 
 // A Fault is one broken rule. Its message begins with the name of a file.
@@ -38,19 +38,27 @@ type Fault struct {
 // Faults is every broken rule in a log.
 type Faults []Fault
 
-// Addf adds a fault.
+// Addf adds a fault. The message may quote a hostile file, so its invisible characters are spelt out.
 func (f *Faults) Addf(check Check, format string, args ...any) {
-	*f = append(*f, Fault{check, text.Visible(fmt.Sprintf(format, args...))})
+	message := text.Visible(fmt.Sprintf(format, args...))
+	*f = append(*f, Fault{Check: check, Message: message})
 }
 
-// Unread reports whether an error is that of a disk or network, which proves nothing. Any
-// other says that evidence is missing or damaged.
+// Unread reports whether an error is a failure of the disk or the network, which proves nothing.
+// Any other error says that evidence is missing or damaged.
 func Unread(err error) bool {
-	damage := []error{ErrDamaged, fs.ErrNotExist, text.ErrTooLarge, text.ErrIrregular}
-	return err != nil && !slices.ContainsFunc(damage, func(d error) bool { return errors.Is(err, d) })
+	if err == nil {
+		return false
+	}
+	for _, damage := range []error{ErrDamaged, fs.ErrNotExist, text.ErrTooLarge, text.ErrIrregular} {
+		if errors.Is(err, damage) {
+			return false
+		}
+	}
+	return true
 }
 
-// Absorb returns an error that is [Unread], and adds any other as a fault.
+// Absorb returns an error that is [Unread]. It adds any other error as a fault, and returns nil.
 func (f *Faults) Absorb(check Check, err error) error {
 	if err == nil || Unread(err) {
 		return err
@@ -59,27 +67,32 @@ func (f *Faults) Absorb(check Check, err error) error {
 	return nil
 }
 
-// Sorted puts the faults in an order that is the same on every run.
+// Sorted sorts the faults into an order that is the same on every run, and returns them.
 func (f Faults) Sorted() Faults {
 	slices.SortFunc(f, func(a, b Fault) int {
-		return cmp.Or(slices.Index(Checks, a.Check)-slices.Index(Checks, b.Check), cmp.Compare(a.Message, b.Message))
+		return cmp.Or(
+			cmp.Compare(slices.Index(Checks, a.Check), slices.Index(Checks, b.Check)),
+			cmp.Compare(a.Message, b.Message),
+		)
 	})
 	return f
 }
 
 // Err returns the first few faults as an error, or nil if there are none.
 func (f Faults) Err() error {
-	const most = 10
 	if len(f) == 0 {
 		return nil
 	}
-	var b strings.Builder
-	for _, fault := range f[:min(most, len(f))] {
-		b.WriteString("\n  " + fault.Message)
+
+	const maxShown = 10
+	var list strings.Builder
+	for _, fault := range f[:min(maxShown, len(f))] {
+		list.WriteString("\n  " + fault.Message)
 	}
-	if len(f) > most {
-		fmt.Fprintf(&b, "\n  and %d more", len(f)-most)
+	if len(f) > maxShown {
+		fmt.Fprintf(&list, "\n  and %d more", len(f)-maxShown)
 	}
-	return problem.Invalidf("the registry's evidence does not verify:%s", &b).
-		Hintf(`evidence is never edited: restore these files from git, or remove any that do not belong; "passport audit" lists every fault`)
+	return problem.Invalidf("the registry's evidence does not verify:%s", list.String()).
+		Hintf(`evidence is never edited: restore these files from git, or remove any that do not belong; ` +
+			`"passport audit" lists every fault`)
 }

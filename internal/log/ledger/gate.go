@@ -1,8 +1,6 @@
 package ledger
 
 import (
-	"cmp"
-
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/base/jws"
 	"github.com/passport/passport/internal/base/problem"
@@ -11,91 +9,163 @@ import (
 	"github.com/passport/passport/internal/signed/standing"
 )
 
-// A Gate decides which outcomes a log admits. It needs no key.
+// A Gate decides which outcomes a log admits. It needs no private key. It remembers what it has
+// admitted, so a batch cannot hold one outcome twice.
 type Gate struct {
-	ledger  *Ledger
-	used    map[string]*Entry // by [agent.Outcome.Once]; nil for one just admitted
-	rolls   map[string]standing.AgentState
-	holders map[string]string
+	ledger     *Ledger
+	keyHolders map[string]string
+	agents     map[string]standing.AgentState // by slug, filled on demand
+
+	// Both of these are by [agent.Outcome.Once].
+	recorded map[string]*Entry
+	admitted map[string]bool
 }
 
-// Gate returns one that remembers what it admits, so a batch cannot repeat itself.
+// Gate returns a gate for one batch of outcomes.
 func (l *Ledger) Gate() *Gate {
-	g := &Gate{l, map[string]*Entry{}, map[string]standing.AgentState{}, l.KeyHolders()}
-	for _, e := range l.Entries {
-		// What a revoked key recorded no longer counts, and may be recorded anew.
-		if o := e.Reported(); o != nil && !l.KeyRevoked(e.KeyID) {
-			g.used[o.Outcome.Once()] = e
+	gate := &Gate{
+		ledger:     l,
+		keyHolders: l.KeyHolders(),
+		agents:     map[string]standing.AgentState{},
+		recorded:   map[string]*Entry{},
+		admitted:   map[string]bool{},
+	}
+	for _, entry := range l.Entries {
+		// An outcome that a revoked key recorded does not count, and may be recorded anew.
+		reported := entry.Reported()
+		if reported != nil && !l.KeyRevoked(entry.KeyID) {
+			gate.recorded[reported.Outcome.Once()] = entry
 		}
 	}
-	return g
+	return gate
 }
 
-func (g *Gate) roll(slug string) standing.AgentState {
-	if _, known := g.rolls[slug]; !known {
-		g.rolls[slug] = g.ledger.Standing(slug).AgentState
+func (g *Gate) agentState(slug string) standing.AgentState {
+	state, known := g.agents[slug]
+	if !known {
+		state = g.ledger.Standing(slug).AgentState
+		g.agents[slug] = state
 	}
-	return g.rolls[slug]
+	return state
+}
+
+// Admit returns the payload that records an outcome, or an error with a code. The signature is
+// checked as early as it can be, so that the later refusals never rest on a forger's word.
+func (g *Gate) Admit(signed *agent.SignedOutcome) (*receipt.Outcome, error) {
+	issuer := g.ledger.Issuer
+	if signed.Registry != issuer {
+		// This registry need not know the signer of an outcome that is meant for another.
+		return nil, signed.CheckParties(issuer)
+	}
+	signer, err := g.signer(signed.Signer)
+	if err != nil {
+		return nil, err
+	}
+	key, err := signer.Authenticate(signed.Token)
+	if err != nil {
+		return nil, err
+	}
+
+	if err := signed.CheckParties(issuer); err != nil {
+		return nil, err
+	}
+	// Two clones can register one key to two agents at the same time.
+	holder := g.keyHolders[key.ID]
+	if holder != signed.Signer {
+		return nil, agent.UnknownSigner.Errorf("key %s was first registered to %s, and two agents cannot share one",
+			key.ID, holder)
+	}
+	if err := g.checkSubject(signed.Subject); err != nil {
+		return nil, err
+	}
+	if err := g.checkUnused(signed.Outcome); err != nil {
+		return nil, err
+	}
+	g.admitted[signed.Once()] = true
+
+	return &receipt.Outcome{
+		Outcome:      signed.Outcome,
+		JWS:          jws.Detach(signed.Compact),
+		SignerKey:    key,
+		SignerOwner:  canon.Optional(signer.Owner),
+		SubjectOwner: g.ownerOf(signed.Subject),
+	}, nil
+}
+
+// signer returns a registered agent, or the reason why it may not sign.
+func (g *Gate) signer(slug string) (*agent.Signer, error) {
+	if g.ledger.Withdrawn(slug) {
+		return nil, agent.RevokedSigner.Errorf("%s was withdrawn", slug)
+	}
+	state := g.agentState(slug)
+	signer := state.Signer()
+	if signer == nil {
+		return nil, agent.UnknownSigner.Errorf("%s is not a registered agent", slug).
+			Hintf(`the registry's operator registers one with "passport add SLUG --agent"`)
+	}
+	if state.Lapsed {
+		return nil, errLapsed(agent.UnknownSigner, slug)
+	}
+	return signer, nil
+}
+
+func (g *Gate) checkSubject(slug string) error {
+	if g.ledger.Withdrawn(slug) || len(g.ledger.History(slug)) == 0 {
+		return agent.UnknownSubject.Errorf("%s has no passport in this registry", slug)
+	}
+	if g.agentState(slug).Lapsed {
+		// The receipt must copy the subject's owner, which is not known.
+		return errLapsed(agent.UnknownSubject, slug)
+	}
+	return nil
 }
 
 func errLapsed(code problem.Code, slug string) error {
-	return code.Errorf("a revoked key of the registry signed the registration of %s", slug).Hintf(`the operator's "passport run" records it again`)
+	return code.Errorf("a revoked key of the registry signed the registration of %s", slug).
+		Hintf(`the operator's "passport run" records it again`)
 }
 
-// Admit returns the payload that records an outcome, or an error with a code. The
-// signature comes first, so no other refusal is on a forger's word.
-func (g *Gate) Admit(s *agent.SignedOutcome) (*receipt.Outcome, error) {
-	l, signer := g.ledger, g.roll(s.Signer).Signer()
-	switch {
-	case s.Registry != l.Issuer: // whose signer this one need not know
-		return nil, s.CheckParties(l.Issuer)
-	case l.Withdrawn(s.Signer):
-		return nil, agent.RevokedSigner.Errorf("%s was withdrawn", s.Signer)
-	case signer == nil:
-		return nil, agent.UnknownSigner.Errorf("%s is not a registered agent", s.Signer).Hintf(`the registry's operator registers one with "passport add SLUG --agent"`)
-	case g.roll(s.Signer).Lapsed:
-		return nil, errLapsed(agent.UnknownSigner, s.Signer)
+// checkUnused refuses an outcome whose signer has used its id before.
+func (g *Gate) checkUnused(outcome agent.Outcome) error {
+	if entry, ok := g.recorded[outcome.Once()]; ok {
+		return agent.Replay.Errorf("%s has used the id %s already, in receipt %s",
+			outcome.Signer, outcome.ID, receipt.Short(entry.ID))
 	}
-	key, err := signer.Authenticate(s.Token)
-	if err = cmp.Or(err, s.CheckParties(l.Issuer)); err != nil {
-		return nil, err
+	if g.admitted[outcome.Once()] {
+		return agent.Replay.Errorf("%s has used the id %s already, in this batch", outcome.Signer, outcome.ID)
 	}
-	switch {
-	case g.holders[key.ID] != s.Signer: // two clones registered it at once
-		return nil, agent.UnknownSigner.Errorf("key %s was first registered to %s, and two agents cannot share one", key.ID, g.holders[key.ID])
-	case l.Withdrawn(s.Subject) || len(l.History(s.Subject)) == 0:
-		return nil, agent.UnknownSubject.Errorf("%s has no passport in this registry", s.Subject)
-	case g.roll(s.Subject).Lapsed: // so its owner is not known
-		return nil, errLapsed(agent.UnknownSubject, s.Subject)
+	return nil
+}
+
+// ownerOf returns the owner of a subject that is an agent, or none.
+func (g *Gate) ownerOf(slug string) canon.Optional {
+	subject := g.agentState(slug).Signer()
+	if subject == nil {
+		return ""
 	}
-	if e, used := g.used[s.Once()]; e != nil {
-		return nil, agent.Replay.Errorf("%s has used the id %s already, in receipt %s", s.Signer, s.ID, receipt.Short(e.ID))
-	} else if used {
-		return nil, agent.Replay.Errorf("%s has used the id %s already, in this batch", s.Signer, s.ID)
-	}
-	g.used[s.Once()] = nil
-	o := &receipt.Outcome{Outcome: s.Outcome, JWS: jws.Detach(s.Compact), SignerKey: key, SignerOwner: canon.Optional(signer.Owner)}
-	if subject := g.roll(s.Subject).Signer(); subject != nil {
-		o.SubjectOwner = canon.Optional(subject.Owner)
-	}
-	return o, nil
+	return canon.Optional(subject.Owner)
 }
 
 // Holder returns the id of the receipt that counts this very outcome, or "".
-func (g *Gate) Holder(s *agent.SignedOutcome) string {
-	if e := g.used[s.Once()]; e != nil && e.Reported().Outcome == s.Outcome {
-		return e.ID
+func (g *Gate) Holder(signed *agent.SignedOutcome) string {
+	entry, found := g.recorded[signed.Once()]
+	if !found || entry.Reported().Outcome != signed.Outcome {
+		return ""
 	}
-	return ""
+	return entry.ID
 }
 
-// KeyHolders returns, by the id of each agent's key, the first agent that had it.
+// KeyHolders returns, by the id of each agent's key, the first agent that had the key.
 func (l *Ledger) KeyHolders() map[string]string {
 	holders := map[string]string{}
-	for _, e := range l.Entries {
-		if r, ok := e.Body.(*receipt.Registration); ok && !l.KeyRevoked(e.KeyID) {
-			for _, k := range r.Agent.Keys {
-				holders[k.ID] = cmp.Or(holders[k.ID], e.Subject)
+	for _, entry := range l.Entries {
+		registration, ok := entry.Body.(*receipt.Registration)
+		if !ok || l.KeyRevoked(entry.KeyID) {
+			continue
+		}
+		for _, key := range registration.Agent.Keys {
+			if holders[key.ID] == "" {
+				holders[key.ID] = entry.Subject
 			}
 		}
 	}

@@ -8,90 +8,116 @@ import (
 	"github.com/passport/passport/internal/signed/receipt"
 )
 
-const idPrefixLength = 16
-
-// arrange matches receipts with leaves, accounts for every leaf that has no
-// receipt, and gives the unsealed receipts their places after the sealed.
-func (ld *loader) arrange() error {
-	withdrawn := map[[32]byte]bool{}
-	for _, f := range ld.files {
-		if f.Type == receipt.TypeTombstone {
-			withdrawn[merkle.SubjectHash(f.Subject)] = true
+// arrange puts the receipts in the log's order: first the sealed ones, each at its leaf, and then
+// the unsealed ones.
+func (ld *loader) arrange() {
+	withdrawn := map[subjectHash]bool{}
+	for _, file := range ld.files {
+		if file.Type == receipt.TypeTombstone {
+			withdrawn[merkle.SubjectHash(file.Subject)] = true
 		}
 	}
-	buried := map[[32]byte]bool{} // subjects whose tombstone's leaf has gone by
-	for _, ep := range ld.Epochs {
-		for i, leaf := range ld.Tree.Leaves(ep.Start, ep.Size) {
-			index := ep.Start + int64(i)
-			if ld.folded[index] {
-				continue // its run's last is a file, and so is held to the rules for all of it
-			}
-			id := leaf.ID()
-			switch f := ld.files[id]; {
-			case f != nil && f.Sealed:
-				ld.faultf(CheckLog, "%s: leaf %d repeats leaf %d", ep.Name, index, f.Index)
-			case f != nil && f.Leaf() != leaf:
-				ld.faultf(CheckLog, "%s: leaf %d files %s under another subject", ep.Name, index, f.Name)
-			case f != nil && f.Type == receipt.TypeTombstone:
-				buried[leaf.Subject] = true
-				f.Index, f.Sealed = index, true
-			case buried[leaf.Subject]:
-				ld.faultf(CheckLog, "%s: leaf %d is about a subject that was already withdrawn", ep.Name, index)
-			case f != nil:
-				f.Index, f.Sealed = index, true
-			case !withdrawn[leaf.Subject] && !ld.broken[id[:idPrefixLength]]:
-				ld.faultf(CheckLog, "%s: receipt %s, leaf %d, is missing and its subject has no tombstone", ep.Name, id[:idPrefixLength], index)
-			}
-		}
-	}
+	ld.matchLeaves(withdrawn)
 
 	var unsealed []*Entry
-	for _, f := range ld.files {
+	for _, file := range ld.files {
 		switch {
-		case f.Type != receipt.TypeTombstone && withdrawn[merkle.SubjectHash(f.Subject)]:
-			ld.Leftovers = append(ld.Leftovers, &f.Entry)
-		case !f.Sealed && ld.isFolded(f.ID):
-			ld.faultf(CheckReceipts, "%s: the same receipt is there twice", f.Name)
-		case f.Sealed:
-			ld.Entries = append(ld.Entries, &f.Entry)
+		case file.Type != receipt.TypeTombstone && withdrawn[merkle.SubjectHash(file.Subject)]:
+			ld.Leftovers = append(ld.Leftovers, &file.Entry)
+		case file.Sealed:
+			ld.Entries = append(ld.Entries, &file.Entry)
+		case ld.isFolded(file.ID):
+			ld.faultf(CheckReceipts, "%s: the same receipt is there twice", file.Name)
 		default:
-			unsealed = append(unsealed, &f.Entry)
+			unsealed = append(unsealed, &file.Entry)
 		}
 	}
 	slices.SortFunc(ld.Entries, byIndex)
-	for _, e := range sealingOrder(unsealed) {
-		e.Index = ld.Tree.Size()
-		ld.Tree.Append(e.Leaf())
-		ld.Entries = append(ld.Entries, e)
+
+	for _, entry := range sealingOrder(unsealed) {
+		entry.Index = ld.Tree.Size()
+		ld.Tree.Append(entry.Leaf())
+		ld.Entries = append(ld.Entries, entry)
 	}
-	return nil
 }
 
-func (ld *loader) isFolded(id string) bool {
-	index, sealed := ld.leafOf(id)
-	return sealed && ld.folded[index] && ld.Tree.Leaves(index, index+1)[0].ID() == id
+// matchLeaves marks each receipt that has a leaf as sealed, and gives it the leaf's index. A leaf
+// may lack its receipt only if its subject is among the withdrawn.
+func (ld *loader) matchLeaves(withdrawn map[subjectHash]bool) {
+	pastTombstone := map[subjectHash]bool{}
+	for _, epoch := range ld.Epochs {
+		for i, leaf := range ld.Tree.Leaves(epoch.Start, epoch.Size) {
+			index := epoch.Start + int64(i)
+			if ld.folded[index] {
+				// Folding has matched this leaf. If it follows a tombstone, then so does the last
+				// receipt of its run, which is never folded and so is reported below.
+				continue
+			}
+
+			id := leaf.ID()
+			file, found := ld.files[id]
+			switch {
+			case found && file.Sealed:
+				ld.faultf(CheckLog, "%s: leaf %d repeats leaf %d", epoch.Name, index, file.Index)
+			case found && file.Leaf() != leaf:
+				ld.faultf(CheckLog, "%s: leaf %d files %s under another subject", epoch.Name, index, file.Name)
+			case found && file.Type == receipt.TypeTombstone:
+				pastTombstone[leaf.Subject] = true
+				file.sealAt(index)
+			case pastTombstone[leaf.Subject]:
+				ld.faultf(CheckLog, "%s: leaf %d is about a subject that was already withdrawn", epoch.Name, index)
+			case found:
+				file.sealAt(index)
+			case !withdrawn[leaf.Subject] && !ld.broken[shortID(id)]:
+				ld.faultf(CheckLog, "%s: receipt %s, leaf %d, is missing and its subject has no tombstone",
+					epoch.Name, shortID(id), index)
+			}
+		}
+	}
 }
 
-// sealingOrder orders unsealed receipts the same way on every machine: by
-// claimed time, but never before their previous, whatever the clocks said. A
-// succession goes last, since all else was signed by the key that it retires.
+func (e *Entry) sealAt(index int64) {
+	e.Index = index
+	e.Sealed = true
+}
+
+// sealingOrder orders unsealed receipts the same way on every machine: by claimed time and then by
+// id, but never before their previous, whatever the clocks said.
 func sealingOrder(entries []*Entry) []*Entry {
-	rank := map[receipt.Type]int{receipt.TypeCreation: -1, receipt.TypeRotation: 1, receipt.TypeRecovery: 1}
 	slices.SortFunc(entries, func(a, b *Entry) int {
-		return cmp.Or(rank[a.Type]-rank[b.Type], cmp.Compare(a.ObservedAt, b.ObservedAt), cmp.Compare(a.ID, b.ID))
+		return cmp.Or(
+			cmp.Compare(sealingRank(a.Type), sealingRank(b.Type)),
+			cmp.Compare(a.ObservedAt, b.ObservedAt),
+			cmp.Compare(a.ID, b.ID),
+		)
 	})
+
 	waiting := make(map[string]*Entry, len(entries))
-	for _, e := range entries {
-		waiting[e.ID] = e
+	for _, entry := range entries {
+		waiting[entry.ID] = entry
 	}
 	ordered := make([]*Entry, 0, len(entries))
-	for _, e := range entries {
+	for _, entry := range entries {
+		// Take the entry and those of its ancestors that still wait, and turn them oldest first.
 		start := len(ordered)
-		for e = waiting[e.ID]; e != nil; e = waiting[string(e.Previous)] {
-			delete(waiting, e.ID)
-			ordered = append(ordered, e)
+		for next := waiting[entry.ID]; next != nil; next = waiting[string(next.Previous)] {
+			delete(waiting, next.ID)
+			ordered = append(ordered, next)
 		}
 		slices.Reverse(ordered[start:])
 	}
 	return ordered
+}
+
+// sealingRank puts the registry's creation first. It puts a succession last, since all the other
+// unsealed receipts were signed by the key that it retires.
+func sealingRank(t receipt.Type) int {
+	switch t {
+	case receipt.TypeCreation:
+		return -1
+	case receipt.TypeRotation, receipt.TypeRecovery:
+		return 1
+	default:
+		return 0
+	}
 }

@@ -15,43 +15,63 @@ func (l *Ledger) Standing(slug string) *standing.Standing {
 	return standing.Of(Receipts(l.History(slug)), l.KeyRevoked)
 }
 
-// Passport returns a subject's passport as of the newest checkpoint. Every
-// anchor in the ledger must have been checked.
+// Passport returns a subject's passport as of the newest checkpoint. Every anchor in the ledger
+// must have been checked.
 func (l *Ledger) Passport(slug string) (*passport.Passport, error) {
 	history := l.History(slug)
-	in := passport.Inputs{
+	proofsOf := func(r *receipt.Receipt) passport.Proofs {
+		i := slices.IndexFunc(history, func(entry *Entry) bool { return entry.Receipt == r })
+		return l.proofs(history[i])
+	}
+	return passport.Compose(passport.Inputs{
 		History:    Receipts(history),
 		KeyEvents:  Receipts(l.KeyEvents()),
 		KeyRevoked: l.KeyRevoked,
 		Checkpoint: string(l.Checkpoint()),
 		Object:     l.Object,
-		Proofs: func(r *receipt.Receipt) passport.Proofs {
-			return l.proofs(history[slices.IndexFunc(history, func(e *Entry) bool { return e.Receipt == r })])
-		},
-	}
-	return passport.Compose(in)
+		Proofs:     proofsOf,
+	})
 }
 
-func (l *Ledger) proofs(e *Entry) (p passport.Proofs) {
-	if e.Sealed {
-		p.Inclusion = &passport.Inclusion{Index: e.Index, Hashes: l.Tree.Prove(e.Index, l.SealedSize())}
-		if final := l.Keys.Find(e.KeyID).FinalTree; final != nil {
-			p.Inclusion.FinalTreeHashes = l.Tree.Prove(e.Index, final.Size)
-		}
+// proofs returns what shows that an entry is in the log, and when it was.
+func (l *Ledger) proofs(entry *Entry) passport.Proofs {
+	var proofs passport.Proofs
+	if entry.Sealed {
+		proofs.Inclusion = l.inclusion(entry)
 	}
-	if e.Anchor != nil {
-		p.TransparencyAnchor = e.Anchor.Shown()
-	} else if ep := l.DatingEpoch(e); ep != nil {
-		p.CheckpointAnchor = ep.anchorWith(l.Tree.Prove(e.Index, ep.Size))
+	if entry.Anchor != nil {
+		proofs.TransparencyAnchor = entry.Anchor.Shown()
+		return proofs
 	}
-	return p
+	dating := l.DatingEpoch(entry)
+	if dating != nil {
+		proofs.CheckpointAnchor = dating.anchorWith(l.Tree.Prove(entry.Index, dating.Size))
+	}
+	return proofs
 }
 
-func (ep *Epoch) anchorWith(proof []merkle.Hash) *anchor.CheckpointProof {
-	return &anchor.CheckpointProof{Checkpoint: string(ep.Body()), KeyID: ep.Key.ID, Hashes: proof, Anchor: *ep.Anchor.Shown()}
+// inclusion proves that a sealed entry is under the newest checkpoint. A retired key vouches only
+// for its final tree, so an entry that such a key signed is proved against that tree too.
+func (l *Ledger) inclusion(entry *Entry) *passport.Inclusion {
+	inclusion := &passport.Inclusion{Index: entry.Index, Hashes: l.Tree.Prove(entry.Index, l.SealedSize())}
+	finalTree := l.Keys.Find(entry.KeyID).FinalTree
+	if finalTree != nil {
+		inclusion.FinalTreeHashes = l.Tree.Prove(entry.Index, finalTree.Size)
+	}
+	return inclusion
 }
 
-// Shown returns a checked anchor as documents have it, or nil for none.
+// anchorWith returns the epoch's anchor, with a proof that leads to the epoch's checkpoint.
+func (e *Epoch) anchorWith(proof []merkle.Hash) *anchor.CheckpointProof {
+	return &anchor.CheckpointProof{
+		Checkpoint: string(e.Body()),
+		KeyID:      e.Key.ID,
+		Hashes:     proof,
+		Anchor:     *e.Anchor.Shown(),
+	}
+}
+
+// Shown returns a checked anchor in the form that documents give it, or nil for a nil anchor.
 func (a *Anchor) Shown() *anchor.Proof {
 	if a == nil {
 		return nil

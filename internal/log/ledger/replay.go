@@ -9,93 +9,145 @@ import (
 	"github.com/passport/passport/internal/signed/receipt"
 )
 
-// replay walks the log from its start. One rule gives keys their whole life
-// cycle: each receipt and checkpoint is signed by the key that was active at
-// its place in the log. Claimed times play no part, so none can be backdated.
-func (ld *loader) replay() error {
-	if len(ld.Entries) == 0 || ld.Entries[0].Type != receipt.TypeCreation || ld.Entries[0].Index != 0 {
-		ld.faultf(CheckKeys, "the log does not begin with a %s receipt, so it has no key to be checked by", receipt.TypeCreation)
-		return nil
+// replay walks the log from its start, and builds the key ring and each subject's history.
+//
+// One rule gives keys their whole life cycle: each receipt and checkpoint is signed by the key that
+// was active at its place in the log. Claimed times play no part, so nothing can be backdated.
+func (ld *loader) replay() {
+	if !ld.beginsWithCreation() {
+		ld.faultf(CheckKeys, "the log does not begin with a %s receipt, so it has no key to be checked by",
+			receipt.TypeCreation)
+		return
 	}
-	ld.Issuer, ld.Sample = ld.Entries[0].Issuer, ld.Entries[0].Body.(*receipt.Creation).Sample
+	creation := ld.Entries[0].Body.(*receipt.Creation)
+	ld.Issuer = creation.Issuer
+	ld.Sample = creation.Sample
 
-	epochs := ld.Epochs
-	for _, e := range ld.Entries {
-		for ; len(epochs) > 0 && epochs[0].Size <= e.Index; epochs = epochs[1:] {
-			ld.checkSigner(epochs[0])
+	unchecked := ld.Epochs
+	for _, entry := range ld.Entries {
+		// The epochs that end before this entry are checked before the entry can change the keys.
+		for len(unchecked) > 0 && unchecked[0].Size <= entry.Index {
+			ld.checkEpochSigner(unchecked[0])
+			unchecked = unchecked[1:]
 		}
-		if e.Issuer != ld.Issuer {
-			ld.faultf(CheckReceipts, "%s: its issuer is %s, not %s", e.Name, text.Quote(e.Issuer), ld.Issuer)
-		}
-		if err := ld.authorize(e); err != nil {
-			ld.faultf(CheckKeys, "%s: %v", e.Name, err)
-		}
-		if err := ld.checkLink(e); err != nil {
-			ld.faultf(CheckChains, "%s: %v", e.Name, err)
-		}
-		ld.chains[e.Subject] = append(ld.chains[e.Subject], e)
+		ld.replayEntry(entry)
 	}
-	for _, ep := range epochs {
-		ld.checkSigner(ep)
+	for _, epoch := range unchecked {
+		ld.checkEpochSigner(epoch)
 	}
-	return nil
 }
 
-// authorize checks that the right key is named on an entry, and applies the
-// entry if it is a key event.
-func (ld *loader) authorize(e *Entry) error {
-	event, isEvent := e.Body.(receipt.KeyEvent)
-	switch key := ld.Keys.Find(e.KeyID); {
-	case e.Type.SelfSigned():
-		if e.KeyID != event.Introduces().ID {
-			return errors.New("it is not signed by the key that it introduces")
-		}
-	case key == nil:
-		return fmt.Errorf("it is signed by key %s, which is not a key of this registry", e.KeyID)
-	case key != ld.Keys.Active():
-		return fmt.Errorf("it is signed by key %s, which retired when the log had %d leaves, and it is not among them", key.ID, key.FinalTree.Size)
+func (ld *loader) beginsWithCreation() bool {
+	if len(ld.Entries) == 0 {
+		return false
 	}
-	if !isEvent {
+	first := ld.Entries[0]
+	return first.Type == receipt.TypeCreation && first.Index == 0
+}
+
+func (ld *loader) replayEntry(entry *Entry) {
+	if entry.Issuer != ld.Issuer {
+		ld.faultf(CheckReceipts, "%s: its issuer is %s, not %s", entry.Name, text.Quote(entry.Issuer), ld.Issuer)
+	}
+	if err := ld.authorize(entry); err != nil {
+		ld.faultf(CheckKeys, "%s: %v", entry.Name, err)
+	}
+	if err := ld.checkPrevious(entry); err != nil {
+		ld.faultf(CheckChains, "%s: %v", entry.Name, err)
+	}
+	ld.histories[entry.Subject] = append(ld.histories[entry.Subject], entry)
+}
+
+// authorize checks that an entry names the right key, and applies the entry if it is a key event.
+// The signature itself is checked later, in parallel with the others.
+func (ld *loader) authorize(entry *Entry) error {
+	if err := ld.checkKeyID(entry); err != nil {
+		return err
+	}
+	event, ok := entry.Body.(receipt.KeyEvent)
+	if !ok {
 		return nil
 	}
 	if err := event.Apply(ld.Keys); err != nil {
 		return err
 	}
-	if s, ok := event.(*receipt.Succession); ok && s.FinalTree != ld.Tree.Head(e.Index) {
+
+	succession, ok := event.(*receipt.Succession)
+	if ok && succession.FinalTree != ld.Tree.Head(entry.Index) {
 		return fmt.Errorf("key %s retired with a log of %d leaves and root %s, which is not the log that precedes this receipt",
-			s.Retires, s.FinalTree.Size, s.FinalTree.Root)
+			succession.Retires, succession.FinalTree.Size, succession.FinalTree.Root)
 	}
 	return nil
 }
 
-func (ld *loader) checkLink(e *Entry) error {
-	id := string(e.Previous)
-	if id == "" || e.Type == receipt.TypeTombstone || ld.broken[id[:idPrefixLength]] {
+func (ld *loader) checkKeyID(entry *Entry) error {
+	if entry.Type.SelfSigned() {
+		introduced := entry.Body.(receipt.KeyEvent).Introduces()
+		if entry.KeyID != introduced.ID {
+			return errors.New("it is not signed by the key that it introduces")
+		}
 		return nil
 	}
-	switch previous := ld.files[id]; {
-	case previous == nil && ld.isFolded(id):
-		if index, _ := ld.leafOf(id); index >= e.Index || ld.Tree.Leaves(index, index+1)[0].Subject != merkle.SubjectHash(e.Subject) {
-			return fmt.Errorf("its previous receipt, %s, is about another subject or comes after it", id[:idPrefixLength])
-		}
-	case previous == nil:
-		return fmt.Errorf("its previous receipt, %s, is missing", id[:idPrefixLength])
-	case previous.Subject != e.Subject:
+
+	key := ld.Keys.Find(entry.KeyID)
+	if key == nil {
+		return fmt.Errorf("it is signed by key %s, which is not a key of this registry", entry.KeyID)
+	}
+	if key != ld.Keys.Active() {
+		return fmt.Errorf("it is signed by key %s, which retired when the log had %d leaves, and it is not among them",
+			key.ID, key.FinalTree.Size)
+	}
+	return nil
+}
+
+// checkPrevious checks that an entry's previous is an earlier receipt of the same subject.
+func (ld *loader) checkPrevious(entry *Entry) error {
+	id := string(entry.Previous)
+	switch {
+	case id == "":
+		return nil
+	case entry.Type == receipt.TypeTombstone:
+		return nil // The withdrawal has removed its previous.
+	case ld.broken[shortID(id)]:
+		return nil // The file of its previous has a fault of its own.
+	}
+
+	previous, found := ld.files[id]
+	if !found {
+		return ld.checkFoldedPrevious(entry, id)
+	}
+	if previous.Subject != entry.Subject {
 		return fmt.Errorf("its previous receipt, %s, is about another subject", previous.Name)
-	case previous.Index >= e.Index:
+	}
+	if previous.Index >= entry.Index {
 		return fmt.Errorf("its previous receipt, %s, comes after it in the log", previous.Name)
 	}
 	return nil
 }
 
-func (ld *loader) checkSigner(ep *Epoch) {
+// checkFoldedPrevious is checkPrevious for an id that no parsed file has.
+func (ld *loader) checkFoldedPrevious(entry *Entry, id string) error {
+	if !ld.isFolded(id) {
+		return fmt.Errorf("its previous receipt, %s, is missing", shortID(id))
+	}
+	index, _ := ld.sealedIndex(id)
+	if index >= entry.Index || ld.leafAt(index).Subject != merkle.SubjectHash(entry.Subject) {
+		return fmt.Errorf("its previous receipt, %s, is about another subject or comes after it", shortID(id))
+	}
+	return nil
+}
+
+// checkEpochSigner checks that the active key signed an epoch's checkpoint, and sets the epoch's key.
+func (ld *loader) checkEpochSigner(epoch *Epoch) {
 	active := ld.Keys.Active()
 	if active == nil {
-		return // authorize has reported why
+		return // authorize has reported why no key is active.
 	}
-	if verifier, err := active.NoteVerifier(ld.Origin()); err != nil || !ep.SignedBy(verifier) {
-		ld.faultf(CheckLog, "%s: the checkpoint is not signed for %s by key %s, which was active then", ep.Name, ld.Origin(), active.ID)
+	verifier, err := active.NoteVerifier(ld.Origin())
+	if err != nil || !epoch.SignedBy(verifier) {
+		ld.faultf(CheckLog, "%s: the checkpoint is not signed for %s by key %s, which was active then",
+			epoch.Name, ld.Origin(), active.ID)
 		return
 	}
-	ep.Key = active
+	epoch.Key = active
 }

@@ -22,12 +22,12 @@ var ErrDamaged = errors.New("damaged")
 type Source interface {
 	// Epochs yields the epochs in order.
 	Epochs() iter.Seq2[EpochFile, error]
-	// Receipts returns streams that may be read side by side. Any order will do, but the
-	// quickest is each subject's in one stream, oldest first.
+	// Receipts returns streams that may be read in parallel. Any order will do, but loading is
+	// quickest if each subject's receipts are in one stream, oldest first.
 	Receipts() []iter.Seq2[ReceiptFile, error]
 	// Snapshots yields the snapshots' records in any order.
 	Snapshots() iter.Seq2[SnapshotFile, error]
-	// Object may be called from several goroutines.
+	// Object returns the file of the object with a hash. It may be called from several goroutines.
 	Object(hash string) (name string, data []byte, err error)
 }
 
@@ -37,14 +37,14 @@ type Seal struct {
 	Leaves     []merkle.Leaf `json:"leaves"` // those that this epoch added
 }
 
-// An EpochFile is an epoch as found.
+// An EpochFile is an epoch as the source has it.
 type EpochFile struct {
 	Name string
 	Seal
 	Anchor AnchorFile
 }
 
-// A ReceiptFile is a receipt as found.
+// A ReceiptFile is a receipt as the source has it.
 type ReceiptFile struct {
 	Name string
 	// Claim begins with the first 16 digits of the id that the name claims.
@@ -54,24 +54,24 @@ type ReceiptFile struct {
 	Place  *Place
 }
 
-// A Place is a folder or a pack.
+// A Place is where some receipts are kept: a folder of a clone, or a pack of a website.
 type Place struct {
 	Name string
-	// Belongs says whether a receipt may be kept under a name.
+	// Belongs returns an error unless a receipt may be kept under a name.
 	Belongs func(name string, r *receipt.Receipt) error
-	// NameOf returns the name of one that belongs here.
+	// NameOf returns the name of a receipt that belongs in this place.
 	NameOf func(*receipt.Receipt) string
 }
 
-// A SnapshotFile is a snapshot's record as found.
+// A SnapshotFile is a snapshot's record as the source has it.
 type SnapshotFile struct {
 	Name string
 	Data []byte
-	// Belongs says whether a record may be kept under this name.
+	// Belongs returns an error unless a record may be kept under this name.
 	Belongs func(*snapshot.Record) error
 }
 
-// An AnchorFile is an anchor as found. Data is nil if there is none.
+// An AnchorFile is an anchor as the source has it. Data is nil if there is no anchor.
 type AnchorFile struct {
 	Name string
 	Data []byte

@@ -1,124 +1,119 @@
 package ledger
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
 
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/signed/anchor"
 	"github.com/passport/passport/internal/signed/keyring"
 )
 
-// verify does the costly checks, which are independent of each other.
+// verify checks signatures, anchors and objects. These checks are costly and independent of each
+// other, so they run in parallel.
 func (ld *loader) verify() error {
-	each(ld, ld.Entries, func(_ int, e *Entry) error {
-		ld.verifyEntry(ld.files[e.ID])
+	startEach(&ld.workers, ld.Entries, func(_ int, entry *Entry) error {
+		ld.verifyReceipt(ld.files[entry.ID])
 		return nil
 	})
-	// A leftover counts for nothing, but under a false name it could stand in
-	// for a receipt that is missing.
-	for _, e := range ld.Leftovers {
-		if misplaced := ld.files[e.ID].misplaced; misplaced != nil {
-			ld.faultf(CheckReceipts, "%s: %v", e.Name, misplaced)
+
+	// A leftover counts for nothing, but under a false name it could stand in for a missing receipt.
+	for _, leftover := range ld.Leftovers {
+		if err := ld.files[leftover.ID].misplaced; err != nil {
+			ld.faultf(CheckReceipts, "%s: %v", leftover.Name, err)
 		}
 	}
-	each(ld, ld.Epochs, func(i int, ep *Epoch) error {
-		if f := ld.epochAnchors[i]; ep.Key != nil && f.Data != nil {
-			ep.Anchor = ld.verifyAnchor(f, ep.Body(), ep.Key)
+
+	startEach(&ld.workers, ld.Epochs, func(i int, epoch *Epoch) error {
+		anchorFile := ld.epochAnchors[i]
+		if epoch.Key != nil && anchorFile.Data != nil {
+			epoch.Anchor = ld.verifyAnchor(anchorFile, epoch.Body(), epoch.Key)
 		}
 		return nil
 	})
-	each(ld, ld.newObjects(), func(_ int, hash string) error {
+
+	startEach(&ld.workers, ld.uncheckedObjects(), func(_ int, hash string) error {
 		_, err := ld.Object(hash)
 		return ld.absorb(CheckObjects, err)
 	})
-	return nil
+	return ld.workers.Wait()
 }
 
-// newObjects returns those that no entry of a [Past] relies on.
-func (ld *loader) newObjects() (hashes []string) {
-	verified := map[string]bool{}
-	for _, e := range ld.Entries {
-		for _, hash := range e.Body.Objects() {
-			verified[hash] = verified[hash] || ld.files[e.ID].verified > 0
+// uncheckedObjects returns the hashes of the objects that entries rely on. It leaves out those of
+// cached entries, which were checked before the cache was written.
+func (ld *loader) uncheckedObjects() []string {
+	checked := map[string]bool{}
+	for _, entry := range ld.Entries {
+		for _, hash := range entry.Body.Objects() {
+			checked[hash] = checked[hash] || ld.files[entry.ID].cached > 0
 		}
 	}
-	for hash, done := range verified {
-		if !done {
+
+	var hashes []string
+	for hash, isChecked := range checked {
+		if !isChecked {
 			hashes = append(hashes, hash)
 		}
 	}
 	return hashes
 }
 
-// each gives items to the workers some at a time, since a new goroutine must grow its stack.
-func each[T any](ld *loader, items []T, do func(int, T) error) {
-	for start, step := 0, 1+len(items)/256; start < len(items); start += step {
-		ld.workers.Go(func() error {
-			for i := start; i < min(len(items), start+step); i++ {
-				if err := do(i, items[i]); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-	}
-}
-
-func (ld *loader) verifyEntry(f *file) {
-	key := ld.Keys.Find(f.KeyID)
+// verifyReceipt checks the signatures, the name and the anchor of a receipt, and the signatures of
+// its repeats.
+func (ld *loader) verifyReceipt(file *parsedFile) {
+	key := ld.Keys.Find(file.KeyID)
 	if key == nil {
-		return // replay has reported it
+		return // replay has reported the unknown key.
 	}
-	for i := max(0, f.verified-1); i < len(f.repeats); i++ {
-		if err := f.form.Verify(&f.repeats[i].Repeat, f.link(i), key.Public); err != nil {
-			ld.faultf(CheckReceipts, "%s: %v", f.unfold(i).Name, err)
-		}
-	}
-	var err error
-	if f.verified == 0 {
-		if err = f.Verify(key.Public); err == nil && f.Reported() != nil {
-			err = f.Reported().VerifySigner()
-		}
-	}
-	if err = cmp.Or(err, f.misplaced); err != nil {
-		ld.faultf(CheckReceipts, "%s: %v", f.Name, err)
-	} else if f.anchor.Data != nil {
-		f.Anchor, f.anchor = ld.verifyAnchor(f.anchor, f.Envelope.Payload, key), AnchorFile{}
-	}
-}
+	ld.verifyRepeats(file, key)
 
-func (ld *loader) verifyAnchor(f AnchorFile, artifact []byte, key *keyring.Key) *Anchor {
-	a := new(Anchor)
-	var err error
-	if a.Bundle, err = canon.Transform(f.Data); err == nil {
-		a.Facts, err = ld.root.Verify(a.Bundle, artifact, key.Issuer)
-	}
-	if err != nil && !errors.Is(err, anchor.ErrUnknownLog) {
-		ld.faultf(CheckAnchors, "%s: %v", f.Name, err)
-		return nil
-	}
-	return a
-}
-
-// Anchors returns how many anchors there are, and a description of each that
-// could not be checked because the trusted root does not list its log.
-func (l *Ledger) Anchors() (total int, unchecked []string) {
-	count := func(a *Anchor, name string) {
-		if a == nil {
+	if file.cached == 0 {
+		if err := verifySignatures(&file.Entry, key); err != nil {
+			ld.faultf(CheckReceipts, "%s: %v", file.Name, err)
 			return
 		}
-		total++
-		if a.Facts == nil {
-			unchecked = append(unchecked, fmt.Sprintf("%s: %v", name, anchor.ErrUnknownLog))
+	}
+	if file.misplaced != nil {
+		ld.faultf(CheckReceipts, "%s: %v", file.Name, file.misplaced)
+		return
+	}
+	if file.anchorFile.Data != nil {
+		file.Anchor = ld.verifyAnchor(file.anchorFile, file.Envelope.Payload, key)
+		file.anchorFile = AnchorFile{} // This frees the file's bytes.
+	}
+}
+
+func (ld *loader) verifyRepeats(file *parsedFile, key *keyring.Key) {
+	for i := file.cachedRepeats(); i < len(file.repeats); i++ {
+		if err := file.form.Verify(&file.repeats[i].Repeat, file.previousID(i), key.Public); err != nil {
+			ld.faultf(CheckReceipts, "%s: %v", file.unfold(i).Name, err)
 		}
 	}
-	for _, e := range l.Entries {
-		count(e.Anchor, e.Name)
+}
+
+// verifySignatures checks the issuer's signature and, on an outcome, the agent's too.
+func verifySignatures(entry *Entry, key *keyring.Key) error {
+	if err := entry.Verify(key.Public); err != nil {
+		return err
 	}
-	for _, ep := range l.Epochs {
-		count(ep.Anchor, ep.Name)
+	outcome := entry.Reported()
+	if outcome == nil {
+		return nil
 	}
-	return total, unchecked
+	return outcome.VerifySigner()
+}
+
+// verifyAnchor returns the anchor that a file holds, or nil after a fault. A bundle from a log that
+// the trusted root does not list is no fault, since it may be true; its anchor has no facts.
+func (ld *loader) verifyAnchor(file AnchorFile, artifact []byte, key *keyring.Key) *Anchor {
+	bundle, err := canon.Transform(file.Data)
+	if err != nil {
+		ld.faultf(CheckAnchors, "%s: %v", file.Name, err)
+		return nil
+	}
+	facts, err := ld.root.Verify(bundle, artifact, key.Issuer)
+	if err != nil && !errors.Is(err, anchor.ErrUnknownLog) {
+		ld.faultf(CheckAnchors, "%s: %v", file.Name, err)
+		return nil
+	}
+	return &Anchor{Bundle: bundle, Facts: facts}
 }

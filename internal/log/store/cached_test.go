@@ -26,13 +26,14 @@ import (
 	"github.com/passport/passport/internal/site"
 )
 
-type cached struct {
+// A cachedRegistry is a registry with a cache of its own.
+type cachedRegistry struct {
 	*testreg.Registry
 	root  *os.Root
 	cache *store.Cache
 }
 
-func withCache(t *testing.T, r *testreg.Registry) cached {
+func withCache(t *testing.T, r *testreg.Registry) cachedRegistry {
 	store.CacheAlways(t)
 	dir := t.TempDir()
 	t.Setenv("XDG_CACHE_HOME", dir)
@@ -40,13 +41,16 @@ func withCache(t *testing.T, r *testreg.Registry) cached {
 	root, err := os.OpenRoot(r.Dir)
 	r.Check(err)
 	t.Cleanup(func() { root.Close() })
-	return cached{r, root, store.OpenCache(r.Dir)}
+	return cachedRegistry{Registry: r, root: root, cache: store.OpenCache(r.Dir)}
 }
 
-// load waits out the tick within which a file is too new to be cached.
-func (c cached) load() (l *ledger.Ledger, spared int, err error) {
-	time.Sleep(25 * time.Millisecond)
-	loaded, err := store.LoadCached(c.root, c.cache)
+// waitForFilesToSettle waits out the tick within which a file is too new to be cached.
+func waitForFilesToSettle() { time.Sleep(25 * time.Millisecond) }
+
+// load loads the log with the cache, updates the cache, and says how many files the cache spared.
+func (r cachedRegistry) load() (l *ledger.Ledger, spared int, err error) {
+	waitForFilesToSettle()
+	loaded, err := store.LoadCached(r.root, r.cache)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -55,144 +59,208 @@ func (c cached) load() (l *ledger.Ledger, spared int, err error) {
 	return loaded.Ledger, spared, nil
 }
 
-func (c cached) build(l *ledger.Ledger, out string, with *store.Cache) []byte {
-	config, err := content.ReadConfig(c.root.FS())
-	c.Check(err)
-	_, err = site.New(c.root.FS(), config, l).Write(c.Path(out), with)
-	c.Check(err)
-	return c.Read(out + "/" + site.BuildFile)
+// build writes the site to a folder, and returns the file that has the hashes of all the others.
+func (r cachedRegistry) build(l *ledger.Ledger, out string, cache *store.Cache) []byte {
+	config, err := content.ReadConfig(r.root.FS())
+	r.Check(err)
+	_, err = site.New(r.root.FS(), config, l).Write(r.Path(out), cache)
+	r.Check(err)
+	return r.Read(out + "/" + site.BuildFile)
+}
+
+// repeatBackdated repeats a subject's last observation an hour earlier, as after a clock is set back.
+func (r cachedRegistry) repeatBackdated(slug string) {
+	history := r.Ledger().History(slug)
+	last := history[len(history)-1]
+	observation := *last.Observed()
+	observation.ObservedAt = canon.FormatTime(last.Time().Add(-time.Hour))
+	observation.Previous = canon.Optional(last.ID)
+	observation.ComparedWith = canon.Optional(last.ID)
+
+	signed, err := r.Key().Sign(&observation)
+	r.Check(err)
+	_, err = store.NewWriter(r.root).Receipt(signed)
+	r.Check(err)
+	r.Seal()
+}
+
+func sameReceipts(a, b *ledger.Ledger) bool {
+	if len(a.Entries) != len(b.Entries) {
+		return false
+	}
+	return reflect.DeepEqual(ledger.Receipts(ledger.Unfolded(a.Entries)), ledger.Receipts(ledger.Unfolded(b.Entries)))
 }
 
 func TestACacheChangesNoByte(t *testing.T) {
 	r := withCache(t, testreg.New(t, true))
 	release := 1
-	server := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return example.Notes(release) }, nil))
+	notes := func(*http.Request) *mcp.Server { return example.Notes(release) }
+	server := httptest.NewServer(mcp.NewStreamableHTTPHandler(notes, nil))
 	defer server.Close()
+
 	observe := func() {
-		time.Sleep(time.Until(time.Now().Truncate(time.Second).Add(time.Second))) // files of one second sort by id, and may not fold
+		// Files of one second sort by id, and may not fold, so each observation gets its own second.
+		nextSecond := time.Now().Truncate(time.Second).Add(time.Second)
+		time.Sleep(time.Until(nextSecond))
 		r.ObserveAt("notes", server.URL)
+	}
+	observeChange := func() {
+		release++
+		observe()
 	}
 	anchor := func() {
 		r.Do(func(open *workspace.Workspace) (any, error) { return publish.Anchor(t.Context(), open) })
 	}
-	backdated := func() { // as after a clock is set back
-		history := r.Ledger().History("notes")
-		last := history[len(history)-1]
-		o := *last.Observed()
-		o.ObservedAt, o.Previous, o.ComparedWith = last.Time().Add(-time.Hour).Format(canon.TimeLayout), canon.Optional(last.ID), canon.Optional(last.ID)
-		signed, err := r.Key().Sign(&o)
-		r.Check(err)
-		_, err = store.NewWriter(r.root).Receipt(signed)
-		r.Check(err)
-		r.Seal()
+	damageSite := func() {
+		r.Write("warm/e/notes/index.html", nil)
+		r.Remove("warm/objects")
 	}
+	rename := func(from, to string) { r.Check(os.Rename(r.Path(from), r.Path(to))) }
+
 	var signer *testreg.Agent
 	var retired string
 	steps := []struct {
 		what string
 		do   func()
 	}{
-		{"an exam", func() { r.Examine("alpha", "1.0.0", "") }}, {"a seal", r.Seal}, {"anchors", anchor},
-		{"a repeat", observe}, {"another", observe}, {"a seal of repeats", r.Seal},
-		{"a third", observe}, {"a fourth", observe}, {"a seal that goes on with their run", r.Seal}, {"an anchor that dates them", anchor},
-		{"a repeat that is dated earlier", backdated},
-		{"a change", func() { release++; observe() }}, {"its seal", r.Seal}, {"a new version", func() { r.Examine("alpha", "2.0.0", "") }},
+		{"an exam", func() { r.Examine("alpha", "1.0.0", "") }},
+		{"a seal", r.Seal},
+		{"anchors", anchor},
+		{"a repeat", observe},
+		{"another", observe},
+		{"a seal of repeats", r.Seal},
+		{"a third", observe},
+		{"a fourth", observe},
+		{"a seal that goes on with their run", r.Seal},
+		{"an anchor that dates them", anchor},
+		{"a repeat that is dated earlier", func() { r.repeatBackdated("notes") }},
+		{"a change", observeChange},
+		{"its seal", r.Seal},
+		{"a new version", func() { r.Examine("alpha", "2.0.0", "") }},
 		{"an agent", func() { signer = r.Agent("bot", "acme", "EdDSA") }},
-		{"an outcome", func() { r.Submit(signer.Reports("alpha", "finance", agent.Success)) }}, {"their seal", r.Seal}, {"later anchors", anchor},
+		{"an outcome", func() { r.Submit(signer.Reports("alpha", "finance", agent.Success)) }},
+		{"their seal", r.Seal},
+		{"later anchors", anchor},
 		{"prose", func() { r.Write(content.AboutFile("alpha"), []byte("About it.")) }},
-		{"a folder that is gone", func() { r.Check(os.Rename(r.Path(content.SubjectDir("notes")), r.Path("aside"))) }},
-		{"a folder that is back", func() { r.Check(os.Rename(r.Path("aside"), r.Path(content.SubjectDir("notes")))) }},
+		{"a folder that is gone", func() { rename(content.SubjectDir("notes"), "aside") }},
+		{"a folder that is back", func() { rename("aside", content.SubjectDir("notes")) }},
 		{"a page", func() { r.Write("content/faq.md", []byte("# Questions")) }},
 		{"another name", func() { r.Edit(content.ConfigFile, `name = "`, `name = "New `) }},
-		{"a damaged site", func() { r.Write("warm/e/notes/index.html", nil); r.Remove("warm/objects") }},
-		{"a rotation", func() { retired = r.Rotate().ID }}, {"a revoked subject", func() { r.Revoke("alpha") }},
-		{"a template", func() { r.Write("templates/agent.html", []byte("{{.Page.Checkpoint}}")) }}, {"a seal that it shows", r.Seal},
-		{"a revoked key", func() { r.RevokeKey(retired) }}, {"a last seal", r.Seal}, {"a withdrawal", func() { r.Withdraw("notes") }},
+		{"a damaged site", damageSite},
+		{"a rotation", func() { retired = r.Rotate().ID }},
+		{"a revoked subject", func() { r.Revoke("alpha") }},
+		{"a template", func() { r.Write("templates/agent.html", []byte("{{.Page.Checkpoint}}")) }},
+		{"a seal that it shows", r.Seal},
+		{"a revoked key", func() { r.RevokeKey(retired) }},
+		{"a last seal", r.Seal},
+		{"a withdrawal", func() { r.Withdraw("notes") }},
 	}
+
 	r.ObserveAt("notes", server.URL)
 	for i, step := range steps {
 		step.do()
 		warm, spared, err := r.load()
 		r.Check(err)
-		if resumes := i > 0 && i < len(steps)-1; resumes != (spared > 0) {
+		// There is no cache before the first step, and the withdrawal removes files that it has.
+		shouldSpare := i > 0 && i < len(steps)-1
+		if shouldSpare != (spared > 0) {
 			t.Errorf("after %s, the cache spared %d files", step.what, spared)
 		}
+
 		cold := r.Ledger()
-		if len(warm.Entries) != len(cold.Entries) || !reflect.DeepEqual(ledger.Receipts(ledger.Unfolded(warm.Entries)), ledger.Receipts(ledger.Unfolded(cold.Entries))) {
+		if !sameReceipts(warm, cold) {
 			t.Errorf("after %s, the ledgers differ", step.what)
 		}
 		if !bytes.Equal(r.build(warm, "warm", r.cache), r.build(cold, "cold", nil)) {
 			t.Fatalf("after %s, the sites differ", step.what)
 		}
-		if page := "/e/notes/index.html"; !bytes.Equal(r.Read("warm"+page), r.Read("cold"+page)) {
+		const page = "/e/notes/index.html"
+		if !bytes.Equal(r.Read("warm"+page), r.Read("cold"+page)) {
 			t.Fatalf("after %s, %s is not what its hash says", step.what, page)
 		}
 	}
+
 	before, err := os.Stat(r.Path("warm/e/alpha/index.html"))
 	r.Check(err)
 	r.build(r.Ledger(), "warm", r.cache)
-	if after, err := os.Stat(r.Path("warm/e/alpha/index.html")); err != nil || !os.SameFile(before, after) {
-		t.Errorf("an unchanged page was made again: %v", err)
+	after, err := os.Stat(r.Path("warm/e/alpha/index.html"))
+	r.Check(err)
+	if !os.SameFile(before, after) {
+		t.Error("an unchanged page was made again")
 	}
 }
 
-// An unchanged observation is not parsed, and a file that the cache has is not read.
+// refusesEdit replaces some text in a file, or removes the file if old is empty. A load must then
+// fail in the same words with the cache as without it. The edit keeps the file's size and time, and
+// is made while the cache has the file.
+func (r cachedRegistry) refusesEdit(t *testing.T, name, old, changed string) {
+	t.Helper()
+	for range 2 {
+		_, spared, err := r.load()
+		r.Check(err)
+		if spared > 0 {
+			break
+		}
+	}
+
+	original := r.Read(name)
+	info, err := os.Stat(r.Path(name))
+	r.Check(err)
+	if old == "" {
+		r.Remove(name)
+	} else {
+		r.Edit(name, old, changed)
+		r.Check(os.Chtimes(r.Path(name), info.ModTime(), info.ModTime()))
+	}
+
+	_, want := store.Load(r.root.FS())
+	_, _, got := r.load()
+	switch {
+	case got == nil || want == nil || got.Error() != want.Error():
+		t.Errorf("with %q in %s, got %v, and without the cache %v", changed, name, got, want)
+	case old != "" && !strings.Contains(got.Error(), filepath.Base(name)):
+		t.Errorf("%s is not named in %v", name, got)
+	}
+
+	// The file comes back with other line ends, which must make no difference.
+	r.Write(name, bytes.ReplaceAll(original, []byte("\n"), []byte("\r\n")))
+}
+
+// There are two shortcuts: a repeated observation is not parsed, and a cached file is not read.
 func TestNoShortcutHidesAChange(t *testing.T) {
 	r := withCache(t, frozen.Registry(t))
 	l := r.Ledger()
 	if l.Count() == len(l.Entries) {
 		t.Fatal("nothing is folded")
 	}
-	// Each edit keeps the file's size and time, and is made while the cache has the file.
-	refuses := func(name, old, changed string) {
-		t.Helper()
-		for range 2 {
-			if _, spared, err := r.load(); err != nil {
-				t.Fatal(err)
-			} else if spared > 0 {
-				break
-			}
-		}
-		file := r.Read(name)
-		info, err := os.Stat(r.Path(name))
-		r.Check(err)
-		if old == "" {
-			r.Remove(name)
-		} else {
-			r.Edit(name, old, changed)
-			r.Check(os.Chtimes(r.Path(name), info.ModTime(), info.ModTime()))
-		}
-		_, want := store.Load(r.root.FS())
-		if _, _, err := r.load(); err == nil || want == nil || err.Error() != want.Error() {
-			t.Errorf("with %q in %s, got %v, and without the cache %v", changed, name, err, want)
-		} else if old != "" && !strings.Contains(err.Error(), filepath.Base(name)) {
-			t.Errorf("%s is not named in %v", name, err)
-		}
-		r.Write(name, bytes.ReplaceAll(file, []byte("\n"), []byte("\r\n")))
-	}
+
 	history := ledger.Unfolded(l.History("notes"))
-	for i, e := range history {
-		refuses(e.Name, e.Envelope.JWS, history[(i+1)%len(history)].Envelope.JWS)
-		refuses(e.Name, e.ObservedAt, "2020"+e.ObservedAt[4:])
-		refuses(e.Name, "", "")
+	for i, entry := range history {
+		next := history[(i+1)%len(history)]
+		r.refusesEdit(t, entry.Name, entry.Envelope.JWS, next.Envelope.JWS)
+		r.refusesEdit(t, entry.Name, entry.ObservedAt, "2020"+entry.ObservedAt[4:])
+		r.refusesEdit(t, entry.Name, "", "")
 	}
 	first := l.Snapshots("notes")[0]
-	refuses(first.Name, first.IssuedAt, "2020"+first.IssuedAt[4:])
-	refuses(store.ObjectPath(history[0].Body.Objects()[0]), `"name"`, `"nome"`)
-	refuses(l.Epochs[0].Name, l.Entries[0].ID, strings.Repeat("0", 64))
+	r.refusesEdit(t, first.Name, first.IssuedAt, "2020"+first.IssuedAt[4:])
+	r.refusesEdit(t, store.ObjectPath(history[0].Body.Objects()[0]), `"name"`, `"nome"`)
+	r.refusesEdit(t, l.Epochs[0].Name, l.Entries[0].ID, strings.Repeat("0", 64))
 }
 
 func TestNothingIsCachedIfFilesCameDuringTheLoad(t *testing.T) {
 	r := withCache(t, frozen.Registry(t))
-	time.Sleep(25 * time.Millisecond)
+	waitForFilesToSettle()
 	loaded, err := store.LoadCached(r.root, r.cache)
 	r.Check(err)
+
 	pulled := store.EpochPath(len(loaded.Epochs) + 1)
 	r.Write(pulled, nil)
 	loaded.Remember()
 	r.Remove(pulled)
-	if _, spared, err := r.load(); err != nil || spared > 0 {
-		t.Errorf("it spared %d files: %v", spared, err)
+
+	_, spared, err := r.load()
+	if err != nil || spared > 0 {
+		t.Errorf("the cache spared %d files: %v", spared, err)
 	}
 }
 
@@ -200,21 +268,25 @@ func TestATornCacheIsIgnored(t *testing.T) {
 	r := withCache(t, frozen.Registry(t))
 	_, _, err := r.load()
 	r.Check(err)
+
 	dir, err := os.UserCacheDir()
 	r.Check(err)
 	saved, err := filepath.Glob(filepath.Join(dir, "passport", "*", "log"))
-	if r.Check(err); len(saved) != 1 {
+	r.Check(err)
+	if len(saved) != 1 {
 		t.Fatalf("want one cache, got %v", saved)
 	}
 	whole, err := os.ReadFile(saved[0])
 	r.Check(err)
-	for at := 20; at < len(whole); at += len(whole) / 16 {
+
+	for offset := 20; offset < len(whole); offset += len(whole) / 16 {
 		flipped := bytes.Clone(whole)
-		flipped[at] ^= 1
-		for _, torn := range [][]byte{whole[:at], flipped} {
+		flipped[offset] ^= 1
+		for _, torn := range [][]byte{whole[:offset], flipped} {
 			r.Check(os.WriteFile(saved[0], torn, 0o600))
-			if _, spared, err := r.load(); err != nil || spared > 0 {
-				t.Errorf("damaged at byte %d, it spared %d files: %v", at, spared, err)
+			_, spared, err := r.load()
+			if err != nil || spared > 0 {
+				t.Errorf("damaged at byte %d, the cache spared %d files: %v", offset, spared, err)
 			}
 		}
 	}

@@ -10,4 +10,4 @@ func CacheAlways(t *testing.T) {
 }
 
 // Spared returns how many files the cache spared from being read.
-func (l *Loaded) Spared() int { return l.survey.found }
+func (l *Loaded) Spared() int { return l.survey.unchanged }

@@ -18,18 +18,19 @@ func Load(fsys fs.FS) (*ledger.Ledger, error) {
 	if err != nil {
 		return nil, err
 	}
-	return sound(Check(fsys, root))
+	return requireValid(Check(fsys, root))
 }
 
-// sound returns a ledger only if it has no fault, and every anchor in it was checked.
-func sound(l *ledger.Ledger, faults ledger.Faults, err error) (*ledger.Ledger, error) {
+// requireValid returns a ledger only if it has no fault, and every anchor in it was checked.
+func requireValid(l *ledger.Ledger, faults ledger.Faults, err error) (*ledger.Ledger, error) {
 	if err != nil {
 		return nil, err
 	}
 	if err := faults.Err(); err != nil {
 		return nil, err
 	}
-	if _, unchecked := l.Anchors(); len(unchecked) > 0 {
+	_, unchecked := l.Anchors()
+	if len(unchecked) > 0 {
 		return nil, problem.Invalidf("%s", text.Visible(unchecked[0])).
 			Hintf("%s must list every log that this registry has anchored in", RootFile)
 	}
@@ -41,7 +42,8 @@ func TrustedRoot(fsys fs.FS) (*anchor.Root, error) {
 	data, err := text.ReadFS(fsys, RootFile, anchor.MaxRootSize)
 	if errors.Is(err, fs.ErrNotExist) {
 		return anchor.Sigstore(), nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, problem.Usagef("%w", err)
 	}
 	root, err := anchor.ParseRoot(data)
@@ -51,33 +53,39 @@ func TrustedRoot(fsys fs.FS) (*anchor.Root, error) {
 	return root, nil
 }
 
-// Check is [ledger.Load] on the registry in fsys, with the rules of this layout.
+// Check is [ledger.Load] on the registry in fsys, with the rules of this layout added.
 func Check(fsys fs.FS, root *anchor.Root) (*ledger.Ledger, ledger.Faults, error) {
-	return (&source{fsys: fsys}).check(func(src ledger.Source) (*ledger.Ledger, ledger.Faults, error) { return ledger.Load(src, root) })
-}
-
-func (s *source) check(load func(ledger.Source) (*ledger.Ledger, ledger.Faults, error)) (*ledger.Ledger, ledger.Faults, error) {
-	if err := fs.WalkDir(s.fsys, Dir, s.visit); err != nil {
+	files := &source{fsys: fsys}
+	if err := files.scan(); err != nil {
 		return nil, nil, err
 	}
-	l, faults, err := load(s)
+	l, faults, err := ledger.Load(files, root)
 	if err != nil {
 		return nil, nil, err
 	}
+	return files.checkLayout(l, faults)
+}
+
+// checkLayout adds the faults that only a registry's files can have to those of its log.
+func (s *source) checkLayout(l *ledger.Ledger, faults ledger.Faults) (*ledger.Ledger, ledger.Faults, error) {
+	var err error
+	// The key events of a faulty log are no measure for the stored key set.
 	if len(faults) == 0 {
 		err = faults.Absorb(ledger.CheckKeys, checkJWKS(s.fsys, l))
 	}
-	return l, append(faults, s.strays(l)...), err
+	return l, append(faults, s.layoutFaults(l)...), err
 }
 
-// read returns a stored file. Line ends do not matter to JSON, so a checkout
-// that converted them gives the same verdict.
+// read returns a stored file. Line ends do not matter to JSON, so a checkout that converted them
+// gives the same verdict.
 func read(fsys fs.FS, name string, limit int) ([]byte, error) {
 	data, err := text.ReadFS(fsys, name, limit)
-	return data, notText(name, err)
+	return data, markBadEncoding(name, err)
 }
 
-func notText(name string, err error) error {
+// markBadEncoding turns [text.ErrEncoding] into [ledger.ErrDamaged], since evidence is always
+// written as UTF-8. It returns any other error as it is.
+func markBadEncoding(name string, err error) error {
 	if errors.Is(err, text.ErrEncoding) {
 		return fmt.Errorf("%s: %w: not UTF-8 text", name, ledger.ErrDamaged)
 	}

@@ -21,27 +21,80 @@ import (
 
 const maxEpochSize = 8 << 20
 
-// A source is the files under receipts/, sorted by what they claim to be.
+// A source is the files under receipts/ as a [ledger.Source]. It sorts them by what their names
+// claim that they are.
 type source struct {
-	fsys         fs.FS
-	skip, epochs int // how many epochs are passed over, and how many follow those
-	epochAnchors []string
-	// folders hold receipts, at any depth. There is one for each subject, so that they
-	// can be read side by side and no list of every file is ever held.
-	folders []string
+	fsys fs.FS
+	// cachedEpochs is how many epochs to pass over, and epochs is how many follow those.
+	cachedEpochs int
+	epochs       int
+	// epochAnchors has the anchors under [LogDir] that no epoch has claimed so far.
+	epochAnchors map[string]bool
+	// folders has one folder for each subject, so that subjects can be read in parallel and no list
+	// of every file is ever held.
+	folders []receiptFolder
 
-	mu        sync.Mutex
-	snapshots []string
-	orphans   []string // anchors of nothing
-	faults    ledger.Faults
+	// mu guards the fields below, which the streams of receipts fill.
+	mu            sync.Mutex
+	snapshots     []string
+	orphanAnchors []string // whose receipts are missing
+	faults        ledger.Faults
 }
 
-// counts reports whether a folder's entry is a file that must be accounted for.
-func (s *source) counts(name string, d fs.DirEntry) bool {
+// A receiptFolder is a folder whose receipts make one stream.
+type receiptFolder struct {
+	dir       string
+	recursive bool
+}
+
+// scan finds the epochs and the folders of receipts. It must run before the source is read.
+func (s *source) scan() error {
+	s.epochAnchors = map[string]bool{}
+	return fs.WalkDir(s.fsys, Dir, s.visit)
+}
+
+// visit walks all of the epochs and the objects, and the rest only down to each subject's folder.
+func (s *source) visit(name string, entry fs.DirEntry, err error) error {
+	if err != nil {
+		return s.faults.Absorb(ledger.CheckReceipts, err)
+	}
+	inLog := Within(name+"/", LogDir)
+	inObjects := Within(name+"/", ObjectsDir)
+
+	const subjectDepth = 3 // as in receipts/subjects/HH/SLUG
+	if entry.IsDir() && !inLog && !inObjects && strings.Count(name, "/") == subjectDepth {
+		s.folders = append(s.folders, receiptFolder{dir: name, recursive: true})
+		return fs.SkipDir
+	}
+	if !s.checkEntry(name, entry) {
+		return nil
+	}
+
 	switch {
-	case d.IsDir(), strings.HasPrefix(d.Name(), "."): // a half-written file, or a file manager's
+	case inObjects:
+		// The ledger asks for the objects that it needs.
+	case inLog && IsAnchor(name):
+		s.epochAnchors[name] = true
+	case inLog:
+		s.epochs++
+	default:
+		// This file is above the depth of a subject, as a key event is.
+		folder := receiptFolder{dir: path.Dir(name)}
+		if !slices.Contains(s.folders, folder) {
+			s.folders = append(s.folders, folder)
+		}
+	}
+	return nil
+}
+
+// checkEntry reports whether a folder's entry is a file that the log must account for. It adds a
+// fault for a link or a special file.
+func (s *source) checkEntry(name string, entry fs.DirEntry) bool {
+	// A hidden file is half written, or belongs to a file manager.
+	if entry.IsDir() || strings.HasPrefix(entry.Name(), ".") {
 		return false
-	case !d.Type().IsRegular():
+	}
+	if !entry.Type().IsRegular() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		s.faults.Addf(ledger.CheckReceipts, "%s: %v", name, text.ErrIrregular)
@@ -50,67 +103,63 @@ func (s *source) counts(name string, d fs.DirEntry) bool {
 	return strings.HasSuffix(name, ".json") && !IsRequest(name)
 }
 
-// visit walks the epochs and the objects, and of the rest only down to each folder.
-func (s *source) visit(name string, d fs.DirEntry, err error) error {
-	const subjectDepth = 3
-	switch inLog, inObjects := Within(name+"/", LogDir), Within(name+"/", ObjectsDir); {
-	case err != nil:
-		return s.faults.Absorb(ledger.CheckReceipts, err)
-	case d.IsDir() && !inLog && !inObjects && strings.Count(name, "/") == subjectDepth:
-		s.folders = append(s.folders, name)
-		return fs.SkipDir
-	case !s.counts(name, d), inObjects:
-	case inLog && IsAnchor(name):
-		s.epochAnchors = append(s.epochAnchors, name)
-	case inLog:
-		s.epochs++
-	case !slices.Contains(s.folders, path.Dir(name)+"/"): // its own files only
-		s.folders = append(s.folders, path.Dir(name)+"/")
+// layoutFaults returns the faults of the files that the ledger never asked for.
+func (s *source) layoutFaults(l *ledger.Ledger) ledger.Faults {
+	orphans := s.orphanAnchors
+	for name := range s.epochAnchors {
+		orphans = append(orphans, name)
 	}
-	return nil
-}
-
-// strays reports the files that the ledger never asked for.
-func (s *source) strays(l *ledger.Ledger) ledger.Faults {
-	for _, name := range slices.Concat(s.orphans, s.epochAnchors) {
-		if name != "" && !l.Withdrawn(SubjectOf(name)) {
+	for _, name := range orphans {
+		if !l.Withdrawn(SubjectOf(name)) {
 			s.faults.Addf(ledger.CheckAnchors, "%s: the receipt or epoch that this anchors is missing", name)
 		}
 	}
 	return s.faults.Sorted()
 }
 
+// Epochs asks for each epoch by its number, so that a gap shows as a missing file.
 func (s *source) Epochs() iter.Seq2[ledger.EpochFile, error] {
 	return func(yield func(ledger.EpochFile, error) bool) {
-		anchors := map[string]int{}
-		for i, name := range s.epochAnchors {
-			anchors[name] = i
-		}
-		for number := s.skip + 1; number <= s.skip+s.epochs; number++ {
-			// Asking for each by number turns a gap into a missing file.
-			f := ledger.EpochFile{Name: EpochPath(number), Anchor: ledger.AnchorFile{Name: AnchorPath(EpochPath(number))}}
-			data, err := read(s.fsys, f.Name, maxEpochSize)
-			if i, hasAnchor := anchors[f.Anchor.Name]; err == nil && hasAnchor {
-				s.epochAnchors[i] = ""
-				f.Anchor.Data, err = read(s.fsys, f.Anchor.Name, anchor.MaxSize)
-			}
-			if err == nil {
-				if err = canon.Unmarshal(data, &f.Seal); err != nil {
-					err = fmt.Errorf("%s: %w: %w", f.Name, ledger.ErrDamaged, err)
-				}
-			}
-			if !yield(f, err) {
+		for i := range s.epochs {
+			if !yield(s.readEpoch(s.cachedEpochs + i + 1)) {
 				return
 			}
 		}
 	}
 }
 
-func (s *source) Receipts() (streams []iter.Seq2[ledger.ReceiptFile, error]) {
+func (s *source) readEpoch(number int) (ledger.EpochFile, error) {
+	file := ledger.EpochFile{Name: EpochPath(number)}
+	data, err := read(s.fsys, file.Name, maxEpochSize)
+	if err != nil {
+		return file, err
+	}
+
+	file.Anchor.Name = AnchorPath(file.Name)
+	if s.epochAnchors[file.Anchor.Name] {
+		delete(s.epochAnchors, file.Anchor.Name)
+		file.Anchor.Data, err = read(s.fsys, file.Anchor.Name, anchor.MaxSize)
+		if err != nil {
+			return file, err
+		}
+	}
+
+	if err := canon.Unmarshal(data, &file.Seal); err != nil {
+		return file, fmt.Errorf("%s: %w: %w", file.Name, ledger.ErrDamaged, err)
+	}
+	return file, nil
+}
+
+// A receiptYield takes the next file of a stream, and reports whether it wants more.
+type receiptYield = func(ledger.ReceiptFile, error) bool
+
+// Receipts returns one stream for each folder.
+func (s *source) Receipts() []iter.Seq2[ledger.ReceiptFile, error] {
+	var streams []iter.Seq2[ledger.ReceiptFile, error]
 	for _, folder := range s.folders {
-		streams = append(streams, func(yield func(ledger.ReceiptFile, error) bool) {
-			dir, shallow := strings.CutSuffix(folder, "/")
-			if err := s.stream(s.fsys, dir, dir, !shallow, yield); err != nil && !errors.Is(err, fs.SkipAll) {
+		streams = append(streams, func(yield receiptYield) {
+			err := disk.Within(s.fsys, folder.dir, func(here fs.FS) error { return s.stream(here, folder, yield) })
+			if err != nil && !errors.Is(err, fs.SkipAll) {
 				yield(ledger.ReceiptFile{}, err)
 			}
 		})
@@ -118,83 +167,109 @@ func (s *source) Receipts() (streams []iter.Seq2[ledger.ReceiptFile, error]) {
 	return streams
 }
 
-// stream yields the receipts of the folder dir, which is at name in parent, in the order of
-// their names, which is that of their claimed times.
-func (s *source) stream(parent fs.FS, name, dir string, deep bool, yield func(ledger.ReceiptFile, error) bool) error {
-	place := placeOf(dir)
-	return disk.Within(parent, name, func(here fs.FS) error {
-		entries, err := disk.List(here)
-		if err != nil {
-			return err
+// stream yields the receipts of a folder, which is open as here. They come in the order of their
+// names, which is that of their claimed times. It returns [fs.SkipAll] if yield wants no more.
+func (s *source) stream(here fs.FS, folder receiptFolder, yield receiptYield) error {
+	entries, err := disk.List(here)
+	if err != nil {
+		return err
+	}
+	place := placeOf(folder.dir)
+
+	for _, entry := range entries {
+		base := entry.Name()
+		name := folder.dir + "/" + base
+		if entry.IsDir() && folder.recursive {
+			below := receiptFolder{dir: name, recursive: true}
+			if err := disk.Within(here, base, func(sub fs.FS) error { return s.stream(sub, below, yield) }); err != nil {
+				return err
+			}
+			continue
 		}
-		for _, d := range entries {
-			base, full := d.Name(), dir+"/"+d.Name()
-			switch {
-			case d.IsDir() && deep:
-				if err := s.stream(here, base, full, true, yield); err != nil {
-					return err
-				}
-			case !deep && !d.Type().IsRegular(), !s.counts(full, d): // visit has seen the first
-			case IsAnchor(base):
-				if !has(entries, anchored(base)) {
-					s.note(&s.orphans, full)
-				}
-			case isSnapshot(full):
-				s.note(&s.snapshots, full)
-			case !yield(receiptFile(here, dir, base, place, has(entries, AnchorPath(base)))):
+		if !folder.recursive && !entry.Type().IsRegular() {
+			continue // visit has dealt with this entry.
+		}
+		if !s.checkEntry(name, entry) {
+			continue
+		}
+
+		switch {
+		case IsAnchor(base):
+			if !hasEntry(entries, anchoredPath(base)) {
+				s.appendLocked(&s.orphanAnchors, name)
+			}
+		case isSnapshot(name):
+			s.appendLocked(&s.snapshots, name)
+		default:
+			hasAnchor := hasEntry(entries, AnchorPath(base))
+			if !yield(readReceipt(here, place, base, hasAnchor)) {
 				return fs.SkipAll
 			}
 		}
-		return nil
-	})
+	}
+	return nil
 }
 
-func has(sorted []fs.DirEntry, base string) bool {
-	_, found := slices.BinarySearchFunc(sorted, base, func(d fs.DirEntry, base string) int { return strings.Compare(d.Name(), base) })
-	return found
-}
-
-func placeOf(dir string) *ledger.Place {
-	return &ledger.Place{Name: dir, Belongs: belongs, NameOf: func(r *receipt.Receipt) string { return dir + "/" + fileName(r) }}
-}
-
-func (s *source) note(list *[]string, name string) {
+func (s *source) appendLocked(list *[]string, name string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	*list = append(*list, name)
 }
 
-func receiptFile(here fs.FS, dir, base string, place *ledger.Place, hasAnchor bool) (f ledger.ReceiptFile, err error) {
-	f = ledger.ReceiptFile{Name: dir + "/" + base, Claim: strings.TrimSuffix(base[strings.LastIndexByte(base, '-')+1:], ".json"), Place: place}
-	if f.Data, err = text.ReadListed(here, base, receipt.MaxSize); err == nil && hasAnchor {
-		f.Anchor.Name, base = AnchorPath(f.Name), AnchorPath(base)
-		f.Anchor.Data, err = text.ReadFS(here, base, anchor.MaxSize)
-	}
-	if err != nil {
-		err = fmt.Errorf("%s/%w", dir, notText(base, err))
-	}
-	return f, err
+// hasEntry reports whether a folder's entries, which are sorted by name, include one named base.
+func hasEntry(entries []fs.DirEntry, base string) bool {
+	_, found := slices.BinarySearchFunc(entries, base, func(entry fs.DirEntry, base string) int {
+		return strings.Compare(entry.Name(), base)
+	})
+	return found
 }
 
+// placeOf returns a folder as a place for receipts.
+func placeOf(dir string) *ledger.Place {
+	return &ledger.Place{
+		Name:    dir,
+		Belongs: checkReceiptPath,
+		NameOf:  func(r *receipt.Receipt) string { return dir + "/" + fileName(r) },
+	}
+}
+
+// readReceipt reads the file named base, and any anchor of it, from a place that is open as here.
+func readReceipt(here fs.FS, place *ledger.Place, base string, hasAnchor bool) (ledger.ReceiptFile, error) {
+	file := ledger.ReceiptFile{Name: place.Name + "/" + base, Claim: claimedID(base), Place: place}
+
+	var err error
+	file.Data, err = text.ReadListed(here, base, receipt.MaxSize)
+	if err != nil {
+		return file, fmt.Errorf("%s/%w", place.Name, markBadEncoding(base, err))
+	}
+	if !hasAnchor {
+		return file, nil
+	}
+
+	file.Anchor.Name = AnchorPath(file.Name)
+	file.Anchor.Data, err = read(here, AnchorPath(base), anchor.MaxSize)
+	if err != nil {
+		return file, fmt.Errorf("%s/%w", place.Name, err)
+	}
+	return file, nil
+}
+
+// Snapshots yields the records that the streams of receipts came across.
 func (s *source) Snapshots() iter.Seq2[ledger.SnapshotFile, error] {
 	return func(yield func(ledger.SnapshotFile, error) bool) {
 		for _, name := range s.snapshots {
 			data, err := read(s.fsys, name, snapshot.MaxRecordSize)
-			placed := func(r *snapshot.Record) error {
-				if want := SnapshotPath(r.Subject, r.Sequence); name != want {
-					return fmt.Errorf("this snapshot belongs at %s", want)
-				}
-				return nil
-			}
-			if !yield(ledger.SnapshotFile{Name: name, Data: data, Belongs: placed}, err) {
+			belongs := func(record *snapshot.Record) error { return checkSnapshotPath(name, record) }
+			if !yield(ledger.SnapshotFile{Name: name, Data: data, Belongs: belongs}, err) {
 				return
 			}
 		}
 	}
 }
 
-func (s *source) Object(hash string) (string, []byte, error) {
-	name := ObjectPath(hash)
-	data, err := text.ReadListed(s.fsys, name, ledger.MaxObjectSize) // by visit
-	return name, data, notText(name, err)
+// Object does not check that the file is a regular one, since visit has reported any that is not.
+func (s *source) Object(hash string) (name string, data []byte, err error) {
+	name = ObjectPath(hash)
+	data, err = text.ReadListed(s.fsys, name, ledger.MaxObjectSize)
+	return name, data, markBadEncoding(name, err)
 }

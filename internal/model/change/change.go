@@ -1,155 +1,105 @@
-// Package change is the result of comparing two observations. Its names follow
-// InterfaceDelta's where the meaning is the same. Package compare has the rules.
+// Package change is the result of comparing two observations of a service. Package compare has the
+// rules that produce it.
+//
+// A [Comparison] is a list of changes. Each [Change] says what changed (an [EntityKind], an id and a
+// path), which rule noticed it (a [Code]), what that rule found (a [Reason]), and what it means for
+// an existing caller (a [Class]). For example:
+//
+//	{
+//	  "code": "MCP_TOOL_INPUT_SCHEMA_CHANGED",
+//	  "classification": "breaking",
+//	  "entityKind": "capability",
+//	  "entityId": "search",
+//	  "capabilityKind": "mcp.tool",
+//	  "path": "$.inputSchema.required",
+//	  "reasonCode": "REQUIRED_PROPERTY_ADDED",
+//	  "message": "a property is now required",
+//	  "after": "query",
+//	  "example": {},
+//	  "direction": "input"
+//	}
+//
+// The file names.go has every code, reason, note code and kind of entity. The names follow
+// InterfaceDelta's where the meaning is the same.
 package change
 
 import (
-	"cmp"
 	"encoding/json"
-	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/model/surface"
 )
 
-// A Class says what a change means for an existing caller. It is no rating of
-// severity or safety.
-type Class string
-
-// The classes.
-const (
-	Breaking      Class = "breaking"
-	Indeterminate Class = "indeterminate"
-	NonBreaking   Class = "non_breaking"
-	Informational Class = "informational"
-)
-
-// Classes is all of them, highest first.
-var Classes = []Class{Breaking, Indeterminate, NonBreaking, Informational}
-
-// AtLeast reports whether c is a class that ranks as high as another.
-func (c Class) AtLeast(other Class) bool {
-	rank := slices.Index(Classes, c)
-	return rank >= 0 && rank <= slices.Index(Classes, other)
-}
-
-// Words returns what people are shown.
-func (c Class) Words() string {
-	if c == Indeterminate {
-		return "needs review"
-	}
-	return strings.ReplaceAll(string(c), "_", "-")
-}
-
-// MarshalJSON writes null for no class.
-func (c Class) MarshalJSON() ([]byte, error) {
-	if c == "" {
-		return []byte("null"), nil
-	}
-	return canon.Marshal(string(c))
-}
-
-// A State says whether a comparison found a change.
-type State string
-
-// The states of a comparison.
-const (
-	Baseline  State = "baseline" // there was nothing to compare with
-	Unchanged State = "unchanged"
-	Changed   State = "changed"
-)
-
-// A Summary is a comparison without its changes.
-type Summary struct {
-	State       State  `json:"state"`
-	RuleVersion string `json:"ruleVersion"`
-	Counts      Counts `json:"counts"`
-	Highest     Class  `json:"highestClassification"`
-}
-
-// Counts is how many changes there are of each class.
-type Counts struct {
-	Breaking      int `json:"breaking"`
-	NonBreaking   int `json:"nonBreaking"`
-	Informational int `json:"informational"`
-	Indeterminate int `json:"indeterminate"`
-}
-
-func (n *Counts) of(c Class) *int {
-	return map[Class]*int{Breaking: &n.Breaking, Indeterminate: &n.Indeterminate, NonBreaking: &n.NonBreaking, Informational: &n.Informational}[c]
-}
-
-// String returns, for example, "1 breaking, 2 needs review".
-func (s Summary) String() string {
-	var parts []string
-	for _, c := range Classes {
-		if n := *s.Counts.of(c); n > 0 {
-			parts = append(parts, fmt.Sprint(n, " ", c.Words()))
-		}
-	}
-	return cmp.Or(strings.Join(parts, ", "), string(s.State))
-}
-
-// A Comparison is every change between two observations, the highest class first.
-type Comparison struct {
-	Summary
-	Changes []Change `json:"changes"`
-	Notes   []Note   `json:"notes"`
-}
-
-// A Note is a remark on a comparison as a whole.
-type Note struct {
-	Code    NoteCode `json:"code"`
-	Message string   `json:"message"`
-}
-
-// A Change is one difference.
+// A Change is one difference between two observations.
 type Change struct {
-	Code       Code                   `json:"code"`
-	Class      Class                  `json:"classification"`
-	EntityKind EntityKind             `json:"entityKind"`
-	EntityID   string                 `json:"entityId"`
-	Kind       surface.CapabilityKind `json:"capabilityKind,omitempty"`
-	// Part is the id of the endpoint or document, unless the user named that one.
-	Part   string `json:"part,omitempty"`
+	Code       Code       `json:"code"`
+	Class      Class      `json:"classification"`
+	EntityKind EntityKind `json:"entityKind"`
+	EntityID   string     `json:"entityId"`
+	// Kind is set if the entity is a capability.
+	Kind surface.CapabilityKind `json:"capabilityKind,omitempty"`
+	// Part is the id of the endpoint or document that holds the entity. It is empty if that part
+	// is the one that the user named.
+	Part string `json:"part,omitempty"`
+	// Path is the place of the change in the entity's definition.
 	Path   string `json:"path,omitempty"`
 	Reason Reason `json:"reasonCode"`
-	// Message is for people; its wording may change.
-	Message string          `json:"message"`
-	Before  json.RawMessage `json:"before,omitzero"`
-	After   json.RawMessage `json:"after,omitzero"`
-	// Example is a value that one schema accepts and the other refuses: the old one
-	// accepts it if Direction is [Input], and the new one if that is [Output].
+	// Message is for people, and its wording may change.
+	Message string `json:"message"`
+
+	Before json.RawMessage `json:"before,omitzero"`
+	After  json.RawMessage `json:"after,omitzero"`
+	// Example is a value that one schema accepts and the other refuses. The old schema accepts it
+	// if Direction is [Input], and the new one does if Direction is [Output].
 	Example   json.RawMessage `json:"example,omitzero"`
 	Direction Direction       `json:"direction,omitempty"`
 	WordDiff  []Span          `json:"wordDiff,omitempty"`
-	RenamedTo string          `json:"renamedTo,omitempty"` // a hint; it stays a removal
+	// RenamedTo is a new capability that looks like a removed one. It is only a hint, and the
+	// change stays a removal.
+	RenamedTo string `json:"renamedTo,omitempty"`
 }
 
-// A Direction says whether callers send or receive the values of a schema.
+// A Direction says which way the values of a schema go, as the service sees it.
 type Direction string
 
-// Which way the values of a schema go, as the service sees it.
+// The directions.
 const (
-	Input  Direction = "input"
-	Output Direction = "output"
+	Input  Direction = "input"  // callers send the values
+	Output Direction = "output" // callers receive the values
 )
 
-// Unobserved reports whether a change says only that something could not be read.
+// Unobserved reports whether a change says only that something could not be read this time: it did
+// not answer, or it answered with something else than it should.
 func (c Change) Unobserved() bool {
 	return c.Reason == ReasonCurrentObservationInconclusive || c.Reason == ReasonCurrentDocumentUnreadable
 }
 
-// New sums up changes under a version of the rules.
-func New(ruleVersion string, changes []Change) *Comparison {
-	c := &Comparison{Summary: Summary{State: Unchanged, RuleVersion: ruleVersion}, Changes: changes}
-	slices.SortStableFunc(changes, func(a, b Change) int { return slices.Index(Classes, a.Class) - slices.Index(Classes, b.Class) })
-	for _, ch := range changes {
-		*c.Counts.of(ch.Class)++
+// At sets the place of the change in a definition, and returns the change.
+func (c *Change) At(path ...string) *Change {
+	c.Path = canon.Path(path...)
+	return c
+}
+
+// Show sets the two sides of the change, and returns the change. One that needs review also gets a
+// word diff, so its class must be set first.
+func (c *Change) Show(before, after Value) *Change {
+	if before.Present {
+		c.Before = canon.Encode(before.V)
 	}
-	if len(changes) > 0 {
-		c.State, c.Highest = Changed, changes[0].Class
+	if after.Present {
+		c.After = canon.Encode(after.V)
 	}
+	if c.Class != Indeterminate {
+		return c
+	}
+
+	beforeText := before.text()
+	afterText := after.text()
+	if beforeText == afterText {
+		// Only their JSON tells such sides apart, as with 1 and "1".
+		beforeText = string(c.Before)
+		afterText = string(c.After)
+	}
+	c.WordDiff = Words(beforeText, afterText)
 	return c
 }

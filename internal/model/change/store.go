@@ -2,7 +2,6 @@ package change
 
 import (
 	"encoding/json"
-	"fmt"
 
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/base/text"
@@ -11,43 +10,49 @@ import (
 // MaxStoredSize bounds a comparison as it is stored, with its indentation.
 const MaxStoredSize = 16 << 20
 
-// maxValueDepth leaves room for the files that hold a value.
-const maxValueDepth = 100
+const (
+	// maxValueDepth is how deeply a stored value may nest. It leaves room for the files that hold
+	// the value.
+	maxValueDepth = 100
+	// reservedSize is set aside for the summary, and for the notes that say what was left out.
+	reservedSize = 1 << 10
+)
 
-// Storable returns as much of the comparison as fits in limit bytes of compact JSON, and
-// in [MaxStoredSize]. Its counts stay whole, and its notes say what was left out. Naming
-// every change comes before showing the values of any, and a higher class before a lower.
+// Storable returns as much of the comparison as fits in limit bytes of compact JSON, and in
+// [MaxStoredSize]. Its counts stay whole, and its notes say what was left out. Listing every change
+// comes before showing the values of any, and a higher class comes before a lower one.
 func (c Comparison) Storable(limit int) *Comparison {
-	const ownWords = 1 << 10 // for the summary and the notes below
-	left := room{compact: limit - ownWords, indented: MaxStoredSize - ownWords}
+	budget := sizeBudget{compact: limit - reservedSize, indented: MaxStoredSize - reservedSize}
 	stored := &Comparison{Summary: c.Summary}
 
-	var listed []Change
-	for _, whole := range c.Changes {
-		bare := whole.withoutValues()
-		if left.take(bare) {
-			listed = append(listed, whole)
+	var originals []Change // the whole form of each stored change
+	for _, original := range c.Changes {
+		bare := original.withoutValues()
+		if budget.take(bare) {
+			originals = append(originals, original)
 			stored.Changes = append(stored.Changes, bare)
 		}
 	}
 	for _, note := range c.Notes {
-		if left.take(note) {
+		if budget.take(note) {
 			stored.Notes = append(stored.Notes, note)
 		}
 	}
 	abridged := 0
-	for i, whole := range listed {
-		if !left.restoreValues(&stored.Changes[i], whole) {
+	for i, original := range originals {
+		if !budget.restoreValues(&stored.Changes[i], original) {
 			abridged++
 		}
 	}
 
-	if omitted := len(c.Changes) - len(listed); omitted > 0 {
-		message := fmt.Sprintf("%s counted but not listed", text.Count(omitted, "more change"))
+	omitted := len(c.Changes) - len(stored.Changes)
+	if omitted > 0 {
+		message := text.Count(omitted, "more change") + " counted but not listed"
 		stored.Notes = append(stored.Notes, Note{Code: NoteChangesOmitted, Message: message})
 	}
 	if abridged > 0 {
-		message := fmt.Sprintf("values too large or deep to store are left out of %s; both inventories are kept whole", text.Count(abridged, "change"))
+		message := "values too large or deep to store are left out of " + text.Count(abridged, "change") +
+			"; both inventories are kept whole"
 		stored.Notes = append(stored.Notes, Note{Code: NoteValuesOmitted, Message: message})
 	}
 	return stored
@@ -61,49 +66,54 @@ func (c Change) withoutValues() Change {
 	return c
 }
 
-// A room is how many bytes are left, as an object is served and as it is stored.
-type room struct {
+// A sizeBudget is how many bytes are left, both as a comparison is served and as it is stored.
+type sizeBudget struct {
 	compact  int
 	indented int
 }
 
-// take makes room for a value, and reports whether there was any.
-func (r *room) take(value any) bool {
-	data, err := canon.MarshalExact([]any{[]any{value}}) // at its depth in the file
-	if err != nil || len(data) > r.compact || canon.CheckDepth(data, maxValueDepth+3) != nil {
+// take charges for an object if it fits, and reports whether it did.
+func (b *sizeBudget) take(object any) bool {
+	// In two lists, the object is indented as deeply as a change is in its file. The lists and the
+	// object itself add three levels to the depth of a value.
+	data, err := canon.MarshalExact([]any{[]any{object}})
+	if err != nil || len(data) > b.compact {
+		return false
+	}
+	if err := canon.CheckDepth(data, maxValueDepth+3); err != nil {
 		return false
 	}
 	indented := canon.IndentedSize(data)
-	if indented > r.indented {
+	if indented > b.indented {
 		return false
 	}
-	r.compact -= len(data)
-	r.indented -= indented
+	b.compact -= len(data)
+	b.indented -= indented
 	return true
 }
 
-// restoreValues gives a bare change each of its values that fits, and reports whether all did.
-// The two sides come together, since a side that is left out reads as absent.
-func (r *room) restoreValues(bare *Change, whole Change) bool {
+// restoreValues gives a bare change each value of its original that fits, and reports whether all
+// did. The two sides are restored together, because a side that is left out reads as absent.
+func (b *sizeBudget) restoreValues(bare *Change, original Change) bool {
 	complete := true
-	if whole.Example != nil {
-		if r.take(map[string]json.RawMessage{"example": whole.Example}) {
-			bare.Example = whole.Example
+	if original.Example != nil {
+		if b.take(map[string]json.RawMessage{"example": original.Example}) {
+			bare.Example = original.Example
 		} else {
 			complete = false
 		}
 	}
-	if whole.WordDiff != nil {
-		if r.take(map[string][]Span{"wordDiff": whole.WordDiff}) {
-			bare.WordDiff = whole.WordDiff
+	if original.WordDiff != nil {
+		if b.take(map[string][]Span{"wordDiff": original.WordDiff}) {
+			bare.WordDiff = original.WordDiff
 		} else {
 			complete = false
 		}
 	}
-	if whole.Before != nil || whole.After != nil {
-		if r.take(map[string]json.RawMessage{"before": whole.Before, "after": whole.After}) {
-			bare.Before = whole.Before
-			bare.After = whole.After
+	if original.Before != nil || original.After != nil {
+		if b.take(map[string]json.RawMessage{"before": original.Before, "after": original.After}) {
+			bare.Before = original.Before
+			bare.After = original.After
 		} else {
 			complete = false
 		}

@@ -8,80 +8,79 @@ import (
 	"github.com/passport/passport/internal/base/canon"
 )
 
-// A Value is a member of a JSON document, which may be absent.
+// A Value is one side of a change: a value from [canon.Decode], or none. Unlike a bare any, it
+// tells a member that is null from one that is absent.
 type Value struct {
 	V       any
 	Present bool
 }
 
 // Is returns a value that is present.
-func Is(v any) Value { return Value{v, true} }
+func Is(v any) Value {
+	return Value{V: v, Present: true}
+}
 
-// Member returns a member of an object.
+// Member returns a member of an object, which may be absent.
 func Member(object map[string]any, name string) Value {
 	v, present := object[name]
-	return Value{v, present}
+	return Value{V: v, Present: present}
 }
 
-// Equal reports whether both are absent, or both the same.
-func (a Value) Equal(b Value) bool { return a.Present == b.Present && reflect.DeepEqual(a.V, b.V) }
+// Equal reports whether both values are absent, or both are the same.
+func (v Value) Equal(other Value) bool {
+	return v.Present == other.Present && reflect.DeepEqual(v.V, other.V)
+}
 
-// Names returns the keys of either map, sorted.
+// text returns a string as it is, any other value as JSON, and "" for an absent value.
+func (v Value) text() string {
+	text, isString := v.V.(string)
+	if isString || !v.Present {
+		return text
+	}
+	return string(canon.Encode(v.V))
+}
+
+// Names returns the keys that are in either map, sorted.
 func Names[V any](a, b map[string]V) []string {
-	all := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
-	slices.Sort(all)
-	return slices.Compact(all)
+	names := slices.Collect(maps.Keys(a))
+	names = slices.AppendSeq(names, maps.Keys(b))
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
-// EachMember visits the members in which two values differ, down to some depth.
+// EachMember calls visit for each member in which two objects differ, in the order of their names.
+// It passes the given path with the member's name added. Where a member is an object on both sides,
+// it goes on into that object, until it is depth levels down.
+//
+// A side that is nil counts as an empty object. If a side is any other value, the two sides are
+// compared as wholes, at the given path.
 func EachMember(before, after any, path []string, depth int, visit func(path []string, before, after Value)) {
-	a, ok1 := before.(map[string]any)
-	b, ok2 := after.(map[string]any)
-	if !ok1 && before != nil || !ok2 && after != nil {
+	if !isObjectOrNil(before) || !isObjectOrNil(after) {
 		if !reflect.DeepEqual(before, after) {
 			visit(path, Is(before), Is(after))
 		}
 		return
 	}
-	for _, name := range Names(a, b) {
-		x, y, at := Member(a, name), Member(b, name), append(slices.Clip(path), name)
-		_, object1 := x.V.(map[string]any)
-		_, object2 := y.V.(map[string]any)
-		if depth > 1 && object1 && object2 {
-			EachMember(x.V, y.V, at, depth-1, visit)
-		} else if !x.Equal(y) {
-			visit(at, x, y)
+
+	beforeObject, _ := before.(map[string]any)
+	afterObject, _ := after.(map[string]any)
+	for _, name := range Names(beforeObject, afterObject) {
+		memberPath := append(slices.Clip(path), name)
+		beforeMember := Member(beforeObject, name)
+		afterMember := Member(afterObject, name)
+		if depth > 1 && isObject(beforeMember.V) && isObject(afterMember.V) {
+			EachMember(beforeMember.V, afterMember.V, memberPath, depth-1, visit)
+		} else if !beforeMember.Equal(afterMember) {
+			visit(memberPath, beforeMember, afterMember)
 		}
 	}
 }
 
-// Show gives a change its two sides, and a word diff if it needs review.
-func (c *Change) Show(before, after Value) *Change {
-	if before.Present {
-		c.Before = canon.Encode(before.V)
-	}
-	if after.Present {
-		c.After = canon.Encode(after.V)
-	}
-	if c.Class != Indeterminate {
-		return c
-	}
-	words := func(side Value) string {
-		if s, isText := side.V.(string); isText || !side.Present {
-			return s
-		}
-		return string(canon.Encode(side.V))
-	}
-	if a, b := words(before), words(after); a != b {
-		c.WordDiff = Words(a, b)
-	} else {
-		c.WordDiff = Words(string(c.Before), string(c.After))
-	}
-	return c
+func isObject(v any) bool {
+	_, ok := v.(map[string]any)
+	return ok
 }
 
-// At gives a change its place in a definition.
-func (c *Change) At(path ...string) *Change {
-	c.Path = canon.Path(path...)
-	return c
+func isObjectOrNil(v any) bool {
+	return v == nil || isObject(v)
 }

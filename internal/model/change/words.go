@@ -5,109 +5,149 @@ import (
 	"strings"
 )
 
-// A Span is a run of words that two texts share, or that one of them lacks.
+// A Span is a run of words in a word diff.
 type Span struct {
-	Op   string `json:"op"`
+	Op   SpanOp `json:"op"`
 	Text string `json:"text"`
 }
 
-// The values of [Span.Op].
+// A SpanOp says which of two texts has a span.
+type SpanOp string
+
+// The operations of a word diff.
 const (
-	Equal  = "equal"
-	Delete = "delete"
-	Insert = "insert"
+	Equal  SpanOp = "equal"  // both texts have the span
+	Delete SpanOp = "delete" // only the old text has it
+	Insert SpanOp = "insert" // only the new text has it
 )
 
-// maxCells bounds the table of a word diff. Past it, all between the common start
-// and the common end is shown as replaced.
-const maxCells = 1 << 20
+// maxTableCells bounds the table of a word diff. Past it, all that lies between the common start
+// and the common end of two texts is shown as replaced.
+const maxTableCells = 1 << 20
 
-// Scripts that put no space between words are compared by character.
-var word = regexp.MustCompile(`\s+|[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[^\s\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]+`)
+// unspacedScripts put no space between words, so they are compared by character.
+const unspacedScripts = `\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}`
 
-// Words returns the spans that turn one text into another.
-func Words(before, after string) (spans []Span) {
-	a, b := word.FindAllString(before, -1), word.FindAllString(after, -1)
-	var same, deleted, inserted strings.Builder
-	flush := func(op string, text *strings.Builder) {
-		if text.Len() > 0 {
-			spans = append(spans, Span{op, text.String()})
-			text.Reset()
-		}
-	}
-	start, end := 0, 0
-	for ; start < min(len(a), len(b)) && a[start] == b[start]; start++ {
-		same.WriteString(a[start])
-	}
-	for start+end < min(len(a), len(b)) && a[len(a)-1-end] == b[len(b)-1-end] {
-		end++
-	}
-	tail := strings.Join(a[len(a)-end:], "")
-	a, b = a[start:len(a)-end], b[start:len(b)-end]
+// wordToken matches a run of white space, one character of an unspaced script, or a word.
+var wordToken = regexp.MustCompile(`\s+|[` + unspacedScripts + `]|[^\s` + unspacedScripts + `]+`)
 
-	common := commonLengths(a, b)
-	for i, j := 0, 0; i < len(a) || j < len(b); {
-		switch {
-		case common != nil && i < len(a) && j < len(b) && a[i] == b[j]:
-			flush(Delete, &deleted)
-			flush(Insert, &inserted)
-			same.WriteString(a[i])
-			i, j = i+1, j+1
-			continue
-		case j == len(b) || i < len(a) && (common == nil || common[i+1][j] >= common[i][j+1]):
-			deleted.WriteString(a[i])
-			i++
-		default:
-			inserted.WriteString(b[j])
-			j++
-		}
-		flush(Equal, &same)
+// Words returns the spans that turn one text into another. It keeps a longest common
+// subsequence of their tokens, and deletes and inserts the rest.
+func Words(before, after string) []Span {
+	old := wordToken.FindAllString(before, -1)
+	current := wordToken.FindAllString(after, -1)
+
+	start := 0
+	for start < min(len(old), len(current)) && old[start] == current[start] {
+		start++
 	}
-	flush(Delete, &deleted)
-	flush(Insert, &inserted)
-	same.WriteString(tail)
-	flush(Equal, &same)
-	return joinAcrossSpaces(spans)
+	oldEnd := len(old)
+	currentEnd := len(current)
+	for start < min(oldEnd, currentEnd) && old[oldEnd-1] == current[currentEnd-1] {
+		oldEnd--
+		currentEnd--
+	}
+
+	var b spanBuilder
+	b.keep(old[:start]...)
+	b.align(old[start:oldEnd], current[start:currentEnd])
+	b.keep(old[oldEnd:]...)
+	return b.finish()
 }
 
-// commonLengths returns the length of the longest common subsequence of each two
-// suffixes, or nil if there are too many.
-func commonLengths(a, b []string) [][]int32 {
-	if (len(a)+1)*(len(b)+1) > maxCells {
-		return nil
+// A spanBuilder gathers tokens into spans. It holds a replacement, which is some deleted and some
+// inserted text, and the kept text that follows it.
+type spanBuilder struct {
+	spans                   []Span
+	deleted, inserted, kept strings.Builder
+}
+
+// align adds two lists of tokens, and keeps a longest common subsequence of them.
+func (b *spanBuilder) align(old, current []string) {
+	if (len(old)+1)*(len(current)+1) > maxTableCells {
+		b.replace(strings.Join(old, ""), strings.Join(current, ""))
+		return
 	}
+	common := commonSubsequenceLengths(old, current)
+	var i, j int
+	for i < len(old) && j < len(current) {
+		switch {
+		case old[i] == current[j]:
+			b.keep(old[i])
+			i++
+			j++
+		case common[i+1][j] >= common[i][j+1]:
+			b.replace(old[i], "")
+			i++
+		default:
+			b.replace("", current[j])
+			j++
+		}
+	}
+	b.replace(strings.Join(old[i:], ""), strings.Join(current[j:], ""))
+}
+
+// commonSubsequenceLengths returns a table whose cell [i][j] is the length of a longest common
+// subsequence of a[i:] and b[j:].
+func commonSubsequenceLengths(a, b []string) [][]int32 {
 	table := make([][]int32, len(a)+1)
-	for i := len(a); i >= 0; i-- {
+	for i := range table {
 		table[i] = make([]int32, len(b)+1)
-		for j := len(b) - 1; j >= 0 && i < len(a); j-- {
-			if table[i][j] = max(table[i+1][j], table[i][j+1]); a[i] == b[j] {
+	}
+	for i := len(a) - 1; i >= 0; i-- {
+		for j := len(b) - 1; j >= 0; j-- {
+			if a[i] == b[j] {
 				table[i][j] = table[i+1][j+1] + 1
+			} else {
+				table[i][j] = max(table[i+1][j], table[i][j+1])
 			}
 		}
 	}
 	return table
 }
 
-// joinAcrossSpaces shows a rewritten phrase as one, and not word by word.
-func joinAcrossSpaces(spans []Span) (joined []Span) {
-	var deleted, inserted []string
-	for i, s := range append(spans, Span{Op: Equal}) {
-		between := s.Op == Equal && 0 < i && i < len(spans)-1 && s.Text == " "
-		if s.Op == Delete || between {
-			deleted = append(deleted, s.Text)
-		}
-		if s.Op == Insert || between {
-			inserted = append(inserted, s.Text)
-		}
-		if s.Op != Equal || between {
-			continue
-		}
-		for _, next := range []Span{{Delete, strings.Join(deleted, "")}, {Insert, strings.Join(inserted, "")}, s} {
-			if next.Text != "" {
-				joined = append(joined, next)
-			}
-		}
-		deleted, inserted = nil, nil
+// keep adds tokens that both texts have.
+func (b *spanBuilder) keep(tokens ...string) {
+	for _, token := range tokens {
+		b.kept.WriteString(token)
 	}
-	return joined
+}
+
+// replace adds text that only the old side has, and text that only the new side has.
+func (b *spanBuilder) replace(deleted, inserted string) {
+	if deleted == "" && inserted == "" {
+		return
+	}
+	followsReplacement := b.deleted.Len()+b.inserted.Len() > 0
+	if followsReplacement && b.kept.String() == " " {
+		// A lone space between two replacements joins them, so that a rewritten phrase is shown
+		// as one and not word by word.
+		b.deleted.WriteString(" ")
+		b.inserted.WriteString(" ")
+		b.kept.Reset()
+	}
+	if b.kept.Len() > 0 {
+		b.flush()
+	}
+	b.deleted.WriteString(deleted)
+	b.inserted.WriteString(inserted)
+}
+
+func (b *spanBuilder) finish() []Span {
+	b.flush()
+	return b.spans
+}
+
+// flush turns the text that the builder holds into spans.
+func (b *spanBuilder) flush() {
+	b.emit(Delete, &b.deleted)
+	b.emit(Insert, &b.inserted)
+	b.emit(Equal, &b.kept)
+}
+
+func (b *spanBuilder) emit(op SpanOp, text *strings.Builder) {
+	if text.Len() > 0 {
+		b.spans = append(b.spans, Span{Op: op, Text: text.String()})
+		text.Reset()
+	}
 }

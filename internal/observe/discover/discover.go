@@ -1,132 +1,144 @@
-// Package discover finds the parts of a service by following what it declares.
+// Package discover finds the parts of a service by following what the service declares.
 //
-// It asks for the root page, for the paths that a specification reserves, and for
-// what those declare on the same origin. It guesses nothing, and follows no other link.
+// If the user names an MCP endpoint or a document, a crawl starts there. Any other URL is a web
+// page, and the crawl starts with that page, the root page, and the paths that the specification
+// of each format reserves. It then fetches what those declare on the same origin. It guesses no
+// path, and follows no other link.
 package discover
 
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/passport/passport/internal/base/safehttp"
-	"github.com/passport/passport/internal/base/text"
-	"github.com/passport/passport/internal/diff/format"
 	"github.com/passport/passport/internal/diff/format/known"
 	"github.com/passport/passport/internal/model/surface"
 )
 
-// The limits of one observation. What is past one is recorded as not fetched.
+// The limits of one crawl. A part that is past one of them is recorded as not fetched.
 const (
-	maxNesting   = 4 // of catalogs in catalogs
-	maxDocuments = 64
-	maxEndpoints = 16
-	maxKeySets   = 8
-	maxBytes     = 64 << 20
-	parallel     = 4
+	maxCatalogDepth = 4
+	maxDocuments    = 64
+	maxEndpoints    = 16
+	maxKeySets      = 8
+	maxBytes        = 64 << 20
 )
 
-// Options say where to start.
+// batchSize is how many parts are fetched at once.
+const batchSize = 4
+
+// Options say where a crawl starts, and how it makes requests.
 type Options struct {
 	URL *url.URL
-	// Protocol is what is at the URL, or "" to tell by its path.
+	// Protocol is what is at the URL. If it is "", the path of the URL decides.
 	Protocol     surface.ProtocolName
 	AllowPrivate bool
 	Timeout      time.Duration // of one request
-	// Header goes with each request. None of them leaves the origin.
+	// Header goes with each request. No request leaves the origin of the URL.
 	Header http.Header
-	// Probe observes an MCP endpoint. Its error ends the crawl.
+	// Probe observes an MCP endpoint. An error from it ends the crawl.
 	Probe func(context.Context, *url.URL) (*surface.Section, error)
 }
 
-var endpointPath = regexp.MustCompile(`/(mcp|sse)/?$`)
+// A crawler is the state of one crawl. For a local file it has no URL and no client.
+type crawler struct {
+	opts   Options
+	client *http.Client
 
-// protocolOf goes by convention. Any other URL is a page, which is only ever read.
+	nodes    []*node // in the order in which they are read
+	byID     map[string]*node
+	homePage []byte // the body of the root page, once that has been read
+	used     usage
+}
+
+// usage counts what a crawl has used of each limit.
+type usage struct {
+	documents int
+	endpoints int
+	keySets   int
+	bytes     int
+}
+
+// Crawl returns the parts of the service at a URL. A part that cannot be read says so in its
+// status. There is an error only if our guard refused the address.
+func Crawl(ctx context.Context, opts Options) ([]*surface.Section, error) {
+	policy := safehttp.Policy{Named: opts.URL, AllowPrivate: opts.AllowPrivate, Browse: true}
+	c := &crawler{opts: opts, client: policy.Client(), byID: map[string]*node{}}
+	defer c.client.CloseIdleConnections()
+
+	protocol := cmp.Or(opts.Protocol, protocolOf(opts.URL))
+	if protocol == surface.WebMCP {
+		c.addSite()
+	} else {
+		c.add(protocol, namedByUser, opts.URL)
+	}
+	return c.run(ctx)
+}
+
+var mcpPath = regexp.MustCompile(`/(mcp|sse)/?$`)
+
+// protocolOf tells what is at a URL by the conventions for paths. Any other URL is taken for a
+// page. That is the safe guess, because a page is only ever read and never posted to.
 func protocolOf(u *url.URL) surface.ProtocolName {
 	path := strings.ToLower(u.Path)
-	if endpointPath.MatchString(path) {
+	if mcpPath.MatchString(path) {
 		return surface.MCP
 	}
-	if f := known.Find(func(t format.Traits) bool { return t.Paths != nil && t.Paths.MatchString(path) }); f != nil {
+	if f, ok := known.OfPath(path); ok {
 		return f.Traits().Protocol
 	}
 	return surface.WebMCP
 }
 
-// A node is a part on its way to being read.
-type node struct {
-	surface.Section
-	url     *url.URL      // for an inline document, that of its catalog
-	inline  format.Object // if it has no URL of its own
-	hash    string        // of inline, as it was found
-	nesting int
-	reply   reply
-}
-
-type crawler struct {
-	Options
-	client *http.Client
-	nodes  []*node // in the order in which they are read
-	byID   map[string]*node
-	home   []byte // the root page
-	spent  struct{ documents, endpoints, keySets, bytes int }
-}
-
-// Crawl returns the parts of the service at a URL. One that cannot be read says so.
-// There is an error only if the guard refused the address.
-func Crawl(ctx context.Context, opts Options) ([]*surface.Section, error) {
-	c := &crawler{Options: opts, byID: map[string]*node{}}
-	c.client = safehttp.Policy{Named: opts.URL, AllowPrivate: opts.AllowPrivate, Browse: true}.Client()
-	defer c.client.CloseIdleConnections()
-	at := func(path string) *url.URL {
-		return &url.URL{Scheme: opts.URL.Scheme, User: opts.URL.User, Host: opts.URL.Host, Path: path}
+// addSite queues the root page, the page that the user named, and the well-known paths.
+func (c *crawler) addSite() {
+	named := c.opts.URL
+	onOrigin := func(path string) *url.URL {
+		return &url.URL{Scheme: named.Scheme, User: named.User, Host: named.Host, Path: path}
 	}
-	protocol := cmp.Or(opts.Protocol, protocolOf(opts.URL))
-	if protocol != surface.WebMCP {
-		c.add(protocol, "").url = opts.URL
-		return c.run(ctx)
-	}
-	if root := c.add(protocol, "/"); strings.Trim(opts.URL.Path, "/") == "" {
-		root.url = opts.URL
+
+	if strings.Trim(named.Path, "/") == "" {
+		c.add(surface.WebMCP, rootPage, named)
 	} else {
-		root.url, c.add(protocol, "").url = at("/"), opts.URL
+		c.add(surface.WebMCP, rootPage, onOrigin("/"))
+		c.add(surface.WebMCP, namedByUser, named)
 	}
 	for _, f := range known.Formats {
-		for _, path := range f.Traits().WellKnown {
-			c.add(f.Traits().Protocol, path).url = at(path)
+		traits := f.Traits()
+		for _, path := range traits.WellKnown {
+			c.add(traits.Protocol, path, onOrigin(path))
 		}
 	}
-	return c.run(ctx)
 }
 
-func (c *crawler) add(protocol surface.ProtocolName, location string) *node {
-	n := new(node)
-	n.ID, n.Name, n.Location = surface.PartID(protocol, location), protocol, location
-	c.nodes, c.byID[n.ID] = append(c.nodes, n), n
+// add queues a part.
+func (c *crawler) add(protocol surface.ProtocolName, location string, u *url.URL) *node {
+	n := &node{url: u}
+	n.ID = surface.PartID(protocol, location)
+	n.Name = protocol
+	n.Location = location
+	c.nodes = append(c.nodes, n)
+	c.byID[n.ID] = n
 	return n
 }
 
-// run fetches a few at a time and reads them in order, so that timing decides nothing.
+// run works through the queue, which grows as documents declare further parts. It fetches a few
+// parts at a time but reads them in order, so that timing decides nothing.
 func (c *crawler) run(ctx context.Context) ([]*surface.Section, error) {
-	for done := 0; done < len(c.nodes); {
-		batch := slices.Clone(c.nodes[done:min(done+parallel, len(c.nodes))])
-		done += len(batch)
-		batch = slices.DeleteFunc(batch, func(n *node) bool { return n.Status != "" || !c.afford(n) })
-		errs := make([]error, len(batch))
-		var fetches sync.WaitGroup
-		for i, n := range batch {
-			fetches.Go(func() { errs[i] = c.fetch(ctx, n) })
-		}
-		if fetches.Wait(); cmp.Or(errs...) != nil {
-			return nil, cmp.Or(errs...)
+	for next := 0; next < len(c.nodes); {
+		end := min(next+batchSize, len(c.nodes))
+		batch := c.admit(c.nodes[next:end])
+		next = end
+
+		if err := c.fetchAll(ctx, batch); err != nil {
+			return nil, err
 		}
 		for _, n := range batch {
 			if n.Name != surface.MCP {
@@ -134,6 +146,7 @@ func (c *crawler) run(ctx context.Context) ([]*surface.Section, error) {
 			}
 		}
 	}
+
 	sections := make([]*surface.Section, len(c.nodes))
 	for i, n := range c.nodes {
 		slices.Sort(n.DeclaredBy)
@@ -144,89 +157,42 @@ func (c *crawler) run(ctx context.Context) ([]*surface.Section, error) {
 	return sections, nil
 }
 
-// afford counts a node against the limits, and passes over one that is past them.
-func (c *crawler) afford(n *node) bool {
-	switch {
-	case n.Name == surface.ARD && n.nesting > maxNesting:
-		n.skip(fmt.Sprintf("it is nested more than %d catalogs deep", maxNesting))
-	case n.inline != nil || n.reply.body != nil:
-	case n.Name == surface.MCP && c.spent.endpoints == maxEndpoints:
-		n.skip(fmt.Sprintf("only %d endpoints are contacted", maxEndpoints))
-	case n.Name == surface.MCP:
-		c.spent.endpoints++
-	case c.spent.documents == maxDocuments || c.spent.bytes > maxBytes:
-		n.skip(fmt.Sprintf("only %d documents or %d MiB are fetched", maxDocuments, maxBytes>>20))
-	default:
-		c.spent.documents++
-	}
-	return n.Status == ""
-}
-
-func (n *node) skip(reason string) {
-	if n.Status, n.Reason = surface.NotFetched, reason; n.Name == surface.MCP {
-		n.Status = surface.NotProbed
-	}
-}
-
-// become gives a node what was found, and keeps what says which part it is.
-func (n *node) become(s surface.Section) {
-	s.ID, s.Name, s.Location, s.DeclaredBy, s.DeclaredAs = n.ID, n.Name, n.Location, n.DeclaredBy, n.DeclaredAs
-	n.Section = s
-}
-
-func (n *node) fail(p surface.Protocol) { n.become(surface.Section{Part: surface.Part{Protocol: p}}) }
-
-func (c *crawler) fetch(ctx context.Context, n *node) (err error) {
-	switch {
-	case n.Name == surface.MCP:
-		s, err := c.Probe(ctx, n.url)
-		if err != nil {
-			return err
+// admit returns those of some nodes that have no status yet and are within the limits.
+func (c *crawler) admit(nodes []*node) []*node {
+	var admitted []*node
+	for _, n := range nodes {
+		if n.Status != "" {
+			continue
 		}
-		n.become(*s)
-	case n.inline == nil && n.reply.body == nil:
-		n.reply, err = c.get(ctx, n.url, known.Named(n.Name).Traits())
-	}
-	return err
-}
-
-// read makes a part of a reply, and queues what that declares.
-func (c *crawler) read(ctx context.Context, n *node) {
-	got := n.reply
-	n.reply, n.url = reply{}, cmp.Or(got.from, n.url)
-	if c.spent.bytes += len(got.body); n.Location == "/" && n.Name == surface.WebMCP {
-		c.home = got.body
-	}
-	doc := &format.Document{Data: got.body, ContentType: got.contentType, Value: n.inline}
-	doc.Fetch = func(link string) ([]byte, error) { return c.keySet(ctx, n.url, link) }
-	doc.Reads = func(mediaType string) bool { return known.OfMediaType(mediaType) != nil }
-	var reading *format.Reading
-	failure := got.failure
-	if failure.Status == "" {
-		var err error
-		if reading, err = known.Named(n.Name).Read(doc); err == nil {
-			err = format.TooMany(len(c.nodes)+len(reading.Links), surface.MaxParts, "declarations, with those of other documents")
+		if err := c.charge(n); err != nil {
+			n.skip(err)
+			continue
 		}
-		failure = unreadable(err)
+		admitted = append(admitted, n)
 	}
-	if failure = c.reconsider(n, got, failure); failure.Status != "" {
-		n.fail(failure)
-		return
-	}
-	reading.Access = surface.Open
-	reading.Received = len(got.body)
-	n.become(reading.Section)
-	c.follow(n, reading.Links)
+	return admitted
 }
 
-func unreadable(err error) surface.Protocol {
-	switch {
-	case err == nil:
-		return surface.Protocol{}
-	case errors.Is(err, text.ErrTooLarge):
-		return surface.Protocol{Status: surface.TooLarge, Reason: err.Error()}
-	case errors.Is(err, format.ErrVersion):
-		return surface.Protocol{Status: surface.UnsupportedVersion, Reason: err.Error()}
+// charge counts a node against the limits, or says which limit it is past.
+func (c *crawler) charge(n *node) error {
+	if n.Name == surface.ARD && n.catalogDepth > maxCatalogDepth {
+		return fmt.Errorf("it is nested more than %d catalogs deep", maxCatalogDepth)
 	}
-	return surface.Protocol{Status: surface.Invalid, Reason: err.Error()}
+	if n.hasContent() {
+		return nil
+	}
+
+	if n.Name == surface.MCP {
+		if c.used.endpoints == maxEndpoints {
+			return fmt.Errorf("only %d endpoints are contacted", maxEndpoints)
+		}
+		c.used.endpoints++
+		return nil
+	}
+
+	if c.used.documents == maxDocuments || c.used.bytes > maxBytes {
+		return fmt.Errorf("only %d documents or %d MiB are fetched", maxDocuments, maxBytes>>20)
+	}
+	c.used.documents++
+	return nil
 }

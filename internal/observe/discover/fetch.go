@@ -1,7 +1,6 @@
 package discover
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -10,110 +9,162 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/passport/passport/internal/base/safehttp"
 	"github.com/passport/passport/internal/base/text"
-	"github.com/passport/passport/internal/diff/format"
+	"github.com/passport/passport/internal/diff/format/known"
 	"github.com/passport/passport/internal/model/surface"
 )
 
-// A reply is a body, or why there is none.
+// maxKeySetSize bounds a JSON Web Key Set, in bytes.
+const maxKeySetSize = 256 << 10
+
+// A reply is the body of a document, or the reason why there is none.
 type reply struct {
 	body        []byte
 	contentType string
-	from        *url.URL // after redirects
-	failure     surface.Protocol
+	finalURL    *url.URL // after redirects; nil if no server answered
+	failure     *surface.Protocol
 }
 
-func (r reply) isPage() bool { return strings.Contains(strings.ToLower(r.contentType), "html") }
+func (r reply) isHTML() bool {
+	return strings.Contains(strings.ToLower(r.contentType), "html")
+}
 
-// get fails only if the guard refuses. The size limit applies after decompression.
-func (c *crawler) get(ctx context.Context, u *url.URL, t format.Traits) (r reply, err error) {
-	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
+// fetchAll fetches a batch concurrently. If several fail, it returns the error of the earliest.
+func (c *crawler) fetchAll(ctx context.Context, batch []*node) error {
+	errs := make([]error, len(batch))
+	var fetches sync.WaitGroup
+	for i, n := range batch {
+		fetches.Go(func() { errs[i] = c.fetch(ctx, n) })
+	}
+	fetches.Wait()
+
+	for _, err := range errs {
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// fetch probes an MCP endpoint, or gets a document for reading later.
+func (c *crawler) fetch(ctx context.Context, n *node) error {
+	if n.Name == surface.MCP {
+		section, err := c.opts.Probe(ctx, n.url)
+		if err != nil {
+			return err
+		}
+		n.setResult(*section)
+		return nil
+	}
+	if n.hasContent() {
+		return nil
+	}
+
+	traits := known.Named(n.Name).Traits()
+	accept := acceptJSON(traits.MediaTypes...)
+	if n.Name == surface.WebMCP {
+		accept = "text/html, */*;q=0.1"
+	}
+	fetched, err := c.get(ctx, n.url, accept, traits.MaxSize)
+	if err != nil {
+		return err
+	}
+	n.reply = fetched
+	return nil
+}
+
+// acceptJSON returns an Accept header that asks for some media types, or for plain JSON.
+func acceptJSON(mediaTypes ...string) string {
+	fallbacks := []string{"application/json", "*/*;q=0.1"}
+	return strings.Join(slices.Concat(mediaTypes, fallbacks), ", ")
+}
+
+// get makes one request. It returns an error only if our guard refuses the address; any other
+// failure is in the reply. The limit on size applies after decompression.
+func (c *crawler) get(ctx context.Context, u *url.URL, accept string, maxSize int) (reply, error) {
+	ctx, cancel := context.WithTimeout(ctx, c.opts.Timeout)
 	defer cancel()
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, u.String(), nil)
 	if err != nil {
-		return reply{failure: surface.Protocol{Status: surface.NotFetched, Reason: notURL}}, nil
+		return reply{failure: &surface.Protocol{Status: surface.NotFetched, Reason: errNotHTTP.Error()}}, nil
 	}
-	accept := slices.Concat(t.MediaTypes, []string{"application/json", "*/*;q=0.1"})
-	if t.Protocol == surface.WebMCP {
-		accept = []string{"text/html", "*/*;q=0.1"}
-	}
-	req.Header.Set("Accept", strings.Join(accept, ", "))
-	maps.Copy(req.Header, c.Header)
+	req.Header.Set("Accept", accept)
+	maps.Copy(req.Header, c.opts.Header)
+
 	resp, err := c.client.Do(req)
-	if err == nil {
-		defer resp.Body.Close()
-		r = reply{contentType: resp.Header.Get("Content-Type"), from: resp.Request.URL, failure: refusal(resp.StatusCode)}
-		if r.failure.Status == "" {
-			r.body, err = text.ReadAll(resp.Body, t.MaxSize)
-		}
+	if errors.Is(err, safehttp.ErrBlocked) {
+		return reply{}, safehttp.Redact(err)
 	}
-	switch {
-	case errors.Is(err, safehttp.ErrBlocked):
-		return r, safehttp.Redact(err)
-	case errors.Is(err, text.ErrTooLarge):
-		r.failure = unreadable(err)
-	case err != nil:
-		r.failure = surface.Protocol{Status: surface.Unreachable, Reason: safehttp.Redact(err).Error()}
+	if err != nil {
+		return reply{failure: transferFailure(err)}, nil
 	}
-	return r, nil
+	defer resp.Body.Close()
+
+	fetched := reply{contentType: resp.Header.Get("Content-Type"), finalURL: resp.Request.URL}
+	if resp.StatusCode/100 != 2 {
+		fetched.failure = statusFailure(resp.StatusCode)
+		return fetched, nil
+	}
+	fetched.body, err = text.ReadAll(resp.Body, maxSize)
+	if err != nil {
+		fetched.failure = transferFailure(err)
+	}
+	return fetched, nil
 }
 
-// refusal says what a status means. Only a 404 or 410 is the server's word that
-// nothing is there.
-func refusal(status int) surface.Protocol {
-	p := surface.Protocol{Status: surface.NotFound, Reason: fmt.Sprint("HTTP ", status)}
-	switch {
-	case status/100 == 2:
-		return surface.Protocol{}
-	case status/100 == 3:
-		p.Status, p.Reason = surface.NotFetched, "it redirects to another origin, or to none"
-	case status == http.StatusNotFound, status == http.StatusGone:
-		p.Evidence = surface.Observed
-	case status == http.StatusUnauthorized:
-		p.Status = surface.AuthRequired
-	case status == http.StatusPaymentRequired:
-		p.Status = surface.PaymentRequired
-	case status == http.StatusForbidden:
-		p.Status = surface.Forbidden
-	case status == http.StatusRequestTimeout, status == http.StatusTooManyRequests, status/100 != 4:
-		p.Status = surface.Unreachable
+// transferFailure gives a status to the error of a request that brought no whole body.
+func transferFailure(err error) *surface.Protocol {
+	if errors.Is(err, text.ErrTooLarge) {
+		return readFailure(err)
 	}
-	return p
+	return &surface.Protocol{Status: surface.Unreachable, Reason: safehttp.Redact(err).Error()}
 }
 
-// reconsider tells a reply that is no such document at all from a faulty one. Many
-// sites answer every path with their home page.
-func (c *crawler) reconsider(n *node, got reply, failure surface.Protocol) surface.Protocol {
-	notFound := func(reason string) surface.Protocol {
-		return surface.Protocol{Status: surface.NotFound, Reason: reason}
-	}
-	switch faulty := failure.Status == surface.Invalid || failure.Status == surface.TooLarge; {
-	case got.from == nil:
-	case n.Name == surface.WebMCP && (failure.Status == "" || faulty) && !got.isPage():
-		return notFound("it is not a web page")
-	case n.Name == surface.WebMCP || !faulty:
-	case got.isPage() && !bytes.HasPrefix(bytes.TrimSpace(got.body), []byte("{")):
-		return notFound("it answers with a web page")
-	case got.body != nil && bytes.Equal(got.body, c.home):
-		return notFound("it answers as the root does")
+// statusFailure says what an HTTP status other than success means.
+func statusFailure(code int) *surface.Protocol {
+	failure := &surface.Protocol{Reason: fmt.Sprint("HTTP ", code)}
+	switch {
+	case code/100 == 3:
+		failure.Status = surface.NotFetched
+		failure.Reason = "it redirects to another origin, or to none"
+	case code == http.StatusNotFound, code == http.StatusGone:
+		// Only these two are the server's own word that nothing is there.
+		failure.Status = surface.NotFound
+		failure.Evidence = surface.Observed
+	case code == http.StatusUnauthorized:
+		failure.Status = surface.AuthRequired
+	case code == http.StatusPaymentRequired:
+		failure.Status = surface.PaymentRequired
+	case code == http.StatusForbidden:
+		failure.Status = surface.Forbidden
+	case code == http.StatusRequestTimeout, code == http.StatusTooManyRequests, code/100 != 4:
+		failure.Status = surface.Unreachable
+	default:
+		failure.Status = surface.NotFound
 	}
 	return failure
 }
 
-// keySet fetches the keys that a card's signature names.
-func (c *crawler) keySet(ctx context.Context, base *url.URL, link string) ([]byte, error) {
-	u, reason := c.resolve(base, link)
-	if reason != "" {
-		return nil, errors.New(reason)
+// fetchKeySet fetches the keys that the signature of a card names.
+func (c *crawler) fetchKeySet(ctx context.Context, base *url.URL, link string) ([]byte, error) {
+	u, err := c.resolve(base, link)
+	if err != nil {
+		return nil, err
 	}
-	if c.spent.keySets++; c.spent.keySets > maxKeySets {
+	if c.used.keySets == maxKeySets {
 		return nil, fmt.Errorf("only %d key sets are fetched", maxKeySets)
 	}
-	r, err := c.get(ctx, u, format.Traits{MediaTypes: []string{"application/jwk-set+json"}, MaxSize: 256 << 10})
-	if r.failure.Status != "" {
-		err = errors.New(r.failure.Reason)
+	c.used.keySets++
+
+	fetched, err := c.get(ctx, u, acceptJSON("application/jwk-set+json"), maxKeySetSize)
+	if err != nil {
+		return nil, err
 	}
-	return r.body, err
+	if fetched.failure != nil {
+		return nil, errors.New(fetched.failure.Reason)
+	}
+	return fetched.body, nil
 }

@@ -5,43 +5,58 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/passport/passport/internal/diff/format"
 	"github.com/passport/passport/internal/diff/format/known"
 	"github.com/passport/passport/internal/model/surface"
 )
 
-// errUnrecognized marks a local file that is of no known format.
-var errUnrecognized = errors.New(`want an observation that "passport inspect -o" saved, an object with a "tools" list, an OpenAPI document, a catalog, a card or a web page`)
+// errUnrecognized is the error for a local file that is of no known format.
+var errUnrecognized = errors.New(`want an observation that "passport inspect -o" saved, ` +
+	`an object with a "tools" list, an OpenAPI document, a catalog, a card or a web page`)
 
-// File returns the parts of a local document: itself, what it holds inline, and what
-// it declares, none of which is fetched. The protocol may be "" to tell it by content.
-// There is an error only if that fails; a document that is invalid says so itself.
+// File returns the parts of a local document: the document itself, what it holds inline, and what
+// it declares. Nothing is fetched. If the protocol is "", the content decides, and there is an error
+// only if that fails. A document that is invalid says so in its status.
 func File(data []byte, protocol surface.ProtocolName) ([]*surface.Section, error) {
-	var value format.Object
-	switch {
-	case protocol != "":
-	case bytes.HasPrefix(bytes.TrimSpace(data), []byte("<")):
-		protocol = surface.WebMCP
-	default:
+	var decoded format.Object
+	if protocol == "" {
 		var err error
-		if value, err = (&format.Document{Data: data}).Object(true); err != nil {
+		protocol, decoded, err = recognize(data)
+		if err != nil {
 			return nil, err
 		}
-		f := known.Find(func(t format.Traits) bool {
-			return slices.ContainsFunc(t.Marks, func(mark string) bool { return value[mark] != nil })
-		})
-		if f == nil {
-			return nil, errUnrecognized
-		}
-		protocol = f.Traits().Protocol
 	}
+
 	c := &crawler{byID: map[string]*node{}}
-	n := c.add(protocol, "")
-	n.inline, n.reply = value, reply{body: append([]byte{}, data...), contentType: "text/html; charset=utf-8"}
-	if len(data) > known.Named(protocol).Traits().MaxSize {
-		n.fail(surface.Protocol{Status: surface.TooLarge, Reason: fmt.Sprintf("too large: the limit is %d MiB", known.Named(protocol).Traits().MaxSize>>20)})
+	n := c.add(protocol, namedByUser, nil)
+	n.inline = decoded
+	// The body is never nil, so that even an empty file counts as content. The content type matters
+	// only to a page, whose encoding it gives.
+	n.reply = reply{body: append([]byte{}, data...), contentType: "text/html; charset=utf-8"}
+
+	maxSize := known.Named(protocol).Traits().MaxSize
+	if len(data) > maxSize {
+		reason := fmt.Sprintf("too large: the limit is %d MiB", maxSize>>20)
+		n.setFailure(&surface.Protocol{Status: surface.TooLarge, Reason: reason})
 	}
 	return c.run(context.Background())
+}
+
+// recognize tells a file's protocol by its content. If it had to decode the file, it returns the
+// result too, so that the file is not decoded twice.
+func recognize(data []byte) (surface.ProtocolName, format.Object, error) {
+	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("<")) {
+		return surface.WebMCP, nil, nil
+	}
+	document := &format.Document{Data: data}
+	decoded, err := document.JSONOrYAML()
+	if err != nil {
+		return "", nil, err
+	}
+	f, ok := known.OfDocument(decoded)
+	if !ok {
+		return "", nil, errUnrecognized
+	}
+	return f.Traits().Protocol, decoded, nil
 }

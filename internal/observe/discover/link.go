@@ -2,6 +2,7 @@ package discover
 
 import (
 	"cmp"
+	"errors"
 	"net/url"
 	"slices"
 	"strings"
@@ -13,89 +14,145 @@ import (
 	"github.com/passport/passport/internal/model/surface"
 )
 
-// maxLocation bounds a part's location, in bytes. A longer one ends in its hash.
-const maxLocation = 300
+const (
+	// maxLocation bounds a part's location, in bytes. A longer one is cut, and ends in its hash.
+	maxLocation = 300
+	// shortHash is how many hex digits of a hash tell two locations apart.
+	shortHash = 12
+)
 
-const notURL = "it is not an HTTP URL"
+var errNotHTTP = errors.New("it is not an HTTP URL")
 
-// follow queues each declaration of a kind that is read, once. Their order in the
-// document does not decide which of them fall within the limits.
-func (c *crawler) follow(by *node, links []format.Link) {
-	slices.SortStableFunc(links, func(a, b format.Link) int { return cmp.Or(cmp.Compare(a.URL, b.URL), cmp.Compare(a.ID, b.ID)) })
+// follow queues each part that a document declares, once, if its protocol is one that we read.
+func (c *crawler) follow(declarer *node, links []format.Link) {
+	// The order of links in a document must not decide which of them fall within the limits.
+	slices.SortStableFunc(links, func(a, b format.Link) int {
+		return cmp.Or(cmp.Compare(a.URL, b.URL), cmp.Compare(a.ID, b.ID))
+	})
+
 	for _, link := range links {
-		if f := known.OfMediaType(link.MediaType); f != nil {
+		if f, ok := known.OfMediaType(link.MediaType); ok {
 			link.Protocol = f.Traits().Protocol
 		}
 		if link.Protocol == "" {
 			continue
 		}
-		found := c.locate(by, link)
-		n := c.byID[surface.PartID(link.Protocol, found.Location)]
-		if n == nil {
-			n = c.add(link.Protocol, found.Location)
-			n.url, n.inline, n.hash, n.nesting = found.url, found.inline, found.hash, by.nesting
-			if by.Name == surface.ARD {
-				n.nesting++
-			}
-			if found.Reason != "" {
-				n.skip(found.Reason)
-			}
+
+		declared := c.nodeFor(declarer, link)
+		if declared == declarer {
+			continue
 		}
-		if n != by && !slices.Contains(n.DeclaredBy, by.ID) {
-			n.DeclaredBy = append(n.DeclaredBy, by.ID)
+		if !slices.Contains(declared.DeclaredBy, declarer.ID) {
+			declared.DeclaredBy = append(declared.DeclaredBy, declarer.ID)
 		}
-		if link.ID != "" && n != by {
-			n.DeclaredAs = append(n.DeclaredAs, link.ID)
+		if link.ID != "" {
+			declared.DeclaredAs = append(declared.DeclaredAs, link.ID)
 		}
 	}
 }
 
-// locate returns where a link leads, with a reason if it is not to be fetched.
-func (c *crawler) locate(by *node, link format.Link) (n node) {
+// A destination is where a link leads.
+type destination struct {
+	location   string
+	url        *url.URL
+	inlineHash string
+	skipReason error // set if the part is not to be fetched
+}
+
+// nodeFor returns the node that a link leads to, and queues it if it is new.
+func (c *crawler) nodeFor(declarer *node, link format.Link) *node {
+	var to destination
 	if link.Inline != nil {
-		n.url, n.inline, n.hash = by.url, link.Inline, canon.Hash(canon.Encode(link.Inline))
-		n.Location = bounded("#" + link.ID)
-		if other := c.byID[surface.PartID(link.Protocol, n.Location)]; other != nil && other.hash != n.hash {
-			n.Location += "~" + n.hash[:12]
-		}
-		return n
+		to = c.locateInline(declarer, link)
+	} else {
+		to = c.locateURL(declarer, link)
 	}
-	switch n.url, n.Reason = c.resolve(by.url, link.URL); {
-	case n.url == nil:
-		n.Location = cmp.Or(strings.TrimLeft(link.URL, "# \t\r\n"), "?")
-	case n.Reason != "":
-		n.Location = n.url.String()
-	case n.url.RequestURI() == c.URL.RequestURI() && c.byID[string(link.Protocol)] != nil:
-		return n // what the user named
-	default:
-		n.Location = n.url.RequestURI()
+	if existing, ok := c.byID[surface.PartID(link.Protocol, to.location)]; ok {
+		return existing
 	}
-	n.Location = bounded(n.Location)
+
+	n := c.add(link.Protocol, to.location, to.url)
+	n.inline = link.Inline
+	n.inlineHash = to.inlineHash
+	n.catalogDepth = declarer.catalogDepth
+	if declarer.Name == surface.ARD {
+		n.catalogDepth++
+	}
+	if to.skipReason != nil {
+		n.skip(to.skipReason)
+	}
 	return n
 }
 
-// resolve returns a link's URL if it has one, and a reason if that is not to be fetched.
-func (c *crawler) resolve(base *url.URL, link string) (u *url.URL, reason string) {
-	link = strings.TrimSpace(link)
-	u, err := cmp.Or(base, new(url.URL)).Parse(link)
-	switch {
-	case strings.Contains(link, "{"):
-		return nil, "its address has variables"
-	case c.URL == nil:
-		return nil, "nothing is fetched for a local file"
-	case err != nil || link == "" || u.Host == "" || u.Scheme != "https" && u.Scheme != "http":
-		return nil, notURL
+// locateInline locates an inline document by the identifier of its entry. If a different document
+// already has that identifier, a hash tells the two apart.
+func (c *crawler) locateInline(declarer *node, link format.Link) destination {
+	hash := canon.Hash(canon.Encode(link.Inline))
+	location := cleanLocation("#" + link.ID)
+	namesake := c.byID[surface.PartID(link.Protocol, location)]
+	if namesake != nil && namesake.inlineHash != hash {
+		location += "~" + hash[:shortHash]
 	}
-	if u.User, u.Fragment = nil, ""; !safehttp.SameOrigin(u, c.URL) {
-		return u, "it is on another origin"
-	}
-	u.User = c.URL.User
-	return u, ""
+	return destination{location: location, url: declarer.url, inlineHash: hash}
 }
 
-func bounded(location string) string {
+func (c *crawler) locateURL(declarer *node, link format.Link) destination {
+	u, skipReason := c.resolve(declarer.url, link.URL)
+	var location string
+	switch {
+	case u == nil:
+		// The link is kept as written, but it must not pass for an inline document or for the part
+		// that the user named.
+		location = cmp.Or(strings.TrimLeft(link.URL, "# \t\r\n"), "?")
+	case skipReason != nil:
+		location = u.String()
+	case c.isNamedByUser(link.Protocol, u):
+		location = namedByUser
+	default:
+		location = u.RequestURI()
+	}
+	return destination{location: cleanLocation(location), url: u, skipReason: skipReason}
+}
+
+// isNamedByUser reports whether a URL on the origin is the part at which the crawl began.
+func (c *crawler) isNamedByUser(protocol surface.ProtocolName, u *url.URL) bool {
+	_, sameProtocol := c.byID[surface.PartID(protocol, namedByUser)]
+	return sameProtocol && u.RequestURI() == c.opts.URL.RequestURI()
+}
+
+// resolve returns the URL of a link. An error says why the link is not to be fetched. A link to
+// another origin has both, since its URL is still recorded.
+func (c *crawler) resolve(base *url.URL, link string) (*url.URL, error) {
+	link = strings.TrimSpace(link)
+	if strings.Contains(link, "{") {
+		return nil, errors.New("its address has variables")
+	}
+	if c.opts.URL == nil {
+		return nil, errors.New("nothing is fetched for a local file")
+	}
+
+	u, err := base.Parse(link)
+	if err != nil || link == "" {
+		return nil, errNotHTTP
+	}
+	isHTTP := u.Scheme == "https" || u.Scheme == "http"
+	if !isHTTP || u.Host == "" {
+		return nil, errNotHTTP
+	}
+
+	u.User = nil
+	u.Fragment = ""
+	if !safehttp.SameOrigin(u, c.opts.URL) {
+		return u, errors.New("it is on another origin")
+	}
+	u.User = c.opts.URL.User
+	return u, nil
+}
+
+// cleanLocation makes a location fit to be saved: short, trimmed and valid UTF-8.
+func cleanLocation(location string) string {
 	if len(location) > maxLocation {
-		location = location[:maxLocation] + "~" + canon.Hash([]byte(location))[:12]
+		location = location[:maxLocation] + "~" + canon.Hash([]byte(location))[:shortHash]
 	}
 	return strings.TrimSpace(strings.ToValidUTF8(location, "\uFFFD"))
 }

@@ -1,6 +1,7 @@
 package exam
 
 import (
+	"bytes"
 	"errors"
 	"slices"
 
@@ -9,75 +10,127 @@ import (
 	"github.com/passport/passport/internal/observe/mcp"
 )
 
-// evidence turns a finished session into a payload and the objects it names.
-func (s *session) evidence(p Paper, sentToken bool) (*Evidence, error) {
-	g, m := s.grade, s.grade.Manifest
-	tools, err1 := canon.Marshal(s.tools)
-	contract, err2 := canon.Marshal(m.Contract)
-	if err := errors.Join(err1, err2); err != nil {
+// No exam gives a larger payload or list of tools than these, in bytes.
+const (
+	maxPayloadSize  = 16 << 10
+	maxToolListSize = 8 << 20
+)
+
+// Evidence is the outcome of a session that ran to a verdict.
+type Evidence struct {
+	Result *engine.Result
+	Tools  []string
+	// Objects are what Result names by hash: the manifest, the list of tools, and any benchmark.
+	Objects [][]byte
+	// Reasons explain the findings to the operator, and are not published. See [engine.Grade].
+	Reasons []string
+}
+
+// toolListObject is the index of the list of tools in [Evidence.Objects].
+const toolListObject = 1
+
+// newEvidence turns the grade of a finished session into a result and the objects that it names.
+func newEvidence(grade *engine.Grade, tools []string, scope Paper, sentToken bool) (*Evidence, error) {
+	manifest := grade.Manifest
+	toolList, err := canon.Marshal(tools)
+	if err != nil {
 		return nil, err
 	}
-	v := &engine.Result{
-		Declaration: engine.Declare(m), Market: p.Market, ProtocolVersion: Revision,
-		CapabilityFingerprint: canon.Hash(tools), OutputSchemaFingerprint: canon.Hash(contract),
-		ObservedEngineVersion: canon.Optional(g.Version), SourceObservation: s.observations(sentToken), Sandbox: g.Counts,
+	contract, err := canon.Marshal(manifest.Contract)
+	if err != nil {
+		return nil, err
 	}
-	v.Conclude(g.Findings)
-	e := &Evidence{Result: v, Tools: s.tools, Objects: [][]byte{m.Canonical, tools}, Reasons: g.Reasons}
-	if b := p.Benchmark; b != nil {
-		benchmark, err := canon.Marshal(b)
+
+	result := &engine.Result{
+		Declaration:             engine.Declare(manifest),
+		Market:                  scope.Market,
+		ProtocolVersion:         Revision,
+		CapabilityFingerprint:   canon.Hash(toolList),
+		OutputSchemaFingerprint: canon.Hash(contract),
+		ObservedEngineVersion:   canon.Optional(grade.Version),
+		SourceObservation:       observedClaims(grade, sentToken),
+		Sandbox:                 grade.Counts,
+	}
+	result.Conclude(grade.Findings)
+	objects := [][]byte{manifest.Canonical, toolList}
+
+	if scope.Benchmark != nil {
+		benchmark, err := canon.Marshal(scope.Benchmark)
 		if err != nil {
 			return nil, err
 		}
-		v.BenchmarkID, v.BenchmarkHash, v.BenchmarkAsOf = canon.Optional(b.ID), canon.Optional(canon.Hash(benchmark)), canon.Optional(b.AsOf)
-		e.Objects = append(e.Objects, benchmark)
+		result.BenchmarkID = canon.Optional(scope.Benchmark.ID)
+		result.BenchmarkHash = canon.Optional(canon.Hash(benchmark))
+		result.BenchmarkAsOf = canon.Optional(scope.Benchmark.AsOf)
+		objects = append(objects, benchmark)
 	}
-	return e, nil
+	return &Evidence{Result: result, Tools: tools, Objects: objects, Reasons: grade.Reasons}, nil
 }
 
-// observations says, for each claim of a manifest, whether this session looked.
-func (s *session) observations(sentToken bool) map[string]engine.Claim {
-	claim := func(observed bool, yes, no string) engine.Claim {
-		if observed {
-			return engine.Claim{Observed: true, Note: yes}
-		}
-		return engine.Claim{Note: no}
-	}
-	return map[string]engine.Claim{
+// observedClaims says, for each claim of a manifest, whether the session looked at it.
+func observedClaims(grade *engine.Grade, sentToken bool) map[string]engine.Claim {
+	claims := map[string]engine.Claim{
 		"deployment":        {Observed: true, Note: "An MCP server answered."},
 		"tools":             {Observed: true, Note: "Listed by the server."},
-		"authentication":    claim(!sentToken, "The server answered without a token.", "A token was sent; access without one was not tried."),
-		"engine_version":    claim(s.grade.Version != "", "As reported by engine.health.", "No version was read from engine.health."),
-		"decision_contract": claim(s.grade.Counts.Tickers > 0, "Answers were checked against it.", "No answers were examined."),
+		"authentication":    {Note: "A token was sent; access without one was not tried."},
+		"engine_version":    {Note: "No version was read from engine.health."},
+		"decision_contract": {Note: "No answers were examined."},
 		"version_source":    {Note: "The deployment was not compared with any source code."},
 		"owner":             {Note: "Identity was not checked."},
 		"strategy":          {Note: "How answers are reached was not examined."},
 		"permissions":       {Note: "Only tool names were seen, not what the tools do."},
 	}
+	if !sentToken {
+		claims["authentication"] = engine.Claim{Observed: true, Note: "The server answered without a token."}
+	}
+	if grade.Version != "" {
+		claims["engine_version"] = engine.Claim{Observed: true, Note: "As reported by engine.health."}
+	}
+	if grade.Counts.Tickers > 0 {
+		claims["decision_contract"] = engine.Claim{Observed: true, Note: "Answers were checked against it."}
+	}
+	return claims
 }
 
-// Rederived returns evidence from elsewhere, if it is exactly what a session with
-// those tools, findings and counts gives on this manifest and paper.
-func (e *Evidence) Rederived(m *engine.Manifest, p Paper) (*Evidence, error) {
-	claimed, s := e.Result, &session{grade: engine.NewGrade(m), tools: e.Tools}
-	s.grade.Tools(s.tools)
-	for _, f := range claimed.Findings {
-		if f.Meaning() != "" && !slices.Contains(s.grade.Findings, f) {
-			s.grade.Findings = append(s.grade.Findings, f)
-		}
-	}
-	s.grade.Version, s.grade.Counts = string(claimed.ObservedEngineVersion), claimed.Sandbox
-	derived, err := s.evidence(p, !claimed.SourceObservation["authentication"].Observed)
+// Rederived checks evidence that was gathered elsewhere, and returns it with its objects. The
+// result must be exactly what a session with the same tools, findings and counts would give for
+// this manifest, market and benchmark.
+func (e *Evidence) Rederived(manifest *engine.Manifest, scope Paper) (*Evidence, error) {
+	sentToken := !e.Result.SourceObservation["authentication"].Observed
+	derived, err := newEvidence(e.claimedGrade(manifest), e.Tools, scope, sentToken)
 	if err != nil {
 		return nil, err
 	}
-	a, err1 := canon.Marshal(claimed)
-	b, err2 := canon.Marshal(derived.Result)
-	const maxPayload, maxToolList = 16 << 10, 8 << 20
-	if errors.Join(err1, err2) != nil || string(a) != string(b) {
-		return nil, errors.New("it is not an exam of this manifest and benchmark")
-	} else if toolList := derived.Objects[1]; len(a) > maxPayload || len(e.Tools) > mcp.MaxItems || len(toolList) > maxToolList {
+
+	errMismatch := errors.New("it is not an exam of this manifest and benchmark")
+	claimedPayload, err := canon.Marshal(e.Result)
+	if err != nil {
+		return nil, errMismatch
+	}
+	derivedPayload, err := canon.Marshal(derived.Result)
+	if err != nil || !bytes.Equal(claimedPayload, derivedPayload) {
+		return nil, errMismatch
+	}
+
+	tooManyTools := len(e.Tools) > mcp.MaxItems || len(derived.Objects[toolListObject]) > maxToolListSize
+	if tooManyTools || len(claimedPayload) > maxPayloadSize {
 		return nil, errors.New("it is larger than any exam would be")
 	}
 	return derived, nil
+}
+
+// claimedGrade rebuilds the grade that evidence claims. The tools are judged afresh. Any other
+// finding is taken on trust, if it is one that this release knows.
+func (e *Evidence) claimedGrade(manifest *engine.Manifest) *engine.Grade {
+	grade := engine.NewGrade(manifest)
+	grade.Tools(e.Tools)
+	for _, finding := range e.Result.Findings {
+		isKnown := finding.Meaning() != ""
+		if isKnown && !slices.Contains(grade.Findings, finding) {
+			grade.Findings = append(grade.Findings, finding)
+		}
+	}
+	grade.Version = string(e.Result.ObservedEngineVersion)
+	grade.Counts = e.Result.Sandbox
+	return grade
 }

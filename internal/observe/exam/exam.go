@@ -1,6 +1,9 @@
-// Package exam runs the verification session of MostlyNo Engine Passport 1.0
-// against a live engine. It needs the network and no key: what it returns is
-// evidence, not yet a receipt.
+// Package exam runs the verification session of MostlyNo Engine Passport 1.0 against a live engine.
+// It needs the network and no key: what it returns is evidence, and not yet a receipt.
+//
+// A session has three steps. It lists the engine's tools, asks the engine who it is, and has it
+// analyze the tickers of a benchmark. This package makes the calls, and [engine.Grade] judges the
+// replies.
 package exam
 
 import (
@@ -15,19 +18,22 @@ import (
 	"github.com/passport/passport/internal/observe/mcp"
 )
 
-// Revision is the protocol revision that the specification names.
+// Revision is the revision of MCP that the specification names.
 const Revision = "2025-06-18"
 
-// MaxDuration bounds a whole session.
+// MaxDuration bounds a whole exam.
 const MaxDuration = 30 * time.Minute
 
-// A Paper is what an engine is examined on.
+// maxToolName bounds the name of a tool, in bytes.
+const maxToolName = 256
+
+// A Paper is what an engine is examined on: a market, and the benchmark for it.
 type Paper struct {
 	Market    string
 	Benchmark *engine.Benchmark // nil if the market has none
 }
 
-// BenchmarkID returns the id of the paper's benchmark, or "".
+// BenchmarkID returns the id of the benchmark, or "" if there is none.
 func (p Paper) BenchmarkID() string {
 	if p.Benchmark == nil {
 		return ""
@@ -35,80 +41,98 @@ func (p Paper) BenchmarkID() string {
 	return p.Benchmark.ID
 }
 
-// Evidence is the outcome of a session that ran to a verdict.
-type Evidence struct {
-	Result  *engine.Result
-	Tools   []string
-	Objects [][]byte
-	Reasons []string // for the operator's eyes; see [engine.Grade]
-}
-
-// Run examines an engine. An error means that there is no verdict: an engine
-// that is offline, or whose replies cannot be read, has not been rejected.
-func Run(ctx context.Context, e mcp.Endpoint, m *engine.Manifest, p Paper) (*Evidence, error) {
+// Run examines an engine. An error means that there is no verdict: an engine that is offline, or
+// whose replies cannot be read, has not been rejected.
+func Run(ctx context.Context, endpoint mcp.Endpoint, manifest *engine.Manifest, scope Paper) (*Evidence, error) {
 	ctx, cancel := context.WithTimeout(ctx, MaxDuration)
 	defer cancel()
-	s, err := sit(ctx, e, m, p)
+
+	s := newSession(endpoint, manifest)
+	err := s.run(ctx, scope)
 	if errors.Is(err, mcp.ErrSessionLost) {
-		s, err = sit(ctx, e, m, p) // from the start, and only once
+		// Replies from two sessions must not be graded together, so we start over, but only once.
+		s = newSession(endpoint, manifest)
+		err = s.run(ctx, scope)
 	}
 	if err != nil {
 		return nil, err
 	}
+
 	transcript, err := canon.Marshal(s.client.Transcript)
 	if err != nil {
 		return nil, err
 	}
 	s.grade.Counts.TranscriptHash = canon.Hash(transcript)
-	evidence, err := s.evidence(p, e.Token != "")
+
+	sentToken := endpoint.Token != ""
+	evidence, err := newEvidence(s.grade, s.tools, scope, sentToken)
 	if err != nil {
 		return nil, err
 	}
-	if err := evidence.CheckEchoes(e, m); err != nil {
+	if err := evidence.CheckEchoes(endpoint, manifest); err != nil {
 		return nil, err
 	}
 	return evidence, nil
 }
 
+// A session is one attempt at an exam.
 type session struct {
 	client *mcp.Client
 	grade  *engine.Grade
-	tools  []string
+	tools  []string // the names that the engine lists, sorted and without repeats
 }
 
-// sit makes the specification's calls and no others. It stops at the first step
-// that rejects the engine, so one that lists a forbidden tool is never called.
-func sit(ctx context.Context, e mcp.Endpoint, m *engine.Manifest, p Paper) (*session, error) {
-	s := &session{client: mcp.NewClient(e), grade: engine.NewGrade(m)}
+func newSession(endpoint mcp.Endpoint, manifest *engine.Manifest) *session {
+	return &session{client: mcp.NewClient(endpoint), grade: engine.NewGrade(manifest)}
+}
+
+// run makes the specification's calls and no others. It stops at the first step that rejects the
+// engine, so an engine that lists a forbidden tool is never called.
+func (s *session) run(ctx context.Context, scope Paper) error {
 	defer s.client.Close(ctx)
 	if err := s.client.Initialize(ctx, Revision); err != nil {
-		return nil, err
+		return err
 	}
-	if err := s.listTools(ctx); err != nil || len(s.grade.Findings) > 0 {
-		return s, err
+
+	if err := s.listTools(ctx); err != nil {
+		return err
 	}
-	if err := s.checkIdentity(ctx); err != nil || len(s.grade.Findings) > 0 {
-		return s, err
+	if s.rejected() {
+		return nil
 	}
-	if p.Benchmark == nil {
-		s.grade.NoBenchmark(p.Market)
-		return s, nil
+
+	if err := s.checkIdentity(ctx); err != nil {
+		return err
 	}
-	return s, s.analyze(ctx, p.Benchmark)
+	if s.rejected() {
+		return nil
+	}
+
+	if scope.Benchmark == nil {
+		s.grade.NoBenchmark(scope.Market)
+		return nil
+	}
+	return s.analyze(ctx, scope.Benchmark)
+}
+
+func (s *session) rejected() bool {
+	return len(s.grade.Findings) > 0
 }
 
 func (s *session) listTools(ctx context.Context) error {
-	const maxName = 256
+	// A server without the method has no tools, and is graded for that.
 	listing, err := s.client.List(ctx, "tools/list", "tools")
-	if refusal, ok := errors.AsType[*mcp.RPCError](err); err != nil && (!ok || refusal.Code != mcp.MethodNotFound) {
+	if err != nil && !mcp.IsMethodNotFound(err) {
 		return err
 	}
-	for _, raw := range listing.Items {
+
+	for _, definition := range listing.Items {
 		var tool struct {
 			Name string `json:"name"`
 		}
-		if canon.Extract(raw, &tool) != nil || tool.Name == "" || len(tool.Name) > maxName {
-			return fmt.Errorf("tools/list: a tool has no name of 1 to %d bytes, so the tool set cannot be judged", maxName)
+		err := canon.Extract(definition, &tool)
+		if err != nil || tool.Name == "" || len(tool.Name) > maxToolName {
+			return fmt.Errorf("tools/list: a tool has no name of 1 to %d bytes, so the tool set cannot be judged", maxToolName)
 		}
 		s.tools = append(s.tools, tool.Name)
 	}
@@ -119,45 +143,32 @@ func (s *session) listTools(ctx context.Context) error {
 }
 
 func (s *session) checkIdentity(ctx context.Context) error {
-	described, err := s.call(ctx, "engine.describe", map[string]any{})
+	description, err := s.callTool(ctx, "engine.describe", map[string]any{})
 	if err != nil {
 		return err
 	}
-	health, err := s.call(ctx, "engine.health", map[string]any{})
+	health, err := s.callTool(ctx, "engine.health", map[string]any{})
 	if err != nil {
 		return err
 	}
-	s.grade.Describe(described)
+	s.grade.Describe(description)
 	s.grade.Health(health)
 	return nil
 }
 
-func (s *session) analyze(ctx context.Context, b *engine.Benchmark) (err error) {
-	replies := make([][engine.Repeats]engine.Reply, len(b.Asked()))
-	for i, ticker := range b.Asked() {
+// analyze asks about each ticker several times, so that the grade can see whether answers repeat.
+func (s *session) analyze(ctx context.Context, benchmark *engine.Benchmark) error {
+	tickers := benchmark.Asked()
+	replies := make([][engine.Repeats]engine.Reply, len(tickers))
+	for i, ticker := range tickers {
 		for repeat := range engine.Repeats {
-			replies[i][repeat], err = s.call(ctx, "engine.analyze", map[string]any{"ticker": ticker, "market": b.Market})
+			reply, err := s.callTool(ctx, "engine.analyze", map[string]any{"ticker": ticker, "market": benchmark.Market})
 			if err != nil {
 				return err
 			}
+			replies[i][repeat] = reply
 		}
 	}
-	s.grade.Answers(b, replies)
+	s.grade.Answers(benchmark, replies)
 	return nil
-}
-
-// call returns a tool's answer: its structuredContent, or else the JSON in its
-// first text block. A refusal is the engine's reply, to be graded, not an error.
-func (s *session) call(ctx context.Context, tool string, arguments map[string]any) (engine.Reply, error) {
-	raw, err := s.client.Call(ctx, "tools/call", map[string]any{"name": tool, "arguments": arguments})
-	if refusal, ok := errors.AsType[*mcp.RPCError](err); ok {
-		return engine.Reply{Failed: refusal}, nil
-	} else if err != nil {
-		return engine.Reply{}, fmt.Errorf("%s: %w", tool, err)
-	}
-	var result toolResult
-	if canon.Extract(raw, &result) != nil {
-		return engine.Reply{}, fmt.Errorf("%s: the reply is not a well-formed tool result", tool)
-	}
-	return result.reply(), nil
 }

@@ -5,88 +5,121 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"net/http"
 
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/base/safehttp"
 	"github.com/passport/passport/internal/model/surface"
 )
 
-// An Error is a failure to get a reply. It never holds the server's words or
-// address, either of which may be or echo a secret.
+// An Error is a failure to get a reply. Its text never holds the server's words or address,
+// because either may be a secret or may echo one.
 type Error struct {
 	State surface.Status
 	Err   error
-	// Status is the HTTP status that refused the request, if one did.
-	Status int
-	// WebPage is set if that came with HTML, as from a firewall in front of the server.
+	// HTTPStatus is the status that refused the request, or 0.
+	HTTPStatus int
+	// WebPage is set if the refusal came with HTML, as from a firewall in front of the server.
 	WebPage bool
-	// Challenges say how to authenticate or pay, by header name. They are the
-	// server's words after all, so a caller checks them before it keeps them.
+	// Challenges say how to authenticate or pay, by header name. Unlike the rest of the error they
+	// are the server's words, so a caller checks them for secrets before it keeps them.
 	Challenges map[string]string
 
-	down bool // nothing listens there, so there is no point in asking another way
+	// cannotConnect is set if nothing listens at the address, or if we may not contact it.
+	cannotConnect bool
 }
 
 func (e *Error) Error() string { return e.Err.Error() }
 func (e *Error) Unwrap() error { return e.Err }
 
-func failf(s surface.Status, format string, args ...any) error {
-	return &Error{State: s, Err: fmt.Errorf(format, args...)}
+// isFinal reports whether it would be futile, or impolite, to ask the server in another way.
+func (e *Error) isFinal() bool {
+	switch e.State {
+	case surface.AuthRequired, surface.Forbidden, surface.PaymentRequired:
+		return true
+	}
+	return e.cannotConnect || e.HTTPStatus == http.StatusTooManyRequests
 }
 
-// transportError classifies and redacts a failure of the network.
+func failf(state surface.Status, format string, args ...any) error {
+	return &Error{State: state, Err: fmt.Errorf(format, args...)}
+}
+
+// transportError classifies a failure of the network, and takes the address out of its text.
 func transportError(err error) error {
 	if errors.Is(err, safehttp.ErrBlocked) {
-		return &Error{State: surface.Blocked, Err: safehttp.Redact(err), down: true}
+		return &Error{State: surface.Blocked, Err: safehttp.Redact(err), cannotConnect: true}
 	}
-	op, _ := errors.AsType[*net.OpError](err)
-	return &Error{State: surface.Unreachable, Err: safehttp.Redact(err), down: op != nil && op.Op == "dial"}
+	netErr, isNetErr := errors.AsType[*net.OpError](err)
+	dialFailed := isNetErr && netErr.Op == "dial"
+	return &Error{State: surface.Unreachable, Err: safehttp.Redact(err), cannotConnect: dialFailed}
 }
 
-// Detail returns the [Error] in err's chain, or one that stands for a refusal.
+// Detail returns the [Error] in err's chain. Any other error, such as a refusal, is wrapped as a
+// protocol error.
 func Detail(err error) *Error {
-	if e, ok := errors.AsType[*Error](err); ok {
-		return e
+	if detail, ok := errors.AsType[*Error](err); ok {
+		return detail
 	}
 	return &Error{State: surface.ProtocolError, Err: err}
 }
 
-// StateOf returns the state that an error of this package stands for.
-func StateOf(err error) surface.Status { return Detail(err).State }
-
-// ErrSessionLost means that the server forgot the session. What was read in it
-// must not be joined with anything read in another.
-var ErrSessionLost = errors.New("the server forgot the session")
-
-// An RPCError is a well-formed refusal of one request. Its message is dropped.
-type RPCError struct {
-	Code int64           `json:"code"`
-	Data json.RawMessage `json:"data"`
+// StateOf returns the status that an error of this package stands for.
+func StateOf(err error) surface.Status {
+	return Detail(err).State
 }
 
-// wantsPayment looks at the data, since the same code also asks for a visit to a URL.
-func (e *RPCError) wantsPayment() bool {
-	var data struct {
-		Challenges []any `json:"challenges"`
-	}
-	return e.Code == paymentOrVisit && canon.ExtractLoosely(e.Data, &data) == nil && len(data.Challenges) > 0
+// ErrSessionLost means that the server forgot the session. What was read in one session must not
+// be joined with anything read in another.
+var ErrSessionLost = errors.New("the server forgot the session")
+
+// An ErrorCode is the code of a JSON-RPC error.
+type ErrorCode int64
+
+// The codes that this client tells apart.
+const (
+	methodNotFound ErrorCode = -32601
+	invalidParams  ErrorCode = -32602
+
+	// Only a server of the stateless revision gives these three.
+	headerMismatch    ErrorCode = -32020
+	capabilityMissing ErrorCode = -32021
+	revisionRefused   ErrorCode = -32022
+
+	// One code asks either for payment or for a visit to a URL. The error's data tells which.
+	paymentOrVisit ErrorCode = -32042
+)
+
+// An RPCError is a well-formed refusal of one request. The server's message is dropped.
+type RPCError struct {
+	Code ErrorCode       `json:"code"`
+	Data json.RawMessage `json:"data"`
 }
 
 func (e *RPCError) Error() string {
 	return fmt.Sprintf("the server answered with JSON-RPC error %d", e.Code)
 }
 
-// JSON-RPC error codes.
-const (
-	MethodNotFound    = -32601
-	invalidParams     = -32602
-	headerMismatch    = -32020
-	capabilityMissing = -32021
-	revisionRefused   = -32022
-	paymentOrVisit    = -32042
-)
-
-// MarshalJSON writes the refusal that we send to a server, which needs a message.
+// MarshalJSON writes a refusal that we send to a server. JSON-RPC requires it to have a message.
 func (e *RPCError) MarshalJSON() ([]byte, error) {
 	return fmt.Appendf(nil, `{"code":%d,"message":"not supported by this client"}`, e.Code), nil
+}
+
+func (e *RPCError) wantsPayment() bool {
+	if e.Code != paymentOrVisit {
+		return false
+	}
+	var data struct {
+		Challenges []any `json:"challenges"`
+	}
+	if err := canon.ExtractLoosely(e.Data, &data); err != nil {
+		return false
+	}
+	return len(data.Challenges) > 0
+}
+
+// IsMethodNotFound reports whether err is a server's answer that it has no such method.
+func IsMethodNotFound(err error) bool {
+	refusal, refused := errors.AsType[*RPCError](err)
+	return refused && refusal.Code == methodNotFound
 }

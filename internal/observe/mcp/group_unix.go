@@ -7,9 +7,13 @@ import (
 	"syscall"
 )
 
-// ownGroup also takes away the terminal, so the program cannot prompt on it.
-func ownGroup(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }
+// useOwnGroup makes the program lead a new session, so that it can be killed with its children.
+// That also takes the terminal away, so the program cannot prompt on it.
+func useOwnGroup(cmd *exec.Cmd) {
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+}
 
+// killGroup kills the program and its children.
 func killGroup(cmd *exec.Cmd) {
-	_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // it fails only if they have all ended
+	_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // It fails only if they have all ended.
 }

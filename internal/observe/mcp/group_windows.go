@@ -5,12 +5,14 @@ import (
 	"strconv"
 )
 
-func ownGroup(*exec.Cmd) {}
+// useOwnGroup has nothing to prepare on Windows.
+func useOwnGroup(*exec.Cmd) {}
 
-// killGroup finds the children through their parent, so it misses those of a
-// program that has already ended.
+// killGroup kills the program and its children. It finds the children through their parent, so it
+// misses those of a program that has already ended.
 func killGroup(cmd *exec.Cmd) {
-	if exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(cmd.Process.Pid)).Run() != nil {
-		_ = cmd.Process.Kill() // it fails only if it has ended
+	taskkill := exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(cmd.Process.Pid))
+	if err := taskkill.Run(); err != nil {
+		_ = cmd.Process.Kill() // It fails only if the program has ended.
 	}
 }

@@ -5,19 +5,32 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"io"
-	"mime"
 	"net/http"
 	"net/url"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/base/safehttp"
 	"github.com/passport/passport/internal/model/surface"
+)
+
+const (
+	jsonType        = "application/json"
+	eventStreamType = "text/event-stream"
+
+	sessionHeader  = "Mcp-Session-Id"
+	revisionHeader = "MCP-Protocol-Version"
+)
+
+const (
+	// A stream that hung up is resumed after the delay that the server asked for, but no sooner
+	// than minResumeDelay.
+	defaultResumeDelay = time.Second
+	minResumeDelay     = 50 * time.Millisecond
+
+	// closeTimeout bounds the request that ends a session.
+	closeTimeout = 2 * time.Second
 )
 
 // An Endpoint is a server on HTTP and how to reach it.
@@ -26,41 +39,60 @@ type Endpoint struct {
 	Token        string // a bearer token, or ""
 	Headers      map[string]string
 	AllowPrivate bool
-	Timeout      time.Duration // for each request; 0 is DefaultTimeout
+	Timeout      time.Duration // for each request; 0 means DefaultTimeout
 }
 
-// NewClient returns a client that has not yet made contact.
-func NewClient(e Endpoint) *Client {
-	client := safehttp.Policy{Named: e.URL, AllowPrivate: e.AllowPrivate}.Client()
-	return &Client{Transport: StreamableHTTP, conn: &httpConn{Endpoint: e, client: client}, timeout: cmp.Or(e.Timeout, DefaultTimeout)}
+// NewClient returns a client for Streamable HTTP that has not yet made contact.
+func NewClient(endpoint Endpoint) *Client {
+	policy := safehttp.Policy{Named: endpoint.URL, AllowPrivate: endpoint.AllowPrivate}
+	return &Client{
+		Transport: StreamableHTTP,
+		conn:      &httpConn{endpoint: endpoint, client: policy.Client()},
+		timeout:   cmp.Or(endpoint.Timeout, DefaultTimeout),
+	}
 }
 
+// An httpConn is the Streamable HTTP transport. Each message is a POST, and the response holds the
+// reply, either as JSON or somewhere in an event stream.
 type httpConn struct {
-	Endpoint
-	client   *http.Client
-	session  string
-	received int
+	endpoint     Endpoint
+	client       *http.Client
+	sessionID    string // "" until the server gives one
+	sessionBytes int
 }
 
-func (c *httpConn) do(ctx context.Context, method string, u *url.URL, body []byte, headers map[string]string) (*http.Response, error) {
+// headers are those of one request, by name. One whose value is empty is not sent.
+type headers map[string]string
+
+func (h headers) addTo(req *http.Request) {
+	for name, value := range h {
+		if value != "" {
+			req.Header.Set(name, value)
+		}
+	}
+}
+
+// do makes one HTTP request. The protocol's headers win over the user's, and extra wins over both.
+func (c *httpConn) do(ctx context.Context, method string, u *url.URL, body []byte, extra headers) (*http.Response, error) {
 	req, err := http.NewRequestWithContext(ctx, method, u.String(), bytes.NewReader(body))
 	if err != nil {
 		return nil, transportError(err)
 	}
-	own := map[string]string{"Accept": "application/json, text/event-stream", "Mcp-Session-Id": c.session}
+
+	standard := headers{
+		"Accept":      jsonType + ", " + eventStreamType,
+		sessionHeader: c.sessionID,
+	}
 	if body != nil {
-		own["Content-Type"] = "application/json"
+		standard["Content-Type"] = jsonType
 	}
-	if c.Token != "" {
-		own["Authorization"] = "Bearer " + c.Token
+	if c.endpoint.Token != "" {
+		standard["Authorization"] = "Bearer " + c.endpoint.Token
 	}
-	for _, set := range []map[string]string{c.Headers, own, headers} {
-		for name, value := range set {
-			if value != "" {
-				req.Header.Set(name, value)
-			}
-		}
-	}
+	headers(c.endpoint.Headers).addTo(req)
+	standard.addTo(req)
+	extra.addTo(req)
+
 	resp, err := c.client.Do(req)
 	if err != nil {
 		return nil, transportError(err)
@@ -68,169 +100,168 @@ func (c *httpConn) do(ctx context.Context, method string, u *url.URL, body []byt
 	return resp, nil
 }
 
-func mediaType(resp *http.Response) string {
-	name, _, _ := mime.ParseMediaType(resp.Header.Get("Content-Type"))
-	return name
+func (c *httpConn) limit(body io.Reader) io.Reader {
+	return &limitedReader{source: body, sessionBytes: &c.sessionBytes}
 }
-
-const eventStream = "text/event-stream"
 
 func (c *httpConn) exchange(ctx context.Context, revision string, m *message) (*message, error) {
 	data, err := canon.MarshalExact(m)
 	if err != nil {
 		return nil, err
 	}
-	headers := map[string]string{"MCP-Protocol-Version": revision}
-	if revision == stateless {
-		headers["Mcp-Method"] = m.Method
+	extra := headers{revisionHeader: revision}
+	if revision == statelessRevision {
+		extra["Mcp-Method"] = m.Method
 	}
-	resp, err := c.do(ctx, http.MethodPost, c.URL, data, headers)
+	resp, err := c.do(ctx, http.MethodPost, c.endpoint.URL, data, extra)
 	if err != nil {
 		return nil, err
 	}
 	defer resp.Body.Close()
-	body := &meter{r: resp.Body, session: &c.received}
-	if resp.StatusCode/100 != 2 {
-		return c.refusal(resp, body, m)
+
+	if !isSuccess(resp) {
+		return c.readRefusal(resp, m)
 	}
 	if !m.isRequest() {
 		return nil, nil
 	}
 	if m.Method == "initialize" {
-		c.session = resp.Header.Get("Mcp-Session-Id")
+		c.sessionID = resp.Header.Get(sessionHeader)
 	}
 	switch mediaType(resp) {
-	case "application/json":
-		return readReply(body, m)
-	case eventStream:
-		return c.awaitReply(ctx, body, &waiter{conn: c, revision: revision, request: m})
+	case jsonType:
+		return readJSONReply(c.limit(resp.Body), m)
+	case eventStreamType:
+		return c.readStreamedReply(ctx, resp.Body, &pendingRequest{conn: c, revision: revision, request: m})
 	}
-	return nil, failf(surface.NotMCP, "the reply is neither JSON nor an event stream; is this the server's MCP endpoint?")
+	return nil, failf(surface.NotMCP, "the reply is neither JSON nor an event stream"+wrongEndpointHint)
 }
 
-// refusal interprets a status other than success. Servers signal a lost session
-// with 400 or 404, but some also use those to refuse a single request.
-func (c *httpConn) refusal(resp *http.Response, body io.Reader, request *message) (*message, error) {
+// readRefusal interprets a status other than success. Servers signal a lost session with 400 or
+// 404, but some also use those statuses to refuse a single request.
+func (c *httpConn) readRefusal(resp *http.Response, request *message) (*message, error) {
 	if resp.StatusCode != http.StatusBadRequest && resp.StatusCode != http.StatusNotFound {
 		return nil, statusError(resp)
 	}
-	if reply, err := readReply(body, request); err == nil && reply.Error != nil &&
-		(c.session == "" || reply.Error.Code == MethodNotFound || reply.Error.Code == invalidParams) {
-		return reply, nil
+
+	inSession := c.sessionID != ""
+	reply, err := readJSONReply(c.limit(resp.Body), request)
+	if err == nil && reply.Error != nil {
+		blamesRequest := reply.Error.Code == methodNotFound || reply.Error.Code == invalidParams
+		if blamesRequest || !inSession {
+			return reply, nil
+		}
 	}
-	if c.session != "" {
+	if inSession {
 		return nil, &Error{State: surface.ProtocolError, Err: ErrSessionLost}
 	}
 	return nil, statusError(resp)
 }
 
-func statusError(resp *http.Response) error {
-	e := &Error{State: surface.NotMCP, Status: resp.StatusCode, WebPage: mediaType(resp) == "text/html", Challenges: map[string]string{}}
-	why := "; is this the server's MCP endpoint?"
-	switch {
-	case e.Status == http.StatusUnauthorized:
-		e.State, why = surface.AuthRequired, ": the server wants a bearer token, or refused the one given"
-	case e.Status == http.StatusPaymentRequired:
-		e.State, why = surface.PaymentRequired, ": the server wants payment"
-	case e.Status == http.StatusForbidden:
-		e.State, why = surface.Forbidden, ": the server refuses this client"
-	case e.Status == http.StatusTooManyRequests, e.Status >= 500:
-		e.State, why = surface.Unreachable, ""
-	case e.Status/100 == 3:
-		why = ": only a 307 or 308 redirect within the origin is followed; give the final URL"
-	}
-	for _, name := range []string{"WWW-Authenticate", "Payment-Required"} {
-		if values := resp.Header.Values(name); len(values) > 0 {
-			e.Challenges[name] = strings.Join(values, ", ")
-		}
-	}
-	e.Err = fmt.Errorf("HTTP %d%s", e.Status, why)
-	return e
-}
-
-func readReply(body io.Reader, request *message) (*message, error) {
+func readJSONReply(body io.Reader, request *message) (*message, error) {
 	data, err := io.ReadAll(body)
 	if err != nil {
 		return nil, err
 	}
 	batch, err := parseMessages(data)
-	if i := slices.IndexFunc(batch, func(m *message) bool { return m.answers(request) }); i >= 0 {
-		return batch[i], nil
+	if err != nil {
+		if json.Valid(data) {
+			return nil, failf(surface.NotMCP, "the reply is JSON, but not JSON-RPC"+wrongEndpointHint)
+		}
+		return nil, err
 	}
-	if err != nil && json.Valid(data) {
-		return nil, failf(surface.NotMCP, "the reply is JSON, but not JSON-RPC; is this the server's MCP endpoint?")
+
+	for _, m := range batch {
+		if m.answers(request) {
+			return m, nil
+		}
 	}
-	return nil, cmp.Or(err, failf(surface.ProtocolError, "the reply does not answer the request"))
+	return nil, failf(surface.ProtocolError, "the reply does not answer the request")
 }
 
-// awaitReply reads a stream until the reply goes by. From revision 2025-11-25 a
-// server may hang up first, and be asked to go on from its last event.
-func (c *httpConn) awaitReply(ctx context.Context, body io.Reader, w *waiter) (*message, error) {
-	last := event{retry: time.Second}
+// A resumePoint says where and when to take up an event stream that ended early.
+type resumePoint struct {
+	lastEventID string
+	delay       time.Duration
+}
+
+// readStreamedReply reads an event stream until the reply goes by. From revision 2025-11-25 a
+// server may hang up first, and is then asked to go on from its last event.
+func (c *httpConn) readStreamedReply(ctx context.Context, body io.ReadCloser, pending *pendingRequest) (*message, error) {
+	point := resumePoint{delay: defaultResumeDelay}
 	for {
-		for e, err := range events(body) {
-			var batch []*message
-			if err == nil && e.isMessage() {
-				batch, err = parseMessages(e.data)
-			}
-			if err != nil {
-				return nil, err
-			}
-			if reply, err := w.offer(ctx, batch); reply != nil || err != nil {
-				return reply, err
-			}
-			last.id, last.retry = cmp.Or(e.id, last.id), cmp.Or(e.retry, last.retry)
+		reply, err := findReply(ctx, c.limit(body), pending, &point)
+		body.Close()
+		if reply != nil || err != nil {
+			return reply, err
 		}
-		ended := failf(surface.ProtocolError, "the event stream ended without a reply")
-		if last.id == "" {
-			return nil, ended
-		}
-		select {
-		case <-ctx.Done(): // the request reports it
-		case <-time.After(max(last.retry, 50*time.Millisecond)):
-		}
-		resp, err := c.do(ctx, http.MethodGet, c.URL, nil, map[string]string{"Accept": eventStream, "MCP-Protocol-Version": w.revision, "Last-Event-ID": last.id})
+		body, err = c.resume(ctx, pending.revision, point)
 		if err != nil {
 			return nil, err
 		}
-		defer resp.Body.Close()
-		if resp.StatusCode != http.StatusOK || mediaType(resp) != eventStream {
-			return nil, ended
-		}
-		body = &meter{r: resp.Body, session: &c.received}
 	}
+}
+
+// findReply reads one stream, and moves point past each event. It returns nil if the stream ends
+// without the reply.
+func findReply(ctx context.Context, stream io.Reader, pending *pendingRequest, point *resumePoint) (*message, error) {
+	for e, err := range events(stream) {
+		if err != nil {
+			return nil, err
+		}
+		point.lastEventID = cmp.Or(e.id, point.lastEventID)
+		point.delay = cmp.Or(e.retry, point.delay)
+		if !e.isMessage() {
+			continue
+		}
+
+		batch, err := parseMessages(e.data)
+		if err != nil {
+			return nil, err
+		}
+		reply, err := pending.receive(ctx, batch)
+		if reply != nil || err != nil {
+			return reply, err
+		}
+	}
+	return nil, nil
+}
+
+// resume returns the rest of a stream that ended early.
+func (c *httpConn) resume(ctx context.Context, revision string, point resumePoint) (io.ReadCloser, error) {
+	errEnded := failf(surface.ProtocolError, "the event stream ended without a reply")
+	if point.lastEventID == "" {
+		return nil, errEnded
+	}
+	select {
+	case <-ctx.Done(): // The request below reports that.
+	case <-time.After(max(point.delay, minResumeDelay)):
+	}
+
+	resp, err := c.do(ctx, http.MethodGet, c.endpoint.URL, nil, headers{
+		"Accept":        eventStreamType,
+		revisionHeader:  revision,
+		"Last-Event-ID": point.lastEventID,
+	})
+	if err != nil {
+		return nil, err
+	}
+	if !isEventStream(resp) {
+		resp.Body.Close()
+		return nil, errEnded
+	}
+	return resp.Body, nil
 }
 
 func (c *httpConn) close(ctx context.Context) {
 	defer c.client.CloseIdleConnections()
-	if c.session == "" {
+	if c.sessionID == "" {
 		return
 	}
-	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	ctx, cancel := context.WithTimeout(ctx, closeTimeout)
 	defer cancel()
-	if resp, err := c.do(ctx, http.MethodDelete, c.URL, nil, nil); err == nil {
+	resp, err := c.do(ctx, http.MethodDelete, c.endpoint.URL, nil, nil)
+	if err == nil {
 		resp.Body.Close()
 	}
-}
-
-// A meter enforces the limits on bytes, and redacts errors.
-type meter struct {
-	r       io.Reader
-	reply   int
-	session *int
-}
-
-func (m *meter) Read(p []byte) (int, error) {
-	n, err := m.r.Read(p)
-	m.reply += n
-	*m.session += n
-	switch {
-	case m.reply > MaxReplySize:
-		return 0, failf(surface.Truncated, "the reply is larger than %d MiB", MaxReplySize>>20)
-	case *m.session > MaxSessionSize:
-		return 0, failf(surface.Truncated, "the replies come to more than %d MiB", MaxSessionSize>>20)
-	case err != nil && !errors.Is(err, io.EOF):
-		return n, transportError(err)
-	}
-	return n, err
 }

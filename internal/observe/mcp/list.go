@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 
@@ -8,76 +9,125 @@ import (
 	"github.com/passport/passport/internal/model/surface"
 )
 
-// Limits on one list.
+// The limits on one list.
 const (
 	MaxPages = 1000
 	MaxItems = 20_000
 )
 
-// Why a list stops short.
+// A StopReason says why a list was not read to its end.
+type StopReason string
+
+// The reasons for which a list stops short.
 const (
-	PageLimit       = "page_limit"
-	ItemLimit       = "item_limit"
-	ByteLimit       = "byte_limit"
-	RepeatedCursor  = "repeated_cursor"
-	MalformedResult = "malformed_result"
-	RequestFailed   = "request_failed"
+	PageLimit       StopReason = "page_limit"
+	ItemLimit       StopReason = "item_limit"
+	ByteLimit       StopReason = "byte_limit"
+	RepeatedCursor  StopReason = "repeated_cursor"
+	MalformedResult StopReason = "malformed_result"
+	RequestFailed   StopReason = "request_failed"
 )
 
 // A Listing is as much of a paged list as could be read.
 type Listing struct {
 	Items     []json.RawMessage
 	Pages     int
-	StoppedBy string // empty if it is whole
-	// NullItems and EmptyCursorRestarts are quirks that were tolerated.
-	NullItems, EmptyCursorRestarts bool
+	StoppedBy StopReason // "" if the list is whole
+
+	// NullItems is set if the server sent null for an empty page, as Go servers do.
+	NullItems bool
+	// EmptyCursorRestarts is set if the server ends its list with an empty cursor.
+	EmptyCursorRestarts bool
 }
 
-// List reads a list, such as "tools" of "tools/list". There is an error if, and
-// only if, it stops short.
-func (c *Client) List(ctx context.Context, method, member string) (l Listing, err error) {
-	stop := func(why string, err error) (Listing, error) {
-		l.StoppedBy = why
-		return l, err
+// List reads every page of a list, such as the member "tools" of the method "tools/list".
+// It returns an error if, and only if, the listing stops short.
+func (c *Client) List(ctx context.Context, method, member string) (Listing, error) {
+	var listing Listing
+	stop := func(reason StopReason, err error) (Listing, error) {
+		listing.StoppedBy = reason
+		return listing, err
 	}
-	params, seen := map[string]any{}, map[string]bool{}
-	for l.Pages < MaxPages {
+
+	params := map[string]any{}
+	seenCursors := map[string]bool{}
+	for listing.Pages < MaxPages {
 		raw, err := c.Call(ctx, method, params)
-		if err != nil && StateOf(err) == surface.Truncated {
-			return stop(ByteLimit, err)
-		} else if err != nil {
+		if err != nil {
+			if StateOf(err) == surface.Truncated {
+				return stop(ByteLimit, err)
+			}
 			return stop(RequestFailed, err)
 		}
-		items, cursor, ok := parsePage(raw, member)
+		page, ok := parsePage(raw, member)
 		if !ok {
 			return stop(MalformedResult, failf(surface.ProtocolError, "%s: the result is not a list of %s", method, member))
 		}
-		// To some servers an empty cursor is a cursor. Others mean "no more" by
-		// it, and answer it by starting again.
-		restarted := len(items) > 0 && len(l.Items) > 0 && string(items[0]) == string(l.Items[0]) || len(items)+len(l.Items) == 0
-		if params["cursor"] == "" && restarted {
-			l.EmptyCursorRestarts = true
-			return l, nil
+
+		// To some servers an empty cursor is a cursor like any other. Others mean "no more" by it,
+		// and answer it by starting again.
+		if params["cursor"] == "" && listing.startsAgainWith(page) {
+			listing.EmptyCursorRestarts = true
+			return listing, nil
 		}
-		l.Items, l.Pages, l.NullItems = append(l.Items, items...), l.Pages+1, l.NullItems || items == nil
-		switch {
-		case len(l.Items) > MaxItems:
-			l.Items = l.Items[:MaxItems]
+		listing.add(page)
+		if len(listing.Items) > MaxItems {
+			listing.Items = listing.Items[:MaxItems]
 			return stop(ItemLimit, failf(surface.Truncated, "%s: more than %d %s", method, MaxItems, member))
-		case cursor == nil:
-			return l, nil
-		case seen[*cursor]:
+		}
+
+		if page.nextCursor == nil {
+			return listing, nil
+		}
+		cursor := *page.nextCursor
+		if seenCursors[cursor] {
 			return stop(RepeatedCursor, failf(surface.Truncated, "%s: the server repeats a cursor, so the list never ends", method))
 		}
-		seen[*cursor], params = true, map[string]any{"cursor": *cursor}
+		seenCursors[cursor] = true
+		params = map[string]any{"cursor": cursor}
 	}
 	return stop(PageLimit, failf(surface.Truncated, "%s: more than %d pages", method, MaxPages))
 }
 
-func parsePage(raw json.RawMessage, member string) (items []json.RawMessage, cursor *string, ok bool) {
-	var page map[string]json.RawMessage
-	ok = canon.ExtractLoosely(raw, &page) == nil && canon.ExtractLoosely(page[member], &items) == nil && // Go servers send null for none
-		(page["nextCursor"] == nil || canon.Extract(page["nextCursor"], &cursor) == nil) &&
-		(page["resultType"] == nil || string(page["resultType"]) == `"complete"`)
-	return items, cursor, ok
+func (l *Listing) add(page listPage) {
+	l.Items = append(l.Items, page.items...)
+	l.Pages++
+	if page.items == nil {
+		l.NullItems = true
+	}
+}
+
+// startsAgainWith reports whether a page begins as the listing does.
+func (l *Listing) startsAgainWith(page listPage) bool {
+	if len(l.Items) == 0 || len(page.items) == 0 {
+		return len(l.Items) == len(page.items)
+	}
+	return bytes.Equal(l.Items[0], page.items[0])
+}
+
+// A listPage is the result of one request for a list.
+type listPage struct {
+	items      []json.RawMessage // nil if the server sent null
+	nextCursor *string           // nil on the last page
+}
+
+func parsePage(raw json.RawMessage, member string) (page listPage, ok bool) {
+	var result map[string]json.RawMessage
+	if err := canon.ExtractLoosely(raw, &result); err != nil {
+		return listPage{}, false
+	}
+	if err := canon.ExtractLoosely(result[member], &page.items); err != nil {
+		return listPage{}, false
+	}
+	if cursor, ok := result["nextCursor"]; ok {
+		if err := canon.Extract(cursor, &page.nextCursor); err != nil {
+			return listPage{}, false
+		}
+	}
+	// A result of another type, such as one that asks for input, is not the list.
+	resultType := result["resultType"]
+	if resultType != nil && string(resultType) != `"complete"` {
+		return listPage{}, false
+	}
+	return page, true
 }

@@ -1,7 +1,6 @@
 package mcp
 
 import (
-	"bufio"
 	"bytes"
 	"io"
 	"iter"
@@ -11,72 +10,58 @@ import (
 
 // An event is one server-sent event.
 type event struct {
-	name, id string
-	data     []byte
-	retry    time.Duration
+	name  string
+	id    string
+	data  []byte
+	retry time.Duration // 0 if the event sets no delay
 }
 
-func (e event) isMessage() bool {
-	return (e.name == "" || e.name == "message") && len(bytes.TrimSpace(e.data)) > 0
+// isMessage reports whether the event carries JSON-RPC. Many servers open with an empty event.
+func (e *event) isMessage() bool {
+	hasMessageName := e.name == "" || e.name == "message"
+	return hasMessageName && len(bytes.TrimSpace(e.data)) > 0
 }
 
-// events reads a text/event-stream, as the HTML standard defines it. An event
-// that the stream ends in the middle of is dropped. The caller bounds r.
-func events(r io.Reader) iter.Seq2[event, error] {
+// addLine applies one "field: value" line. A comment, or a field that is not known, is ignored.
+func (e *event) addLine(line []byte) {
+	field, value, _ := bytes.Cut(line, []byte(":"))
+	value = bytes.TrimPrefix(value, []byte(" "))
+	switch string(field) {
+	case "event":
+		e.name = string(value)
+	case "id":
+		e.id = string(value)
+	case "retry":
+		milliseconds, _ := strconv.ParseUint(string(value), 10, 31) // What is no number gives 0.
+		e.retry = time.Duration(milliseconds) * time.Millisecond
+	case "data":
+		e.data = append(e.data, value...)
+		e.data = append(e.data, '\n')
+	}
+}
+
+// events reads a text/event-stream, as the HTML standard defines it. If the stream ends in the
+// middle of an event, that event is dropped. The caller bounds the size of the stream.
+func events(stream io.Reader) iter.Seq2[event, error] {
 	return func(yield func(event, error) bool) {
-		lines := bufio.NewScanner(r)
-		lines.Buffer(nil, 2*MaxReplySize)
-		lines.Split(new(lineSplitter).split)
-		var e event
-		for first := true; lines.Scan(); first = false {
+		lines := newLineScanner(stream)
+		var current event
+		for isFirst := true; lines.Scan(); isFirst = false {
 			line := lines.Bytes()
-			if first {
+			if isFirst {
 				line = bytes.TrimPrefix(line, []byte("\ufeff"))
 			}
-			field, value, _ := bytes.Cut(line, []byte(":"))
-			value = bytes.TrimPrefix(value, []byte(" "))
-			switch {
-			case len(line) == 0:
-				if !yield(e, nil) {
-					return
-				}
-				e = event{}
-			case string(field) == "event":
-				e.name = string(value)
-			case string(field) == "id":
-				e.id = string(value)
-			case string(field) == "retry":
-				milliseconds, _ := strconv.ParseUint(string(value), 10, 31) // or else it is ignored
-				e.retry = time.Duration(milliseconds) * time.Millisecond
-			case string(field) == "data":
-				e.data = append(append(e.data, value...), '\n')
+			if len(line) > 0 {
+				current.addLine(line)
+				continue
 			}
+			if !yield(current, nil) {
+				return
+			}
+			current = event{}
 		}
 		if err := lines.Err(); err != nil {
 			yield(event{}, err)
 		}
 	}
-}
-
-// A lineSplitter ends lines at CR, LF or CRLF, without waiting to see whether
-// an LF follows a CR: the server may be waiting for us.
-type lineSplitter struct {
-	afterCR bool
-	scanned int // bytes already searched, so that a long line is searched once
-}
-
-func (s *lineSplitter) split(data []byte, _ bool) (advance int, line []byte, err error) {
-	start := 0
-	if s.afterCR && len(data) > 0 && data[0] == '\n' {
-		start = 1
-	}
-	from := max(start, s.scanned)
-	i := bytes.IndexAny(data[from:], "\r\n")
-	if i < 0 {
-		s.scanned = len(data)
-		return 0, nil, nil
-	}
-	end := from + i
-	s.afterCR, s.scanned = data[end] == '\r', 0
-	return end + 1, data[start:end], nil
 }

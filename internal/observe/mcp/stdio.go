@@ -1,10 +1,10 @@
 package mcp
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -16,96 +16,144 @@ import (
 // A Program is a server that speaks on its standard input and output.
 type Program struct {
 	Args    []string
-	Env     []string // all that it gets
+	Env     []string // its whole environment; nothing is inherited
 	Dir     string
-	Timeout time.Duration // for each request; 0 is DefaultTimeout
+	Timeout time.Duration // for each request; 0 means DefaultTimeout
 }
 
-// grace is how long a program has to end by itself once its input is closed.
-const grace = 200 * time.Millisecond
+// exitGrace is how long a program has to end by itself once its input or output is closed.
+const exitGrace = 200 * time.Millisecond
 
-// start runs a program until the client is closed or ctx ends, and then ends it
-// with all its children. Its standard error is dropped, like any remote error text.
-func start(ctx context.Context, p Program) (*Client, *streamConn, error) {
-	conn := &streamConn{stop: func() {}}
-	c := &Client{Transport: Stdio, conn: conn, timeout: cmp.Or(p.Timeout, DefaultTimeout)}
-	cmd := exec.Command(p.Args[0], p.Args[1:]...)
-	cmd.Env, cmd.Dir = append([]string{}, p.Env...), p.Dir
-	ownGroup(cmd)
-	stdin, err1 := cmd.StdinPipe()
-	// This pipe is our own, so that Wait does not close it on what is unread.
-	stdout, theirs, err2 := os.Pipe()
-	if err := errors.Join(err1, err2); err != nil {
-		return c, nil, err
-	}
-	cmd.Stdout = theirs
-	err := cmd.Start()
-	if theirs.Close(); err != nil {
-		stdout.Close()
-		if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
-			return c, nil, failf(surface.Unreachable, "the program, or the folder to run it in, was not found")
-		}
-		return c, nil, failf(surface.Unreachable, "the program could not be started")
+// startProgram runs a program until the client is closed or ctx ends, and then kills it with all
+// its children. The client can be closed even after an error.
+func startProgram(ctx context.Context, program Program) (*Client, *streamConn, error) {
+	stream := &streamConn{stop: func() {}}
+	client := &Client{Transport: Stdio, conn: stream, timeout: cmp.Or(program.Timeout, DefaultTimeout)}
+	child, err := startProcess(program)
+	if err != nil {
+		return client, nil, err
 	}
 
 	ctx, cancel := context.WithCancel(ctx)
-	exited, gone := make(chan struct{}), make(chan struct{})
-	go func() {
-		_ = cmd.Wait() // its status is read from cmd
-		close(exited)
-	}()
+	stopped := make(chan struct{})
 	context.AfterFunc(ctx, func() {
-		defer close(gone)
-		stdin.Close()
-		select {
-		case <-exited:
-		case <-time.After(grace):
-		}
-		killGroup(cmd)
-		<-exited
-		stdout.Close()
+		child.stop()
+		close(stopped)
 	})
-	conn.stop = func() {
+	stream.stop = func() {
 		cancel()
-		<-gone
+		<-stopped
 	}
-	conn.write = func(ctx context.Context, data []byte) error {
-		written := make(chan struct{})
-		go func() {
-			_, _ = stdin.Write(append(data, '\n')) // if the program has ended, reading says so
-			close(written)
-		}()
-		select {
-		case <-written:
-			return nil
-		case <-ctx.Done():
-			return transportError(ctx.Err())
-		}
-	}
-	conn.listen(ctx, func(yield func([]*message, error) bool) {
-		if !readLines(&meter{r: stdout, session: new(int)}, yield) {
-			return
-		}
-		select {
-		case <-exited:
-			yield(nil, failf(surface.Unreachable, "the program ended before it replied (%s); run it yourself to see why", cmd.ProcessState))
-		case <-time.After(grace):
-		}
-	})
-	return c, conn, nil
+	stream.write = child.writeLine
+	stream.listen(ctx, child.messages)
+	return client, stream, nil
 }
 
-// readLines yields a message from each line that has one: many programs log to
-// their standard output too. It reports whether it came to the end.
-func readLines(out *meter, yield func([]*message, error) bool) bool {
-	lines := bufio.NewScanner(out)
-	lines.Buffer(nil, 2*MaxReplySize)
-	lines.Split(new(lineSplitter).split)
+// A process is a running [Program].
+type process struct {
+	cmd    *exec.Cmd
+	stdin  io.WriteCloser
+	stdout *os.File
+	exited chan struct{} // closed once cmd.ProcessState is set
+}
+
+// startProcess drops the program's standard error, as we drop every server's error text.
+func startProcess(program Program) (*process, error) {
+	cmd := exec.Command(program.Args[0], program.Args[1:]...)
+	cmd.Env = append([]string{}, program.Env...) // With a nil Env it would inherit ours.
+	cmd.Dir = program.Dir
+	useOwnGroup(cmd)
+
+	stdin, err := cmd.StdinPipe()
+	if err != nil {
+		return nil, err
+	}
+	// Wait would close a pipe from cmd.StdoutPipe, and what was still unread would be lost.
+	stdout, childStdout, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	cmd.Stdout = childStdout
+
+	err = cmd.Start()
+	childStdout.Close()
+	if err != nil {
+		stdout.Close()
+		return nil, startError(err)
+	}
+
+	p := &process{cmd: cmd, stdin: stdin, stdout: stdout, exited: make(chan struct{})}
+	go func() {
+		_ = cmd.Wait() // The exit status is read from cmd.ProcessState.
+		close(p.exited)
+	}()
+	return p, nil
+}
+
+// startError words a failure to start without the program's path, which may be private.
+func startError(err error) error {
+	if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
+		return failf(surface.Unreachable, "the program, or the folder to run it in, was not found")
+	}
+	return failf(surface.Unreachable, "the program could not be started")
+}
+
+// exitsSoon waits up to exitGrace, and reports whether the process has ended.
+func (p *process) exitsSoon() bool {
+	select {
+	case <-p.exited:
+		return true
+	case <-time.After(exitGrace):
+		return false
+	}
+}
+
+// stop ends the process. Its group is killed even if it leaves by itself, since its children may not.
+func (p *process) stop() {
+	p.stdin.Close()
+	p.exitsSoon()
+	killGroup(p.cmd)
+	<-p.exited
+	p.stdout.Close()
+}
+
+// writeLine sends one message. It gives up when ctx ends, since a program may never read its input.
+func (p *process) writeLine(ctx context.Context, data []byte) error {
+	written := make(chan struct{})
+	go func() {
+		_, _ = p.stdin.Write(append(data, '\n')) // If the program has ended, reading reports that.
+		close(written)
+	}()
+	select {
+	case <-written:
+		return nil
+	case <-ctx.Done():
+		return transportError(ctx.Err())
+	}
+}
+
+// messages yields the messages on the program's standard output. It skips any other line, because
+// many programs write their log there too.
+func (p *process) messages(yield func([]*message, error) bool) {
+	limited := &limitedReader{source: p.stdout, sessionBytes: new(int)}
+	lines := newLineScanner(limited)
 	for lines.Scan() {
-		out.reply = 0
-		if batch, err := parseMessages(lines.Bytes()); err == nil && !yield(batch, nil) {
-			return false
+		limited.startNextReply()
+		batch, err := parseMessages(lines.Bytes())
+		if err != nil {
+			continue
+		}
+		if !yield(batch, nil) {
+			return
 		}
 	}
-	return lines.Err() == nil || yield(nil, lines.Err())
+
+	if err := lines.Err(); err != nil {
+		yield(nil, err)
+		return
+	}
+	if p.exitsSoon() {
+		yield(nil, failf(surface.Unreachable,
+			"the program ended before it replied (%s); run it yourself to see why", p.cmd.ProcessState))
+	}
 }

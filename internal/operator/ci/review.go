@@ -1,7 +1,6 @@
 package ci
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -15,71 +14,102 @@ import (
 	"github.com/passport/passport/internal/site"
 )
 
-// A Proposal is a subject that has files and no receipt, for a reviewer to look at.
+// A Proposal is a subject that has files but no receipt yet, for a reviewer to look at.
 type Proposal struct {
 	Subject string    `json:"subject"`
 	Kind    kind.Kind `json:"kind"`
-	// Caution says what merging it would allow.
+	// Caution says what merging the proposal would allow.
 	Caution []string `json:"caution"`
 }
 
-// Review checks all that people edit, as a run and a build would, and changes nothing.
-// Where a build only warns of a faulty subject, this fails.
-func Review(w *workspace.Workspace) (proposals []Proposal, err error) {
-	slugs, err := content.Slugs(w.Root.FS())
+// Review checks all the files that people edit, as a run and a build would, and changes nothing. It
+// reports every faulty subject at once, and fails where a build would only warn.
+func Review(w *workspace.Workspace) ([]Proposal, error) {
+	slugs, err := content.Slugs(w.FS())
 	if err != nil {
 		return nil, err
 	}
+
+	var faults []error
+	if _, err := run.ReadBenchmarks(w); err != nil {
+		faults = append(faults, err)
+	}
+	var proposals []Proposal
 	holders := subjects.NewKeyHolders(w.Ledger)
-	_, err = run.ReadBenchmarks(w)
 	for _, slug := range slugs {
-		s, fault := reviewSubject(w, holders, slug)
-		if err = errors.Join(err, fault); fault == nil && len(w.Ledger.History(slug)) == 0 {
-			proposals = append(proposals, Proposal{slug, s.Kind, cautions(s)})
+		subject, err := reviewSubject(w, holders, slug)
+		if err != nil {
+			faults = append(faults, err)
+			continue
+		}
+		if len(w.Ledger.History(slug)) == 0 {
+			proposals = append(proposals, Proposal{Subject: slug, Kind: subject.Kind, Caution: cautions(subject)})
 		}
 	}
-	if err != nil {
-		return nil, problem.Usagef("%w", err)
+	if len(faults) > 0 {
+		return nil, problem.Usagef("%w", errors.Join(faults...))
 	}
-	built, err := site.New(w.Root.FS(), w.Config, w.Ledger).Render(func(string, []byte) error { return nil })
+
+	discard := func(string, []byte) error { return nil }
+	built, err := site.New(w.FS(), w.Config, w.Ledger).Render(discard)
 	if err != nil {
 		return nil, err
 	}
 	return proposals, errors.Join(built.LeftOut...)
 }
 
+// reviewSubject reads and checks one subject's files. It adds an agent's keys to holders, so that two
+// proposals cannot share a key.
 func reviewSubject(w *workspace.Workspace, holders *subjects.KeyHolders, slug string) (*content.Subject, error) {
-	s, err := content.ReadSubject(w.Root.FS(), slug)
-	switch err = cmp.Or(err, content.CheckAbout(w.Root.FS(), slug)); {
-	case w.Ledger.Withdrawn(slug):
+	if w.Ledger.Withdrawn(slug) {
 		return nil, subjects.ErrWithdrawn(slug)
-	case err != nil:
+	}
+	subject, err := content.ReadSubject(w.FS(), slug)
+	if err != nil {
 		return nil, err
-	case !subjects.CanBe(w, slug, s.Kind):
+	}
+	if err := content.CheckAbout(w.FS(), slug); err != nil {
+		return nil, err
+	}
+	if !subjects.CanBe(w, slug, subject.Kind) {
 		return nil, subjects.ErrOtherKind(slug)
 	}
-	p := subjects.ProfileInForce(w, s)
-	if err := holders.Check(slug, p); err != nil {
+
+	profile := subjects.ProfileInForce(w, subject)
+	if err := holders.Check(slug, profile); err != nil {
 		return nil, fmt.Errorf("%s: %w", content.SubjectFile(slug), err)
 	}
-	holders.Add(slug, p)
-	return s, nil
+	holders.Add(slug, profile)
+	return subject, nil
 }
 
-func cautions(s *content.Subject) (all []string) {
-	if len(s.Command) > 0 {
+// cautions lists what a subject's settings would let it do or claim.
+func cautions(subject *content.Subject) []string {
+	var all []string
+	if len(subject.Command) > 0 {
 		all = append(all, "it runs a command")
 	}
-	if s.AllowPrivate {
+	if subject.AllowPrivate {
 		all = append(all, "it may be on a private network")
 	}
-	if observable := s.Observable(); s.Kind == kind.Service && len(observable.Variables()) > 0 {
-		all = append(all, "it is sent the variables "+strings.Join(observable.Variables(), ", "))
-	} else if s.Kind == kind.Engine {
-		all = append(all, strings.TrimSuffix("it uses the variables "+s.EndpointVariable()+", "+s.TokenVariable(), ", "))
+
+	switch subject.Kind {
+	case kind.Service:
+		source := subject.Observable()
+		variables := source.Variables()
+		if len(variables) > 0 {
+			all = append(all, "it is sent the variables "+strings.Join(variables, ", "))
+		}
+	case kind.Engine:
+		variables := []string{subject.EndpointVariable()}
+		if subject.TokenVariable() != "" {
+			variables = append(variables, subject.TokenVariable())
+		}
+		all = append(all, "it uses the variables "+strings.Join(variables, ", "))
 	}
-	if s.Owner != "" {
-		all = append(all, "it claims the owner "+s.Owner)
+
+	if subject.Owner != "" {
+		all = append(all, "it claims the owner "+subject.Owner)
 	}
 	return all
 }

@@ -10,25 +10,23 @@ import (
 	"github.com/passport/passport/internal/signed/anchor"
 )
 
-// TrustSource says where the root that anchors are checked against comes from.
+// A TrustSource says where to get the trusted root, which lists the Rekor logs and the timestamp
+// authorities that anchors are checked against.
 type TrustSource struct {
 	Root []byte    // a trusted_root.json to pin as it is
-	TUF  rekor.TUF // where to get one otherwise
+	TUF  rekor.TUF // where to get one if Root is nil
 }
 
-// fetch returns a trusted root. With orBuiltIn, the copy in this program stands
-// in for Sigstore's repository if that cannot be reached.
-func (t TrustSource) Fetch(ctx context.Context, opts workspace.Options, orBuiltIn bool) (data []byte, err error) {
-	if data = t.Root; data == nil {
-		opts.Notef("getting the trusted root through TUF")
-		data, err = t.TUF.TrustedRoot(ctx)
-	}
-	switch {
-	case err != nil && orBuiltIn && t.TUF.Mirror == "" && ctx.Err() == nil:
+// FirstRoot returns the trusted root for a new registry. If public Sigstore's repository cannot be
+// reached, the copy built into this program stands in for it.
+func (s TrustSource) FirstRoot(ctx context.Context, opts workspace.Options) ([]byte, error) {
+	data, err := s.fetch(ctx, opts)
+	if err != nil {
+		if s.TUF.Mirror != "" || ctx.Err() != nil {
+			return nil, err
+		}
 		opts.Warnf(`%v; pinning the copy built into this program until you run "passport keys trust"`, err)
 		return anchor.SigstoreRoot, nil
-	case err != nil:
-		return nil, err
 	}
 	if _, err := anchor.ParseRoot(data); err != nil {
 		return nil, problem.Usagef("%w", err)
@@ -36,28 +34,39 @@ func (t TrustSource) Fetch(ctx context.Context, opts workspace.Options, orBuiltI
 	return data, nil
 }
 
-// Repin replaces the trusted root with one under which every anchor verifies.
-func PinTrustedRoot(ctx context.Context, w *workspace.Workspace, t TrustSource) error {
-	data, err := t.Fetch(ctx, w.Options, false)
+func (s TrustSource) fetch(ctx context.Context, opts workspace.Options) ([]byte, error) {
+	if s.Root != nil {
+		return s.Root, nil
+	}
+	opts.Notef("getting the trusted root through TUF")
+	return s.TUF.TrustedRoot(ctx)
+}
+
+// PinTrustedRoot replaces the registry's trusted root and commits it. It refuses a root under which
+// any of the registry's anchors would not verify.
+func PinTrustedRoot(ctx context.Context, w *workspace.Workspace, source TrustSource) error {
+	data, err := source.fetch(ctx, w.Options)
 	if err != nil {
 		return err
 	}
 	root, err := anchor.ParseRoot(data)
 	if err != nil {
-		return err
+		return problem.Usagef("%w", err)
 	}
-	l, faults, err := store.Check(w.Root.FS(), root)
+
+	log, faults, err := store.Check(w.FS(), root)
 	if err != nil {
 		return err
 	}
-	_, uncovered := l.Anchors()
-	for _, f := range faults {
-		uncovered = append(uncovered, f.Message)
+	_, uncovered := log.Anchors()
+	for _, fault := range faults {
+		uncovered = append(uncovered, fault.Message)
 	}
 	if len(uncovered) > 0 {
 		return problem.Usagef("that root does not cover this registry's anchors: %s", uncovered[0]).
 			Hintf("a new root must still list the logs and timestamp authorities used so far")
 	}
+
 	if err := w.WriteFile(store.RootFile, data); err != nil {
 		return err
 	}

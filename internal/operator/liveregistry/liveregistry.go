@@ -1,3 +1,6 @@
+// Package liveregistry is a registry as a long-running server uses it, while other commands go on
+// working in the same folder. It reads the log afresh on request, and it holds the registry's lock
+// only for as long as it builds or writes.
 package liveregistry
 
 import (
@@ -17,12 +20,11 @@ import (
 	"github.com/passport/passport/internal/site"
 )
 
-// A Registry is a registry under a server, while other commands work in it. It holds
-// the lock only for as long as it writes.
+// A Registry is a registry's folder under a server.
 type Registry struct {
 	workspace.Options
-	// Exposed means that other machines can reach the server. It then shows no
-	// provisional seal, which would be proof of a fork if its push lost.
+	// Exposed means that other machines can reach the server. It then shows no provisional seal,
+	// which would be proof of a fork if its push lost a race.
 	Exposed bool
 
 	dir   string
@@ -30,85 +32,103 @@ type Registry struct {
 	cache *store.Cache
 }
 
-// Open finds the registry that dir is in.
-func Open(dir string, opts workspace.Options) (l *Registry, err error) {
-	l = &Registry{Options: opts}
-	if l.dir, err = content.FindRoot(dir); err != nil {
+// Open finds the registry that dir is in. The caller must close it.
+func Open(dir string, opts workspace.Options) (*Registry, error) {
+	dir, err := content.FindRoot(dir)
+	if err != nil {
 		return nil, err
 	}
-	l.cache = opts.OpenCache(l.dir)
-	l.root, err = os.OpenRoot(l.dir)
-	return l, err
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, err
+	}
+	return &Registry{Options: opts, dir: dir, root: root, cache: opts.OpenCache(dir)}, nil
 }
 
 // Close releases the folder.
-func (l *Registry) Close() { l.root.Close() }
+func (r *Registry) Close() {
+	r.root.Close()
+}
 
 // FS returns the registry's files.
-func (l *Registry) FS() fs.FS { return disk.FS(l.root) }
+func (r *Registry) FS() fs.FS {
+	return disk.FS(r.root)
+}
 
-// Ledger verifies the log as it is now.
-func (l *Registry) Ledger(ctx context.Context) (*ledger.Ledger, error) {
-	log, err := store.LoadCached(l.root, l.cache)
-	if err != nil { // perhaps only because another command is writing
-		release, lockErr := disk.Lock(ctx, l.dir, func() {})
+// Ledger verifies the log as it is at this moment.
+func (r *Registry) Ledger(ctx context.Context) (*ledger.Ledger, error) {
+	loaded, err := store.LoadCached(r.root, r.cache)
+	if err != nil {
+		// The log may have failed only because another command is writing, so wait and read it again.
+		unlock, lockErr := disk.Lock(ctx, r.dir, func() {})
 		if lockErr != nil {
 			return nil, err
 		}
-		defer release()
-		if log, err = store.LoadCached(l.root, l.cache); err != nil {
+		defer unlock()
+
+		loaded, err = store.LoadCached(r.root, r.cache)
+		if err != nil {
 			return nil, err
 		}
 	}
-	return log.Ledger, l.checkPushed(ctx, git.Open(l.dir), log.Ledger)
+	return loaded.Ledger, r.checkPushed(ctx, git.Open(r.dir), loaded.Ledger)
 }
 
-func (l *Registry) checkPushed(ctx context.Context, repo *git.Repo, log *ledger.Ledger) error {
-	if !l.Exposed {
+// checkPushed refuses a log with a provisional seal, if the server is exposed.
+func (r *Registry) checkPushed(ctx context.Context, repo *git.Repo, log *ledger.Ledger) error {
+	if !r.Exposed {
 		return nil
-	} else if epochs := publish.ProvisionalEpochs(ctx, repo, log); len(epochs) > 0 {
-		return problem.Usagef("epoch %d is not pushed, and a server that others can reach must not show it", epochs[0].Number).Hintf(`run "passport publish"`)
+	}
+	provisional := publish.ProvisionalEpochs(ctx, repo, log)
+	if len(provisional) > 0 {
+		return problem.Usagef("epoch %d is not pushed, and a server that others can reach must not show it", provisional[0].Number).
+			Hintf(`run "passport publish"`)
 	}
 	return nil
 }
 
-func (l *Registry) with(ctx context.Context, access workspace.Access, body func(*workspace.Workspace) error) error {
-	w, err := workspace.Open(ctx, l.dir, access, l.Options)
+// CanSign reports whether the folder is a clone, and its key is at hand. Having no key is an error
+// only if the operator said where it is.
+func (r *Registry) CanSign(ctx context.Context) (bool, error) {
+	w, err := workspace.Open(ctx, r.dir, workspace.Read, r.Options)
 	if err != nil {
-		return err
+		return false, err
 	}
 	defer w.Close()
-	return body(w)
-}
 
-// CanSign reports whether this is a clone with its key. Having none is an error only
-// if the user said where it is.
-func (l *Registry) CanSign(ctx context.Context) (can bool, err error) {
-	err = l.with(ctx, workspace.Read, func(w *workspace.Workspace) error {
-		has, err := w.HasKey()
-		can = has && w.Repo != nil
-		return err
-	})
-	return can, err
+	hasKey, err := w.HasKey()
+	if err != nil {
+		return false, err
+	}
+	return hasKey && w.Repo != nil, nil
 }
 
 // Build renders the site into site/.
-func (l *Registry) Build(ctx context.Context) (built *site.Report, err error) {
-	err = l.with(ctx, workspace.Build, func(w *workspace.Workspace) error {
-		if err = l.checkPushed(ctx, w.Repo, w.Ledger); err == nil {
-			built, err = publish.Build(ctx, w, "")
-		}
-		return err
-	})
-	return built, err
-}
-
-// Submit records one outcome. A refusal is an error with a code.
-func (l *Registry) Submit(ctx context.Context, compact string) (*subjects.Submission, error) {
-	all := subjects.Submissions{subjects.NewSubmission("", compact)}
-	// Once it has the lock it finishes, even if its caller leaves.
-	if err := l.with(ctx, workspace.Write, func(w *workspace.Workspace) error { return subjects.SubmitOutcomes(context.WithoutCancel(ctx), w, all) }); err != nil {
+func (r *Registry) Build(ctx context.Context) (*site.Report, error) {
+	w, err := workspace.Open(ctx, r.dir, workspace.Build, r.Options)
+	if err != nil {
 		return nil, err
 	}
-	return all[0], all.Err()
+	defer w.Close()
+
+	if err := r.checkPushed(ctx, w.Repo, w.Ledger); err != nil {
+		return nil, err
+	}
+	return publish.Build(ctx, w, "")
+}
+
+// Submit records one signed outcome. A refusal is an error that has a code.
+func (r *Registry) Submit(ctx context.Context, compact string) (*subjects.Submission, error) {
+	w, err := workspace.Open(ctx, r.dir, workspace.Write, r.Options)
+	if err != nil {
+		return nil, err
+	}
+	defer w.Close()
+
+	// Once it has the lock it finishes, even if its caller leaves.
+	submissions := subjects.Submissions{subjects.NewSubmission("", compact)}
+	if err := subjects.SubmitOutcomes(context.WithoutCancel(ctx), w, submissions); err != nil {
+		return nil, err
+	}
+	return submissions[0], submissions.Err()
 }

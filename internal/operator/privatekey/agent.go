@@ -21,16 +21,23 @@ type AgentKey struct {
 	private crypto.Signer
 }
 
+var (
+	errNotAgentKey = errors.New(`not an agent's private key: want P-256 or Ed25519 in PKCS #8 PEM, ` +
+		`as "passport agent keygen" makes and "openssl pkey" converts to`)
+	errSeveralKeys = errors.New("it holds several keys, as a registry's signing key does; an agent has a key of its own")
+)
+
 // GenerateAgentKey makes a key for [jws.ES256] or [jws.EdDSA].
-func GenerateAgentKey(algorithm string) (k *AgentKey, err error) {
+func GenerateAgentKey(algorithm string) (*AgentKey, error) {
 	var private crypto.Signer
+	var err error
 	switch algorithm {
 	case jws.ES256:
 		private, err = ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	case jws.EdDSA:
 		_, private, err = ed25519.GenerateKey(rand.Reader)
 	default:
-		err = fmt.Errorf("want %s or %s", jws.EdDSA, jws.ES256)
+		return nil, fmt.Errorf("want %s or %s", jws.EdDSA, jws.ES256)
 	}
 	if err != nil {
 		return nil, err
@@ -40,32 +47,38 @@ func GenerateAgentKey(algorithm string) (k *AgentKey, err error) {
 
 func newAgentKey(private crypto.Signer) (*AgentKey, error) {
 	public, err := agent.NewKey(private.Public())
-	return &AgentKey{public, private}, err
-}
-
-// Encode returns the key as one PKCS #8 PEM block under a comment.
-func (k *AgentKey) Encode() ([]byte, error) {
-	return encode(fmt.Sprintf("# passport agent key %s. Keep it secret.\n", k.ID), k.private)
-}
-
-// ParseAgentKey reads a P-256 or Ed25519 key in PKCS #8 PEM. Its errors repeat
-// nothing of the input.
-func ParseAgentKey(data []byte) (*AgentKey, error) {
-	key, rest := decode(data)
-	private, ok := key.(crypto.Signer)
-	if ok && bytes.Contains(rest, []byte(pemType)) {
-		return nil, errors.New("it holds several keys, as a registry's signing key does; an agent has a key of its own")
-	} else if ok {
-		if k, err := newAgentKey(private); err == nil {
-			return k, nil
-		}
+	if err != nil {
+		return nil, err
 	}
-	return nil, errors.New(`not an agent's private key: want P-256 or Ed25519 in PKCS #8 PEM, as "passport agent keygen" makes and "openssl pkey" converts to`)
+	return &AgentKey{Key: public, private: private}, nil
 }
 
-// Sign returns a compact JWS over the canonical form of v.
-func (k *AgentKey) Sign(use jws.Use, v any) (string, error) {
-	payload, err := canon.Marshal(v)
+// Encode returns the text of the key's file.
+func (k *AgentKey) Encode() ([]byte, error) {
+	comment := fmt.Sprintf("# passport agent key %s. Keep it secret.\n", k.ID)
+	return encodePEM(comment, k.private)
+}
+
+// ParseAgentKey reads one P-256 or Ed25519 key in PKCS #8 PEM.
+func ParseAgentKey(data []byte) (*AgentKey, error) {
+	decoded, rest := decodePEM(data)
+	private, ok := decoded.(crypto.Signer)
+	if !ok {
+		return nil, errNotAgentKey
+	}
+	if bytes.Contains(rest, []byte(pemType)) {
+		return nil, errSeveralKeys
+	}
+	key, err := newAgentKey(private)
+	if err != nil {
+		return nil, errNotAgentKey
+	}
+	return key, nil
+}
+
+// Sign returns a compact JWS over the canonical form of a value.
+func (k *AgentKey) Sign(use jws.Use, value any) (string, error) {
+	payload, err := canon.Marshal(value)
 	if err != nil {
 		return "", err
 	}

@@ -5,30 +5,45 @@ import (
 	"github.com/passport/passport/internal/signed/receipt"
 )
 
-// annul takes back each outcome that a clone recorded without knowing that its key was
-// revoked. Its subject's snapshot cannot look at the signer's receipts, so this is a
-// receipt of the subject's own.
+// AnnulLateOutcomes takes back each outcome that a clone recorded without knowing that the signer's
+// key was revoked. The snapshot of the outcome's subject cannot look at the signer's receipts, so
+// the annulment is a receipt of the subject's own. The caller has required the key.
+//
+// A failure leaves some annulments uncommitted. Their outcomes are not late any more, so the next
+// run annuls only the rest.
 func AnnulLateOutcomes(w *workspace.Workspace) error {
 	late := w.Ledger.LateOutcomes()
-	for _, e := range late {
-		o := e.Reported().Outcome
-		w.Warnf("outcome %s of %s does not count: another clone had revoked its key, or withdrawn its signer", o.ID, o.Signer)
-		if _, err := w.Record(w.Key, receipt.TypeAnnulment, e.Subject, &receipt.Annulment{Annuls: e.ID}); err != nil {
+	for _, entry := range late {
+		outcome := entry.Reported().Outcome
+		w.Warnf("outcome %s of %s does not count: another clone had revoked its key, or withdrawn its signer",
+			outcome.ID, outcome.Signer)
+		annulment := &receipt.Annulment{Annuls: entry.ID}
+		if _, err := w.Record(w.Key, receipt.TypeAnnulment, entry.Subject, annulment); err != nil {
 			return err
 		}
 	}
-	first := map[string]bool{}
-	for _, e := range w.Ledger.Entries {
-		if o := e.Reported(); o != nil && !w.Ledger.KeyRevoked(e.KeyID) {
-			once := e.Subject + " " + o.Outcome.Once()
-			if first[once] && !e.Sealed {
-				w.Warnf("two clones recorded an outcome %s of %s, and only the first counts", o.Outcome.ID, o.Outcome.Signer)
-			}
-			first[once] = true
-		}
-	}
+	warnOfRepeatedOutcomes(w)
+
 	if len(late) == 0 {
 		return nil
 	}
 	return w.Reload()
+}
+
+// warnOfRepeatedOutcomes warns of each unsealed outcome that another clone recorded too. A repeat
+// needs no annulment, since a snapshot counts only the first.
+func warnOfRepeatedOutcomes(w *workspace.Workspace) {
+	seen := map[string]bool{}
+	for _, entry := range w.Ledger.Entries {
+		reported := entry.Reported()
+		if reported == nil || w.Ledger.KeyRevoked(entry.KeyID) {
+			continue
+		}
+		outcome := reported.Outcome
+		identity := entry.Subject + " " + outcome.Once()
+		if seen[identity] && !entry.Sealed {
+			w.Warnf("two clones recorded an outcome %s of %s, and only the first counts", outcome.ID, outcome.Signer)
+		}
+		seen[identity] = true
+	}
 }

@@ -1,10 +1,20 @@
+// Package publish takes recorded receipts to the public: it seals them under a checkpoint, pushes
+// them, anchors them in Rekor and builds the site.
+//
+// Several clones may publish one registry, and the remote's branch decides between them. A seal
+// counts once its push succeeds, and that push is the one commit point. Until then the seal is
+// provisional: it is neither anchored nor meant to be deployed, and if another clone pushes first it
+// is dropped and made again on top of that clone's work. A registry with no remote has no
+// provisional seals.
+//
+// The worst that a registry can do is to sign two checkpoints of which neither extends the other.
+// That is a fork, and readers can prove it for ever. Much of this package is there to prevent one:
+// see catchup.go for a race between clones, rollback.go for a log that has lost its newest epochs,
+// and pulled.go for what "git pull" can bring in.
 package publish
 
 import (
 	"context"
-	"math/rand/v2"
-	"path/filepath"
-	"time"
 
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/base/git"
@@ -16,11 +26,13 @@ import (
 
 // Options adjusts publishing.
 type Options struct {
-	Out       string
+	// Out is the folder to build the site in. If it is empty, that is the registry's site/.
+	Out string
+	// CheckLive requires the log to extend the checkpoint that the registry's base URL serves.
 	CheckLive bool
 }
 
-// Result is the outcome of publishing.
+// A Result is what each step of publishing did.
 type Result struct {
 	Sealed   *SealResult    `json:"seal"`
 	PushedTo canon.Optional `json:"pushed_to"`
@@ -28,126 +40,85 @@ type Result struct {
 	Built    *site.Report   `json:"build"`
 }
 
-// Publish seals, pushes, anchors, pushes the anchors and builds the site. The
-// first push is the commit point: before it the seal can be dropped, and after
-// it the rest can be done by anyone with the key, at any time.
+// Publish seals, pushes, anchors, pushes the anchors and builds the site. Each step does only what
+// the files show to be undone, so running Publish again repairs a failure at any point.
 func Publish(ctx context.Context, w *workspace.Workspace, opts Options) (*Result, error) {
-	out := opts.Out
-	// Whether it is the right key is known only once the remote has been heard.
+	// The remote may have rotated the key, so whether this is the right one is known only later.
 	if err := w.LoadKey(); err != nil {
 		return nil, err
 	}
-	up, err := w.Upstream(ctx)
+	upstream, err := w.Upstream(ctx)
 	if err != nil {
 		return nil, err
 	}
-	// The live site is read before the remote is fetched, so that it cannot be the newer of the two.
-	var live *merkle.Checkpoint
-	if opts.CheckLive {
-		if live, err = liveCheckpoint(ctx, w); err != nil {
+	result := new(Result)
+
+	// A failure here leaves at most a provisional seal, in a local commit. The next run pushes that
+	// seal, or drops it if another clone has pushed in the meantime.
+	result.Sealed, err = sealAndPush(ctx, w, upstream, opts)
+	if err != nil {
+		return nil, err
+	}
+	if upstream != nil {
+		result.PushedTo = canon.Optional(upstream.String())
+	}
+
+	// The seal is final from here on, and any clone that has the key can do the rest at any time.
+	// If Rekor fails, the site is still built. Its passports say that they are not anchored, and
+	// the next run makes the missing anchors.
+	result.Anchored, err = Anchor(ctx, w)
+	if err != nil {
+		return nil, err
+	}
+	if failure := result.Anchored.Failure; failure != nil {
+		w.Warnf("%v; %s", failure, problem.HintOf(failure))
+	}
+
+	// A failure here leaves the anchors in a local commit, which the next run pushes. If this clone
+	// is thrown away instead, another submits the same signatures and gets the same entries.
+	if result.Anchored.Anchored > 0 {
+		nothingToAdd := func() error { return nil }
+		if err := ApplyAndPush(ctx, w, upstream, "", nothingToAdd); err != nil {
 			return nil, err
 		}
 	}
-	p := new(Result)
-	err = ApplyAndPush(ctx, w, up, "", func() (err error) {
-		if out != "" {
-			if err := checkSite(ctx, w, out); err != nil {
+
+	// A failure here loses nothing, since the site is derived from the log and can be built again.
+	w.WarnUncommitted(ctx, site.Inputs...)
+	result.Built, err = Build(ctx, w, opts.Out)
+	return result, err
+}
+
+// sealAndPush seals every waiting receipt on top of the remote's history, and pushes the seal.
+func sealAndPush(ctx context.Context, w *workspace.Workspace, upstream *git.Upstream, opts Options) (*SealResult, error) {
+	// The live site is read before the remote is fetched. In the other order, another clone could
+	// deploy between the two, and this log would seem to have been rolled back.
+	var live *merkle.Checkpoint
+	if opts.CheckLive {
+		var err error
+		live, err = liveCheckpoint(ctx, w)
+		if err != nil {
+			return nil, err
+		}
+	}
+
+	var sealed *SealResult
+	seal := func() error {
+		if opts.Out != "" {
+			if err := checkSite(ctx, w, opts.Out); err != nil {
 				return err
 			}
 		}
 		if err := checkLive(ctx, w, live); err != nil {
 			return err
 		}
-		p.Sealed, err = sealWaiting(ctx, w, 1, 0)
+		var err error
+		sealed, err = sealWaiting(ctx, w, 1, 0)
 		return err
-	})
-	if err != nil {
+	}
+	if err := ApplyAndPush(ctx, w, upstream, "", seal); err != nil {
 		return nil, err
 	}
-	if p.Sealed.Provisional = false; up != nil {
-		p.PushedTo = canon.Optional(up.String())
-	}
-	if p.Anchored, err = Anchor(ctx, w); err != nil {
-		return nil, err
-	}
-	if p.Anchored.Failure != nil {
-		w.Warnf("%v; %s", p.Anchored.Failure, problem.HintOf(p.Anchored.Failure))
-	}
-	if p.Anchored.Anchored > 0 {
-		if err := ApplyAndPush(ctx, w, up, "", func() error { return nil }); err != nil {
-			return nil, err
-		}
-	}
-	w.WarnUncommitted(ctx, site.Inputs...)
-	p.Built, err = Build(ctx, w, out)
-	return p, err
-}
-
-// land runs step on top of the remote's history, unless the log has been rolled back,
-// and pushes the result. If another clone pushes first, it does so again.
-// Successor is the id of a key whose
-// unpushed succession step can make anew.
-func ApplyAndPush(ctx context.Context, w *workspace.Workspace, up *git.Upstream, successor string, step func() error) error {
-	const mostAttempts, mostRefusals = 30, 2
-	if up == nil {
-		if err := CheckRollback(ctx, w); err != nil {
-			return err
-		}
-		return step()
-	}
-	var lastTip string
-	var pushErr error
-	for attempt, refusals := 1, 0; attempt <= mostAttempts; attempt++ {
-		tip, err := catchUp(ctx, w, up, successor)
-		if err != nil {
-			return err
-		}
-		if err := CheckRollback(ctx, w); err != nil {
-			return err
-		}
-		if err := checkPulled(ctx, w, tip); err != nil {
-			return err
-		}
-		if pushErr != nil && tip == lastTip {
-			// Nobody won, though a winner's push may still be on its way.
-			if refusals++; refusals == mostRefusals {
-				break
-			}
-		}
-		if err := step(); err != nil {
-			return err
-		}
-		if lastTip, pushErr = tip, up.Push(ctx); pushErr == nil {
-			return nil
-		}
-		w.Notef("the push to %s did not go through; trying again", up)
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(rand.N(time.Duration(min(attempt, 10)) * 200 * time.Millisecond)):
-		}
-	}
-	return problem.Unknownf("pushing to %s: %w", up, pushErr).Hintf("nothing was anchored or built from the unpushed commits; run the command again once a push can succeed")
-}
-
-// Build renders the site into out, or into site/ if that is empty. It refuses to replace
-// a site with a checkpoint that the log lacks, which may be the only record of it.
-func Build(ctx context.Context, w *workspace.Workspace, out string) (*site.Report, error) {
-	if out == "" {
-		out = filepath.Join(w.Dir, site.Dir)
-	}
-	if err := checkSite(ctx, w, out); err != nil {
-		return nil, err
-	}
-	built, err := site.New(w.Root.FS(), w.Config, w.Ledger).Write(out, w.Cache)
-	if err != nil {
-		return nil, err
-	}
-	for _, warning := range built.Warnings {
-		w.Warnf("%s", warning)
-	}
-	if epochs := ProvisionalEpochs(ctx, w.Repo, w.Ledger); len(epochs) > 0 {
-		w.Warnf(`epoch %d is not pushed and may yet be dropped: do not deploy this site; "passport publish" builds one to deploy`, epochs[0].Number)
-	}
-	return built, nil
+	sealed.Provisional = false
+	return sealed, nil
 }

@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/passport/passport/internal/base/git"
@@ -12,43 +13,70 @@ import (
 	"github.com/passport/passport/internal/signed/receipt"
 )
 
-// checkPulled refuses to push what a pull can bring into history behind a tree
-// that verifies: a checkpoint that lost, or the files that a purge removed.
+// checkPulled refuses to push what "git pull" can bring into the history behind a work tree that
+// verifies: a checkpoint that lost its race, or the files that a purge removed. The tip is the
+// remote's.
 func checkPulled(ctx context.Context, w *workspace.Workspace, tip string) error {
-	creation := w.Ledger.Entries[0].Name
-	if tip == "" || !w.Repo.Has(ctx, tip, creation) {
+	if tip == "" || !holdsRegistry(ctx, w, tip) {
 		return nil
 	}
-	changes, err := w.Repo.Diff(ctx, tip, "HEAD")
-	if err != nil {
+	if err := checkPublishedIsKept(ctx, w, tip); err != nil {
 		return err
 	}
-	for _, c := range changes {
-		if c.Kind != git.Added && store.Permanent(c.Path, w.Ledger.Withdrawn) {
-			return problem.Invalidf("this clone has %s %s, which is published", c.Kind, text.Visible(c.Path)).Hintf("if a merge did that, %s", workspace.UndoPullHint)
-		}
-	}
+
 	additions, err := w.Repo.Additions(ctx, tip, content.SubjectsDir, store.Dir)
 	if err != nil {
 		return err
 	}
-	var forked error // a purge brings back old seals too, and is the better explanation
-	for _, a := range additions {
-		tombstone := w.Ledger.Tombstone(store.SubjectOf(a.Path) + content.SubjectOf(a.Path))
-		lostSeal := false
-		if store.IsSeal(a.Path) {
-			published := w.Repo.Blob(ctx, tip, a.Path)
-			lostSeal = published != "" && published != a.Blob // the same bytes are a seal that was restored
+	// Undoing a purge brings back old seals too. It is the better explanation, so a fork is reported
+	// only if no commit undoes one.
+	var forked error
+	for _, addition := range additions {
+		subject := cmp.Or(store.SubjectOf(addition.Path), content.SubjectOf(addition.Path))
+		tombstone := w.Ledger.Tombstone(subject)
+		withdrawn := tombstone != nil && w.Repo.Has(ctx, tip, tombstone.Name)
+		if !withdrawn && !isRivalSeal(ctx, w, tip, addition) {
+			continue
 		}
-		purged := tombstone != nil && w.Repo.Has(ctx, tip, tombstone.Name)
-		switch {
-		case !lostSeal && !purged, !w.Repo.Has(ctx, a.Commit, creation): // a fork may merge its upstream's sample
-		case purged:
-			return problem.Invalidf("commit %s would put %s, which was withdrawn, back into the remote's history", receipt.Short(a.Commit), tombstone.Subject).
+		// A fork of this project may merge its upstream's sample registry, whose files are not ours.
+		if !holdsRegistry(ctx, w, addition.Commit) {
+			continue
+		}
+
+		commit := receipt.Short(addition.Commit)
+		if withdrawn {
+			return problem.Invalidf("commit %s would put %s, which was withdrawn, back into the remote's history",
+				commit, tombstone.Subject).
 				Hintf("clone the registry afresh")
-		default:
-			forked = problem.Invalidf("commit %s has its own %s, and pushing that would publish a fork of the log", receipt.Short(a.Commit), a.Path).Hintf(workspace.UndoPullHint)
 		}
+		forked = problem.Invalidf("commit %s has its own %s, and pushing that would publish a fork of the log",
+			commit, addition.Path).
+			Hintf(workspace.UndoPullHint)
 	}
 	return forked
+}
+
+// checkPublishedIsKept refuses a HEAD that has changed or removed any of the evidence at tip.
+func checkPublishedIsKept(ctx context.Context, w *workspace.Workspace, tip string) error {
+	changes, err := w.Repo.Diff(ctx, tip, "HEAD")
+	if err != nil {
+		return err
+	}
+	for _, change := range changes {
+		if change.Kind != git.Added && store.Permanent(change.Path, w.Ledger.Withdrawn) {
+			return problem.Invalidf("this clone has %s %s, which is published", change.Kind, text.Visible(change.Path)).
+				Hintf("if a merge did that, %s", workspace.UndoPullHint)
+		}
+	}
+	return nil
+}
+
+// isRivalSeal reports whether a commit added a seal's file that tip has with other content. One with
+// the same content is a seal that was restored.
+func isRivalSeal(ctx context.Context, w *workspace.Workspace, tip string, addition git.Rewrite) bool {
+	if !store.IsSeal(addition.Path) {
+		return false
+	}
+	published := w.Repo.Blob(ctx, tip, addition.Path)
+	return published != "" && published != addition.Blob
 }

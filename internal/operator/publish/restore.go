@@ -16,42 +16,52 @@ import (
 	"github.com/passport/passport/internal/site/sitedata"
 )
 
-// RestoreResult is the outcome of restoring a log.
+// A RestoreResult is what restoring did, and the state of the log afterwards.
 type RestoreResult struct {
 	Files    int   `json:"files"`
 	Epoch    int   `json:"epoch"`
 	TreeSize int64 `json:"tree_size"`
 }
 
-// Restore copies the evidence that the log has lost from one of the registry's sites,
-// a folder or a URL, and commits it. It signs nothing.
-func Restore(ctx context.Context, w *workspace.Workspace, target string, allowPrivate bool) (*RestoreResult, error) {
-	src, err := fetch.Open(target, allowPrivate)
+// Restore copies the evidence that the log has lost from one of the registry's own sites, and
+// commits it. The source is a folder or a URL. Restore signs nothing.
+//
+// It writes nothing until the site's log has verified. It then writes each file after those that it
+// rests on: objects, receipts, epochs and snapshots. A failure leaves the first part of these
+// uncommitted, and running it again copies only what is still missing.
+func Restore(ctx context.Context, w *workspace.Workspace, source string, allowPrivate bool) (*RestoreResult, error) {
+	published, err := fetch.Open(source, allowPrivate)
 	if err != nil {
 		return nil, err
 	}
-	defer src.Close()
-	// Catching up with the remote afterwards would drop the restored epochs as seals that lost a race.
-	up, err := w.Upstream(ctx)
+	defer published.Close()
+
+	// Catching up must come first. Afterwards, it would drop the restored epochs as seals that had
+	// lost a race.
+	upstream, err := w.Upstream(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if up != nil {
-		if _, err := catchUp(ctx, w, up, ""); err != nil {
+	if upstream != nil {
+		if _, err := catchUp(ctx, w, upstream, ""); err != nil {
 			return nil, err
 		}
 	}
-	theirs, err := loadSite(ctx, w, src)
+
+	theirs, err := loadSiteLog(ctx, w, published)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", text.Visible(target), err)
+		return nil, fmt.Errorf("%s: %w", text.Visible(source), err)
 	}
-	if err := checkRestorable(w, theirs, fetch.IsURL(target)); err != nil {
+	if err := checkRestorable(w.Ledger, theirs); err != nil {
 		return nil, err
 	}
-	if err := copyReceipts(w, theirs); err != nil {
-		return nil, err
+	if fetch.IsURL(source) {
+		if err := checkNoUnknownRecovery(w.Ledger, theirs); err != nil {
+			return nil, err
+		}
 	}
-	if err := copySeals(w, theirs); err != nil {
+
+	if err := copyEvidence(w, theirs); err != nil {
 		return nil, err
 	}
 	files := len(w.Writer.Written)
@@ -61,9 +71,11 @@ func Restore(ctx context.Context, w *workspace.Workspace, target string, allowPr
 	return &RestoreResult{Files: files, Epoch: len(w.Ledger.Epochs), TreeSize: w.Ledger.SealedSize()}, nil
 }
 
-// loadSite verifies the log that a site serves.
-func loadSite(ctx context.Context, w *workspace.Workspace, src *fetch.Site) (*ledger.Ledger, error) {
-	read := func(name string, limit int) ([]byte, error) { return src.Read(ctx, name, limit) }
+// loadSiteLog verifies the log that a site serves.
+func loadSiteLog(ctx context.Context, w *workspace.Workspace, published *fetch.Site) (*ledger.Ledger, error) {
+	read := func(name string, limit int) ([]byte, error) {
+		return published.Read(ctx, name, limit)
+	}
 	data, err := read(sitedata.PackIndexFile, sitedata.MaxPackIndexSize)
 	if err != nil {
 		return nil, err
@@ -72,108 +84,153 @@ func loadSite(ctx context.Context, w *workspace.Workspace, src *fetch.Site) (*le
 	if err != nil {
 		return nil, err
 	}
-	root, err := store.TrustedRoot(w.Root.FS())
+
+	root, err := store.TrustedRoot(w.FS())
 	if err != nil {
 		return nil, err
 	}
-	l, faults, err := ledger.Load(index.Source(read), root)
+	log, faults, err := ledger.Load(index.Source(read), root)
 	if err != nil {
 		return nil, err
 	}
-	return l, faults.Err()
+	return log, faults.Err()
 }
 
-// checkRestorable requires a site's log to be this one, at the same or a later time.
-func checkRestorable(w *workspace.Workspace, theirs *ledger.Ledger, overHTTP bool) error {
-	if theirs.Entries[0].ID != w.Ledger.Entries[0].ID {
+// checkRestorable requires a site's log to be ours, at the same or a later time.
+func checkRestorable(ours, theirs *ledger.Ledger) error {
+	if theirs.Entries[0].ID != ours.Entries[0].ID {
 		return problem.Usagef("that is the site of another registry")
 	}
-	if latest := w.Ledger.Latest(); latest != nil && !site.Extends(theirs, latest.Checkpoint) {
+	latest := ours.Latest()
+	if latest != nil && !site.Extends(theirs, latest.Checkpoint) {
 		return problem.Invalidf("that site's log does not extend epoch %d of this one", latest.Number).
-			Hintf("if the site is older, there is nothing to restore; if this clone has a seal that was never pushed, restore in a fresh clone")
+			Hintf("if the site is older, there is nothing to restore; " +
+				"if this clone has a seal that was never pushed, restore in a fresh clone")
 	}
-	if _, unchecked := theirs.Anchors(); len(unchecked) > 0 {
-		return problem.Invalidf("%s", text.Visible(unchecked[0])).Hintf(`"passport keys trust" pins a root that lists that log`)
+	_, unchecked := theirs.Anchors()
+	if len(unchecked) > 0 {
+		return problem.Invalidf("%s", text.Visible(unchecked[0])).
+			Hintf(`"passport keys trust" pins a root that lists that log`)
 	}
-	// No earlier key signs a recovery, so a host could add one and take the registry over.
-	for _, e := range theirs.KeyEvents() {
-		if s, ok := e.Body.(*receipt.Succession); ok && overHTTP && e.Type == receipt.TypeRecovery && w.Ledger.Keys.Find(s.Key.ID) == nil {
-			return problem.Invalidf("that site replaces a lost key with %s, and no key of this log vouches for that", s.Key.ID).
+	return nil
+}
+
+// checkNoUnknownRecovery refuses a site's log that replaces a lost key with one that ours does not
+// know. No earlier key signs a recovery, so a host could add one and take the registry over.
+func checkNoUnknownRecovery(ours, theirs *ledger.Ledger) error {
+	for _, event := range theirs.KeyEvents() {
+		succession, ok := event.Body.(*receipt.Succession)
+		if !ok || event.Type != receipt.TypeRecovery {
+			continue
+		}
+		newKey := succession.Key
+		if ours.Keys.Find(newKey.ID) == nil {
+			return problem.Invalidf("that site replaces a lost key with %s, and no key of this log vouches for that", newKey.ID).
 				Hintf("if that key is yours, restore from a folder that has the site")
 		}
 	}
 	return nil
 }
 
-// copyReceipts writes the receipts of another copy of the log, with their objects and
-// anchors, that this one lacks. The objects come first, since reading them can fail.
-func copyReceipts(w *workspace.Workspace, theirs *ledger.Ledger) error {
-	ours := map[string]*ledger.Entry{}
-	for _, e := range slices.Concat(ledger.Unfolded(w.Ledger.Entries), w.Ledger.Leftovers) {
-		ours[e.ID] = e
+// copyEvidence writes whatever another copy of the log has and this one lacks, except for the
+// evidence of subjects that are withdrawn here.
+func copyEvidence(w *workspace.Workspace, theirs *ledger.Ledger) error {
+	entries := slices.DeleteFunc(ledger.Unfolded(theirs.Entries), func(entry *ledger.Entry) bool {
+		return w.Ledger.Withdrawn(entry.Subject)
+	})
+
+	// The objects come first, since they are yet to be read from the site and that can fail.
+	if err := copyObjects(w, theirs, entries); err != nil {
+		return err
 	}
-	entries := slices.DeleteFunc(ledger.Unfolded(theirs.Entries), func(e *ledger.Entry) bool { return w.Ledger.Withdrawn(e.Subject) })
-	for _, e := range entries {
-		for _, hash := range e.Body.Objects() {
-			if w.Exists(store.ObjectPath(hash)) {
+	if err := copyReceipts(w, entries); err != nil {
+		return err
+	}
+	if len(theirs.KeyEvents()) > len(w.Ledger.KeyEvents()) {
+		if err := w.WriteJWKS(theirs.Keys); err != nil {
+			return err
+		}
+	}
+	if err := copyEpochs(w, theirs); err != nil {
+		return err
+	}
+	return copySnapshots(w, theirs)
+}
+
+func copyObjects(w *workspace.Workspace, theirs *ledger.Ledger, entries []*ledger.Entry) error {
+	for _, entry := range entries {
+		for _, hash := range entry.Body.Objects() {
+			name := store.ObjectPath(hash)
+			if w.Exists(name) {
 				continue
 			}
 			object, err := theirs.Object(hash)
 			if err != nil {
 				return err
 			}
-			if err := w.Writer.JSON(store.ObjectPath(hash), object); err != nil {
+			if err := w.Writer.JSON(name, object); err != nil {
 				return err
 			}
 		}
 	}
-	for _, e := range entries {
-		var name string
-		if have := ours[e.ID]; have != nil {
-			name = have.Name
-		} else {
-			var err error
-			if name, err = w.Writer.Receipt(e.Receipt); err != nil {
-				return err
-			}
-		}
-		if err := copyAnchor(w, name, e.Anchor); err != nil {
-			return err
-		}
-	}
-	if len(theirs.KeyEvents()) <= len(w.Ledger.KeyEvents()) {
-		return nil
-	}
-	return w.WriteJWKS(theirs.Keys)
+	return nil
 }
 
-// copySeals writes the epochs, with their anchors, and the snapshots that this log lacks.
-func copySeals(w *workspace.Workspace, theirs *ledger.Ledger) error {
-	for _, ep := range theirs.Epochs {
-		if ep.Number > len(w.Ledger.Epochs) {
-			seal := ledger.Seal{Checkpoint: ep.Note, Leaves: theirs.Tree.Leaves(ep.Start, ep.Size)}
-			if err := w.Writer.Epoch(ep.Number, seal); err != nil {
+func copyReceipts(w *workspace.Workspace, entries []*ledger.Entry) error {
+	ourFiles := map[string]string{} // by receipt id
+	for _, entry := range slices.Concat(ledger.Unfolded(w.Ledger.Entries), w.Ledger.Leftovers) {
+		ourFiles[entry.ID] = entry.Name
+	}
+
+	for _, entry := range entries {
+		name, present := ourFiles[entry.ID]
+		if !present {
+			var err error
+			name, err = w.Writer.Receipt(entry.Receipt)
+			if err != nil {
 				return err
 			}
 		}
-		if err := copyAnchor(w, store.EpochPath(ep.Number), ep.Anchor); err != nil {
-			return err
-		}
-	}
-	for _, s := range theirs.AllSnapshots() {
-		if w.Ledger.Withdrawn(s.Subject) || s.Sequence <= len(w.Ledger.Snapshots(s.Subject)) {
-			continue
-		}
-		if err := w.Writer.Snapshot(s.Record); err != nil {
+		if err := copyAnchor(w, name, entry.Anchor); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func copyAnchor(w *workspace.Workspace, name string, anchor *ledger.Anchor) error {
-	if anchor == nil || w.Exists(store.AnchorPath(name)) {
+func copyEpochs(w *workspace.Workspace, theirs *ledger.Ledger) error {
+	for _, epoch := range theirs.Epochs {
+		if epoch.Number > len(w.Ledger.Epochs) {
+			seal := ledger.Seal{Checkpoint: epoch.Note, Leaves: theirs.Tree.Leaves(epoch.Start, epoch.Size)}
+			if err := w.Writer.Epoch(epoch.Number, seal); err != nil {
+				return err
+			}
+		}
+		if err := copyAnchor(w, store.EpochPath(epoch.Number), epoch.Anchor); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func copySnapshots(w *workspace.Workspace, theirs *ledger.Ledger) error {
+	for _, issued := range theirs.AllSnapshots() {
+		present := issued.Sequence <= len(w.Ledger.Snapshots(issued.Subject))
+		if present || w.Ledger.Withdrawn(issued.Subject) {
+			continue
+		}
+		if err := w.Writer.Snapshot(issued.Record); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// copyAnchor writes their anchor of a receipt or an epoch, if they have one and this log does not.
+func copyAnchor(w *workspace.Workspace, anchoredFile string, theirs *ledger.Anchor) error {
+	name := store.AnchorPath(anchoredFile)
+	if theirs == nil || w.Exists(name) {
 		return nil
 	}
-	return w.Writer.JSON(store.AnchorPath(name), anchor.Bundle)
+	return w.Writer.JSON(name, theirs.Bundle)
 }

@@ -3,6 +3,7 @@ package publish
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/passport/passport/internal/base/git"
 	"github.com/passport/passport/internal/log/ledger"
@@ -11,7 +12,7 @@ import (
 	"github.com/passport/passport/internal/operator/workspace"
 )
 
-// SealResult is the outcome of sealing.
+// A SealResult is what sealing did, and the state of the log afterwards.
 type SealResult struct {
 	Receipts  int64 `json:"sealed"`
 	Snapshots int   `json:"snapshots"`
@@ -22,82 +23,111 @@ type SealResult struct {
 	Provisional bool `json:"provisional"`
 }
 
-// Seal makes an epoch of up to most receipts, if at least fewest await one, issues the
-// snapshots that are then due, and commits. With most at 0 it seals them all.
-func Seal(ctx context.Context, w *workspace.Workspace, fewest, most int64) (*SealResult, error) {
+// Seal makes an epoch of the waiting receipts, issues the snapshots that are then due, and commits.
+// It seals nothing unless at least minReceipts are waiting, and it seals no more than maxReceipts
+// unless that is 0.
+func Seal(ctx context.Context, w *workspace.Workspace, minReceipts, maxReceipts int64) (*SealResult, error) {
 	if err := CheckRollback(ctx, w); err != nil {
 		return nil, err
 	}
-	return sealWaiting(ctx, w, fewest, most)
+	return sealWaiting(ctx, w, minReceipts, maxReceipts)
 }
 
-// sealWaiting is Seal for a caller that has run checkRollback.
-func sealWaiting(ctx context.Context, w *workspace.Workspace, fewest, most int64) (*SealResult, error) {
+// sealWaiting is [Seal] for a caller that has run [CheckRollback].
+func sealWaiting(ctx context.Context, w *workspace.Workspace, minReceipts, maxReceipts int64) (*SealResult, error) {
 	if err := w.RequireKey(); err != nil {
 		return nil, err
 	}
 	if err := AnnulLateOutcomes(w); err != nil {
 		return nil, err
 	}
-	before, count := w.Ledger.SealedSize(), w.Ledger.Unsealed()
-	if count < fewest {
-		count = 0
-	} else if most > 0 {
-		count = min(count, most)
-	}
+	sealedBefore := w.Ledger.SealedSize()
+	count := countToSeal(w.Ledger.Unsealed(), minReceipts, maxReceipts)
+
 	// The receipts get a commit of their own, which stays if the seal is dropped.
 	if err := w.CommitLeftovers(ctx); err != nil {
 		return nil, err
 	}
-	message := "Issue snapshots"
-	if count > 0 {
-		if err := WriteEpochs(w, w.Key, count); err != nil {
-			return nil, err
-		}
-		message = fmt.Sprintf("Seal epoch %d", len(w.Ledger.Epochs))
+
+	// A failure from here on leaves epochs and snapshots that are valid but not committed. The next
+	// run commits them as they are, and signs only what is still missing.
+	if err := WriteEpochs(w, w.Key, count); err != nil {
+		return nil, err
 	}
 	issued, err := IssueSnapshots(w, w.Key)
-	if err == nil && count+int64(issued) > 0 {
-		err = w.CommitWritten(ctx, message)
+	if err != nil {
+		return nil, err
+	}
+	if count > 0 {
+		err = w.CommitWritten(ctx, fmt.Sprintf("Seal epoch %d", len(w.Ledger.Epochs)))
+	} else if issued > 0 {
+		err = w.CommitWritten(ctx, "Issue snapshots")
 	}
 	if err != nil {
 		return nil, err
 	}
-	l := w.Ledger
-	return &SealResult{l.SealedSize() - before, issued, len(l.Epochs), l.SealedSize(), l.Unsealed(), len(ProvisionalEpochs(ctx, w.Repo, w.Ledger)) > 0}, nil
+
+	return &SealResult{
+		Receipts:    w.Ledger.SealedSize() - sealedBefore,
+		Snapshots:   issued,
+		Epoch:       len(w.Ledger.Epochs),
+		TreeSize:    w.Ledger.SealedSize(),
+		Unsealed:    w.Ledger.Unsealed(),
+		Provisional: len(ProvisionalEpochs(ctx, w.Repo, w.Ledger)) > 0,
+	}, nil
 }
 
-// seal writes the epochs that hold the next count receipts.
+// countToSeal returns how many of the waiting receipts to seal.
+func countToSeal(waiting, minReceipts, maxReceipts int64) int64 {
+	if waiting < minReceipts {
+		return 0
+	}
+	if maxReceipts > 0 {
+		return min(waiting, maxReceipts)
+	}
+	return waiting
+}
+
+// WriteEpochs signs and writes the epochs that hold the next count receipts, and adds them to the
+// ledger. Each epoch is one file, so a failure leaves whole epochs and some receipts still waiting.
 func WriteEpochs(w *workspace.Workspace, key *privatekey.Key, count int64) error {
-	l := w.Ledger
-	number, end := len(l.Epochs), l.SealedSize()+count
-	for start := l.SealedSize(); start < end; start += store.MaxEpochLeaves {
-		size := min(end, start+store.MaxEpochLeaves)
-		checkpoint, err := key.SignCheckpoint(l.Origin(), l.Tree.Head(size))
+	log := w.Ledger
+	finalSize := log.SealedSize() + count
+	for start := log.SealedSize(); start < finalSize; start += store.MaxEpochLeaves {
+		end := min(finalSize, start+store.MaxEpochLeaves)
+		checkpoint, err := key.SignCheckpoint(log.Origin(), log.Tree.Head(end))
 		if err != nil {
 			return err
 		}
-		number++
-		if err := w.Writer.Epoch(number, ledger.Seal{Checkpoint: checkpoint.Note, Leaves: l.Tree.Leaves(start, size)}); err != nil {
+
+		number := len(log.Epochs) + 1
+		seal := ledger.Seal{Checkpoint: checkpoint.Note, Leaves: log.Tree.Leaves(start, end)}
+		if err := w.Writer.Epoch(number, seal); err != nil {
 			return err
 		}
-		l.Seal(checkpoint, store.EpochPath(number))
+		log.Seal(checkpoint, store.EpochPath(number))
 	}
 	return nil
 }
 
-// provisional returns the epochs that could still lose to another clone's: with
-// a remote, those that it is not known to have.
+// ProvisionalEpochs returns the epochs that could still lose to another clone's, oldest first.
+// They are those that the remote is not known to have. Without a remote, or with a nil repo, there
+// are none.
 func ProvisionalEpochs(ctx context.Context, repo *git.Repo, log *ledger.Ledger) []*ledger.Epoch {
-	epochs := log.Epochs
 	if repo == nil || !repo.HasRemote(ctx) {
 		return nil
 	}
-	published := repo.Published(ctx, log.Entries[0].Name)
-	for i := len(epochs); i > 0; i-- {
-		if repo.OnAny(ctx, published, epochs[i-1].Name) {
-			return epochs[i:]
+	branches := repo.Published(ctx, creationFile(log))
+	for i, epoch := range slices.Backward(log.Epochs) {
+		if repo.OnAny(ctx, branches, epoch.Name) {
+			return log.Epochs[i+1:]
 		}
 	}
-	return epochs
+	return log.Epochs
+}
+
+// creationFile returns the file of a log's first receipt. A commit that has this file holds this
+// registry. Any other holds no registry, or another one, such as the sample.
+func creationFile(log *ledger.Ledger) string {
+	return log.Entries[0].Name
 }

@@ -6,25 +6,28 @@ import (
 	"github.com/passport/passport/internal/operator/workspace"
 )
 
-// issue signs a snapshot for each subject that is due one at the newest epoch. It
-// goes by what the files lack, so it also finishes a seal that was interrupted.
-func IssueSnapshots(w *workspace.Workspace, key *privatekey.Key) (issued int, err error) {
-	at := w.Timestamp()
-	for _, slug := range w.Ledger.Subjects() {
-		due, err := w.Ledger.Composer(slug).Due(w.Config.Policies, at)
+// IssueSnapshots signs a snapshot for each subject that is due one at the newest epoch, and returns
+// how many it signed. It goes by what the files lack, so it also finishes an interrupted seal.
+func IssueSnapshots(w *workspace.Workspace, key *privatekey.Key) (int, error) {
+	issuedAt := w.Timestamp()
+	issued := 0
+	for _, subject := range w.Ledger.Subjects() {
+		due, err := w.Ledger.Composer(subject).Due(w.Config.Policies, issuedAt)
 		if err != nil {
 			return issued, err
-		} else if due == nil {
+		}
+		if due == nil {
 			continue
 		}
+
 		record, err := due.Sign(key.SignFor)
-		if err == nil {
-			err = w.Writer.Snapshot(record)
-		}
 		if err != nil {
 			return issued, err
 		}
-		w.Ledger.Issue(record, store.SnapshotPath(slug, record.Sequence))
+		if err := w.Writer.Snapshot(record); err != nil {
+			return issued, err
+		}
+		w.Ledger.Issue(record, store.SnapshotPath(subject, record.Sequence))
 		issued++
 	}
 	return issued, nil

@@ -1,9 +1,8 @@
-// Package rekor makes anchors: it submits a hash to a Rekor log, has the
-// signature timestamped, and returns the Sigstore bundle.
+// Package rekor makes anchors. It submits an artifact's hash to a Rekor log, has the signature
+// timestamped, and returns both answers as a Sigstore bundle.
 //
-// Only a hash, a signature and a public key leave the machine. Submitting the
-// same signature again finds the first entry and makes no second one, so a lost
-// reply needs no record of what was tried.
+// Only a hash, a signature and a public key leave the machine. Submitting the same signature again
+// finds the first entry and makes no second one, so a lost reply needs no record of what was tried.
 package rekor
 
 import (
@@ -12,9 +11,7 @@ import (
 	"crypto"
 	"crypto/sha256"
 	"crypto/x509"
-	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"time"
 
@@ -39,11 +36,11 @@ var Public = content.Anchor{
 }
 
 const (
-	// attemptTimeout allows for Rekor v2, which answers only once the entry is
-	// under a checkpoint: that can take 11 s.
+	// attemptTimeout bounds one request. Rekor v2 answers only once the entry is under a
+	// checkpoint, which can take 11 seconds.
 	attemptTimeout = 20 * time.Second
-	anchorTimeout  = 90 * time.Second
-	maxReplySize   = 4 << 20
+	// anchorTimeout bounds all the requests for one anchor, with their retries.
+	anchorTimeout = 90 * time.Second
 )
 
 // A Client anchors in one log. It may be used concurrently.
@@ -53,57 +50,54 @@ type Client struct {
 	http   *http.Client
 }
 
-// NewClient returns a client that accepts only anchors that verify under root.
-// The operator chose the log, so it may be on a private network or behind a proxy.
+// NewClient returns a client that accepts only the anchors that verify under root. The operator
+// chose the log, so it may be on a private network or behind a proxy.
 func NewClient(config content.Anchor, root *anchor.Root) *Client {
 	retrying := safehttp.Retrying(&http.Client{Timeout: attemptTimeout})
-	return &Client{config, root, &http.Client{Transport: strict{retrying.Transport}}}
+	return &Client{
+		config: config,
+		root:   root,
+		http:   &http.Client{Transport: strictTransport{next: retrying.Transport}},
+	}
 }
 
-// An entry is what a log is told.
-type entry struct {
-	digest, signature, publicKey []byte // the key in PKIX DER
+// A submission is all that a log is told about an artifact.
+type submission struct {
+	digest    []byte // SHA-256
+	signature []byte // ASN.1 DER
+	publicKey []byte // PKIX DER
 }
 
-// Anchor returns a checked bundle, in canonical form, for a signed artifact.
+// Anchor returns the bundle of a signed artifact, verified and in canonical form.
 func (c *Client) Anchor(ctx context.Context, artifact, signature []byte, key keyring.Public) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, anchorTimeout)
 	defer cancel()
-	digest := sha256.Sum256(artifact)
+
 	publicKey, err := x509.MarshalPKIXPublicKey(key.Issuer)
 	if err != nil {
 		return nil, err
 	}
-	material := &protobundle.VerificationMaterial{
-		Content: &protobundle.VerificationMaterial_PublicKey{PublicKey: &protocommon.PublicKeyIdentifier{Hint: key.ID}},
-	}
+	digest := sha256.Sum256(artifact)
+	entry := submission{digest: digest[:], signature: signature, publicKey: publicKey}
+
+	var timestamps *protobundle.TimestampVerificationData
 	if c.config.TimestampURL != "" {
-		if material.TimestampVerificationData, err = c.timestamp(ctx, signature); err != nil {
+		timestamps, err = c.timestamp(ctx, signature)
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", c.config.TimestampURL, err)
 		}
 	}
-	submit := c.submitV1
-	if c.config.Log == content.RekorV2 {
-		submit = c.submitV2
-	}
-	logged, err := submit(ctx, entry{digest[:], signature, publicKey})
+	logged, err := c.submit(ctx, entry)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", c.config.URL, err)
 	}
-	material.TlogEntries = []*protorekor.TransparencyLogEntry{logged}
 
-	bundle, err := protojson.Marshal(&protobundle.Bundle{
-		MediaType:            "application/vnd.dev.sigstore.bundle.v0.3+json",
-		VerificationMaterial: material,
-		Content: &protobundle.Bundle_MessageSignature{MessageSignature: &protocommon.MessageSignature{
-			MessageDigest: &protocommon.HashOutput{Algorithm: protocommon.HashAlgorithm_SHA2_256, Digest: digest[:]},
-			Signature:     signature,
-		}},
-	})
+	bundle, err := marshalBundle(entry, key.ID, logged, timestamps)
 	if err != nil {
 		return nil, err
 	}
-	if len(bundle) > anchor.MaxSize/2 { // leaving room for indentation
+	// A bundle is stored with indentation, for which half of the limit is kept free.
+	if len(bundle) > anchor.MaxSize/2 {
 		return nil, fmt.Errorf("%s: the anchor is too large to store", c.config.URL)
 	}
 	if _, err := c.root.Verify(bundle, artifact, key.Issuer); err != nil {
@@ -112,7 +106,14 @@ func (c *Client) Anchor(ctx context.Context, artifact, signature []byte, key key
 	return canon.Transform(bundle)
 }
 
-// timestamp gets an RFC 3161 token over the signature, as Sigstore does.
+func (c *Client) submit(ctx context.Context, entry submission) (*protorekor.TransparencyLogEntry, error) {
+	if c.config.Log == content.RekorV2 {
+		return c.submitV2(ctx, entry)
+	}
+	return c.submitV1(ctx, entry)
+}
+
+// timestamp gets an RFC 3161 token over the signature, as Sigstore's own clients do.
 func (c *Client) timestamp(ctx context.Context, signature []byte) (*protobundle.TimestampVerificationData, error) {
 	query, err := timestamp.CreateRequest(bytes.NewReader(signature), &timestamp.RequestOptions{Hash: crypto.SHA256})
 	if err != nil {
@@ -125,58 +126,30 @@ func (c *Client) timestamp(ctx context.Context, signature []byte) (*protobundle.
 	if _, err := timestamp.ParseResponse(token); err != nil {
 		return nil, errMalformed
 	}
-	return &protobundle.TimestampVerificationData{Rfc3161Timestamps: []*protocommon.RFC3161SignedTimestamp{{SignedTimestamp: token}}}, nil
+	return &protobundle.TimestampVerificationData{
+		Rfc3161Timestamps: []*protocommon.RFC3161SignedTimestamp{{SignedTimestamp: token}},
+	}, nil
 }
 
-func (c *Client) request(ctx context.Context, method, url, contentType string, body []byte) ([]byte, http.Header, error) {
-	req, err := http.NewRequestWithContext(ctx, method, url, bytes.NewReader(body))
-	if err != nil {
-		return nil, nil, err
+// marshalBundle returns a Sigstore bundle of version 0.3. The timestamps may be nil.
+func marshalBundle(
+	entry submission, keyID string,
+	logged *protorekor.TransparencyLogEntry, timestamps *protobundle.TimestampVerificationData,
+) ([]byte, error) {
+	material := &protobundle.VerificationMaterial{
+		Content: &protobundle.VerificationMaterial_PublicKey{
+			PublicKey: &protocommon.PublicKeyIdentifier{Hint: keyID},
+		},
+		TlogEntries:               []*protorekor.TransparencyLogEntry{logged},
+		TimestampVerificationData: timestamps,
 	}
-	if contentType != "" {
-		req.Header.Set("Content-Type", contentType)
+	signature := &protocommon.MessageSignature{
+		MessageDigest: &protocommon.HashOutput{Algorithm: protocommon.HashAlgorithm_SHA2_256, Digest: entry.digest},
+		Signature:     entry.signature,
 	}
-	resp, err := c.http.Do(req)
-	if err != nil {
-		return nil, nil, describe(err)
-	}
-	defer resp.Body.Close()
-	if resp.StatusCode == http.StatusConflict {
-		return nil, resp.Header, statusError(resp.StatusCode)
-	}
-	data, err := io.ReadAll(resp.Body)
-	if err != nil {
-		return nil, nil, describe(err)
-	}
-	return data, resp.Header, nil
-}
-
-var errMalformed = errors.New("the reply is malformed")
-
-type statusError int
-
-func (s statusError) Error() string { return fmt.Sprintf("HTTP %d", int(s)) }
-
-// describe keeps a server's words out of the operator's logs.
-func describe(err error) error {
-	if status, ok := errors.AsType[statusError](err); ok {
-		return status
-	}
-	return safehttp.Redact(err)
-}
-
-// strict bounds replies, and fails on any status but success and "already there".
-type strict struct{ next http.RoundTripper }
-
-func (s strict) RoundTrip(req *http.Request) (*http.Response, error) {
-	resp, err := s.next.RoundTrip(req)
-	if err != nil {
-		return nil, err
-	}
-	if resp.StatusCode/100 != 2 && resp.StatusCode != http.StatusConflict {
-		resp.Body.Close()
-		return nil, statusError(resp.StatusCode)
-	}
-	resp.Body = http.MaxBytesReader(nil, resp.Body, maxReplySize)
-	return resp, nil
+	return protojson.Marshal(&protobundle.Bundle{
+		MediaType:            "application/vnd.dev.sigstore.bundle.v0.3+json",
+		VerificationMaterial: material,
+		Content:              &protobundle.Bundle_MessageSignature{MessageSignature: signature},
+	})
 }

@@ -10,73 +10,86 @@ import (
 	"github.com/passport/passport/internal/model/surface"
 )
 
-const pastBudget = "keeping all of it would add over ten times its size to the site"
+// These are the reasons that a receipt gives for keeping less than a service sent.
+const (
+	reasonOverBudget = "keeping all of it would add over ten times its size to the site"
+	reasonUnstorable = "what it sent cannot be stored in a form that readers accept"
+)
 
-// withinBudget returns as much of an observation as may be published. Lists of very many
-// tiny items are cut short, and say so. Whatever else is too large is not kept at all.
+// withinBudget returns as much of an observation as may be published. A list of very many tiny items
+// is cut short, and says so. An observation that is too large for any other reason is not kept at all.
 func withinBudget(seen *surface.Observation) *surface.Observation {
 	for seen.HasInventory() {
 		stored, err := canon.MarshalExact(seen.Inventory)
 		if err != nil {
-			return notKept(seen, cannotBeStored)
+			return inconclusive(seen, reasonUnstorable)
 		}
 		if budget.Fits(&seen.Inventory, len(stored)) {
 			break
 		}
+
 		sections := seen.Sections()
 		if !halveLongestList(sections) {
-			return notKept(seen, pastBudget)
+			return inconclusive(seen, reasonOverBudget)
 		}
 		seen = withSections(seen, sections...)
 	}
 	return seen
 }
 
-// halveLongestList drops the second half of the longest list of any MCP server. It
-// reports whether there was one long enough to be the cause of the size.
+// halveLongestList drops the second half of the longest list that any MCP server has. It reports
+// whether there was a list long enough to be the cause of the size.
 func halveLongestList(sections []*surface.Section) bool {
 	const shortList = 500
-	var owner *surface.Section
-	var longest surface.List
-	for _, section := range sections {
-		for _, list := range section.Lists {
-			if section.Name == surface.MCP && list.Count > longest.Count {
-				owner = section
-				longest = list
-			}
-		}
-	}
+
+	section, longest := longestList(sections)
 	if longest.Count <= shortList {
 		return false
 	}
-	whole := *owner
-	owner.Reason = pastBudget
-	owner.Lists = nil
-	owner.Capabilities = nil
+
+	whole := *section
+	section.Reason = reasonOverBudget
+	section.Lists = nil
+	section.Capabilities = nil
 	for _, list := range whole.Lists {
 		items := whole.Of(list.Kind)
 		if list.Kind == longest.Kind {
 			items = slices.Clip(items[:len(items)/2])
 			list.Status = surface.Incomplete
 			list.TruncatedReason = "byte_limit"
-			list.Notes = []string{pastBudget}
+			list.Notes = []string{reasonOverBudget}
 		}
-		owner.Add(list, items)
+		section.Add(list, items)
 	}
 	return true
 }
 
-// notKept returns an inconclusive observation in place of one that cannot be published.
-func notKept(seen *surface.Observation, reason string) *surface.Observation {
+// longestList returns the longest list among the MCP sections, with the section that has it.
+func longestList(sections []*surface.Section) (owner *surface.Section, longest surface.List) {
+	for _, section := range sections {
+		if section.Name != surface.MCP {
+			continue
+		}
+		for _, list := range section.Lists {
+			if list.Count > longest.Count {
+				owner = section
+				longest = list
+			}
+		}
+	}
+	return owner, longest
+}
+
+// inconclusive returns the observation that stands in for one that cannot be published.
+func inconclusive(seen *surface.Observation, reason string) *surface.Observation {
 	attempt := surface.Protocol{Name: seen.Parts[0].Name, Status: surface.Truncated, Reason: reason}
 	return withSections(seen, &surface.Section{Part: surface.Part{Protocol: attempt}})
 }
 
+// withSections returns an observation of the same subject at the same time, with other content.
 func withSections(seen *surface.Observation, sections ...*surface.Section) *surface.Observation {
 	changed := known.Protocols.New(seen.Subject, seen.Observer, sections...)
 	changed.InspectedAt = seen.InspectedAt
 	changed.Consistency = consistency.Of(changed)
 	return changed
 }
-
-const cannotBeStored = "what it sent cannot be stored in a form that readers accept"

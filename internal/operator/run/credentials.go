@@ -6,13 +6,14 @@ import (
 	"github.com/passport/passport/internal/signed/receipt"
 )
 
-// Release 0.1.0 sent a service's hidden settings unasked, and signed "authenticated": false.
-// A receipt does not show a query or an environment, so those receipts look like ones for
-// which the settings really were kept back. The latter are therefore signed under these
-// rules, and only they are trusted to be anonymous.
+// anonymousRules names the rules of a comparison for which a service's hidden settings were kept back.
+//
+// Hidden settings are those that a receipt does not show, such as a query or an environment. Release
+// 0.1.0 sent them without consent and still signed "authenticated": false, so its receipts look like
+// ones for which they really were kept back. Only a receipt under this name is trusted to be anonymous.
 const anonymousRules = compare.RuleVersion + "+anonymous"
 
-// ruleVersion returns the name under which a service's comparison is signed.
+// ruleVersion returns the name of the rules under which a service's comparison is signed.
 func (t *task) ruleVersion() string {
 	if !t.PublishAuthenticated && t.HasHiddenSettings() {
 		return anonymousRules
@@ -20,21 +21,25 @@ func (t *task) ruleVersion() string {
 	return compare.RuleVersion
 }
 
-// mayHideCredentials reports whether a receipt that says that it had no credentials may
-// have been made with the service's hidden settings.
-func (t *task) mayHideCredentials(signed *receipt.Observation) bool {
-	return !signed.Observer.Authenticated && signed.Comparison.RuleVersion != anonymousRules && t.HasHiddenSettings()
-}
-
-// startsAnew reports whether what was seen is a new baseline, although there is an earlier
-// observation. That is so where the upgrade changed the observer and nothing shows a
-// change in the service.
-func (t *task) startsAnew(signed *receipt.Observation, old, seen *surface.Observation) bool {
-	if !t.mayHideCredentials(signed) {
+// mayHaveUsedCredentials reports whether a receipt that says that it had no credentials may have
+// been made with the service's hidden settings.
+func (t *task) mayHaveUsedCredentials(signed *receipt.Observation) bool {
+	if signed.Observer.Authenticated || signed.Comparison.RuleVersion == anonymousRules {
 		return false
 	}
-	if !seen.Observer.Authenticated {
-		return true // what a credential showed must not be reported as removed
+	return t.HasHiddenSettings()
+}
+
+// startsNewBaseline reports whether the task's observation must not be compared with an earlier one,
+// which is given as it was signed and as it was restored. That is so where the observer has changed
+// since release 0.1.0 signed it, and nothing shows a change in the service.
+func (t *task) startsNewBaseline(signed *receipt.Observation, restored *surface.Observation) bool {
+	if !t.mayHaveUsedCredentials(signed) {
+		return false
 	}
-	return compare.ObserversDiffer(old, seen) && compare.SameParts(old, seen)
+	seen := t.observation
+	if !seen.Observer.Authenticated {
+		return true // What a credential showed must not be reported as removed.
+	}
+	return compare.ObserversDiffer(restored, seen) && compare.SameParts(restored, seen)
 }

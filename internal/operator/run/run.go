@@ -1,136 +1,117 @@
+// Package run looks at a registry's subjects and signs what it sees. It observes each service,
+// examines each engine that is due, and records each agent whose settings have changed.
+//
+// A run has three steps. It schedules a task for each subject, it contacts the subjects, and it
+// records the results in one commit. A subject that fails, or whose files are faulty, costs only
+// itself.
+//
+// Contacting a subject may run a stranger's code, so the second step can be done where there is no
+// key. [Gather] then writes unsigned evidence to a folder, and [Run] checks and signs that evidence
+// in place of contacting anything. A [Shard] divides the subjects among several such jobs.
 package run
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/config/content"
-	"github.com/passport/passport/internal/model/engine"
 	"github.com/passport/passport/internal/model/kind"
-	"github.com/passport/passport/internal/observe"
-	"github.com/passport/passport/internal/observe/exam"
-	"github.com/passport/passport/internal/operator/status"
 	"github.com/passport/passport/internal/operator/subjects"
 	"github.com/passport/passport/internal/operator/workspace"
-	"github.com/passport/passport/internal/signed/receipt"
 )
-
-// parallelExams is how many engines are examined at once.
-const parallelExams = 8
 
 // Options narrows or adjusts a run.
 type Options struct {
-	Slugs                          []string // empty for every subject
-	Shard                          Shard
-	Endpoint, Benchmark            string
-	Again, AllowPrivate, AllowExec bool
-	NoCommands                     bool          // leaves out the stdio subjects
-	Timeout                        time.Duration // of one request
-	// From is a folder that [Registry.Gather] wrote, to be signed in place of a new look.
+	// Slugs names the subjects to run. If it is empty, they are all those of Shard.
+	Slugs []string
+	Shard Shard
+	// NoCommands leaves out the stdio subjects.
+	NoCommands bool
+
+	// Endpoint replaces the address of the one engine that is due.
+	Endpoint string
+	// Benchmark is the id of the benchmark to use in place of each market's first.
+	Benchmark string
+
+	// Again makes a receipt even where an earlier one still stands.
+	Again        bool
+	AllowPrivate bool
+	AllowExec    bool
+	// Timeout bounds one request.
+	Timeout time.Duration
+
+	// From is a folder that [Gather] wrote, whose evidence is signed in place of a new look.
 	From string
 }
 
-// Run observes the services and the engines that are due, signs what it saw and
-// makes one commit.
+// Run looks at the subjects that are due, signs what it saw, and makes one commit.
+//
+// If it fails partway, the receipts that it has written are valid, and the next command commits them.
 func Run(ctx context.Context, w *workspace.Workspace, opts Options) (Reports, error) {
 	if err := w.RequireKey(); err != nil {
 		return nil, err
 	}
 	tasks, err := schedule(w, opts)
-	if err == nil && opts.From != "" {
+	if err != nil {
+		return nil, err
+	}
+
+	if opts.From != "" {
 		err = readEvidence(w, tasks, opts.From)
-	} else if err == nil {
-		err = look(ctx, w, tasks, opts)
+	} else {
+		err = contact(ctx, w, tasks, opts)
 	}
 	if err != nil {
 		return nil, err
 	}
 
-	holders := subjects.NewKeyHolders(w.Ledger)
 	var reports Reports
-	var recorded, settings []string
+	var recorded []*task
+	holders := subjects.NewKeyHolders(w.Ledger)
 	for _, t := range tasks {
-		report, err := recordTask(w, holders, t, opts.Again)
+		report, err := record(w, holders, t, opts.Again)
 		if errors.Is(err, workspace.ErrUnreadable) {
 			report = report.unrecorded(err)
 		} else if err != nil {
 			return nil, err
 		}
-		if reports = append(reports, report); report.recorded() {
-			recorded, settings = append(recorded, t.Slug), append(settings, content.RecordedFile(t.Subject))
+		reports = append(reports, report)
+		if report.recorded() {
+			recorded = append(recorded, t)
 		}
 	}
-	if len(recorded) == 0 {
-		return reports, w.CommitLeftovers(ctx)
-	}
-	if err := w.CommitWritten(ctx, "Record "+workspace.NameSubjects(recorded)); err != nil {
+	if err := commit(ctx, w, recorded); err != nil {
 		return nil, err
 	}
-	w.WarnUncommitted(ctx, settings[:min(len(settings), 200)]...) // as many as any command line takes
 	return reports, nil
 }
 
-// look contacts the subjects. One that fails never stops the others.
-func look(ctx context.Context, w *workspace.Workspace, tasks []*task, opts Options) error {
-	if err := connect(w.Env, tasks, opts); err != nil {
-		return err
+// commit commits the receipts of some tasks, and warns if the settings behind them are not committed.
+func commit(ctx context.Context, w *workspace.Workspace, recorded []*task) error {
+	// The settings are named on git's command line, and any system takes this many.
+	const maxSettingsFiles = 200
+
+	if len(recorded) == 0 {
+		return w.CommitLeftovers(ctx)
 	}
-	jobs := make([]*observe.Job, len(tasks))
-	for i, t := range tasks {
-		if t.Kind == kind.Service && !t.misconfigured {
-			prepare(w, t, opts)
-			jobs[i] = t.job
+	var slugs, settingsFiles []string
+	for _, t := range recorded {
+		slugs = append(slugs, t.Slug)
+		if len(settingsFiles) < maxSettingsFiles {
+			settingsFiles = append(settingsFiles, content.RecordedFile(t.Subject))
 		}
 	}
-	var all, exams errgroup.Group
-	all.Go(func() error {
-		observe.Many(ctx, jobs, func(i int, o observe.Result) {
-			tasks[i].observation, tasks[i].failure, tasks[i].untried = o.Observation, o.Err, o.Err != nil
-			w.Notef("[%d/%d] %s", o.Done, o.Of, tasks[i].Slug)
-		})
-		return nil
-	})
-	exams.SetLimit(parallelExams)
-	for _, t := range tasks {
-		exams.Go(func() error {
-			examine(ctx, w, t)
-			return nil
-		})
-	}
-	if err := errors.Join(exams.Wait(), all.Wait(), ctx.Err()); err != nil {
+	if err := w.CommitWritten(ctx, "Record "+workspace.NameSubjects(slugs)); err != nil {
 		return err
 	}
-	for _, t := range tasks {
-		if t.observation != nil {
-			t.observation = withinBudget(t.observation)
-		}
-	}
+	w.WarnUncommitted(ctx, settingsFiles...)
 	return nil
 }
 
-// examine sits all of a task's papers or none: half a run would leave a passport
-// that mixes two versions.
-func examine(ctx context.Context, w *workspace.Workspace, t *task) {
-	for _, p := range t.papers {
-		if t.failure != nil {
-			return
-		}
-		w.Notef("examining %s on %s", t.Slug, cmp.Or(p.BenchmarkID(), p.Market))
-		evidence, err := exam.Run(ctx, t.endpoint, t.Manifest, p)
-		if err != nil {
-			t.evidence, t.failure = nil, err
-			return
-		}
-		t.evidence = append(t.evidence, dated(evidence, w.Timestamp()))
-	}
-}
-
-func recordTask(w *workspace.Workspace, holders *subjects.KeyHolders, t *task, again bool) (Report, error) {
+// record signs whatever a task has found.
+func record(w *workspace.Workspace, holders *subjects.KeyHolders, t *task, again bool) (Report, error) {
 	switch {
 	case t.misconfigured:
 		return t.report(), nil
@@ -138,35 +119,30 @@ func recordTask(w *workspace.Workspace, holders *subjects.KeyHolders, t *task, a
 		return recordAgent(w, holders, t)
 	case t.observation != nil:
 		return recordService(w, t, again)
+	case t.Kind == kind.Engine:
+		return recordEngine(w, t)
+	default:
+		return t.report(), nil
 	}
-	o := t.report()
-	for _, e := range t.evidence {
-		signed, err := w.Record(w.Key, receipt.TypeVerification, t.Slug, e.Payload, e.Objects...)
-		if err != nil {
-			return o, err
-		}
-		o.Results = append(o.Results, status.NewResult(signed, e.Reasons))
-	}
-	if o.ManifestRecorded = t.changed && len(t.evidence) == 0; o.ManifestRecorded {
-		change := &receipt.ManifestChange{Declaration: engine.Declare(t.Manifest)}
-		_, err := w.Record(w.Key, receipt.TypeManifest, t.Slug, change, t.Manifest.Canonical)
-		return o, err
-	}
-	return o, nil
 }
 
-// recordAgent is an agent's part in a run: its settings may have been edited, or
-// have come in a pull request.
+// recordAgent records an agent's settings, which may have been edited or have come in a pull request.
 func recordAgent(w *workspace.Workspace, holders *subjects.KeyHolders, t *task) (Report, error) {
-	p := subjects.ProfileInForce(w, t.Subject)
-	if err := holders.Check(t.Slug, p); err != nil {
+	profile := subjects.ProfileInForce(w, t.Subject)
+	if err := holders.Check(t.Slug, profile); err != nil {
 		t.misconfigure(problem.Usagef("%s: %w", content.SubjectFile(t.Slug), err))
 		return t.report(), nil
 	}
-	o := t.report()
-	e, changed, err := subjects.RecordProfile(w, holders, t.Slug, p, "")
-	if changed {
-		o.Status, o.ReceiptID, o.RevokedKeys = Recorded, string(e.ReceiptID), e.RevokedKeys
+
+	report := t.report()
+	registered, changed, err := subjects.RecordProfile(w, holders, t.Slug, profile, "")
+	if err != nil {
+		return report, err
 	}
-	return o, err
+	if changed {
+		report.Status = Recorded
+		report.ReceiptID = string(registered.ReceiptID)
+		report.RevokedKeys = registered.RevokedKeys
+	}
+	return report, nil
 }

@@ -6,46 +6,30 @@ import (
 	"slices"
 
 	"github.com/passport/passport/internal/base/canon"
-	"github.com/passport/passport/internal/config/content"
-	"github.com/passport/passport/internal/diff/compare"
 	"github.com/passport/passport/internal/diff/format/known"
-	"github.com/passport/passport/internal/model/budget"
+	"github.com/passport/passport/internal/log/ledger"
 	"github.com/passport/passport/internal/model/change"
 	"github.com/passport/passport/internal/model/surface"
-	"github.com/passport/passport/internal/observe"
 	"github.com/passport/passport/internal/operator/workspace"
 	"github.com/passport/passport/internal/signed/passport"
 	"github.com/passport/passport/internal/signed/receipt"
 )
 
-// lookBack is how many different states a comparison may go back for what a part last
-// showed. Observations that repeat a state are not counted, so it makes no difference
-// how long a state lasted, or whether the ledger has folded them.
-const lookBack = 30
-
-// prepare makes a service ready to be observed, or notes why it cannot be.
-func prepare(w *workspace.Workspace, t *task, opts Options) {
-	t.job, t.failure = observe.Prepare(t.Source, nil, observe.Options{Env: w.Env, Now: w.Now, Anonymous: !t.PublishAuthenticated, AllowPrivate: opts.AllowPrivate, AllowExec: opts.AllowExec, Dir: w.Dir, Timeout: opts.Timeout})
-	t.untried = t.failure != nil
-	if !t.untried && t.HasCredentials() && !t.PublishAuthenticated {
-		w.Warnf("%s is observed without its credentials; publish_authenticated = true in %s sends them, and publishes what they show", t.Slug, content.SubjectFile(t.Slug))
-	}
-}
-
-// recordService signs what was seen. If readers would refuse that, it signs that the service
-// could not be recorded, so that the passport does not go on showing an older state as the last.
+// recordService signs what a service showed. If readers would refuse that, it signs instead that the
+// service could not be recorded, so that the passport does not go on showing an older state as the
+// newest.
 func recordService(w *workspace.Workspace, t *task, again bool) (Report, error) {
 	report, err := recordObservation(w, t, again)
 	if errors.Is(err, workspace.ErrUnreadable) && t.observation.HasInventory() {
 		w.Warnf("%s: %v", t.Slug, err)
-		t.observation = notKept(t.observation, cannotBeStored)
+		t.observation = inconclusive(t.observation, reasonUnstorable)
 		return recordObservation(w, t, again)
 	}
 	return report, err
 }
 
-// recordObservation signs what was seen, unless the last receipt says the same
-// and is recent.
+// recordObservation signs a task's observation. Without again, it signs nothing if the last receipt
+// says the same and is recent.
 func recordObservation(w *workspace.Workspace, t *task, again bool) (Report, error) {
 	seen := t.observation
 	report := t.report()
@@ -56,14 +40,15 @@ func recordObservation(w *workspace.Workspace, t *task, again bool) (Report, err
 		Fingerprint: seen.Fingerprints.Passport,
 	}
 
-	history := observations(w, t.Slug)
-	repeat, err := repeats(w, history, seen)
+	earlier := trustedObservations(w.Ledger, t.Slug)
+	unchanged, err := repeatsLast(w.Ledger, earlier, seen)
 	if err != nil {
 		return report, fmt.Errorf("%w: %w", workspace.ErrUnreadable, err)
 	}
+
 	var objects [][]byte
-	if repeat {
-		last := history[len(history)-1]
+	if unchanged {
+		last := earlier[len(earlier)-1]
 		report.Comparison = change.New(t.ruleVersion(), nil)
 		if !again && stillStands(w, last, payload) {
 			return report, nil
@@ -71,12 +56,13 @@ func recordObservation(w *workspace.Workspace, t *task, again bool) (Report, err
 		payload.InventoryHash = last.Observed().InventoryHash
 		payload.ComparedWith = canon.Optional(last.ID)
 	} else {
-		objects, report.Comparison, err = compareWithBaseline(w, t, history, payload)
+		report.Comparison, objects, err = compareWithBaseline(w.Ledger, t, earlier, payload)
 		if err != nil {
 			return report, fmt.Errorf("%w: %w", workspace.ErrUnreadable, err)
 		}
 	}
 	payload.Comparison = report.Comparison.Summary
+
 	signed, err := w.Record(w.Key, receipt.TypeObservation, t.Slug, payload, objects...)
 	if err != nil {
 		return report, err
@@ -85,11 +71,11 @@ func recordObservation(w *workspace.Workspace, t *task, again bool) (Report, err
 	return report, nil
 }
 
-// stillStands reports whether the last receipt is recent enough to speak for an
-// observation that saw the same.
+// stillStands reports whether the last receipt can speak for a later observation that saw the same.
+// It must be of the same address, under a key that is trusted, and within the registry's interval.
 func stillStands(w *workspace.Workspace, last *receipt.Receipt, next *receipt.Observation) bool {
-	target := last.Observed().Target
-	moved := !slices.Equal(target.Command, next.Target.Command) || target.InputURL != next.Target.InputURL
+	lastTarget := last.Observed().Target
+	moved := lastTarget.InputURL != next.Target.InputURL || !slices.Equal(lastTarget.Command, next.Target.Command)
 	if moved || w.Ledger.Standing(last.Subject).KeyRevoked {
 		return false
 	}
@@ -97,103 +83,42 @@ func stillStands(w *workspace.Workspace, last *receipt.Receipt, next *receipt.Ob
 	return age >= 0 && age < w.Config.Observe.Interval()
 }
 
-// observations returns those that count, oldest first.
-func observations(w *workspace.Workspace, slug string) (all []*receipt.Receipt) {
-	for _, e := range w.Ledger.History(slug) {
-		if e.Observed() != nil && !w.Ledger.KeyRevoked(e.KeyID) {
-			all = append(all, e.Receipt)
+// trustedObservations returns a service's observations, oldest first, except those that a revoked
+// key signed.
+func trustedObservations(log *ledger.Ledger, slug string) []*receipt.Receipt {
+	var observations []*receipt.Receipt
+	for _, entry := range log.History(slug) {
+		if entry.Observed() != nil && !log.KeyRevoked(entry.KeyID) {
+			observations = append(observations, entry.Receipt)
 		}
 	}
-	return all
+	return observations
 }
 
-// repeats reports whether seen is what the last observation saw. A fingerprint from
-// another recipe is derived again, since a new recipe is no change in the service.
-func repeats(w *workspace.Workspace, history []*receipt.Receipt, seen *surface.Observation) (bool, error) {
-	if len(history) == 0 {
+// repeatsLast reports whether seen is what the last of the earlier observations saw.
+func repeatsLast(log *ledger.Ledger, earlier []*receipt.Receipt, seen *surface.Observation) (bool, error) {
+	if len(earlier) == 0 {
 		return false, nil
 	}
-	last := history[len(history)-1].Observed()
+	last := earlier[len(earlier)-1].Observed()
+	fingerprint := seen.Fingerprints.Passport.Value
 	if last.Fingerprint.ProjectionVersion == surface.ProjectionVersion {
-		return last.Fingerprint.Value == seen.Fingerprints.Passport.Value, nil
+		return last.Fingerprint.Value == fingerprint, nil
 	}
-	old, err := restore(w, last)
-	return err == nil && old.Fingerprints.Passport.Value == seen.Fingerprints.Passport.Value, err
+
+	// A new way to compute fingerprints is no change in the service, so the old one is computed again.
+	restored, err := restoreObservation(log, last)
+	if err != nil {
+		return false, err
+	}
+	return restored.Fingerprints.Passport.Value == fingerprint, nil
 }
 
-func restore(w *workspace.Workspace, signed *receipt.Observation) (*surface.Observation, error) {
-	o, err := passport.Restore(signed, w.Ledger.Object)
+// restoreObservation rebuilds an observation from its receipt and objects, under today's rules.
+func restoreObservation(log *ledger.Ledger, signed *receipt.Observation) (*surface.Observation, error) {
+	stored, err := passport.Restore(signed, log.Object)
 	if err != nil {
 		return nil, err
 	}
-	return known.Protocols.Rederive(o)
-}
-
-// baseline returns what was last known of a service, and the newest receipt that shows it.
-func baseline(w *workspace.Workspace, t *task, history []*receipt.Receipt) (*surface.Observation, canon.Optional, error) {
-	var states []*surface.Observation // newest first
-	var newest canon.Optional
-	var laterFingerprint string
-	for _, signed := range slices.Backward(history) {
-		observation := signed.Observed()
-		if !observation.Conclusive || observation.Fingerprint.Value == laterFingerprint {
-			continue
-		}
-		restored, err := restore(w, observation)
-		if err != nil {
-			return nil, "", err
-		}
-		if t.startsAnew(observation, restored, t.observation) {
-			break
-		}
-		if newest == "" {
-			newest = canon.Optional(signed.ID)
-		}
-		states = append(states, restored)
-		laterFingerprint = observation.Fingerprint.Value
-		// Among several parts, one may be missing unnoticed, so only a lone part ends the search.
-		if len(states) == lookBack || observation.Fingerprint.Complete && len(restored.Parts) == 1 {
-			break
-		}
-	}
-	slices.Reverse(states)
-	return compare.Baseline(states), newest, nil
-}
-
-// compare completes a payload, and returns the objects that it names.
-func compareWithBaseline(w *workspace.Workspace, t *task, history []*receipt.Receipt, payload *receipt.Observation) ([][]byte, *change.Comparison, error) {
-	seen := t.observation
-	baseline, comparedWith, err := baseline(w, t, history)
-	if err != nil {
-		return nil, nil, err
-	}
-	payload.ComparedWith = comparedWith
-	comparison := compare.Observations(baseline, seen, compare.Options{})
-	comparison.RuleVersion = t.ruleVersion()
-
-	var objects [][]byte
-	inventory, err := canon.MarshalExact(seen.Inventory)
-	if err != nil {
-		return nil, nil, err
-	}
-	if seen.HasInventory() {
-		payload.InventoryHash = canon.Optional(canon.Hash(inventory))
-		objects = append(objects, inventory)
-	}
-	if comparison.State != change.Changed {
-		return objects, comparison, nil
-	}
-
-	// Saying that much was removed is paid for by the page that listed it.
-	earlier, err := canon.MarshalExact(baseline.Inventory)
-	if err != nil {
-		return nil, nil, err
-	}
-	limit := max(budget.Of(&seen.Inventory, len(inventory)).Comparison, budget.Of(&baseline.Inventory, len(earlier)).Comparison)
-	changes, err := canon.MarshalExact(comparison.Storable(limit))
-	if err != nil {
-		return nil, nil, err
-	}
-	payload.ChangesHash = canon.Optional(canon.Hash(changes))
-	return append(objects, changes), comparison, nil
+	return known.Protocols.Rederive(stored)
 }

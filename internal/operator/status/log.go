@@ -13,45 +13,59 @@ import (
 
 // A LogEntry is a receipt as the log command reports it.
 type LogEntry struct {
-	ID         string           `json:"receipt_id"`
-	Type       receipt.Type     `json:"receipt_type"`
-	Subject    canon.Optional   `json:"subject"`
-	ObservedAt string           `json:"platform_observed_at"`
-	Index      *int64           `json:"index"`      // null until sealed
-	ExistedBy  *time.Time       `json:"existed_by"` // null until anchored
-	KeyID      string           `json:"kid"`
-	KeyRevoked bool             `json:"signed_by_revoked_key"`
-	File       string           `json:"file"`
-	Summary    string           `json:"summary"` // for people; its wording may change
-	Receipt    receipt.Envelope `json:"receipt"`
+	ID         string         `json:"receipt_id"`
+	Type       receipt.Type   `json:"receipt_type"`
+	Subject    canon.Optional `json:"subject"`
+	ObservedAt string         `json:"platform_observed_at"`
+	// Index is the receipt's place in the tree. It is null until the receipt is sealed.
+	Index *int64 `json:"index"`
+	// ExistedBy is null until an anchor dates the receipt.
+	ExistedBy  *time.Time `json:"existed_by"`
+	KeyID      string     `json:"kid"`
+	KeyRevoked bool       `json:"signed_by_revoked_key"`
+	File       string     `json:"file"`
+	// Summary is for people, and its wording may change.
+	Summary string           `json:"summary"`
+	Receipt receipt.Envelope `json:"receipt"`
 }
 
-// Log returns the receipts of one subject, or all with "", newest first.
+// Log returns the receipts of one subject, newest first. If subject is empty, it returns them all.
 func Log(w *workspace.Workspace, subject string) ([]LogEntry, error) {
-	l := w.Ledger
-	entries := l.Entries
+	entries := w.Ledger.Entries
 	if subject != "" {
 		if err := subjects.CheckKnown(w, subject); err != nil {
 			return nil, err
 		}
-		entries = l.History(subject)
+		entries = w.Ledger.History(subject)
 	}
-	var log []LogEntry
-	for _, e := range slices.Backward(ledger.Unfolded(entries)) {
-		entry := LogEntry{
-			ID: e.ID, Type: e.Type, Subject: canon.Optional(e.Subject), ObservedAt: e.ObservedAt,
-			KeyID: e.KeyID, KeyRevoked: l.KeyRevoked(e.KeyID), File: e.Name, Summary: e.Summary(), Receipt: e.Envelope,
-		}
-		if entry.KeyRevoked {
-			entry.Summary += " (signed by a revoked key)"
-		}
-		if e.Sealed {
-			entry.Index = &e.Index
-		}
-		if anchor := l.DatedBy(e); anchor != nil {
-			entry.ExistedBy = new(anchor.Facts.ExistedBy())
-		}
-		log = append(log, entry)
+
+	var listed []LogEntry
+	for _, entry := range slices.Backward(ledger.Unfolded(entries)) {
+		listed = append(listed, logEntryOf(w.Ledger, entry))
 	}
-	return log, nil
+	return listed, nil
+}
+
+func logEntryOf(log *ledger.Ledger, entry *ledger.Entry) LogEntry {
+	listed := LogEntry{
+		ID:         entry.ID,
+		Type:       entry.Type,
+		Subject:    canon.Optional(entry.Subject),
+		ObservedAt: entry.ObservedAt,
+		KeyID:      entry.KeyID,
+		KeyRevoked: log.KeyRevoked(entry.KeyID),
+		File:       entry.Name,
+		Summary:    entry.Summary(),
+		Receipt:    entry.Envelope,
+	}
+	if listed.KeyRevoked {
+		listed.Summary += " (signed by a revoked key)"
+	}
+	if entry.Sealed {
+		listed.Index = &entry.Index
+	}
+	if dating := log.DatedBy(entry); dating != nil {
+		listed.ExistedBy = new(dating.Facts.ExistedBy())
+	}
+	return listed
 }

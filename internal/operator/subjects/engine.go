@@ -1,6 +1,7 @@
 package subjects
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -22,101 +23,120 @@ import (
 
 // EngineOptions says which engine to register, and how.
 type EngineOptions struct {
-	ManifestFile          string
-	EndpointEnv, TokenEnv string // empty for the usual names
+	ManifestFile string
+	// EndpointEnv and TokenEnv name the variables that hold the engine's URL and its bearer token.
+	// They are empty for the usual names.
+	EndpointEnv, TokenEnv string
 	AllowPrivate          bool
 	// Replace allows a new manifest for an engine that is registered.
 	Replace bool
 }
 
-// AddEngine registers an engine and commits its files. It needs no key: nothing is
-// claimed about the engine until a run records it.
-func AddEngine(ctx context.Context, w *workspace.Workspace, a EngineOptions) (*content.Subject, error) {
-	if err := target.CheckEnv(a.EndpointEnv); err != nil {
+// AddEngine registers an engine and commits its files. It needs no key, since nothing is claimed
+// about the engine until a run records it.
+func AddEngine(ctx context.Context, w *workspace.Workspace, opts EngineOptions) (*content.Subject, error) {
+	if err := target.CheckEnv(opts.EndpointEnv); err != nil {
 		return nil, problem.Usagef("--endpoint-env: %w", err)
 	}
-	if err := target.CheckEnv(a.TokenEnv); err != nil {
+	if err := target.CheckEnv(opts.TokenEnv); err != nil {
 		return nil, problem.Usagef("--token-env: %w", err)
 	}
-	data, err := text.ReadFile(a.ManifestFile, engine.MaxManifestSize)
+	manifestText, err := text.ReadFile(opts.ManifestFile, engine.MaxManifestSize)
 	if err != nil {
 		return nil, problem.Usagef("%w", err)
 	}
-	m, err := engine.ParseManifest(data)
+	manifest, err := engine.ParseManifest(manifestText)
 	if err != nil {
-		return nil, problem.Usagef("%s: %w", text.Visible(a.ManifestFile), err)
+		return nil, problem.Usagef("%s: %w", text.Visible(opts.ManifestFile), err)
 	}
-	s, err := settingsFor(w, m, a)
+	settings, err := engineSettings(w, manifest, opts)
 	if err != nil {
 		return nil, err
 	}
-	if endpoint, err := EngineEndpoint(w.Env, s, ""); err == nil {
-		if err := exam.CheckManifest(endpoint, m); err != nil {
+
+	// The manifest is about to be committed, so it must not hold the engine's address or token. That
+	// can be checked only if their variables are set.
+	endpoint, err := EngineEndpoint(w.Env, settings, "")
+	if err == nil {
+		if err := exam.CheckManifest(endpoint, manifest); err != nil {
 			return nil, err
 		}
 	}
 
-	// The settings come last: it is they that make the folder a subject.
-	files := []string{content.ManifestFile(s.Slug), content.SubjectFile(s.Slug)}
-	if err := w.WriteFile(files[0], data); err != nil {
+	// The settings are written last, because it is they that make the folder a subject.
+	manifestFile := content.ManifestFile(settings.Slug)
+	if err := w.WriteFile(manifestFile, manifestText); err != nil {
 		return nil, err
 	}
-	if old, err := content.ReadSettings(w.Root.FS(), s.Slug); err != nil || string(old.Encode()) != string(s.Encode()) {
-		if err := w.WriteFile(files[1], s.Encode()); err != nil {
+	settingsFile := content.SubjectFile(settings.Slug)
+	old, err := content.ReadSettings(w.FS(), settings.Slug)
+	if err != nil || !bytes.Equal(old.Encode(), settings.Encode()) {
+		if err := w.WriteFile(settingsFile, settings.Encode()); err != nil {
 			return nil, err
 		}
 	}
-	return s, w.Commit(ctx, "Register "+s.Slug, files...)
+	return settings, w.Commit(ctx, "Register "+settings.Slug, manifestFile, settingsFile)
 }
 
-// settingsFor keeps the settings of a registered engine that a does not change.
-func settingsFor(w *workspace.Workspace, m *engine.Manifest, a EngineOptions) (*content.Subject, error) {
-	slug := m.Engine.Slug
-	if w.Ledger.Withdrawn(slug) {
-		return nil, ErrWithdrawn(slug)
+// engineSettings returns the settings to store. A registered engine keeps those that opts leaves unset.
+func engineSettings(w *workspace.Workspace, manifest *engine.Manifest, opts EngineOptions) (*content.Subject, error) {
+	subject := manifest.Engine.Slug
+	if w.Ledger.Withdrawn(subject) {
+		return nil, ErrWithdrawn(subject)
 	}
-	s, err := content.ReadSettings(w.Root.FS(), slug)
+	if !CanBe(w, subject, kind.Engine) {
+		return nil, ErrOtherKind(subject)
+	}
+
+	settings, err := content.ReadSettings(w.FS(), subject)
 	switch {
-	case !CanBe(w, slug, kind.Engine):
-		return nil, ErrOtherKind(slug)
 	case errors.Is(err, fs.ErrNotExist):
-		s = &content.Subject{Slug: slug, Kind: kind.Engine}
+		settings = &content.Subject{Slug: subject, Kind: kind.Engine}
 	case err != nil:
 		return nil, err
-	case s.Kind != kind.Engine:
-		return nil, ErrOtherKind(slug)
-	case !a.Replace:
-		return nil, problem.Usagef("%s is already registered", slug).Hintf("if this is its new manifest, add --replace; if it is another engine, it needs another slug")
+	case settings.Kind != kind.Engine:
+		return nil, ErrOtherKind(subject)
+	case !opts.Replace:
+		return nil, problem.Usagef("%s is already registered", subject).
+			Hintf("if this is its new manifest, add --replace; if it is another engine, it needs another slug")
 	}
-	s.Manifest, s.AllowPrivate = m, s.AllowPrivate || a.AllowPrivate
-	s.EndpointEnv = cmp.Or(a.EndpointEnv, s.EndpointVariable())
-	s.TokenEnv = cmp.Or(a.TokenEnv, s.TokenVariable())
-	return s, nil
+
+	settings.Manifest = manifest
+	settings.AllowPrivate = settings.AllowPrivate || opts.AllowPrivate
+	settings.EndpointEnv = cmp.Or(opts.EndpointEnv, settings.EndpointVariable())
+	settings.TokenEnv = cmp.Or(opts.TokenEnv, settings.TokenVariable())
+	return settings, nil
 }
 
-func ErrWithdrawn(slug string) error {
-	return problem.Usagef("%s was withdrawn, and a slug is never used again", slug).Hintf("choose another slug")
-}
+// EngineEndpoint reads an engine's address and token from the variables that its settings name. If
+// endpointFlag is not empty, that is the address.
+//
+// The error for a variable that is not set wraps [target.ErrUnset]. If only the token is at fault,
+// the endpoint is returned with the error, and has its URL.
+func EngineEndpoint(environment env.Env, settings *content.Subject, endpointFlag string) (mcp.Endpoint, error) {
+	address := endpointFlag
+	origin := "--endpoint"
+	if address == "" {
+		origin = settings.EndpointVariable()
+		address = environment.Get(origin)
+	}
+	if address == "" {
+		return mcp.Endpoint{}, problem.Usagef("%s %w", origin, target.ErrUnset).
+			Hintf("set it to the engine's URL, or give --endpoint")
+	}
+	parsed, err := safehttp.ParseURL(address)
+	if err != nil {
+		return mcp.Endpoint{}, problem.Usagef("%s: %w", origin, err)
+	}
 
-func EngineEndpoint(environment env.Env, s *content.Subject, override string) (e mcp.Endpoint, err error) {
-	raw, from := override, "--endpoint"
-	if raw == "" {
-		raw, from = environment.Get(s.EndpointVariable()), s.EndpointVariable()
+	tokenVariable := settings.TokenVariable()
+	endpoint := mcp.Endpoint{
+		URL:          parsed,
+		Token:        strings.TrimSpace(environment.Get(tokenVariable)),
+		AllowPrivate: settings.AllowPrivate,
 	}
-	if raw == "" {
-		return e, problem.Usagef("%s %w", from, target.ErrUnset).Hintf("set it to the engine's URL, or give --endpoint")
+	if tokenVariable != "" && endpoint.Token == "" {
+		return endpoint, problem.Usagef("%s %w", tokenVariable, target.ErrUnset).Hintf("set it to the engine's bearer token")
 	}
-	if e.URL, err = safehttp.ParseURL(raw); err != nil {
-		return e, problem.Usagef("%s: %w", from, err)
-	}
-	e.AllowPrivate = s.AllowPrivate
-	name := s.TokenVariable()
-	if e.Token = strings.TrimSpace(environment.Get(name)); name != "" && e.Token == "" {
-		return e, problem.Usagef("%s %w", name, target.ErrUnset).Hintf("set it to the engine's bearer token")
-	}
-	return e, target.CheckToken(name, e.Token)
-}
-
-func ErrUnknown(slug string) error {
-	return problem.Usagef("there is no subject %s", text.Quote(slug)).Hintf(`"passport status" lists them`)
+	return endpoint, target.CheckToken(tokenVariable, endpoint.Token)
 }

@@ -2,24 +2,25 @@ package subjects
 
 import (
 	"context"
-	"errors"
 	"strings"
 
 	"github.com/passport/passport/internal/base/problem"
-	"github.com/passport/passport/internal/base/slug"
-	"github.com/passport/passport/internal/config/content"
 	"github.com/passport/passport/internal/operator/workspace"
 	"github.com/passport/passport/internal/signed/receipt"
 	"github.com/passport/passport/internal/signed/standing"
 )
 
-// Revoke takes back all of a subject's results. If that was done already, it
-// returns the receipt that did it.
+// Revoke takes back all of an engine's results, and returns the receipt that does so. If they were
+// revoked already, that is the earlier receipt.
 func Revoke(ctx context.Context, w *workspace.Workspace, subject, reason string) (*receipt.Receipt, error) {
-	if reason = strings.TrimSpace(reason); reason == "" {
+	reason = strings.TrimSpace(reason)
+	if reason == "" {
 		return nil, problem.Usagef("a revocation needs a reason").Hintf("give one with --reason; it is public and permanent")
 	}
-	if err := errors.Join(receipt.CheckReason(reason), CheckKnown(w, subject)); err != nil {
+	if err := receipt.CheckReason(reason); err != nil {
+		return nil, err
+	}
+	if err := CheckKnown(w, subject); err != nil {
 		return nil, err
 	}
 	current := w.Ledger.Standing(subject)
@@ -29,6 +30,7 @@ func Revoke(ctx context.Context, w *workspace.Workspace, subject, reason string)
 	if err := w.RequireKey(); err != nil {
 		return nil, err
 	}
+
 	if current.Lifecycle() == standing.Revoked {
 		w.Notef("%s was revoked already, and the first reason stands", subject)
 		return current.Exams[0].Revocation, w.CommitLeftovers(ctx)
@@ -38,12 +40,4 @@ func Revoke(ctx context.Context, w *workspace.Workspace, subject, reason string)
 		return nil, err
 	}
 	return signed, w.Commit(ctx, "Revoke "+subject)
-}
-
-// checkKnown refuses a name that has neither receipts nor a folder.
-func CheckKnown(w *workspace.Workspace, subject string) error {
-	if slug.Check(subject) != nil || len(w.Ledger.History(subject)) == 0 && !w.Exists(content.SubjectDir(subject)) {
-		return ErrUnknown(subject)
-	}
-	return nil
 }

@@ -1,12 +1,10 @@
 package workspace
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -15,30 +13,35 @@ import (
 	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/log/store"
-	"github.com/passport/passport/internal/signed/keyring"
-	"github.com/passport/passport/internal/signed/merkle"
 )
 
-// checkWorkTree refuses to build on evidence that differs from what was
-// committed. Without its newest files a log still verifies, and sealing it
-// again would sign a fork.
-func (w *Workspace) checkWorkTree(ctx context.Context, changes []git.Change) error {
-	w.tidy = len(changes) == 0 && len(w.Ledger.Leftovers) == 0
-	for _, c := range changes {
-		if c.Kind != git.Added && store.Permanent(c.Path, w.Ledger.Withdrawn) {
-			if damage := w.Repo.Converted(ctx, c.Path); damage != nil {
-				return damageError(damage)
-			}
-			return problem.Invalidf("%s was %s since it was committed", text.Visible(c.Path), c.Kind).
-				Hintf(`evidence is never edited: "git checkout HEAD -- %s" puts it back`, store.Dir)
+// LeftoversMessage is the message of a commit that has nothing of the present command's.
+const LeftoversMessage = "Commit evidence left by an interrupted command"
+
+// evidencePaths are the paths whose files git must commit exactly as they were written.
+var evidencePaths = []string{store.Dir, store.JWKSFile, store.RootFile}
+
+// checkUnedited refuses to build on evidence that differs from what was committed. A log that has
+// lost its newest files still verifies, and sealing it again would sign a fork.
+func (w *Workspace) checkUnedited(ctx context.Context, changes []git.Change) error {
+	for _, change := range changes {
+		if change.Kind == git.Added || !store.Permanent(change.Path, w.Ledger.Withdrawn) {
+			continue
 		}
+		if damage := w.Repo.Converted(ctx, change.Path); damage != nil {
+			return errDamaged(damage)
+		}
+		return problem.Invalidf("%s was %s since it was committed", text.Visible(change.Path), change.Kind).
+			Hintf(`evidence is never edited: "git checkout HEAD -- %s" puts it back`, store.Dir)
 	}
 	return nil
 }
 
-// Commit verifies the log as it now is, and commits whatever of it git lacks,
-// including what an interrupted command left. Other files are committed only
-// if they are within the paths given.
+// Commit verifies the log as it is on disk, and commits whatever evidence git lacks, including any
+// that an interrupted command left. It commits other files only if they are within paths.
+//
+// If Commit fails, the files stay in the work tree. The next command that writes verifies the
+// evidence among them with the rest of the log, and commits it.
 func (w *Workspace) Commit(ctx context.Context, message string, paths ...string) error {
 	if err := w.Reload(); err != nil {
 		return err
@@ -49,58 +52,34 @@ func (w *Workspace) Commit(ctx context.Context, message string, paths ...string)
 	if err := w.WriteJWKS(w.Ledger.Keys); err != nil {
 		return err
 	}
+
 	changes, err := w.Repo.Uncommitted(ctx, append([]string{store.Dir, store.JWKSFile}, paths...)...)
 	if err != nil {
 		return err
 	}
 	objects := w.Ledger.Objects()
-	changes = git.Select(changes, func(c git.Change) bool {
+	// Replacing the sample registry names the whole folder of evidence, and removes what it had.
+	wholeLog := slices.Contains(paths, store.Dir)
+	changes = git.Select(changes, func(change git.Change) bool {
 		switch {
-		case strings.HasPrefix(path.Base(c.Path), disk.TempPrefix):
+		case strings.HasPrefix(path.Base(change.Path), disk.TempPrefix):
 			return false
-		case !store.Within(c.Path, store.Dir), slices.Contains(paths, store.Dir):
+		case wholeLog || !store.Within(change.Path, store.Dir):
 			return true
-		case c.Kind == git.Removed:
-			return !store.Permanent(c.Path, w.Ledger.Withdrawn)
+		case change.Kind == git.Removed:
+			return !store.Permanent(change.Path, w.Ledger.Withdrawn)
+		default:
+			return change.Kind == git.Added && w.isEvidence(change.Path, objects)
 		}
-		return c.Kind == git.Added && w.isEvidence(c.Path, objects)
 	})
 	return w.commitChanges(ctx, message, changes)
 }
 
-func (w *Workspace) commitChanges(ctx context.Context, message string, changes []git.Change) error {
-	repaired, err := w.Repo.Commit(ctx, message, changes, evidencePaths)
-	if errors.As(err, new(*git.Damage)) {
-		return damageError(fmt.Errorf("the files are written but not committed: %w", err))
-	}
-	if err != nil {
-		return problem.Unknownf("the files are written but not committed: %w", err).
-			Hintf("mend that and run the command again; nothing is lost")
-	}
-	w.warnRepaired(repaired)
-	w.tidy = true
-	w.Writer.Written = nil
-	return nil
-}
-
-// evidencePaths are the paths whose files git must commit exactly as they were written.
-var evidencePaths = []string{store.Dir, store.JWKSFile, store.RootFile}
-
-func damageError(err error) error {
-	return problem.Usagef("%w", err).
-		Hintf("make git leave %s/ and %s/ alone, and run the command again; nothing is lost", store.Dir, store.KeysDir)
-}
-
-func (w *Workspace) warnRepaired(damage *git.Damage) {
-	if damage != nil {
-		w.Warnf("%v", damage)
-	}
-}
-
-// CommitWritten is commit for the commands that run every day, and only add evidence. Where
-// nothing else awaits a commit it reads nothing again, so the ledger lacks any new receipt.
+// CommitWritten is a quicker [Workspace.Commit] for the commands that run every day and only add
+// evidence. If nothing else awaits a commit it does not read the log again, so Ledger may still
+// lack the new receipts afterwards.
 func (w *Workspace) CommitWritten(ctx context.Context, message string) error {
-	if !w.tidy {
+	if !w.clean {
 		return w.Commit(ctx, message)
 	}
 	var changes []git.Change
@@ -110,54 +89,79 @@ func (w *Workspace) CommitWritten(ctx context.Context, message string) error {
 	return w.commitChanges(ctx, message, changes)
 }
 
-const LeftoversMessage = "Commit evidence left by an interrupted command"
-
-// CommitLeftovers commits what an interrupted command left.
+// CommitLeftovers commits the evidence that an interrupted command left, if there is any.
 func (w *Workspace) CommitLeftovers(ctx context.Context) error {
 	return w.CommitWritten(ctx, LeftoversMessage)
 }
 
-// isEvidence reports whether the log accounts for a file under receipts/. It has verified,
-// so that is every JSON file but an object that nothing needs, or a request for nothing.
+func (w *Workspace) commitChanges(ctx context.Context, message string, changes []git.Change) error {
+	repaired, err := w.Repo.Commit(ctx, message, changes, evidencePaths)
+	if errors.As(err, new(*git.Damage)) {
+		return errDamaged(fmt.Errorf("the files are written but not committed: %w", err))
+	}
+	if err != nil {
+		return problem.Unknownf("the files are written but not committed: %w", err).
+			Hintf("mend that and run the command again; nothing is lost")
+	}
+
+	w.warnRepaired(repaired)
+	w.clean = true
+	w.Writer.Written = nil
+	return nil
+}
+
+// isEvidence reports whether the log accounts for a file under receipts/. The log has verified, so
+// it accounts for every JSON file there, except an object that no receipt names and an anchor
+// request whose receipt or epoch is gone. The hashes in objects are sorted.
 func (w *Workspace) isEvidence(name string, objects []string) bool {
 	if store.Within(name, store.ObjectsDir) {
-		i, needed := slices.BinarySearch(objects, strings.TrimSuffix(path.Base(name), ".json"))
-		return needed && name == store.ObjectPath(objects[i])
+		hash := strings.TrimSuffix(path.Base(name), ".json")
+		_, needed := slices.BinarySearch(objects, hash)
+		return needed && name == store.ObjectPath(hash)
 	}
-	return store.Permanent(name, w.Ledger.Withdrawn) && (!store.IsRequest(name) || w.Exists(store.Requested(name)))
+	if !store.Permanent(name, w.Ledger.Withdrawn) {
+		return false
+	}
+	return !store.IsRequest(name) || w.Exists(store.Requested(name))
 }
 
-func (w *Workspace) WriteJWKS(keys *keyring.Ring) error {
-	want, err := keys.JWKS(merkle.Origin(w.Config.Issuer))
+// errDamaged is the error for evidence that one of git's hooks or attributes changes.
+func errDamaged(cause error) error {
+	return problem.Usagef("%w", cause).
+		Hintf("make git leave %s/ and %s/ alone, and run the command again; nothing is lost", store.Dir, store.KeysDir)
+}
+
+func (w *Workspace) warnRepaired(damage *git.Damage) {
+	if damage != nil {
+		w.Warnf("%v", damage)
+	}
+}
+
+// WarnUncommitted warns of edits within some paths that are in use here but not committed.
+func (w *Workspace) WarnUncommitted(ctx context.Context, paths ...string) {
+	const maxWarnings = 5
+
+	changes, err := w.Repo.Uncommitted(ctx, paths...)
 	if err != nil {
-		return err
+		return // Only a warning is lost.
 	}
-	if have, err := text.ReadFS(w.Root.FS(), store.JWKSFile, keyring.MaxJWKSSize); err == nil && bytes.Equal(have, want) {
-		return nil
+	changes = git.Select(changes, func(change git.Change) bool {
+		hidden := strings.HasPrefix(path.Base(change.Path), ".")
+		return !hidden && !store.Within(change.Path, store.Dir)
+	})
+
+	for _, change := range changes[:min(maxWarnings, len(changes))] {
+		w.Warnf("%s has uncommitted changes, which other clones will not see", text.Visible(change.Path))
 	}
-	return w.WriteFile(store.JWKSFile, want)
+	if len(changes) > maxWarnings {
+		w.Warnf("so do %d more files", len(changes)-maxWarnings)
+	}
 }
 
-func (w *Workspace) WriteFile(name string, data []byte) error {
-	return disk.Write(w.Root, name, data, 0o644)
-}
-
-// NameSubjects names a few slugs for a commit's subject line.
+// NameSubjects names a few subjects, or counts many, for the first line of a commit's message.
 func NameSubjects(slugs []string) string {
 	if len(slugs) > 3 {
 		return text.Count(len(slugs), "subject")
 	}
 	return strings.Join(slugs, ", ")
-}
-
-func (w *Workspace) WarnUncommitted(ctx context.Context, paths ...string) {
-	changes, _ := w.Repo.Uncommitted(ctx, paths...) // only a warning depends on it
-	changes = git.Select(changes, func(c git.Change) bool { return !store.Within(c.Path, store.Dir) && filepath.Base(c.Path)[0] != '.' })
-	const most = 5
-	for _, c := range changes[:min(most, len(changes))] {
-		w.Warnf("%s has uncommitted changes, which other clones will not see", text.Visible(c.Path))
-	}
-	if len(changes) > most {
-		w.Warnf("so do %d more files", len(changes)-most)
-	}
 }

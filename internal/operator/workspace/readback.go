@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/passport/passport/internal/base/canon"
@@ -12,21 +11,13 @@ import (
 	"github.com/passport/passport/internal/signed/receipt"
 )
 
-// ErrUnreadable marks evidence that was not stored, because a reader would refuse it.
-// It is the fault of one subject, and leaves the registry as it was.
-var ErrUnreadable = errors.New("readers would refuse the evidence, so it is not recorded")
+// An objectReader returns the object that has a hash.
+type objectReader = func(hash string) ([]byte, error)
 
-// readBack reads a receipt and its new objects as a reader will, within a reader's limits.
-// Evidence is never removed, so one file past a limit would stop every later command.
+// readBack reads a receipt and its new objects as a reader will, within a reader's limits. Evidence
+// is never removed, so a single file past a limit would stop every later command.
 func (w *Workspace) readBack(signed *receipt.Receipt, objects [][]byte) error {
-	file, err := signed.File()
-	if err != nil {
-		return err
-	}
-	if len(file) > receipt.MaxSize {
-		return fmt.Errorf("the receipt has %d bytes, and the limit is %d", len(file), receipt.MaxSize)
-	}
-	parsed, err := receipt.Parse(file)
+	parsed, err := readBackReceipt(signed)
 	if err != nil {
 		return err
 	}
@@ -34,56 +25,76 @@ func (w *Workspace) readBack(signed *receipt.Receipt, objects [][]byte) error {
 		return nil
 	}
 
-	byHash := map[string][]byte{}
+	newObjects := map[string][]byte{}
 	for _, object := range objects {
-		if size := canon.IndentedSize(object); size > ledger.MaxObjectSize {
-			return fmt.Errorf("an object has %d bytes, and the limit is %d", size, ledger.MaxObjectSize)
-		}
-		if err := canon.CheckDepth(object, canon.MaxDepth); err != nil {
+		if err := checkObjectLimits(object); err != nil {
 			return err
 		}
-		byHash[canon.Hash(object)] = object
+		newObjects[canon.Hash(object)] = object
 	}
-	object := func(hash string) ([]byte, error) {
-		if data, isNew := byHash[hash]; isNew {
-			return data, nil
+	readObject := func(hash string) ([]byte, error) {
+		if object, ok := newObjects[hash]; ok {
+			return object, nil
 		}
 		return w.Ledger.Object(hash)
 	}
+
 	if observation := parsed.Observed(); observation != nil {
-		if err := readBackObservation(observation, object); err != nil {
+		if err := readBackObservation(observation, readObject); err != nil {
 			return err
 		}
 	}
-	return readBackPassport(parsed, object)
+	return readBackPassport(parsed, readObject)
 }
 
-// readBackObservation does what the next run and the page of a change will.
-func readBackObservation(observation *receipt.Observation, object func(hash string) ([]byte, error)) error {
-	restored, err := passport.Restore(observation, object)
+// readBackReceipt parses the file that a receipt will be stored as.
+func readBackReceipt(signed *receipt.Receipt) (*receipt.Receipt, error) {
+	file, err := signed.File()
+	if err != nil {
+		return nil, err
+	}
+	if len(file) > receipt.MaxSize {
+		return nil, fmt.Errorf("the receipt has %d bytes, and the limit is %d", len(file), receipt.MaxSize)
+	}
+	return receipt.Parse(file)
+}
+
+func checkObjectLimits(object []byte) error {
+	size := canon.IndentedSize(object)
+	if size > ledger.MaxObjectSize {
+		return fmt.Errorf("an object has %d bytes, and the limit is %d", size, ledger.MaxObjectSize)
+	}
+	return canon.CheckDepth(object, canon.MaxDepth)
+}
+
+// readBackObservation restores an observation as the next run will, and reads its changes as the
+// page that shows them will.
+func readBackObservation(observation *receipt.Observation, readObject objectReader) error {
+	restored, err := passport.Restore(observation, readObject)
 	if err != nil {
 		return err
 	}
 	if _, err := known.Protocols.Rederive(restored); err != nil {
 		return err
 	}
+
 	if observation.ChangesHash == "" {
 		return nil
 	}
-	changes, err := object(string(observation.ChangesHash))
+	changes, err := readObject(string(observation.ChangesHash))
 	if err != nil {
 		return err
 	}
 	return canon.Unmarshal(changes, new(change.Comparison))
 }
 
-// readBackPassport writes the passport that rests on one receipt, and parses it as a verifier does.
-func readBackPassport(signed *receipt.Receipt, object func(hash string) ([]byte, error)) error {
+// readBackPassport composes the passport that rests on one receipt, and parses it as a verifier does.
+func readBackPassport(signed *receipt.Receipt, readObject objectReader) error {
 	composed, err := passport.Compose(passport.Inputs{
 		History:    []*receipt.Receipt{signed},
 		KeyRevoked: func(string) bool { return false },
 		Proofs:     func(*receipt.Receipt) passport.Proofs { return passport.Proofs{} },
-		Object:     object,
+		Object:     readObject,
 	})
 	if err != nil {
 		return err
@@ -92,6 +103,7 @@ func readBackPassport(signed *receipt.Receipt, object func(hash string) ([]byte,
 	if err != nil {
 		return err
 	}
+
 	if len(file) > passport.MaxSize {
 		return fmt.Errorf("the passport would have %d bytes, and the limit is %d", len(file), passport.MaxSize)
 	}

@@ -9,49 +9,58 @@ import (
 	"github.com/passport/passport/internal/signed/receipt"
 )
 
-// OwnObjects returns the entries' objects, less the benchmarks: those are the
-// registry's, and say nothing about a subject.
-func OwnObjects(entries []*ledger.Entry) (hashes []string) {
-	for _, e := range entries {
-		objects := e.Body.Objects()
-		if v, ok := e.Body.(*receipt.Verification); ok {
-			objects = slices.DeleteFunc(objects, func(hash string) bool { return hash == string(v.BenchmarkHash) })
+// removeWithdrawn deletes the evidence of every subject that has a tombstone, whether this command
+// wrote the tombstone, an interrupted one did, or another clone. It removes all that it can, even
+// if some file resists.
+func (w *Workspace) removeWithdrawn() error {
+	if len(w.Ledger.Leftovers) > 0 {
+		w.Cache.Clear() // The cache has copies of the withdrawn receipts.
+	}
+
+	hashes := OwnObjects(w.Ledger.Leftovers)
+	var folders []string
+	for _, entry := range w.Ledger.Entries {
+		if tombstone, ok := entry.Body.(*receipt.Tombstone); ok {
+			hashes = append(hashes, tombstone.Removed...)
+			folders = append(folders, store.SubjectDir(entry.Subject))
+		}
+	}
+
+	// The objects go first, because the receipts in the folders may be all that names them.
+	var failures []error
+	for _, hash := range UnneededObjects(hashes, w.Ledger.Entries) {
+		failures = append(failures, w.Root.RemoveAll(store.ObjectPath(hash)))
+	}
+	for _, folder := range folders {
+		failures = append(failures, w.Root.RemoveAll(folder))
+	}
+	return errors.Join(failures...)
+}
+
+// OwnObjects returns the hashes of the objects that some entries name, except for benchmarks. A
+// benchmark belongs to the registry, and says nothing about a subject.
+func OwnObjects(entries []*ledger.Entry) []string {
+	var hashes []string
+	for _, entry := range entries {
+		objects := entry.Body.Objects()
+		if verification, ok := entry.Body.(*receipt.Verification); ok {
+			objects = slices.DeleteFunc(objects, func(hash string) bool {
+				return hash == string(verification.BenchmarkHash)
+			})
 		}
 		hashes = append(hashes, objects...)
 	}
 	return hashes
 }
 
-// UnneededObjects returns, sorted, those of hashes that none of entries relies on.
+// UnneededObjects returns the hashes that none of the entries names, sorted and without repeats.
 func UnneededObjects(hashes []string, entries []*ledger.Entry) []string {
 	needed := map[string]bool{}
-	for _, e := range entries {
-		for _, hash := range e.Body.Objects() {
+	for _, entry := range entries {
+		for _, hash := range entry.Body.Objects() {
 			needed[hash] = true
 		}
 	}
-	hashes = slices.Compact(slices.Sorted(slices.Values(hashes)))
-	return slices.DeleteFunc(hashes, func(hash string) bool { return needed[hash] })
-}
-
-// removeWithdrawn deletes the evidence that tombstones excuse, whether this
-// command wrote them, an interrupted one did, or another clone.
-func (w *Workspace) removeWithdrawn() (err error) {
-	if len(w.Ledger.Leftovers) > 0 {
-		w.Cache.Clear() // which has copies of them
-	}
-	hashes := OwnObjects(w.Ledger.Leftovers)
-	var folders []string
-	for _, e := range w.Ledger.Entries {
-		if t, ok := e.Body.(*receipt.Tombstone); ok {
-			hashes, folders = append(hashes, t.Removed...), append(folders, store.SubjectDir(e.Subject))
-		}
-	}
-	for _, hash := range UnneededObjects(hashes, w.Ledger.Entries) {
-		err = errors.Join(err, w.Root.RemoveAll(store.ObjectPath(hash)))
-	}
-	for _, folder := range folders {
-		err = errors.Join(err, w.Root.RemoveAll(folder))
-	}
-	return err
+	distinct := slices.Compact(slices.Sorted(slices.Values(hashes)))
+	return slices.DeleteFunc(distinct, func(hash string) bool { return needed[hash] })
 }

@@ -1,21 +1,24 @@
-// Package workspace is what an operator does to a registry: create it, add
-// subjects, record receipts, seal, anchor and publish.
+// Package workspace opens a registry for its operator. A [Workspace] is the registry's folder,
+// locked against other commands, with its configuration read and its whole log verified. It signs
+// receipts and commits them. The other packages under operator are jobs that are done in one.
 //
-// Every operation follows one order: check the inputs, write files that are
-// each valid by themselves, check the whole log again, and commit. Those that
-// only add evidence to a clean work tree skip the second check. No operation keeps
-// notes on its progress. Whatever a crash leaves is found in the files and finished
-// by the next one. Only package git keeps notes, on git's own steps.
+// Every job follows the same order: check the inputs, write files that are each valid by
+// themselves, verify the whole log again, and commit. A job that only adds evidence to a clean work
+// tree skips the second verification.
+//
+// No job keeps notes on its progress. Whatever a crash leaves behind is found in the files, and the
+// next command finishes it. Only package git keeps notes, and those are about git's own steps.
 package workspace
 
 import (
-	"cmp"
 	"context"
+	"io/fs"
 	"os"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/base/disk"
 	"github.com/passport/passport/internal/base/env"
 	"github.com/passport/passport/internal/base/git"
@@ -28,18 +31,22 @@ import (
 
 // Options is how the operator runs the program.
 type Options struct {
-	// Env has the variables that subjects and the key are named by, and Now dates what is signed.
+	// Env has the variables that locate the signing key, and those that subjects name.
 	Env env.Env
+	// Now dates what is signed.
 	Now func() time.Time
 
-	KeyFile string // the --key-file flag
+	// KeyFile is the value of the --key-file flag.
+	KeyFile string
 	// UseCache keeps what has verified in the user's cache folder, so that it is not checked twice.
 	UseCache bool
-	// Notef and Warnf report progress and doubts, a line at a time. They may be
-	// called from several goroutines.
+
+	// Notef reports progress and Warnf reports a doubt, one line at a time. They may be called
+	// from several goroutines.
 	Notef, Warnf func(format string, args ...any)
 }
 
+// OpenCache returns the cache of the registry in dir, or nil if no cache is to be used.
 func (o Options) OpenCache(dir string) *store.Cache {
 	if !o.UseCache {
 		return nil
@@ -47,22 +54,9 @@ func (o Options) OpenCache(dir string) *store.Cache {
 	return store.OpenCache(dir)
 }
 
-// A Workspace is a verified log and the files around it.
-type Workspace struct {
-	Dir    string
-	Config *content.Config
-	Ledger *ledger.Ledger
-
-	Options
-	Root           *os.Root
-	Repo           *git.Repo // nil in an exported copy
-	Cache          *store.Cache
-	access         Access
-	tidy           bool   // git has all the evidence, but for what writer has written
-	release, leave func() // the registry's lock, and git
-	Key            *privatekey.Key
-	Writer         *store.Writer
-	newest         map[string]string // by subject, the receipts written since Ledger was read
+// Timestamp returns the present time in the form that receipts have.
+func (o Options) Timestamp() string {
+	return canon.FormatTime(o.Now())
 }
 
 // An Access is what a caller means to do with a registry.
@@ -70,118 +64,210 @@ type Access int
 
 // Each kind of access allows what those before it do.
 const (
-	Read  Access = iota
-	Build        // holds the lock
-	Write        // needs git, and evidence that is as it was committed
+	// Read takes no lock.
+	Read Access = iota
+	// Build holds the registry's lock.
+	Build
+	// Write also needs a git repository, whose evidence is as it was committed.
+	Write
 )
 
-// Open verifies the registry that dir is in.
+// A Workspace is an open registry: a verified log and the files around it.
+type Workspace struct {
+	Options
+
+	Dir   string
+	Root  *os.Root
+	Repo  *git.Repo    // nil in a copy that has no git repository
+	Cache *store.Cache // nil unless Options.UseCache is set
+
+	// Config, Ledger and Writer are replaced by each call of Reload or Commit.
+	Config *content.Config
+	Ledger *ledger.Ledger
+	Writer *store.Writer
+
+	// Key is the operator's key. It is nil until LoadKey or RequireKey has read it.
+	Key *privatekey.Key
+
+	access    Access
+	unlock    func() // nil unless the registry's lock is held
+	leaveRepo func() // nil unless the repository is marked as in use
+
+	// clean is set while git has all the evidence except what Writer has written.
+	clean bool
+	// newestWritten has, by subject, the id of the last receipt written since Ledger was read.
+	newestWritten map[string]string
+}
+
+// Open verifies the registry that dir is in. The caller must close it.
 func Open(ctx context.Context, dir string, access Access, opts Options) (*Workspace, error) {
 	dir, err := content.FindRoot(dir)
 	if err != nil {
 		return nil, err
 	}
-	w, err := attach(ctx, dir, access, opts)
+	w, err := acquire(ctx, dir, access, opts)
 	if err != nil {
 		return nil, err
 	}
-	var status errgroup.Group
-	var changes []git.Change
+
 	if access == Write {
-		status.Go(func() (err error) {
-			changes, err = w.Repo.Uncommitted(ctx, store.Dir, store.JWKSFile)
-			return err
-		})
-	}
-	if err = cmp.Or(w.Reload(), status.Wait()); err == nil && access == Write {
-		err = w.checkWorkTree(ctx, changes)
+		err = w.loadForWriting(ctx)
+	} else {
+		err = w.Reload()
 	}
 	if err != nil {
 		w.Close()
-		return nil, w.blamePull(ctx, err)
+		return nil, w.explainFailedPull(ctx, err)
 	}
 	return w, nil
 }
 
-func attach(ctx context.Context, dir string, access Access, opts Options) (w *Workspace, err error) {
-	w = &Workspace{Dir: dir, Options: opts, Repo: git.Open(dir), access: access, Cache: opts.OpenCache(dir), release: func() {}, leave: func() {}}
-	if access == Write && w.Repo == nil {
-		return nil, problem.Usagef("%s is not the top of a git repository, so nothing can be committed", dir).Hintf("work in a clone")
-	}
-	if w.Root, err = os.OpenRoot(dir); err != nil {
+// OpenNew locks the git repository in dir, in which a registry is about to be created. It reads
+// nothing, so the ledger is empty until the first commit.
+func OpenNew(ctx context.Context, dir string, config *content.Config, opts Options) (*Workspace, error) {
+	w, err := acquire(ctx, dir, Write, opts)
+	if err != nil {
 		return nil, err
 	}
-	if access != Read {
-		w.release, err = disk.Lock(ctx, dir, func() { opts.Notef("waiting for another command to finish with this registry") })
-		if err != nil {
-			w.Root.Close()
-			return nil, err
-		}
+	w.reset(config, new(ledger.Ledger))
+	return w, nil
+}
+
+// acquire opens the folder and takes the locks that the access needs.
+func acquire(ctx context.Context, dir string, access Access, opts Options) (*Workspace, error) {
+	repo := git.Open(dir)
+	if access == Write && repo == nil {
+		return nil, problem.Usagef("%s is not the top of a git repository, so nothing can be committed", dir).
+			Hintf("work in a clone")
 	}
-	if access == Write {
-		if w.leave, err = w.Repo.Enter(ctx); err != nil {
-			w.leave = func() {}
-			w.Close()
-			return nil, err
-		}
-		repaired, err := w.Repo.CheckInterruptedCommit(ctx)
-		if err != nil {
-			w.Close()
-			return nil, err
-		}
-		w.warnRepaired(repaired)
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, err
+	}
+
+	w := &Workspace{Options: opts, Dir: dir, Root: root, Repo: repo, Cache: opts.OpenCache(dir), access: access}
+	if err := w.lock(ctx); err != nil {
+		w.Close()
+		return nil, err
 	}
 	return w, nil
 }
 
-// Close gives up the lock.
-func (w *Workspace) Close() {
-	w.leave()
-	w.release()
-	w.Root.Close()
-}
-
-func (w *Workspace) Reload() error {
-	config, err := content.ReadConfig(w.Root.FS())
+// lock waits for other commands to finish. For a writer, it also repairs what git was left with if
+// the last command was killed.
+func (w *Workspace) lock(ctx context.Context) error {
+	if w.access == Read {
+		return nil
+	}
+	unlock, err := disk.Lock(ctx, w.Dir, func() {
+		w.Notef("waiting for another command to finish with this registry")
+	})
 	if err != nil {
 		return err
 	}
-	l, err := store.LoadCached(w.Root, w.Cache)
+	w.unlock = unlock
+	if w.access != Write {
+		return nil
+	}
+
+	leave, err := w.Repo.Enter(ctx)
+	if err != nil {
+		return err
+	}
+	w.leaveRepo = leave
+
+	repaired, err := w.Repo.CheckInterruptedCommit(ctx)
+	if err != nil {
+		return err
+	}
+	w.warnRepaired(repaired)
+	return nil
+}
+
+// Close gives up the locks and the folder.
+func (w *Workspace) Close() {
+	if w.leaveRepo != nil {
+		w.leaveRepo()
+	}
+	if w.unlock != nil {
+		w.unlock()
+	}
+	w.Root.Close()
+}
+
+// loadForWriting verifies the log, and that its files are as they were committed. Both take long in
+// a large registry, so git lists the changes while the log is being read.
+func (w *Workspace) loadForWriting(ctx context.Context) error {
+	var listing errgroup.Group
+	var changes []git.Change
+	listing.Go(func() error {
+		var err error
+		changes, err = w.Repo.Uncommitted(ctx, store.Dir, store.JWKSFile)
+		return err
+	})
+	loadErr := w.Reload()
+	listErr := listing.Wait()
+
+	if loadErr != nil {
+		return loadErr
+	}
+	if listErr != nil {
+		return listErr
+	}
+	if err := w.checkUnedited(ctx, changes); err != nil {
+		return err
+	}
+	w.clean = len(changes) == 0 && len(w.Ledger.Leftovers) == 0
+	return nil
+}
+
+// Reload reads the configuration and verifies the log again, so that Ledger has what was written.
+func (w *Workspace) Reload() error {
+	config, err := content.ReadConfig(w.FS())
+	if err != nil {
+		return err
+	}
+	loaded, err := store.LoadCached(w.Root, w.Cache)
 	if err != nil {
 		return err
 	}
 	if w.access != Read {
-		l.Remember()
+		loaded.Remember()
 	}
-	w.use(config, l.Ledger)
-	return config.CheckIssuer(l.Issuer)
+	w.reset(config, loaded.Ledger)
+	return config.CheckIssuer(loaded.Issuer)
 }
 
-// use forgets all that was remembered of an earlier ledger.
-func (w *Workspace) use(config *content.Config, l *ledger.Ledger) {
-	w.tidy = false
-	w.Config, w.Ledger, w.newest, w.Writer = config, l, map[string]string{}, store.NewWriter(w.Root)
+// reset takes up a ledger, and forgets all that was noted about the one before.
+func (w *Workspace) reset(config *content.Config, log *ledger.Ledger) {
+	w.Config = config
+	w.Ledger = log
+	w.Writer = store.NewWriter(w.Root)
+	w.clean = false
+	w.newestWritten = map[string]string{}
 }
 
+// FS returns the registry's files.
+func (w *Workspace) FS() fs.FS {
+	return w.Root.FS()
+}
+
+// Exists reports whether the registry has a file or a folder.
 func (w *Workspace) Exists(name string) bool {
 	_, err := w.Root.Lstat(name)
 	return err == nil
 }
 
-// Upstream returns where the registry is pushed, or nil.
+// WriteFile replaces one of the registry's files in a single step. Evidence, which is never
+// replaced, goes through Writer.
+func (w *Workspace) WriteFile(name string, data []byte) error {
+	return disk.Write(w.Root, name, data, 0o644)
+}
+
+// Upstream returns where the registry is pushed, or nil if it has no remote.
 func (w *Workspace) Upstream(ctx context.Context) (*git.Upstream, error) {
 	if w.Repo == nil {
 		return nil, nil
 	}
 	return w.Repo.Upstream(ctx)
-}
-
-// OpenNew locks a git repository in which a registry is about to be created.
-func OpenNew(ctx context.Context, dir string, config *content.Config, opts Options) (*Workspace, error) {
-	w, err := attach(ctx, dir, Write, opts)
-	if err != nil {
-		return nil, err
-	}
-	w.use(config, new(ledger.Ledger))
-	return w, nil
 }

@@ -24,7 +24,7 @@ var SigstoreRoot []byte
 
 // A Root is the keys of the logs and timestamp authorities that someone trusts.
 type Root struct {
-	Hash     [sha256.Size]byte // of its file
+	Hash     [sha256.Size]byte // of the trusted_root.json that it was read from
 	material *root.TrustedRoot
 }
 
@@ -46,11 +46,13 @@ func ParseRoot(data []byte) (*Root, error) {
 	if len(material.RekorLogs()) == 0 {
 		return nil, errors.New("the trusted root lists no transparency log")
 	}
-	return &Root{sha256.Sum256(data), material}, nil
+	return &Root{Hash: sha256.Sum256(data), material: material}, nil
 }
 
 // Logs returns the trusted logs by their id in hex.
-func (r *Root) Logs() map[string]*root.TransparencyLog { return r.material.RekorLogs() }
+func (r *Root) Logs() map[string]*root.TransparencyLog {
+	return r.material.RekorLogs()
+}
 
 // Lists reports whether an entry's URL is in one of the trusted logs.
 func (r *Root) Lists(entryURL string) bool {

@@ -34,64 +34,121 @@ type jwk struct {
 
 // JWKS returns the ring as an RFC 7517 key set, for the log called origin.
 func (r *Ring) JWKS(origin string) ([]byte, error) {
-	encode := base64.RawURLEncoding.EncodeToString
 	var keys []jwk
-	for _, k := range r.Keys {
-		point, err := k.Issuer.Bytes() // 0x04, then x and y at full width
+	for _, key := range r.Keys {
+		issuer, err := key.issuerJWK()
 		if err != nil {
 			return nil, err
 		}
-		vkey, err := k.VerifierKey(origin)
+		checkpoint, err := key.checkpointJWK(origin)
 		if err != nil {
 			return nil, err
 		}
-		keys = append(keys,
-			jwk{"EC", "P-256", encode(point[1:33]), encode(point[33:]), k.ID, "ES256", "sig", "", k.History},
-			jwk{"OKP", "Ed25519", encode(k.Checkpoint), "", k.ID + checkpointSuffix, "EdDSA", "sig", vkey, k.History})
+		keys = append(keys, issuer, checkpoint)
 	}
 	return canon.Format(map[string]any{"keys": keys})
 }
 
+// issuerJWK returns the P-256 half of a key (RFC 7518, section 6.2.1).
+func (k *Key) issuerJWK() (jwk, error) {
+	// The point is the byte 0x04, and then x and y with their leading zeros, as a JWK needs them.
+	point, err := k.Issuer.Bytes()
+	if err != nil {
+		return jwk{}, err
+	}
+	return jwk{
+		Type:      "EC",
+		Curve:     "P-256",
+		X:         base64.RawURLEncoding.EncodeToString(point[1:33]),
+		Y:         base64.RawURLEncoding.EncodeToString(point[33:]),
+		ID:        k.ID,
+		Algorithm: "ES256",
+		Use:       "sig",
+		History:   k.History,
+	}, nil
+}
+
+// checkpointJWK returns the Ed25519 half of a key (RFC 8037, section 2).
+func (k *Key) checkpointJWK(origin string) (jwk, error) {
+	verifierKey, err := k.VerifierKey(origin)
+	if err != nil {
+		return jwk{}, err
+	}
+	return jwk{
+		Type:        "OKP",
+		Curve:       "Ed25519",
+		X:           base64.RawURLEncoding.EncodeToString(k.Checkpoint),
+		ID:          k.ID + checkpointSuffix,
+		Algorithm:   "EdDSA",
+		Use:         "sig",
+		VerifierKey: verifierKey,
+		History:     k.History,
+	}, nil
+}
+
 // ParseJWKS reads a key set that [Ring.JWKS] wrote, at any time in the ring's life.
 func ParseJWKS(data []byte) (*Ring, error) {
+	halves, material, err := parseHalves(data)
+	if err != nil {
+		return nil, err
+	}
+	ring := new(Ring)
+	for i, half := range halves {
+		if half.Type != "EC" {
+			continue
+		}
+		key, err := joinHalves(half, material)
+		if err != nil {
+			return nil, fmt.Errorf("$.keys[%d]: %w", i, err)
+		}
+		ring.Keys = append(ring.Keys, key)
+	}
+	if len(ring.Keys) == 0 {
+		return nil, errors.New("$.keys: no ES256 key is listed")
+	}
+	return ring, nil
+}
+
+// parseHalves returns the members of a key set in order, and their key material by kid.
+func parseHalves(data []byte) ([]jwk, map[string]jose.JSONWebKey, error) {
 	var set struct {
 		Keys []json.RawMessage `json:"keys"`
 	}
 	if err := canon.Extract(data, &set); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	members := make([]jwk, len(set.Keys))
+	halves := make([]jwk, len(set.Keys))
 	material := map[string]jose.JSONWebKey{}
 	for i, raw := range set.Keys {
+		// Each JWK is read twice, for our members and for its key. Both faults are reported.
 		var key jose.JSONWebKey
-		if err := errors.Join(canon.Extract(raw, &members[i]), key.UnmarshalJSON(raw)); err != nil {
-			return nil, fmt.Errorf("$.keys[%d]: %s", i, text.Visible(err.Error()))
+		membersErr := canon.Extract(raw, &halves[i])
+		keyErr := key.UnmarshalJSON(raw)
+		if err := errors.Join(membersErr, keyErr); err != nil {
+			return nil, nil, fmt.Errorf("$.keys[%d]: %s", i, text.Visible(err.Error()))
 		}
-		if _, twice := material[key.KeyID]; twice {
-			return nil, fmt.Errorf("$.keys[%d]: kid %s is listed twice", i, text.Quote(key.KeyID))
+		if _, ok := material[key.KeyID]; ok {
+			return nil, nil, fmt.Errorf("$.keys[%d]: kid %s is listed twice", i, text.Quote(key.KeyID))
 		}
 		material[key.KeyID] = key
 	}
-	r := new(Ring)
-	for i, m := range members {
-		if m.Type != "EC" {
-			continue
-		}
-		p, err := publicJSON{m.ID, material[m.ID], material[m.ID+checkpointSuffix]}.public()
-		if err == nil {
-			err = m.check()
-		}
-		if err != nil {
-			return nil, fmt.Errorf("$.keys[%d]: %w", i, err)
-		}
-		r.Keys = append(r.Keys, &Key{p, m.History})
-	}
-	if len(r.Keys) == 0 {
-		return nil, errors.New("$.keys: no ES256 key is listed")
-	}
-	return r, nil
+	return halves, material, nil
 }
 
+// joinHalves returns the key that has a P-256 half.
+func joinHalves(issuer jwk, material map[string]jose.JSONWebKey) (*Key, error) {
+	pair := publicJSON{ID: issuer.ID, Issuer: material[issuer.ID], Checkpoint: material[issuer.ID+checkpointSuffix]}
+	public, err := pair.public()
+	if err != nil {
+		return nil, err
+	}
+	if err := issuer.check(); err != nil {
+		return nil, err
+	}
+	return &Key{Public: public, History: issuer.History}, nil
+}
+
+// check refuses a history that a verifier could not apply the rules to.
 func (h History) check() error {
 	if !slices.Contains([]Status{Active, Retired, Revoked}, h.Status) {
 		return fmt.Errorf("status is %s; want active, retired or revoked", text.Quote(string(h.Status)))

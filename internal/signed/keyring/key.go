@@ -1,8 +1,3 @@
-// Package keyring holds an issuer's public keys and the rules of their life.
-//
-// A key is a pair: an ES256 key for receipts and anchors, and an Ed25519 key
-// for checkpoints. One key is active at a time. A retired key vouches only for
-// the tree as it stood at retirement. A revoked key vouches for nothing.
 package keyring
 
 import (
@@ -22,8 +17,8 @@ import (
 // Public is the public half of a key.
 type Public struct {
 	ID         string
-	Issuer     *ecdsa.PublicKey
-	Checkpoint ed25519.PublicKey
+	Issuer     *ecdsa.PublicKey  // checks receipts, snapshots and anchors
+	Checkpoint ed25519.PublicKey // checks checkpoints
 }
 
 // NewPublic names a pair of keys. The id is the first half of the ES256 key's
@@ -33,7 +28,10 @@ func NewPublic(issuer *ecdsa.PublicKey, checkpoint ed25519.PublicKey) (Public, e
 		return Public{}, errors.New("the issuer key is not a P-256 key")
 	}
 	id, err := jws.KeyID(issuer)
-	return Public{id, issuer, checkpoint}, err
+	if err != nil {
+		return Public{}, err
+	}
+	return Public{ID: id, Issuer: issuer, Checkpoint: checkpoint}, nil
 }
 
 // VerifierKey returns the checkpoint key as c2sp.org/signed-note spells it,
@@ -51,6 +49,7 @@ func (p Public) NoteVerifier(origin string) (note.Verifier, error) {
 	return note.NewVerifier(key)
 }
 
+// publicJSON is a key as it appears in a key event.
 type publicJSON struct {
 	ID         string          `json:"kid"`
 	Issuer     jose.JSONWebKey `json:"issuer_key"`
@@ -59,29 +58,40 @@ type publicJSON struct {
 
 // MarshalJSON writes the key as it appears in a key event.
 func (p Public) MarshalJSON() ([]byte, error) {
-	return canon.Marshal(publicJSON{p.ID, jose.JSONWebKey{Key: p.Issuer}, jose.JSONWebKey{Key: p.Checkpoint}})
+	return canon.Marshal(publicJSON{
+		ID:         p.ID,
+		Issuer:     jose.JSONWebKey{Key: p.Issuer},
+		Checkpoint: jose.JSONWebKey{Key: p.Checkpoint},
+	})
 }
 
 // UnmarshalJSON reads what MarshalJSON writes.
 func (p *Public) UnmarshalJSON(data []byte) error {
-	var v publicJSON
-	err := canon.Unmarshal(data, &v)
-	if err == nil {
-		*p, err = v.public()
+	var written publicJSON
+	if err := canon.Unmarshal(data, &written); err != nil {
+		return err
 	}
-	return err
+	public, err := written.public()
+	if err != nil {
+		return err
+	}
+	*p = public
+	return nil
 }
 
 // public checks the types of both keys, and that the id is really theirs.
-func (v publicJSON) public() (Public, error) {
-	issuer, ok1 := v.Issuer.Key.(*ecdsa.PublicKey)
-	checkpoint, ok2 := v.Checkpoint.Key.(ed25519.PublicKey)
-	if !ok1 || !ok2 {
+func (j publicJSON) public() (Public, error) {
+	issuer, isECDSA := j.Issuer.Key.(*ecdsa.PublicKey)
+	checkpoint, isEd25519 := j.Checkpoint.Key.(ed25519.PublicKey)
+	if !isECDSA || !isEd25519 {
 		return Public{}, errors.New("want a public P-256 key with its public Ed25519 checkpoint key")
 	}
-	p, err := NewPublic(issuer, checkpoint)
-	if err == nil && p.ID != v.ID {
-		err = fmt.Errorf("its kid does not match its key, which is %s", p.ID)
+	public, err := NewPublic(issuer, checkpoint)
+	if err != nil {
+		return Public{}, err
 	}
-	return p, err
+	if public.ID != j.ID {
+		return Public{}, fmt.Errorf("its kid does not match its key, which is %s", public.ID)
+	}
+	return public, nil
 }

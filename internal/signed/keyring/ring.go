@@ -2,7 +2,6 @@ package keyring
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/signed/merkle"
@@ -11,7 +10,7 @@ import (
 // A Status is a stage in a key's life.
 type Status string
 
-// A key goes through these in order, and may stop at any.
+// A key goes through these statuses in order, and may stop at any of them.
 const (
 	Active  Status = "active"
 	Retired Status = "retired"
@@ -60,8 +59,10 @@ func (r *Ring) Signer(c *merkle.Checkpoint) *Key {
 }
 
 func (r *Ring) find(match func(*Key) bool) *Key {
-	if i := slices.IndexFunc(r.Keys, match); i >= 0 {
-		return r.Keys[i]
+	for _, key := range r.Keys {
+		if match(key) {
+			return key
+		}
 	}
 	return nil
 }
@@ -69,40 +70,46 @@ func (r *Ring) find(match func(*Key) bool) *Key {
 // Clone returns a ring whose history can change without changing r's.
 func (r *Ring) Clone() *Ring {
 	clone := new(Ring)
-	for _, k := range r.Keys {
-		clone.Keys = append(clone.Keys, new(*k))
+	for _, key := range r.Keys {
+		copied := *key
+		clone.Keys = append(clone.Keys, &copied)
 	}
 	return clone
 }
 
-// Add makes a new key the active one. A key never gets a second life.
-func (r *Ring) Add(p Public, at string) error {
-	if r.Find(p.ID) != nil {
-		return fmt.Errorf("key %s has been used before", p.ID)
+// Add makes a new key the active one, at a claimed time. It refuses a key that was used before,
+// which would otherwise escape its retirement or revocation.
+func (r *Ring) Add(public Public, at string) error {
+	if r.Find(public.ID) != nil {
+		return fmt.Errorf("key %s has been used before", public.ID)
 	}
-	r.Keys = append(r.Keys, &Key{p, History{Status: Active, CreatedAt: at}})
+	r.Keys = append(r.Keys, &Key{Public: public, History: History{Status: Active, CreatedAt: at}})
 	return nil
 }
 
-// Retire ends the active key's term. It fails for any other key, which is how
-// the first succession wins.
+// Retire ends the active key's term. It fails for any other key, which is how the first succession
+// wins.
 func (r *Ring) Retire(id string, final merkle.Head, lost bool, at string) error {
-	k := r.Find(id)
-	if k == nil || k.Status != Active {
+	key := r.Find(id)
+	if key == nil || key.Status != Active {
 		return fmt.Errorf("key %s is not the active key, so it cannot retire", text.Quote(id))
 	}
-	k.Status, k.RetiredAt, k.FinalTree, k.Lost = Retired, at, &final, lost
+	key.Status = Retired
+	key.RetiredAt = at
+	key.FinalTree = &final
+	key.Lost = lost
 	return nil
 }
 
-// Revoke withdraws all trust from a key that is no longer active.
+// Revoke withdraws all trust from a retired key. Revoking a key again changes nothing.
 func (r *Ring) Revoke(id, at string) error {
-	k := r.Find(id)
-	if k == nil || k.Status == Active {
+	key := r.Find(id)
+	if key == nil || key.Status == Active {
 		return fmt.Errorf("key %s is not a retired key, so it cannot be revoked", text.Quote(id))
 	}
-	if k.Status != Revoked {
-		k.Status, k.RevokedAt = Revoked, at
+	if key.Status == Retired {
+		key.Status = Revoked
+		key.RevokedAt = at
 	}
 	return nil
 }

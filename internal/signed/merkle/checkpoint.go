@@ -16,8 +16,8 @@ const MaxCheckpointSize = 64 << 10
 // Origin returns the name of an issuer's log: its URL without the scheme, as
 // c2sp.org/tlog-checkpoint recommends.
 func Origin(issuer string) string {
-	_, rest, _ := strings.Cut(issuer, "://")
-	return rest
+	_, origin, _ := strings.Cut(issuer, "://")
+	return origin
 }
 
 // A Checkpoint is a signed note that states the head of a log. Parsing one
@@ -39,13 +39,28 @@ func SignCheckpoint(h Head, signer note.Signer) (*Checkpoint, error) {
 	return c, nil
 }
 
-// ParseCheckpoint reads a signed note. Ours have no extension lines.
+var errNotCheckpoint = errors.New(
+	"not a checkpoint: want three lines (origin, size, root hash), a blank line and signatures")
+
+// ParseCheckpoint reads a signed note. It checks no signature.
 func ParseCheckpoint(signed string) (*Checkpoint, error) {
-	body, _, found := strings.Cut(signed, "\n\n")
-	parsed, err := torchwood.ParseCheckpoint(body + "\n")
-	c := &Checkpoint{Origin: parsed.Origin, Head: Head{parsed.N, parsed.Hash}, Note: signed}
-	if !found || err != nil || c.Size > MaxSize || len(signed) > MaxCheckpointSize || string(c.Body()) != body+"\n" {
-		return nil, errors.New("not a checkpoint: want three lines (origin, size, root hash), a blank line and signatures")
+	if len(signed) > MaxCheckpointSize {
+		return nil, errNotCheckpoint
+	}
+	lines, _, found := strings.Cut(signed, "\n\n")
+	if !found {
+		return nil, errNotCheckpoint
+	}
+	body := lines + "\n"
+	parsed, err := torchwood.ParseCheckpoint(body)
+	if err != nil || parsed.N > MaxSize {
+		return nil, errNotCheckpoint
+	}
+
+	// Writing the head again finds extension lines, and any second spelling of a number or a hash.
+	c := &Checkpoint{Origin: parsed.Origin, Head: Head{Size: parsed.N, Root: parsed.Hash}, Note: signed}
+	if string(c.Body()) != body {
+		return nil, errNotCheckpoint
 	}
 	return c, nil
 }
@@ -60,6 +75,9 @@ func (c *Checkpoint) Body() []byte {
 // SignedBy reports whether the note holds a good signature by this key.
 // Signatures by other keys, such as those of witnesses, are ignored.
 func (c *Checkpoint) SignedBy(key note.Verifier) bool {
-	n, err := note.Open([]byte(c.Note), note.VerifierList(key))
-	return err == nil && n.Text == string(c.Body()) && key.Name() == c.Origin
+	opened, err := note.Open([]byte(c.Note), note.VerifierList(key))
+	if err != nil {
+		return false
+	}
+	return opened.Text == string(c.Body()) && key.Name() == c.Origin
 }

@@ -7,45 +7,56 @@ import (
 	"golang.org/x/mod/sumdb/tlog"
 )
 
-// Save writes the tree as it was at some size, with the hashes that it would take long to
-// work out again.
+// maxSavedSize keeps a damaged size from asking for more memory than there is.
+const maxSavedSize = 1 << 25
+
+// Save writes the tree as it was at some size, for a cache: the size, the leaves, and then the
+// hashes of the subtrees, which would take long to work out again.
 func (t *Tree) Save(w io.Writer, size int64) error {
-	err := binary.Write(w, binary.BigEndian, size)
-	t.eachHash(size, func(hash []byte) {
-		if err == nil {
-			_, err = w.Write(hash)
-		}
+	if err := binary.Write(w, binary.BigEndian, size); err != nil {
+		return err
+	}
+	return t.eachHash(size, func(hash []byte) error {
+		_, err := w.Write(hash)
+		return err
 	})
-	return err
 }
 
-// Restore reads what [Tree.Save] wrote, and checks none of it.
+// Restore reads what [Tree.Save] wrote, and checks none of the hashes.
 func (t *Tree) Restore(r io.Reader) error {
 	var size int64
-	err := binary.Read(r, binary.BigEndian, &size)
-	if err != nil || size < 0 || size > maxSaved {
+	if err := binary.Read(r, binary.BigEndian, &size); err != nil {
 		return io.ErrUnexpectedEOF
 	}
+	if size < 0 || size > maxSavedSize {
+		return io.ErrUnexpectedEOF
+	}
+
 	*t = Tree{}
-	t.Grow(size + size/16)
-	t.leaves, t.hashes = t.leaves[:size], t.hashes[:tlog.StoredHashCount(size)]
-	t.eachHash(size, func(hash []byte) {
-		if err == nil {
-			_, err = io.ReadFull(r, hash)
-		}
+	t.Grow(size + size/16) // The leaves that came after the cache will be appended next.
+	t.leaves = t.leaves[:size]
+	t.hashes = t.hashes[:tlog.StoredHashCount(size)]
+	return t.eachHash(size, func(hash []byte) error {
+		_, err := io.ReadFull(r, hash)
+		return err
 	})
-	return err
 }
 
-// maxSaved keeps a damaged size from asking for more memory than there is.
-const maxSaved = 1 << 25
-
-func (t *Tree) eachHash(size int64, do func([]byte)) {
+// eachHash calls visit with the storage of each hash in the tree of some size, in the order in which
+// they are saved. It stops at the first error.
+func (t *Tree) eachHash(size int64, visit func(hash []byte) error) error {
 	for i := range size {
-		do(t.leaves[i].Receipt[:])
-		do(t.leaves[i].Subject[:])
+		if err := visit(t.leaves[i].Receipt[:]); err != nil {
+			return err
+		}
+		if err := visit(t.leaves[i].Subject[:]); err != nil {
+			return err
+		}
 	}
 	for i := range tlog.StoredHashCount(size) {
-		do(t.hashes[i][:])
+		if err := visit(t.hashes[i][:]); err != nil {
+			return err
+		}
 	}
+	return nil
 }

@@ -6,7 +6,9 @@ import (
 )
 
 // AgentNotice is part of every agent's passport.
-const AgentNotice = "A passport is evidence of what a registry recorded at one time. It does not show who really runs an agent, that the agent is safe, or that what others signed about it is true."
+const AgentNotice = "A passport is evidence of what a registry recorded at one time. " +
+	"It does not show who really runs an agent, that the agent is safe, " +
+	"or that what others signed about it is true."
 
 // An Agent is the part of a passport that only an agent has. Its reputation is in
 // its snapshot.
@@ -23,5 +25,11 @@ type Agent struct {
 func (p *Passport) addAgent(s *standing.Standing, in Inputs) {
 	signer := s.Signer()
 	p.Notice = AgentNotice
-	p.Agent = &Agent{Profile: signer.Profile, Lifecycle: s.Lifecycle(), RevokedKeys: signer.Revoked, SignedByRevokedKey: s.Lapsed, Receipts: in.evidence(s.Receipts)}
+	p.Agent = &Agent{
+		Profile:            signer.Profile,
+		Lifecycle:          s.Lifecycle(),
+		RevokedKeys:        signer.Revoked,
+		SignedByRevokedKey: s.Lapsed,
+		Receipts:           in.evidence(s.Receipts),
+	}
 }

@@ -11,33 +11,8 @@ import (
 )
 
 // ServiceNotice is part of every service's passport.
-const ServiceNotice = "A passport is evidence of what a service declared to one observer at one time. It does not show who owns the service, that it is safe, or that its tools do what they say."
-
-// A Subject is a slug. In a service's passport it is an object, as the interface
-// specification has it, with the slug as one more member.
-type Subject struct {
-	Slug string `json:"slug"`
-	*surface.Target
-}
-
-// subjectObject has no methods, and so is read and written member by member.
-type subjectObject Subject
-
-// MarshalJSON writes a string or an object.
-func (s Subject) MarshalJSON() ([]byte, error) {
-	if s.Target == nil {
-		return canon.Marshal(s.Slug)
-	}
-	return canon.Marshal(subjectObject(s))
-}
-
-// UnmarshalJSON reads either.
-func (s *Subject) UnmarshalJSON(data []byte) error {
-	if data[0] == '"' {
-		return canon.Unmarshal(data, &s.Slug)
-	}
-	return canon.Unmarshal(data, (*subjectObject)(s))
-}
+const ServiceNotice = "A passport is evidence of what a service declared to one observer at one time. " +
+	"It does not show who owns the service, that it is safe, or that its tools do what they say."
 
 // Service is the part of a passport that only a service has.
 type Service struct {
@@ -47,7 +22,7 @@ type Service struct {
 	surface.Outline
 	Comparison change.Summary `json:"comparison"`
 	LastChange *LastChange    `json:"lastChange"`
-	// The inventory and its fingerprint are of the newest that has one, so an
+	// The inventory and its fingerprint are of the newest observation that has an inventory, so an
 	// outage shows the last surface that was seen.
 	InventoryObservedAt canon.Optional       `json:"inventoryObservedAt"`
 	Fingerprints        surface.Fingerprints `json:"fingerprints"`
@@ -70,45 +45,70 @@ func ChangePath(r *receipt.Receipt) string {
 	return fmt.Sprintf("changes/%.10s-%.16s", r.ObservedAt, r.ID)
 }
 
-// LastChangeOf returns nil if the service was never seen to change.
-func LastChangeOf(w standing.ServiceState) *LastChange {
-	if w.Changed == nil {
+// LastChangeOf returns a service's newest change, or nil if it was never seen to change.
+func LastChangeOf(state standing.ServiceState) *LastChange {
+	if state.Changed == nil {
 		return nil
 	}
-	return &LastChange{w.Changed.ObservedAt, w.Changed.Observed().Comparison, ChangePath(w.Changed) + ".json"}
+	return &LastChange{
+		InspectedAt: state.Changed.ObservedAt,
+		Comparison:  state.Changed.Observed().Comparison,
+		Path:        ChangePath(state.Changed) + ".json",
+	}
 }
 
 func (p *Passport) addService(s *standing.Standing, in Inputs) error {
-	latest, shown := s.Latest.Observed(), s.Shown()
-	seen, err := Restore(shown, in.Object)
+	shown, err := Restore(s.Shown(), in.Object)
 	if err != nil {
 		return err
 	}
-	p.Notice, p.Subject.Target = ServiceNotice, &latest.Target
+	latest := s.Latest.Observed()
+	p.Notice = ServiceNotice
+	p.Subject.Target = &latest.Target
 	p.Service = &Service{
-		SchemaVersion: surface.SchemaVersion, InspectedAt: latest.ObservedAt, Outline: latest.Outline, Comparison: latest.Comparison, LastChange: LastChangeOf(s.ServiceState),
-		Fingerprints: seen.Fingerprints, Inventory: seen.Inventory, SignedByRevokedKey: s.KeyRevoked,
+		SchemaVersion:      surface.SchemaVersion,
+		InspectedAt:        latest.ObservedAt,
+		Outline:            latest.Outline,
+		Comparison:         latest.Comparison,
+		LastChange:         LastChangeOf(s.ServiceState),
+		Fingerprints:       shown.Fingerprints,
+		Inventory:          shown.Inventory,
+		SignedByRevokedKey: s.KeyRevoked,
+		Observations:       in.evidence(s.Receipts),
 	}
 	if s.Answered != nil {
-		p.InventoryObservedAt = canon.Optional(shown.ObservedAt)
+		p.InventoryObservedAt = canon.Optional(s.Answered.ObservedAt)
 	}
-	p.Observations = in.evidence(s.Receipts)
 	return nil
 }
 
-// Restore puts an observation back together from its receipt and its object.
-func Restore(r *receipt.Observation, object func(hash string) ([]byte, error)) (*surface.Observation, error) {
-	o := &surface.Observation{SchemaVersion: surface.SchemaVersion, Subject: r.Target, InspectedAt: r.ObservedAt, Outline: r.Outline}
-	if o.Fingerprints.Passport = r.Fingerprint; r.InventoryHash == "" {
-		o.Inventory = r.Bare()
-		return o, nil
+// Restore puts an observation back together from its receipt and its inventory. It checks what
+// object returns against the hash that the receipt signs.
+func Restore(signed *receipt.Observation, object func(hash string) ([]byte, error)) (*surface.Observation, error) {
+	observation := &surface.Observation{
+		SchemaVersion: surface.SchemaVersion,
+		Subject:       signed.Target,
+		InspectedAt:   signed.ObservedAt,
+		Outline:       signed.Outline,
+		Fingerprints:  surface.Fingerprints{Passport: signed.Fingerprint},
 	}
-	data, err := object(string(r.InventoryHash))
+	signedHash := string(signed.InventoryHash)
+	if signedHash == "" {
+		observation.Inventory = signed.Bare()
+		return observation, nil
+	}
+
+	data, err := object(signedHash)
 	if err != nil {
 		return nil, err
 	}
-	if hash := canon.Hash(data); hash != string(r.InventoryHash) {
-		return nil, fmt.Errorf("the inventory hashes to %s, but the signed inventory_hash is %s", receipt.Short(hash), receipt.Short(string(r.InventoryHash)))
+	hash := canon.Hash(data)
+	if hash != signedHash {
+		return nil, fmt.Errorf("the inventory hashes to %s, but the signed inventory_hash is %s",
+			receipt.Short(hash), receipt.Short(signedHash))
 	}
-	return o, canon.Unmarshal(data, &o.Inventory)
+	if err := canon.Unmarshal(data, &observation.Inventory); err != nil {
+		return nil, err
+	}
+	return observation, nil
 }

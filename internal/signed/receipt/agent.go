@@ -1,7 +1,6 @@
 package receipt
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 
@@ -17,7 +16,8 @@ type Registration struct {
 }
 
 func (r *Registration) check() error {
-	if member, err := r.Agent.Check(); err != nil {
+	member, err := r.Agent.Check()
+	if err != nil {
 		return fmt.Errorf("$.agent.%s: %w", member, err)
 	}
 	return nil
@@ -32,7 +32,7 @@ type AgentKeyRevocation struct {
 }
 
 func (k *AgentKeyRevocation) check() error {
-	if !kidForm.MatchString(k.Revokes) {
+	if !keyIDPattern.MatchString(k.Revokes) {
 		return errors.New("$.revokes: want a key's id")
 	}
 	return nil
@@ -54,42 +54,59 @@ type Outcome struct {
 
 // Reported returns a receipt's outcome, or nil if it is of another type.
 func (r *Receipt) Reported() *Outcome {
-	o, _ := r.Body.(*Outcome)
-	return o
+	outcome, _ := r.Body.(*Outcome)
+	return outcome
 }
 
 func (o *Outcome) check() error {
-	if member, err := o.Outcome.Check(); err != nil {
+	member, err := o.Outcome.Check()
+	if err != nil {
 		return fmt.Errorf("$.outcome.%s: %w", member, err)
 	}
 	if o.Outcome.Subject != o.Subject {
 		return errors.New("$.outcome.subject: it is not the receipt's")
 	}
-	return cmp.Or(o.Outcome.CheckParties(o.Issuer), o.SignerKey.Check(), agent.CheckOwner(string(o.SignerOwner)), agent.CheckOwner(string(o.SubjectOwner)))
+	if err := o.Outcome.CheckParties(o.Issuer); err != nil {
+		return err
+	}
+	if err := o.SignerKey.Check(); err != nil {
+		return err
+	}
+	if err := agent.CheckOwner(string(o.SignerOwner)); err != nil {
+		return err
+	}
+	return agent.CheckOwner(string(o.SubjectOwner))
 }
 
-// VerifySigner checks the agent's own signature.
+// VerifySigner checks the agent's own signature, under the key that the receipt copies.
 func (o *Outcome) VerifySigner() error {
 	payload, err := canon.Marshal(o.Outcome)
 	if err != nil {
 		return err
 	}
-	signed, err := agent.ParseOutcome(jws.Attach(o.JWS, payload))
-	if err == nil {
-		signer := agent.Signer{Slug: o.Outcome.Signer, Profile: agent.Profile{Keys: []agent.Key{o.SignerKey}}}
-		_, err = signer.Authenticate(signed.Token)
-	}
-	if err != nil {
+	if err := o.authenticate(jws.Attach(o.JWS, payload)); err != nil {
 		return fmt.Errorf("the outcome is not as %s signed it: %w", o.Outcome.Signer, err)
 	}
 	return nil
 }
 
-// An Annulment stops an outcome from counting. It may only be of one whose signer's
-// key was revoked, which a clone that is behind can still record.
+func (o *Outcome) authenticate(compact string) error {
+	signed, err := agent.ParseOutcome(compact)
+	if err != nil {
+		return err
+	}
+	signer := agent.Signer{Slug: o.Outcome.Signer, Profile: agent.Profile{Keys: []agent.Key{o.SignerKey}}}
+	_, err = signer.Authenticate(signed.Token)
+	return err
+}
+
+// An Annulment stops an outcome from counting. It is only for an outcome whose signer's
+// key had been revoked, which a clone that is behind can still record.
 type Annulment struct {
 	Header
 	Annuls string `json:"annuls"`
 }
 
-func (a *Annulment) check() error { return checkHashes([]string{a.Annuls}) }
+func (a *Annulment) check() error {
+	return checkHashes([]string{a.Annuls})
+}

@@ -9,11 +9,11 @@ import (
 
 // Declared returns the manifest that a receipt records, or nil if it records none.
 func (r *Receipt) Declared() *engine.Declaration {
-	switch p := r.Body.(type) {
+	switch body := r.Body.(type) {
 	case *Verification:
-		return &p.Declaration
+		return &body.Declaration
 	case *ManifestChange:
-		return &p.Declaration
+		return &body.Declaration
 	}
 	return nil
 }
@@ -25,10 +25,14 @@ type ManifestChange struct {
 	engine.Declaration
 }
 
-// Objects returns the manifest.
-func (m *ManifestChange) Objects() []string { return []string{m.ManifestHash} }
+// Objects returns the hash of the manifest.
+func (m *ManifestChange) Objects() []string {
+	return []string{m.ManifestHash}
+}
 
-func (m *ManifestChange) check() error { return nil }
+func (m *ManifestChange) check() error {
+	return nil
+}
 
 // A Verification is the record of one session with an engine, on one market.
 type Verification struct {
@@ -36,7 +40,7 @@ type Verification struct {
 	engine.Result
 }
 
-// Objects returns the manifest, the tool set and the benchmark.
+// Objects returns the hashes of the manifest, the tool set and any benchmark.
 func (v *Verification) Objects() []string {
 	objects := []string{v.ManifestHash, v.CapabilityFingerprint}
 	if v.BenchmarkID != "" {
@@ -49,9 +53,12 @@ func (v *Verification) check() error {
 	if !slices.Contains(engine.Markets, v.Market) {
 		return errors.New("$.market: not a known market")
 	}
-	if slices.ContainsFunc(v.Findings, func(f engine.Finding) bool { return f.Meaning() == "" }) {
-		return errors.New("$.findings: not a known finding")
+	for _, finding := range v.Findings {
+		if finding.Meaning() == "" {
+			return errors.New("$.findings: not a known finding")
+		}
 	}
+
 	var want engine.Result
 	want.Conclude(v.Findings)
 	if v.Tier != want.Tier || v.Status != want.Status || !slices.Equal(v.TrustLabels, want.TrustLabels) {

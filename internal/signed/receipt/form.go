@@ -12,125 +12,181 @@ import (
 	"github.com/passport/passport/internal/signed/keyring"
 )
 
-// Nearly all of a mature log is observations that saw what the one before did. Such a
-// receipt differs from the one before in its time, its link and its signature, each of a
-// fixed length. So it can be recognised without being parsed, and kept as those alone.
-
-// A Form is an unchanged observation with those three left blank.
+// A Form is an unchanged observation with its time, its link and its signature left blank.
+//
+// Nearly all of a mature log is observations that saw what the one before did. Such a receipt
+// differs from the one before only in those three values, each of a fixed length. So it can be
+// recognised without being parsed, and kept as a [Repeat]. The link is the id of the receipt
+// before, and it appears twice: as previous and as compared_with.
 type Form struct {
-	like          *Receipt
-	file, payload blanks
-	signature     int // its place in the file
+	// model is the receipt that the form was made from.
+	model   *Receipt
+	payload template
+	// file and signatureOffset are set by [Form.Expect].
+	file            template
+	signatureOffset int
 }
 
-// blanks is some bytes, and where in them the blanks are.
-type blanks struct {
-	text                         []byte
-	time, previous, comparedWith int
-}
-
-// A Repeat is what fills a [Form], but for the link: that is the id of the one before.
+// A Repeat is what fills a [Form], except for the link, which the caller knows.
 type Repeat struct {
 	ID        [sha256.Size]byte
-	at        int64 // in milliseconds
+	unixMilli int64
 	signature [signatureSize]byte
 }
 
-// blanksIn finds values that occur nowhere but in their own members.
-func blanksIn(text []byte, h *Header) (b blanks, ok bool) {
-	at, link := []byte(h.ObservedAt), []byte(h.Previous)
-	b = blanks{text, bytes.Index(text, at), bytes.LastIndex(text, link), bytes.Index(text, link)}
-	return b, bytes.Count(text, at) == 1 && bytes.Count(text, link) == 2
+// Time returns the claimed time.
+func (r *Repeat) Time() time.Time {
+	return time.UnixMilli(r.unixMilli).UTC()
 }
 
-// fill appends the text to into, with its blanks filled.
-func (b blanks) fill(into, at, link []byte) []byte {
-	into = append(into, b.text...)
-	text := into[len(into)-len(b.text):]
-	copy(text[b.time:], at)
-	copy(text[b.previous:], link)
-	copy(text[b.comparedWith:], link)
-	return into
+// A template is a receipt's payload or file, with the offsets of its time and its two links.
+type template struct {
+	text               []byte
+	timeOffset         int
+	previousOffset     int
+	comparedWithOffset int
 }
 
-// FormOf returns the form of a receipt, or nil if it is not an unchanged observation.
+// scratchSize is enough for a usual receipt, which is then put together without an allocation.
+const scratchSize = 2 << 10
+
+// newTemplate finds the blanks in text. It fails if their values also occur anywhere else.
+func newTemplate(text []byte, header *Header) (template, bool) {
+	observedAt := []byte(header.ObservedAt)
+	link := []byte(header.Previous)
+	found := template{
+		text:       text,
+		timeOffset: bytes.Index(text, observedAt),
+		// In canonical order, compared_with comes before previous.
+		comparedWithOffset: bytes.Index(text, link),
+		previousOffset:     bytes.LastIndex(text, link),
+	}
+	return found, bytes.Count(text, observedAt) == 1 && bytes.Count(text, link) == 2
+}
+
+// appendFilled appends the template's text to b, with its blanks filled.
+func (t template) appendFilled(b, observedAt, link []byte) []byte {
+	start := len(b)
+	b = append(b, t.text...)
+	copy(b[start+t.timeOffset:], observedAt)
+	copy(b[start+t.previousOffset:], link)
+	copy(b[start+t.comparedWithOffset:], link)
+	return b
+}
+
+// FormOf returns the form of a receipt, or nil if the receipt is not an unchanged observation.
 func FormOf(r *Receipt) *Form {
-	o := r.Observed()
-	if o == nil || o.Comparison.State != change.Unchanged || o.Previous == "" || o.ComparedWith != o.Previous {
+	observation := r.Observed()
+	if observation == nil || observation.Comparison.State != change.Unchanged {
 		return nil
 	}
-	payload, ok := blanksIn(r.Envelope.Payload, r.Header)
+	if observation.Previous == "" || observation.ComparedWith != observation.Previous {
+		return nil
+	}
+	payload, ok := newTemplate(r.Envelope.Payload, r.Header)
 	if !ok || bytes.Contains(r.Envelope.Payload, []byte(r.Envelope.JWS)) {
 		return nil
 	}
-	return &Form{like: r, payload: payload}
+	return &Form{model: r, payload: payload}
 }
 
-// Expect readies the form to match files like that of its receipt, and reports whether it can.
-func (f *Form) Expect(file []byte) (ok bool) {
-	jws := []byte(f.like.Envelope.JWS)
-	f.file, ok = blanksIn(file, f.like.Header)
-	f.signature = bytes.Index(file, jws) + len(jws) - encodedSignatureSize
-	return ok && bytes.Count(file, jws) == 1
+// Expect readies the form to match files that are laid out as its own receipt's file is. It reports
+// whether the form can do so.
+func (f *Form) Expect(file []byte) bool {
+	detached := []byte(f.model.Envelope.JWS)
+	layout, ok := newTemplate(file, f.model.Header)
+	f.file = layout
+	f.signatureOffset = bytes.Index(file, detached) + len(detached) - encodedSignatureSize
+	return ok && bytes.Count(file, detached) == 1
 }
 
-// Match reports whether a file is this form, filled in to follow the receipt with an id.
-// If so, parsing it would give what [Form.Receipt] does.
-func (f *Form) Match(file []byte, previous [sha256.Size]byte) (r Repeat, ok bool) {
+// Match reports whether a file is this form, filled in to follow the receipt with the id previous.
+// If it is, parsing the file would give what [Form.Receipt] does.
+func (f *Form) Match(file []byte, previous [sha256.Size]byte) (Repeat, bool) {
 	if len(file) != len(f.file.text) {
-		return r, false
+		return Repeat{}, false
 	}
-	at, signature := file[f.file.time:][:len(canon.TimeLayout)], file[f.signature:][:encodedSignatureSize]
-	var scratch [2 << 10]byte
+	observedAt := file[f.file.timeOffset:][:len(canon.TimeLayout)]
+	signature := file[f.signatureOffset:][:encodedSignatureSize]
 	link := hex.AppendEncode(make([]byte, 0, 2*sha256.Size), previous[:])
-	want := f.file.fill(scratch[:0], at, link)
-	if copy(want[f.signature:], signature); !bytes.Equal(file, want) {
-		return r, false
+
+	var scratch [scratchSize]byte
+	expected := f.file.appendFilled(scratch[:0], observedAt, link)
+	copy(expected[f.signatureOffset:], signature)
+	if !bytes.Equal(file, expected) {
+		return Repeat{}, false
 	}
-	t, err := canon.ParseTime(string(at))
-	if n, decodeErr := encoding.Decode(r.signature[:], signature); err != nil || decodeErr != nil || n != signatureSize {
-		return r, false
+
+	// The file supplied the time and the signature, so their form is still to be checked.
+	claimed, err := canon.ParseTime(string(observedAt))
+	if err != nil {
+		return Repeat{}, false
 	}
-	r.ID, r.at = sha256.Sum256(f.payload.fill(scratch[:0], at, link)), t.UnixMilli()
-	return r, true
+	repeat := Repeat{unixMilli: claimed.UnixMilli()}
+	size, err := base64URL.Decode(repeat.signature[:], signature)
+	if err != nil || size != signatureSize {
+		return Repeat{}, false
+	}
+	repeat.ID = sha256.Sum256(f.payload.appendFilled(scratch[:0], observedAt, link))
+	return repeat, true
 }
 
-// Done lets go of what only Match needs.
-func (f *Form) Done() { f.file.text = nil }
+// Done frees the memory that only [Form.Match] needs.
+func (f *Form) Done() {
+	f.file.text = nil
+}
 
-// Time returns the claimed time.
-func (r *Repeat) Time() time.Time { return time.UnixMilli(r.at).UTC() }
-
-func (f *Form) protected() string {
-	header, _, _ := strings.Cut(f.like.Envelope.JWS, ".")
+// encodedHeader returns the JWS header, which every repeat shares.
+func (f *Form) encodedHeader() string {
+	header, _, _ := strings.Cut(f.model.Envelope.JWS, ".")
 	return header
 }
 
 // AppendPayload adds a repeat's canonical payload to b.
 func (f *Form) AppendPayload(b []byte, r *Repeat, previous [sha256.Size]byte) []byte {
-	return f.payload.fill(b, canon.AppendTime(make([]byte, 0, 32), r.Time()), hex.AppendEncode(make([]byte, 0, 2*sha256.Size), previous[:]))
+	observedAt := canon.AppendTime(make([]byte, 0, 32), r.Time())
+	link := hex.AppendEncode(make([]byte, 0, 2*sha256.Size), previous[:])
+	return f.payload.appendFilled(b, observedAt, link)
 }
 
-// AppendJWS adds a repeat's signature to b.
+// AppendJWS adds a repeat's detached JWS to b.
 func (f *Form) AppendJWS(b []byte, r *Repeat) []byte {
-	return encoding.AppendEncode(append(append(b, f.protected()...), ".."...), r.signature[:])
+	b = append(b, f.encodedHeader()...)
+	b = append(b, ".."...)
+	return base64URL.AppendEncode(b, r.signature[:])
 }
 
 // Verify checks that key signed a repeat.
 func (f *Form) Verify(r *Repeat, previous [sha256.Size]byte, key keyring.Public) error {
-	var scratch [2 << 10]byte
-	return verify(key, f.AppendPayload(append(append(scratch[:0], f.protected()...), '.'), r, previous), r.signature[:])
+	var scratch [scratchSize]byte
+	signingInput := append(scratch[:0], f.encodedHeader()...)
+	signingInput = append(signingInput, '.')
+	signingInput = f.AppendPayload(signingInput, r, previous)
+	return verifySignature(key, signingInput, r.signature[:])
 }
 
 // Receipt returns a repeat in full.
 func (f *Form) Receipt(r *Repeat, previous [sha256.Size]byte) *Receipt {
-	o := *f.like.Observed()
-	o.ObservedAt, o.Previous = string(canon.AppendTime(nil, r.Time())), canon.Optional(hex.EncodeToString(previous[:]))
-	o.ComparedWith = o.Previous
-	return &Receipt{&o.Header, &o, Envelope{f.AppendPayload(nil, r, previous), string(f.AppendJWS(nil, r))}, hex.EncodeToString(r.ID[:]), f.like.KeyID}
+	observation := *f.model.Observed()
+	observation.ObservedAt = string(canon.AppendTime(nil, r.Time()))
+	observation.Previous = canon.Optional(hex.EncodeToString(previous[:]))
+	observation.ComparedWith = observation.Previous
+	return &Receipt{
+		Header:   &observation.Header,
+		Body:     &observation,
+		Envelope: Envelope{Payload: f.AppendPayload(nil, r, previous), JWS: string(f.AppendJWS(nil, r))},
+		ID:       hex.EncodeToString(r.ID[:]),
+		KeyID:    f.model.KeyID,
+	}
 }
 
-// Outline returns as much of a repeat as says where it is filed.
+// Outline returns only the parts of a repeat that its file's name is made from: the type, the
+// subject, the time and the id.
 func (f *Form) Outline(r *Repeat) *Receipt {
-	return &Receipt{Header: &Header{Type: f.like.Type, Subject: f.like.Subject, ObservedAt: string(canon.AppendTime(nil, r.Time()))}, ID: hex.EncodeToString(r.ID[:])}
+	header := &Header{
+		Type:       f.model.Type,
+		Subject:    f.model.Subject,
+		ObservedAt: string(canon.AppendTime(nil, r.Time())),
+	}
+	return &Receipt{Header: header, ID: hex.EncodeToString(r.ID[:])}
 }

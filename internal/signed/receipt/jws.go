@@ -13,59 +13,81 @@ import (
 	"github.com/passport/passport/internal/signed/keyring"
 )
 
-// The size of an ES256 signature, in bytes and in base64url.
-const signatureSize, encodedSignatureSize = 64, 86
+const (
+	// An ES256 signature has these sizes, in bytes and in base64url.
+	signatureSize        = 64
+	encodedSignatureSize = 86
 
-var (
-	encoding     = base64.RawURLEncoding.Strict()
-	detachedForm = regexp.MustCompile(`^[A-Za-z0-9_-]+\.\.[A-Za-z0-9_-]+$`)
-	kidForm      = regexp.MustCompile(`^[0-9a-f]{32}$`)
+	// maxEncodedHeaderSize leaves room for white space in the one header that is allowed.
+	maxEncodedHeaderSize = 512
 )
 
-// keyID checks the shape of a JWS and returns the key that it names. A JOSE
-// library alone would also admit an encoded payload, b64 without crit, an embedded key
-// and loose base64, some of which other verifiers refuse.
-func keyID(detached string) (string, error) {
-	protected, signature, _ := strings.Cut(detached, "..")
-	if len(protected) > 512 || len(signature) != encodedSignatureSize || !detachedForm.MatchString(detached) {
+var (
+	base64URL       = base64.RawURLEncoding.Strict()
+	detachedPattern = regexp.MustCompile(`^[A-Za-z0-9_-]+\.\.[A-Za-z0-9_-]+$`)
+	keyIDPattern    = regexp.MustCompile(`^[0-9a-f]{32}$`)
+
+	errBase64 = errors.New("not canonical base64url")
+	errHeader = errors.New(`the header is not exactly {"alg":"ES256","b64":false,"crit":["b64"],"kid":KEY}`)
+)
+
+// parseJWS checks the shape of a detached JWS, and returns the id of the key that it names. A JOSE
+// library alone would also admit an encoded payload, b64 without crit, an embedded key and loose
+// base64, some of which other verifiers refuse.
+func parseJWS(detached string) (keyID string, err error) {
+	encodedHeader, encodedSignature, _ := strings.Cut(detached, "..")
+	hasRightSizes := len(encodedHeader) <= maxEncodedHeaderSize && len(encodedSignature) == encodedSignatureSize
+	if !hasRightSizes || !detachedPattern.MatchString(detached) {
 		return "", errors.New("not a detached ES256 JWS of the form HEADER..SIGNATURE")
 	}
-	data, err1 := encoding.DecodeString(protected)
-	_, err2 := encoding.DecodeString(signature)
-	if err1 != nil || err2 != nil {
-		return "", errors.New("not canonical base64url")
+	header, err := base64URL.DecodeString(encodedHeader)
+	if err != nil {
+		return "", errBase64
 	}
-	var h struct {
-		Alg  string   `json:"alg"`
-		B64  *bool    `json:"b64"`
-		Crit []string `json:"crit"`
-		Kid  string   `json:"kid"`
+	if _, err := base64URL.DecodeString(encodedSignature); err != nil {
+		return "", errBase64
 	}
-	err := canon.Unmarshal(data, &h)
-	if err != nil || h.Alg != "ES256" || h.B64 == nil || *h.B64 || !slices.Equal(h.Crit, []string{"b64"}) || !kidForm.MatchString(h.Kid) {
-		return "", errors.New(`the header is not exactly {"alg":"ES256","b64":false,"crit":["b64"],"kid":KEY}`)
-	}
-	return h.Kid, nil
+	return parseJWSHeader(header)
 }
 
-// Verify checks that key signed the receipt.
+func parseJWSHeader(data []byte) (keyID string, err error) {
+	var header struct {
+		Algorithm string   `json:"alg"`
+		B64       *bool    `json:"b64"`
+		Critical  []string `json:"crit"`
+		KeyID     string   `json:"kid"`
+	}
+	if err := canon.Unmarshal(data, &header); err != nil {
+		return "", errHeader
+	}
+	// RFC 7797, section 6, requires crit to list b64.
+	isUnencoded := header.B64 != nil && !*header.B64 && slices.Equal(header.Critical, []string{"b64"})
+	if header.Algorithm != "ES256" || !isUnencoded || !keyIDPattern.MatchString(header.KeyID) {
+		return "", errHeader
+	}
+	return header.KeyID, nil
+}
+
+// Verify checks that key signed the receipt (RFC 7797, section 3).
 func (r *Receipt) Verify(key keyring.Public) error {
-	protected, encoded, _ := strings.Cut(r.Envelope.JWS, "..")
-	signature, _ := encoding.DecodeString(encoded) // checked when the receipt was opened
 	if key.ID != r.KeyID {
 		return errSignature(key)
 	}
-	return verify(key, slices.Concat([]byte(protected+"."), r.Envelope.Payload), signature)
+	encodedHeader, encodedSignature, _ := strings.Cut(r.Envelope.JWS, "..")
+	signature, _ := base64URL.DecodeString(encodedSignature) // Open has checked the encoding.
+	signingInput := slices.Concat([]byte(encodedHeader+"."), r.Envelope.Payload)
+	return verifySignature(key, signingInput, signature)
 }
 
-// verify is RFC 7797's check, on a header that is known to be the one allowed.
-func verify(key keyring.Public, signed, signature []byte) error {
-	if !jws.VerifyES256(key.Issuer, signed, signature) {
+// verifySignature checks a signature whose header is known to be the one that is allowed.
+func verifySignature(key keyring.Public, signingInput, signature []byte) error {
+	if !jws.VerifyES256(key.Issuer, signingInput, signature) {
 		return errSignature(key)
 	}
 	return nil
 }
 
 func errSignature(key keyring.Public) error {
-	return fmt.Errorf("the signature does not verify under key %s: the receipt was changed after it was signed, or another key signed it", key.ID)
+	return fmt.Errorf("the signature does not verify under key %s: "+
+		"the receipt was changed after it was signed, or another key signed it", key.ID)
 }

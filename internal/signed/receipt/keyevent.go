@@ -19,7 +19,9 @@ type KeyEvent interface {
 
 // SelfSigned reports whether a type of receipt is signed by the key that it
 // introduces. Nothing earlier vouches for such a key: readers must pin it.
-func (t Type) SelfSigned() bool { return t == TypeCreation || t == TypeRecovery }
+func (t Type) SelfSigned() bool {
+	return t == TypeCreation || t == TypeRecovery
+}
 
 // A Creation is a log's first receipt. It fixes the issuer and the first key.
 type Creation struct {
@@ -31,17 +33,21 @@ type Creation struct {
 }
 
 // Introduces returns the first key.
-func (c *Creation) Introduces() *keyring.Public { return &c.Key }
-
-// Apply starts a ring.
-func (c *Creation) Apply(r *keyring.Ring) error {
-	if len(r.Keys) > 0 {
-		return errors.New("the registry was already created")
-	}
-	return r.Add(c.Key, c.ObservedAt)
+func (c *Creation) Introduces() *keyring.Public {
+	return &c.Key
 }
 
-func (c *Creation) check() error { return checkKey(c.Key) }
+// Apply starts a ring.
+func (c *Creation) Apply(ring *keyring.Ring) error {
+	if len(ring.Keys) > 0 {
+		return errors.New("the registry was already created")
+	}
+	return ring.Add(c.Key, c.ObservedAt)
+}
+
+func (c *Creation) check() error {
+	return checkKey(c.Key)
+}
 
 // A Succession retires the active key. The old key signs a rotation; the new
 // key signs a recovery, because the old one is lost.
@@ -55,17 +61,22 @@ type Succession struct {
 }
 
 // Introduces returns the successor.
-func (s *Succession) Introduces() *keyring.Public { return &s.Key }
-
-// Apply retires the old key and adds the new.
-func (s *Succession) Apply(r *keyring.Ring) error {
-	if err := r.Retire(s.Retires, s.FinalTree, s.Type == TypeRecovery, s.ObservedAt); err != nil {
-		return err
-	}
-	return r.Add(s.Key, s.ObservedAt)
+func (s *Succession) Introduces() *keyring.Public {
+	return &s.Key
 }
 
-func (s *Succession) check() error { return checkKey(s.Key) }
+// Apply retires the old key and adds the new.
+func (s *Succession) Apply(ring *keyring.Ring) error {
+	lost := s.Type == TypeRecovery
+	if err := ring.Retire(s.Retires, s.FinalTree, lost, s.ObservedAt); err != nil {
+		return err
+	}
+	return ring.Add(s.Key, s.ObservedAt)
+}
+
+func (s *Succession) check() error {
+	return checkKey(s.Key)
+}
 
 func checkKey(k keyring.Public) error {
 	if k.Issuer == nil {
@@ -81,10 +92,16 @@ type KeyRevocation struct {
 	Reason  string `json:"reason,omitempty"`
 }
 
-// Introduces returns nil.
-func (k *KeyRevocation) Introduces() *keyring.Public { return nil }
+// Introduces returns nil, since a revocation brings in no key.
+func (k *KeyRevocation) Introduces() *keyring.Public {
+	return nil
+}
 
 // Apply revokes the key.
-func (k *KeyRevocation) Apply(r *keyring.Ring) error { return r.Revoke(k.Revokes, k.ObservedAt) }
+func (k *KeyRevocation) Apply(ring *keyring.Ring) error {
+	return ring.Revoke(k.Revokes, k.ObservedAt)
+}
 
-func (k *KeyRevocation) check() error { return nil }
+func (k *KeyRevocation) check() error {
+	return nil
+}

@@ -2,8 +2,8 @@ package receipt
 
 import "errors"
 
-// TakesBack reports whether a type of receipt only ever withdraws something. Once
-// sealed, those stay in force even if their key is revoked.
+// TakesBack reports whether a type of receipt only ever withdraws something. Once it is
+// sealed, such a receipt stays in force even if its key is revoked (keyring rule 3).
 func (t Type) TakesBack() bool {
 	return t == TypeRevocation || t == TypeTombstone || t == TypeAgentKeyRevocation
 }
@@ -31,4 +31,6 @@ type Tombstone struct {
 	Removed []string `json:"removed_objects"`
 }
 
-func (t *Tombstone) check() error { return checkHashes(t.Removed) }
+func (t *Tombstone) check() error {
+	return checkHashes(t.Removed)
+}

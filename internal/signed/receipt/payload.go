@@ -34,7 +34,8 @@ const (
 	TypeTombstone          Type = "tombstone"
 )
 
-var payloads = map[Type]func() Payload{
+// newPayload makes an empty payload of each type.
+var newPayload = map[Type]func() Payload{
 	TypeCreation:           func() Payload { return new(Creation) },
 	TypeRotation:           func() Payload { return new(Succession) },
 	TypeRecovery:           func() Payload { return new(Succession) },
@@ -52,9 +53,11 @@ var payloads = map[Type]func() Payload{
 
 // A Payload is the signed part of a receipt.
 type Payload interface {
+	// Head returns the members that every payload has.
 	Head() *Header
 	// Objects returns the hashes of the evidence that the receipt relies on.
 	Objects() []string
+	// check applies the rules of the payload's own type.
 	check() error
 }
 
@@ -63,7 +66,8 @@ type Header struct {
 	Type    Type   `json:"receipt_type"`
 	Version int    `json:"receipt_version"`
 	Issuer  string `json:"issuer"`
-	// ObservedAt is the issuer's claim. Only an anchor proves a time.
+	// ObservedAt is the issuer's claim, spelt as 2026-12-25T10:00:00.000Z. Only an anchor proves
+	// a time.
 	ObservedAt string `json:"platform_observed_at"`
 	// Subject is a slug. Key events have none.
 	Subject string `json:"subject,omitempty"`
@@ -72,50 +76,74 @@ type Header struct {
 	Previous canon.Optional `json:"previous"`
 }
 
-// Head returns h.
-func (h *Header) Head() *Header { return h }
+// Head returns the header, which every payload embeds.
+func (h *Header) Head() *Header {
+	return h
+}
 
 // Time returns the claimed time.
 func (h *Header) Time() time.Time {
-	t, _ := time.Parse(time.RFC3339, h.ObservedAt) // checked when the receipt was opened
-	return t
+	claimed, _ := time.Parse(time.RFC3339, h.ObservedAt) // Open has checked the time.
+	return claimed
 }
 
-// Objects returns none; payloads that have some say so.
-func (h *Header) Objects() []string { return nil }
+// Objects returns no hashes. A payload that relies on objects has a method of its own.
+func (h *Header) Objects() []string {
+	return nil
+}
 
-// decode reads a canonical payload as the type that it names.
-func decode(payload []byte) (Payload, error) {
-	var h Header
-	if err := canon.Extract(payload, &h); err != nil {
+// decodePayload reads a canonical payload as the type that it names, and checks its form.
+func decodePayload(canonical []byte) (Payload, error) {
+	var header Header
+	if err := canon.Extract(canonical, &header); err != nil {
 		return nil, err
 	}
-	create, known := payloads[h.Type]
-	if !known || h.Version != Version {
-		return nil, fmt.Errorf("this release does not know receipt_type %s at receipt_version %d; the receipt was edited, or a later release wrote it",
-			text.Quote(string(h.Type)), h.Version)
+	create, known := newPayload[header.Type]
+	if !known || header.Version != Version {
+		return nil, fmt.Errorf("this release does not know receipt_type %s at receipt_version %d; "+
+			"the receipt was edited, or a later release wrote it", text.Quote(string(header.Type)), header.Version)
 	}
-	p := create()
-	if err := canon.Unmarshal(payload, p); err != nil {
+
+	payload := create()
+	if err := canon.Unmarshal(canonical, payload); err != nil {
 		return nil, err
 	}
-	if _, err := canon.ParseTime(h.ObservedAt); err != nil {
-		return nil, fmt.Errorf("$.platform_observed_at: %w", err)
-	}
-	if _, isKeyEvent := p.(KeyEvent); isKeyEvent {
-		if h.Subject != "" {
-			return nil, errors.New("$.subject: a key event has none")
-		}
-	} else if err := slug.Check(h.Subject); err != nil {
-		return nil, fmt.Errorf("$.subject: %w", err)
-	}
-	if h.Previous != "" && !canon.IsHash(string(h.Previous)) {
-		return nil, errors.New("$.previous: want a receipt's id or null")
-	}
-	if err := checkHashes(p.Objects()); err != nil {
+	if err := checkHeader(payload); err != nil {
 		return nil, err
 	}
-	return p, p.check()
+	if err := checkHashes(payload.Objects()); err != nil {
+		return nil, err
+	}
+	if err := payload.check(); err != nil {
+		return nil, err
+	}
+	return payload, nil
+}
+
+func checkHeader(payload Payload) error {
+	header := payload.Head()
+	if _, err := canon.ParseTime(header.ObservedAt); err != nil {
+		return fmt.Errorf("$.platform_observed_at: %w", err)
+	}
+	if err := checkSubject(payload); err != nil {
+		return fmt.Errorf("$.subject: %w", err)
+	}
+	if header.Previous != "" && !canon.IsHash(string(header.Previous)) {
+		return errors.New("$.previous: want a receipt's id or null")
+	}
+	return nil
+}
+
+func checkSubject(payload Payload) error {
+	subject := payload.Head().Subject
+	_, isKeyEvent := payload.(KeyEvent)
+	if !isKeyEvent {
+		return slug.Check(subject)
+	}
+	if subject != "" {
+		return errors.New("a key event has none")
+	}
+	return nil
 }
 
 func checkHashes(hashes []string) error {
@@ -132,7 +160,8 @@ const MaxReason = 2000
 
 // CheckReason refuses a reason that a receipt cannot hold.
 func CheckReason(reason string) error {
-	if _, err := canon.Marshal(reason); err != nil || len(reason) > MaxReason {
+	_, err := canon.Marshal(reason)
+	if err != nil || len(reason) > MaxReason {
 		return problem.Usagef("--reason must be UTF-8 text of at most %d bytes", MaxReason)
 	}
 	return nil

@@ -1,19 +1,3 @@
-// Package receipt is the signed record that everything else is made of.
-//
-// A receipt is a JSON object with two members:
-//
-//	{"payload": {…}, "detached_jws": "HEADER..SIGNATURE"}
-//
-// The signature is ES256 over base64url(header), a full stop, and the RFC 8785
-// form of the payload (RFC 7797, unencoded and detached). The header is exactly
-// {"alg":"ES256","b64":false,"crit":["b64"],"kid":…}, in any order.
-//
-// A receipt's id is the SHA-256 of its canonical payload. The signature takes
-// no part in it: ECDSA signatures can be mirrored, and one claim must not have
-// two names.
-//
-// A good signature says who made a claim. Whether that key was entitled to is
-// for packages keyring and ledger to decide.
 package receipt
 
 import (
@@ -40,17 +24,17 @@ type Receipt struct {
 	*Header
 	Body     Payload
 	Envelope Envelope // with the payload in canonical form
-	ID       string
-	KeyID    string // the key that the JWS header names
+	ID       string   // the SHA-256 of that payload, in hex
+	KeyID    string   // the key that the JWS header names
 }
 
 // Parse reads a receipt's file.
 func Parse(data []byte) (*Receipt, error) {
-	var e Envelope
-	if err := canon.Unmarshal(data, &e); err != nil {
+	var envelope Envelope
+	if err := canon.Unmarshal(data, &envelope); err != nil {
 		return nil, err
 	}
-	return e.Open()
+	return envelope.Open()
 }
 
 // Open checks the form of the payload and of the JWS.
@@ -62,36 +46,50 @@ func (e Envelope) Open() (*Receipt, error) {
 	if err != nil {
 		return nil, fmt.Errorf("payload: %w", err)
 	}
-	body, err := decode(payload)
+	body, err := decodePayload(payload)
 	if err != nil {
 		return nil, fmt.Errorf("payload: %w", err)
 	}
-	kid, err := keyID(e.JWS)
+	keyID, err := parseJWS(e.JWS)
 	if err != nil {
 		return nil, fmt.Errorf("detached_jws: %w", err)
 	}
-	payload = bytes.Clone(payload) // without the room that it had to grow
-	return &Receipt{body.Head(), body, Envelope{payload, e.JWS}, canon.Hash(payload), kid}, nil
+
+	// A log holds many receipts, so the payload is cloned to drop its buffer's spare capacity.
+	return &Receipt{
+		Header:   body.Head(),
+		Body:     body,
+		Envelope: Envelope{Payload: bytes.Clone(payload), JWS: e.JWS},
+		ID:       canon.Hash(payload),
+		KeyID:    keyID,
+	}, nil
 }
 
-// OpenAll opens a list of receipts. An error begins with the place in it, as [2].
-func OpenAll(envelopes []Envelope) (all []*Receipt, err error) {
-	all = make([]*Receipt, len(envelopes))
-	for i, e := range envelopes {
-		if all[i], err = e.Open(); err != nil {
+// OpenAll opens a list of receipts. An error begins with the place in the list, such as [2].
+func OpenAll(envelopes []Envelope) ([]*Receipt, error) {
+	receipts := make([]*Receipt, len(envelopes))
+	for i, envelope := range envelopes {
+		r, err := envelope.Open()
+		if err != nil {
 			return nil, fmt.Errorf("[%d]: %w", i, err)
 		}
+		receipts[i] = r
 	}
-	return all, nil
+	return receipts, nil
 }
 
-// File returns the receipt as it is stored: the canonical payload, indented.
+// File returns the receipt as it is stored: with the canonical payload, and indented.
 func (r *Receipt) File() ([]byte, error) {
-	return canon.Indent(fmt.Appendf(nil, `{"payload":%s,"detached_jws":%q}`, r.Envelope.Payload, r.Envelope.JWS))
+	compact := fmt.Appendf(nil, `{"payload":%s,"detached_jws":%q}`, r.Envelope.Payload, r.Envelope.JWS)
+	return canon.Indent(compact)
 }
 
 // Leaf returns the receipt's entry in the log.
-func (r *Receipt) Leaf() merkle.Leaf { return merkle.NewLeaf(r.Envelope.Payload, r.Subject) }
+func (r *Receipt) Leaf() merkle.Leaf {
+	return merkle.NewLeaf(r.Envelope.Payload, r.Subject)
+}
 
 // Short abbreviates a hash for people.
-func Short(id string) string { return fmt.Sprintf("%.12s", id) }
+func Short(id string) string {
+	return fmt.Sprintf("%.12s", id)
+}

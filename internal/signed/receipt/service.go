@@ -2,15 +2,14 @@ package receipt
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/model/change"
 	"github.com/passport/passport/internal/model/surface"
 )
 
-// An Observation is the record of one look at a service. The bulk of it is in
-// objects, so a receipt for a service that has not changed adds nothing else.
+// An Observation is the record of what a service showed at one time. The bulk of it is in
+// objects, so observing a service that has not changed adds only a receipt.
 type Observation struct {
 	Header
 	Target surface.Target `json:"target"`
@@ -28,13 +27,20 @@ type Observation struct {
 
 // Observed returns a receipt's observation, or nil if it is of another type.
 func (r *Receipt) Observed() *Observation {
-	o, _ := r.Body.(*Observation)
-	return o
+	observation, _ := r.Body.(*Observation)
+	return observation
 }
 
-// Objects returns the inventory and the changes.
+// Objects returns the hashes of the inventory and of the changes, where there are any.
 func (o *Observation) Objects() []string {
-	return slices.DeleteFunc([]string{string(o.InventoryHash), string(o.ChangesHash)}, func(hash string) bool { return hash == "" })
+	objects := make([]string, 0, 2)
+	if o.InventoryHash != "" {
+		objects = append(objects, string(o.InventoryHash))
+	}
+	if o.ChangesHash != "" {
+		objects = append(objects, string(o.ChangesHash))
+	}
+	return objects
 }
 
 func (o *Observation) check() error {

@@ -10,33 +10,42 @@ import (
 
 // Summary says in a line what a receipt records. Its wording may change.
 func (r *Receipt) Summary() string {
-	because := func(what, reason string) string { return strings.TrimSuffix(what+": "+reason, ": ") }
-	switch p := r.Body.(type) {
+	switch body := r.Body.(type) {
 	case *Verification:
-		return fmt.Sprintf("%s on %s (%s), declared version %s", p.Tier, p.Market, cmp.Or(p.BenchmarkID, "no benchmark"), p.Attribution.Version)
+		benchmark := cmp.Or(body.BenchmarkID, "no benchmark")
+		return fmt.Sprintf("%s on %s (%s), declared version %s", body.Tier, body.Market, benchmark, body.Attribution.Version)
 	case *Observation:
-		return fmt.Sprintf("%s, fingerprint %s, %s", p.Status, Short(p.Fingerprint.Value), p.Comparison)
+		return fmt.Sprintf("%s, fingerprint %s, %s", body.Status, Short(body.Fingerprint.Value), body.Comparison)
 	case *ManifestChange:
-		return "new manifest, declared version " + p.Attribution.Version
+		return "new manifest, declared version " + body.Attribution.Version
 	case *Registration:
-		return fmt.Sprintf("agent registered, owner %s, %s", cmp.Or(p.Agent.Owner, "not known"), text.Count(len(p.Agent.Keys), "key"))
+		owner := cmp.Or(body.Agent.Owner, "not known")
+		return fmt.Sprintf("agent registered, owner %s, %s", owner, text.Count(len(body.Agent.Keys), "key"))
 	case *AgentKeyRevocation:
-		return because("agent's key "+Short(p.Revokes)+" revoked", p.Reason)
+		return withReason("agent's key "+Short(body.Revokes)+" revoked", body.Reason)
 	case *Outcome:
-		return fmt.Sprintf("outcome: %s in %s, signed by %s", p.Outcome.Result, p.Outcome.Domain, p.Outcome.Signer)
+		return fmt.Sprintf("outcome: %s in %s, signed by %s", body.Outcome.Result, body.Outcome.Domain, body.Outcome.Signer)
 	case *Annulment:
-		return "outcome " + Short(p.Annuls) + " annulled: its signer's key had been revoked"
+		return "outcome " + Short(body.Annuls) + " annulled: its signer's key had been revoked"
 	case *Revocation:
-		return because("REVOKED", p.Reason)
+		return withReason("REVOKED", body.Reason)
 	case *Tombstone:
-		return because("WITHDRAWN", p.Reason)
+		return withReason("WITHDRAWN", body.Reason)
 	case *Creation:
-		return "registry created with key " + Short(p.Key.ID)
+		return "registry created with key " + Short(body.Key.ID)
 	case *Succession:
-		verb := map[Type]string{TypeRotation: "retired", TypeRecovery: "lost"}[r.Type]
-		return fmt.Sprintf("key %s %s; its successor is %s", Short(p.Retires), verb, Short(p.Key.ID))
+		ending := "retired"
+		if r.Type == TypeRecovery {
+			ending = "lost"
+		}
+		return fmt.Sprintf("key %s %s; its successor is %s", Short(body.Retires), ending, Short(body.Key.ID))
 	case *KeyRevocation:
-		return because("key "+Short(p.Revokes)+" revoked", p.Reason)
+		return withReason("key "+Short(body.Revokes)+" revoked", body.Reason)
 	}
 	return string(r.Type)
+}
+
+// withReason adds a reason after a colon, and adds nothing for an empty reason.
+func withReason(event, reason string) string {
+	return strings.TrimSuffix(event+": "+reason, ": ")
 }

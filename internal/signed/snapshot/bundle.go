@@ -6,7 +6,6 @@ import (
 	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/signed/anchor"
 	"github.com/passport/passport/internal/signed/merkle"
-	"github.com/passport/passport/internal/signed/passport"
 	"github.com/passport/passport/internal/signed/receipt"
 )
 
@@ -14,7 +13,7 @@ import (
 const MaxInputSize = 2 << 20
 
 // A Bundle is a signed snapshot with what the log has learnt since. Nothing signs
-// those further members, and each is proof in itself.
+// those further members, and each of them is proof in itself.
 type Bundle struct {
 	Signed
 	// KeyEvents lead from a reader's pinned keys to the newest.
@@ -39,17 +38,29 @@ type Reason struct {
 	Message string       `json:"message"`
 }
 
-// BundleFile returns the path of the current bundle.
-func BundleFile(slug string) string { return passport.Dir(slug) + "bundle.json" }
+// subjectDir returns the path of a subject's folder in a site. It repeats passport.Dir, because a
+// credential signs this path, which must then stay as it is even if the site's pages move.
+func subjectDir(slug string) string {
+	return "e/" + slug + "/"
+}
 
-// CredentialFile returns the path of the current credential.
-func CredentialFile(slug string) string { return passport.Dir(slug) + "passport.vc.jwt" }
+// BundleFile returns the path of a subject's current bundle.
+func BundleFile(slug string) string {
+	return subjectDir(slug) + "bundle.json"
+}
+
+// CredentialFile returns the path of a subject's current credential.
+func CredentialFile(slug string) string {
+	return subjectDir(slug) + "passport.vc.jwt"
+}
 
 // File returns the permanent path of one snapshot's bundle.
-func File(slug, id string) string { return passport.Dir(slug) + "snapshots/" + id + ".json" }
+func File(slug, id string) string {
+	return subjectDir(slug) + "snapshots/" + id + ".json"
+}
 
-// PageFile returns the path of the page that holds the outcome at an offset. Pages
-// are numbered from 1, and are those of the newest snapshot.
+// PageFile returns the path of the page that holds the outcome at an offset. Pages are numbered
+// from 1, and are those of the subject's newest snapshot.
 func PageFile(slug string, offset int64) string {
-	return fmt.Sprintf("%sproofs/%d.json", passport.Dir(slug), offset/PageSize+1)
+	return fmt.Sprintf("%sproofs/%d.json", subjectDir(slug), offset/PageSize+1)
 }

@@ -1,17 +1,14 @@
 package snapshot
 
 import (
-	"fmt"
-
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/model/agent"
 	"github.com/passport/passport/internal/model/kind"
 	"github.com/passport/passport/internal/model/reputation"
-	"github.com/passport/passport/internal/signed/standing"
 )
 
-// A Passport is a subject's standing in brief. It has types of its own, where
-// passport.json may grow, because its bytes are frozen.
+// A Passport is a subject's standing in brief. It shares no type with passport.json, because that
+// file may grow and these bytes are frozen. It has one of Identity, Engine and Service.
 type Passport struct {
 	Subject   string    `json:"agentPublicId"`
 	Kind      kind.Kind `json:"kind"`
@@ -61,35 +58,11 @@ type Service struct {
 	KeyRevoked   bool           `json:"signedByRevokedKey"`
 }
 
-// brief cuts text whose length no receipt's rules bound. No real value comes near.
-func brief[S ~string](s S, most int) S { return S(fmt.Sprintf("%.*s", most, s)) }
-
-func passportOf(slug string, s *standing.Standing) Passport {
-	p := Passport{Subject: slug, Kind: s.Kind(), Lifecycle: string(s.Lifecycle())}
-	switch {
-	case s.Registered != nil:
-		a := s.Signer()
-		p.Identity = &Identity{a.Name, canon.Optional(a.Owner), a.Domains, a.Keys, len(a.Revoked), s.Lapsed}
-	case s.Latest != nil:
-		p.Service = serviceOf(s.ServiceState)
-	default:
-		declared, listed := s.Declared.Declared(), min(len(s.Exams), reputation.MaxListed)
-		p.Engine = &Engine{DeclaredVersion: brief(declared.Attribution.Version, 200), ManifestHash: declared.ManifestHash, Coverage: reputation.Cover(listed, len(s.Exams))}
-		for _, e := range s.Exams[:listed] {
-			p.Engine.Results = append(p.Engine.Results, Result{e.Market, brief(e.BenchmarkID, 40), e.CountedTier(), string(e.Lifecycle), e.Receipt.ID})
-		}
-	}
-	return p
-}
-
-func serviceOf(w standing.ServiceState) *Service {
-	latest, shown := w.Latest.Observed(), w.Shown().Fingerprint
-	s := &Service{
-		URL: canon.Optional(brief(latest.Target.InputURL, 2000)), Status: brief(string(latest.Status), 64), Since: latest.ObservedAt,
-		Fingerprint: brief(shown.Value, 64), Projection: brief(shown.ProjectionVersion, 64), KeyRevoked: w.KeyRevoked,
-	}
-	if w.Changed != nil {
-		s.LastChange, s.LastChangeAt = canon.Optional(brief(w.Changed.Observed().Comparison.Highest, 64)), canon.Optional(w.Changed.ObservedAt)
-	}
-	return s
-}
+// The lifecycles that a snapshot can state, of a subject or of one result.
+const (
+	lifecycleCurrent    = "CURRENT"
+	lifecycleStale      = "STALE"
+	lifecycleRevoked    = "REVOKED"
+	lifecycleObserved   = "OBSERVED"
+	lifecycleRegistered = "REGISTERED"
+)

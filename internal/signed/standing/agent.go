@@ -9,26 +9,32 @@ import (
 
 // An AgentState is what an agent's receipts add up to.
 type AgentState struct {
-	Registered     *receipt.Receipt // the newest registration
+	// Registered is the newest registration.
+	Registered *receipt.Receipt
+	// KeyRevocations are all the revocations of the agent's keys. No registration undoes one.
 	KeyRevocations []*receipt.Receipt
-	// Lapsed means that a revoked issuer key signed the registration, so that
-	// anyone may have.
+	// Lapsed means that a revoked issuer key signed the registration, so that anyone may have
+	// signed it.
 	Lapsed bool
 }
 
 // Signer returns the agent, or nil if the subject is not one. Under a lapsed
 // registration it has no keys and no known owner.
-func (r AgentState) Signer() *agent.Signer {
-	if r.Registered == nil {
+func (a AgentState) Signer() *agent.Signer {
+	if a.Registered == nil {
 		return nil
 	}
-	s := &agent.Signer{Slug: r.Registered.Subject, Profile: r.Registered.Body.(*receipt.Registration).Agent}
-	for _, revocation := range r.KeyRevocations {
-		s.Revoked = append(s.Revoked, revocation.Body.(*receipt.AgentKeyRevocation).Revokes)
+	signer := &agent.Signer{Slug: a.Registered.Subject, Profile: a.Registered.Body.(*receipt.Registration).Agent}
+	for _, revocation := range a.KeyRevocations {
+		signer.Revoked = append(signer.Revoked, revocation.Body.(*receipt.AgentKeyRevocation).Revokes)
 	}
-	s.Keys = slices.DeleteFunc(slices.Clone(s.Keys), func(k agent.Key) bool { return r.Lapsed || slices.Contains(s.Revoked, k.ID) })
-	if r.Lapsed {
-		s.Owner = ""
+
+	// The list of keys is cloned, because it belongs to the receipt.
+	signer.Keys = slices.DeleteFunc(slices.Clone(signer.Keys), func(key agent.Key) bool {
+		return a.Lapsed || slices.Contains(signer.Revoked, key.ID)
+	})
+	if a.Lapsed {
+		signer.Owner = ""
 	}
-	return s
+	return signer
 }

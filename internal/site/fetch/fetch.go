@@ -22,16 +22,20 @@ import (
 const Parallel = 8
 
 // IsURL reports whether a command's argument is meant as a URL, not a path.
-func IsURL(target string) bool { return strings.Contains(target, "://") }
+func IsURL(target string) bool {
+	return strings.Contains(target, "://")
+}
 
 // A Site is a folder or a base URL. It may be read concurrently.
 type Site struct {
+	// Either root is set, or base and client are.
 	root   *os.Root
 	base   *url.URL
 	client *http.Client
 }
 
-// Open prepares to read target. The caller closes the result.
+// Open prepares to read the folder or URL target. A URL may be on a private network only if
+// allowPrivate is set. The caller must close the result.
 func Open(target string, allowPrivate bool) (*Site, error) {
 	if !IsURL(target) {
 		root, err := os.OpenRoot(target)
@@ -44,7 +48,8 @@ func Open(target string, allowPrivate bool) (*Site, error) {
 	if err != nil {
 		return nil, problem.Usagef("%w", err)
 	}
-	return &Site{base: base, client: safehttp.Policy{Named: base, AllowPrivate: allowPrivate, Roam: true}.Client()}, nil
+	policy := safehttp.Policy{Named: base, AllowPrivate: allowPrivate, Roam: true}
+	return &Site{base: base, client: policy.Client()}, nil
 }
 
 // Close releases the folder.
@@ -64,35 +69,36 @@ func (s *Site) FS() fs.FS {
 
 // Read returns a file's exact bytes. Its errors begin with the file's name, and
 // wrap [fs.ErrNotExist] only if the site says that it has no such file.
-func (s *Site) Read(ctx context.Context, name string, limit int) (data []byte, err error) {
+func (s *Site) Read(ctx context.Context, name string, limit int) ([]byte, error) {
 	if s.root != nil {
 		return text.ReadRaw(s.root.FS(), name, limit)
 	}
-	data, err = s.get(ctx, s.base.JoinPath(name), limit)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", text.Visible(name), err)
-	}
-	return data, nil
+	return s.download(ctx, s.base.JoinPath(name), name, limit)
 }
 
-// Passport returns the file at a URL, or the passport.json beside a page.
+// Passport returns the file at the URL target. If that is the URL of a passport's page, it returns
+// the passport.json beside the page.
 func Passport(ctx context.Context, target string, allowPrivate bool, limit int) ([]byte, error) {
 	s, err := Open(target, allowPrivate)
 	if err != nil {
 		return nil, err
 	}
 	defer s.Close()
+
+	// The routes of the REST API have no extension either, but they return the file itself.
 	u := s.base
-	if path.Ext(u.Path) == "" && !strings.Contains(u.Path, "/api/public/") {
+	isPage := path.Ext(u.Path) == "" && !strings.Contains(u.Path, "/api/public/")
+	if isPage {
 		u = u.JoinPath("passport.json")
 	}
-	data, err := s.get(ctx, u, limit)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", text.Visible(path.Base(u.Path)), err)
-	}
-	return data, nil
+	return s.download(ctx, u, path.Base(u.Path), limit)
 }
 
-func (s *Site) get(ctx context.Context, u *url.URL, limit int) ([]byte, error) {
-	return safehttp.Download(ctx, s.client, u, limit, safehttp.Redact)
+// download fetches a URL. Its errors begin with name.
+func (s *Site) download(ctx context.Context, u *url.URL, name string, limit int) ([]byte, error) {
+	data, err := safehttp.Download(ctx, s.client, u, limit, safehttp.Redact)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", text.Visible(name), err)
+	}
+	return data, nil
 }

@@ -2,4 +2,7 @@ package output
 
 import "golang.org/x/sys/unix"
 
-func exchange(a, b string) error { return unix.RenamexNp(a, b, unix.RENAME_SWAP) }
+// exchange swaps two folders in one step.
+func exchange(a, b string) error {
+	return unix.RenamexNp(a, b, unix.RENAME_SWAP)
+}

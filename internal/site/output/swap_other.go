@@ -4,4 +4,7 @@ package output
 
 import "errors"
 
-func exchange(_, _ string) error { return errors.ErrUnsupported }
+// exchange always fails, because this system cannot swap two folders in one step.
+func exchange(_, _ string) error {
+	return errors.ErrUnsupported
+}

@@ -1,83 +1,89 @@
 package pages
 
 import (
+	"bytes"
+	"errors"
 	"math"
-
-	"github.com/passport/passport/internal/diff/report"
 )
 
-// An abridgement is how much of its lists a page still shows.
-type abridgement struct {
-	// Abridged is set once any row is left out.
-	Abridged bool
-	budget   int // in bytes; 0 for a page that shows nothing more that it could leave out
+// An abridgeable page shows what a service sent, and can show less of it to stay within a budget.
+// What the page leaves out is in its JSON file, and the page says so.
+type abridgeable interface {
+	// sizeLimit returns how many bytes the page may have, or 0 for no limit.
+	sizeLimit() int
+	// abridge makes the page show less. If nothing is left to remove, it lifts the limit.
+	abridge()
 }
 
-func (a *abridgement) sizeLimit() int { return a.budget }
+// executeWithinBudget renders a page again and again, with less in it, until the page fits.
+func (t *theme) executeWithinBudget(templateName string, v view) ([]byte, error) {
+	const typicalPageSize = 32 << 10
+	page, canAbridge := v.Page.(abridgeable)
+	for {
+		out := new(limitedBuffer)
+		out.page.Grow(typicalPageSize)
+		if canAbridge {
+			out.limit = page.sizeLimit()
+		}
+		err := t.templates.ExecuteTemplate(out, templateName, v)
+		if errors.Is(err, errPageTooLarge) {
+			page.abridge()
+			continue
+		}
+		if err != nil {
+			return nil, templateError(err)
+		}
+		return out.page.Bytes(), nil
+	}
+}
 
-// halve cuts every list to half the length of the longest.
-func (a *abridgement) halve(cut func(*rowLimit)) {
-	measure := &rowLimit{most: math.MaxInt}
-	cut(measure)
-	if measure.longest == 0 {
+var errPageTooLarge = errors.New("the page is past its budget")
+
+// A limitedBuffer stops a template as soon as it has written too much.
+type limitedBuffer struct {
+	page  bytes.Buffer
+	limit int // in bytes, or 0 for no limit
+}
+
+func (b *limitedBuffer) Write(data []byte) (int, error) {
+	if b.limit > 0 && b.page.Len()+len(data) > b.limit {
+		return 0, errPageTooLarge
+	}
+	return b.page.Write(data)
+}
+
+// An abridgement is embedded in each [abridgeable] page.
+type abridgement struct {
+	// Abridged is set once any row has been left out.
+	Abridged bool
+	budget   int // in bytes, or 0 for no limit
+}
+
+func (a *abridgement) sizeLimit() int {
+	return a.budget
+}
+
+// halveLists cuts every list of a page to half the length of its longest list. The function
+// cutLists must pass each list through [firstRows]. It is called once to measure, and once to cut.
+func (a *abridgement) halveLists(cutLists func(*rowLimit)) {
+	measured := &rowLimit{maxRows: math.MaxInt}
+	cutLists(measured)
+	if measured.longest == 0 {
 		a.budget = 0
 		return
 	}
 	a.Abridged = true
-	cut(&rowLimit{most: measure.longest / 2})
+	cutLists(&rowLimit{maxRows: measured.longest / 2})
 }
 
-// abridge first leaves out the whole definitions, which repeat what is shown above them.
-func (p *subjectPage) abridge() {
-	if !p.WithoutDefinitions {
-		p.WithoutDefinitions = true
-		for _, part := range p.Parts {
-			for _, list := range part.Shown {
-				for i := range list.Items {
-					list.Items[i].Definition = nil
-					list.Items[i].DefinitionText = ""
-				}
-			}
-		}
-		return
-	}
-	p.halve(func(limit *rowLimit) {
-		p.Findings = firstRows(limit, p.Findings)
-		p.Parts = firstRows(limit, p.Parts)
-		for i := range p.Parts {
-			p.Parts[i].cut(limit)
-		}
-	})
+// A rowLimit is the length to which lists are cut. It records the longest list that was kept.
+type rowLimit struct {
+	maxRows int
+	longest int
 }
 
-func (part *partView) cut(limit *rowLimit) {
-	part.DeclaredBy = firstRows(limit, part.DeclaredBy)
-	part.Says = firstRows(limit, part.Says)
-	part.Notes = firstRows(limit, part.Notes)
-	for i := range part.Shown {
-		list := &part.Shown[i]
-		list.Items = firstRows(limit, list.Items)
-		for j := range list.Items {
-			item := &list.Items[j]
-			item.Parameters = firstRows(limit, item.Parameters)
-			item.Offers = firstRows(limit, item.Offers)
-			item.Notes = firstRows(limit, item.Notes)
-		}
-	}
-}
-
-func (p *changePage) abridge() {
-	p.halve(func(limit *rowLimit) {
-		p.Entries = firstRows(limit, p.Entries)
-		for i := range p.Entries {
-			cutEntry(&p.Entries[i], limit)
-		}
-	})
-}
-
-// cutEntry drops a word diff that has too many spans, since the start of one would read as all of it.
-func cutEntry(entry *report.Entry, limit *rowLimit) {
-	if len(firstRows(limit, entry.WordDiff)) < len(entry.WordDiff) {
-		entry.WordDiff = nil
-	}
+func firstRows[T any](limit *rowLimit, rows []T) []T {
+	rows = rows[:min(len(rows), limit.maxRows)]
+	limit.longest = max(limit.longest, len(rows))
+	return rows
 }

@@ -10,34 +10,42 @@ import (
 	"github.com/passport/passport/internal/site/output"
 )
 
-// CommonBasis sums up what every file may depend on.
+// CommonBasis covers what any file of the site may depend on: the settings, the navigation, the
+// templates, the trusted root and the keys.
 func (r *Renderer) CommonBasis() output.Basis {
-	parts := []any{fmt.Sprintf("%+v", *r.config), r.prosePages, r.theme.overrides, r.usesPrivateLog, canon.Hash(r.trustedRoot)}
-	for _, e := range r.ledger.KeyEvents() {
-		parts = append(parts, e.ID, e.Envelope.JWS)
+	parts := []any{
+		fmt.Sprintf("%+v", *r.config),
+		r.prosePages,
+		r.theme.overrides,
+		r.usesPrivateLog,
+		canon.Hash(r.trustedRoot),
+	}
+	for _, event := range r.ledger.KeyEvents() {
+		parts = append(parts, event.ID, event.Envelope.JWS)
 	}
 	return output.BasisOf(parts...)
 }
 
-// pageBasis is that of a subject's pages. The built-in ones show nothing that a seal of
-// other subjects' receipts changes, but a registry's own may.
-func (r *Renderer) pageBasis(sum summary, about template.HTML, end time.Time) output.Basis {
-	l := r.ledger
-	slug := sum.Slug
-	parts := []any{about, end.UnixMilli(), sum.Unobserved}
+// subjectBasis covers everything else that a subject's pages, feed and badge are made from.
+func (r *Renderer) subjectBasis(s summary, about template.HTML, timelineEnd time.Time) output.Basis {
+	parts := []any{about, timelineEnd.UnixMilli(), s.Unobserved}
+
+	// The built-in templates show nothing that changes when other subjects' receipts are sealed.
+	// A registry's own templates may.
 	if len(r.theme.overrides) > 0 {
-		parts = append(parts, l.Checkpoint())
+		parts = append(parts, r.ledger.Checkpoint())
 	}
-	for _, e := range l.History(slug) {
-		parts = append(parts, e.ID, e.Envelope.JWS, e.Index, e.Sealed, e.Repeats(), anchorBasis(l.DatedBy(e)))
+	for _, entry := range r.ledger.History(s.Slug) {
+		anchor := anchorHash(r.ledger.DatedBy(entry))
+		parts = append(parts, entry.ID, entry.Envelope.JWS, entry.Index, entry.Sealed, entry.Repeats(), anchor)
 	}
-	for _, s := range l.Snapshots(slug) {
-		parts = append(parts, s.JWS)
+	for _, snap := range r.ledger.Snapshots(s.Slug) {
+		parts = append(parts, snap.JWS)
 	}
 	return output.BasisOf(parts...)
 }
 
-func anchorBasis(a *ledger.Anchor) string {
+func anchorHash(a *ledger.Anchor) string {
 	if a == nil {
 		return ""
 	}

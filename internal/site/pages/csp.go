@@ -6,11 +6,6 @@ import (
 	"strings"
 )
 
-// notFoundStyle is the style sheet of 404.html. It is inline because a host serves that page at
-// any depth, where a relative link to style.css would break.
-const notFoundStyle = `html{color:CanvasText;background:Canvas}` +
-	`body{font:1rem/1.55 system-ui,sans-serif;max-width:36rem;margin:18vh auto;padding:0 1.25rem;overflow-wrap:anywhere}`
-
 // ContentSecurityPolicy is the policy of every page. Each page repeats it in a meta element, for
 // hosts that send no headers.
 var ContentSecurityPolicy = strings.Join([]string{

@@ -8,71 +8,85 @@ import (
 
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/config/content"
-	"github.com/passport/passport/internal/log/ledger"
-	"github.com/passport/passport/internal/signed/receipt"
-	"github.com/passport/passport/internal/site/sitedata"
 )
 
-// subjectsPerPage keeps the front page light. Search reads search.json, which has all.
+// subjectsPerPage keeps the front page light. Search reads search.json, which has every subject.
 const subjectsPerPage = 200
 
-// A directoryPage is some of the subjects, in the order of their slugs.
+// A directoryPage is one page of the list of passports. Its template is index.html.
 type directoryPage struct {
-	Subjects      []summary
-	Total, Number int
-	Pages         []pagerLink
-	Kinds, States []string // that there are to filter by
-	Intro         template.HTML
+	Subjects []summary // on this page, in the order of their slugs
+	Total    int       // the number of subjects on all pages
+	Number   int       // of this page, from 1
+	Pages    []pagerLink
+	Kinds    []string // the choices of the filter by kind
+	States   []string // the choices of the filter by state
+	Intro    template.HTML
 }
 
+// A pagerLink leads to one page of the list.
 type pagerLink struct {
-	Number     int
-	Path, From string
+	Number int
+	Path   string
+	From   string // the first slug on that page
 }
 
-func summarizeAll(l *ledger.Ledger, index *sitedata.Index) (summaries []summary) {
-	for _, listing := range index.Subjects {
-		outcomes := 0
-		if c := l.Composer(listing.Subject); c.Newest() != nil && slices.ContainsFunc(c.History(listing.Subject), isOutcome) {
-			outcomes = len(c.Events(c.Newest()))
-		}
-		summaries = append(summaries, summarize(listing, l.Standing(listing.Subject), outcomes))
-	}
-	return summaries
-}
-
-func isOutcome(e *ledger.Entry) bool { return e.Type == receipt.TypeOutcome }
-
+// writeDirectory writes the front page, the further pages of its list, and search.json.
 func (r *Renderer) writeDirectory() error {
-	intro, err := renderMarkdown(r.fsys, content.PageFile(content.IntroPage), "", 1)
+	intro, err := renderMarkdown(r.fsys, content.PageFile(content.IntroPage), markdownOptions{lowerHeadingsBy: 1})
 	if err != nil {
 		return err
 	}
-	kinds, states := map[string]bool{}, map[string]bool{}
-	p := directoryPage{Total: len(r.summaries), Intro: intro.HTML, Pages: []pagerLink{{Number: 1, Path: "index.html"}}}
-	for i, s := range r.summaries {
-		kinds[string(s.Kind)], states[s.State], states[s.Change] = true, true, true
-		if n := i/subjectsPerPage + 1; i == 0 {
-			p.Pages[0].From = s.Slug
-		} else if n > len(p.Pages) {
-			p.Pages = append(p.Pages, pagerLink{n, fmt.Sprintf("subjects.%d.html", n), s.Slug}) // a name that no Markdown page can have
-		}
-	}
-	delete(states, "")
-	p.Kinds, p.States = slices.Sorted(maps.Keys(kinds)), slices.Sorted(maps.Keys(states))
-	for i, link := range p.Pages {
-		p.Number, p.Subjects = link.Number, r.summaries[i*subjectsPerPage:min(p.Total, (i+1)*subjectsPerPage)]
-		v := view{Page: p}
-		if i > 0 {
+	page := directoryPage{Total: len(r.summaries), Pages: pagerLinks(r.summaries), Intro: intro.HTML}
+	page.Kinds, page.States = filterChoices(r.summaries)
+
+	for i, link := range page.Pages {
+		start := i * subjectsPerPage
+		page.Subjects = r.summaries[start:min(start+subjectsPerPage, page.Total)]
+		page.Number = link.Number
+		v := view{Page: page}
+		if link.Number > 1 {
 			v.Title = fmt.Sprintf("Passports, page %d", link.Number)
 		}
-		if err := r.page(link.Path, "index.html", v); err != nil {
+		if err := r.writePage(link.Path, "index.html", v); err != nil {
 			return err
 		}
 	}
+
 	search, err := canon.Marshal(r.summaries)
 	if err != nil {
 		return err
 	}
 	return r.out.WriteBytes("search.json", search)
+}
+
+// pagerLinks returns a link to each page of the list. An empty list still has the front page.
+func pagerLinks(summaries []summary) []pagerLink {
+	if len(summaries) == 0 {
+		return []pagerLink{{Number: 1, Path: "index.html"}}
+	}
+	var links []pagerLink
+	for chunk := range slices.Chunk(summaries, subjectsPerPage) {
+		link := pagerLink{Number: len(links) + 1, Path: "index.html", From: chunk[0].Slug}
+		if link.Number > 1 {
+			// The name has two dots, so that no Markdown page can have the same one.
+			link.Path = fmt.Sprintf("subjects.%d.html", link.Number)
+		}
+		links = append(links, link)
+	}
+	return links
+}
+
+// filterChoices returns the kinds and the states that occur. A service's newest change counts as
+// a state too.
+func filterChoices(summaries []summary) (kinds, states []string) {
+	kindSet := map[string]bool{}
+	stateSet := map[string]bool{}
+	for _, s := range summaries {
+		kindSet[string(s.Kind)] = true
+		stateSet[s.State] = true
+		stateSet[s.Change] = true
+	}
+	delete(stateSet, "")
+	return slices.Sorted(maps.Keys(kindSet)), slices.Sorted(maps.Keys(stateSet))
 }

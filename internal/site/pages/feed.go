@@ -1,7 +1,6 @@
 package pages
 
 import (
-	"cmp"
 	"encoding/xml"
 	"fmt"
 	"slices"
@@ -16,13 +15,14 @@ import (
 )
 
 const (
-	feedFile    = "feed.xml"
-	feedEntries = 50
-	// feedShare is how many of one subject's newest entries the registry's feed has.
-	feedShare = 3
+	feedFile       = "feed.xml"
+	maxFeedEntries = 50
+	// maxEntriesPerSubject is how many of one subject's newest entries the registry's feed has.
+	maxEntriesPerSubject = 3
+	maxFeedTitleLength   = 200
 )
 
-// An atomFeed follows RFC 4287, in which an element without a type is plain text.
+// An atomFeed follows RFC 4287, in which an element without a type holds plain text.
 type atomFeed struct {
 	XMLName xml.Name    `xml:"http://www.w3.org/2005/Atom feed"`
 	ID      string      `xml:"id"`
@@ -47,108 +47,115 @@ type atomEntry struct {
 	Summary string   `xml:"summary"`
 }
 
-// isNews leaves out outcomes, and observations that saw what the last one did.
-func isNews(e *ledger.Entry) bool {
-	o := e.Observed()
-	return e.Type != receipt.TypeOutcome && (o == nil || o.Comparison.State != change.Unchanged)
+func (r *Renderer) writeRegistryFeed() error {
+	return r.writeXML(feedFile, r.feedOf("", r.config.Name, r.ledger.Entries))
 }
 
-// isAdverse reports whether an entry is a breaking change or a rejection that counts, or
-// takes something back.
-func (r *Renderer) isAdverse(e *ledger.Entry) bool {
-	if e.Type.TakesBack() {
-		return true
+func (r *Renderer) writeSubjectFeed(slug string, history []*ledger.Entry, basis output.Basis) error {
+	dir := passport.Dir(slug)
+	return r.out.Write(output.File{
+		Name:  dir + feedFile,
+		Make:  func() ([]byte, error) { return formatXML(r.feedOf(dir, slug+" · "+r.config.Name, history)) },
+		Basis: basis,
+	})
+}
+
+// feedOf returns the feed of the folder dir, which is "" for the whole registry. Its ids are made
+// from the issuer and not the base URL, so that readers see nothing twice when a site moves.
+func (r *Renderer) feedOf(dir, title string, entries []*ledger.Entry) atomFeed {
+	feed := atomFeed{
+		ID:      r.ledger.Issuer + "/" + dir + feedFile,
+		Title:   text.Visible(title),
+		Notice:  passport.Notice,
+		Updated: entries[0].ObservedAt,
+		Author:  text.Visible(r.config.Name),
+		Links: []atomLink{
+			{Rel: "self", Href: r.url(dir + feedFile)},
+			{Rel: "alternate", Href: r.url(dir)},
+		},
 	}
-	if r.ledger.KeyRevoked(e.KeyID) {
+	isShared := dir == ""
+	for _, entry := range r.selectNews(entries, isShared) {
+		feed.Entries = append(feed.Entries, r.atomEntryOf(entry))
+		feed.Updated = max(feed.Updated, entry.ObservedAt)
+	}
+	return feed
+}
+
+func (r *Renderer) atomEntryOf(entry *ledger.Entry) atomEntry {
+	topic := "keys"
+	page := keysPagePath
+	description := describe(entry.Receipt)
+	if entry.Subject != "" {
+		topic = entry.Subject
+		page = passport.Dir(entry.Subject) + changePagePath(entry)
+		if r.ledger.KeyRevoked(entry.KeyID) {
+			description = "signed by a revoked key"
+		}
+	}
+	return atomEntry{
+		ID:      r.ledger.Issuer + "/log/#" + entry.ID,
+		Title:   topic + ": " + text.Visible(truncate(description, maxFeedTitleLength)),
+		Updated: entry.ObservedAt,
+		Link:    atomLink{Rel: "alternate", Href: r.url(page)},
+		Summary: fmt.Sprintf("Receipt %s, dated %s by the registry's clock.", receipt.Short(entry.ID), day(entry.ObservedAt)),
+	}
+}
+
+// selectNews returns the entries of a feed, newest first.
+//
+// In a feed that subjects share, none may crowd out the others. Each subject gets its newest few
+// entries, and also its newest adverse entry, which its own later changes must not bury. Key events
+// belong to no subject, and all are kept.
+func (r *Renderer) selectNews(entries []*ledger.Entry, isShared bool) []*ledger.Entry {
+	var selected []*ledger.Entry
+	countOf := map[string]int{}     // by subject
+	hasAdverse := map[string]bool{} // by subject
+	for _, entry := range slices.Backward(entries) {
+		if len(selected) == maxFeedEntries {
+			break
+		}
+		if !isNews(entry) {
+			continue
+		}
+		isNewestAdverse := r.isAdverse(entry) && !hasAdverse[entry.Subject]
+		hasItsShare := isShared && entry.Subject != "" && countOf[entry.Subject] >= maxEntriesPerSubject
+		if hasItsShare && !isNewestAdverse {
+			continue
+		}
+		selected = append(selected, entry)
+		countOf[entry.Subject]++
+		if isNewestAdverse {
+			hasAdverse[entry.Subject] = true
+		}
+	}
+	return selected
+}
+
+// isNews is false for outcomes, and for observations that saw no change.
+func isNews(entry *ledger.Entry) bool {
+	if isOutcome(entry) {
 		return false
 	}
-	switch body := e.Body.(type) {
+	observation := entry.Observed()
+	return observation == nil || observation.Comparison.State != change.Unchanged
+}
+
+// isAdverse reports whether an entry takes something back, or is a breaking change or a rejection
+// under a key that is not revoked.
+func (r *Renderer) isAdverse(entry *ledger.Entry) bool {
+	if entry.Type.TakesBack() {
+		return true
+	}
+	if r.ledger.KeyRevoked(entry.KeyID) {
+		return false
+	}
+	switch body := entry.Body.(type) {
 	case *receipt.Observation:
 		return body.Comparison.Highest == change.Breaking
 	case *receipt.Verification:
 		return body.Tier == engine.Rejected
-	}
-	return false
-}
-
-// news returns the entries of a feed, newest first. In a shared feed no subject can crowd
-// out the others: each has its newest few, and its newest adverse entry, which its own
-// later changes must not bury. Key events are the registry's own, and all are kept.
-func (r *Renderer) news(entries []*ledger.Entry, shared bool) []*ledger.Entry {
-	var chosen []*ledger.Entry
-	taken := map[string]int{}
-	hasAdverse := map[string]bool{}
-	for _, e := range slices.Backward(entries) {
-		if len(chosen) == feedEntries {
-			break
-		}
-		if !isNews(e) {
-			continue
-		}
-		newestAdverse := r.isAdverse(e) && !hasAdverse[e.Subject]
-		if shared && e.Subject != "" && taken[e.Subject] >= feedShare && !newestAdverse {
-			continue
-		}
-		chosen = append(chosen, e)
-		taken[e.Subject]++
-		if newestAdverse {
-			hasAdverse[e.Subject] = true
-		}
-	}
-	return chosen
-}
-
-// feed has the newest of some entries, as the feed of the folder dir. Ids are made from
-// the issuer, so that moving the site repeats nothing.
-func (r *Renderer) feed(dir, title string, entries []*ledger.Entry, from output.Basis) output.File {
-	return output.File{Name: dir + feedFile, Make: func() ([]byte, error) { return formatXML(r.atom(dir, title, entries)) }, Basis: from}
-}
-
-func (r *Renderer) atom(dir, title string, entries []*ledger.Entry) atomFeed {
-	base := r.config.BaseURL + "/"
-	f := atomFeed{
-		ID: r.ledger.Issuer + "/" + dir + feedFile, Title: text.Visible(title), Notice: passport.Notice, Author: text.Visible(r.config.Name),
-		Updated: entries[0].ObservedAt, Links: []atomLink{{"self", base + dir + feedFile}, {"alternate", base + dir}},
-	}
-	for _, e := range r.news(entries, dir == "") {
-		page, what := passport.Dir(e.Subject), describe(e.Receipt)
-		if o := e.Observed(); e.Subject == "" {
-			page = keysPage
-		} else if o != nil && o.ChangesHash != "" {
-			page += passport.ChangePath(e.Receipt) + ".html"
-		}
-		if e.Subject != "" && r.ledger.KeyRevoked(e.KeyID) {
-			what = "signed by a revoked key"
-		}
-		f.Updated, f.Entries = max(f.Updated, e.ObservedAt), append(f.Entries, atomEntry{
-			ID: r.ledger.Issuer + "/log/#" + e.ID, Title: cmp.Or(e.Subject, "keys") + ": " + text.Visible(fmt.Sprintf("%.200s", what)), Updated: e.ObservedAt,
-			Link: atomLink{"alternate", base + page}, Summary: fmt.Sprintf("Receipt %s, dated %s by the registry's clock.", receipt.Short(e.ID), day(e.ObservedAt)),
-		})
-	}
-	return f
-}
-
-// describe is [receipt.Receipt.Summary] in the words of the pages.
-func describe(r *receipt.Receipt) string {
-	switch o := r.Observed(); {
-	case o == nil:
-		return r.Summary()
-	case !o.Conclusive:
-		return observedWords(o)
-	case o.Comparison.State == change.Baseline && o.Previous != "":
-		return observedWords(o) + "; no earlier listing to compare with"
-	case o.Comparison.State == change.Baseline:
-		return observedWords(o) + "; first observation"
 	default:
-		return observedWords(o) + "; " + o.Comparison.String()
+		return false
 	}
-}
-
-func formatXML(v any) ([]byte, error) {
-	data, err := xml.MarshalIndent(v, "", " ")
-	return slices.Concat([]byte(xml.Header), data, []byte("\n")), err
-}
-
-func (r *Renderer) writeRegistryFeed() error {
-	return r.out.Write(r.feed("", r.config.Name, r.ledger.Entries, ""))
 }

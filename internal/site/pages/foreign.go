@@ -11,49 +11,63 @@ import (
 	"github.com/passport/passport/internal/base/text"
 )
 
-// These bound one text and one definition on a page, in bytes of HTML and of JSON.
 const (
-	maxShownText       = 48 << 10
+	// maxShownText limits one text on a page, in bytes of HTML.
+	maxShownText = 48 << 10
+	// maxShownDefinition limits one definition on a page, in bytes of JSON.
 	maxShownDefinition = 256 << 10
 )
 
-// foreignText shows what someone else wrote so that it can neither hide characters nor
-// change the direction of the text around it. An invisible character is spelt out in a
-// form that typed text cannot mimic, and so is the end of a text that is cut.
-func foreignText(v any) template.HTML {
-	rest := strings.ReplaceAll(fmt.Sprint(v), "\x00", "\uFFFD")
+// foreignText shows a text that someone else wrote, so that the text can neither hide characters
+// nor change the direction of the text around it. Invisible characters, and the note that a long
+// text was cut, appear in a box that typed text cannot mimic.
+func foreignText(value any) template.HTML {
+	rest := strings.ReplaceAll(fmt.Sprint(value), "\x00", "\uFFFD")
+
 	var html strings.Builder
 	html.WriteString("<bdi>")
 	for rest != "" && html.Len() < maxShownText {
-		rest = writeForeign(&html, rest)
+		first, _ := utf8.DecodeRuneInString(rest)
+		switch {
+		case first == '\n':
+			html.WriteString("<br>")
+			rest = rest[1:]
+		case text.Invisible(first):
+			rest = writeInvisibleRun(&html, rest)
+		default:
+			rest = writeVisibleRun(&html, rest)
+		}
 	}
 	html.WriteString("</bdi>")
+
 	if rest != "" {
-		fmt.Fprintf(&html, `<span class="point">%s not shown</span>`, text.Count(utf8.RuneCountInString(rest), "more character"))
+		omitted := text.Count(utf8.RuneCountInString(rest), "more character")
+		fmt.Fprintf(&html, `<span class="point">%s not shown</span>`, omitted)
 	}
 	return template.HTML(html.String())
 }
 
-// writeForeign writes the start of a text as HTML, and returns the rest.
-func writeForeign(html *strings.Builder, s string) (rest string) {
+// writeInvisibleRun spells out the first character of s and how often it repeats, as "U+200B × 3".
+func writeInvisibleRun(html *strings.Builder, s string) (rest string) {
 	first, size := utf8.DecodeRuneInString(s)
-	if first == '\n' {
-		html.WriteString("<br>")
-		return s[size:]
+	rest = strings.TrimLeft(s, s[:size])
+	repeats := utf8.RuneCountInString(s[:len(s)-len(rest)])
+
+	fmt.Fprintf(html, `<span class="point">U+%04X`, first)
+	if repeats > 1 {
+		fmt.Fprintf(html, " × %d", repeats)
 	}
-	if text.Invisible(first) {
-		rest = strings.TrimLeft(s, s[:size])
-		fmt.Fprintf(html, `<span class="point">U+%04X`, first)
-		if repeats := utf8.RuneCountInString(s[:len(s)-len(rest)]); repeats > 1 {
-			fmt.Fprintf(html, " × %d", repeats)
-		}
-		html.WriteString("</span>")
-		return rest
-	}
-	const stride = 1 << 10
+	html.WriteString("</span>")
+	return rest
+}
+
+// writeVisibleRun writes s up to its first invisible character. It stops after about a kilobyte,
+// so that its caller can check the limit of size.
+func writeVisibleRun(html *strings.Builder, s string) (rest string) {
+	const maxRun = 1 << 10
 	end := len(s)
 	for i, r := range s {
-		if i >= stride || text.Invisible(r) {
+		if i >= maxRun || text.Invisible(r) {
 			end = i
 			break
 		}
@@ -62,13 +76,15 @@ func writeForeign(html *strings.Builder, s string) (rest string) {
 	return s[end:]
 }
 
-func prettyJSON(raw json.RawMessage) (template.HTML, error) {
+// foreignJSON shows JSON that someone else wrote, indented and with no invisible characters.
+func foreignJSON(raw json.RawMessage) (template.HTML, error) {
 	if len(raw) > maxShownDefinition || canon.IndentedSize(raw) > maxShownDefinition {
 		return `<span class="point">too long to show; it is in passport.json</span>`, nil
 	}
-	data, err := canon.Indent(raw)
+	indented, err := canon.Indent(raw)
 	if err != nil {
 		return "", err
 	}
-	return template.HTML(template.HTMLEscapeString(text.VisibleJSON(strings.TrimSpace(string(data))))), nil
+	visible := text.VisibleJSON(strings.TrimSpace(string(indented)))
+	return template.HTML(template.HTMLEscapeString(visible)), nil
 }

@@ -11,69 +11,109 @@ import (
 	"github.com/passport/passport/internal/site/output"
 )
 
-// rowsPerPage is how much history a page has, or the passport at most.
-const rowsPerPage = 50
+const historyRowsPerPage = 50
 
-// A historyPage is some of a subject's receipts, newest first.
+// A historyPage is one page of a subject's receipts. The newest is part of the passport's page, and
+// the others have the template history.html.
 type historyPage struct {
-	Rows    []historyRow
-	Earlier string // the page before, or ""
+	Rows    []historyRow // newest first
+	Earlier string       // the name of the page before, or ""
 }
 
-// A historyRow is a receipt, and those just before it that saw the same. So a
-// site grows with changes, and not with runs; the packs have every receipt.
+// A historyRow is a receipt, together with those just before it that saw the same. So a site grows
+// with changes and not with runs. The packs have every receipt.
 type historyRow struct {
 	*ledger.Entry
 	DatedBy    *ledger.Anchor
 	KeyRevoked bool
-	ChangePage string
-	Repeats    int
-	Since      string
-	// BaselineRevoked is set if a revoked key signed the receipt that this was compared with.
+	ChangePage string // relative to the passport, or ""
+	Repeats    int    // how many earlier receipts this row stands for
+	Since      string // the time of the first row that was merged into this one, or ""
+	// BaselineRevoked is set if a revoked key signed the receipt that this one was compared with.
 	BaselineRevoked bool
 }
 
-// history returns the newest page of a subject's history, and emits the others.
-// They are numbered from the oldest, so a full one never moves.
-func (r *Renderer) history(slug string, from output.Basis) (page historyPage, err error) {
-	var rows []historyRow
-	revoked := map[string]bool{} // by receipt id
-	for _, e := range r.ledger.OwnHistory(slug) {
-		row := historyRow{Entry: e, Repeats: e.Repeats(), KeyRevoked: r.ledger.KeyRevoked(e.KeyID)}
-		o := e.Observed()
-		if row.KeyRevoked {
-			revoked[e.ID] = true
-		} else if o != nil {
-			row.BaselineRevoked = revoked[string(o.ComparedWith)]
+// writeEarlierHistory writes every page of a subject's history but the newest, which it returns.
+// The pages are numbered from the oldest, so that a full page keeps its name.
+func (r *Renderer) writeEarlierHistory(slug string, history []*ledger.Entry, basis output.Basis) (historyPage, error) {
+	pages := paginateHistory(r.historyRows(history))
+	newest := len(pages) - 1
+	for i, page := range pages[:newest] {
+		name := passport.Dir(slug) + historyPageName(i+1)
+		makeView := func() (view, error) {
+			return view{Title: "Earlier history of " + slug, Subject: slug, Page: page}, nil
 		}
-		if o != nil && o.ChangesHash != "" {
-			row.ChangePage = passport.ChangePath(e.Receipt) + ".html"
+		if err := r.writeReusablePage(name, "history.html", basis, makeView); err != nil {
+			return historyPage{}, err
 		}
-		if n := len(rows) - 1; o != nil && n >= 0 && rows[n].continuedBy(row) {
-			row.Repeats, row.Since, rows = row.Repeats+rows[n].Repeats+1, cmp.Or(rows[n].Since, rows[n].ObservedAt), rows[:n]
-		}
-		rows = append(rows, row)
 	}
-	number := 0
-	for chunk := range slices.Chunk(rows, rowsPerPage) {
-		earlier := ""
-		if number > 0 {
-			earlier = fmt.Sprintf("history-%d.html", number)
-			v := view{Title: "Earlier history of " + slug, Subject: slug, Page: page}
-			if err := r.pageFrom(passport.Dir(slug)+earlier, "history.html", from, func() (view, error) { return v, nil }); err != nil {
-				return page, err
-			}
-		}
-		for i := range chunk {
-			chunk[i].DatedBy = r.ledger.DatedBy(chunk[i].Entry)
-		}
-		slices.Reverse(chunk)
-		page, number = historyPage{chunk, earlier}, number+1
-	}
-	return page, nil
+	return pages[newest], nil
 }
 
-func (row historyRow) continuedBy(next historyRow) bool {
-	a, b := row.Observed(), next.Observed()
-	return a != nil && a.Comparison.State == change.Unchanged && a.Comparison == b.Comparison && a.Fingerprint == b.Fingerprint && row.KeyRevoked == next.KeyRevoked
+func historyPageName(number int) string {
+	return fmt.Sprintf("history-%d.html", number)
+}
+
+// paginateHistory takes rows that are oldest first, and returns the oldest page first.
+func paginateHistory(rows []historyRow) []historyPage {
+	var pages []historyPage
+	for chunk := range slices.Chunk(rows, historyRowsPerPage) {
+		slices.Reverse(chunk)
+		page := historyPage{Rows: chunk}
+		if len(pages) > 0 {
+			page.Earlier = historyPageName(len(pages))
+		}
+		pages = append(pages, page)
+	}
+	return pages
+}
+
+// historyRows returns the rows for a subject's entries, oldest first.
+func (r *Renderer) historyRows(history []*ledger.Entry) []historyRow {
+	var rows []historyRow
+	underRevokedKey := map[string]bool{} // by receipt id
+	for _, entry := range history {
+		row := historyRow{
+			Entry:      entry,
+			KeyRevoked: r.ledger.KeyRevoked(entry.KeyID),
+			ChangePage: changePagePath(entry),
+			Repeats:    entry.Repeats(),
+		}
+		observation := entry.Observed()
+		if row.KeyRevoked {
+			underRevokedKey[entry.ID] = true
+		} else if observation != nil {
+			row.BaselineRevoked = underRevokedKey[string(observation.ComparedWith)]
+		}
+		rows = appendOrMerge(rows, row)
+	}
+	for i := range rows {
+		rows[i].DatedBy = r.ledger.DatedBy(rows[i].Entry)
+	}
+	return rows
+}
+
+// appendOrMerge adds a row. If the row repeats the last one, it takes that row's place.
+func appendOrMerge(rows []historyRow, row historyRow) []historyRow {
+	last := len(rows) - 1
+	if last < 0 || !row.repeats(rows[last]) {
+		return append(rows, row)
+	}
+	row.Repeats += rows[last].Repeats + 1
+	row.Since = cmp.Or(rows[last].Since, rows[last].ObservedAt)
+	rows[last] = row
+	return rows
+}
+
+// repeats reports whether both rows are observations that saw the same, and saw no change.
+func (row historyRow) repeats(earlier historyRow) bool {
+	now := row.Observed()
+	before := earlier.Observed()
+	if now == nil || before == nil {
+		return false
+	}
+	return before.Comparison.State == change.Unchanged &&
+		before.Comparison == now.Comparison &&
+		before.Fingerprint == now.Fingerprint &&
+		earlier.KeyRevoked == row.KeyRevoked
 }

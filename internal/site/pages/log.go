@@ -1,7 +1,6 @@
 package pages
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/passport/passport/internal/base/canon"
@@ -10,34 +9,60 @@ import (
 	"github.com/passport/passport/internal/site/sitedata"
 )
 
-const keysPage = sitedata.LogDir + "/keys.html"
+const (
+	logPagePath  = sitedata.LogDir + "/index.html"
+	keysPagePath = sitedata.LogDir + "/keys.html"
+)
 
-// shownEpochs is how many the page lists. The packs have all.
-const shownEpochs = 100
+// maxShownEpochs is how many epochs the page lists. The packs have them all.
+const maxShownEpochs = 100
 
-// A logPage is the epochs and the keys, both newest first.
+// A logPage shows the epochs and the keys. Its templates are log.html and keys.html. Each list is
+// newest first.
 type logPage struct {
-	Epochs         []*ledger.Epoch
-	Earlier        int            // epochs that are left out
-	Dates          map[int]string // by epoch, the claimed time of its last receipt
-	Unsealed       int
-	Anchors        int
-	Keys           []*keyring.Key
-	Events         []*ledger.Entry
-	Audit, Rebuild string // commands
+	Epochs   []*ledger.Epoch
+	Earlier  int            // how many epochs are left out
+	Dates    map[int]string // by epoch number, the claimed time of the epoch's last receipt
+	Unsealed int
+	Anchors  int
+	Keys     []*keyring.Key
+	Events   []*ledger.Entry // the key events
+	Audit    string          // commands
+	Rebuild  string          // commands
 }
 
 func (r *Renderer) writeLogPages() error {
 	l := r.ledger
-	p := logPage{Earlier: max(0, len(l.Epochs)-shownEpochs), Unsealed: int(l.Unsealed()), Keys: slices.Clone(l.Keys.Keys)}
-	p.Epochs = slices.Clone(l.Epochs[p.Earlier:])
-	p.Anchors, _ = l.Anchors()
-	p.Dates = map[int]string{}
+	anchors, _ := l.Anchors()
+	dates := map[int]string{}
 	for number, at := range l.EpochTimes() {
-		p.Dates[number] = at.Format(canon.TimeLayout)
+		dates[number] = at.Format(canon.TimeLayout)
 	}
-	slices.Reverse(p.Epochs)
-	slices.Reverse(p.Keys)
-	p.Events, p.Audit, p.Rebuild = newestFirst(l.KeyEvents(), len(l.KeyEvents())), r.auditCommands(), r.rebuildCommands()
-	return cmp.Or(r.page(sitedata.LogDir+"/index.html", "log.html", view{Title: "The log", Page: p}), r.page(keysPage, "keys.html", view{Title: "Keys", Page: p}))
+	page := logPage{
+		Epochs:   newestFirst(l.Epochs, maxShownEpochs),
+		Earlier:  max(0, len(l.Epochs)-maxShownEpochs),
+		Dates:    dates,
+		Unsealed: int(l.Unsealed()),
+		Anchors:  anchors,
+		Keys:     reversed(l.Keys.Keys),
+		Events:   reversed(l.KeyEvents()),
+		Audit:    r.auditCommands(),
+		Rebuild:  r.rebuildCommands(),
+	}
+
+	if err := r.writePage(logPagePath, "log.html", view{Title: "The log", Page: page}); err != nil {
+		return err
+	}
+	return r.writePage(keysPagePath, "keys.html", view{Title: "Keys", Page: page})
+}
+
+// newestFirst returns up to limit items from the end of a list, in reverse order.
+func newestFirst[T any](oldestFirst []T, limit int) []T {
+	return reversed(oldestFirst[max(0, len(oldestFirst)-limit):])
+}
+
+func reversed[T any](list []T) []T {
+	list = slices.Clone(list)
+	slices.Reverse(list)
+	return list
 }

@@ -3,7 +3,6 @@ package pages
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -14,164 +13,156 @@ import (
 	"github.com/passport/passport/internal/model/surface"
 )
 
-// A partView is one endpoint, document or page, as a service's page shows it.
+// A partView is one part of a service: an endpoint, a document or a web page. Its template is
+// part.html.
 type partView struct {
 	surface.Part
-	Noun, Anchor string
-	// Says is what a document says of itself, by label.
+	Noun   string
+	Anchor string // the id of the part's element on the page
+	// Says holds what a document says about itself, as pairs of a label and a value.
 	Says  [][2]string
 	Shown []listView
 }
 
+// A listView is a part's capabilities of one kind, such as its tools.
 type listView struct {
 	surface.List
 	Noun  string
 	Items []itemView
 }
 
+// An itemView is one capability.
 type itemView struct {
 	surface.Capability
-	Title, Description string
-	Offers             []string
-	Parameters         []parameter
+	Title       string
+	Description string
+	Offers      []string // of payment
+	Parameters  []parameter
 }
 
-type parameter struct {
-	Name, Type, Description string
-	Required                bool
-	Limits                  string
-}
-
-// partViews leaves out each reserved path at which there is nothing.
-func partViews(inv surface.Inventory) (views []partView) {
-	for _, s := range inv.Sections() {
-		if !s.Found() && len(s.DeclaredBy) == 0 && (s.Location == "" && len(inv.Parts) == 1 || s.Status == surface.NotFound || s.Status == surface.NotDetected) {
+func partViews(inventory surface.Inventory) []partView {
+	var views []partView
+	for _, section := range inventory.Sections() {
+		if !isWorthShowing(section, inventory) {
 			continue
 		}
-		view := partView{Part: s.Part, Noun: known.Protocols.PartNoun(s.Name), Anchor: "part-" + canon.Hash([]byte(s.ID))[:12], Says: says(s.Part)}
-		for _, l := range s.Lists {
-			list := listView{List: l, Noun: known.Protocols.CapabilityNoun(l.Kind)}
-			for _, c := range s.Of(l.Kind) {
-				list.Items = append(list.Items, viewOf(c))
-			}
-			view.Shown = append(view.Shown, list)
+		part := partView{
+			Part:   section.Part,
+			Noun:   known.Protocols.PartNoun(section.Name),
+			Anchor: "part-" + canon.Hash([]byte(section.ID))[:12],
+			Says:   selfDescription(section.Part),
 		}
-		views = append(views, view)
+		for _, list := range section.Lists {
+			shown := listView{List: list, Noun: known.Protocols.CapabilityNoun(list.Kind)}
+			for _, capability := range section.Of(list.Kind) {
+				shown.Items = append(shown.Items, itemViewOf(capability))
+			}
+			part.Shown = append(part.Shown, shown)
+		}
+		views = append(views, part)
 	}
 	return views
 }
 
-func says(p surface.Part) (rows [][2]string) {
-	doc := p.Document.Decoded()
-	add := func(label string, values ...string) {
-		if value := strings.TrimSpace(strings.Join(values, " ")); value != "" {
+// isWorthShowing is false for a well-known path at which there was nothing. It is also false for
+// the only part of a service that did not answer, whose failure the page reports above.
+func isWorthShowing(section *surface.Section, inventory surface.Inventory) bool {
+	if section.Found() || len(section.DeclaredBy) > 0 {
+		return true
+	}
+	isAbsent := section.Status == surface.NotFound || section.Status == surface.NotDetected
+	isOnlyPart := section.Location == "" && len(inventory.Parts) == 1
+	return !isAbsent && !isOnlyPart
+}
+
+func itemViewOf(capability surface.Capability) itemView {
+	definition, _ := capability.Normal().(map[string]any)
+	title := cmp.Or(schematree.Text(definition, "title"), schematree.Text(definition, "summary"))
+	if capability.Kind == surface.Skill {
+		title = schematree.Text(definition, "name")
+	}
+	return itemView{
+		Capability:  capability,
+		Title:       title,
+		Description: schematree.Text(definition, "description"),
+		Offers:      capability.Offers(),
+		Parameters:  parametersOf(definition),
+	}
+}
+
+// describedLists are the lists in a document of which each item gets a row. The row shows two of
+// the item's members.
+var describedLists = []struct {
+	list, label, main, detail string
+}{
+	{list: "supportedInterfaces", label: "Interface", main: "url", detail: "protocolBinding"},
+	{list: "additionalInterfaces", label: "Interface", main: "url", detail: "transport"},
+	{list: "remotes", label: "Remote", main: "url", detail: "type"},
+	{list: "servers", label: "Server", main: "url", detail: "description"},
+	{list: "entries", label: "Entry", main: "identifier", detail: "type"},
+}
+
+// selfDescription returns what a part's document says about itself. It looks wherever any of the
+// supported formats keeps each fact, and leaves out the rows that are empty.
+func selfDescription(part surface.Part) [][2]string {
+	document := part.Document.Decoded()
+	textAt := func(path ...string) string { return schematree.Text(document, path...) }
+
+	var rows [][2]string
+	addRow := func(label string, values ...string) {
+		value := strings.TrimSpace(strings.Join(values, " "))
+		if value != "" {
 			rows = append(rows, [2]string{label, value})
 		}
 	}
-	add("Name", schematree.Text(doc, "name"), schematree.Text(doc, "info", "title"), schematree.Text(doc, "host", "displayName"))
-	add("Version", schematree.Text(doc, "version"), schematree.Text(doc, "info", "version"), number(doc, "info", "version"))
-	add("Description", schematree.Text(doc, "description"), schematree.Text(doc, "info", "description"))
-	add("Interface", schematree.Text(doc, "url"), schematree.Text(doc, "preferredTransport"))
-	for _, list := range [][]string{
-		{"supportedInterfaces", "Interface", "url", "protocolBinding"}, {"additionalInterfaces", "Interface", "url", "transport"},
-		{"remotes", "Remote", "url", "type"}, {"servers", "Server", "url", "description"}, {"entries", "Entry", "identifier", "type"},
-	} {
-		found, _ := schematree.At(doc, list[0])
-		items, _ := found.([]any)
-		for _, item := range items {
-			add(list[1], schematree.Text(item, list[2]), schematree.Text(item, list[3]))
+
+	addRow("Name", textAt("name"), textAt("info", "title"), textAt("host", "displayName"))
+	// In YAML, a version without quotes is a number.
+	numericVersion := valueAt[json.Number](document, "info", "version")
+	addRow("Version", textAt("version"), textAt("info", "version"), string(numericVersion))
+	addRow("Description", textAt("description"), textAt("info", "description"))
+	addRow("Interface", textAt("url"), textAt("preferredTransport"))
+	for _, described := range describedLists {
+		for _, item := range valueAt[[]any](document, described.list) {
+			addRow(described.label, schematree.Text(item, described.main), schematree.Text(item, described.detail))
 		}
 	}
 	for _, path := range [][]string{{"securitySchemes"}, {"components", "securitySchemes"}} {
-		found, _ := schematree.At(doc, path...)
-		schemes, _ := found.(map[string]any)
-		add("Security schemes", strings.Join(slices.Sorted(maps.Keys(schemes)), ", "))
+		schemes := valueAt[map[string]any](document, path...)
+		addRow("Security schemes", strings.Join(slices.Sorted(maps.Keys(schemes)), ", "))
 	}
 	return rows
 }
 
-// number returns a number as it was written, as a version is in YAML without quotes.
-func number(doc any, path ...string) string {
-	found, _ := schematree.At(doc, path...)
-	n, _ := found.(json.Number)
-	return string(n)
+// valueAt returns the value at a path in decoded JSON, or the zero value if there is no T there.
+func valueAt[T any](document any, path ...string) T {
+	found, _ := schematree.At(document, path...)
+	value, _ := found.(T)
+	return value
 }
 
-func viewOf(c surface.Capability) itemView {
-	definition, _ := c.Normal().(map[string]any)
-	view := itemView{Capability: c, Offers: c.Offers(), Description: schematree.Text(definition, "description")}
-	if view.Title = cmp.Or(schematree.Text(definition, "title"), schematree.Text(definition, "summary")); c.Kind == surface.Skill {
-		view.Title = schematree.Text(definition, "name")
-	}
-	view.Parameters = parametersOf(definition["inputSchema"], "", 3)
-	arguments, _ := definition["arguments"].([]any)
-	for _, a := range arguments {
-		isRequired, _ := schematree.At(a, "required")
-		view.Parameters = append(view.Parameters, parameter{schematree.Text(a, "name"), "string", schematree.Text(a, "description"), isRequired == true, ""})
-	}
-	parameters, _ := definition["parameters"].([]any)
-	for _, item := range parameters {
-		if p, _ := item.(map[string]any); schematree.Text(p, "name") != "" { // and not a reference
-			view.Parameters = append(view.Parameters, parameter{schematree.Text(p, "name"), typeOf(p["schema"]) + ", in " + schematree.Text(p, "in"), schematree.Text(p, "description"), p["required"] == true, limitsOf(p["schema"])})
+// dropDefinitions removes the whole definition of each of the part's capabilities.
+func (part *partView) dropDefinitions() {
+	for _, list := range part.Shown {
+		for i := range list.Items {
+			list.Items[i].Definition = nil
+			list.Items[i].DefinitionText = ""
 		}
 	}
-	return view
 }
 
-// parametersOf lists an object's properties, and theirs to some depth, as options.colour.
-func parametersOf(v any, prefix string, depth int) (all []parameter) {
-	schema, _ := v.(map[string]any)
-	if items, isArray := schema["items"].(map[string]any); isArray && prefix != "" {
-		schema, prefix = items, strings.TrimSuffix(prefix, ".")+"[]."
-	}
-	properties, _ := schema["properties"].(map[string]any)
-	listed, _ := schema["required"].([]any)
-	required := map[string]bool{}
-	for _, name := range listed {
-		required[fmt.Sprint(name)] = true
-	}
-	for _, name := range slices.Sorted(maps.Keys(properties)) {
-		p := properties[name]
-		if all = append(all, parameter{prefix + name, typeOf(p), schematree.Text(p, "description"), required[name], limitsOf(p)}); depth > 1 {
-			all = append(all, parametersOf(p, fmt.Sprintf("%s%.100s.", prefix, name), depth-1)...)
+func (part *partView) cutLists(limit *rowLimit) {
+	part.DeclaredBy = firstRows(limit, part.DeclaredBy)
+	part.Says = firstRows(limit, part.Says)
+	part.Notes = firstRows(limit, part.Notes)
+	for i := range part.Shown {
+		list := &part.Shown[i]
+		list.Items = firstRows(limit, list.Items)
+		for j := range list.Items {
+			item := &list.Items[j]
+			item.Parameters = firstRows(limit, item.Parameters)
+			item.Offers = firstRows(limit, item.Offers)
+			item.Notes = firstRows(limit, item.Notes)
 		}
 	}
-	return all
-}
-
-func limitsOf(schema any) string {
-	var limits []string
-	for _, keyword := range strings.Fields("minimum exclusiveMinimum maximum exclusiveMaximum minLength maxLength minItems maxItems format pattern default") {
-		if value, found := schematree.At(schema, keyword); found {
-			limits = append(limits, fmt.Sprintf("%s %.80s", keyword, canon.Encode(value)))
-		}
-	}
-	return strings.Join(limits, ", ")
-}
-
-// typeOf sums up a parameter's schema in a few words.
-func typeOf(v any) string {
-	schema, _ := v.(map[string]any)
-	var options []string
-	for _, keyword := range []string{"enum", "type", "anyOf", "oneOf"} {
-		list, _ := schema[keyword].([]any)
-		for _, item := range list {
-			switch keyword {
-			case "enum":
-				options = append(options, string(canon.Encode(item)))
-			case "type":
-				options = append(options, fmt.Sprint(item))
-			default:
-				options = append(options, typeOf(item))
-			}
-		}
-		if len(options) > 0 && len(options) <= 8 {
-			return strings.Join(options, " or ")
-		}
-		options = nil
-	}
-	if schema["type"] == "array" && schematree.Text(schema, "items", "type") != "" {
-		return "array of " + schematree.Text(schema, "items", "type")
-	}
-	return cmp.Or(schematree.Text(schema, "type"), "see the definition")
 }

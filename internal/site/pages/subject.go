@@ -1,172 +1,141 @@
 package pages
 
 import (
-	"cmp"
 	"html/template"
 	"slices"
+	"strings"
 
-	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/log/ledger"
-	"github.com/passport/passport/internal/model/engine"
 	"github.com/passport/passport/internal/model/kind"
-	"github.com/passport/passport/internal/model/surface"
 	"github.com/passport/passport/internal/signed/passport"
 	"github.com/passport/passport/internal/signed/receipt"
-	"github.com/passport/passport/internal/signed/standing"
 	"github.com/passport/passport/internal/site/output"
 	"github.com/passport/passport/internal/site/sitedata"
 )
 
-// A subjectPage is a passport for people.
+// A subjectPage is a passport as people read it. Its template is named after the subject's kind:
+// service.html, engine.html, agent.html or withdrawn.html. They share the pieces in passport.html.
 type subjectPage struct {
 	*passport.Passport
 	Summary   summary
-	First     string // the time of its first receipt
-	ReceiptID string // of its newest, whose Proof this is
-	Proof     passport.Proofs
+	First     string          // the time of the subject's first receipt
+	ReceiptID string          // the id of its newest receipt
+	Proof     passport.Proofs // the proofs of its newest receipt
 	About     template.HTML
 	Timeline  timeline
 	History   historyPage
 	Trust     trustView
-	Commands  commands
+	Commands  checkCommands
 	// UnknownBefore is the time up to which a revoked key leaves changes unknown, or "".
 	UnknownBefore string
 
-	// These are an engine's. Unexamined are the declared markets that have no result.
-	Declared   *engine.Manifest
-	Exams      []examView
-	Headline   *standing.Exam // a newer rejection, or else the result on the first market
-	Unexamined []string
-	Redeclared *receipt.Receipt // the last to record another manifest than the one before
-	// These are a service's.
-	Latest             *receipt.Observation
-	Parts              []partView
-	Counts             []string
-	Findings           []surface.Finding
-	WithoutDefinitions bool
-	abridgement
-	// These are an agent's.
+	// Only the details of the subject's own kind are set.
+	serviceDetails
+	engineDetails
+	agentDetails
+}
+
+// agentDetails are the fields of a [subjectPage] that agent.html shows.
+type agentDetails struct {
 	Registered *receipt.Receipt
-	Edits      int
+	Edits      int // how many receipts follow the first registration
 }
 
-type examView struct {
-	*standing.Exam
-	Proofs    passport.Proofs
-	Benchmark *engine.Benchmark // nil if the market had none
-	Doubt     string            // about the claimed time
-	// RejectedSince is set if the rejection that heads the page came after this tier.
-	RejectedSince bool
-}
-
-// WriteSubject writes the pages, feed and badge of one subject.
-func (r *Renderer) WriteSubject(d *sitedata.Subject) (err error) {
-	slug, dir := d.Slug, passport.Dir(d.Slug)
-	i, _ := slices.BinarySearchFunc(r.summaries, slug, func(s summary, slug string) int { return cmp.Compare(s.Slug, slug) })
-	sum := r.summaries[i]
-	for _, c := range sitedata.ChangesOf(r.ledger, slug) {
-		if err := r.change(c); err != nil {
+// WriteSubject writes the pages, the feed and the badge of one subject.
+func (r *Renderer) WriteSubject(subject *sitedata.Subject) error {
+	slug := subject.Slug
+	for _, ref := range sitedata.ChangesOf(r.ledger, slug) {
+		if err := r.writeChangePage(ref); err != nil {
 			return err
 		}
 	}
-	var about prosePage
-	if !r.ledger.Withdrawn(slug) {
-		about = r.about(slug)
-	}
+
+	summary := r.summaryOf(slug)
+	about := r.renderAbout(slug)
 	history := r.ledger.OwnHistory(slug)
 	end := timelineEnd(history, r.lastReceiptTime)
-	from := r.pageBasis(sum, about.HTML, end)
-	p := &subjectPage{Summary: sum, First: history[0].ObservedAt, About: about.HTML}
-	if p.History, err = r.history(slug, from); err != nil {
+	basis := r.subjectBasis(summary, about, end)
+
+	newestHistory, err := r.writeEarlierHistory(slug, history, basis)
+	if err != nil {
 		return err
 	}
-	page := func() (view, error) {
-		p.Timeline = timelineOf(r.ledger, history, end)
-		return view{Title: slug, Description: sum.Sentence(), Subject: slug, Page: p}, r.fill(p, d)
-	}
-	return cmp.Or(
-		r.pageFrom(dir+"index.html", string(sum.Kind)+".html", from, page),
-		r.out.Write(r.feed(dir, slug+" · "+r.config.Name, history, from)),
-		r.out.Write(output.File{Name: dir + "badge.svg", Make: func() ([]byte, error) { return badge(sum), nil }, Basis: from}))
-}
 
-// fill gives a page all that takes long to work out.
-func (r *Renderer) fill(p *subjectPage, d *sitedata.Subject) (err error) {
-	if p.Passport, err = d.Passport(); err != nil {
+	makeView := func() (view, error) {
+		page, err := r.newSubjectPage(subject)
+		if err != nil {
+			return view{}, err
+		}
+		page.Summary = summary
+		page.About = about
+		page.First = history[0].ObservedAt
+		page.History = newestHistory
+		page.Timeline = timelineOf(r.ledger, history, end)
+		return view{Title: slug, Description: summary.Sentence(), Subject: slug, Page: page}, nil
+	}
+	dir := passport.Dir(slug)
+	if err := r.writeReusablePage(dir+"index.html", string(summary.Kind)+".html", basis, makeView); err != nil {
 		return err
 	}
-	if p.Trust, err = trustOf(d); err != nil {
+
+	if err := r.writeSubjectFeed(slug, history, basis); err != nil {
 		return err
 	}
-	p.Commands, p.ReceiptID = r.commandsFor(p.Passport, p.Trust.Current), p.LogOrder[len(p.LogOrder)-1]
-	_, _, p.Proof = newestReceipt(p.Passport)
-	p.UnknownBefore = sitedata.ChangesUnknownBefore(r.ledger, d.Slug)
-	switch p.Kind {
-	case kind.Engine:
-		return r.addEngine(p)
-	case kind.Service:
-		return r.addService(p)
-	case kind.Agent:
-		p.Registered = r.ledger.Standing(d.Slug).Registered
-		p.Edits = max(0, len(r.countedHistory(d.Slug))-1)
-	}
-	return nil
+	makeBadge := func() ([]byte, error) { return badge(summary), nil }
+	return r.out.Write(output.File{Name: dir + "badge.svg", Make: makeBadge, Basis: basis})
 }
 
-// countedHistory is a subject's own history, less the receipts that a revoked key voids.
-func (r *Renderer) countedHistory(slug string) []*ledger.Entry {
-	return slices.DeleteFunc(r.ledger.OwnHistory(slug), func(e *ledger.Entry) bool {
-		return r.ledger.KeyRevoked(e.KeyID) && !e.Type.TakesBack()
-	})
+func (r *Renderer) summaryOf(slug string) summary {
+	compareSlug := func(s summary, slug string) int { return strings.Compare(s.Slug, slug) }
+	i, _ := slices.BinarySearchFunc(r.summaries, slug, compareSlug)
+	return r.summaries[i]
 }
 
-func (r *Renderer) addEngine(p *subjectPage) (err error) {
-	if p.Declared, err = engine.RecordedManifest(p.Manifest.Document); err != nil {
-		return err
-	}
-	standing, markets := r.ledger.Standing(p.Subject.Slug), p.Declared.Strategy.Markets
-	rejection := sitedata.LeadingRejection(standing, markets[0])
-	for i, e := range standing.Exams {
-		v := examView{Exam: e, Proofs: p.Results[i].Proofs, RejectedSince: sitedata.RejectedSince(standing, e, rejection)}
-		if facts := v.Proofs.Facts(); facts != nil {
-			v.Doubt = facts.Doubt(e.Time())
-		}
-		if v.Benchmark, err = r.benchmarkOf(e); err != nil {
-			return err
-		}
-		p.Exams = append(p.Exams, v)
-	}
-	// A leading rejection comes first. The rest are in the manifest's order, with markets
-	// that it no longer declares last.
-	rank := func(v examView) int {
-		if v.Exam == rejection {
-			return -1
-		}
-		return slices.Index(append(slices.Clip(markets), v.Market), v.Market)
-	}
-	slices.SortStableFunc(p.Exams, func(a, b examView) int { return rank(a) - rank(b) })
-	p.Headline = sitedata.LeadingExam(standing, markets[0])
-	var last string
-	for _, e := range r.countedHistory(p.Subject.Slug) {
-		if d := e.Declared(); d != nil && d.ManifestHash != last {
-			if last != "" {
-				p.Redeclared = e.Receipt
-			}
-			last = d.ManifestHash
-		}
-	}
-	p.Unexamined = slices.DeleteFunc(slices.Clone(markets), func(market string) bool { return standing.Headline(market) != nil })
-	return nil
-}
-
-func (r *Renderer) benchmarkOf(e *standing.Exam) (*engine.Benchmark, error) {
-	if e.BenchmarkID == "" {
-		return nil, nil
-	}
-	data, err := r.ledger.Object(string(e.BenchmarkHash))
+// newSubjectPage fills in the fields that follow from the passport and the snapshots. They are
+// slow to work out, so this is called only for a page that cannot be reused.
+func (r *Renderer) newSubjectPage(subject *sitedata.Subject) (*subjectPage, error) {
+	p, err := subject.Passport()
 	if err != nil {
 		return nil, err
 	}
-	b := new(engine.Benchmark)
-	return b, canon.Extract(data, b)
+	trust, err := r.trustViewOf(subject)
+	if err != nil {
+		return nil, err
+	}
+	page := &subjectPage{
+		Passport:      p,
+		ReceiptID:     p.LogOrder[len(p.LogOrder)-1],
+		Proof:         newestReceiptOf(p).proofs,
+		Trust:         trust,
+		Commands:      r.checkCommandsFor(p, trust.Current),
+		UnknownBefore: sitedata.ChangesUnknownBefore(r.ledger, subject.Slug),
+	}
+
+	switch p.Kind {
+	case kind.Service:
+		page.serviceDetails, err = r.serviceDetailsOf(p)
+	case kind.Engine:
+		page.engineDetails, err = r.engineDetailsOf(p)
+	case kind.Agent:
+		page.agentDetails = r.agentDetailsOf(subject.Slug)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return page, nil
+}
+
+func (r *Renderer) agentDetailsOf(slug string) agentDetails {
+	return agentDetails{
+		Registered: r.ledger.Standing(slug).Registered,
+		Edits:      max(0, len(r.countedHistory(slug))-1),
+	}
+}
+
+// countedHistory returns a subject's own history, without the receipts that a revoked key voids.
+// A receipt that takes something back stays in force.
+func (r *Renderer) countedHistory(slug string) []*ledger.Entry {
+	return slices.DeleteFunc(r.ledger.OwnHistory(slug), func(entry *ledger.Entry) bool {
+		return r.ledger.KeyRevoked(entry.KeyID) && !entry.Type.TakesBack()
+	})
 }

@@ -7,182 +7,220 @@ import (
 	"strings"
 
 	"github.com/passport/passport/internal/base/text"
-	"github.com/passport/passport/internal/model/change"
+	"github.com/passport/passport/internal/log/ledger"
 	"github.com/passport/passport/internal/model/engine"
 	"github.com/passport/passport/internal/model/kind"
-	"github.com/passport/passport/internal/model/surface"
-	"github.com/passport/passport/internal/signed/passport"
 	"github.com/passport/passport/internal/signed/receipt"
 	"github.com/passport/passport/internal/signed/standing"
 	"github.com/passport/passport/internal/site/sitedata"
 )
 
-// A summary is a subject in one line: for the index and its search, a badge, a link
-// preview and llms.txt. Only About and Detail have words that are not this program's.
+// A summary is a subject in one line. It serves the front page, search.json, the badge, link
+// previews and llms.txt. Only About and Detail may hold words that a subject wrote.
 type summary struct {
 	Slug   string    `json:"slug"`
 	Kind   kind.Kind `json:"kind"`
-	About  string    `json:"about"`
+	About  string    `json:"about"` // the subject's name or address
 	State  string    `json:"state"`
 	Tone   tone      `json:"tone"`
 	Detail string    `json:"detail"`
-	Day    string    `json:"day"` // on which State was established
-	// Change is the highest class in a service's newest change.
+	Day    string    `json:"day"` // the day of At
+	// Change names the highest class in a service's newest change.
 	Change     string `json:"change"`
 	ChangeTone tone   `json:"changeTone"`
 	ChangeDay  string `json:"changeDay"`
 
+	// At is the time at which State was established.
 	At string `json:"-"`
 	// Unobserved is set if the subject's folder is gone. At is then its last observation.
 	Unobserved bool `json:"-"`
 
-	market string // of an engine's leading result
-	// adverse is the rejection or revocation of an engine that is no longer observed.
-	// It stays in sight, so that deleting a folder does not hide it.
-	adverse string
+	// market is the market of an engine's leading result.
+	market string
+	// adverseResult names the rejection or revocation of an engine that is no longer observed. It
+	// stays in sight, so that deleting a folder does not hide it.
+	adverseResult string
 	// unknownBefore is the day up to which a revoked key leaves a service's changes unknown.
 	unknownBefore string
 }
 
-// A tone is how much a state should stand out. None is an approval.
-type tone string
-
 const (
-	quietTone tone = "quiet"
-	warnTone  tone = "warn"
-	stopTone  tone = "stop"
+	revokedKeyState = "Signed by a revoked key"
+
+	maxAboutLength  = 200 // in characters
+	maxShownDomains = 3
 )
 
-const (
-	underRevokedKey  = "Signed by a revoked key"
-	noLongerObserved = "No longer observed"
-)
-
-func day(at string) string { return fmt.Sprintf("%.10s", at) }
-
-func classTone(c change.Class) tone {
-	return map[change.Class]tone{change.Breaking: stopTone, change.Indeterminate: warnTone}[c]
-}
-
-// statusWords says how looking at a service, or at one part of it, went.
-func statusWords(status surface.Status) string {
-	return cmp.Or(map[surface.Status]string{
-		surface.Valid: "listed in full", surface.Truncated: "not listed in full",
-		surface.AuthRequired: "asks for authentication", surface.PaymentRequired: "asks for payment", surface.Forbidden: "refused this observer",
-		surface.NotDetected: "none detected", surface.NotFound: "not found", surface.Invalid: "not valid",
-		surface.NotFetched: "not fetched", surface.NotProbed: "declared, and not contacted",
-	}[status], "not observed from here")
-}
-
-func observedWords(o *receipt.Observation) string {
-	if o.Status == surface.Valid && !o.Fingerprint.Complete {
-		return "listed in part" // it declares something that was not read
+func summarizeAll(l *ledger.Ledger, index *sitedata.Index) []summary {
+	var summaries []summary
+	for _, listing := range index.Subjects {
+		slug := listing.Subject
+		summaries = append(summaries, summarize(listing, l.Standing(slug), countOutcomes(l, slug)))
 	}
-	return statusWords(o.Status)
+	return summaries
 }
 
-// capital is for this program's own words, which begin in ASCII.
-func capital(s string) string { return strings.ToUpper(s[:min(1, len(s))]) + s[min(1, len(s)):] }
+// countOutcomes returns how many outcomes the subject's newest snapshot counts.
+func countOutcomes(l *ledger.Ledger, slug string) int {
+	composer := l.Composer(slug)
+	newest := composer.Newest()
+	if newest == nil || !slices.ContainsFunc(l.History(slug), isOutcome) {
+		return 0
+	}
+	return len(composer.Events(newest))
+}
 
-func summarize(l sitedata.Listing, s *standing.Standing, outcomes int) summary {
-	sum := summary{Slug: l.Subject, Kind: l.Kind, At: s.Receipts[len(s.Receipts)-1].ObservedAt}
+func isOutcome(entry *ledger.Entry) bool {
+	return entry.Type == receipt.TypeOutcome
+}
+
+func summarize(listing sitedata.Listing, state *standing.Standing, outcomes int) summary {
+	s := summary{
+		Slug: listing.Subject,
+		Kind: listing.Kind,
+		At:   state.Receipts[len(state.Receipts)-1].ObservedAt,
+	}
+
 	var details []string
-	switch l.Kind {
+	switch listing.Kind {
 	case kind.Withdrawn:
-		sum.State, sum.Tone = "Withdrawn", quietTone
+		s.setState("Withdrawn", quietTone)
 	case kind.Agent:
-		sum.About, sum.State, sum.At = l.Agent.Name, "Registered", l.Agent.RegisteredAt
-		if details = append(details, "owner "+cmp.Or(string(l.Agent.Owner), "not known"), strings.Join(l.Agent.Domains[:min(3, len(l.Agent.Domains))], ", ")); s.Lapsed {
-			sum.State, sum.Tone = underRevokedKey, warnTone
-		}
+		details = s.describeAgent(listing.Agent)
 	case kind.Service:
-		sum.service(s.ServiceState)
-		if before := l.Service.ChangesUnknownBefore; before != "" && !s.KeyRevoked {
-			sum.unknownBefore = day(before)
-			details = append(details, "changes before "+sum.unknownBefore+" not known")
-		}
+		details = s.describeService(listing.Service, state.ServiceState)
 	case kind.Engine:
-		sum.About = l.Declared.Name + " " + l.Declared.Version
-		details = sum.engine(s, l.FirstMarket)
+		details = s.describeEngine(listing, state)
 	}
-	if l.Unobserved != nil {
-		sum.markUnobserved(l.Unobserved)
-		if sum.market != "" {
-			details[0] = sum.adverse // in place of the market, which belongs with a result
-		}
+	if listing.Unobserved != nil {
+		s.markUnobserved(listing.Unobserved)
 	}
 	if outcomes > 0 {
 		details = append(details, text.Count(outcomes, "outcome"))
 	}
-	const most = 200
-	sum.About, sum.Detail, sum.Day = text.Visible(fmt.Sprintf("%.*s", most, sum.About)), text.Visible(strings.Join(slices.DeleteFunc(details, func(d string) bool { return d == "" }), " · ")), day(sum.At)
-	return sum
+
+	s.About = text.Visible(truncate(s.About, maxAboutLength))
+	s.Detail = text.Visible(joinDetails(append([]string{s.marketDetail()}, details...)))
+	s.Day = day(s.At)
+	return s
 }
 
-func (sum *summary) markUnobserved(u *sitedata.Unobserved) {
-	if sum.Tone == stopTone {
-		sum.adverse = "was " + sum.State + " on " + sum.market
-	}
-	sum.State = noLongerObserved
-	sum.Tone = quietTone // it is no failure of the subject's
-	sum.At = u.LastObservedAt
-	sum.Unobserved = true
+func (s *summary) setState(state string, t tone) {
+	s.State = state
+	s.Tone = t
 }
 
-func (sum *summary) service(w standing.ServiceState) {
-	o := w.Latest.Observed()
-	sum.About, sum.State, sum.At = address(o.Target), capital(observedWords(o)), o.ObservedAt
-	if w.KeyRevoked {
-		sum.State = underRevokedKey
-	} else if c := passport.LastChangeOf(w); c != nil {
-		sum.Change, sum.ChangeTone, sum.ChangeDay = "Changed: "+c.Comparison.Highest.Words(), classTone(c.Comparison.Highest), day(c.InspectedAt)
+func (s *summary) describeAgent(listed *sitedata.ListedAgent) (details []string) {
+	s.About = listed.Name
+	s.At = listed.RegisteredAt
+	s.setState("Registered", plainTone)
+	if listed.KeyRevoked {
+		s.setState(revokedKeyState, warnTone)
 	}
-	if w.KeyRevoked || !o.Conclusive {
-		sum.Tone = warnTone
-	}
+	owner := cmp.Or(string(listed.Owner), "not known")
+	domains := listed.Domains[:min(maxShownDomains, len(listed.Domains))]
+	return []string{"owner " + owner, strings.Join(domains, ", ")}
 }
 
-func (sum *summary) engine(s *standing.Standing, market string) (details []string) {
-	e := sitedata.LeadingExam(s, market)
-	if e == nil {
-		sum.State, sum.Tone = "Not examined", quietTone
+func (s *summary) describeService(listed *sitedata.ListedService, state standing.ServiceState) (details []string) {
+	latest := state.Latest.Observed()
+	s.About = address(latest.Target)
+	s.At = latest.ObservedAt
+	if state.KeyRevoked {
+		s.setState(revokedKeyState, warnTone)
 		return nil
 	}
-	sum.At = e.ObservedAt
-	sum.market = e.Market
-	details = []string{"on " + e.Market}
-	switch {
-	case e.KeyRevoked:
-		sum.State, sum.Tone = underRevokedKey, warnTone
-	case e.Lifecycle == standing.Revoked:
-		sum.State, sum.Tone, sum.At = string(e.Lifecycle), stopTone, e.Revocation.ObservedAt
-	case e.Lifecycle == standing.Stale:
-		sum.State, sum.Tone, sum.At = string(e.Lifecycle), warnTone, s.Declared.ObservedAt
-	case e.Tier == engine.Rejected:
-		sum.State, sum.Tone = string(e.Tier), stopTone
-	default:
-		sum.State = string(e.Tier)
+
+	s.State = capitalize(observationWords(latest))
+	if !latest.Conclusive {
+		s.Tone = warnTone
 	}
-	if more := len(s.Exams) - 1; more > 0 {
-		details = append(details, text.Count(more, "more result"))
+	if listed.LastChange != nil {
+		highest := listed.LastChange.Comparison.Highest
+		s.Change = "Changed: " + highest.Words()
+		s.ChangeTone = classTone(highest)
+		s.ChangeDay = day(listed.LastChange.InspectedAt)
 	}
-	return details
+	if listed.ChangesUnknownBefore == "" {
+		return nil
+	}
+	s.unknownBefore = day(listed.ChangesUnknownBefore)
+	return []string{"changes before " + s.unknownBefore + " not known"}
 }
 
-// Sentence states the dated facts, in this program's words alone.
-func (sum summary) Sentence() string {
-	s := fmt.Sprintf("%s, as of %s.", sum.State, sum.Day)
-	if sum.Unobserved {
-		s = fmt.Sprintf("%s; last observed on %s.", sum.State, sum.Day)
+func (s *summary) describeEngine(listing sitedata.Listing, state *standing.Standing) (details []string) {
+	s.About = listing.Declared.Name + " " + listing.Declared.Version
+	exam := sitedata.LeadingExam(state, listing.FirstMarket)
+	if exam == nil {
+		s.setState("Not examined", quietTone)
+		return nil
 	}
-	if sum.adverse != "" {
-		s += " It " + sum.adverse + "."
+
+	s.At = exam.ObservedAt
+	s.market = exam.Market
+	switch {
+	case exam.KeyRevoked:
+		s.setState(revokedKeyState, warnTone)
+	case exam.Lifecycle == standing.Revoked:
+		s.setState(string(exam.Lifecycle), stopTone)
+		s.At = exam.Revocation.ObservedAt
+	case exam.Lifecycle == standing.Stale:
+		s.setState(string(exam.Lifecycle), warnTone)
+		s.At = state.Declared.ObservedAt
+	case exam.Tier == engine.Rejected:
+		s.setState(string(exam.Tier), stopTone)
+	default:
+		s.setState(string(exam.Tier), plainTone)
 	}
-	if sum.Change != "" {
-		s += fmt.Sprintf(" %s, on %s.", sum.Change, sum.ChangeDay)
+
+	if len(state.Exams) == 1 {
+		return nil
 	}
-	if sum.unknownBefore != "" {
-		s += fmt.Sprintf(" Changes before %s are not known.", sum.unknownBefore)
+	return []string{text.Count(len(state.Exams)-1, "more result")}
+}
+
+func (s *summary) markUnobserved(unobserved *sitedata.Unobserved) {
+	if s.Tone == stopTone {
+		s.adverseResult = "was " + s.State + " on " + s.market
 	}
-	return s
+	// The tone is quiet because this is no failure of the subject's.
+	s.setState("No longer observed", quietTone)
+	s.At = unobserved.LastObservedAt
+	s.Unobserved = true
+}
+
+// marketDetail names the market of an engine's result. An engine that is no longer observed shows
+// no result, so its market appears only as part of an adverse one.
+func (s *summary) marketDetail() string {
+	switch {
+	case s.Unobserved:
+		return s.adverseResult
+	case s.market != "":
+		return "on " + s.market
+	default:
+		return ""
+	}
+}
+
+func joinDetails(details []string) string {
+	isEmpty := func(detail string) bool { return detail == "" }
+	return strings.Join(slices.DeleteFunc(details, isEmpty), " · ")
+}
+
+// Sentence states the dated facts, with no words that the subject wrote.
+func (s summary) Sentence() string {
+	sentence := fmt.Sprintf("%s, as of %s.", s.State, s.Day)
+	if s.Unobserved {
+		sentence = fmt.Sprintf("%s; last observed on %s.", s.State, s.Day)
+	}
+	if s.adverseResult != "" {
+		sentence += fmt.Sprintf(" It %s.", s.adverseResult)
+	}
+	if s.Change != "" {
+		sentence += fmt.Sprintf(" %s, on %s.", s.Change, s.ChangeDay)
+	}
+	if s.unknownBefore != "" {
+		sentence += fmt.Sprintf(" Changes before %s are not known.", s.unknownBefore)
+	}
+	return sentence
 }

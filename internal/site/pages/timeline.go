@@ -1,10 +1,9 @@
 package pages
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/passport/passport/internal/base/text"
@@ -12,179 +11,261 @@ import (
 	"github.com/passport/passport/internal/signed/receipt"
 )
 
-// A timeline is a subject's receipts on one axis of claimed time. Places are percentages.
+// A timeline draws a subject's receipts along an axis of claimed time. Every position on the axis
+// is a percentage, such as "12.5%". The template is "timeline" in passport.html.
 type timeline struct {
-	Start, End time.Time
-	Spans      []span
-	Ticks      []string // where there are observations
-	Marks      []mark
-	// GapAfter says how long a service must go unobserved for that to be a gap.
-	GapAfter      string
-	Gaps, Outages int
-}
+	Start time.Time
+	End   time.Time
+	Marks []mark
 
-// A span is a stretch of time in one state: "seen", "outage" or "gap".
-type span struct {
-	State, X, Width string
-	From, To        time.Time
+	// The fields below are set only for a service.
+	Ticks   []string // the positions of its observations
+	Spans   []span
+	Gaps    int
+	Outages int
+	// GapAfter says how long the service must go unobserved for that to be a gap, such as "2 days".
+	GapAfter string
 }
 
 // A mark is a receipt that says something new.
 type mark struct {
-	X, Label string
-	Tone     tone
-	Change   bool
+	X      string
+	Label  string
+	Tone   tone
+	Change bool // whether the receipt is an observation that found a change
 }
 
-// A look is one observation, which may have been an outage.
-type look struct {
-	at       time.Time
-	answered bool
+// A span is a stretch of time in which a service was in one state.
+type span struct {
+	State spanState
+	From  time.Time
+	To    time.Time
+	X     string
+	Width string
 }
 
-// slots bounds what is drawn, however long the history: to one tick, and one mark, in
-// each of so many parts of the axis.
-const slots = 100
+// A spanState is a class of the style sheet.
+type spanState string
 
-const oneDay = 24 * time.Hour
+const (
+	seenSpan   spanState = "seen"   // observed, and conclusive
+	outageSpan spanState = "outage" // observed, but not conclusive
+	gapSpan    spanState = "gap"    // not observed for unusually long
+)
 
-// timelineEnd returns the time of a subject's last receipt or, once that is over two days old,
-// the day of the registry's newest, since a build has no clock. So a page shows that
-// observations have stopped, and yet does not change with every receipt of another subject.
-func timelineEnd(history []*ledger.Entry, newest time.Time) time.Time {
-	last, today := newestTime(history), newest.Truncate(oneDay)
-	if today.Sub(last) > 2*oneDay {
+// A sample is the time and the result of one observation.
+type sample struct {
+	at    time.Time
+	state spanState
+}
+
+const (
+	// axisSlots limits what is drawn, however long the history is. The axis is divided into this
+	// many slots, and each has at most one tick and one mark.
+	axisSlots = 100
+	// spanSteps is the finer division to which the position and width of a span are rounded.
+	spanSteps = 1000
+	// minSpanWidth keeps a brief outage or gap wide enough to see, as a fraction of the axis.
+	minSpanWidth = 0.006
+
+	maxMarkLabelLength = 120 // in characters
+
+	oneDay = 24 * time.Hour
+	// These bound how long a service may go unobserved before that is a gap.
+	minGapThreshold = 2 * oneDay
+	maxGapThreshold = 21 * oneDay
+)
+
+// timelineEnd returns the time of a subject's newest receipt. Once that is over two days old, it
+// returns the day of the registry's last receipt instead. So a page shows that observations have
+// stopped, and yet does not change with every receipt of another subject.
+func timelineEnd(history []*ledger.Entry, registryTime time.Time) time.Time {
+	newest := slices.MaxFunc(history, compareClaimedTimes).Time()
+	today := registryTime.Truncate(oneDay)
+	if today.Sub(newest) > minGapThreshold {
 		return today
 	}
-	return last
+	return newest
 }
 
-func newestTime(entries []*ledger.Entry) time.Time {
-	return slices.MaxFunc(entries, func(a, b *ledger.Entry) int { return cmp.Compare(a.ObservedAt, b.ObservedAt) }).Time()
+// compareClaimedTimes relies on the fixed layout of a receipt's time, which sorts as text.
+func compareClaimedTimes(a, b *ledger.Entry) int {
+	return strings.Compare(a.ObservedAt, b.ObservedAt)
 }
 
 func timelineOf(l *ledger.Ledger, history []*ledger.Entry, end time.Time) timeline {
-	history = slices.SortedStableFunc(slices.Values(history), func(a, b *ledger.Entry) int { return a.Time().Compare(b.Time()) })
+	history = slices.SortedStableFunc(slices.Values(history), compareClaimedTimes)
 	t := timeline{Start: history[0].Time(), End: end}
-	var observations []look
-	for _, e := range history {
-		x, o := percent(t.at(e.Time()), slots), e.Observed()
-		if o != nil && !l.KeyRevoked(e.KeyID) {
-			for at := range e.Times {
-				observations = append(observations, look{at, o.Conclusive})
-			}
-		}
-		if o == nil || o.ChangesHash != "" && o.Conclusive {
-			t.mark(markOf(e.Receipt, x, l.KeyRevoked(e.KeyID)))
+	for _, entry := range history {
+		if getsMark(entry) {
+			m := markOf(entry.Receipt, l.KeyRevoked(entry.KeyID))
+			m.X = percent(t.position(entry.Time()), axisSlots)
+			t.addMark(m)
 		}
 	}
-	slices.SortStableFunc(observations, func(a, b look) int { return a.at.Compare(b.at) })
-	for _, o := range observations {
-		t.Ticks = append(t.Ticks, percent(t.at(o.at), slots))
+
+	samples := samplesOf(l, history)
+	if len(samples) == 0 {
+		return t
 	}
-	if t.Ticks = slices.Compact(t.Ticks); len(observations) > 0 {
-		t.addSpans(observations)
+	for _, s := range samples {
+		t.Ticks = append(t.Ticks, percent(t.position(s.at), axisSlots))
 	}
+	t.Ticks = slices.Compact(t.Ticks)
+
+	threshold := gapThreshold(samples)
+	t.GapAfter = text.Count(int(threshold/oneDay), "day")
+	t.addSpans(spansOf(samples, t.End, threshold))
 	return t
 }
 
-// at returns a time's place, from 0 to 1.
-func (t *timeline) at(moment time.Time) float64 {
-	return max(0, min(1, float64(moment.Sub(t.Start).Milliseconds())/float64(max(1, t.End.Sub(t.Start).Milliseconds()))))
+// Changed reports whether the timeline has a mark for a change.
+func (t timeline) Changed() bool {
+	return slices.ContainsFunc(t.Marks, func(m mark) bool { return m.Change })
 }
 
-// percent rounds to one of so many steps. The conversion keeps any machine from fusing
-// the arithmetic, and so from rounding otherwise.
-func percent(place float64, steps int) string {
-	return strconv.FormatFloat(float64(int(float64(place*float64(steps))+0.5))*100/float64(steps), 'f', -1, 64) + "%"
+// position returns where a time is on the axis, from 0 to 1.
+func (t *timeline) position(at time.Time) float64 {
+	elapsed := at.Sub(t.Start).Milliseconds()
+	length := max(1, t.End.Sub(t.Start).Milliseconds())
+	return max(0, min(1, float64(elapsed)/float64(length)))
 }
 
-func markOf(r *receipt.Receipt, x string, keyRevoked bool) mark {
-	m := mark{X: x, Label: day(r.ObservedAt) + ": " + text.Visible(fmt.Sprintf("%.120s", r.Summary()))}
-	switch o := r.Observed(); {
-	case keyRevoked:
-		m.Label, m.Tone = day(r.ObservedAt)+": signed by a revoked key", quietTone
-	case o != nil:
-		m.Label, m.Tone, m.Change = day(r.ObservedAt)+": "+o.Comparison.String(), classTone(o.Comparison.Highest), true
-	case r.Type.TakesBack():
+// percent rounds a fraction to the nearest of so many steps, and writes it as a percentage.
+func percent(fraction float64, steps int) string {
+	// The explicit conversion stops the compiler from fusing this product with the addition below.
+	// A fused operation rounds differently, and a site must have the same bytes on every machine.
+	scaled := float64(fraction * float64(steps))
+	step := int(scaled + 0.5)
+	return strconv.FormatFloat(float64(step)*100/float64(steps), 'f', -1, 64) + "%"
+}
+
+// getsMark is true of every receipt but an observation that is an outage or found no change.
+func getsMark(entry *ledger.Entry) bool {
+	observation := entry.Observed()
+	return observation == nil || observation.Conclusive && observation.ChangesHash != ""
+}
+
+func markOf(r *receipt.Receipt, keyRevoked bool) mark {
+	prefix := day(r.ObservedAt) + ": "
+	if keyRevoked {
+		return mark{Label: prefix + "signed by a revoked key", Tone: quietTone}
+	}
+	observation := r.Observed()
+	if observation != nil {
+		comparison := observation.Comparison
+		return mark{Label: prefix + comparison.String(), Tone: classTone(comparison.Highest), Change: true}
+	}
+	m := mark{Label: prefix + text.Visible(truncate(r.Summary(), maxMarkLabelLength))}
+	if r.Type.TakesBack() {
 		m.Tone = stopTone
 	}
 	return m
 }
 
-// mark keeps, of two in one place, the one that stands out more.
-func (t *timeline) mark(m mark) {
-	rank := func(m mark) int { return slices.Index([]tone{warnTone, stopTone}, m.Tone) }
-	if last := len(t.Marks) - 1; last < 0 || t.Marks[last].X != m.X {
+// markUrgency ranks the tones that stand out. Any other tone has the rank 0.
+var markUrgency = map[tone]int{warnTone: 1, stopTone: 2}
+
+// addMark keeps, of two marks in the same slot, the more urgent one or else the later one.
+func (t *timeline) addMark(m mark) {
+	last := len(t.Marks) - 1
+	if last < 0 || t.Marks[last].X != m.X {
 		t.Marks = append(t.Marks, m)
-	} else if rank(m) >= rank(t.Marks[last]) {
+		return
+	}
+	if markUrgency[m.Tone] >= markUrgency[t.Marks[last].Tone] {
 		t.Marks[last] = m
 	}
 }
 
-// addSpans takes each observation to stand until the next, unless that is long in coming:
-// over two days, and over three times what is usual for this service.
-func (t *timeline) addSpans(observations []look) {
+// samplesOf returns the observations that no revoked key signed, in order of time.
+func samplesOf(l *ledger.Ledger, history []*ledger.Entry) []sample {
+	var samples []sample
+	for _, entry := range history {
+		observation := entry.Observed()
+		if observation == nil || l.KeyRevoked(entry.KeyID) {
+			continue
+		}
+		state := outageSpan
+		if observation.Conclusive {
+			state = seenSpan
+		}
+		for at := range entry.Times {
+			samples = append(samples, sample{at: at, state: state})
+		}
+	}
+	slices.SortStableFunc(samples, func(a, b sample) int { return a.at.Compare(b.at) })
+	return samples
+}
+
+// gapThreshold returns three times the median wait between observations, in whole days and within
+// its bounds. With fewer than three waits there is no usual one, and it returns the lower bound.
+func gapThreshold(samples []sample) time.Duration {
 	var waits []time.Duration
-	for i := 1; i < len(observations); i++ {
-		waits = append(waits, observations[i].at.Sub(observations[i-1].at))
+	for i := 1; i < len(samples); i++ {
+		waits = append(waits, samples[i].at.Sub(samples[i-1].at))
 	}
-	patience := 2 * oneDay
-	if slices.Sort(waits); len(waits) > 2 {
-		patience = max(patience, min(3*waits[len(waits)/2], 21*oneDay).Round(oneDay))
+	if len(waits) < 3 {
+		return minGapThreshold
 	}
-	t.GapAfter = text.Count(int(patience/oneDay), "day")
-	var all []span
-	add := func(state string, from, to time.Time) {
-		if last := len(all) - 1; last >= 0 && all[last].State == state {
-			all[last].To = to
-		} else {
-			all = append(all, span{State: state, From: from, To: to})
-		}
-	}
-	for i, e := range observations {
-		state, from, to := "seen", e.at, t.End
-		if !e.answered {
-			state = "outage"
-		}
-		if i+1 < len(observations) {
-			to = observations[i+1].at
-		}
-		if to.Sub(from) > patience {
-			add(state, from, from)
-			state = "gap"
-		} else if i+1 == len(observations) {
-			to = from // nothing is known of the time since
-		}
-		add(state, from, to)
-	}
-	t.draw(all)
+	slices.Sort(waits)
+	median := waits[len(waits)/2]
+	return max(minGapThreshold, min(3*median, maxGapThreshold).Round(oneDay))
 }
 
-// draw gives even a brief outage or gap a width that can be seen, above the rest.
-func (t *timeline) draw(all []span) {
-	const steps, narrowest = 1000, 0.006
+// spansOf takes each observation to hold until the next one, unless the wait is past the threshold.
+// The spans that it returns have no position yet.
+func spansOf(samples []sample, end time.Time, threshold time.Duration) []span {
+	var spans []span
+	extend := func(state spanState, from, to time.Time) {
+		last := len(spans) - 1
+		if last >= 0 && spans[last].State == state {
+			spans[last].To = to
+			return
+		}
+		spans = append(spans, span{State: state, From: from, To: to})
+	}
+
+	for i, s := range samples {
+		isLast := i == len(samples)-1
+		next := end
+		if !isLast {
+			next = samples[i+1].at
+		}
+		switch {
+		case next.Sub(s.at) > threshold:
+			extend(s.state, s.at, s.at)
+			extend(gapSpan, s.at, next)
+		case isLast:
+			extend(s.state, s.at, s.at) // Nothing is known of the time since.
+		default:
+			extend(s.state, s.at, next)
+		}
+	}
+	return spans
+}
+
+// addSpans counts the spans and gives each its position. Gaps and outages come last, so that they
+// are drawn on top. Of the spans in one state that cover the same slots, only the first is drawn.
+func (t *timeline) addSpans(spans []span) {
+	byState := map[spanState][]span{}
+	for _, s := range spans {
+		byState[s.State] = append(byState[s.State], s)
+	}
+	t.Gaps = len(byState[gapSpan])
+	t.Outages = len(byState[outageSpan])
+
 	drawn := map[string]bool{}
-	for _, state := range []string{"seen", "gap", "outage"} {
-		for _, s := range all {
-			if s.State != state {
-				continue
-			} else if state == "gap" {
-				t.Gaps++
-			} else if state == "outage" {
-				t.Outages++
-			}
-			width := max(t.at(s.To)-t.at(s.From), narrowest)
-			from := min(t.at(s.From), 1-width)
-			s.X, s.Width = percent(from, steps), percent(width, steps)
-			if key := state + percent(from, slots) + percent(from+width, slots); !drawn[key] {
-				drawn[key], t.Spans = true, append(t.Spans, s)
-			}
+	for _, s := range slices.Concat(byState[seenSpan], byState[gapSpan], byState[outageSpan]) {
+		width := max(t.position(s.To)-t.position(s.From), minSpanWidth)
+		left := min(t.position(s.From), 1-width)
+		key := string(s.State) + percent(left, axisSlots) + percent(left+width, axisSlots)
+		if drawn[key] {
+			continue
 		}
+		drawn[key] = true
+		s.X = percent(left, spanSteps)
+		s.Width = percent(width, spanSteps)
+		t.Spans = append(t.Spans, s)
 	}
-}
-
-// Changed reports whether there is a mark for a change.
-func (t timeline) Changed() bool {
-	return slices.ContainsFunc(t.Marks, func(m mark) bool { return m.Change })
 }

@@ -1,43 +1,44 @@
 package pages
 
 import (
-	"slices"
-
 	"github.com/passport/passport/internal/log/ledger"
 	"github.com/passport/passport/internal/signed/snapshot"
 	"github.com/passport/passport/internal/site/sitedata"
 )
 
-// A trustView is a subject's snapshots, as its page shows them.
+// maxShownInTrust limits both the outcomes and the earlier snapshots that a page lists.
+const maxShownInTrust = 10
+
+// A trustView is a subject's reputation, from its snapshots. Its template is trust.html.
 type trustView struct {
-	// Snapshot is the newest, or nil. Unless Current is set, receipts await a seal.
+	// Snapshot is the newest snapshot, or nil if there is none.
 	*snapshot.Snapshot
+	// Current is false while the subject has receipts that are not sealed.
 	Current bool
-	Events  []snapshot.Event   // the newest few, newest first
-	Earlier []*ledger.Snapshot // likewise
-	Pages   int                // of proofs
+	Events  []snapshot.Event   // the newest few outcomes, newest first
+	Earlier []*ledger.Snapshot // the newest few of the other snapshots, newest first
+	Pages   int                // how many files of proofs there are
 }
 
-func trustOf(subject *sitedata.Subject) (v trustView, err error) {
-	d := subject.Composer
-	const shown = 10
-	newest := d.Newest()
+func (r *Renderer) trustViewOf(subject *sitedata.Subject) (trustView, error) {
+	composer := subject.Composer
+	newest := composer.Newest()
 	if newest == nil {
-		return v, nil
+		return trustView{}, nil
 	}
-	if v.Snapshot, err = d.Compose(newest); err != nil {
-		return v, err
+	composed, err := composer.Compose(newest)
+	if err != nil {
+		return trustView{}, err
 	}
-	events, all := d.Events(newest), d.Snapshots(subject.Slug)
-	v.Events, v.Earlier = newestFirst(events, shown), newestFirst(all[:len(all)-1], shown)
-	v.Pages = (len(events) + snapshot.PageSize - 1) / snapshot.PageSize
-	current, _ := d.Current()
-	v.Current = current != nil
-	return v, nil
-}
 
-func newestFirst[T any](all []T, most int) []T {
-	some := slices.Clone(all[max(0, len(all)-most):])
-	slices.Reverse(some)
-	return some
+	events := composer.Events(newest)
+	snapshots := r.ledger.Snapshots(subject.Slug)
+	current, _ := composer.Current() // The error only says why no snapshot is current.
+	return trustView{
+		Snapshot: composed,
+		Current:  current != nil,
+		Events:   newestFirst(events, maxShownInTrust),
+		Earlier:  newestFirst(snapshots[:len(snapshots)-1], maxShownInTrust),
+		Pages:    (len(events) + snapshot.PageSize - 1) / snapshot.PageSize,
+	}, nil
 }

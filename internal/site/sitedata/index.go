@@ -10,8 +10,11 @@ import (
 	"github.com/passport/passport/internal/signed/standing"
 )
 
-// An Index is the content of [IndexFile]. Nothing in it is signed; all but the
-// registry's name and address, and which subjects are no longer observed, follows from the log.
+// indexVersion is the index_version of [IndexFile].
+const indexVersion = 1
+
+// An Index is the content of [IndexFile]. Nothing in it is signed. All of it follows from the log,
+// except the registry's name and address, and which subjects are no longer observed.
 type Index struct {
 	Version  int       `json:"index_version"`
 	Name     string    `json:"name"`
@@ -21,7 +24,7 @@ type Index struct {
 	Notice   string    `json:"notice"`
 	TreeSize int64     `json:"tree_size"`
 	Unsealed int64     `json:"unsealed"`
-	Subjects []Listing `json:"subjects"`
+	Subjects []Listing `json:"subjects"` // in the order of their slugs
 }
 
 // A Listing is one subject of an [Index].
@@ -30,26 +33,34 @@ type Listing struct {
 	Kind      kind.Kind          `json:"kind"`
 	Lifecycle standing.Lifecycle `json:"lifecycle"`
 	Passport  string             `json:"passport"`
-	Declared  *Declared          `json:"declared"` // null unless it is an engine
+	Declared  *Declared          `json:"declared"` // null unless the subject is an engine
 	Results   []ListedResult     `json:"results"`
-	Service   *ListedService     `json:"service"`
-	Agent     *ListedAgent       `json:"agent"`
-	// Unobserved is absent unless the subject's folder is gone. [IndexOf] leaves it unset.
+	Service   *ListedService     `json:"service"` // null unless the subject is a service
+	Agent     *ListedAgent       `json:"agent"`   // null unless the subject is an agent
+	// Unobserved is absent unless the subject's folder is gone. [Index.MarkUnobserved] sets it.
 	Unobserved *Unobserved `json:"no_longer_observed,omitzero"`
 
-	FirstMarket string `json:"-"` // an engine's first
+	// FirstMarket is the first market in an engine's manifest. It is not in the file.
+	FirstMarket string `json:"-"`
 }
 
-// A ListedAgent is the newest registration of one.
-type ListedAgent struct {
-	Name         string         `json:"name"`
-	Owner        canon.Optional `json:"owner"`
-	Domains      []string       `json:"domains"`
-	RegisteredAt string         `json:"platform_observed_at"`
-	KeyRevoked   bool           `json:"signed_by_revoked_key"`
+// Declared is what a [Listing] repeats from an engine's manifest.
+type Declared struct {
+	Label   string `json:"label"`
+	Name    string `json:"name"`
+	Version string `json:"version"`
 }
 
-// A ListedService is the newest observation of one.
+// A ListedResult is an engine's tier on one benchmark.
+type ListedResult struct {
+	Market      string             `json:"market"`
+	BenchmarkID canon.Optional     `json:"benchmark_id"`
+	Tier        canon.Optional     `json:"tier"` // null under a revoked key
+	Lifecycle   standing.Lifecycle `json:"lifecycle"`
+	ObservedAt  string             `json:"platform_observed_at"`
+}
+
+// A ListedService is the newest observation of a service.
 type ListedService struct {
 	// ChangesUnknownBefore is absent unless a revoked key signed an observation.
 	ChangesUnknownBefore string `json:"changes_unknown_before,omitzero"`
@@ -61,68 +72,111 @@ type ListedService struct {
 	LastChange  *passport.LastChange `json:"last_change"`
 }
 
-func listService(w standing.ServiceState) *ListedService {
-	o := w.Latest.Observed()
-	s := &ListedService{Target: o.Target, ObservedAt: o.ObservedAt, Fingerprint: w.Shown().Fingerprint.Value}
-	if !w.KeyRevoked {
-		s.Status, s.LastChange = canon.Optional(o.Status), passport.LastChangeOf(w)
-	}
-	return s
+// A ListedAgent is the newest registration of an agent.
+type ListedAgent struct {
+	Name         string         `json:"name"`
+	Owner        canon.Optional `json:"owner"`
+	Domains      []string       `json:"domains"`
+	RegisteredAt string         `json:"platform_observed_at"`
+	KeyRevoked   bool           `json:"signed_by_revoked_key"`
 }
 
-// Declared is what a [Listing] repeats from a manifest.
-type Declared struct {
-	Label   string `json:"label"`
-	Name    string `json:"name"`
-	Version string `json:"version"`
-}
-
-// A ListedResult is a tier on one benchmark.
-type ListedResult struct {
-	Market      string             `json:"market"`
-	BenchmarkID canon.Optional     `json:"benchmark_id"`
-	Tier        canon.Optional     `json:"tier"` // null under a revoked key
-	Lifecycle   standing.Lifecycle `json:"lifecycle"`
-	ObservedAt  string             `json:"platform_observed_at"`
-}
-
-// RecordedManifest returns the manifest that an engine's receipts recorded last.
-func RecordedManifest(l *ledger.Ledger, s *standing.Standing) (*engine.Manifest, error) {
-	data, err := l.Object(s.Declared.Declared().ManifestHash)
-	if err != nil {
-		return nil, err
-	}
-	return engine.RecordedManifest(data)
-}
-
-// IndexOf lists a log's subjects.
+// IndexOf lists the subjects of a log.
 func IndexOf(l *ledger.Ledger, name, baseURL string) (*Index, error) {
 	index := &Index{
-		Version: 1, Name: name, BaseURL: baseURL, Issuer: l.Issuer, Sample: l.Sample, Notice: passport.Notice,
-		TreeSize: l.SealedSize(), Unsealed: l.Unsealed(),
+		Version:  indexVersion,
+		Name:     name,
+		BaseURL:  baseURL,
+		Issuer:   l.Issuer,
+		Sample:   l.Sample,
+		Notice:   passport.Notice,
+		TreeSize: l.SealedSize(),
+		Unsealed: l.Unsealed(),
 	}
 	for _, slug := range l.Subjects() {
-		s := l.Standing(slug)
-		listing := Listing{Subject: slug, Kind: s.Kind(), Lifecycle: s.Lifecycle(), Passport: passport.File(slug)}
-		switch listing.Kind {
-		case kind.Agent:
-			a := s.Signer()
-			listing.Agent = &ListedAgent{a.Name, canon.Optional(a.Owner), a.Domains, s.Registered.ObservedAt, s.Lapsed}
-		case kind.Service:
-			listing.Service = listService(s.ServiceState)
-			listing.Service.ChangesUnknownBefore = ChangesUnknownBefore(l, slug)
-		case kind.Engine:
-			m, err := RecordedManifest(l, s)
-			if err != nil {
-				return nil, err
-			}
-			listing.FirstMarket = m.Strategy.Markets[0]
-			listing.Declared = &Declared{engine.SelfDeclared, m.Engine.Name, m.Engine.Version}
-		}
-		for _, e := range s.Exams {
-			listing.Results = append(listing.Results, ListedResult{e.Market, e.BenchmarkID, e.CountedTier(), e.Lifecycle, e.ObservedAt})
+		listing, err := listingOf(l, slug)
+		if err != nil {
+			return nil, err
 		}
 		index.Subjects = append(index.Subjects, listing)
 	}
 	return index, nil
+}
+
+func listingOf(l *ledger.Ledger, slug string) (Listing, error) {
+	state := l.Standing(slug)
+	listing := Listing{
+		Subject:   slug,
+		Kind:      state.Kind(),
+		Lifecycle: state.Lifecycle(),
+		Passport:  passport.File(slug),
+		Results:   listResults(state.Exams),
+	}
+	switch listing.Kind {
+	case kind.Agent:
+		listing.Agent = listAgent(state)
+	case kind.Service:
+		listing.Service = listService(state.ServiceState)
+		listing.Service.ChangesUnknownBefore = ChangesUnknownBefore(l, slug)
+	case kind.Engine:
+		manifest, err := RecordedManifest(l, state)
+		if err != nil {
+			return Listing{}, err
+		}
+		listing.FirstMarket = manifest.Strategy.Markets[0]
+		listing.Declared = &Declared{
+			Label:   engine.SelfDeclared,
+			Name:    manifest.Engine.Name,
+			Version: manifest.Engine.Version,
+		}
+	}
+	return listing, nil
+}
+
+func listResults(exams []*standing.Exam) []ListedResult {
+	var results []ListedResult
+	for _, exam := range exams {
+		results = append(results, ListedResult{
+			Market:      exam.Market,
+			BenchmarkID: exam.BenchmarkID,
+			Tier:        exam.CountedTier(),
+			Lifecycle:   exam.Lifecycle,
+			ObservedAt:  exam.ObservedAt,
+		})
+	}
+	return results
+}
+
+func listService(state standing.ServiceState) *ListedService {
+	latest := state.Latest.Observed()
+	listed := &ListedService{
+		Target:      latest.Target,
+		ObservedAt:  latest.ObservedAt,
+		Fingerprint: state.Shown().Fingerprint.Value,
+	}
+	if !state.KeyRevoked {
+		listed.Status = canon.Optional(latest.Status)
+		listed.LastChange = passport.LastChangeOf(state)
+	}
+	return listed
+}
+
+func listAgent(state *standing.Standing) *ListedAgent {
+	profile := state.Signer()
+	return &ListedAgent{
+		Name:         profile.Name,
+		Owner:        canon.Optional(profile.Owner),
+		Domains:      profile.Domains,
+		RegisteredAt: state.Registered.ObservedAt,
+		KeyRevoked:   state.Lapsed,
+	}
+}
+
+// RecordedManifest returns the manifest that an engine's receipts recorded last.
+func RecordedManifest(l *ledger.Ledger, state *standing.Standing) (*engine.Manifest, error) {
+	data, err := l.Object(state.Declared.Declared().ManifestHash)
+	if err != nil {
+		return nil, err
+	}
+	return engine.RecordedManifest(data)
 }

@@ -15,30 +15,28 @@ import (
 	"github.com/passport/passport/internal/signed/snapshot"
 )
 
-// MaxPackIndexSize admits about twenty million receipts.
-const MaxPackIndexSize = 1 << 20
-
-// maxPackSize allows for a pack that was nearly full before its largest element.
-const maxPackSize = 2 * fullSize
-
-// A ReadFunc returns one file of a site. Its errors begin with the file's name.
+// A ReadFunc returns one file of a site, of at most limit bytes. Its errors begin with the
+// file's name.
 type ReadFunc func(name string, limit int) ([]byte, error)
 
 var packName = regexp.MustCompile(`^(epochs|receipts|snapshots)/[0-9]{6}-[0-9a-f]{12}\.json$`)
 
-// ParsePackIndex reads [PackIndexFile].
+// ParsePackIndex parses the content of [PackIndexFile].
 func ParsePackIndex(data []byte) (*PackIndex, error) {
 	index := new(PackIndex)
 	if err := canon.Extract(data, index); err != nil {
 		return nil, damaged(PackIndexFile, err)
 	}
-	if index.Version > Version {
-		return nil, fmt.Errorf("%s: a later release wrote this site (index_version %d); upgrade passport", PackIndexFile, index.Version)
+	if index.Version > packIndexVersion {
+		const format = "%s: a later release wrote this site (index_version %d); upgrade passport"
+		return nil, fmt.Errorf(format, PackIndexFile, index.Version)
 	}
+
 	seen := map[string]bool{}
 	for _, name := range slices.Concat(index.Epochs, index.Receipts, index.Snapshots) {
 		if !packName.MatchString(name) || seen[name] {
-			return nil, damaged(PackIndexFile, fmt.Errorf("%s is not the name of a pack, or is listed twice", text.Quote(name)))
+			err := fmt.Errorf("%s is not the name of a pack, or is listed twice", text.Quote(name))
+			return nil, damaged(PackIndexFile, err)
 		}
 		seen[name] = true
 	}
@@ -49,67 +47,110 @@ func damaged(name string, err error) error {
 	return fmt.Errorf("%s: %w: %w", name, ledger.ErrDamaged, err)
 }
 
-// Source returns the log that the index describes.
-func (index *PackIndex) Source(read ReadFunc) ledger.Source { return source{index, read} }
+// Source returns the log that the index describes, for [ledger.Load] to verify.
+func (index *PackIndex) Source(read ReadFunc) ledger.Source {
+	return packSource{index: index, read: read}
+}
 
-type source struct {
+type packSource struct {
 	index *PackIndex
 	read  ReadFunc
 }
 
-// elements yields what the packs hold, each with the name of its pack.
-func elements[T any](read ReadFunc, packs []string, yield func(pack string, element T, err error) bool) {
-	for _, name := range packs {
-		name = LogDir + "/" + name
-		var all []T
-		data, err := read(name, maxPackSize)
-		if err == nil {
-			if err = canon.Unmarshal(data, &all); err != nil {
-				err = damaged(name, err)
+// An element is one item of a pack.
+type element[T any] struct {
+	pack  string // the pack's path within the site
+	value T
+}
+
+// elements yields the items of several packs. For a pack that cannot be read, it yields one empty
+// element with the error, and goes on to the next pack.
+func elements[T any](read ReadFunc, packs []string) iter.Seq2[element[T], error] {
+	return func(yield func(element[T], error) bool) {
+		for _, name := range packs {
+			pack := LogDir + "/" + name
+			values, err := readPack[T](read, pack)
+			if err != nil && !yield(element[T]{pack: pack}, err) {
+				return
+			}
+			for _, value := range values {
+				if !yield(element[T]{pack: pack, value: value}, nil) {
+					return
+				}
 			}
 		}
-		if err != nil {
-			all = make([]T, 1) // one element, to carry the error
-		}
-		for _, element := range all {
-			if !yield(name, element, err) {
+	}
+}
+
+func readPack[T any](read ReadFunc, pack string) ([]T, error) {
+	data, err := read(pack, maxPackSize)
+	if err != nil {
+		return nil, err
+	}
+	var values []T
+	if err := canon.Unmarshal(data, &values); err != nil {
+		return nil, damaged(pack, err)
+	}
+	return values, nil
+}
+
+func (s packSource) Epochs() iter.Seq2[ledger.EpochFile, error] {
+	return func(yield func(ledger.EpochFile, error) bool) {
+		number := 0
+		for item, err := range elements[packedEpoch](s.read, s.index.Epochs) {
+			number++
+			epoch := item.value
+			if err == nil && epoch.Number != number {
+				err = damaged(item.pack, fmt.Errorf("epoch %d is where epoch %d belongs", epoch.Number, number))
+			}
+			name := fmt.Sprintf("%s (epoch %d)", item.pack, number)
+			file := ledger.EpochFile{
+				Name:   name,
+				Seal:   epoch.Seal,
+				Anchor: ledger.AnchorFile{Name: name, Data: epoch.Anchor},
+			}
+			if !yield(file, err) {
 				return
 			}
 		}
 	}
 }
 
-func (s source) Epochs() iter.Seq2[ledger.EpochFile, error] {
-	return func(yield func(ledger.EpochFile, error) bool) {
-		number := 0
-		elements(s.read, s.index.Epochs, func(pack string, ep packedEpoch, err error) bool {
-			if number++; err == nil && ep.Number != number {
-				err = damaged(pack, fmt.Errorf("epoch %d is where epoch %d belongs", ep.Number, number))
-			}
-			name := fmt.Sprintf("%s (epoch %d)", pack, number)
-			return yield(ledger.EpochFile{Name: name, Seal: ep.Seal, Anchor: ledger.AnchorFile{Name: name, Data: ep.Anchor}}, err)
-		})
+// Receipts returns one sequence, because the packs are read one after another.
+func (s packSource) Receipts() []iter.Seq2[ledger.ReceiptFile, error] {
+	return []iter.Seq2[ledger.ReceiptFile, error]{s.yieldReceipts}
+}
+
+func (s packSource) yieldReceipts(yield func(ledger.ReceiptFile, error) bool) {
+	places := map[string]*ledger.Place{} // by pack
+	for item, err := range elements[packedReceipt](s.read, s.index.Receipts) {
+		if places[item.pack] == nil {
+			places[item.pack] = placeOf(item.pack)
+		}
+		packed := item.value
+		name := receiptName(item.pack, packed.ID)
+		if err == nil && !canon.IsHash(packed.ID) {
+			err = damaged(name, errors.New("its id is not a hash"))
+		}
+		file := ledger.ReceiptFile{
+			Name:   name,
+			Claim:  packed.ID,
+			Data:   packed.Receipt,
+			Anchor: ledger.AnchorFile{Name: name, Data: packed.Anchor},
+			Place:  places[item.pack],
+		}
+		if !yield(file, err) {
+			return
+		}
 	}
 }
 
-func (s source) Receipts() []iter.Seq2[ledger.ReceiptFile, error] {
-	return []iter.Seq2[ledger.ReceiptFile, error]{func(yield func(ledger.ReceiptFile, error) bool) {
-		places := map[string]*ledger.Place{}
-		elements(s.read, s.index.Receipts, func(pack string, p packedReceipt, err error) bool {
-			if places[pack] == nil {
-				places[pack] = placeOf(pack)
-			}
-			name := receiptName(pack, p.ID)
-			if !canon.IsHash(p.ID) && err == nil {
-				err = damaged(name, errors.New("its id is not a hash"))
-			}
-			return yield(ledger.ReceiptFile{Name: name, Claim: p.ID, Data: p.Receipt, Anchor: ledger.AnchorFile{Name: name, Data: p.Anchor}, Place: places[pack]}, err)
-		})
-	}}
+// receiptName names a packed receipt in messages.
+func receiptName(pack, id string) string {
+	return fmt.Sprintf("%s (receipt %.64s)", pack, id)
 }
 
-func receiptName(pack, id string) string { return fmt.Sprintf("%s (receipt %.64s)", pack, id) }
-
+// placeOf lets any receipt be in the pack, provided that it is listed under its own id.
 func placeOf(pack string) *ledger.Place {
 	return &ledger.Place{
 		Name:   pack,
@@ -123,18 +164,26 @@ func placeOf(pack string) *ledger.Place {
 	}
 }
 
-func (s source) Snapshots() iter.Seq2[ledger.SnapshotFile, error] {
+func (s packSource) Snapshots() iter.Seq2[ledger.SnapshotFile, error] {
+	belongsAnywhere := func(*snapshot.Record) error { return nil }
 	return func(yield func(ledger.SnapshotFile, error) bool) {
 		number := 0
-		elements(s.read, s.index.Snapshots, func(pack string, record json.RawMessage, err error) bool {
+		for item, err := range elements[json.RawMessage](s.read, s.index.Snapshots) {
 			number++
-			anywhere := func(*snapshot.Record) error { return nil }
-			return yield(ledger.SnapshotFile{Name: fmt.Sprintf("%s (snapshot %d)", pack, number), Data: record, Belongs: anywhere}, err)
-		})
+			file := ledger.SnapshotFile{
+				Name:    fmt.Sprintf("%s (snapshot %d)", item.pack, number),
+				Data:    item.value,
+				Belongs: belongsAnywhere,
+			}
+			if !yield(file, err) {
+				return
+			}
+		}
 	}
 }
 
-func (s source) Object(hash string) (string, []byte, error) {
-	data, err := s.read(ObjectPath(hash), ledger.MaxObjectSize)
-	return ObjectPath(hash), data, err
+func (s packSource) Object(hash string) (name string, data []byte, err error) {
+	name = ObjectPath(hash)
+	data, err = s.read(name, ledger.MaxObjectSize)
+	return name, data, err
 }

@@ -1,7 +1,6 @@
 package sitedata
 
 import (
-	"encoding/json"
 	"fmt"
 	"iter"
 	"slices"
@@ -11,81 +10,56 @@ import (
 	"github.com/passport/passport/internal/site/output"
 )
 
-// Version is the index_version that this release writes and reads.
-const Version = 1
+// WriteLog writes the packs, the tiles, the checkpoint and the index of the packs. It does not
+// write the objects.
+func WriteLog(l *ledger.Ledger, write output.Func) error {
+	appendEpoch := func(pack []byte, epoch *ledger.Epoch) ([]byte, error) {
+		return appendJSON(pack, packEpoch(l, epoch))
+	}
+	epochs, err := writePacks("epochs", slices.Values(l.Epochs), appendEpoch, write)
+	if err != nil {
+		return err
+	}
+	receipts, err := writePacks("receipts", l.Receipts(), appendReceipt, write)
+	if err != nil {
+		return err
+	}
+	snapshots, err := writePacks("snapshots", slices.Values(l.AllSnapshots()), appendSnapshot, write)
+	if err != nil {
+		return err
+	}
 
-// A pack is closed at whichever of these it reaches first.
-const (
-	fullCount = 1024
-	fullSize  = 8 << 20
-)
+	for name, data := range Tiles(l) {
+		if err := write(name, data); err != nil {
+			return err
+		}
+	}
 
-// An PackIndex is the content of [PackIndexFile]. Its paths are relative to [LogDir].
-type PackIndex struct {
-	Version    int            `json:"index_version"`
-	Checkpoint canon.Optional `json:"checkpoint"`
-	Epochs     []string       `json:"epochs"`
-	Receipts   []string       `json:"receipts"`
-	Snapshots  []string       `json:"snapshots"`
-}
-
-type packedEpoch struct {
-	Number int `json:"number"`
-	ledger.Seal
-	Anchor json.RawMessage `json:"anchor,omitzero"`
-}
-
-type packedReceipt struct {
-	ID      string          `json:"id"`
-	Receipt json.RawMessage `json:"receipt"`
-	Anchor  json.RawMessage `json:"anchor,omitzero"`
-}
-
-// WriteLog emits a whole log, but for its objects.
-func WriteLog(l *ledger.Ledger, emit output.Func) (err error) {
-	index := PackIndex{Version: Version, Checkpoint: l.Checkpoint()}
-	index.Epochs, err = writePacks("epochs", slices.Values(l.Epochs), emit, func(pack []byte, ep *ledger.Epoch) ([]byte, error) {
-		return appendJSON(pack, packedEpoch{ep.Number, ledger.Seal{Checkpoint: ep.Note, Leaves: l.Tree.Leaves(ep.Start, ep.Size)}, bundle(ep.Anchor)})
+	index, err := canon.Format(PackIndex{
+		Version:    packIndexVersion,
+		Checkpoint: l.Checkpoint(),
+		Epochs:     epochs,
+		Receipts:   receipts,
+		Snapshots:  snapshots,
 	})
 	if err != nil {
 		return err
 	}
-	if index.Receipts, err = writePacks("receipts", l.Receipts(), emit, appendReceipt); err != nil {
-		return err
-	}
-	index.Snapshots, err = writePacks("snapshots", slices.Values(l.AllSnapshots()), emit, func(pack []byte, s *ledger.Snapshot) ([]byte, error) { return appendJSON(pack, s.Record) })
-	if err != nil {
-		return err
-	}
-	for name, data := range Tiles(l) {
-		if err := emit(name, data); err != nil {
-			return err
-		}
-	}
-	data, err := canon.Format(index)
-	if err != nil {
-		return err
-	}
-	return emit(PackIndexFile, data)
+	return write(PackIndexFile, index)
 }
 
-// Tiles yields the checkpoint and the tiles, which follow from the epochs.
+// Tiles yields the path and content of the checkpoint, and then of each tile. It yields nothing
+// for a log that has no epoch.
 func Tiles(l *ledger.Ledger) iter.Seq2[string, []byte] {
 	return func(yield func(string, []byte) bool) {
-		if l.Latest() == nil || !yield(CheckpointFile, []byte(l.Latest().Note)) {
+		latest := l.Latest()
+		if latest == nil {
 			return
 		}
-		var sizes []int64
-		for _, ep := range l.Epochs {
-			sizes = append(sizes, ep.Size)
+		if !yield(CheckpointFile, []byte(latest.Note)) {
+			return
 		}
-		for _, k := range l.Keys.Keys { // a lost key's final tree may be no epoch's
-			if k.FinalTree != nil && k.FinalTree.Size < l.SealedSize() {
-				sizes = append(sizes, k.FinalTree.Size)
-			}
-		}
-		slices.Sort(sizes)
-		for name, data := range l.Tree.Tiles(sizes) {
+		for name, data := range l.Tree.Tiles(signedTreeSizes(l)) {
 			if !yield(LogDir+"/"+name, data) {
 				return
 			}
@@ -93,50 +67,100 @@ func Tiles(l *ledger.Ledger) iter.Seq2[string, []byte] {
 	}
 }
 
-func bundle(a *ledger.Anchor) json.RawMessage {
-	if a == nil {
-		return nil
+// signedTreeSizes returns, in order, the sizes of the trees whose tiles a reader may ask for.
+func signedTreeSizes(l *ledger.Ledger) []int64 {
+	var sizes []int64
+	for _, epoch := range l.Epochs {
+		sizes = append(sizes, epoch.Size)
 	}
-	return a.Bundle
-}
-
-func appendJSON(pack []byte, v any) ([]byte, error) {
-	data, err := canon.Marshal(v)
-	return append(pack, data...), err
-}
-
-// appendReceipt writes a canonical [packedReceipt], from parts that are canonical already.
-func appendReceipt(pack []byte, r ledger.Stored) ([]byte, error) {
-	if pack = append(pack, '{'); r.Anchor() != nil {
-		pack = fmt.Appendf(pack, `"anchor":%s,`, r.Anchor().Bundle)
+	// The final tree of a lost key need not be the tree of any epoch.
+	for _, key := range l.Keys.Keys {
+		if key.FinalTree != nil && key.FinalTree.Size < l.SealedSize() {
+			sizes = append(sizes, key.FinalTree.Size)
+		}
 	}
-	pack = append(r.AppendID(append(pack, `"id":"`...)), `","receipt":`...)
-	return append(r.AppendEnvelope(pack), '}'), nil
+	slices.Sort(sizes)
+	return sizes
 }
 
-func writePacks[T any](folder string, items iter.Seq[T], emit output.Func, add func(pack []byte, item T) ([]byte, error)) (names []string, err error) {
+// An appendFunc appends an item to a pack, as one line of JSON without its line end.
+type appendFunc[T any] func(pack []byte, item T) ([]byte, error)
+
+// writePacks writes items as packs in one folder, and returns their paths relative to [LogDir].
+func writePacks[T any](folder string, items iter.Seq[T], appendItem appendFunc[T], write output.Func) ([]string, error) {
+	var names []string
 	var pack []byte
-	var count int
-	finish := func() error {
-		pack = append(pack[:len(pack)-len(",\n")], "\n]\n"...)
-		names, count = append(names, fmt.Sprintf("%s/%06d-%.12s.json", folder, len(names), canon.Hash(pack))), 0
-		return emit(LogDir+"/"+names[len(names)-1], pack)
+	count := 0 // of the items in pack
+
+	closePack := func() error {
+		pack = append(pack, "\n]\n"...)
+		name := fmt.Sprintf("%s/%06d-%.12s.json", folder, len(names), canon.Hash(pack))
+		names = append(names, name)
+		count = 0
+		return write(LogDir+"/"+name, pack)
 	}
+
+	const separator = ",\n"
 	for item := range items {
 		if count == 0 {
 			pack = append(pack[:0], "[\n"...)
+		} else {
+			pack = append(pack, separator...)
 		}
-		if pack, err = add(pack, item); err != nil {
+		var err error
+		pack, err = appendItem(pack, item)
+		if err != nil {
 			return nil, err
 		}
-		if pack, count = append(pack, ",\n"...), count+1; count == fullCount || len(pack) >= fullSize {
-			if err := finish(); err != nil {
+		count++
+
+		if count == fullPackCount || len(pack)+len(separator) >= fullPackSize {
+			if err := closePack(); err != nil {
 				return nil, err
 			}
 		}
 	}
 	if count > 0 {
-		err = finish()
+		if err := closePack(); err != nil {
+			return nil, err
+		}
 	}
-	return names, err
+	return names, nil
+}
+
+func packEpoch(l *ledger.Ledger, epoch *ledger.Epoch) packedEpoch {
+	packed := packedEpoch{
+		Number: epoch.Number,
+		Seal:   ledger.Seal{Checkpoint: epoch.Note, Leaves: l.Tree.Leaves(epoch.Start, epoch.Size)},
+	}
+	if epoch.Anchor != nil {
+		packed.Anchor = epoch.Anchor.Bundle
+	}
+	return packed
+}
+
+// appendReceipt appends a [packedReceipt] in canonical form. Its parts are canonical already, so
+// joining them by hand saves parsing every receipt of the log.
+func appendReceipt(pack []byte, stored ledger.Stored) ([]byte, error) {
+	pack = append(pack, '{')
+	if stored.Anchor() != nil {
+		pack = fmt.Appendf(pack, `"anchor":%s,`, stored.Anchor().Bundle)
+	}
+	pack = append(pack, `"id":"`...)
+	pack = stored.AppendID(pack)
+	pack = append(pack, `","receipt":`...)
+	pack = stored.AppendEnvelope(pack)
+	return append(pack, '}'), nil
+}
+
+func appendSnapshot(pack []byte, snap *ledger.Snapshot) ([]byte, error) {
+	return appendJSON(pack, snap.Record)
+}
+
+func appendJSON(pack []byte, value any) ([]byte, error) {
+	data, err := canon.Marshal(value)
+	if err != nil {
+		return nil, err
+	}
+	return append(pack, data...), nil
 }

@@ -24,18 +24,19 @@ func FolderGone(fsys fs.FS, slug string) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }
 
-// UnobservedOf dates the last observation, exam or registration of a subject whose
+// UnobservedOf returns the time of the last observation, exam or registration of a subject whose
 // folder is gone. It returns nil for a withdrawn subject, whose tombstone says more.
-func UnobservedOf(s *standing.Standing) *Unobserved {
-	switch s.Kind() {
+func UnobservedOf(state *standing.Standing) *Unobserved {
+	switch state.Kind() {
 	case kind.Service:
-		return &Unobserved{LastObservedAt: s.Latest.ObservedAt}
+		return &Unobserved{LastObservedAt: state.Latest.ObservedAt}
 	case kind.Agent:
-		return &Unobserved{LastObservedAt: s.Registered.ObservedAt}
+		return &Unobserved{LastObservedAt: state.Registered.ObservedAt}
 	case kind.Engine:
 		// A manifest can be recorded without contacting the engine, so only exams count.
-		last := s.Declared
-		if exams := examsInLogOrder(s); len(exams) > 0 {
+		last := state.Declared
+		exams := examsInLogOrder(state)
+		if len(exams) > 0 {
 			last = exams[len(exams)-1].Receipt
 		}
 		return &Unobserved{LastObservedAt: last.ObservedAt}

@@ -1,8 +1,11 @@
 // Package a2a reads A2A agent cards, v0.3 and v1.0. No agent is ever contacted.
+//
+// A card says at which URLs an agent is, how callers authenticate, which media types ("modes") the
+// agent takes and gives, and which skills it has. Each skill is a capability. A skill inherits the
+// card's modes and security requirements unless it has its own. A card may also be signed.
 package a2a
 
 import (
-	"cmp"
 	"regexp"
 	"strconv"
 
@@ -12,7 +15,27 @@ import (
 	"github.com/passport/passport/internal/model/surface"
 )
 
-// Format is the [format.Format].
+// The revisions of the specification that are read.
+const (
+	revision03 = "0.3"
+	revision10 = "1.0"
+)
+
+// Each skill may be compared with what it inherits, so both are bounded.
+const (
+	maxSkills         = 2000
+	maxInheritedBytes = 16 << 10
+)
+
+// These are the lists whose order means nothing.
+var (
+	unorderedInCard  = []string{"defaultInputModes", "defaultOutputModes", "additionalInterfaces", "security", "securityRequirements"}
+	unorderedInSkill = []string{"tags", "examples", "inputModes", "outputModes", "security", "securityRequirements"}
+)
+
+type object = format.Object
+
+// Format is the [format.Format] of agent cards.
 type Format struct{}
 
 var traits = format.Traits{
@@ -32,67 +55,110 @@ var traits = format.Traits{
 // Traits implements [format.Format].
 func (Format) Traits() format.Traits { return traits }
 
-// Read tells the version by the card's shape, since cards often claim another.
-func (Format) Read(doc *format.Document) (*format.Reading, error) {
-	card, err := doc.Object(false)
+// Read implements [format.Format].
+func (Format) Read(document *format.Document) (*format.Reading, error) {
+	card, err := document.JSON()
 	if err != nil {
 		return nil, err
 	}
-	revision, skills := "0.3", format.As[[]any](card["skills"])
-	if card["supportedInterfaces"] != nil {
-		revision = "1.0"
-	}
-	if err := cmp.Or(check(card, revision), format.TooMany(len(skills), maxSkills, "skills"), inheritable(card)); err != nil {
+	revision := revisionOf(card)
+	if err := checkMembers(card, revision); err != nil {
 		return nil, err
 	}
-	r := new(format.Reading)
-	// Signatures differ each time that they are made, so only the verdict is kept.
-	signatures := card["signatures"]
-	delete(card, "signatures")
-	r.Signature = verify(card, format.As[[]any](signatures), revision, doc.Fetch)
+	if err := checkLimits(card); err != nil {
+		return nil, err
+	}
 
-	var capabilities []surface.Capability
-	for i, item := range skills {
-		skill, at := format.As[format.Object](item), []string{"skills", strconv.Itoa(i)}
-		if err := format.Need(item, at, "id"); err != nil {
+	// Signatures differ each time that they are made, so only the verdict is kept. They are checked
+	// before any list is sorted, because sorting changes the signed bytes.
+	reading := new(format.Reading)
+	signatures := format.As[[]any](card["signatures"])
+	delete(card, "signatures")
+	reading.Signature = checkSignatures(card, signatures, revision, document.Fetch)
+
+	skills, err := readSkills(format.As[[]any](card["skills"]))
+	if err != nil {
+		return nil, err
+	}
+	reading.Add(surface.List{Kind: surface.Skill, Status: surface.Complete}, skills)
+
+	delete(card, "skills")
+	sortLists(card, unorderedInCard)
+	reading.Keep(revision, card)
+	return reading, nil
+}
+
+// revisionOf goes by the card's shape, since cards often claim a version that they do not follow.
+func revisionOf(card object) string {
+	if card["supportedInterfaces"] != nil {
+		return revision10
+	}
+	return revision03
+}
+
+func checkMembers(card object, revision string) error {
+	err := format.Require(card, nil,
+		format.StringMember("name"),
+		format.StringMember("description"),
+		format.StringMember("version"),
+		format.ObjectMember("capabilities"),
+		format.ListMember("defaultInputModes"),
+		format.ListMember("defaultOutputModes"),
+		format.ListMember("skills"))
+	if err != nil {
+		return err
+	}
+	if revision == revision03 {
+		return format.Require(card, nil, format.StringMember("url"), format.StringMember("protocolVersion"))
+	}
+
+	if err := format.Require(card, nil, format.ListMember("supportedInterfaces")); err != nil {
+		return err
+	}
+	for i, item := range format.As[[]any](card["supportedInterfaces"]) {
+		err := format.Require(item, []string{"supportedInterfaces", strconv.Itoa(i)},
+			format.StringMember("url"),
+			format.StringMember("protocolBinding"),
+			format.StringMember("protocolVersion"))
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func checkLimits(card object) error {
+	skills := format.As[[]any](card["skills"])
+	if err := format.CheckCount(len(skills), maxSkills, "skills"); err != nil {
+		return err
+	}
+	inherited := []any{card["defaultInputModes"], card["defaultOutputModes"], card["security"], card["securityRequirements"]}
+	return format.CheckCount(len(canon.Encode(inherited)), maxInheritedBytes, "bytes of default modes and security requirements")
+}
+
+// readSkills needs an id for each skill. A skill that lacks anything else is kept, with a note.
+func readSkills(items []any) ([]surface.Capability, error) {
+	var skills []surface.Capability
+	for i, item := range items {
+		path := []string{"skills", strconv.Itoa(i)}
+		if err := format.Require(item, path, format.StringMember("id")); err != nil {
 			return nil, err
 		}
-		sortLists(skill, "tags", "examples", "inputModes", "outputModes")
-		c := surface.Define(format.As[string](skill["id"]), skill)
-		if err := format.Need(item, at, "name", "description", "tags[]"); err != nil {
-			c.Notes = []string{"it is not valid: " + err.Error()}
+		definition := format.As[object](item)
+		sortLists(definition, unorderedInSkill)
+
+		skill := surface.Define(format.As[string](definition["id"]), definition)
+		err := format.Require(item, path, format.StringMember("name"), format.StringMember("description"), format.ListMember("tags"))
+		if err != nil {
+			skill.Notes = []string{"it is not valid: " + err.Error()}
 		}
-		capabilities = append(capabilities, c)
+		skills = append(skills, skill)
 	}
-	r.Add(surface.List{Kind: surface.Skill, Status: surface.Complete}, capabilities)
-	delete(card, "skills")
-	sortLists(card, "defaultInputModes", "defaultOutputModes", "additionalInterfaces")
-	r.Keep(revision, card)
-	return r, nil
+	return skills, nil
 }
 
-func check(card format.Object, revision string) error {
-	err := format.Need(card, nil, "name", "description", "version", "capabilities{}", "defaultInputModes[]", "defaultOutputModes[]", "skills[]")
-	if revision == "0.3" {
-		return cmp.Or(err, format.Need(card, nil, "url", "protocolVersion"))
-	}
-	err = cmp.Or(err, format.Need(card, nil, "supportedInterfaces[]"))
-	for i, item := range format.As[[]any](card["supportedInterfaces"]) {
-		err = cmp.Or(err, format.Need(item, []string{"supportedInterfaces", strconv.Itoa(i)}, "url", "protocolBinding", "protocolVersion"))
-	}
-	return err
-}
-
-// Each skill may be compared with what it inherits, so both are bounded.
-const maxSkills, maxInherited = 2000, 16 << 10
-
-func inheritable(card format.Object) error {
-	all := []any{card["defaultInputModes"], card["defaultOutputModes"], card["security"], card["securityRequirements"]}
-	return format.TooMany(len(canon.Encode(all)), maxInherited, "bytes of default modes and security requirements")
-}
-
-func sortLists(object format.Object, names ...string) {
-	for _, name := range append(names, "security", "securityRequirements") {
-		schematree.Sort(object[name])
+func sortLists(holder object, names []string) {
+	for _, name := range names {
+		schematree.Sort(holder[name])
 	}
 }

@@ -6,190 +6,191 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/passport/passport/internal/base/schematree"
 	"github.com/passport/passport/internal/diff/format"
 	"github.com/passport/passport/internal/model/change"
 	"github.com/passport/passport/internal/model/surface"
 )
 
-type object = format.Object
+// These are the members of a card and of a skill that have rules in this file.
+var (
+	cardMembersWithRules = []string{
+		"supportedInterfaces", "url", "preferredTransport", "additionalInterfaces", "protocolVersion",
+		"capabilities", "supportsAuthenticatedExtendedCard",
+		"security", "securityRequirements", "securitySchemes",
+		"defaultInputModes", "defaultOutputModes",
+	}
+	skillMembersWithRules = []string{"inputModes", "outputModes", "security", "securityRequirements"}
+)
 
-// A card has what the two versions spell differently in one form.
-type card struct {
-	members    object
-	interfaces object // the protocol versions of each binding and URL
-	details    object // what else it says of each, such as a tenant
-	schemes    object
-	features   object
+// A modeList is the media types that go in one direction.
+type modeList struct {
+	inCard   string // the member that has the default
+	inSkill  string // the member that overrides it
+	isOutput bool
 }
 
-var schemeTypes = map[string]string{
-	"apiKeySecurityScheme": "apiKey", "httpAuthSecurityScheme": "http", "oauth2SecurityScheme": "oauth2",
-	"openIdConnectSecurityScheme": "openIdConnect", "mtlsSecurityScheme": "mutualTLS",
+var modeLists = []modeList{
+	{inCard: "defaultInputModes", inSkill: "inputModes"},
+	{inCard: "defaultOutputModes", inSkill: "outputModes", isOutput: true},
 }
 
-func open(s *surface.Section) card {
-	c := card{members: format.As[object](s.Document.Decoded()), interfaces: object{}, details: object{}, schemes: object{}, features: object{}}
-	offer := func(binding, url, version any, whole object) {
-		key := fmt.Sprint(binding, " ", url)
-		if c.interfaces[key] == nil {
-			c.interfaces[key] = object{}
-		}
-		format.As[object](c.interfaces[key])[fmt.Sprint(version)] = true
-		for name, v := range whole {
-			if !slices.Contains([]string{"url", "protocolBinding", "transport", "protocolVersion"}, name) && v != "" {
-				c.details[key] = append(format.As[[]any](c.details[key]), object{name: v})
-			}
-		}
-	}
-	m := c.members
-	for _, item := range format.As[[]any](m["supportedInterfaces"]) {
-		i := format.As[object](item)
-		offer(i["protocolBinding"], i["url"], i["protocolVersion"], i)
-	}
-	if m["url"] != nil {
-		offer(cmp.Or(format.As[string](m["preferredTransport"]), "JSONRPC"), m["url"], m["protocolVersion"], nil)
-	}
-	for _, item := range format.As[[]any](m["additionalInterfaces"]) {
-		i := format.As[object](item)
-		offer(i["transport"], i["url"], m["protocolVersion"], i)
-	}
-	for _, details := range c.details {
-		schematree.Sort(details)
-	}
-	for name, scheme := range format.As[object](m["securitySchemes"]) {
-		if union := format.As[object](format.As[object](scheme)["scheme"]); union["$case"] != nil { // as the JavaScript SDK serves it
-			scheme = object{format.As[string](union["$case"]): union["value"]}
-		}
-		c.schemes[name] = scheme
-		for wrapper, inner := range format.As[object](scheme) {
-			if inner, ok := inner.(object); ok && schemeTypes[wrapper] != "" && len(format.As[object](scheme)) == 1 {
-				if inner["type"], c.schemes[name] = schemeTypes[wrapper], inner; inner["location"] != nil {
-					inner["in"] = inner["location"]
-					delete(inner, "location")
-				}
-			}
-		}
-	}
-	maps.Copy(c.features, format.As[object](m["capabilities"]))
-	if extended := m["supportsAuthenticatedExtendedCard"]; extended != nil {
-		c.features["extendedAgentCard"] = extended
-	}
-	return c
-}
-
-// security returns what the card, or one of its skills, asks for.
-func (c card) security(of object) format.Security {
-	s := format.Security{Requirements: format.As[[]any](of["security"]), Schemes: c.schemes}
-	for _, item := range format.As[[]any](of["securityRequirements"]) {
-		requirement := object{}
-		for name, scopes := range format.As[object](format.As[object](item)["schemes"]) {
-			requirement[name] = format.As[[]any](format.As[object](scopes)["list"])
-		}
-		s.Requirements = append(s.Requirements, requirement)
-	}
-	return s
-}
-
-// required returns the set of extensions that a caller must support.
-func (c card) required() object {
-	uris := object{}
-	for _, item := range format.As[[]any](c.features["extensions"]) {
-		if extension := format.As[object](item); extension["required"] == true {
-			uris[format.As[string](extension["uri"])] = true
-		}
-	}
-	return uris
+// A comparison is the two cards that are compared.
+type comparison struct {
+	old     *normalCard
+	current *normalCard
 }
 
 // Compare implements [format.Format].
 func (Format) Compare(d format.Diff, old, current *surface.Section) {
-	a, b := open(old), open(current)
-	d.Members(nil, a.members, b.members, "supportedInterfaces", "url", "preferredTransport", "additionalInterfaces", "protocolVersion", "capabilities",
-		"supportsAuthenticatedExtendedCard", "security", "securityRequirements", "securitySchemes", "defaultInputModes", "defaultOutputModes")
-	change.EachMember(a.interfaces, b.interfaces, nil, 1, func(key []string, before, after change.Value) {
-		switch about := d.Entity(change.EntityInterface, key[0]); {
+	c := comparison{old: normalize(old), current: normalize(current)}
+	d.Members(nil, c.old.members, c.current.members, cardMembersWithRules...)
+	c.compareInterfaces(d)
+	c.compareInterfaceDetails(d)
+	d.Features(c.old.features, c.current.features)
+	c.compareExtensions(d)
+	d.Schemes([]string{"securitySchemes"}, c.old.schemes, c.current.schemes)
+	d.Security(c.old.securityOf(c.old.members), c.current.securityOf(c.current.members))
+	for _, modes := range modeLists {
+		compareModes(d, modes.inCard, modes.isOutput, c.old.members[modes.inCard], c.current.members[modes.inCard])
+	}
+	compareSignatures(d, old.Signature, current.Signature)
+	d.List(format.List{Kind: surface.Skill, Both: c.compareSkill}, old, current)
+}
+
+func (c comparison) compareInterfaces(d format.Diff) {
+	change.EachMember(c.old.interfaces, c.current.interfaces, nil, 1, func(path []string, before, after change.Value) {
+		about := d.Entity(change.EntityInterface, path[0])
+		switch {
 		case !after.Present:
 			about.Add(change.CodeEndpointRemoved, change.Breaking, change.ReasonNoLongerDeclared, "its card no longer declares it")
 		case !before.Present:
 			about.Add(change.CodeEndpointAdded, change.NonBreaking, change.ReasonNewlyDeclared, "its card now declares it")
 		default:
-			versions := func(side change.Value) change.Value { return change.Is(change.Names(format.As[object](side.V), nil)) }
-			about.Add(change.CodeProtocolVersionChanged, change.Indeterminate, change.ReasonDeclaredRevisionChanged, "it declares other versions of A2A").Show(versions(before), versions(after))
+			about.Add(change.CodeProtocolVersionChanged, change.Indeterminate, change.ReasonDeclaredRevisionChanged,
+				"it declares other versions of A2A").Show(versionList(before), versionList(after))
 		}
 	})
-	change.EachMember(a.details, b.details, nil, 1, func(key []string, before, after change.Value) {
-		if a.interfaces[key[0]] != nil && b.interfaces[key[0]] != nil {
-			d.Entity(change.EntityInterface, key[0]).Member(nil, before, after)
-		}
-	})
-	d.Features(a.features, b.features)
-	change.EachMember(a.required(), b.required(), nil, 1, func(uri []string, _, after change.Value) {
-		if after.Present {
-			d.Entity(change.EntityExtension, uri[0]).Add(change.CodeServerCapabilitiesChanged, change.Breaking, change.ReasonExtensionNowRequired, "callers must now support it")
-		}
-	})
-	d.Schemes([]string{"securitySchemes"}, a.schemes, b.schemes)
-	d.Security(a.security(a.members), b.security(b.members))
-	for _, name := range []string{"defaultInputModes", "defaultOutputModes"} {
-		modes(d, name, a.members[name], b.members[name])
-	}
-	signature(d, old.Signature, current.Signature)
-
-	d.List(format.List{Kind: surface.Skill, Both: func(d format.Diff, old, current surface.Capability) {
-		x, y := format.As[object](old.Normal()), format.As[object](current.Normal())
-		d.Members(nil, x, y, "inputModes", "outputModes", "security", "securityRequirements")
-		// A skill that says nothing of its own has what its card says.
-		own := func(name string, skill object, c card, fallback string) any {
-			if len(format.As[[]any](skill[name])) > 0 {
-				return skill[name]
-			}
-			return c.members[fallback]
-		}
-		for _, names := range [][2]string{{"inputModes", "defaultInputModes"}, {"outputModes", "defaultOutputModes"}} {
-			if !change.Member(x, names[0]).Equal(change.Member(y, names[0])) {
-				modes(d, names[0], own(names[0], x, a, names[1]), own(names[0], y, b, names[1]))
-			}
-		}
-		if before, after := a.security(x), b.security(y); len(before.Requirements)+len(after.Requirements) > 0 {
-			if len(before.Requirements) == 0 {
-				before = a.security(a.members)
-			} else if len(after.Requirements) == 0 {
-				after = b.security(b.members)
-			}
-			d.Security(before, after)
-		}
-	}}, old, current)
 }
 
-func modes(d format.Diff, name string, before, after any) {
+// versionList turns an interface's set of versions into a list to show.
+func versionList(versions change.Value) change.Value {
+	return change.Is(slices.Sorted(maps.Keys(format.As[object](versions.V))))
+}
+
+// compareInterfaceDetails passes over an interface that came or went, which has been reported whole.
+func (c comparison) compareInterfaceDetails(d format.Diff) {
+	change.EachMember(c.old.interfaceDetails, c.current.interfaceDetails, nil, 1, func(path []string, before, after change.Value) {
+		key := path[0]
+		if c.old.interfaces[key] != nil && c.current.interfaces[key] != nil {
+			d.Entity(change.EntityInterface, key).Member(nil, before, after)
+		}
+	})
+}
+
+func (c comparison) compareExtensions(d format.Diff) {
+	wasRequired := c.old.requiredExtensions()
+	for _, uri := range slices.Sorted(maps.Keys(c.current.requiredExtensions())) {
+		if !wasRequired[uri] {
+			d.Entity(change.EntityExtension, uri).Add(change.CodeServerCapabilitiesChanged, change.Breaking,
+				change.ReasonExtensionNowRequired, "callers must now support it")
+		}
+	}
+}
+
+// compareSkill reports only what a skill says for itself. A change to what it inherits has been
+// reported once, for the card.
+func (c comparison) compareSkill(d format.Diff, old, current surface.Capability) {
+	oldSkill := format.As[object](old.Normal())
+	currentSkill := format.As[object](current.Normal())
+	d.Members(nil, oldSkill, currentSkill, skillMembersWithRules...)
+
+	for _, modes := range modeLists {
+		if change.Member(oldSkill, modes.inSkill).Equal(change.Member(currentSkill, modes.inSkill)) {
+			continue
+		}
+		compareModes(d, modes.inSkill, modes.isOutput, modes.of(oldSkill, c.old), modes.of(currentSkill, c.current))
+	}
+
+	before := c.old.securityOf(oldSkill)
+	after := c.current.securityOf(currentSkill)
+	inherited := len(before.Requirements) == 0
+	inherits := len(after.Requirements) == 0
+	if inherited && inherits {
+		return
+	}
+	if inherited {
+		before = c.old.securityOf(c.old.members)
+	}
+	if inherits {
+		after = c.current.securityOf(c.current.members)
+	}
+	d.Security(before, after)
+}
+
+// of returns a skill's own modes, or its card's if it has none.
+func (m modeList) of(skill object, card *normalCard) any {
+	if len(format.As[[]any](skill[m.inSkill])) > 0 {
+		return skill[m.inSkill]
+	}
+	return card.members[m.inCard]
+}
+
+// compareModes records at most one change, of the highest class, for a member that lists media types.
+func compareModes(d format.Diff, member string, isOutput bool, old, current any) {
+	before := change.Is(old)
+	after := change.Is(current)
+	if before.Equal(after) {
+		return
+	}
+
 	offered := map[string]bool{}
-	for _, mode := range format.As[[]any](after) {
+	for _, mode := range format.As[[]any](current) {
 		offered[fmt.Sprint(mode)] = true
 	}
-	class, reason, message := change.NonBreaking, change.ReasonMediaTypeAdded, "it has a further media type"
-	for _, mode := range format.As[[]any](before) {
-		switch covered := slices.ContainsFunc(format.Covering(fmt.Sprint(mode)), func(name string) bool { return offered[name] }); {
-		case !covered:
-			class, reason, message = change.Breaking, change.ReasonMediaTypeRemoved, "it no longer has a media type"
-		case !offered[fmt.Sprint(mode)] && (name == "outputModes" || name == "defaultOutputModes") && class != change.Breaking:
-			class, reason, message = change.Indeterminate, change.ReasonMediaTypeWidened, "it may now answer in other media types"
+	isOffered := func(mediaType string) bool { return offered[mediaType] }
+
+	var removed, widened bool
+	for _, item := range format.As[[]any](old) {
+		mode := fmt.Sprint(item)
+		switch {
+		case isOffered(mode):
+		case slices.ContainsFunc(format.Covering(mode), isOffered):
+			widened = true
+		default:
+			removed = true
 		}
 	}
-	if x, y := change.Is(before), change.Is(after); !x.Equal(y) {
-		d.Add(change.CodeA2AModesChanged, class, reason, message).At(name).Show(x, y)
+
+	const code = change.CodeA2AModesChanged
+	var c *change.Change
+	switch {
+	case removed:
+		c = d.Add(code, change.Breaking, change.ReasonMediaTypeRemoved, "it no longer has a media type")
+	case widened && isOutput:
+		c = d.Add(code, change.Indeterminate, change.ReasonMediaTypeWidened, "it may now answer in other media types")
+	default:
+		c = d.Add(code, change.NonBreaking, change.ReasonMediaTypeAdded, "it has a further media type")
 	}
+	c.At(member).Show(before, after)
 }
 
-func signature(d format.Diff, old, current *surface.Signature) {
-	a, b := cmp.Or(old, &surface.Signature{Status: "unsigned"}), cmp.Or(current, &surface.Signature{Status: "unsigned"})
+// compareSignatures asks for review if a verified signature changed in any way, or if a signature
+// became invalid.
+func compareSignatures(d format.Diff, old, current *surface.Signature) {
+	none := &surface.Signature{Status: string(unsigned)}
+	old = cmp.Or(old, none)
+	current = cmp.Or(current, none)
+
 	class := change.Informational
-	if a.Status == "verified" || b.Status == "invalid" {
+	if signatureStatus(old.Status) == verified || signatureStatus(current.Status) == invalid {
 		class = change.Indeterminate
 	}
-	if a.Status != b.Status {
-		d.Add(change.CodeA2ASignatureChanged, class, change.ReasonSignatureStatusChanged, "the check of its signature came out otherwise").Show(change.Is(a.Status), change.Is(b.Status))
-	} else if a.Key != b.Key {
-		d.Add(change.CodeA2ASignatureChanged, class, change.ReasonSigningKeyChanged, "another key signs it").Show(change.Is(a.Key), change.Is(b.Key))
+	switch {
+	case old.Status != current.Status:
+		d.Add(change.CodeA2ASignatureChanged, class, change.ReasonSignatureStatusChanged,
+			"the check of its signature came out otherwise").Show(change.Is(old.Status), change.Is(current.Status))
+	case old.Key != current.Key:
+		d.Add(change.CodeA2ASignatureChanged, class, change.ReasonSigningKeyChanged,
+			"another key signs it").Show(change.Is(old.Key), change.Is(current.Key))
 	}
 }

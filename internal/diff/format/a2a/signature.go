@@ -5,9 +5,8 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"maps"
-	"slices"
-	"strings"
 
 	"github.com/go-jose/go-jose/v4"
 	"github.com/gowebpki/jcs"
@@ -17,135 +16,164 @@ import (
 	"github.com/passport/passport/internal/model/surface"
 )
 
-// So many signatures are tried, each with so many keys.
-const maxSignatures, maxKeys = 4, 16
+// Only so many signatures of a card are tried, each with so many keys.
+const (
+	maxSignatures = 4
+	maxKeys       = 16
+)
 
-var algorithms = []jose.SignatureAlgorithm{jose.ES256, jose.ES384, jose.ES512, jose.EdDSA, jose.RS256, jose.RS384, jose.RS512, jose.PS256, jose.PS384, jose.PS512}
+// A signatureStatus is the verdict on a card's signatures.
+type signatureStatus string
 
-var errMismatch = errors.New("it does not fit the card and the key on its origin")
+const (
+	verified   signatureStatus = "verified"
+	unverified signatureStatus = "unverified" // we could not tell
+	invalid    signatureStatus = "invalid"
+	unsigned   signatureStatus = "unsigned" // shown in a change, and never saved
+)
 
-// verify returns nil for a card without signatures. A key on the card's own origin
-// shows only that the card is that origin's.
-func verify(card format.Object, signatures []any, revision string, fetch func(string) ([]byte, error)) (result *surface.Signature) {
-	for _, signature := range signatures[:min(len(signatures), maxSignatures)] {
-		switch key, err := signer(card, format.As[format.Object](signature), fetch); {
-		case err == nil:
-			return &surface.Signature{Status: "verified", Key: key}
-		case errors.Is(err, errMismatch) && revision == "1.0":
-			result = &surface.Signature{Status: "invalid", Reason: err.Error()}
-		case errors.Is(err, errMismatch):
-			result = &surface.Signature{Status: "unverified", Reason: err.Error() + ", but v0.3 does not say which bytes are signed"}
-		case result == nil:
-			result = &surface.Signature{Status: "unverified", Reason: err.Error()}
-		}
-	}
-	return result
+var publicKeyAlgorithms = []jose.SignatureAlgorithm{
+	jose.ES256, jose.ES384, jose.ES512,
+	jose.EdDSA,
+	jose.RS256, jose.RS384, jose.RS512,
+	jose.PS256, jose.PS384, jose.PS512,
 }
 
-// signer returns the thumbprint of the key that made a signature.
-func signer(card, signature format.Object, fetch func(string) ([]byte, error)) (string, error) {
-	protected := format.As[string](signature["protected"])
-	var header struct {
-		KeyID  string `json:"kid"`
-		KeySet string `json:"jku"`
-	}
-	raw, err1 := base64.RawURLEncoding.DecodeString(protected)
-	jws, err2 := jose.ParseDetached(protected+".."+format.As[string](signature["signature"]), []byte{}, algorithms)
-	if errors.Join(err1, err2, canon.Extract(raw, &header)) != nil {
-		return "", errors.New("it is not a JWS with a public-key algorithm")
-	} else if header.KeySet == "" {
-		return "", errors.New("it does not say where its key is")
-	}
-	data, err := fetch(header.KeySet)
-	if err != nil {
-		return "", errors.New("its key was not read: " + err.Error())
-	}
-	var set struct {
-		Keys []json.RawMessage `json:"keys"`
-	}
-	_ = canon.Extract(data, &set) // then it has no keys
-	var keys []jose.JSONWebKey
-	for _, raw := range set.Keys {
-		var key jose.JSONWebKey
-		if key.UnmarshalJSON(raw) == nil && key.IsPublic() && (key.KeyID == header.KeyID || header.KeyID == "") && len(keys) < maxKeys {
-			keys = append(keys, key)
+var (
+	errNotJWS   = errors.New("it is not a JWS with a public-key algorithm")
+	errMismatch = errors.New("it does not fit the card and the key on its origin")
+)
+
+// A fetchFunc is [format.Document.Fetch].
+type fetchFunc func(url string) ([]byte, error)
+
+// checkSignatures returns nil for a card without signatures. One good signature is enough. Failing
+// that, a signature that does not fit outranks one that could not be checked.
+//
+// The key comes from the card's own origin, so a verified signature shows only that the card is that
+// origin's.
+func checkSignatures(card object, signatures []any, revision string, fetch fetchFunc) *surface.Signature {
+	var verdict *surface.Signature
+	for _, signature := range signatures[:min(len(signatures), maxSignatures)] {
+		thumbprint, err := checkSignature(card, format.As[object](signature), fetch)
+		switch {
+		case err == nil:
+			return &surface.Signature{Status: string(verified), Key: thumbprint}
+		case errors.Is(err, errMismatch) && revision == revision10:
+			verdict = &surface.Signature{Status: string(invalid), Reason: err.Error()}
+		case errors.Is(err, errMismatch):
+			reason := err.Error() + ", but v0.3 does not say which bytes are signed"
+			verdict = &surface.Signature{Status: string(unverified), Reason: reason}
+		case verdict == nil:
+			verdict = &surface.Signature{Status: string(unverified), Reason: err.Error()}
 		}
 	}
-	if keys == nil {
-		return "", errors.New("its key is not in the set that it names")
+	return verdict
+}
+
+// checkSignature returns the RFC 7638 thumbprint of the key that made one signature of a card.
+func checkSignature(card, signature object, fetch fetchFunc) (string, error) {
+	jws, header, err := parseSignature(signature)
+	if err != nil {
+		return "", err
 	}
-	if key := fitting(jws, keys, card); key != nil {
+	keys, err := fetchKeys(header, fetch)
+	if err != nil {
+		return "", err
+	}
+
+	if key, ok := findSigner(jws, keys, card); ok {
 		thumbprint, err := key.Thumbprint(crypto.SHA256)
-		return base64.RawURLEncoding.EncodeToString(thumbprint), err
+		if err != nil {
+			return "", err
+		}
+		return base64.RawURLEncoding.EncodeToString(thumbprint), nil
 	}
-	// The JavaScript SDK drops these from a card of its own type before it signs.
-	rest := maps.Clone(card)
-	if delete(rest, "securitySchemes"); len(rest) < len(card) && fitting(jws, keys, rest) != nil {
-		return "", errors.New("it covers all of the card but its security schemes")
+
+	// The JavaScript SDK drops the security schemes from a card of its own type before it signs.
+	if _, ok := card["securitySchemes"]; ok {
+		rest := maps.Clone(card)
+		delete(rest, "securitySchemes")
+		if _, ok := findSigner(jws, keys, rest); ok {
+			return "", errors.New("it covers all of the card but its security schemes")
+		}
 	}
 	return "", errMismatch
 }
 
-// fitting returns the key that signed a card, or nil. The specification leaves out
-// default values. Its Go SDK leaves out nothing, and others all that is empty.
-func fitting(jws *jose.JSONWebSignature, keys []jose.JSONWebKey, card format.Object) *jose.JSONWebKey {
-	plain := without(card, "", isDefault)
-	for _, form := range []any{card, plain, without(card, "", isEmpty), without(plain, "", isEmpty)} {
+// A protectedHeader says where the key of a signature is.
+type protectedHeader struct {
+	KeyID     string `json:"kid"`
+	KeySetURL string `json:"jku"`
+}
+
+func parseSignature(signature object) (*jose.JSONWebSignature, *protectedHeader, error) {
+	protected := format.As[string](signature["protected"])
+	headerJSON, err := base64.RawURLEncoding.DecodeString(protected)
+	if err != nil {
+		return nil, nil, errNotJWS
+	}
+	header := new(protectedHeader)
+	if err := canon.Extract(headerJSON, header); err != nil {
+		return nil, nil, errNotJWS
+	}
+
+	detached := protected + ".." + format.As[string](signature["signature"])
+	jws, err := jose.ParseDetached(detached, []byte{}, publicKeyAlgorithms)
+	if err != nil {
+		return nil, nil, errNotJWS
+	}
+	return jws, header, nil
+}
+
+// fetchKeys returns the public keys that a header may mean. If it names no key id, that is all the
+// keys in its set.
+func fetchKeys(header *protectedHeader, fetch fetchFunc) ([]jose.JSONWebKey, error) {
+	if header.KeySetURL == "" {
+		return nil, errors.New("it does not say where its key is")
+	}
+	data, err := fetch(header.KeySetURL)
+	if err != nil {
+		return nil, fmt.Errorf("its key was not read: %w", err)
+	}
+
+	// Each key is parsed alone, so that one of an unknown type voids no other.
+	var set struct {
+		Keys []json.RawMessage `json:"keys"`
+	}
+	_ = canon.Extract(data, &set) // A set that does not parse has no keys.
+	var keys []jose.JSONWebKey
+	for _, raw := range set.Keys {
+		var key jose.JSONWebKey
+		if err := key.UnmarshalJSON(raw); err != nil {
+			continue
+		}
+		isMeant := header.KeyID == "" || key.KeyID == header.KeyID
+		if isMeant && key.IsPublic() {
+			keys = append(keys, key)
+		}
+		if len(keys) == maxKeys {
+			break
+		}
+	}
+	if len(keys) == 0 {
+		return nil, errors.New("its key is not in the set that it names")
+	}
+	return keys, nil
+}
+
+// findSigner returns the key that signed a card in any of the forms in which cards are signed.
+func findSigner(jws *jose.JSONWebSignature, keys []jose.JSONWebKey, card object) (*jose.JSONWebKey, bool) {
+	for _, form := range signedForms(card) {
 		payload, err := jcs.Transform(canon.Encode(form))
-		for i, key := range keys {
-			if err == nil && jws.DetachedVerify(payload, key) == nil {
-				return &keys[i]
+		if err != nil {
+			continue
+		}
+		for _, key := range keys {
+			if err := jws.DetachedVerify(payload, key); err == nil {
+				return &key, true
 			}
 		}
 	}
-	return nil
-}
-
-func isEmpty(_, _ string, v any) bool {
-	return v == nil || slices.Contains([]string{`""`, "[]", "{}"}, shallow(v))
-}
-
-// kept lists the members that stay in the signed form even at their default value: they are
-// required, or tell "unset" from the default.
-var kept = strings.Fields(`.name .description .version .supportedInterfaces .capabilities .defaultInputModes .defaultOutputModes .skills .documentationUrl .iconUrl
-	skills.name skills.description skills.tags capabilities.streaming capabilities.pushNotifications capabilities.extendedAgentCard`)
-
-func isDefault(parent, name string, v any) bool {
-	if shallow(v) == "{}" { // an empty message is there, and an empty map is not
-		return name == "securitySchemes" || name == "schemes"
-	}
-	return (v == false || isEmpty(parent, name, v)) && !slices.Contains(kept, parent+"."+name)
-}
-
-// shallow returns the JSON of an empty string, list or object, and else "".
-func shallow(v any) string {
-	list, isList := v.([]any)
-	object, isObject := v.(format.Object)
-	if v == "" || isList && len(list) == 0 || isObject && len(object) == 0 {
-		return string(canon.Encode(v))
-	}
-	return ""
-}
-
-// without returns a copy that lacks some members. An item of a list has no name.
-func without(v any, parent string, drop func(parent, name string, v any) bool) any {
-	switch v := v.(type) {
-	case format.Object:
-		rest := format.Object{}
-		for name, member := range v {
-			if member = without(member, name, drop); !drop(parent, name, member) {
-				rest[name] = member
-			}
-		}
-		return rest
-	case []any:
-		rest := []any{}
-		for _, item := range v {
-			if item = without(item, parent, drop); !drop(parent, "", item) {
-				rest = append(rest, item)
-			}
-		}
-		return rest
-	}
-	return v
+	return nil, false
 }

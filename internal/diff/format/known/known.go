@@ -1,5 +1,5 @@
-// Package known is the one table of protocols. To add a protocol, write a package that
-// implements [format.Format], and give it a line in [Formats].
+// Package known is the one table of protocols. To add a protocol, write a package that implements
+// [format.Format], and give it a line in [Formats]. Package [format] walks through the steps.
 package known
 
 import (
@@ -17,7 +17,8 @@ import (
 	"github.com/passport/passport/internal/model/surface"
 )
 
-// Formats has each one. Where two could claim a document, the earlier does.
+// Formats has every kind of document that is read. Where two could claim a document, the earlier
+// one does.
 var Formats = []format.Format{
 	openapi.Format{},
 	ard.Format{},
@@ -27,11 +28,11 @@ var Formats = []format.Format{
 }
 
 // Protocols is MCP and the protocol of each format.
-var Protocols = vocabulary()
+var Protocols = vocabularyOf(Formats)
 
-func vocabulary() surface.Vocabulary {
+func vocabularyOf(formats []format.Format) surface.Vocabulary {
 	terms := surface.Vocabulary{surface.MCPTerm}
-	for _, f := range Formats {
+	for _, f := range formats {
 		terms = append(terms, f.Traits().Term)
 	}
 	slices.SortFunc(terms, func(a, b surface.Term) int { return cmp.Compare(a.Protocol, b.Protocol) })
@@ -48,34 +49,49 @@ func Types() string {
 	return strings.Join(types[:last], ", ") + " or " + types[last]
 }
 
-// OfType returns the protocol that a user means by a type. No type gives no protocol,
-// and the path of the URL then decides.
+// OfType returns the protocol that a user means by a type. An empty type gives an empty protocol,
+// which leaves the choice to the path of the URL or the content of the file.
 func OfType(name string) (surface.ProtocolName, error) {
 	if name == "" || name == string(surface.MCP) {
 		return surface.ProtocolName(name), nil
 	}
-	f := Find(func(t format.Traits) bool { return t.Type == name })
-	if f == nil {
+	f, ok := find(func(traits format.Traits) bool { return traits.Type == name })
+	if !ok {
 		return "", fmt.Errorf("want %s", Types())
 	}
 	return f.Traits().Protocol, nil
 }
 
-// Find returns the first format whose traits match, or nil.
-func Find(match func(format.Traits) bool) format.Format {
-	if i := slices.IndexFunc(Formats, func(f format.Format) bool { return match(f.Traits()) }); i >= 0 {
-		return Formats[i]
-	}
-	return nil
-}
-
-// Named returns the format of a protocol, or nil.
+// Named returns the format of a protocol. It returns nil for MCP, and for a protocol that is not known.
 func Named(protocol surface.ProtocolName) format.Format {
-	return Find(func(t format.Traits) bool { return t.Protocol == protocol })
+	f, _ := find(func(traits format.Traits) bool { return traits.Protocol == protocol })
+	return f
 }
 
-// OfMediaType returns the format that a catalog means by a type, or nil.
-func OfMediaType(mediaType string) format.Format {
-	essence, _, _ := strings.Cut(strings.ToLower(mediaType), ";")
-	return Find(func(t format.Traits) bool { return slices.Contains(t.MediaTypes, strings.TrimSpace(essence)) })
+// OfMediaType returns the format that a catalog means by a media type, whatever its parameters.
+func OfMediaType(mediaType string) (format.Format, bool) {
+	name, _, _ := strings.Cut(strings.ToLower(mediaType), ";")
+	name = strings.TrimSpace(name)
+	return find(func(traits format.Traits) bool { return slices.Contains(traits.MediaTypes, name) })
+}
+
+// OfPath returns the format that the lowercase path of a URL has by convention.
+func OfPath(path string) (format.Format, bool) {
+	return find(func(traits format.Traits) bool { return traits.Paths != nil && traits.Paths.MatchString(path) })
+}
+
+// OfDocument returns the format that has one of a document's members as a mark.
+func OfDocument(document format.Object) (format.Format, bool) {
+	isPresent := func(member string) bool { return document[member] != nil }
+	return find(func(traits format.Traits) bool { return slices.ContainsFunc(traits.Marks, isPresent) })
+}
+
+// find returns the first format whose traits match.
+func find(match func(format.Traits) bool) (format.Format, bool) {
+	for _, f := range Formats {
+		if match(f.Traits()) {
+			return f, true
+		}
+	}
+	return nil, false
 }

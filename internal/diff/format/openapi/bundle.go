@@ -11,150 +11,239 @@ import (
 	"github.com/passport/passport/internal/diff/format"
 )
 
-// A bundler makes schemas that stand alone, with what they refer to under $defs.
+// A property that one of these keywords marks is no part of the message.
+const (
+	omitFromRequest  = "readOnly"
+	omitFromResponse = "writeOnly"
+)
+
+// A bundler makes schemas that stand alone, with all that they refer to under $defs. It is used once,
+// for one schema or for one pair.
 type bundler struct {
-	// omit is "readOnly" for a request and "writeOnly" for a response. A property
-	// that is marked so is no part of it.
+	// omit is omitFromRequest or omitFromResponse.
 	omit string
-	// unchanged, if set, tells the references that are the same in both documents.
-	// Their definitions are shared by both bundles.
-	unchanged func(ref string) bool
-	// lazy leaves those as unknowns where only optional properties have them. That
-	// keeps a bundle small, and can cost a verdict but never falsify one.
+	// budget is how many more subschemas may be copied. Below zero, the bundles are of no use.
+	budget int
+	// isUnchanged reports whether a reference leads to the same schema in both documents. Both bundles
+	// share one definition for such a reference.
+	isUnchanged func(ref string) bool
+	// lazy leaves an unchanged definition unread if only optional properties refer to it. That keeps a
+	// bundle small. It can leave a verdict open, but it can never make one false.
 	lazy bool
-	left int // subschemas; below zero, the bundles are of no use
 
-	shared   object
-	expanded map[string]bool
+	sharedDefs object
+	// copiedShared has the names in sharedDefs that are real copies, and not left unread.
+	copiedShared map[string]bool
 }
 
-// bundle returns one for each document and schema.
-func (b *bundler) bundle(documents []*document, schemas ...any) []any {
-	b.shared, b.expanded = object{}, map[string]bool{}
-	bundles, own := make([]any, len(schemas)), make([]object, len(schemas))
-	for i, d := range documents {
-		own[i] = object{}
-		bundles[i] = b.copy(d, own[i], schemas[i], false)
+func newBundler(omit string, budget int) *bundler {
+	return &bundler{
+		omit:         omit,
+		budget:       budget,
+		isUnchanged:  func(string) bool { return false },
+		sharedDefs:   object{},
+		copiedShared: map[string]bool{},
 	}
-	for i, d := range documents {
-		root := format.As[object](bundles[i])
-		if maps.Copy(own[i], b.shared); root != nil && len(own[i]) > 0 {
-			root["$defs"] = own[i]
-		}
-		if dialect := format.As[string](d.root["jsonSchemaDialect"]); root != nil && dialect != "" && root["$schema"] == nil {
-			root["$schema"] = dialect
-		}
-		if strings.HasPrefix(format.As[string](root["$schema"]), "https://spec.openapis.org/") {
-			delete(root, "$schema") // it adds only annotations to 2020-12
-		}
-	}
-	return bundles
 }
 
-var escape = strings.NewReplacer("~", "~0", "/", "~1")
+func (b *bundler) exhausted() bool {
+	return b.budget < 0
+}
 
-func (b *bundler) copy(d *document, own object, v any, optional bool) any {
-	if list, isList := v.([]any); isList {
+// leftSomethingOut reports whether a lazy bundler left any definition unread.
+func (b *bundler) leftSomethingOut() bool {
+	return len(b.sharedDefs) != len(b.copiedShared)
+}
+
+// bundleOne returns the bundle of one schema of a document.
+func (b *bundler) bundleOne(doc *document, schema any) any {
+	one := b.newBundle(doc)
+	return one.finish(one.copySchema(schema, false))
+}
+
+// bundlePair copies both schemas before it finishes either, since each may add shared definitions.
+func (b *bundler) bundlePair(oldDoc *document, before any, currentDoc *document, after any) (any, any) {
+	old := b.newBundle(oldDoc)
+	current := b.newBundle(currentDoc)
+	oldRoot := old.copySchema(before, false)
+	currentRoot := current.copySchema(after, false)
+	return old.finish(oldRoot), current.finish(currentRoot)
+}
+
+// A bundle is one schema of one document, while a bundler copies it.
+type bundle struct {
+	*bundler
+	doc  *document
+	defs object // the definitions that are not shared
+}
+
+func (b *bundler) newBundle(doc *document) *bundle {
+	return &bundle{bundler: b, doc: doc, defs: object{}}
+}
+
+// finish gives a copied schema its definitions and its dialect.
+func (b *bundle) finish(schema any) any {
+	root := format.As[object](schema)
+	if root == nil {
+		return schema
+	}
+
+	maps.Copy(b.defs, b.sharedDefs)
+	if len(b.defs) > 0 {
+		root["$defs"] = b.defs
+	}
+
+	dialect := format.As[string](b.doc.root["jsonSchemaDialect"])
+	if dialect != "" && root["$schema"] == nil {
+		root["$schema"] = dialect
+	}
+	// OpenAPI's own dialect adds only annotations to JSON Schema 2020-12.
+	if strings.HasPrefix(format.As[string](root["$schema"]), "https://spec.openapis.org/") {
+		delete(root, "$schema")
+	}
+	return root
+}
+
+// copySchema copies a schema, or a list of schemas, and defines what it refers to. It is optional if
+// the nearest property around it is.
+func (b *bundle) copySchema(value any, optional bool) any {
+	if list, ok := value.([]any); ok {
 		copied := make([]any, len(list))
 		for i, item := range list {
-			copied[i] = b.copy(d, own, item, optional)
+			copied[i] = b.copySchema(item, optional)
 		}
 		return copied
 	}
-	schema, isObject := v.(object)
-	if b.left--; !isObject || b.left < 0 {
-		return v
+
+	b.budget--
+	schema, isObject := value.(object)
+	if !isObject || b.exhausted() {
+		return value
 	}
-	copied := make(object, len(schema))
-	for keyword, member := range schema {
-		named, isNamed := member.(object)
-		switch role := schematree.RoleOf(keyword); {
-		case slices.Contains([]string{"$id", "$anchor", "$defs", "definitions"}, keyword): // what refers to them gets a definition
-		case role == schematree.Applicator:
-			copied[keyword] = b.copy(d, own, member, optional)
-		case role == schematree.Named && isNamed && keyword != "properties":
-			entries := object{}
-			for name, sub := range named {
-				entries[name] = b.copy(d, own, sub, optional)
-			}
-			copied[keyword] = entries
-		default:
-			copied[keyword] = member
-		}
+
+	copied := b.copyKeywords(schema, optional)
+	if properties, ok := schema["properties"].(object); ok {
+		copied["properties"] = b.copyProperties(properties, schema["required"])
 	}
-	b.properties(d, own, copied)
 	if schema["required"] != nil || schema["allOf"] != nil {
 		omitted := map[string]bool{}
-		// Past the limit, a copy shares its branches with the document.
-		if b.findOmitted(d, schema, omitted, maxHops); b.left >= 0 {
+		b.findOmitted(schema, omitted, maxHops)
+		// Past the budget, a copy shares its branches with the document, which must not be changed.
+		if !b.exhausted() {
 			unrequire(copied, omitted)
 		}
 	}
-	if ref, refers := reference(schema); refers {
-		copied["$ref"] = b.define(d, own, ref, optional)
+	if ref, ok := referenceOf(schema); ok {
+		copied["$ref"] = b.define(ref, optional)
 	}
 	return copied
 }
 
-// properties replaces those of a schema, which it still shares with the document.
-func (b *bundler) properties(d *document, own, schema object) {
-	declared, isObject := schema["properties"].(object)
-	if !isObject {
-		return
-	}
-	required, kept := map[string]bool{}, object{}
-	for _, name := range format.As[[]any](schema["required"]) {
-		required[format.As[string](name)] = true
-	}
-	for name, sub := range declared {
-		if d.resolve(sub)[b.omit] != true {
-			kept[name] = b.copy(d, own, sub, !required[name])
+// copyKeywords copies the subschemas of every keyword but "properties".
+func (b *bundle) copyKeywords(schema object, optional bool) object {
+	copied := make(object, len(schema))
+	for keyword, value := range schema {
+		switch keyword {
+		case "$id", "$anchor", "$defs", "definitions":
+			// These are dropped, since whatever refers to them gets a definition of its own.
+			continue
+		}
+
+		role := schematree.RoleOf(keyword)
+		byName, isObject := value.(object)
+		switch {
+		case role == schematree.Applicator:
+			copied[keyword] = b.copySchema(value, optional)
+		case role == schematree.Named && isObject && keyword != "properties":
+			subschemas := object{}
+			for name, subschema := range byName {
+				subschemas[name] = b.copySchema(subschema, optional)
+			}
+			copied[keyword] = subschemas
+		default:
+			copied[keyword] = value
 		}
 	}
-	schema["properties"] = kept
+	return copied
 }
 
-// findOmitted adds the properties that are no part of a schema, or of its allOf.
-func (b *bundler) findOmitted(d *document, schema object, omitted map[string]bool, depth int) {
-	for name, sub := range format.As[object](schema["properties"]) {
-		if d.resolve(sub)[b.omit] == true {
+// copyProperties copies the properties that are part of the message.
+func (b *bundle) copyProperties(properties object, requiredNames any) object {
+	required := map[string]bool{}
+	for _, name := range format.As[[]any](requiredNames) {
+		required[format.As[string](name)] = true
+	}
+	copied := object{}
+	for name, property := range properties {
+		if !b.isOmitted(property) {
+			copied[name] = b.copySchema(property, !required[name])
+		}
+	}
+	return copied
+}
+
+func (b *bundle) isOmitted(property any) bool {
+	return b.doc.resolve(property)[b.omit] == true
+}
+
+// findOmitted adds to a set the omitted properties of a schema, and of its allOf down to some depth.
+func (b *bundle) findOmitted(schema object, omitted map[string]bool, depth int) {
+	for name, property := range format.As[object](schema["properties"]) {
+		if b.isOmitted(property) {
 			omitted[name] = true
 		}
 	}
 	for _, branch := range format.As[[]any](schema["allOf"]) {
-		if b.left--; b.left >= 0 && depth > 0 {
-			b.findOmitted(d, d.resolve(branch), omitted, depth-1)
+		b.budget--
+		if !b.exhausted() && depth > 0 {
+			b.findOmitted(b.doc.resolve(branch), omitted, depth-1)
 		}
 	}
 }
 
-// unrequire takes names out of a copied schema's "required", and its allOf's.
+// unrequire takes names out of the "required" of a copied schema, and of its allOf.
 func unrequire(schema object, names map[string]bool) {
-	if required, isList := schema["required"].([]any); isList && len(names) > 0 {
-		schema["required"] = slices.DeleteFunc(slices.Clone(required), func(v any) bool { return names[format.As[string](v)] })
+	if required, ok := schema["required"].([]any); ok && len(names) > 0 {
+		// The list itself is still the document's.
+		schema["required"] = slices.DeleteFunc(slices.Clone(required), func(name any) bool {
+			return names[format.As[string](name)]
+		})
 	}
 	for _, branch := range format.As[[]any](schema["allOf"]) {
 		unrequire(format.As[object](branch), names)
 	}
 }
 
-// define returns what a reference becomes.
-func (b *bundler) define(d *document, own object, ref string, optional bool) string {
-	target, name := d.target(ref), strings.TrimPrefix(ref, "#/components/schemas/")
-	switch unchanged := b.unchanged != nil && b.unchanged(ref); {
-	case target == nil && strings.HasPrefix(ref, "#"):
-		return "#/missing/" + url.PathEscape(ref)
-	case target == nil:
+// define adds the target of a reference to the definitions, and returns the reference to it there.
+func (b *bundle) define(ref string, optional bool) string {
+	target := b.doc.target(ref)
+	if target == nil {
+		if isLocal(ref) {
+			// The reference must dangle in the bundle too, and not find something there by chance.
+			return "#/missing/" + url.PathEscape(ref)
+		}
 		return ref
-	case unchanged && b.expanded[name]:
-	case unchanged && optional && b.lazy:
-		b.shared[name] = contain.Unread(ref)
-	case unchanged:
-		b.expanded[name] = true
-		b.shared[name] = b.copy(d, own, target, false)
-	case own[name] == nil:
-		own[name] = true // so that recursion ends
-		own[name] = b.copy(d, own, target, false)
 	}
-	return "#/$defs/" + url.PathEscape(escape.Replace(name))
+
+	name := strings.TrimPrefix(ref, "#/components/schemas/")
+	switch {
+	case b.isUnchanged(ref):
+		b.defineShared(name, ref, target, optional)
+	case b.defs[name] == nil:
+		b.defs[name] = true // This stands in during the copy, so that a recursive schema ends.
+		b.defs[name] = b.copySchema(target, false)
+	}
+	return "#/$defs/" + url.PathEscape(pointerEscaper.Replace(name))
+}
+
+func (b *bundle) defineShared(name, ref string, target any, optional bool) {
+	if b.copiedShared[name] {
+		return
+	}
+	if b.lazy && optional {
+		b.sharedDefs[name] = contain.Unread(ref)
+		return
+	}
+	b.copiedShared[name] = true
+	b.sharedDefs[name] = b.copySchema(target, false)
 }

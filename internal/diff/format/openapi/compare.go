@@ -3,176 +3,188 @@ package openapi
 import (
 	"maps"
 	"reflect"
-	"regexp"
 	"slices"
-	"strings"
 
-	"github.com/passport/passport/internal/base/schematree"
 	"github.com/passport/passport/internal/diff/format"
 	"github.com/passport/passport/internal/model/change"
 	"github.com/passport/passport/internal/model/surface"
 )
 
-// These bound the values that a comparison looks at and the bytes that it reports,
-// which shared components could multiply. Past either, each further operation
-// needs review.
-const maxWork, maxReported = 200_000_000, 32 << 20
+// Shared components can multiply the work of a comparison and the size of its report, so both are
+// bounded. Past either bound, each further operation needs review.
+const (
+	maxWork          = 200_000_000 // values looked at
+	maxReportedBytes = 32 << 20
+	// bytesPerChange is about what a change takes besides its path and values.
+	bytesPerChange = 256
+)
 
+// A comparer is the state of one comparison of two documents.
 type comparer struct {
-	old, current *document
-	// changed has the references that lead, in any number of steps, to a difference.
-	changed  map[string]bool
-	touched  bool // some operation is written otherwise
-	work     int
-	bundled  int // subschemas
-	verdicts map[string][]change.Change
-	// reported is the size of the first few changes, as many as were counted.
-	reported, counted int
-}
+	old     *document
+	current *document
 
-// spent reports whether the comparison is past a bound.
-func (c *comparer) spent(d format.Diff) bool {
-	const wording = 256 // about what a change takes besides
-	for _, ch := range (*d.Changes)[c.counted:] {
-		c.reported += wording + len(ch.Path) + len(ch.Before) + len(ch.After) + len(ch.Example)
-	}
-	c.counted = len(*d.Changes)
-	return c.work > maxWork || c.reported > maxReported
-}
+	// usedRefs has the references that an operation of either document leads to.
+	usedRefs map[string]bool
+	// changedRefs has those of them that lead, in any number of steps, to a difference.
+	changedRefs map[string]bool
+	// sawRewrite is set once some operation is found to be written in another way.
+	sawRewrite bool
+	// verdicts has what was found in each pair of schemas that has been judged.
+	verdicts map[schemaPair][]change.Change
 
-var template = regexp.MustCompile(`\{[^{}]*\}`)
+	work              int
+	bundledSubschemas int
+	// reportedBytes is the size of this comparison's changes before the index nextToCount.
+	reportedBytes int
+	nextToCount   int
+}
 
 // Compare implements [format.Format].
 func (Format) Compare(d format.Diff, old, current *surface.Section) {
-	c := &comparer{old: open(old), current: open(current), changed: map[string]bool{}, verdicts: map[string][]change.Change{}}
-	used := map[string][]string{}
-	for _, doc := range []*document{c.old, c.current} {
-		from := references([]any{doc.root["paths"], doc.root["webhooks"]})
-		maps.Copy(used, doc.reached(from))
-		maps.Copy(c.changed, doc.reaching(from, func(ref string) bool { return !reflect.DeepEqual(c.old.target(ref), c.current.target(ref)) }))
+	firstChange := len(*d.Changes)
+	c := &comparer{
+		old:         reassemble(old),
+		current:     reassemble(current),
+		usedRefs:    map[string]bool{},
+		changedRefs: map[string]bool{},
+		verdicts:    map[schemaPair][]change.Change{},
+		nextToCount: firstChange,
 	}
-	start := len(*d.Changes)
-	c.counted = start
+	c.traceReferences(c.old)
+	c.traceReferences(c.current)
+
 	for _, kind := range kinds {
-		d.List(format.List{
-			Kind: kind, Both: c.operation,
-			Added:    func(ch *change.Change) { ch.Code = change.CodeOpenAPIOperationAdded },
-			Removed:  func(ch *change.Change) { ch.Code = change.CodeOpenAPIOperationRemoved },
-			Identity: func(key string) string { return template.ReplaceAllString(key, "{}") },
-			Hidden: func(side *surface.Section, key string) bool {
-				_, name, _ := strings.Cut(key, " ")
-				doc := c.current
-				if side == old {
-					doc = c.old
-				}
-				return doc.operations[string(kind)+anyMethod+" "+name] != nil
-			},
-		}, old, current)
+		d.List(c.listRules(kind), old, current)
 	}
-	if c.touched && len(*d.Changes) == start && old.Revision == current.Revision {
-		d.Add(change.CodeUnclassifiedSemanticChange, change.Indeterminate, change.ReasonDocumentRewritten, "an operation is written in another way, and no rule finds that it means something else")
+
+	// A rewrite that no rule explains must not pass in silence, unless a new version of OpenAPI
+	// accounts for it.
+	foundNothing := len(*d.Changes) == firstChange
+	if c.sawRewrite && foundNothing && old.Revision == current.Revision {
+		d.Add(change.CodeUnclassifiedSemanticChange, change.Indeterminate, change.ReasonDocumentRewritten,
+			"an operation is written in another way, and no rule finds that it means something else")
 	}
-	c.rest(d, used)
+	c.compareOutsideOperations(d)
 }
 
-// rest compares what is outside the operations, and what none of them uses.
-func (c *comparer) rest(d format.Diff, used map[string][]string) {
-	a, b := c.old.root, c.current.root
-	d.Members(nil, a, b, "openapi", "info", "paths", "webhooks", "components", "security", "servers")
-	d.Members([]string{"info"}, a["info"], b["info"])
-	if before, after := change.Member(a, "servers"), change.Member(b, "servers"); !before.Equal(after) {
-		d.Add(change.CodeOpenAPIServersChanged, change.Indeterminate, change.ReasonDeclarationChanged, "the servers that it names changed").At("servers").Show(before, after)
+// traceReferences adds the references of one document's operations to usedRefs and changedRefs.
+func (c *comparer) traceReferences(doc *document) {
+	graph := doc.referenceGraph(referencesIn(doc.root["paths"], doc.root["webhooks"]))
+	for ref := range graph {
+		c.usedRefs[ref] = true
 	}
-	d.Schemes([]string{"components", "securitySchemes"}, c.old.schemes(), c.current.schemes())
-	change.EachMember(a["paths"], b["paths"], []string{"paths"}, 1, func(path []string, before, after change.Value) {
-		if strings.HasPrefix(path[len(path)-1], "x-") {
-			d.Member(path, before, after)
-		}
-	})
-	x, y := format.As[object](a["components"]), format.As[object](b["components"])
-	var discriminates bool
-	eachObject([]any{a, b}, func(o object) { discriminates = discriminates || o["discriminator"] != nil })
-	for _, group := range change.Names(x, y) {
-		change.EachMember(x[group], y[group], []string{"components", group}, 1, func(path []string, before, after change.Value) {
-			_, isUsed := used["#/components/"+group+"/"+escape.Replace(path[len(path)-1])]
-			switch {
-			case isUsed || group == "securitySchemes" || group == "pathItems":
-			case before.Present && after.Present: // a discriminator, or another document, may use it
-				d.Add(change.CodeUnclassifiedSemanticChange, change.Indeterminate, change.ReasonUnusedComponentChanged, "a component that no operation refers to changed").At(path...).Show(before, after)
-			case discriminates && group == "schemas":
-				d.Add(change.CodeUnclassifiedSemanticChange, change.Indeterminate, change.ReasonUnusedComponentChanged, "a schema that a discriminator may select was "+cameOrWent(after)).At(path...)
-			default:
-				d.Add(change.CodeOpenAPIDocumentChanged, change.Informational, change.ReasonUnusedComponentChanged, "a component that no operation refers to was "+cameOrWent(after)).At(path...)
-			}
-		})
+	targetChanged := func(ref string) bool {
+		return !reflect.DeepEqual(c.old.target(ref), c.current.target(ref))
+	}
+	maps.Copy(c.changedRefs, graph.leadingTo(targetChanged))
+}
+
+func (c *comparer) listRules(kind surface.CapabilityKind) format.List {
+	return format.List{
+		Kind: kind,
+		Both: c.compareOperation,
+		// A caller never sends the name of a path variable, so renaming one makes no new operation.
+		Identity: func(key string) string {
+			return pathVariable.ReplaceAllString(key, "{}")
+		},
+		Hidden: func(key string) bool {
+			_, path := splitKey(key)
+			return c.old.hidesOperations(kind, path) || c.current.hidesOperations(kind, path)
+		},
+		Added:   func(addition *change.Change) { addition.Code = change.CodeOpenAPIOperationAdded },
+		Removed: func(removal *change.Change) { removal.Code = change.CodeOpenAPIOperationRemoved },
 	}
 }
 
-func (d *document) schemes() object {
-	all, _ := schematree.At(d.root, "components", "securitySchemes")
-	schemes := object{}
-	for name, scheme := range format.As[object](all) {
-		schemes[name] = d.resolve(scheme)
+// overBudget reports whether the comparison is past one of its bounds.
+func (c *comparer) overBudget(d format.Diff) bool {
+	for _, found := range (*d.Changes)[c.nextToCount:] {
+		c.reportedBytes += bytesPerChange + len(found.Path) + len(found.Before) + len(found.After) + len(found.Example)
 	}
-	return schemes
+	c.nextToCount = len(*d.Changes)
+	return c.work > maxWork || c.reportedBytes > maxReportedBytes
 }
 
-// same reports whether two values are equal, and so is all that they refer to.
-func (c *comparer) same(a, b any) bool {
+// same reports whether two values are equal, and so is all that they refer to. It counts its work.
+func (c *comparer) same(old, current any) bool {
 	c.work++
-	switch a := a.(type) {
+	switch old := old.(type) {
 	case object:
-		b, isObject := b.(object)
-		if ref, refers := reference(a); !isObject || len(a) != len(b) || refers && c.changed[ref] {
-			return false
-		}
-		// Every member is looked at, so that the work does not depend on their order.
-		equal := true
-		for name, member := range a {
-			other, present := b[name]
-			equal = c.same(member, other) && present && equal
-		}
-		return equal
+		currentObject, ok := current.(object)
+		return ok && c.sameObject(old, currentObject)
 	case []any:
-		b, isList := b.([]any)
-		return isList && slices.EqualFunc(a, b, c.same)
+		currentList, ok := current.([]any)
+		return ok && slices.EqualFunc(old, currentList, c.same)
 	}
-	return a == b
+	return old == current
 }
 
-// members is [format.Diff.Members] for objects that may have references within them.
-func (c *comparer) members(d format.Diff, path []string, a, b object, except ...string) {
-	for _, name := range change.Names(a, b) {
-		before, after := change.Member(a, name), change.Member(b, name)
-		if at := append(slices.Clip(path), name); slices.Contains(except, name) {
+func (c *comparer) sameObject(old, current object) bool {
+	if len(old) != len(current) {
+		return false
+	}
+	if ref, ok := referenceOf(old); ok && c.changedRefs[ref] {
+		return false
+	}
+	// The loop does not stop at a difference. If it did, the work, and so the point at which the
+	// budget runs out, would depend on the order of a map.
+	equal := true
+	for name, oldMember := range old {
+		currentMember, present := current[name]
+		if !c.same(oldMember, currentMember) || !present {
+			equal = false
+		}
+	}
+	return equal
+}
+
+// compareMembers is [format.Diff.Members] for objects that may have references within them.
+func (c *comparer) compareMembers(d format.Diff, path []string, old, current object, except ...string) {
+	for _, name := range change.Names(old, current) {
+		if slices.Contains(except, name) {
 			continue
-		} else if !before.Equal(after) {
-			d.Member(at, before, after)
-		} else if !c.same(before.V, after.V) {
-			d.Add(change.CodeUnclassifiedSemanticChange, change.Indeterminate, change.ReasonMemberChanged, "something that it refers to changed").At(at...)
+		}
+		before := change.Member(old, name)
+		after := change.Member(current, name)
+		switch {
+		case !before.Equal(after):
+			d.Member(format.Extend(path, name), before, after)
+		case !c.same(before.V, after.V):
+			d.Add(change.CodeUnclassifiedSemanticChange, change.Indeterminate, change.ReasonMemberChanged,
+				"something that it refers to changed").At(format.Extend(path, name)...)
 		}
 	}
 }
 
-// resolve returns both sides, or false if they are the same or one cannot be read.
-func (c *comparer) resolve(d format.Diff, path []string, before, after any) (a, b object, differ bool) {
-	if c.spent(d) || c.same(before, after) {
+// resolveChanged resolves both sides of a component that has changed. It returns false if there is
+// nothing more to compare: the sides are the same, the budget is spent, or a side is behind a
+// reference that was not read. It reports that last case itself.
+func (c *comparer) resolveChanged(d format.Diff, path []string, before, after any) (old, current object, ok bool) {
+	if c.overBudget(d) || c.same(before, after) {
 		return nil, nil, false
 	}
-	a, b = c.old.component(before), c.current.component(after)
-	if a["$ref"] != nil || b["$ref"] != nil {
-		unread(d, path, change.Value{V: before, Present: before != nil}, change.Value{V: after, Present: after != nil})
+	old = c.old.resolveComponent(before)
+	current = c.current.resolveComponent(after)
+	if old["$ref"] != nil || current["$ref"] != nil {
+		reportUnresolved(d, path, absentIfNil(before), absentIfNil(after))
 		return nil, nil, false
 	}
-	return a, b, true
+	return old, current, true
 }
 
-func unread(d format.Diff, path []string, before, after change.Value) {
-	d.Add(change.CodeInventoryComparisonIndeterminate, change.Indeterminate, change.ReasonRemoteRefNotResolved, "a part that changed is behind a reference that was not read").At(path...).Show(before, after)
+func absentIfNil(value any) change.Value {
+	return change.Value{V: value, Present: value != nil}
 }
 
-func cameOrWent(after change.Value) string {
-	if after.Present {
+func reportUnresolved(d format.Diff, path []string, before, after change.Value) {
+	d.Add(change.CodeInventoryComparisonIndeterminate, change.Indeterminate, change.ReasonRemoteRefNotResolved,
+		"a part that changed is behind a reference that was not read").At(path...).Show(before, after)
+}
+
+// addedOrRemoved is the word for something that only one side has.
+func addedOrRemoved(isPresentNow bool) string {
+	if isPresentNow {
 		return "added"
 	}
 	return "removed"

@@ -2,162 +2,129 @@ package openapi
 
 import (
 	"maps"
-	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/passport/passport/internal/base/schematree"
 	"github.com/passport/passport/internal/diff/format"
+	"github.com/passport/passport/internal/model/surface"
 )
 
-// maxHops bounds a chain of references.
-const maxHops = 32
-
-// A document is a decoded description, and the graph of its references.
+// A document is a decoded OpenAPI document.
 type document struct {
-	root       object
-	operations map[string]object // by kind and key
-	anchored   object            // schemas by their $id, or "#" and their $anchor
-	edges      map[string][]string
+	root object
+	// namedSchemas has schemas by their $id, and by "#" and their $anchor. A name that two schemas
+	// share has nil, since a reference to it could mean either.
+	namedSchemas map[string]object
 
-	resolvedSchemes object // see [document.operation]
+	// operations has the definition of each capability. Only [reassemble] sets it.
+	operations map[operationID]object
+	// schemes caches [document.securitySchemes].
+	schemes object
+}
+
+type operationID struct {
+	kind surface.CapabilityKind
+	key  string
 }
 
 func newDocument(root object) *document {
-	d := &document{root: root, anchored: object{}, edges: map[string][]string{}}
-	if strings.HasPrefix(format.As[string](root["openapi"]), "3.0") {
-		return d
+	d := &document{root: root, namedSchemas: map[string]object{}}
+	if is30(root) {
+		return d // Its schemas have no names.
 	}
-	eachObject(root, func(o object) {
-		for prefix, keyword := range map[string]string{"": "$id", "#": "$anchor"} {
-			if name, ok := o[keyword].(string); ok {
-				if _, taken := d.anchored[prefix+name]; taken {
-					o = nil // which is meant cannot be told
-				}
-				d.anchored[prefix+name] = o
-			}
+	eachObject(root, func(schema object) {
+		if id, ok := schema["$id"].(string); ok {
+			d.addNamedSchema(id, schema)
+		}
+		if anchor, ok := schema["$anchor"].(string); ok {
+			d.addNamedSchema("#"+anchor, schema)
 		}
 	})
 	return d
 }
 
+func (d *document) addNamedSchema(name string, schema object) {
+	if _, ok := d.namedSchemas[name]; ok {
+		schema = nil
+	}
+	d.namedSchemas[name] = schema
+}
+
+// reassemble puts a document that was read back together, with its schemas as JSON Schema 2020-12.
+func reassemble(section *surface.Section) *document {
+	root := object{}
+	maps.Copy(root, format.As[object](section.Document.Decoded()))
+
+	operations := map[operationID]object{}
+	for _, capability := range section.Capabilities {
+		definition := format.As[object](capability.Normal())
+		operations[operationID{kind: capability.Kind, key: capability.Key}] = definition
+
+		method, path := splitKey(capability.Key)
+		pathItem := objectAt(root, memberOfKind[capability.Kind], path)
+		if pathItem != nil && method != anyMethod {
+			putOperation(pathItem, method, definition)
+		}
+	}
+
+	d := newDocument(root)
+	d.operations = operations
+	d.translateSchemas()
+	return d
+}
+
+func putOperation(pathItem object, method string, definition object) {
+	if slices.Contains(methods, strings.ToLower(method)) {
+		pathItem[strings.ToLower(method)] = definition
+		return
+	}
+	additional := format.As[object](pathItem["additionalOperations"])
+	if additional == nil {
+		additional = object{}
+		pathItem["additionalOperations"] = additional
+	}
+	additional[method] = definition
+}
+
+// pathItems returns the document's "paths" or "webhooks".
+func (d *document) pathItems(kind surface.CapabilityKind) object {
+	return format.As[object](d.root[memberOfKind[kind]])
+}
+
+// hidesOperations reports whether a path item is behind a reference that was not read.
+func (d *document) hidesOperations(kind surface.CapabilityKind, path string) bool {
+	return d.operations[operationID{kind: kind, key: operationKey(anyMethod, path)}] != nil
+}
+
+// securitySchemes returns the definitions of security schemes by name, with references resolved.
+func (d *document) securitySchemes() object {
+	if d.schemes == nil {
+		d.schemes = object{}
+		for name, scheme := range objectAt(d.root, "components", "securitySchemes") {
+			d.schemes[name] = d.resolve(scheme)
+		}
+	}
+	return d.schemes
+}
+
+// objectAt returns the object at a path within a value, or nil.
+func objectAt(value any, path ...string) object {
+	found, _ := schematree.At(value, path...)
+	return format.As[object](found)
+}
+
 // eachObject visits every object within a value, in no set order.
-func eachObject(v any, visit func(object)) {
-	switch v := v.(type) {
+func eachObject(value any, visit func(object)) {
+	switch value := value.(type) {
 	case object:
-		visit(v)
-		for _, member := range v {
+		visit(value)
+		for _, member := range value {
 			eachObject(member, visit)
 		}
 	case []any:
-		for _, item := range v {
+		for _, item := range value {
 			eachObject(item, visit)
 		}
 	}
-}
-
-// reference returns an object's $ref, with one spelling for each place.
-func reference(o object) (string, bool) {
-	ref, refers := o["$ref"].(string)
-	if refers && strings.Contains(ref, "%") {
-		if plain, err := url.PathUnescape(ref); err == nil {
-			return plain, true
-		}
-	}
-	return ref, refers
-}
-
-// references returns those within a value. One in an example counts too, which can
-// only add doubt.
-func references(v any) (refs []string) {
-	eachObject(v, func(o object) {
-		if ref, refers := reference(o); refers {
-			refs = append(refs, ref)
-		}
-	})
-	return refs
-}
-
-// target returns what a reference leads to, or nil if that is not in the document.
-func (d *document) target(ref string) any {
-	if schema := format.As[object](d.anchored[ref]); schema != nil {
-		return schema
-	}
-	base, pointer, local := strings.Cut(ref, "#/")
-	if !local || base != "" && base != d.root["$self"] {
-		return nil
-	}
-	v, _ := schematree.AtPointer(d.root, "/"+pointer)
-	return v
-}
-
-// resolve follows the references of an object, whose own members win over its
-// target's. The result still has a $ref if one led nowhere.
-func (d *document) resolve(v any) object {
-	o := format.As[object](v)
-	for range maxHops {
-		ref, refers := reference(o)
-		if !refers {
-			break
-		}
-		target, found := d.target(ref).(object)
-		if !found {
-			break
-		}
-		if len(o) > 1 {
-			target = maps.Clone(target)
-			for name, member := range o {
-				if name != "$ref" {
-					target[name] = member
-				}
-			}
-		}
-		o = target
-	}
-	return o
-}
-
-// component is [document.resolve] for a Reference Object, which can replace only the
-// words of its target.
-func (d *document) component(v any) object {
-	o := format.As[object](v)
-	if _, refers := reference(o); refers && len(o) > 1 {
-		o = maps.Clone(o)
-		maps.DeleteFunc(o, func(name string, _ any) bool { return name != "$ref" && name != "summary" && name != "description" })
-	}
-	return d.resolve(o)
-}
-
-// reached returns the references that some others lead to, themselves included,
-// each with those that lead straight to it.
-func (d *document) reached(from []string) map[string][]string {
-	referrers := map[string][]string{}
-	for _, ref := range from {
-		referrers[ref] = nil
-	}
-	for queue := slices.Collect(maps.Keys(referrers)); len(queue) > 0; queue = queue[1:] {
-		ref := queue[0]
-		if _, known := d.edges[ref]; !known {
-			d.edges[ref] = references(d.target(ref))
-		}
-		for _, next := range d.edges[ref] {
-			if _, seen := referrers[next]; !seen {
-				queue = append(queue, next)
-			}
-			referrers[next] = append(referrers[next], ref)
-		}
-	}
-	return referrers
-}
-
-// reaching returns those of the reached references that are marked, or lead to one that is.
-func (d *document) reaching(from []string, marked func(ref string) bool) map[string]bool {
-	referrers, found := d.reached(from), map[string]bool{}
-	queue := slices.DeleteFunc(slices.Collect(maps.Keys(referrers)), func(ref string) bool { return !marked(ref) })
-	for ; len(queue) > 0; queue = queue[1:] {
-		if ref := queue[0]; !found[ref] {
-			found[ref], queue = true, append(queue, referrers[ref]...)
-		}
-	}
-	return found
 }

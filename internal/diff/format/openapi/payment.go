@@ -3,6 +3,7 @@ package openapi
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"reflect"
 	"regexp"
 	"slices"
@@ -14,95 +15,146 @@ import (
 	"github.com/passport/passport/internal/model/change"
 )
 
-const paymentKey = "x-payment-info"
+// paymentMember is the extension in which an operation declares how it is paid for.
+const paymentMember = "x-payment-info"
 
-// maxPayments bounds them all together, in bytes, with their references followed.
-const maxPayments = 8 << 20
+// maxPaymentBytes bounds all declarations of payment together, with their references followed.
+const maxPaymentBytes = 8 << 20
 
-var intoExtension = regexp.MustCompile(`^#/(components/)?x-`)
+// pointsIntoExtension matches a reference to a place where operations may share a declaration.
+var pointsIntoExtension = regexp.MustCompile(`^#/(components/)?x-`)
 
-// summarizePayments leaves only a summary of each payment, and empties an extension
-// that one refers to. All are read before any is replaced, since one may refer to another.
+// summarizePayments replaces each declaration of payment with a summary that has no prices. If a
+// declaration refers to an extension, that is emptied, since the prices would otherwise stay there.
 func (d *document) summarizePayments() error {
-	var sites []object
+	var holders []object
 	eachObject(d.root, func(o object) {
-		if _, declared := o[paymentKey]; declared && o["type"] == nil {
-			sites = append(sites, o)
+		_, declaresPayment := o[paymentMember]
+		isSchema := o["type"] != nil
+		if declaresPayment && !isSchema {
+			holders = append(holders, o)
 		}
 	})
-	summaries, shared, size := make([]object, len(sites)), map[string]object{}, 0
-	for i, o := range sites {
-		info := d.resolve(o[paymentKey])
-		if size += len(canon.Encode(info)); size > maxPayments {
-			return fmt.Errorf("%w: its payments expand to more than %d MiB", text.ErrTooLarge, maxPayments>>20)
+
+	// All declarations are read before any is replaced, since one may refer to another.
+	summaries := make([]object, len(holders))
+	var sharedDeclarations []object
+	size := 0
+	for i, holder := range holders {
+		declaration := d.resolve(holder[paymentMember])
+		size += len(canon.Encode(declaration))
+		if size > maxPaymentBytes {
+			return fmt.Errorf("%w: its payments expand to more than %d MiB", text.ErrTooLarge, maxPaymentBytes>>20)
 		}
-		summaries[i] = summarize(info)
-		if ref, _ := reference(format.As[object](o[paymentKey])); intoExtension.MatchString(ref) {
-			shared[ref] = format.As[object](d.target(ref))
+		summaries[i] = summarizePayment(declaration)
+
+		ref, _ := referenceOf(format.As[object](holder[paymentMember]))
+		if pointsIntoExtension.MatchString(ref) {
+			sharedDeclarations = append(sharedDeclarations, format.As[object](d.target(ref)))
 		}
 	}
-	for i, o := range sites {
-		o[paymentKey] = summaries[i]
+
+	for i, holder := range holders {
+		holder[paymentMember] = summaries[i]
 	}
-	for _, info := range shared {
-		clear(info)
+	for _, declaration := range sharedDeclarations {
+		clear(declaration)
 	}
 	return nil
 }
 
-// summarize returns {"offers": [{method, intent, currency, pricingMode}]}, with what
-// is declared of each. Prices, and the prose that may hold them, are left out. A
-// shape that is not known has no offers.
-func summarize(info object) object {
+// An offer is one way to pay. A term that is not declared is "".
+type offer struct {
+	method      string
+	intent      string
+	currency    string
+	pricingMode string
+}
+
+func (o offer) asObject() object {
+	terms := object{"method": o.method, "intent": o.intent, "currency": o.currency, "pricingMode": o.pricingMode}
+	maps.DeleteFunc(terms, func(_ string, value any) bool { return value == "" })
+	return terms
+}
+
+// summarizePayment returns {"offers": [{method, intent, currency, pricingMode}]}. Prices are left
+// out, and so is the prose that may hold them. A declaration of an unknown shape has no offers.
+func summarizePayment(declaration object) object {
 	offers := []any{}
-	add := func(method, intent, currency, mode any) {
-		offer := object{}
-		for name, v := range map[string]any{"method": method, "intent": intent, "currency": currency, "pricingMode": mode} {
-			if s := format.As[string](v); s != "" {
-				offer[name] = s
-			}
-		}
-		if offer["method"] != nil {
-			offers = append(offers, offer)
-		}
-	}
-	// The Payment scheme has one offer, or a list of them.
-	for _, item := range append([]any{info}, format.As[[]any](info["offers"])...) {
-		offer := format.As[object](item)
-		var mode string
-		if amount, stated := offer["amount"]; amount != nil {
-			mode = "fixed"
-		} else if stated {
-			mode = "dynamic"
-		}
-		add(offer["method"], offer["intent"], offer["currency"], mode)
-	}
-	// The tools of x402 have protocols, by name or as objects, with one price.
-	price := format.As[object](info["price"])
-	either := func(a, b any) string { return cmp.Or(format.As[string](a), format.As[string](b)) }
-	mode, currency := either(price["mode"], info["pricingMode"]), either(price["currency"], info["currency"])
-	for _, protocol := range format.As[[]any](info["protocols"]) {
-		add(protocol, nil, currency, mode)
-		for name, v := range format.As[object](protocol) {
-			terms := format.As[object](v)
-			add(either(terms["method"], name), terms["intent"], either(terms["currency"], currency), mode)
+	for _, o := range slices.Concat(paymentSchemeOffers(declaration), x402Offers(declaration)) {
+		if o.method != "" {
+			offers = append(offers, o.asObject())
 		}
 	}
 	schematree.Sort(offers)
 	return object{"offers": slices.CompactFunc(offers, reflect.DeepEqual)}
 }
 
-// payment is breaking only if the operation, read whole both times, also declares
-// the response that asks for it.
-func payment(d format.Diff, old, current object, complete bool) {
-	before, after := change.Member(old, paymentKey), change.Member(current, paymentKey)
-	_, refuses := schematree.At(current, "responses", "402")
-	_, refused := schematree.At(old, "responses", "402")
-	_, offered := schematree.At(after.V, "offers", "0")
+// paymentSchemeOffers reads a declaration of the Payment scheme, which is one offer or has a list of
+// them. An amount of null there means that the price varies.
+func paymentSchemeOffers(declaration object) []offer {
+	var offers []offer
+	for _, item := range append([]any{declaration}, format.As[[]any](declaration["offers"])...) {
+		terms := format.As[object](item)
+		o := offer{
+			method:   format.As[string](terms["method"]),
+			intent:   format.As[string](terms["intent"]),
+			currency: format.As[string](terms["currency"]),
+		}
+		amount, statesAmount := terms["amount"]
+		switch {
+		case amount != nil:
+			o.pricingMode = "fixed"
+		case statesAmount:
+			o.pricingMode = "dynamic"
+		}
+		offers = append(offers, o)
+	}
+	return offers
+}
+
+// x402Offers reads a declaration as the tools of x402 write it. That has one price and a list of
+// protocols, each of which is a name or an object of the form {NAME: TERMS}.
+func x402Offers(declaration object) []offer {
+	price := format.As[object](declaration["price"])
+	pricingMode := cmp.Or(format.As[string](price["mode"]), format.As[string](declaration["pricingMode"]))
+	currency := cmp.Or(format.As[string](price["currency"]), format.As[string](declaration["currency"]))
+
+	var offers []offer
+	for _, protocol := range format.As[[]any](declaration["protocols"]) {
+		if name, ok := protocol.(string); ok {
+			offers = append(offers, offer{method: name, currency: currency, pricingMode: pricingMode})
+		}
+		for name, value := range format.As[object](protocol) {
+			terms := format.As[object](value)
+			offers = append(offers, offer{
+				method:      cmp.Or(format.As[string](terms["method"]), name),
+				intent:      format.As[string](terms["intent"]),
+				currency:    cmp.Or(format.As[string](terms["currency"]), currency),
+				pricingMode: pricingMode,
+			})
+		}
+	}
+	return offers
+}
+
+// comparePayment calls a change breaking only if an operation newly declares both an offer and the
+// 402 response that asks for payment, and if it was read whole both times.
+func comparePayment(d format.Diff, old, current object, bothComplete bool) {
+	before := change.Member(old, paymentMember)
+	after := change.Member(current, paymentMember)
+	_, had402 := schematree.At(old, "responses", "402")
+	_, has402 := schematree.At(current, "responses", "402")
+	_, hasOffer := schematree.At(after.V, "offers", "0")
+
+	wasPaid := before.Present && had402
+	isPaid := hasOffer && has402
 	switch {
-	case (!before.Present || !refused) && offered && refuses && complete:
-		d.Add(change.CodeOpenAPIOperationNowRequiresPayment, change.Breaking, change.ReasonPaymentDeclaredWith402Response, "it now declares that it must be paid for").At(paymentKey).Show(before, after)
+	case isPaid && !wasPaid && bothComplete:
+		d.Add(change.CodeOpenAPIOperationNowRequiresPayment, change.Breaking, change.ReasonPaymentDeclaredWith402Response,
+			"it now declares that it must be paid for").At(paymentMember).Show(before, after)
 	case !before.Equal(after):
-		d.Add(change.CodeOpenAPIPaymentDeclarationChanged, change.Indeterminate, change.ReasonDeclarationChanged, "what it declares of payment changed").At(paymentKey).Show(before, after)
+		d.Add(change.CodeOpenAPIPaymentDeclarationChanged, change.Indeterminate, change.ReasonDeclarationChanged,
+			"what it declares of payment changed").At(paymentMember).Show(before, after)
 	}
 }

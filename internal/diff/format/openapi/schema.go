@@ -1,7 +1,6 @@
 package openapi
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/passport/passport/internal/base/canon"
@@ -11,79 +10,127 @@ import (
 	"github.com/passport/passport/internal/model/change"
 )
 
-// Once a comparison has bundled maxBundled subschemas, each further pair may have leastBundled.
-const maxBundled, leastBundled = 1_000_000, 300
+// Once a comparison has bundled maxBundled subschemas, each further pair of schemas may have only
+// smallBundle. Small changes are then still judged, however large the earlier ones were.
+const (
+	maxBundled  = 1_000_000
+	smallBundle = 300
+)
 
-func (f flow) omits() string {
-	if f.request {
-		return "readOnly"
-	}
-	return "writeOnly"
+// A schemaPair identifies an old and a current schema in one kind of message.
+type schemaPair struct {
+	hash string
+	flow flow
 }
 
-// schema judges each distinct pair once, however many operations share it.
-func (c *comparer) schema(d format.Diff, f flow, path []string, before, after any) {
+// compareSchema judges each distinct pair of schemas once, however many operations share it.
+func (c *comparer) compareSchema(d format.Diff, f flow, path []string, before, after any) {
 	if c.same(before, after) {
 		return
 	}
-	key := canon.Hash(fmt.Append(canon.Encode([]any{before, after}), f))
-	if _, judged := c.verdicts[key]; !judged {
-		c.verdicts[key] = c.judge(d, f, before, after)
+	pair := schemaPair{hash: canon.Hash(canon.Encode([]any{before, after})), flow: f}
+	found, judged := c.verdicts[pair]
+	if !judged {
+		found = c.judgeSchemas(d, f, before, after)
+		c.verdicts[pair] = found
 	}
-	d.Schema(f.code, path, c.verdicts[key])
+	d.Schema(f.code, path, found)
 }
 
-func (c *comparer) judge(d format.Diff, f flow, before, after any) (found []change.Change) {
-	only := func(class change.Class, reason change.Reason, message string) []change.Change {
-		return []change.Change{{Class: class, Reason: reason, Message: message}}
+// judgeSchemas returns the changes between two schemas, either of which may be nil.
+func (c *comparer) judgeSchemas(d format.Diff, f flow, before, after any) []change.Change {
+	if before == nil && f.isOutput() {
+		return oneChange(change.NonBreaking, change.ReasonOutputSchemaAdded, "it now declares what it returns")
 	}
-	a, b := c.old.resolve(before), c.current.resolve(after)
-	switch {
-	case before == nil && f.output:
-		return only(change.NonBreaking, change.ReasonOutputSchemaAdded, "it now declares what it returns")
-	case !f.output && f.code != change.CodeOpenAPIParameterSchemaChanged && schemadiff.Collapsed(a, b):
-		return only(change.Indeterminate, change.ReasonSchemaCollapsed, "its schema no longer says anything, so callers cannot tell what to send")
+	isInputBody := !f.isOutput() && f.code != change.CodeOpenAPIParameterSchemaChanged
+	if isInputBody && schemadiff.Collapsed(c.old.resolve(before), c.current.resolve(after)) {
+		return oneChange(change.Indeterminate, change.ReasonSchemaCollapsed,
+			"its schema no longer says anything, so callers cannot tell what to send")
 	}
-	// A component that was renamed, or moved into its place, is compared with what it was.
-	x, y := format.As[object](before), format.As[object](after)
-	if len(x) == 1 && x["$ref"] != nil && !sameName(x, y) {
-		before = a
+
+	// A component that was renamed, or written out in its place, is compared with what it was.
+	if writtenReference(before) != writtenReference(after) {
+		before = c.old.resolveBareReference(before)
+		after = c.current.resolveBareReference(after)
 	}
-	if len(y) == 1 && y["$ref"] != nil && !sameName(x, y) {
-		after = b
+	return c.judgeBundled(d, f, orEmptySchema(before), orEmptySchema(after))
+}
+
+// judgeBundled judges lazy bundles first, which are small. It makes full ones only if the verdict is
+// open and the lazy bundles left something out.
+func (c *comparer) judgeBundled(d format.Diff, f flow, before, after any) []change.Change {
+	lazy := c.newBundler(f)
+	lazy.lazy = true
+	found, ok := c.judgeWith(lazy, d, f, before, after)
+	if !ok {
+		const reason = change.ReasonSchemaAnalysisLimitReached
+		return oneChange(change.Indeterminate, reason, "its schema changed, and "+schemadiff.Doubt(reason))
 	}
-	for _, side := range []*any{&before, &after} {
-		if *side == nil {
-			*side = object{}
-		}
+	if !slices.ContainsFunc(found, isUndecided) || !lazy.leftSomethingOut() {
+		return found
 	}
-	for _, lazy := range []bool{true, false} {
-		size := contain.MaxSubschemas
-		if c.bundled > maxBundled {
-			size = leastBundled
-		}
-		bundler := &bundler{omit: f.omits(), unchanged: func(ref string) bool { return !c.changed[ref] }, lazy: lazy, left: size}
-		bundles := bundler.bundle([]*document{c.old, c.current}, before, after)
-		if c.bundled += size - max(bundler.left, 0); bundler.left < 0 && lazy {
-			return only(change.Indeterminate, change.ReasonSchemaAnalysisLimitReached, "its schema changed, and "+schemadiff.Doubt(change.ReasonSchemaAnalysisLimitReached))
-		} else if bundler.left < 0 {
-			break
-		}
-		if f.output {
-			found = d.Outputs(bundles[0], bundles[1])
-		} else {
-			found = d.Inputs(bundles[0], bundles[1])
-		}
-		undecided := slices.ContainsFunc(found, func(ch change.Change) bool {
-			return ch.Reason == change.ReasonRemoteRefNotResolved || ch.Reason == change.ReasonNoProofOrExample
-		})
-		if !undecided || len(bundler.shared) == len(bundler.expanded) {
-			break
-		}
+
+	if foundInFull, ok := c.judgeWith(c.newBundler(f), d, f, before, after); ok {
+		return foundInFull
 	}
 	return found
 }
 
-func sameName(a, b object) bool {
-	return format.As[string](a["$ref"]) == format.As[string](b["$ref"])
+func (c *comparer) newBundler(f flow) *bundler {
+	budget := contain.MaxSubschemas
+	if c.bundledSubschemas > maxBundled {
+		budget = smallBundle
+	}
+	omit := omitFromResponse
+	if f.isRequest {
+		omit = omitFromRequest
+	}
+	b := newBundler(omit, budget)
+	b.isUnchanged = func(ref string) bool { return !c.changedRefs[ref] }
+	return b
+}
+
+// judgeWith bundles two schemas and judges them. It returns false if the bundles are too large.
+func (c *comparer) judgeWith(b *bundler, d format.Diff, f flow, before, after any) ([]change.Change, bool) {
+	budget := b.budget
+	oldBundle, currentBundle := b.bundlePair(c.old, before, c.current, after)
+	c.bundledSubschemas += budget - max(b.budget, 0)
+	if b.exhausted() {
+		return nil, false
+	}
+	if f.isOutput() {
+		return d.Outputs(oldBundle, currentBundle), true
+	}
+	return d.Inputs(oldBundle, currentBundle), true
+}
+
+// isUndecided reports whether a verdict may have been left open by what a lazy bundle lacks.
+func isUndecided(found change.Change) bool {
+	return found.Reason == change.ReasonRemoteRefNotResolved || found.Reason == change.ReasonNoProofOrExample
+}
+
+func oneChange(class change.Class, reason change.Reason, message string) []change.Change {
+	return []change.Change{{Class: class, Reason: reason, Message: message}}
+}
+
+// writtenReference returns a schema's $ref as it was written, or "".
+func writtenReference(schema any) string {
+	return format.As[string](format.As[object](schema)["$ref"])
+}
+
+// resolveBareReference resolves a schema that is nothing but a $ref, and returns any other as it is.
+func (d *document) resolveBareReference(schema any) any {
+	keywords := format.As[object](schema)
+	if len(keywords) == 1 && keywords["$ref"] != nil {
+		return d.resolve(schema)
+	}
+	return schema
+}
+
+// orEmptySchema turns a missing schema into the one that accepts anything.
+func orEmptySchema(schema any) any {
+	if schema == nil {
+		return object{}
+	}
+	return schema
 }

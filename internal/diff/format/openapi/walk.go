@@ -1,113 +1,77 @@
 package openapi
 
 import (
-	"encoding/json"
 	"regexp"
 	"slices"
-	"strings"
 
-	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/base/schematree"
-	"github.com/passport/passport/internal/diff/format"
 )
 
-// byName are the members whose keys the author chose.
-var byName = strings.Fields("paths webhooks responses content headers callbacks encoding additionalOperations parameters requestBodies pathItems mediaTypes")
+// mapMembers hold objects under names that the author chose. Such a name, as of a header called
+// "schema", must not be taken for a word of the specification.
+var mapMembers = []string{
+	"paths", "webhooks", "responses", "content", "headers", "callbacks", "encoding",
+	"additionalOperations", "parameters", "requestBodies", "pathItems", "mediaTypes",
+}
 
-// walk visits the objects that the specification defines, and the root of each schema.
-func walk(v any, visit func(object), schema func(any)) {
-	for _, item := range format.As[[]any](v) {
-		walk(item, visit, schema)
+// A walker visits the objects that the specification defines, and the root of each schema.
+type walker struct {
+	visitObject func(object) // may be nil; it is called after all within the object was visited
+	visitSchema func(any)
+}
+
+func (w walker) walk(value any) {
+	switch value := value.(type) {
+	case []any:
+		for _, item := range value {
+			w.walk(item)
+		}
+	case object:
+		for name, member := range value {
+			w.walkMember(name, member)
+		}
+		if w.visitObject != nil {
+			w.visitObject(value)
+		}
 	}
-	o, isObject := v.(object)
-	if !isObject {
+}
+
+func (w walker) walkMember(name string, member any) {
+	byName, isObject := member.(object)
+	switch {
+	case name == "schema", name == "itemSchema":
+		w.visitSchema(member)
+	case name == "schemas":
+		for _, schema := range byName {
+			w.visitSchema(schema)
+		}
+	case name == "example", name == "examples", name == "links", isExtension(name):
+		// These hold the author's own data, which must stay as it is.
+	case isObject && slices.Contains(mapMembers, name):
+		for _, item := range byName {
+			w.walk(item)
+		}
+	default:
+		w.walk(member)
+	}
+}
+
+// unorderedMembers are the lists outside schemas whose order means nothing.
+var unorderedMembers = []string{"parameters", "tags", "security"}
+
+// pointsIntoList matches a reference to an item of a list that would be sorted.
+var pointsIntoList = regexp.MustCompile(`/(allOf|anyOf|oneOf|parameters)/\d`)
+
+// sortUnorderedLists keeps a reordering from changing the fingerprint. If any reference depends on
+// the position of an item, nothing is sorted.
+func (d *document) sortUnorderedLists() {
+	if slices.ContainsFunc(referencesIn(d.root), pointsIntoList.MatchString) {
 		return
 	}
-	for key, member := range o {
-		named, isNamed := member.(object)
-		switch {
-		case key == "schema" || key == "itemSchema":
-			schema(member)
-		case key == "schemas":
-			for _, s := range named {
-				schema(s)
-			}
-		case key == "example" || key == "examples" || key == "links" || strings.HasPrefix(key, "x-"):
-		case isNamed && slices.Contains(byName, key):
-			for _, item := range named {
-				walk(item, visit, schema)
-			}
-		default:
-			walk(member, visit, schema)
+	sortMembers := func(o object) {
+		for _, name := range unorderedMembers {
+			schematree.Sort(o[name])
 		}
 	}
-	visit(o)
-}
-
-var intoList = regexp.MustCompile(`/(allOf|anyOf|oneOf|parameters)/\d`)
-
-// normalize sorts the lists whose order means nothing, unless a reference depends on it.
-func (d *document) normalize() {
-	if slices.ContainsFunc(references(d.root), intoList.MatchString) {
-		return
-	}
-	walk(d.root, func(o object) {
-		for _, unordered := range []string{"parameters", "tags", "security"} {
-			schematree.Sort(o[unordered])
-		}
-	}, schematree.Normalize)
-}
-
-var integerBounds = map[any][2]json.Number{"int32": {"-2147483648", "2147483647"}, "int64": {"-9223372036854775808", "9223372036854775807"}}
-
-// translate rewrites the schemas as plain JSON Schema 2020-12, each in its place.
-func (d *document) translate() {
-	old := strings.HasPrefix(format.As[string](d.root["openapi"]), "3.0")
-	walk(d.root, func(object) {}, func(root any) {
-		schematree.Walk(root, func(_ []string, s object) {
-			if old {
-				from30(s)
-			}
-			if example, given := s["example"]; given && s["examples"] == nil {
-				s["examples"] = []any{example}
-				delete(s, "example")
-			}
-			if bounds, known := integerBounds[format.As[string](s["format"])]; known && (s["type"] == "integer" || slices.Contains(format.As[[]any](s["type"]), "integer")) {
-				delete(s, "format")
-				for i, keyword := range []string{"minimum", "maximum"} {
-					looser := []int{-1, +1}[i] // how the schema's own bound then compares with the format's
-					if own := canon.Rat(string(format.As[json.Number](s[keyword]))); own == nil || own.Cmp(canon.Rat(string(bounds[i]))) == looser {
-						s[keyword] = bounds[i]
-					}
-				}
-			}
-		})
-	})
-}
-
-// from30 leaves "nullable" without a type as it is, and so unknown: the specification
-// gives it no effect there, but authors mean it to have one.
-func from30(s object) {
-	if s["$ref"] != nil {
-		for keyword := range s {
-			if schematree.RoleOf(keyword) > schematree.Annotation && keyword != "$ref" {
-				delete(s, keyword)
-			}
-		}
-	}
-	if name, typed := s["type"].(string); typed && s["nullable"] == true {
-		s["type"] = []any{name, "null"}
-		schematree.Sort(s["type"])
-		delete(s, "nullable")
-	} else if s["nullable"] == false {
-		delete(s, "nullable")
-	}
-	for exclusive, bound := range map[string]string{"exclusiveMinimum": "minimum", "exclusiveMaximum": "maximum"} {
-		if is, isFlag := s[exclusive].(bool); is && s[bound] != nil {
-			s[exclusive] = s[bound]
-			delete(s, bound)
-		} else if isFlag {
-			delete(s, exclusive)
-		}
-	}
+	walker{visitObject: sortMembers, visitSchema: schematree.Normalize}.walk(d.root)
 }

@@ -1,9 +1,10 @@
-// Package servercard reads MCP server cards. A card lists no tools: it names
-// endpoints, and what those say outranks it.
+// Package servercard reads MCP server cards.
+//
+// A card gives a server's name, version and description, and its "remotes": the URLs of its
+// endpoints. It lists no tools, and what the endpoints themselves say outranks it.
 package servercard
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -17,11 +18,16 @@ import (
 )
 
 const (
-	schemaURL  = "https://static.modelcontextprotocol.io/schemas/v1/server-card.schema.json"
-	maxRemotes = 100
+	revision  = "v1"
+	schemaURL = "https://static.modelcontextprotocol.io/schemas/v1/server-card.schema.json"
+
+	maxDescription = 100 // characters
+	maxRemotes     = 100
 )
 
-// Format is the [format.Format].
+var validName = regexp.MustCompile(`^[a-zA-Z0-9.-]+/[a-zA-Z0-9._-]+$`)
+
+// Format is the [format.Format] of server cards.
 type Format struct{}
 
 var traits = format.Traits{
@@ -39,66 +45,94 @@ var traits = format.Traits{
 // Traits implements [format.Format].
 func (Format) Traits() format.Traits { return traits }
 
-var name = regexp.MustCompile(`^[a-zA-Z0-9.-]+/[a-zA-Z0-9._-]+$`)
-
-// Read follows the remotes of a valid card only.
-func (Format) Read(doc *format.Document) (*format.Reading, error) {
-	card, err := doc.Object(false)
-	remotes, isList := card["remotes"].([]any)
-	switch length := utf8.RuneCountInString(format.As[string](card["description"])); {
-	case err != nil:
-	case card["$schema"] != nil && card["$schema"] != schemaURL:
-		err = errors.New(`$["$schema"]: want ` + schemaURL)
-	case format.Need(card, nil, "$schema", "name", "version", "description") != nil:
-		err = format.Need(card, nil, "$schema", "name", "version", "description")
-	case !name.MatchString(format.As[string](card["name"])):
-		err = errors.New("$.name: want a name in reverse DNS with one slash, such as com.example/weather")
-	case length < 1 || length > 100:
-		err = errors.New("$.description: want 1 to 100 characters")
-	case card["remotes"] != nil && !isList:
-		err = errors.New("$.remotes: want a list")
-	}
-	if err = cmp.Or(err, format.TooMany(len(remotes), maxRemotes, "remotes")); err != nil {
+// Read implements [format.Format]. No remote is followed unless the whole card is valid.
+func (Format) Read(document *format.Document) (*format.Reading, error) {
+	card, err := document.JSON()
+	if err != nil {
 		return nil, err
 	}
-	r := new(format.Reading)
+	if err := checkCard(card); err != nil {
+		return nil, err
+	}
+
+	reading := new(format.Reading)
+	remotes := format.As[[]any](card["remotes"])
 	for i, item := range remotes {
-		remote := format.As[format.Object](item)
-		if err := format.Need(item, []string{"remotes", strconv.Itoa(i)}, "type", "url"); err != nil {
+		if err := checkRemote(item, i); err != nil {
 			return nil, err
-		} else if remote["type"] != "streamable-http" && remote["type"] != "sse" {
-			return nil, fmt.Errorf("$.remotes[%d].type: want streamable-http or sse", i)
 		}
+		remote := format.As[format.Object](item)
 		schematree.Sort(remote["supportedProtocolVersions"])
 		schematree.Sort(remote["headers"])
-		r.Links = append(r.Links, format.Link{Protocol: surface.MCP, URL: format.As[string](remote["url"])})
+		reading.Links = append(reading.Links, format.Link{Protocol: surface.MCP, URL: format.As[string](remote["url"])})
 	}
 	schematree.Sort(remotes)
-	r.Keep("v1", card)
-	return r, nil
+	reading.Keep(revision, card)
+	return reading, nil
 }
 
-// Compare leaves a remote that came or went to the rules for endpoints.
+func checkCard(card format.Object) error {
+	if card["$schema"] != nil && card["$schema"] != schemaURL {
+		return errors.New(`$["$schema"]: want ` + schemaURL)
+	}
+	err := format.Require(card, nil,
+		format.StringMember("$schema"),
+		format.StringMember("name"),
+		format.StringMember("version"),
+		format.StringMember("description"))
+	if err != nil {
+		return err
+	}
+
+	if !validName.MatchString(format.As[string](card["name"])) {
+		return errors.New("$.name: want a name in reverse DNS with one slash, such as com.example/weather")
+	}
+	length := utf8.RuneCountInString(format.As[string](card["description"]))
+	if length < 1 || length > maxDescription {
+		return fmt.Errorf("$.description: want 1 to %d characters", maxDescription)
+	}
+	remotes, isList := card["remotes"].([]any)
+	if card["remotes"] != nil && !isList {
+		return errors.New("$.remotes: want a list")
+	}
+	return format.CheckCount(len(remotes), maxRemotes, "remotes")
+}
+
+func checkRemote(remote any, index int) error {
+	path := []string{"remotes", strconv.Itoa(index)}
+	if err := format.Require(remote, path, format.StringMember("type"), format.StringMember("url")); err != nil {
+		return err
+	}
+	transport := format.As[format.Object](remote)["type"]
+	if transport != "streamable-http" && transport != "sse" {
+		return fmt.Errorf("$.remotes[%d].type: want streamable-http or sse", index)
+	}
+	return nil
+}
+
+// Compare implements [format.Format]. A remote that came or went is only informational here,
+// because the endpoint that it names is a part with rules of its own.
 func (Format) Compare(d format.Diff, old, current *surface.Section) {
-	before, after := format.As[format.Object](old.Document.Decoded()), format.As[format.Object](current.Document.Decoded())
-	d.Members(nil, before, after, "remotes")
-	a, b := byURL(before), byURL(after)
-	for _, url := range change.Names(a, b) {
-		x, y := change.Member(a, url), change.Member(b, url)
-		if class := change.Informational; !x.Equal(y) {
-			if x.Present && y.Present {
-				class = change.Indeterminate
-			}
-			d.Add(change.CodeMCPServerCardRemoteChanged, class, change.ReasonDeclarationChanged, "what it says of a remote changed").At("remotes").Show(x, y)
+	oldCard := format.As[format.Object](old.Document.Decoded())
+	currentCard := format.As[format.Object](current.Document.Decoded())
+	d.Members(nil, oldCard, currentCard, "remotes")
+
+	change.EachMember(remotesByURL(oldCard), remotesByURL(currentCard), nil, 1, func(_ []string, before, after change.Value) {
+		class := change.Informational
+		if before.Present && after.Present {
+			class = change.Indeterminate
 		}
-	}
+		d.Add(change.CodeMCPServerCardRemoteChanged, class, change.ReasonDeclarationChanged, "what it says of a remote changed").
+			At("remotes").Show(before, after)
+	})
 }
 
-func byURL(card format.Object) format.Object {
-	all := format.Object{}
+// remotesByURL returns a list of remotes for each URL, since a card may name one URL twice.
+func remotesByURL(card format.Object) format.Object {
+	byURL := format.Object{}
 	for _, remote := range format.As[[]any](card["remotes"]) {
-		url := format.As[string](format.As[format.Object](remote)["url"])
-		all[url] = append(format.As[[]any](all[url]), remote)
+		address := format.As[string](format.As[format.Object](remote)["url"])
+		byURL[address] = append(format.As[[]any](byURL[address]), remote)
 	}
-	return all
+	return byURL
 }

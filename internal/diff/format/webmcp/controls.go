@@ -2,53 +2,36 @@ package webmcp
 
 import (
 	"cmp"
-	"encoding/json"
-	"math/big"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
 
-	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/base/schematree"
 	"github.com/passport/passport/internal/diff/format"
 )
 
-func kind(control *html.Node) string {
-	if control.Data != "input" {
-		return control.Data
-	}
-	return strings.ToLower(value(control, "type"))
+// A group is the controls of a form that share a name, such as a set of radio buttons. It becomes
+// one property of the schema.
+type group struct {
+	name     string
+	controls []*html.Node
 }
 
-// schema follows Chromium's mapping. No control's value is kept, since it may be a
-// token or differ at each visit.
-func (p *page) schema(controls []*html.Node) format.Object {
-	groups := map[string][]*html.Node{}
-	for _, c := range controls {
-		unused := slices.Contains([]string{"submit", "reset", "button", "image", "file"}, kind(c)) || kind(c) == "hidden" && !has(c, "toolparamdescription")
-		if name := value(c, "name"); name != "" && !unused && !has(c, "disabled") && !has(c, "readonly") {
-			groups[name] = append(groups[name], c)
-		}
-	}
-	properties, required := format.Object{}, []any{}
-	for name, group := range groups {
-		property := p.property(group)
+// inputSchema returns the JSON Schema of a form's controls, following Chromium's mapping. No
+// control's present value is kept, since it may be a token or differ at each visit.
+func (p *page) inputSchema(controls []*html.Node) format.Object {
+	properties := format.Object{}
+	required := []any{}
+	for _, g := range groupByName(controls) {
+		property := p.valueSchema(g.controls)
 		if property == nil {
 			continue
 		}
-		for _, c := range slices.Backward(group) {
-			for keyword, attribute := range map[string]string{"title": "toolparamtitle", "description": "toolparamdescription"} {
-				if text := value(c, attribute); text != "" {
-					property[keyword] = text
-				}
-			}
-		}
-		if text := cmp.Or(p.label(group[0]), value(group[0], "aria-description")); property["description"] == nil && len(group) == 1 && text != "" {
-			property["description"] = text
-		}
-		if properties[name] = property; slices.ContainsFunc(group, func(c *html.Node) bool { return has(c, "required") }) {
-			required = append(required, name)
+		p.describe(property, g.controls)
+		properties[g.name] = property
+		if slices.ContainsFunc(g.controls, isRequired) {
+			required = append(required, g.name)
 		}
 	}
 	schema := format.Object{"type": "object", "properties": properties, "required": required}
@@ -56,101 +39,158 @@ func (p *page) schema(controls []*html.Node) format.Object {
 	return schema
 }
 
-// property returns nil for controls that share a name and are no group.
-func (p *page) property(group []*html.Node) format.Object {
-	first := group[0]
-	choices := map[string]string{} // titles by value
-	switch k := kind(first); {
-	case slices.ContainsFunc(group, func(c *html.Node) bool { return kind(c) != k }):
-		return nil
-	case k == "radio", k == "checkbox" && len(group) > 1:
-		for _, c := range group {
-			choices[cmp.Or(value(c, "value"), "on")] = p.label(c)
+// groupByName keeps the order of the document, which decides which control a label is for.
+func groupByName(controls []*html.Node) []*group {
+	var groups []*group
+	byName := map[string]*group{}
+	for _, control := range controls {
+		name := attribute(control, "name")
+		if name == "" || !takesInput(control) {
+			continue
 		}
-		return choice(choices, k == "checkbox")
-	case len(group) > 1:
-		return nil
-	case k == "select":
-		for option := range first.Descendants() {
-			if v, given := attribute(option, "value"); option.Type == html.ElementNode && option.Data == "option" && !has(option, "disabled") {
-				if !given {
-					v = words(option)
-				}
-				choices[v] = words(option)
-			}
+		if byName[name] == nil {
+			byName[name] = &group{name: name}
+			groups = append(groups, byName[name])
 		}
-		return choice(choices, has(first, "multiple"))
-	case k == "checkbox":
-		return format.Object{"type": "boolean"}
-	case k == "number", k == "range":
-		return number(first, k == "range")
-	case slices.Contains([]string{"date", "time", "month", "week", "datetime-local", "color"}, k):
-		return format.Object{"type": "string", "format": k}
+		byName[name].controls = append(byName[name].controls, control)
 	}
-	return format.Object{"type": "string"}
+	return groups
 }
 
-func choice(titles map[string]string, several bool) format.Object {
-	values, titled := []any{}, []any{}
-	for v, title := range titles {
-		values, titled = append(values, v), append(titled, format.Object{"const": v, "title": title})
+// controlType returns the type of an <input>, or else the name of the element.
+func controlType(control *html.Node) string {
+	if control.Data != "input" {
+		return control.Data
 	}
-	one := format.Object{"type": "string", "enum": values, "oneOf": titled}
-	if several {
-		return format.Object{"type": "array", "items": one, "uniqueItems": true}
-	}
-	return one
+	return strings.ToLower(attribute(control, "type"))
 }
 
-func number(control *html.Node, isRange bool) format.Object {
-	schema := format.Object{"type": "number", "multipleOf": json.Number("1")}
-	if isRange {
-		schema["minimum"], schema["maximum"] = json.Number("0"), json.Number("100")
+// takesInput reports whether an agent can give a control a value.
+func takesInput(control *html.Node) bool {
+	if hasAttribute(control, "disabled") || hasAttribute(control, "readonly") {
+		return false
 	}
-	for keyword, attribute := range map[string]string{"minimum": "min", "maximum": "max", "multipleOf": "step"} {
-		spelt := strings.TrimSpace(value(control, attribute))
-		if strings.HasPrefix(spelt, ".") {
-			spelt = "0" + spelt
-		}
-		if v, _ := canon.Decode([]byte(spelt)); canon.Rat(string(format.As[json.Number](v))) != nil {
-			schema[keyword] = v
-		}
+	switch controlType(control) {
+	case "submit", "reset", "button", "image", "file":
+		return false
+	case "hidden":
+		return hasAttribute(control, "toolparamdescription")
 	}
-	// Steps count from the minimum.
-	step, base := canon.Rat(string(format.As[json.Number](schema["multipleOf"]))), canon.Rat(string(format.As[json.Number](schema["minimum"])))
-	if strings.EqualFold(value(control, "step"), "any") || step.Sign() <= 0 || base != nil && !new(big.Rat).Quo(base, step).IsInt() {
-		delete(schema, "multipleOf")
-	}
-	return schema
+	return true
 }
 
-func (p *page) label(control *html.Node) string {
-	if id := value(control, "id"); id != "" && p.labels[id] != nil {
-		defer delete(p.labels, id) // it is for the first with that id
-		return words(p.labels[id])
+func isRequired(control *html.Node) bool {
+	return hasAttribute(control, "required")
+}
+
+// describe gives a property its title and description. What the controls declare for agents wins
+// over the label of a single control.
+func (p *page) describe(property format.Object, controls []*html.Node) {
+	title := firstAttribute(controls, "toolparamtitle")
+	if title != "" {
+		property["title"] = title
 	}
-	for n := range control.Ancestors() {
-		if n.Data == "label" && !has(n, "for") && !p.used[n] {
-			p.used[n] = true // it is for the first control within it
-			return words(n)
+
+	// The label is taken even if it goes unused, so that no later control gets it.
+	label := p.takeLabel(controls[0])
+	description := firstAttribute(controls, "toolparamdescription")
+	if len(controls) == 1 {
+		description = cmp.Or(description, label, attribute(controls[0], "aria-description"))
+	}
+	if description != "" {
+		property["description"] = description
+	}
+}
+
+// firstAttribute returns the first value of an attribute that is not empty.
+func firstAttribute(controls []*html.Node, name string) string {
+	for _, control := range controls {
+		value := attribute(control, name)
+		if value != "" {
+			return value
 		}
 	}
 	return ""
 }
 
-// words returns the text of an element, less that of the controls within it.
-func words(n *html.Node) string {
-	var b strings.Builder
-	var collect func(*html.Node)
-	collect = func(n *html.Node) {
-		for child := range n.ChildNodes() {
-			if child.Type == html.TextNode {
-				b.WriteString(child.Data)
-			} else if !slices.Contains([]string{"select", "textarea", "script", "style", "label"}, child.Data) {
-				collect(child)
-			}
+// valueSchema returns the schema of the value that controls of one name submit. It returns nil if
+// there are several, unless they are all radio buttons or all checkboxes.
+func (p *page) valueSchema(controls []*html.Node) format.Object {
+	groupType := controlType(controls[0])
+	for _, control := range controls {
+		if controlType(control) != groupType {
+			return nil
 		}
 	}
-	collect(n)
-	return strings.ToValidUTF8(strings.Join(strings.Fields(b.String()), " "), "\uFFFD")
+
+	switch {
+	case groupType == "radio":
+		return oneOf(p.buttonChoices(controls))
+	case len(controls) == 1:
+		return controlSchema(controls[0])
+	case groupType == "checkbox":
+		return severalOf(p.buttonChoices(controls))
+	}
+	return nil
+}
+
+func controlSchema(control *html.Node) format.Object {
+	switch controlType(control) {
+	case "select":
+		if hasAttribute(control, "multiple") {
+			return severalOf(optionChoices(control))
+		}
+		return oneOf(optionChoices(control))
+	case "checkbox":
+		return format.Object{"type": "boolean"}
+	case "number", "range":
+		return numberSchema(control)
+	case "date", "time", "month", "week", "datetime-local", "color":
+		return format.Object{"type": "string", "format": controlType(control)}
+	}
+	return format.Object{"type": "string"}
+}
+
+// choices has the title of each value that can be chosen.
+type choices map[string]string
+
+func (p *page) buttonChoices(buttons []*html.Node) choices {
+	titles := choices{}
+	for _, button := range buttons {
+		value := cmp.Or(attribute(button, "value"), "on")
+		titles[value] = p.takeLabel(button)
+	}
+	return titles
+}
+
+func optionChoices(selectElement *html.Node) choices {
+	titles := choices{}
+	for node := range selectElement.Descendants() {
+		isOption := node.Type == html.ElementNode && node.Data == "option"
+		if !isOption || hasAttribute(node, "disabled") {
+			continue
+		}
+		title := textOf(node)
+		value, hasValue := lookupAttribute(node, "value")
+		if !hasValue {
+			value = title
+		}
+		titles[value] = title
+	}
+	return titles
+}
+
+// oneOf leaves its lists unsorted, since inputSchema normalizes the whole schema.
+func oneOf(titles choices) format.Object {
+	values := []any{}
+	titled := []any{}
+	for value, title := range titles {
+		values = append(values, value)
+		titled = append(titled, format.Object{"const": value, "title": title})
+	}
+	return format.Object{"type": "string", "enum": values, "oneOf": titled}
+}
+
+func severalOf(titles choices) format.Object {
+	return format.Object{"type": "array", "items": oneOf(titles), "uniqueItems": true}
 }

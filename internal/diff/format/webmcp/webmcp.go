@@ -1,165 +1,124 @@
-// Package webmcp reads a web page: its declarative WebMCP forms, and its links to
-// catalogs. No script runs, so a page may well have tools that are not seen.
+// Package webmcp reads a web page: its declarative WebMCP forms, and its links to catalogs.
+//
+// A form with a "toolname" attribute is a tool, and its controls are the tool's inputs. No script
+// runs here, so a page may well have tools that are not seen.
 package webmcp
 
 import (
-	"bytes"
 	"cmp"
-	"fmt"
-	"net/url"
 	"regexp"
-	"slices"
-	"strings"
 
 	"golang.org/x/net/html"
-	"golang.org/x/net/html/charset"
 
-	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/diff/format"
 	"github.com/passport/passport/internal/model/change"
 	"github.com/passport/passport/internal/model/surface"
 )
 
-// Mapping names how controls become a schema, which the proposal leaves open.
-const Mapping = "passport-forms-v1"
+// mapping names the way in which controls become a schema, which the proposal leaves open. It stands
+// as the revision of a page.
+const mapping = "passport-forms-v1"
 
-const maxForms, maxLinks = 1000, 16
+const (
+	maxForms        = 1000
+	maxCatalogLinks = 16
+)
 
-// Format is the [format.Format].
+var validToolName = regexp.MustCompile(`^[A-Za-z0-9_.-]{1,128}$`)
+
+// Format is the [format.Format] of pages.
 type Format struct{}
 
-// Traits implements [format.Format]. Any URL that is nothing else is a page.
-func (Format) Traits() format.Traits {
-	return format.Traits{
-		Term: surface.Term{
-			Protocol:     surface.WebMCP,
-			Noun:         "page",
-			Capabilities: map[surface.CapabilityKind]string{surface.Form: "form"},
-		},
-		Type:    "page",
-		MaxSize: 8 << 20,
-	}
+// A page has no paths, media types or marks, because any URL that is nothing else is a page.
+var traits = format.Traits{
+	Term: surface.Term{
+		Protocol:     surface.WebMCP,
+		Noun:         "page",
+		Capabilities: map[surface.CapabilityKind]string{surface.Form: "form"},
+	},
+	Type:    "page",
+	MaxSize: 8 << 20,
 }
 
-// A page is the elements that matter, in the order of the document.
-type page struct {
-	forms    []*html.Node
-	controls map[*html.Node][]*html.Node // by the form that encloses them
-	outside  map[string][]*html.Node     // by the id of the form that they name
-	labels   map[string]*html.Node       // by the id of their control
-	used     map[*html.Node]bool         // the labels that have found their control
-	catalogs []string
-	base     string
-}
-
-func attribute(n *html.Node, name string) (string, bool) {
-	if i := slices.IndexFunc(n.Attr, func(a html.Attribute) bool { return a.Key == name }); i >= 0 {
-		return strings.ToValidUTF8(n.Attr[i].Val, "\uFFFD"), true
-	}
-	return "", false
-}
-
-func value(n *html.Node, name string) string {
-	v, _ := attribute(n, name)
-	return v
-}
-
-func has(n *html.Node, name string) bool {
-	_, present := attribute(n, name)
-	return present
-}
-
-func (p *page) visit(n, form *html.Node) {
-	if n.Type == html.ElementNode && n.Namespace == "" {
-		switch n.Data {
-		case "template":
-			return
-		case "fieldset":
-			if has(n, "disabled") {
-				return
-			}
-		case "form":
-			if form = n; has(n, "toolname") {
-				p.forms = append(p.forms, n)
-			}
-		case "input", "select", "textarea":
-			if id, named := attribute(n, "form"); named {
-				p.outside[id] = append(p.outside[id], n)
-			} else {
-				p.controls[form] = append(p.controls[form], n)
-			}
-		case "label":
-			p.labels[value(n, "for")] = cmp.Or(p.labels[value(n, "for")], n)
-		case "base":
-			p.base = cmp.Or(p.base, value(n, "href"))
-		case "link":
-			if rel := strings.Fields(strings.ToLower(value(n, "rel"))); (slices.Contains(rel, "ard") || slices.Contains(rel, "ai-catalog")) && value(n, "href") != "" {
-				p.catalogs = append(p.catalogs, strings.TrimSpace(value(n, "href")))
-			}
-		}
-	}
-	for child := range n.ChildNodes() {
-		p.visit(child, form)
-	}
-}
-
-var toolName = regexp.MustCompile(`^[A-Za-z0-9_.-]{1,128}$`)
+// Traits implements [format.Format].
+func (Format) Traits() format.Traits { return traits }
 
 // Read implements [format.Format].
-func (Format) Read(doc *format.Document) (*format.Reading, error) {
-	encoding, _, _ := charset.DetermineEncoding(doc.Data, doc.ContentType)
-	root, err := html.Parse(encoding.NewDecoder().Reader(bytes.NewReader(doc.Data)))
+func (Format) Read(document *format.Document) (*format.Reading, error) {
+	p, err := parsePage(document)
 	if err != nil {
-		return nil, fmt.Errorf("%w: its elements nest more than 512 deep", text.ErrTooLarge)
-	}
-	p := &page{controls: map[*html.Node][]*html.Node{}, outside: map[string][]*html.Node{}, labels: map[string]*html.Node{}, used: map[*html.Node]bool{}}
-	p.visit(root, nil)
-	p.catalogs = slices.Compact(slices.Sorted(slices.Values(p.catalogs)))
-	if err := cmp.Or(format.TooMany(len(p.forms), maxForms, "forms with tools"), format.TooMany(len(p.catalogs), maxLinks, "links to catalogs")); err != nil {
 		return nil, err
 	}
-	r := new(format.Reading)
+	if err := format.CheckCount(len(p.forms), maxForms, "forms with tools"); err != nil {
+		return nil, err
+	}
+	if err := format.CheckCount(len(p.catalogs), maxCatalogLinks, "links to catalogs"); err != nil {
+		return nil, err
+	}
+
+	reading := new(format.Reading)
+	reading.Revision = mapping
 	var tools []surface.Capability
 	for _, form := range p.forms {
-		name, id := value(form, "toolname"), value(form, "id")
-		c := surface.Define(cmp.Or(name, "#"), format.Object{
-			"name": name, "description": value(form, "tooldescription"), "autosubmit": has(form, "toolautosubmit"),
-			"inputSchema": p.schema(append(p.controls[form], p.outside[id]...)),
-		})
-		if delete(p.outside, id); !toolName.MatchString(name) {
-			c.Notes = []string{"its name is not 1 to 128 ASCII letters, digits, dots, dashes and underscores, so a browser may leave it out"}
-		}
-		tools = append(tools, c)
+		tools = append(tools, p.tool(form))
 	}
-	r.Add(surface.List{Kind: surface.Form, Status: surface.Complete}, tools)
-	if r.Revision = Mapping; p.catalogs != nil {
-		r.Keep(Mapping, format.Object{"catalogs": p.catalogs})
+	reading.Add(surface.List{Kind: surface.Form, Status: surface.Complete}, tools)
+
+	if len(p.catalogs) > 0 {
+		reading.Keep(mapping, format.Object{"catalogs": p.catalogs})
 	}
 	for _, href := range p.catalogs {
-		if base, err := url.Parse(p.base); err == nil && p.base != "" {
-			if resolved, err := base.Parse(href); err == nil {
-				href = resolved.String()
-			}
-		}
-		r.Links = append(r.Links, format.Link{Protocol: surface.ARD, URL: href})
+		reading.Links = append(reading.Links, format.Link{Protocol: surface.ARD, URL: p.resolve(href)})
 	}
-	return r, nil
+	return reading, nil
 }
 
-// Compare never calls a tool removed, since a script may register it now.
+// tool returns the capability that a form declares.
+func (p *page) tool(form *html.Node) surface.Capability {
+	name := attribute(form, "toolname")
+	tool := surface.Define(cmp.Or(name, "#"), format.Object{
+		"name":        name,
+		"description": attribute(form, "tooldescription"),
+		"autosubmit":  hasAttribute(form, "toolautosubmit"),
+		"inputSchema": p.inputSchema(p.takeControls(form)),
+	})
+	if !validToolName.MatchString(name) {
+		tool.Notes = []string{"its name is not 1 to 128 ASCII letters, digits, dots, dashes and underscores, " +
+			"so a browser may leave it out"}
+	}
+	return tool
+}
+
+// Compare implements [format.Format].
 func (Format) Compare(d format.Diff, old, current *surface.Section) {
-	if before, after := change.Is(old.Document.Decoded()), change.Is(current.Document.Decoded()); !before.Equal(after) {
-		d.Add(change.CodeDeclarationChanged, change.Informational, change.ReasonCatalogLinksChanged, "its links to catalogs changed").Show(before, after)
+	before := change.Is(old.Document.Decoded())
+	after := change.Is(current.Document.Decoded())
+	if !before.Equal(after) {
+		d.Add(change.CodeDeclarationChanged, change.Informational, change.ReasonCatalogLinksChanged,
+			"its links to catalogs changed").Show(before, after)
 	}
-	d.List(format.List{Kind: surface.Form, Removed: notObserved, Both: func(d format.Diff, old, current surface.Capability) {
-		a, b := format.As[format.Object](old.Normal()), format.As[format.Object](current.Normal())
-		d.Members(nil, a, b, "inputSchema")
-		change.EachMember(a["inputSchema"], b["inputSchema"], []string{"inputSchema"}, 3, func(path []string, before, after change.Value) {
-			d.Add(change.CodeWebMCPToolControlsChanged, change.Indeterminate, change.ReasonFormControlsChanged, "its controls changed").At(path...).Show(before, after)
-		})
-	}}, old, current)
+	d.List(format.List{Kind: surface.Form, Both: compareTool, Removed: markNotObserved}, old, current)
 }
 
-func notObserved(c *change.Change) {
-	c.Code, c.Class, c.Reason, c.Message = change.CodeWebMCPDeclarationsNotObserved, change.Indeterminate, change.ReasonNotInStaticHTML, "it is no longer in the page's HTML; a script may still offer it"
+// compareTool has a person review every change to the controls. The schema is our own reading of
+// the form, so it proves nothing about what the page accepts.
+func compareTool(d format.Diff, old, current surface.Capability) {
+	oldTool := format.As[format.Object](old.Normal())
+	currentTool := format.As[format.Object](current.Normal())
+	d.Members(nil, oldTool, currentTool, "inputSchema")
+
+	const depth = 3 // "properties", the name of a control, and a keyword
+	report := func(path []string, before, after change.Value) {
+		d.Add(change.CodeWebMCPToolControlsChanged, change.Indeterminate, change.ReasonFormControlsChanged,
+			"its controls changed").At(path...).Show(before, after)
+	}
+	change.EachMember(oldTool["inputSchema"], currentTool["inputSchema"], []string{"inputSchema"}, depth, report)
+}
+
+// markNotObserved keeps a tool from being called removed, since a script may register it instead.
+func markNotObserved(removal *change.Change) {
+	removal.Code = change.CodeWebMCPDeclarationsNotObserved
+	removal.Class = change.Indeterminate
+	removal.Reason = change.ReasonNotInStaticHTML
+	removal.Message = "it is no longer in the page's HTML; a script may still offer it"
 }

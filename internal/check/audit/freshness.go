@@ -1,0 +1,59 @@
+package audit
+
+import (
+	"time"
+
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/log/ledger"
+	"github.com/passport/passport/internal/signed/anchor"
+)
+
+// checkFreshness finds a registry whose schedule has stopped. Such a registry still verifies, and
+// without this check it would pass for years.
+func (a *auditor) checkFreshness() {
+	newest, postdated := newestCredibleTime(a.ledger, a.opts.Now)
+	if postdated > 0 {
+		a.warnf("--max-age passes over %s dated later than now, or than its anchor", text.Count(postdated, "receipt"))
+	}
+
+	when := newest.Format(time.RFC3339)
+	switch {
+	case newest.IsZero():
+		a.leaveUndecided(CheckFreshness, "every receipt is dated later than now; check this machine's clock")
+	case a.opts.Now.Sub(newest) > a.opts.MaxAge:
+		const format = "--max-age: the newest receipt is dated %s, which is over %v ago"
+		a.faults.Addf(CheckFreshness, format, when, a.opts.MaxAge)
+	default:
+		a.pass(CheckFreshness, "the newest receipt is dated %s, by the issuer's clock", when)
+	}
+}
+
+// newestCredibleTime returns the latest time that a receipt claims. A claim that is later than now,
+// or later than the receipt's anchor, is wrong and shows nothing. It is only counted, as postdated.
+func newestCredibleTime(l *ledger.Ledger, now time.Time) (newest time.Time, postdated int) {
+	anchors, _ := l.Anchors()
+	for stored := range l.Receipts() {
+		existedBy := now
+		if anchors > 0 {
+			existedBy = earlierOf(now, l.AnchorOf(stored))
+		}
+		claimed := stored.Time()
+		if claimed.After(existedBy.Add(anchor.ClockSkew)) {
+			postdated++
+		} else if claimed.After(newest) {
+			newest = claimed
+		}
+	}
+	return newest, postdated
+}
+
+// earlierOf returns the time that an anchor proves, if it proves one that is earlier than now.
+func earlierOf(now time.Time, dating *ledger.Anchor) time.Time {
+	if dating == nil || dating.Facts == nil {
+		return now
+	}
+	if dating.Facts.ExistedBy().Before(now) {
+		return dating.Facts.ExistedBy()
+	}
+	return now
+}

@@ -1,0 +1,106 @@
+package openapi
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/passport/passport/internal/diff/format"
+	"github.com/passport/passport/internal/model/change"
+)
+
+// compareBody compares the "requestBody" of an operation, which either side may lack.
+func (c *comparer) compareBody(d format.Diff, f flow, before, after any) {
+	const code = change.CodeOpenAPIRequestBodyChanged
+	path := []string{"requestBody"}
+	old, current, ok := c.resolveChanged(d, path, before, after)
+	if !ok {
+		return
+	}
+	if current == nil {
+		d.Add(code, change.Indeterminate, change.ReasonRequestBodyRemoved,
+			"it no longer declares a body, so one may be ignored or refused").At(path...)
+		return
+	}
+
+	wasRequired := old["required"] == true
+	isRequired := current["required"] == true
+	switch {
+	case isRequired && !wasRequired:
+		d.Add(code, f.class(change.Breaking), change.ReasonRequestBodyNowRequired, "a body is now required").At(path...)
+	case old == nil, wasRequired && !isRequired:
+		d.Add(code, f.class(change.NonBreaking), change.ReasonRequestBodyNowOptional, "a body is now optional").At(path...)
+	}
+
+	if old != nil {
+		c.compareMembers(d, path, old, current, "required", "content")
+		c.compareContent(d, f, code, path, old["content"], current["content"])
+	}
+}
+
+// schemaMembers are the members of a media type that hold a schema.
+var schemaMembers = []string{"schema", "itemSchema"}
+
+// compareContent compares the "content" of a body, a response or a parameter. Each media type is
+// compared with the one that stands for it on the other side, which may be a range such as "text/*".
+// The code is for a media type that came or went.
+func (c *comparer) compareContent(d format.Diff, f flow, code change.Code, parent []string, before, after any) {
+	old := byMediaType(before)
+	current := byMediaType(after)
+	for _, mediaType := range change.Names(old, current) {
+		path := format.Extend(parent, "content", mediaType)
+		oldName := firstPresent(old, format.Covering(mediaType)...)
+		currentName := firstPresent(current, format.Covering(mediaType)...)
+		if oldName == "" {
+			d.Add(code, f.class(change.NonBreaking), change.ReasonMediaTypeAdded, "it has a further media type").At(path...)
+			continue
+		}
+		if currentName == "" {
+			d.Add(code, f.class(change.Breaking), change.ReasonMediaTypeRemoved, "it no longer has a media type").At(path...)
+			continue
+		}
+		if currentName != mediaType && f.isOutput() {
+			d.Add(code, change.Indeterminate, change.ReasonMediaTypeWidened, "it may now answer in other media types").At(path...)
+		}
+		c.compareMediaType(d, f, path, old[oldName], current[currentName])
+	}
+}
+
+func (c *comparer) compareMediaType(d format.Diff, f flow, path []string, before, after any) {
+	old, current, ok := c.resolveChanged(d, path, before, after)
+	if !ok {
+		return
+	}
+	c.compareMembers(d, path, old, current, schemaMembers...)
+	for _, name := range schemaMembers {
+		c.compareSchema(d, f, format.Extend(path, name), old[name], current[name])
+	}
+}
+
+// byMediaType returns the members of "content" under one spelling for each media type: lowercase,
+// without spaces, and without a charset of UTF-8, which says nothing. If two members then have one
+// name, the later gets a number.
+func byMediaType(content any) object {
+	written := format.As[object](content)
+	normal := object{}
+	for _, name := range slices.Sorted(maps.Keys(written)) {
+		key := strings.ReplaceAll(strings.ToLower(name), " ", "")
+		key = strings.TrimSuffix(key, ";charset=utf-8")
+		for n := 2; normal[key] != nil; n++ {
+			key = fmt.Sprintf("%s#%d", name, n)
+		}
+		normal[key] = format.As[object](written[name])
+	}
+	return normal
+}
+
+// firstPresent returns the first of some names that an object has, or "".
+func firstPresent(o object, names ...string) string {
+	for _, name := range names {
+		if o[name] != nil {
+			return name
+		}
+	}
+	return ""
+}

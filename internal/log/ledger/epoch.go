@@ -1,0 +1,98 @@
+package ledger
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/signed/keyring"
+	"github.com/passport/passport/internal/signed/merkle"
+)
+
+// An Epoch is one act of sealing: some leaves, and a checkpoint over all the leaves so far.
+type Epoch struct {
+	*merkle.Checkpoint
+	Number int    // from 1
+	Name   string // the file that it was read from
+	Start  int64  // the index of its first leaf
+	Key    *keyring.Key
+	Anchor *Anchor
+}
+
+// Latest returns the newest epoch, or nil before the first seal.
+func (l *Ledger) Latest() *Epoch {
+	if len(l.Epochs) == 0 {
+		return nil
+	}
+	return l.Epochs[len(l.Epochs)-1]
+}
+
+// Checkpoint returns the newest signed checkpoint, or none before the first seal.
+func (l *Ledger) Checkpoint() canon.Optional {
+	latest := l.Latest()
+	if latest == nil {
+		return ""
+	}
+	return canon.Optional(latest.Note)
+}
+
+// SealedSize returns how many leaves the newest checkpoint covers.
+func (l *Ledger) SealedSize() int64 {
+	latest := l.Latest()
+	if latest == nil {
+		return 0
+	}
+	return latest.Size
+}
+
+// Unsealed returns how many receipts await a seal.
+func (l *Ledger) Unsealed() int64 { return l.Tree.Size() - l.SealedSize() }
+
+// Seal adds an epoch that has just been signed and stored.
+func (l *Ledger) Seal(checkpoint *merkle.Checkpoint, name string) {
+	epoch := l.appendEpoch(checkpoint, name)
+	epoch.Key = l.Keys.Signer(checkpoint)
+	for _, entry := range l.Entries {
+		entry.Sealed = entry.Index < checkpoint.Size
+	}
+}
+
+// appendEpoch adds an epoch that begins where the newest one ends.
+func (l *Ledger) appendEpoch(checkpoint *merkle.Checkpoint, name string) *Epoch {
+	epoch := &Epoch{Checkpoint: checkpoint, Number: len(l.Epochs) + 1, Name: name, Start: l.SealedSize()}
+	l.Epochs = append(l.Epochs, epoch)
+	return epoch
+}
+
+// EpochsSince returns the epoch that sealed an entry, and all the epochs after it.
+func (l *Ledger) EpochsSince(entry *Entry) []*Epoch {
+	first, _ := slices.BinarySearchFunc(l.Epochs, entry.Index+1, func(epoch *Epoch, size int64) int {
+		return cmp.Compare(epoch.Size, size)
+	})
+	return l.Epochs[first:]
+}
+
+// DatingEpoch returns the earliest anchored epoch that includes an entry, or nil.
+func (l *Ledger) DatingEpoch(entry *Entry) *Epoch { return firstAnchored(l.EpochsSince(entry)) }
+
+// DatedBy returns the anchor that dates an entry: its own, or else that of its
+// [Ledger.DatingEpoch], or else nil.
+func (l *Ledger) DatedBy(entry *Entry) *Anchor {
+	if entry.Anchor != nil {
+		return entry.Anchor
+	}
+	epoch := l.DatingEpoch(entry)
+	if epoch == nil {
+		return nil
+	}
+	return epoch.Anchor
+}
+
+func firstAnchored(epochs []*Epoch) *Epoch {
+	for _, epoch := range epochs {
+		if epoch.Anchor != nil {
+			return epoch
+		}
+	}
+	return nil
+}

@@ -1,0 +1,84 @@
+package subjects
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/base/problem"
+	"github.com/passport/passport/internal/base/slug"
+	"github.com/passport/passport/internal/config/content"
+	"github.com/passport/passport/internal/config/target"
+	"github.com/passport/passport/internal/operator/workspace"
+)
+
+// Import registers the servers of an MCP client's configuration, in one commit. A server that cannot
+// be registered is skipped, and its result says why.
+func Import(
+	ctx context.Context, w *workspace.Workspace, servers []target.Server, opts ServiceOptions,
+) ([]*RegisteredService, error) {
+	var services []*RegisteredService
+	var taken, registered, files []string
+	for _, server := range servers {
+		subject := slugFor(server.Name, taken)
+		taken = append(taken, subject)
+
+		service, err := importServer(w, subject, server, opts)
+		if err != nil {
+			return nil, err
+		}
+		service.Name = server.Name
+		services = append(services, service)
+
+		if service.Skipped == "" {
+			registered = append(registered, subject)
+			files = append(files, content.SubjectFile(subject))
+		}
+	}
+	return services, w.Commit(ctx, "Register "+workspace.NameSubjects(registered), files...)
+}
+
+// importServer writes one server's settings. It fails only for a cause that is not that server's.
+func importServer(w *workspace.Workspace, subject string, server target.Server, opts ServiceOptions) (*RegisteredService, error) {
+	if server.Skipped != "" {
+		return &RegisteredService{Subject: subject, Skipped: server.Skipped}, nil
+	}
+	service, err := writeService(w, subject, server.Source, opts)
+	if problem.KindOf(err) == problem.Usage {
+		return &RegisteredService{Subject: subject, Skipped: err.Error()}, nil
+	}
+	return service, err
+}
+
+var notInSlug = regexp.MustCompile(`[^a-z0-9]+`)
+
+// slugFor derives from a server's name a slug that is the same in every import. If the name's ASCII
+// letters and digits do not tell it from other names, the slug ends with part of the name's hash.
+func slugFor(name string, taken []string) string {
+	const maxLength = 40
+	const hashDigits = 8
+
+	base := strings.Trim(notInSlug.ReplaceAllString(strings.ToLower(name), "-"), "-")
+	isASCII := !strings.ContainsFunc(name, func(r rune) bool { return r > '~' })
+	if isASCII && len(base) <= maxLength {
+		// The suffix mends a name that is too short for a slug, or that is reserved.
+		for _, candidate := range []string{base, base + "-mcp"} {
+			if slices.Contains(taken, candidate) {
+				break
+			}
+			if slug.Check(candidate) == nil {
+				return candidate
+			}
+		}
+	}
+
+	prefix := base[:min(len(base), maxLength-len("-")-hashDigits)]
+	prefix = strings.TrimRight(prefix, "-")
+	hash := canon.Hash([]byte(name))[:hashDigits]
+	if prefix == "" {
+		return hash
+	}
+	return prefix + "-" + hash
+}

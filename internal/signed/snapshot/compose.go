@@ -1,0 +1,110 @@
+package snapshot
+
+import (
+	"errors"
+
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/model/reputation"
+	"github.com/passport/passport/internal/signed/merkle"
+	"github.com/passport/passport/internal/signed/receipt"
+)
+
+// A Log is what a snapshot needs from outside its subject.
+type Log struct {
+	Issuer string
+	Epoch  Epoch
+	Tree   *merkle.Tree
+}
+
+// Prove returns the proofs that some events are in the epoch.
+func (l Log) Prove(events []Event) []EventProof {
+	proofs := make([]EventProof, len(events))
+	for i, event := range events {
+		proofs[i] = EventProof{
+			Receipt: event.Envelope,
+			Delta:   event.Delta,
+			Proof:   l.proveReceipt(event.Receipt, event.Index),
+		}
+	}
+	return proofs
+}
+
+func (l Log) proveReceipt(r *receipt.Receipt, index int64) MerkleProof {
+	return MerkleProof{
+		ReceiptID: r.ID,
+		Subject:   r.Subject,
+		Index:     index,
+		Root:      l.Epoch.Root,
+		Hashes:    l.Tree.Prove(index, l.Epoch.TreeSize),
+	}
+}
+
+// Snapshot composes a snapshot. The state must be [State.Ready], and must have been given exactly
+// the subject's receipts below the log's epoch.
+func (s *State) Snapshot(issue Issue, log Log) (*Snapshot, error) {
+	name, err := canon.Marshal([]any{log.Issuer, issue, log.Epoch.Root})
+	if err != nil {
+		return nil, err
+	}
+	stated := s.summary.ofOwnEntries()
+	events := newest(s.Events, MaxProofs)
+	snapshot := &Snapshot{
+		Context:         Context,
+		ID:              canon.Hash(name)[:IDLength],
+		Issuer:          log.Issuer,
+		Issue:           issue,
+		PassportVersion: PassportVersion,
+		EvidenceAsOf:    s.changedAt,
+		Epoch:           log.Epoch,
+		Passport:        stated.passport(issue.Subject),
+		Evidence:        s.evidence(stated.entries(), log),
+		Reputation:      s.tally.Reputation(),
+		Proofs:          Proofs{Events: log.Prove(events), Coverage: reputation.Cover(len(events), len(s.Events))},
+		NetworkValue:    s.tally.NetworkValue(),
+	}
+	if err := snapshot.commitWithinLimit(); err != nil {
+		return nil, err
+	}
+	return snapshot, nil
+}
+
+// evidence names and proves the newest of the receipts that the passport follows from.
+func (s *State) evidence(entries []*entry, log Log) Evidence {
+	var references []Reference
+	for _, e := range newest(entries, maxReferences) {
+		references = append(references, Reference{
+			Type:       e.Type,
+			ObservedAt: e.ObservedAt,
+			KeyID:      e.KeyID,
+			KeyRevoked: s.keyRevoked(e.KeyID),
+			Proof:      log.proveReceipt(e.Receipt, e.index),
+		})
+	}
+	return Evidence{Receipts: references, Coverage: reputation.Cover(len(references), len(entries))}
+}
+
+// newest returns the last limit items of a list, or all of a shorter one.
+func newest[T any](all []T, limit int) []T {
+	return all[max(0, len(all)-limit):]
+}
+
+// commitWithinLimit sets the commitments and the canonical form. While that form is too large, it
+// drops the oldest proof. That happens only in a log of billions of leaves, with every name as long
+// as it may be.
+func (s *Snapshot) commitWithinLimit() error {
+	for {
+		canonical, err := s.setCommitments()
+		if err != nil {
+			return err
+		}
+		if len(canonical) <= MaxSize {
+			s.canonical = canonical
+			return nil
+		}
+		if len(s.Proofs.Events) == 0 {
+			return errors.New("the snapshot is too large even without its proofs")
+		}
+		s.Proofs.Events = s.Proofs.Events[1:]
+		s.Proofs.Coverage = reputation.Cover(len(s.Proofs.Events), int(s.Proofs.Coverage.Total))
+	}
+}
