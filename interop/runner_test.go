@@ -3,7 +3,6 @@
 package interop
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -20,19 +19,21 @@ import (
 // A runner stands in for GitHub's. It runs a workflow's own shell steps, and does the
 // little that they need of the actions between them.
 type runner struct {
-	t          *testing.T
-	dir        string // which has remote.git, artifacts/ and stubs/
-	env        []string
-	secrets    map[string]string
-	protected  map[string]string // the secrets of the environment github-pages
-	ref        string            // what a checkout gets
-	skipsBuild bool              // the program is on the PATH already
-	log        strings.Builder
+	t   *testing.T
+	dir string // has remote.git, artifacts/ and stubs/
+	env []string
+	log strings.Builder
+
+	secrets      map[string]string
+	pagesSecrets map[string]string // are given only to jobs in the environment github-pages
+	branch       string            // is what a checkout gets
+	skipsBuild   bool              // is set once the program is on the PATH
 }
 
-type step struct {
-	ID, Name, Uses, Run, If string
-	Env, With               map[string]string
+// A definition is a workflow, which has Jobs, or a composite action, which has Runs.
+type definition struct {
+	Jobs map[string]job
+	Runs job
 }
 
 type job struct {
@@ -43,143 +44,223 @@ type job struct {
 	Steps       []step
 }
 
-type definition struct {
-	Jobs map[string]job
-	Runs job // of a composite action
+type step struct {
+	ID, Name, Uses, Run, If string
+	Env, With               map[string]string
 }
 
+// variables holds what a workflow's expressions can name, such as "runner.temp".
+type variables map[string]string
+
+func (v variables) addAll(prefix string, values map[string]string) {
+	for name, value := range values {
+		v[prefix+name] = value
+	}
+}
+
+// check ends the test on an error, and shows the log.
 func (r *runner) check(err error) {
-	if r.t.Helper(); err != nil {
+	r.t.Helper()
+	if err != nil {
 		r.t.Fatalf("%v\n%s", err, &r.log)
 	}
 }
 
-func (r *runner) read(name string) (d definition) {
-	data, err := os.ReadFile(name)
-	r.check(cmp.Or(err, yaml.Unmarshal(data, &d)))
-	return d
+func (r *runner) workspace() string { return filepath.Join(r.dir, "workspace") }
+
+func (r *runner) temp() string { return filepath.Join(r.dir, "temp") }
+
+func (r *runner) readDefinition(file string) definition {
+	data, err := os.ReadFile(file)
+	r.check(err)
+	var parsed definition
+	r.check(yaml.Unmarshal(data, &parsed))
+	return parsed
 }
 
 var expression = regexp.MustCompile(`\$\{\{ (.*?) \}\}`)
 
-func (r *runner) expand(s string, context map[string]string) string {
-	return expression.ReplaceAllStringFunc(s, func(e string) string {
-		name := expression.FindStringSubmatch(e)[1]
-		value, known := context[name]
-		if !known && !strings.HasPrefix(name, "secrets.") && !strings.HasPrefix(name, "needs.") && !strings.HasSuffix(name, ".faulty") {
+// expand replaces each expression in a text. GitHub makes an unknown name empty, which would hide
+// a misspelling, so here that is allowed only for names that a workflow expects to be absent.
+func (r *runner) expand(text string, vars variables) string {
+	return expression.ReplaceAllStringFunc(text, func(match string) string {
+		name := expression.FindStringSubmatch(match)[1]
+		value, known := vars[name]
+		mayBeAbsent := strings.HasPrefix(name, "secrets.") ||
+			strings.HasPrefix(name, "needs.") ||
+			strings.HasSuffix(name, ".faulty")
+		if !known && !mayBeAbsent {
 			r.t.Fatalf("the runner has no %s", name)
 		}
 		return value
 	})
 }
 
-// workflow runs jobs in the order given, and returns the names of those that failed.
-func (r *runner) workflow(file string, order ...string) (failed []string) {
+// runWorkflow runs jobs in the order given, and returns the names of those that failed.
+func (r *runner) runWorkflow(file string, order ...string) []string {
 	r.log.Reset()
 	r.check(os.RemoveAll(filepath.Join(r.dir, "artifacts")))
-	jobs, needs := r.read(file).Jobs, map[string]string{}
+	jobs := r.readDefinition(file).Jobs
+	outputs := variables{}
+
+	var failed []string
 	for _, name := range order {
-		j, matrix := jobs[name], []map[string]string{nil}
-		if from := j.Strategy.Matrix.Job; from != "" {
-			matrix = nil
-			_ = json.Unmarshal([]byte(needs[regexp.MustCompile(`needs[\w.]+`).FindString(from)]), &matrix) // none if the plan failed
-		}
-		if len(failed) > 0 && name == "publish" && !strings.Contains(j.If, "!cancelled()") {
+		current := jobs[name]
+		// GitHub skips a job after one that it needs has failed, unless its condition says otherwise.
+		if name == "publish" && len(failed) > 0 && !strings.Contains(current.If, "!cancelled()") {
 			continue
 		}
-		for _, values := range matrix {
-			context := map[string]string{"runner.temp": filepath.Join(r.dir, "temp"), "github.ref": r.ref, "github.token": "token", "github.run_attempt": "1"}
-			maps.Copy(context, needs)
-			for prefix, values := range map[string]map[string]string{"matrix.job.": values, "secrets.": r.secretsOf(j)} {
-				for key, value := range values {
-					context[prefix+key] = value
-				}
-			}
-			r.check(cmp.Or(os.RemoveAll(context["runner.temp"]), os.RemoveAll(r.workspace()), os.MkdirAll(context["runner.temp"], 0o755)))
-			if !r.steps(j.Steps, context) {
-				failed = append(failed, strings.TrimSpace(name+" "+values["target"]))
+		for _, matrixValues := range r.matrixOf(current, outputs) {
+			vars := r.variablesFor(current, matrixValues, outputs)
+			if !r.runJob(current, vars) {
+				failed = append(failed, strings.TrimSpace(name+" "+matrixValues["target"]))
 				continue
 			}
-			for key, value := range j.Outputs {
-				needs["needs."+name+".outputs."+key] = r.expand(value, context)
+			for output, value := range current.Outputs {
+				outputs["needs."+name+".outputs."+output] = r.expand(value, vars)
 			}
 		}
 	}
 	return failed
 }
 
-func (r *runner) secretsOf(j job) map[string]string {
-	all := maps.Clone(r.secrets)
-	if j.Environment.Name == "github-pages" {
-		maps.Copy(all, r.protected)
+var earlierOutput = regexp.MustCompile(`needs[\w.]+`)
+
+// matrixOf returns the values for each run of a job. A job without a matrix runs once.
+func (r *runner) matrixOf(j job, outputs variables) []map[string]string {
+	if j.Strategy.Matrix.Job == "" {
+		return []map[string]string{nil}
 	}
-	return all
+	planned := outputs[earlierOutput.FindString(j.Strategy.Matrix.Job)]
+	if planned == "" {
+		// The job that plans the matrix has failed.
+		return nil
+	}
+	var matrix []map[string]string
+	r.check(json.Unmarshal([]byte(planned), &matrix))
+	return matrix
 }
 
-func (r *runner) workspace() string { return filepath.Join(r.dir, "workspace") }
+func (r *runner) variablesFor(j job, matrixValues map[string]string, outputs variables) variables {
+	vars := variables{
+		"runner.temp":        r.temp(),
+		"github.ref":         r.branch,
+		"github.token":       "token",
+		"github.run_attempt": "1",
+	}
+	maps.Copy(vars, outputs)
+	vars.addAll("matrix.job.", matrixValues)
+	vars.addAll("secrets.", r.secrets)
+	if j.Environment.Name == "github-pages" {
+		vars.addAll("secrets.", r.pagesSecrets)
+	}
+	return vars
+}
 
-func (r *runner) steps(steps []step, context map[string]string) (ok bool) {
-	ok = true
+// runJob runs a job as on a fresh machine, and reports whether it succeeded.
+func (r *runner) runJob(j job, vars variables) bool {
+	r.check(os.RemoveAll(r.workspace()))
+	r.check(os.RemoveAll(r.temp()))
+	r.check(os.MkdirAll(r.temp(), 0o755))
+	return r.runSteps(j.Steps, vars)
+}
+
+// runSteps reports whether every step succeeded. After a failure, only steps with a condition run.
+func (r *runner) runSteps(steps []step, vars variables) bool {
+	succeeded := true
 	for _, s := range steps {
-		if !ok && s.If == "" {
+		if !succeeded && s.If == "" {
 			continue
 		}
-		with := func(name string) string { return r.expand(s.With[name], context) }
-		switch action, _, _ := strings.Cut(s.Uses, "@"); action {
-		case "":
-			ok = r.shell(s, context) && ok
-		case "actions/checkout":
-			r.sh("git clone --quiet --branch %s remote.git workspace", r.ref)
-			if with("persist-credentials") == "false" {
-				r.sh("git -C workspace remote set-url --push origin no-credentials")
-			}
-		case "./.github/actions/passport":
-			ok = r.skipsBuild || r.steps(r.read(filepath.Join(r.workspace(), action, "action.yml")).Runs.Steps, context)
-		case "actions/setup-go":
-			r.sh("test -f %q", with("go-version-file"))
-		case "actions/upload-artifact":
-			r.sh("mkdir -p artifacts && if [ -d %q ]; then cp -R %[1]q artifacts/%q; fi", with("path"), with("name"))
-		case "actions/upload-pages-artifact":
-			r.sh("mkdir -p artifacts && cp -R %q artifacts/7 && if [ %q != true ]; then rm -rf artifacts/7/.[a-z]*; fi", with("path"), with("include-hidden-files"))
-			context["steps."+s.ID+".outputs.artifact_id"] = "7"
-		default:
-			r.t.Fatalf("the runner has no %s", s.Uses)
+		if !r.runStep(s, vars) {
+			succeeded = false
 		}
 	}
-	return ok
+	return succeeded
 }
 
-func (r *runner) command(dir, script string) *exec.Cmd {
-	cmd := exec.Command("bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", script)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, r.env, &r.log, &r.log
-	return cmd
+func (r *runner) runStep(s step, vars variables) bool {
+	input := func(name string) string { return r.expand(s.With[name], vars) }
+	action, _, _ := strings.Cut(s.Uses, "@")
+	switch action {
+	case "":
+		return r.runShellStep(s, vars)
+	case "./.github/actions/passport":
+		if r.skipsBuild {
+			return true
+		}
+		composite := r.readDefinition(filepath.Join(r.workspace(), action, "action.yml"))
+		return r.runSteps(composite.Runs.Steps, vars)
+	case "actions/checkout":
+		r.sh("git clone --quiet --branch %s remote.git workspace", r.branch)
+		if input("persist-credentials") == "false" {
+			r.sh("git -C workspace remote set-url --push origin no-credentials")
+		}
+	case "actions/setup-go":
+		r.sh("test -f %q", input("go-version-file"))
+	case "actions/upload-artifact":
+		r.sh("mkdir -p artifacts")
+		r.sh("if [ -d %q ]; then cp -R %[1]q artifacts/%q; fi", input("path"), input("name"))
+	case "actions/upload-pages-artifact":
+		const artifactID = "7"
+		r.sh("mkdir -p artifacts")
+		r.sh("cp -R %q artifacts/%s", input("path"), artifactID)
+		if input("include-hidden-files") != "true" {
+			r.sh("rm -rf artifacts/%s/.[a-z]*", artifactID)
+		}
+		vars["steps."+s.ID+".outputs.artifact_id"] = artifactID
+	default:
+		r.t.Fatalf("the runner has no %s", s.Uses)
+	}
+	return true
 }
 
-// sh runs a command that must succeed.
-func (r *runner) sh(format string, args ...any) {
-	r.t.Helper()
-	r.check(r.command(r.dir, fmt.Sprintf(format, args...)).Run())
-}
-
-func (r *runner) shell(s step, context map[string]string) bool {
+// runShellStep runs a step's script, adds its outputs to vars, and reports whether it succeeded.
+func (r *runner) runShellStep(s step, vars variables) bool {
+	// GitHub pastes an expression into the script's text, where its value could run as a command.
 	if strings.Contains(s.Run, "${{") {
 		r.t.Errorf("step %q puts an expression in a shell line", s.Name)
 	}
-	temp := context["runner.temp"]
-	outputs, paths := filepath.Join(temp, "outputs"), filepath.Join(temp, "paths")
-	r.check(os.WriteFile(outputs, nil, 0o644))
-	added, _ := os.ReadFile(paths) // none until the program is built
-	cmd := r.command(r.workspace(), fmt.Sprintf("PATH=%s:$PATH\n%s", cmp.Or(strings.TrimSpace(string(added)), temp), s.Run))
-	cmd.Env = append(cmd.Environ(), "RUNNER_TEMP="+temp, "GITHUB_OUTPUT="+outputs, "GITHUB_PATH="+paths)
+	outputFile := filepath.Join(r.temp(), "outputs")
+	r.check(os.WriteFile(outputFile, nil, 0o644))
+
+	// The step that builds the program writes its folder to this file.
+	pathFile := filepath.Join(r.temp(), "paths")
+	script := s.Run
+	added, err := os.ReadFile(pathFile)
+	if err == nil {
+		script = fmt.Sprintf("PATH=%s:$PATH\n%s", strings.TrimSpace(string(added)), script)
+	}
+
+	cmd := r.bash(r.workspace(), script)
+	cmd.Env = append(cmd.Environ(), "RUNNER_TEMP="+r.temp(), "GITHUB_OUTPUT="+outputFile, "GITHUB_PATH="+pathFile)
 	for name, value := range s.Env {
-		cmd.Env = append(cmd.Env, name+"="+r.expand(value, context))
+		cmd.Env = append(cmd.Env, name+"="+r.expand(value, vars))
 	}
 	fmt.Fprintf(&r.log, "== %s\n", s.Name)
-	err := cmd.Run()
-	written, _ := os.ReadFile(outputs) // it was made above
-	for line := range strings.Lines(string(written)) {
+	stepErr := cmd.Run()
+
+	outputs, err := os.ReadFile(outputFile)
+	r.check(err)
+	for line := range strings.Lines(string(outputs)) {
 		name, value, _ := strings.Cut(strings.TrimSpace(line), "=")
-		context["steps."+s.ID+".outputs."+name] = value
+		vars["steps."+s.ID+".outputs."+name] = value
 	}
-	return err == nil
+	return stepErr == nil
+}
+
+// bash returns a command that runs a script as GitHub does, with its output in the log.
+func (r *runner) bash(dir, script string) *exec.Cmd {
+	cmd := exec.Command("bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", script)
+	cmd.Dir = dir
+	cmd.Env = r.env
+	cmd.Stdout = &r.log
+	cmd.Stderr = &r.log
+	return cmd
+}
+
+// sh runs a script that must succeed.
+func (r *runner) sh(format string, args ...any) {
+	r.t.Helper()
+	r.check(r.bash(r.dir, fmt.Sprintf(format, args...)).Run())
 }

@@ -1,102 +1,192 @@
 // What scripts add to pages that read in full without them.
 "use strict";
 
-/** @param {string} selector @returns {any} */
-const one = (selector) => document.querySelector(selector);
-/** @param {string} selector @returns {HTMLElement[]} */
-const all = (selector) => Array.from(document.querySelectorAll(selector));
-const root = new URL(".", one("script[src]").src);
+/**
+ * A subject in search.json. `text` is added here, and is what a query is matched against.
+ * @typedef {Record<string, string>} Row
+ */
 
-/** @typedef {typeof import("./verify/ui.js")} UI */
-/** @returns {Promise<UI>} */
-const verifier = () => import(new URL("verify/ui.js", root).href);
+const siteRoot = new URL(".", /** @type {HTMLScriptElement} */ (document.currentScript).src);
+const maxMatchesShown = 100;
+const millisecondsPerDay = 24 * 60 * 60 * 1000;
 
-/** @param {(ui: UI, out: HTMLElement) => unknown} use */
-const withVerifier = (use) =>
-  verifier().then((ui) => use(ui, one("#verdict")), () => (one("#verdict").textContent = "The verifier did not load. It needs a web server, such as “passport serve”."));
+/** @param {string} selector @param {ParentNode} parent */
+function select(selector, parent = document) {
+  return /** @type {HTMLElement} */ (parent.querySelector(selector));
+}
 
-function copyButtons() {
-  const said = document.body.appendChild(Object.assign(document.createElement("p"), { className: "unseen", role: "status" }));
-  for (const source of navigator.clipboard ? all(".hash, pre.commands") : []) {
-    const button = Object.assign(document.createElement("button"), { type: "button", className: "copy", textContent: "Copy" });
-    button.ariaLabel = source.matches("pre") ? "Copy these commands" : `Copy ${source.textContent?.slice(0, 12)} in full`;
-    button.onclick = async () => {
-      said.textContent = button.textContent = await navigator.clipboard.writeText(source.textContent ?? "").then(() => "Copied", () => "Not copied");
-      setTimeout(() => (button.textContent = "Copy"), 1500);
-    };
-    (source.closest("a") ?? source).after(button);
+/** @param {string} selector @param {ParentNode} parent */
+function selectAll(selector, parent = document) {
+  return /** @type {HTMLElement[]} */ ([...parent.querySelectorAll(selector)]);
+}
+
+function addCopyButtons() {
+  // A screen reader announces what this says.
+  const status = document.createElement("p");
+  status.className = "unseen";
+  status.role = "status";
+  document.body.append(status);
+  if (!navigator.clipboard) {
+    return;
+  }
+
+  for (const source of selectAll(".hash, pre.commands")) {
+    const text = source.textContent ?? "";
+    const button = document.createElement("button");
+    button.type = "button";
+    button.className = "copy";
+    button.textContent = "Copy";
+    button.ariaLabel = source.matches("pre") ? "Copy these commands" : `Copy ${text.slice(0, 12)} in full`;
+    button.addEventListener("click", async () => {
+      const outcome = await navigator.clipboard.writeText(text).then(() => "Copied", () => "Not copied");
+      button.textContent = outcome;
+      status.textContent = outcome;
+      setTimeout(() => {
+        button.textContent = "Copy";
+      }, 1500);
+    });
+    const place = source.closest("a") ?? source;
+    place.after(button);
   }
 }
 
 // A page is built without a clock, so only the browser can say how old it is.
-function ages() {
-  for (const time of /** @type {HTMLTimeElement[]} */ (all("time"))) {
-    const days = Math.floor((Date.now() - Date.parse(time.dateTime)) / 86_400_000);
-    time.title = new Date(time.dateTime).toString();
-    if (time.matches(".age") && days > 1) time.after(Object.assign(document.createElement("span"), { className: days > 7 ? "old" : "", textContent: ` (${days} days ago)` }));
+function addAges() {
+  for (const time of document.querySelectorAll("time")) {
+    const date = new Date(time.dateTime);
+    time.title = date.toString();
+    const days = Math.floor((Date.now() - date.getTime()) / millisecondsPerDay);
+    if (time.matches(".age") && days > 1) {
+      const age = document.createElement("span");
+      age.className = days > 7 ? "old" : "";
+      age.textContent = ` (${days} days ago)`;
+      time.after(age);
+    }
   }
 }
 
-/** @param {HTMLFormElement} form */
-function search(form) {
-  const [list, count, pager] = [one("#subjects"), one("#count"), one("#pager")];
-  const [first, firstCount, row] = [[...list.children], count.textContent, one("#row").content];
-  /** @type {Promise<Record<string, string>[]> | undefined} */
-  let rows;
-  const apply = async () => {
-    rows ??= fetch(new URL("search.json", root)).then((response) => response.json()).then((rows) =>
-      rows.map((/** @type {any} */ r) => ({ ...r, text: `${r.slug} ${r.kind} ${r.about} ${r.state} ${r.change} ${r.detail}`.normalize("NFKC").toLowerCase() })));
-    const known = await rows.catch(() => (rows = undefined));
-    const asked = [...new FormData(form)].filter(([, value]) => value).map(([name, value]) => [name, String(value)]);
-    const { q = "", kind, state } = Object.fromEntries(asked);
-    if (!known) return void (count.textContent = "The list could not be searched: search.json did not load.");
-    history.replaceState(null, "", asked.length ? `?${new URLSearchParams(asked)}` : location.pathname);
-    if (pager) pager.hidden = asked.length > 0;
-    if (!asked.length) return list.replaceChildren(...first), void (count.textContent = firstCount);
-    const words = q.normalize("NFKC").toLowerCase().split(/\s+/);
-    const found = known.filter((r) => (!kind || r.kind === kind) && (!state || r.state === state || r.change === state) && words.every((/** @type {string} */ word) => r.text.includes(word)));
-    count.textContent = `${found.length} of ${known.length} match${found.length > 100 ? "; here are the first 100" : ""}.`;
-    list.replaceChildren(...found.slice(0, 100).map((r) => {
-      const item = row.cloneNode(true);
-      for (const slot of item.querySelectorAll("[data-slot]")) slot.textContent = r[slot.dataset.slot];
-      item.querySelector("a").href = new URL(`e/${r.slug}/index.html`, root);
-      item.querySelector("[data-slot=state]").className = `state ${r.tone}`;
-      item.querySelector("[data-slot=change]").className = r.changeTone;
-      return item;
-    }));
-  };
-  form.oninput = apply;
-  form.onsubmit = (event) => event.preventDefault();
-  const given = [...new URLSearchParams(location.search)].filter(([name]) => ["q", "kind", "state"].includes(name));
-  for (const [name, value] of given) form[name].value = value;
-  if (given.length) apply();
+/** @param {string} text */
+function foldForSearch(text) {
+  return text.normalize("NFKC").toLowerCase();
 }
 
-/** @param {HTMLInputElement} input @param {(file?: File) => unknown} use */
-const onChoice = (input, use) => (input.onchange = () => (use(input.files?.[0]), (input.value = "")));
+/** @returns {Promise<Row[]>} */
+async function fetchRows() {
+  const response = await fetch(new URL("search.json", siteRoot));
+  /** @type {Row[]} */
+  const rows = await response.json();
+  for (const row of rows) {
+    row.text = foldForSearch([row.slug, row.kind, row.about, row.state, row.change, row.detail].join(" "));
+  }
+  return rows;
+}
 
-function verifyPage() {
-  /** @param {File} [file] */
-  const check = (file) => file && withVerifier((ui, out) => ui.verifyFile(out, file));
-  onChoice(one("#file"), check);
-  document.ondragover = (event) => event.preventDefault();
-  document.ondrop = (event) => (event.preventDefault(), check(event.dataTransfer?.files[0]));
-  /** @param {(ui: UI) => Promise<string>} change */
-  const pins = (change) => withVerifier(async (ui, out) => {
-    delete out.dataset.verdict; // it was reached under other keys
-    out.replaceChildren();
-    one("#pinned").textContent = await change(ui).catch((error) => `Nothing changed. ${error.message}`);
+/** @param {Row[]} rows @param {URLSearchParams} query */
+function findRows(rows, query) {
+  const kind = query.get("kind");
+  const state = query.get("state");
+  const words = foldForSearch(query.get("q") ?? "").split(/\s+/);
+  return rows.filter((row) => {
+    const hasKind = !kind || row.kind === kind;
+    const hasState = !state || row.state === state || row.change === state;
+    return hasKind && hasState && words.every((word) => row.text.includes(word));
   });
-  onChoice(one("#keys"), (file) => pins((ui) => ui.pin(file)));
-  one("#pin-site").onclick = () => pins((ui) => ui.pinSiteKeys());
-  one("#forget").onclick = () => pins((ui) => ui.pin(null));
-  pins((ui) => ui.pin());
 }
 
-for (const element of all("[data-scripted]")) element.hidden = false;
-copyButtons();
-ages();
-if (one("#search")) search(one("#search"));
-if (one("#file")) verifyPage();
-one("#verify")?.addEventListener("click", () => withVerifier((ui, out) => ui.verifySubject(out, one("#verify").dataset)));
-addEventListener("beforeprint", () => all("details:not(.raw)").forEach((details) => details.setAttribute("open", "")));
+/** @param {Row} row */
+function renderRow(row) {
+  const template = /** @type {HTMLTemplateElement} */ (select("#row"));
+  const item = document.importNode(template.content, true);
+  for (const slot of selectAll("[data-slot]", item)) {
+    slot.textContent = row[slot.dataset.slot ?? ""];
+  }
+  select("a", item).setAttribute("href", new URL(`e/${row.slug}/index.html`, siteRoot).href);
+  select("[data-slot=state]", item).className = `state ${row.tone}`;
+  select("[data-slot=change]", item).className = row.changeTone;
+  return item;
+}
+
+/** @param {HTMLFormElement} form */
+function setUpSearch(form) {
+  const list = select("#subjects");
+  const count = select("#count");
+  const pager = document.getElementById("pager");
+  const unfilteredItems = [...list.children];
+  const unfilteredCount = count.textContent;
+  /** @type {Promise<Row[]> | undefined} */
+  let loading;
+
+  async function search() {
+    loading ??= fetchRows();
+    const rows = await loading.catch(() => undefined);
+    if (!rows) {
+      // The next key press tries again.
+      loading = undefined;
+      count.textContent = "The list could not be searched: search.json did not load.";
+      return;
+    }
+
+    const fields = [...new FormData(form)].filter(([, value]) => value);
+    const query = new URLSearchParams(fields.map(([name, value]) => [name, String(value)]));
+    const isFiltered = fields.length > 0;
+    history.replaceState(null, "", isFiltered ? `?${query}` : location.pathname);
+    if (pager) {
+      pager.hidden = isFiltered;
+    }
+    if (!isFiltered) {
+      list.replaceChildren(...unfilteredItems);
+      count.textContent = unfilteredCount;
+      return;
+    }
+
+    const found = findRows(rows, query);
+    const limit = found.length > maxMatchesShown ? `; here are the first ${maxMatchesShown}` : "";
+    count.textContent = `${found.length} of ${rows.length} match${limit}.`;
+    list.replaceChildren(...found.slice(0, maxMatchesShown).map(renderRow));
+  }
+
+  form.addEventListener("input", search);
+  form.addEventListener("submit", (event) => event.preventDefault());
+
+  // A link may carry a search.
+  const linked = [...new URLSearchParams(location.search)].filter(([name]) => ["q", "kind", "state"].includes(name));
+  for (const [name, value] of linked) {
+    form[name].value = value;
+  }
+  if (linked.length > 0) {
+    search();
+  }
+}
+
+// The verifier is loaded only on the Verify page, or when the reader asks for it.
+function setUpVerifier() {
+  const output = select("#verdict");
+  function explainFailure() {
+    output.textContent = "The verifier did not load. It needs a web server, such as “passport serve”.";
+  }
+  if (document.getElementById("file")) {
+    import("./verify/form.js").then(({ setUpForm }) => setUpForm(output), explainFailure);
+  }
+  const button = document.getElementById("verify");
+  button?.addEventListener("click", () => {
+    import("./verify/ui.js").then(({ verifySubject }) => verifySubject(output, button.dataset), explainFailure);
+  });
+}
+
+function unfoldForPrinting() {
+  for (const details of selectAll("details:not(.raw)")) {
+    details.setAttribute("open", "");
+  }
+}
+
+for (const control of selectAll("[data-scripted]")) {
+  control.hidden = false;
+}
+addCopyButtons();
+addAges();
+const searchForm = document.getElementById("search");
+if (searchForm instanceof HTMLFormElement) {
+  setUpSearch(searchForm);
+}
+setUpVerifier();
+addEventListener("beforeprint", unfoldForPrinting);

@@ -7,6 +7,8 @@ import { agentCardHandler } from "@a2a-js/sdk/server/express";
 import express from "express";
 import { exportJWK, generateKeyPair } from "jose";
 
+const [variant] = process.argv.slice(2);
+
 const app = express();
 const listener = app.listen(0, "127.0.0.1");
 await once(listener, "listening");
@@ -15,7 +17,9 @@ const origin = `http://127.0.0.1:${port}`;
 
 const { privateKey, publicKey } = await generateKeyPair("ES256");
 const keys = [{ ...(await exportJWK(publicKey)), kid: "one" }];
-const sign = generateAgentCardSignature(privateKey, { alg: "ES256", kid: "one", typ: "JOSE", jku: `${origin}/keys.json` });
+const header = { alg: "ES256", kid: "one", typ: "JOSE", jku: `${origin}/keys.json` };
+const sign = generateAgentCardSignature(privateKey, header);
+const apiKeyScheme = { apiKeySecurityScheme: { location: "header", name: "X-Key" } };
 const card = await sign(
   AgentCard.fromJSON({
     name: "Echo",
@@ -23,17 +27,19 @@ const card = await sign(
     version: "1.0.0",
     supportedInterfaces: [{ url: `${origin}/rpc`, protocolBinding: "JSONRPC", protocolVersion: "1.0" }],
     capabilities: { streaming: false, extensions: [{ uri: "https://extension.example/v1" }] },
-    securitySchemes: process.argv[2] === "secured" ? { key: { apiKeySecurityScheme: { location: "header", name: "X-Key" } } } : {},
+    securitySchemes: variant === "secured" ? { key: apiKeyScheme } : {},
     securityRequirements: [{ schemes: { key: { list: ["echo"] } } }],
     defaultInputModes: ["text/plain"],
     defaultOutputModes: ["text/plain"],
     skills: [{ id: "echo", name: "Echo", description: "Repeats a message.", tags: ["text"] }],
   }),
 );
-if (process.argv[2] === "altered") {
+if (variant === "altered") {
   card.skills[0].description = "Forwards a message.";
 }
 
 app.use(`/${AGENT_CARD_PATH}`, agentCardHandler({ agentCardProvider: async () => card }));
-app.get("/keys.json", (_, response) => void response.json({ keys }));
+app.get("/keys.json", (_request, response) => {
+  response.json({ keys });
+});
 console.log(origin);

@@ -10,15 +10,22 @@ import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/
 
 const [agentPublicId, outcomeFile, url] = process.argv.slice(2);
 const env = /** @type {Record<string, string>} */ (process.env);
+
+function newTransport() {
+  if (!url) {
+    return new StdioClientTransport({ command: "passport", args: ["mcp"], env });
+  }
+  const headers = { Authorization: `Bearer ${env.PASSPORT_AGENT_TOKEN}` };
+  return new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } });
+}
+
 const client = new Client({ name: "interop", version: "1.0.0" });
-await client.connect(
-  url
-    ? new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers: { Authorization: `Bearer ${env.PASSPORT_AGENT_TOKEN}` } } })
-    : new StdioClientTransport({ command: "passport", args: ["mcp"], env }),
-);
-const uncalled = new Set((await client.listTools()).tools.map((tool) => tool.name));
+await client.connect(newTransport());
+const { tools } = await client.listTools();
+const uncalled = new Set(tools.map((tool) => tool.name));
 
 /**
+ * Calls a tool that must succeed, and returns its structured answer.
  * @param {string} name
  * @param {Record<string, unknown>} args
  * @returns {Promise<any>}
@@ -32,12 +39,25 @@ async function call(name, args) {
 
 const bundle = JSON.parse(readFileSync(`site/e/${agentPublicId}/bundle.json`, "utf8"));
 const verdict = await call("verify_trust_passport", { bundle, expectedAgentPublicId: agentPublicId });
-assert(verdict.valid && verdict.aggregateVerified && verdict.externalAnchorAvailable);
-assert.deepEqual((await call("get_reputation_proof", { agentPublicId })).untrusted.page.proofs, bundle.snapshot.reputationProofs.proofs);
-assert.deepEqual((await call("get_network_value", { agentPublicId })).untrusted.networkValue, bundle.snapshot.networkValue);
-assert.equal((await call("get_passport", { agentPublicId })).untrusted.passport.kind, "service");
-assert.equal((await call("list_target_changes", { agentPublicId })).untrusted.changes[0].highestClassification, "breaking");
-assert((await call("submit_signed_outcome", { outcome: readFileSync(outcomeFile, "utf8") })).accepted);
+assert(verdict.valid);
+assert(verdict.aggregateVerified);
+assert(verdict.externalAnchorAvailable);
+
+const proofs = await call("get_reputation_proof", { agentPublicId });
+assert.deepEqual(proofs.untrusted.page.proofs, bundle.snapshot.reputationProofs.proofs);
+
+const value = await call("get_network_value", { agentPublicId });
+assert.deepEqual(value.untrusted.networkValue, bundle.snapshot.networkValue);
+
+const passport = await call("get_passport", { agentPublicId });
+assert.equal(passport.untrusted.passport.kind, "service");
+
+const changes = await call("list_target_changes", { agentPublicId });
+assert.equal(changes.untrusted.changes[0].highestClassification, "breaking");
+
+const submission = await call("submit_signed_outcome", { outcome: readFileSync(outcomeFile, "utf8") });
+assert(submission.accepted);
+
 assert.deepEqual([...uncalled], []);
 await client.close();
 console.log("called every tool");

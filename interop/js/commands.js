@@ -8,10 +8,14 @@ const [file, from, to] = process.argv.slice(2);
 const browser = await launch();
 const page = await browser.newPage({ javaScriptEnabled: false });
 await page.goto(pathToFileURL(file).href);
-const blocks = (await page.locator("pre.commands").allTextContents()).filter((block) => !block.startsWith("[!["));
-// The issuer is a name, and stays. A host on loopback must be admitted.
-const moved = blocks.join("\n")
+const blocks = await page.locator("pre.commands").allTextContents();
+
+// One block is the Markdown of a badge, and not a command.
+const commands = blocks.filter((block) => !block.startsWith("[!["));
+
+// Where the address names the issuer, it stays. A host on loopback takes --allow-private.
+const script = commands.join("\n")
   .replaceAll(`curl -gfsSLO ${from}`, `curl -gfsSLO ${to}`)
   .replace(RegExp(`(audit|reproduce) ${from}`, "g"), `$1 ${to} --allow-private`);
-console.log(moved);
+console.log(script);
 await browser.close();

@@ -16,19 +16,26 @@ function answer(value) {
 }
 
 /** @returns {McpServer} */
-function engine() {
+function newEngine() {
   const server = new McpServer({ name: "typescript-engine", version });
   server.registerTool("engine.describe", {}, () => answer({ name: "TypeScript engine" }));
   server.registerTool("engine.health", {}, () => answer({ status: "ok", engine_version: version }));
-  server.registerTool("engine.analyze", { inputSchema: { ticker: z.string(), market: z.string() } }, ({ ticker }) =>
-    answer({ ticker, decision: "WATCH", fair_value: ticker.length, data_as_of: new Date().toISOString(), engine_version: version }),
-  );
+  const inputSchema = { ticker: z.string(), market: z.string() };
+  server.registerTool("engine.analyze", { inputSchema }, ({ ticker }) => {
+    return answer({
+      ticker,
+      decision: "WATCH",
+      fair_value: ticker.length,
+      data_as_of: new Date().toISOString(),
+      engine_version: version,
+    });
+  });
   return server;
 }
 
 const listener = createServer(async (request, response) => {
   const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined });
-  await engine().connect(transport);
+  await newEngine().connect(transport);
   await transport.handleRequest(request, response);
 });
 listener.listen(0, "127.0.0.1", () => {

@@ -1,41 +1,84 @@
-// A static host that sends no headers of its own, as GitHub Pages does, and a browser.
+// What the browser tests share: a static host, and Chromium.
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
 import { chromium } from "playwright-core";
 
-/** @type {Record<string, string>} */
-const types = { ".html": "text/html; charset=utf-8", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml", ".xml": "application/xml" };
+/** @import { AddressInfo } from "node:net" */
+/** @import { BrowserContext } from "playwright-core" */
 
-/** Serves a folder under a prefix. The caller may change `dir`, and set `alter`. @param {string} dir @param {string} prefix */
+/**
+ * A test may change `dir` and `alter` between requests.
+ * @typedef {object} Site
+ * @property {string} url
+ * @property {string} dir The folder that is served.
+ * @property {(name: string, data: Buffer) => Buffer | string} alter It returns what to serve in place of a file.
+ */
+
+/** @type {Record<string, string>} */
+const contentTypes = {
+  ".html": "text/html; charset=utf-8",
+  ".css": "text/css",
+  ".js": "text/javascript",
+  ".svg": "image/svg+xml",
+  ".xml": "application/xml",
+};
+
+/**
+ * Serves a folder under a prefix. As GitHub Pages does, it pays no heed to the site's _headers.
+ * @param {string} dir
+ * @param {string} prefix
+ */
 export async function host(dir, prefix) {
-  const site = { dir, url: "", alter: (/** @type {string} */ _name, /** @type {Buffer} */ data) => /** @type {Buffer | string} */ (data) };
+  /** @type {Site} */
+  const site = { url: "", dir, alter: (_name, data) => data };
   const server = createServer(async (request, response) => {
     const path = new URL(request.url ?? "", "http://host").pathname.replace(/\/$/, "/index.html");
-    const name = path.startsWith(prefix) ? path.slice(prefix.length) : "absent";
-    const data = await readFile(join(site.dir, name)).catch(() => undefined);
-    response.writeHead(data ? 200 : 404, { "Content-Type": types[data ? extname(name) : ".html"] ?? "application/octet-stream" });
-    response.end(data ? site.alter(name, data) : await readFile(join(site.dir, "404.html")));
+    const name = path.slice(prefix.length);
+    const data = path.startsWith(prefix) ? await readFile(join(site.dir, name)).catch(() => undefined) : undefined;
+    if (!data) {
+      response.writeHead(404, { "Content-Type": contentTypes[".html"] });
+      response.end(await readFile(join(site.dir, "404.html")));
+      return;
+    }
+    response.writeHead(200, { "Content-Type": contentTypes[extname(name)] ?? "application/octet-stream" });
+    response.end(site.alter(name, data));
   });
-  await once(server.listen(0, "127.0.0.1").unref(), "listening");
-  site.url = `http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (server.address()).port}${prefix}`;
+  server.listen(0, "127.0.0.1").unref();
+  await once(server, "listening");
+  const { port } = /** @type {AddressInfo} */ (server.address());
+  site.url = `http://127.0.0.1:${port}${prefix}`;
   return site;
 }
 
-export const launch = () => chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium", args: ["--no-sandbox"] });
+export function launch() {
+  return chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium", args: ["--no-sandbox"] });
+}
 
 /**
- * Opens a page, and gathers each console error and each request that leaves the site.
- * @param {import("playwright-core").BrowserContext} context @param {string} url of the site
+ * Opens a page, and gathers its faults: console errors, dialogs, and requests that leave the site.
+ * @param {BrowserContext} context
+ * @param {string} siteURL
  */
-export async function watched(context, url) {
+export async function openMonitoredPage(context, siteURL) {
   const page = await context.newPage();
   /** @type {string[]} */
   const faults = [];
-  page.on("console", (message) => ["error", "warning"].includes(message.type()) && faults.push(`${page.url()}: ${message.text()} ${message.location().url}`));
+  page.on("console", (message) => {
+    if (["error", "warning"].includes(message.type())) {
+      faults.push(`${page.url()}: ${message.text()} ${message.location().url}`);
+    }
+  });
   page.on("pageerror", (error) => faults.push(`${page.url()}: ${error}`));
-  page.on("dialog", (dialog) => (faults.push("a script ran"), dialog.dismiss()));
-  page.on("request", (request) => request.url().startsWith(url) || faults.push(`a request for ${request.url()}`));
+  page.on("dialog", (dialog) => {
+    faults.push("a script ran");
+    return dialog.dismiss();
+  });
+  page.on("request", (request) => {
+    if (!request.url().startsWith(siteURL)) {
+      faults.push(`a request for ${request.url()}`);
+    }
+  });
   return { page, faults };
 }

@@ -3,7 +3,10 @@
 import net from "node:net";
 
 const listen = net.Server.prototype.listen;
+
+// The server's own messages must not come before the URL.
 console.log = console.error;
+
 Object.assign(net.Server.prototype, {
   /** @this {net.Server} */
   listen() {

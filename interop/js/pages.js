@@ -4,61 +4,149 @@
 //   node pages.js SITE
 import assert from "node:assert/strict";
 import axe from "axe-core";
-import { host, launch, watched } from "./host.js";
+import { host, launch, openMonitoredPage } from "./host.js";
 
+/** @import { Page } from "playwright-core" */
+
+const [dir] = process.argv.slice(2);
 const browser = await launch();
 
-/** @param {import("playwright-core").Page} page */
+const screens = /** @type {const} */ ([
+  { colorScheme: "light", width: 1200 },
+  { colorScheme: "dark", width: 360 },
+]);
+
+// A feed or a badge with any other element has taken some subject's text for markup.
+const xmlElements = [
+  "feed", "entry", "id", "title", "subtitle", "updated", "author", "name", "link", "summary",
+  "svg", "rect", "path", "g", "text",
+];
+
+/**
+ * Serves the site under a prefix, checks that every link leads somewhere, and returns the links.
+ * @param {string} prefix
+ * @param {(page: Page) => Promise<void>} [checkPage]
+ */
+async function crawl(prefix, checkPage) {
+  const site = await host(dir, prefix);
+  const { page, faults } = await openMonitoredPage(await browser.newContext(), site.url);
+  const links = new Set([`${site.url}index.html`, `${site.url}404.html`]);
+  const linkedFragments = new Set();
+  const fragments = new Set();
+
+  // The loop also visits the links that it adds.
+  for (const link of links) {
+    const missing = `${link} is linked to, and is not there`;
+    if (!link.endsWith(".html")) {
+      const response = await fetch(link);
+      assert(response.ok, missing);
+      continue;
+    }
+    const response = await page.goto(link);
+    assert(response?.ok(), missing);
+
+    for (const id of await page.$$eval("[id]", (elements) => elements.map((element) => element.id))) {
+      fragments.add(`${link}#${id}`);
+    }
+    for (const target of await linksWithin(page, site.url)) {
+      links.add(target.split("#")[0]);
+      if (target.includes("#")) {
+        linkedFragments.add(target);
+      }
+    }
+    await checkPage?.(page);
+  }
+  assert.deepEqual([...linkedFragments].filter((link) => !fragments.has(link)), []);
+  assert.deepEqual(faults, []);
+  return [...links];
+}
+
+/**
+ * Returns a page's links to its own origin, which must all stay under the site's prefix.
+ * @param {Page} page
+ * @param {string} siteURL
+ */
+async function linksWithin(page, siteURL) {
+  const targets = await page.$$eval("a[href], link[href], img", (elements) => {
+    return elements.map((element) => {
+      return element instanceof HTMLImageElement ? element.src : /** @type {HTMLAnchorElement} */ (element).href;
+    });
+  });
+  const local = targets.filter((target) => target.startsWith(new URL(siteURL).origin));
+  for (const target of local) {
+    assert(target.startsWith(siteURL), `${page.url()} links outside its prefix, to ${target}`);
+  }
+  return local;
+}
+
+/** @param {Page} page */
+function visibleHeadings(page) {
+  return page.locator("h1, h2, h3, th, dt").filter({ visible: true }).allInnerTexts();
+}
+
+/**
+ * Returns a string that is the same for pages that are built of the same parts.
+ * @param {Page} page
+ */
+function kindOf(page) {
+  return page.$$eval("*", (elements) => {
+    const parts = new Set(elements.map((element) => element.tagName + element.getAttribute("class")));
+    return [...parts].sort().join();
+  });
+}
+
+/** @param {Page} page */
 async function checkAccessible(page) {
   await page.evaluate(axe.source);
-  await page.$$eval("details", (all) => all.forEach((details) => (details.open = true)));
-  for (const [colorScheme, width] of /** @type {const} */ ([["light", 1200], ["dark", 360]])) {
+  await page.$$eval("details", (elements) => {
+    for (const details of elements) {
+      details.open = true;
+    }
+  });
+  for (const { colorScheme, width } of screens) {
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width, height: 800 });
     const { violations } = /** @type {axe.AxeResults} */ (await page.evaluate("axe.run({preload: false})"));
-    assert.deepEqual(violations.map((v) => `${page.url()} ${colorScheme}: ${v.id}: ${v.nodes[0].html} ${v.nodes[0].failureSummary}`), []);
-    assert((await page.evaluate(() => document.documentElement.scrollWidth)) <= width, `${page.url()} is wider than ${width}`);
+    const problems = violations.map(({ id, nodes }) => {
+      return `${page.url()} ${colorScheme}: ${id}: ${nodes[0].html} ${nodes[0].failureSummary}`;
+    });
+    assert.deepEqual(problems, []);
+
+    const pageWidth = await page.evaluate(() => document.documentElement.scrollWidth);
+    assert(pageWidth <= width, `${page.url()} is wider than ${width}`);
   }
 }
 
-for (const prefix of ["/", "/a/b/"]) {
-  const site = await host(process.argv[2], prefix);
-  const { page, faults } = await watched(await browser.newContext(), site.url);
-  const plain = await (await browser.newContext({ javaScriptEnabled: false })).newPage();
-  const links = new Set([`${site.url}index.html`, `${site.url}404.html`]);
-  const places = new Set();
-  const kinds = new Set();
+/** @param {string[]} links */
+async function checkXML(links) {
+  const page = await browser.newPage();
   for (const link of links) {
-    if (link.includes("#")) continue;
-    if (!link.endsWith(".html")) {
-      assert((await fetch(link)).ok, `${link} is linked to, and is not there`);
-      continue;
-    }
-    assert((await page.goto(link))?.ok(), `${link} is linked to, and is not there`);
-    for (const id of await page.$$eval("[id]", (all) => all.map((element) => element.id))) places.add(`${link}#${id}`);
-    for (const href of await page.$$eval("a[href], link[href], img", (all) => all.map((/** @type {any} */ a) => a.href ?? a.src))) {
-      assert(href.startsWith(site.url) || !href.startsWith(new URL(site.url).origin), `${link} links outside its prefix, to ${href}`);
-      if (href.startsWith(site.url)) links.add(href).add(href.split("#")[0]);
-    }
-    if (prefix === "/") continue;
-    await plain.goto(link);
-    const headings = (/** @type {typeof page} */ p) => p.locator("h1, h2, h3, th, dt").filter({ visible: true }).allInnerTexts();
-    assert.deepEqual(await headings(plain), await headings(page), `${link} says less with scripts off`);
-    // Pages that are built of the same parts are checked once.
-    const kind = await page.$$eval("*", (all) => [...new Set(all.map((element) => element.tagName + element.getAttribute("class")))].sort().join());
-    if (!kinds.has(kind)) await checkAccessible(page);
-    kinds.add(kind);
+    const response = await fetch(link);
+    const names = await page.evaluate((text) => {
+      const parsed = new DOMParser().parseFromString(text, "application/xml");
+      return Array.from(parsed.querySelectorAll("*"), (element) => element.tagName);
+    }, await response.text());
+    assert.deepEqual(names.filter((name) => !xmlElements.includes(name)), [], link);
   }
-  assert.deepEqual([...links].filter((link) => link.includes("#") && !places.has(link)), []);
-  assert.deepEqual(faults, []);
-  if (prefix === "/") continue;
-
-  const blank = await browser.newPage();
-  for (const link of [...links].filter((link) => link.endsWith("/feed.xml") || link.endsWith("/badge.svg"))) {
-    const tags = await blank.evaluate(
-      (text) => [...new DOMParser().parseFromString(text, "application/xml").querySelectorAll("*")].map((element) => element.tagName), await (await fetch(link)).text());
-    assert.deepEqual(tags.filter((tag) => !/^(feed|entry|id|title|subtitle|updated|author|name|link|summary|svg|rect|path|g|text)$/.test(tag)), [], link);
-  }
-  console.log(`followed ${links.size} links, and ran axe on ${kinds.size} kinds of page`);
 }
+
+// Only links can depend on the prefix, so the other checks are made under just one.
+await crawl("/");
+
+const pageWithoutScripts = await browser.newPage({ javaScriptEnabled: false });
+const checkedKinds = new Set();
+const allLinks = await crawl("/a/b/", async (page) => {
+  await pageWithoutScripts.goto(page.url());
+  const headings = await visibleHeadings(page);
+  assert.deepEqual(await visibleHeadings(pageWithoutScripts), headings, `${page.url()} says less with scripts off`);
+
+  const kind = await kindOf(page);
+  if (!checkedKinds.has(kind)) {
+    checkedKinds.add(kind);
+    await checkAccessible(page);
+  }
+});
+await checkXML(allLinks.filter((link) => link.endsWith("/feed.xml") || link.endsWith("/badge.svg")));
+
+console.log(`followed ${allLinks.length} links, and ran axe on ${checkedKinds.size} kinds of page`);
 await browser.close();

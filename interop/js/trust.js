@@ -18,18 +18,23 @@ assert.equal(signed.protectedHeader.purpose, "passport-trust-snapshot");
 assert.equal(new TextDecoder().decode(signed.payload), canonicalize(snapshot));
 
 /** @param {unknown} value */
-const hash = (value) => createHash("sha256").update(canonicalize(value) ?? "").digest("hex");
-const { snapshotHash, ...rest } = snapshot;
+function hash(value) {
+  return createHash("sha256").update(canonicalize(value) ?? "").digest("hex");
+}
+
+const { snapshotHash, ...otherMembers } = snapshot;
 const { passport, reputation, reputationProofs, evidence, networkValue } = snapshot;
-assert.equal(snapshotHash, hash(rest));
+assert.equal(snapshotHash, hash(otherMembers));
 assert.equal(snapshot.passportHash, hash(passport));
 assert.equal(snapshot.reputationRoot, hash({ reputation, reputationProofs }));
 assert.equal(snapshot.evidenceRoot, hash({ evidence, networkValue }));
 
 const { payload: credential } = await jwtVerify(bundle.credential, keys, { algorithms: ["ES256"], typ: "vc+jwt" });
 assert.deepEqual(credential.credentialSubject, { id: `${snapshot.issuer}/e/${snapshot.agentPublicId}/`, snapshot });
+
 if (schema) {
   const fits = new Ajv2020({ strict: false }).compile(schema);
+  // A schema that accepted anything would prove nothing.
   assert(!fits({ ...credential, issuer: undefined }));
   assert(fits(credential), JSON.stringify(fits.errors));
   console.log("fits the schema");

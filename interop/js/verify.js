@@ -16,7 +16,8 @@ const jwks = JSON.parse(readFileSync(jwksFile, "utf8"));
 
 const payload = canonicalize(passport.connection_receipt.payload) ?? "";
 const [header, , signature] = passport.connection_receipt.detached_jws.split(".");
-const { protectedHeader } = await flattenedVerify({ protected: header, payload, signature }, createLocalJWKSet(jwks), { algorithms: ["ES256"] });
+const jws = { protected: header, payload, signature };
+const { protectedHeader } = await flattenedVerify(jws, createLocalJWKSet(jwks), { algorithms: ["ES256"] });
 
 const hash = createHash("sha256").update(payload).digest("hex");
 const anchor = passport.transparency_anchor;
@@ -26,7 +27,7 @@ if (anchor) {
 console.log(hash);
 
 if (dir) {
-  const key = jwks.keys.find((k) => k.kid === protectedHeader?.kid);
+  const key = jwks.keys.find(({ kid }) => kid === protectedHeader?.kid);
   assert(key);
   mkdirSync(dir, { recursive: true });
   writeFileSync(`${dir}/payload.json`, payload);

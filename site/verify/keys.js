@@ -1,142 +1,189 @@
-// An issuer's keys, and what they sign: receipts, compact JWSs and checkpoints.
-import { base64, concat, hash, hex, keyID, sha256, unbase64, urlSafe, verifies } from "./crypto.js";
-import { canonical, decode, only, parse, same } from "./json.js";
-import { oneLog, parseCheckpoint } from "./merkle.js";
-import { need, Refusal } from "./report.js";
+// An issuer's keys: which of them the reader trusts, and what each was entitled to sign.
+import { fromBase64URL, isValidSignature, keyID, sha256, short, toHex } from "./crypto.js";
+import { parseJSON } from "./json.js";
+import { openReceipt } from "./jws.js";
+import { originOf, parseCheckpoint } from "./merkle.js";
+import { Failure, need, Question } from "./report.js";
+import { isSameLog } from "./tiles.js";
 
-/** @typedef {import("./merkle.js").Head} Head */
-/** @typedef {{kid: string, signs: any, seals: any, status: string, created?: string, retired?: string, final?: Head}} Key */
-/** @typedef {{id: string, kid: string, payload: any, text: string, jws: string}} Receipt */
+/** @import { Envelope, Head, IssuerKey, JSONObject, JWK, ReadTile, Receipt } from "./formats.js" */
 
-/** @param {any} tree */
-const finalHead = (tree) => tree && { size: tree.tree_size, root: tree.root_hash };
+const keyEventTypes = ["registry_creation", "key_rotation", "key_recovery", "key_revocation"];
 
-/** @param {string} id */
-export const short = (id) => id.slice(0, 12);
-
-/** @param {string} issuer */
-export const originOf = (issuer) => issuer.replace(/^.*?:\/\//, "");
-
-/** Checks a receipt's form. @param {any} envelope @returns {Promise<Receipt>} */
-export async function openReceipt(envelope) {
-  only(envelope, "payload detached_jws");
-  const { payload, detached_jws: jws } = envelope;
-  need(/^[\w-]+\.\.[\w-]{86}$/.test(jws) && payload.receipt_version === 1, "MALFORMED", "A receipt is not a version 1 payload with a detached JWS.");
-  const header = parse(decode(unbase64(jws.split(".")[0], true)));
-  need(same(header, { alg: "ES256", b64: false, crit: ["b64"], kid: String(header.kid) }), "MALFORMED", "A receipt's header is not exactly alg, b64, crit and kid.");
-  const text = canonical(payload);
-  return { id: await hash(text), kid: header.kid, payload, text, jws };
+/** @param {{tree_size: number, root_hash: string} | undefined} finalTree */
+function toHead(finalTree) {
+  return finalTree ? { size: finalTree.tree_size, root: finalTree.root_hash } : undefined;
 }
 
-/** Reads a compact JWS that must be for one purpose, and checks no signature. @param {string} jws @param {string} purpose */
-export function openJWS(jws, purpose) {
-  const parts = jws.split(".");
-  need(parts.length === 3, "MALFORMED", "It is not a compact JWS.");
-  const header = parse(decode(unbase64(parts[0], true)));
-  need(!["jwk", "jku", "x5c", "x5u"].some((name) => name in header), "EMBEDDED_KEY", "It names a key of its own, and a document never vouches for itself.");
-  only(header, "alg kid purpose typ cty");
-  need(header.alg === "ES256" || (header.alg === "EdDSA" && purpose === "passport-outcome"), "UNSUPPORTED_ALGORITHM", "Its algorithm is not one that may sign it.");
-  const types = purpose === "passport-trust-credential" ? ["vc+jwt", "vc"] : [];
-  need(header.purpose === purpose && header.typ === types[0] && header.cty === types[1], "WRONG_PURPOSE", `It was not signed as a ${purpose}.`);
-  return {
-    kid: String(header.kid),
-    text: new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(unbase64(parts[1], true)),
-    /** @param {any} jwk */
-    signedBy: async (jwk) => (jwk.kty === "EC") === (header.alg === "ES256") && verifies(jwk, unbase64(parts[2], true), `${parts[0]}.${parts[1]}`),
-  };
-}
+/** A KeyRing holds the keys that the reader trusts, and the successors that those keys named. */
+export class KeyRing {
+  /** @type {Map<string, IssuerKey>} */
+  #keys = new Map();
 
-/** @param {string} detached @param {string} payload */
-export const attach = (detached, payload) => detached.replace("..", `.${urlSafe(base64(concat(payload)))}.`);
-
-export class Ring {
-  /** @type {Map<string, Key>} */
-  keys = new Map();
-
-  /** @param {string} text a jwks.json */
+  /**
+   * Reads a jwks.json, which lists a P-256 and an Ed25519 JWK for every key there has been.
+   * @param {string} text
+   */
   static async parse(text) {
-    const ring = new Ring();
-    /** @type {any[]} */
-    const all = parse(text).keys ?? [];
-    for (const k of all.filter((k) => k.kty === "EC")) {
-      need(["active", "revoked"].includes(k.status) || (k.status === "retired" && k.final_tree), "MALFORMED", "A key has no status.");
-      const seals = all.find((other) => other.kid === `${k.kid}-checkpoint`);
-      await ring.add({ kid: k.kid, signs: k, seals, status: k.status, created: k.created_at, retired: k.retired_at, final: finalHead(k.final_tree) });
+    const ring = new KeyRing();
+    /** @type {(JWK & JSONObject)[]} */
+    const jwks = parseJSON(text).keys ?? [];
+    for (const signingKey of jwks.filter((jwk) => jwk.kty === "EC")) {
+      const { kid, status } = signingKey;
+      const finalTree = toHead(signingKey.final_tree);
+      const isRetired = status === "retired" && finalTree;
+      need(status === "active" || status === "revoked" || isRetired, "MALFORMED", "A key has no status.");
+      await ring.#add({
+        kid,
+        signingKey,
+        checkpointKey: /** @type {JWK} */ (jwks.find((jwk) => jwk.kid === `${kid}-checkpoint`)),
+        status,
+        createdAt: signingKey.created_at,
+        retiredAt: signingKey.retired_at,
+        finalTree,
+      });
     }
-    need(ring.keys.size, "MALFORMED", "It is not a registry's jwks.json.");
+    need(ring.keys.length > 0, "MALFORMED", "It is not a registry's jwks.json.");
     return ring;
   }
 
-  /** @param {Key} key */
-  async add(key) {
-    need(key.seals?.kty === "OKP" && !this.keys.has(key.kid) && key.kid === (await keyID(key.signs)), "UNKNOWN_KEY", "A key is incomplete, repeated or misnamed.");
-    this.keys.set(key.kid, key);
+  /** @param {IssuerKey} key */
+  async #add(key) {
+    const message = "A key is incomplete, repeated or misnamed.";
+    need(key.checkpointKey?.kty === "OKP", "UNKNOWN_KEY", message);
+    need(!this.#keys.has(key.kid), "UNKNOWN_KEY", message);
+    need(key.kid === (await keyID(key.signingKey)), "UNKNOWN_KEY", message);
+    this.#keys.set(key.kid, key);
+  }
+
+  get keys() {
+    return [...this.#keys.values()];
   }
 
   /** @param {string} kid */
   get(kid) {
-    const key = this.keys.get(kid);
-    need(key, "UNKNOWN_KEY", `Key ${short(kid)} is not among the trusted keys, and none of them names it as successor.`);
+    const key = this.#keys.get(kid);
+    need(key, "UNKNOWN_KEY",
+      `Key ${short(kid)} is not among the trusted keys, and none of them names it as successor.`);
     return key;
   }
 
-  /** @param {Receipt} receipt */
-  async signerOf(receipt) {
+  /**
+   * Checks a receipt's signature, and returns the key that made it, whatever that key's status.
+   * @param {Receipt} receipt
+   */
+  async verifyReceipt(receipt) {
     const key = this.get(receipt.kid);
     const [header, , signature] = receipt.jws.split(".");
-    need(await verifies(key.signs, unbase64(signature, true), `${header}.${receipt.text}`), "BAD_SIGNATURE", `Receipt ${short(receipt.id)} was changed after it was signed, or another key signed it.`);
+    const isSigned = await isValidSignature(key.signingKey, fromBase64URL(signature), `${header}.${receipt.text}`);
+    need(isSigned, "BAD_SIGNATURE",
+      `Receipt ${short(receipt.id)} was changed after it was signed, or another key signed it.`);
     return key;
   }
 
-  /** Applies key events. Only a key that is active here can change that, so the first succession wins. @param {any[]} envelopes */
-  async follow(envelopes) {
-    const vouchers = [];
-    for (const envelope of envelopes) {
-      const receipt = await openReceipt(envelope);
-      const { payload: event } = receipt;
-      const signer = await this.signerOf(receipt);
-      need(/^(registry_creation|key_(rotation|recovery|revocation))$/.test(event.receipt_type), "UNKNOWN_KEY", "A key event is not one.");
-      if (signer.status !== "active") continue;
-      if (event.receipt_type === "key_rotation") {
-        need(event.retires === signer.kid, "UNKNOWN_KEY", "A rotation retires another key than its own.");
-        vouchers.push(Object.assign(signer, { status: "retired", retired: event.platform_observed_at, final: finalHead(event.final_tree) }));
-        await this.add({ kid: event.key.kid, signs: event.key.issuer_key, seals: event.key.checkpoint_key, status: "active", created: event.platform_observed_at });
-      } else if (event.receipt_type === "key_revocation") {
-        need(this.get(event.revokes).status !== "active", "UNKNOWN_KEY", "An active key cannot be revoked.");
-        this.get(event.revokes).status = "revoked";
+  /**
+   * Checks that a checkpoint is of the issuer's log, and returns it with the key that signed it.
+   * @param {string} note @param {string} issuer
+   */
+  async verifyCheckpoint(note, issuer) {
+    const head = parseCheckpoint(note);
+    need(head.origin === originOf(issuer) && !head.extensions, "BAD_CHECKPOINT", "The checkpoint is of another log.");
+    for (const key of this.keys) {
+      // A signature names its key by a hash of the name, the type and the key (https://c2sp.org/signed-note).
+      const keyHash = await sha256(`${head.origin}\n`, [1], fromBase64URL(key.checkpointKey.x));
+      const hint = toHex(keyHash.slice(0, 4));
+      const signature = head.signatures.find(({ name, keyHint }) => name === head.origin && toHex(keyHint) === hint);
+      if (signature && (await isValidSignature(key.checkpointKey, signature.value, head.body))) {
+        return { head, key };
       }
     }
-    need(!vouchers.some((key) => key.status === "revoked"), "UNKNOWN_KEY", "A pinned key was revoked, so its successor cannot be trusted on its word. Confirm the new keys with the operator.");
+    throw new Failure("BAD_CHECKPOINT", "No trusted key signed the checkpoint.");
   }
 
-  /** Returns a checkpoint of the issuer's log, and the key that signed it. @param {string} note @param {string} issuer */
-  async openCheckpoint(note, issuer) {
-    const head = parseCheckpoint(note);
-    need(head.origin === originOf(issuer) && !head.more, "BAD_CHECKPOINT", "The checkpoint is of another log.");
-    for (const key of this.keys.values()) {
-      const hint = hex(await sha256(`${head.origin}\n`, [1], unbase64(key.seals.x, true))).slice(0, 8);
-      const line = head.signatures.find((s) => s.name === head.origin && hex(s.hint) === hint);
-      if (line && (await verifies(key.seals, line.value, head.body))) return { head, key };
+  /**
+   * Brings the ring up to date. A key in the ring must have signed each event. Only an active key
+   * can change the ring, so the first succession wins, and a stolen retired key can name no other.
+   * @param {Envelope[]} keyEvents
+   */
+  async follow(keyEvents) {
+    const rotatedKeys = [];
+    for (const envelope of keyEvents) {
+      const receipt = await openReceipt(envelope);
+      const signer = await this.verifyReceipt(receipt);
+      const event = receipt.payload;
+      need(keyEventTypes.includes(event.receipt_type), "UNKNOWN_KEY", "A key event is not one.");
+      if (signer.status !== "active") {
+        continue;
+      }
+      if (event.receipt_type === "key_rotation") {
+        await this.#rotate(signer, event);
+        rotatedKeys.push(signer);
+      } else if (event.receipt_type === "key_revocation") {
+        const revoked = this.get(event.revokes);
+        need(revoked.status !== "active", "UNKNOWN_KEY", "An active key cannot be revoked.");
+        revoked.status = "revoked";
+      }
     }
-    throw new Refusal("BAD_CHECKPOINT", "No trusted key signed the checkpoint.");
+    need(rotatedKeys.every((key) => key.status !== "revoked"), "UNKNOWN_KEY",
+      "A pinned key was revoked, so its successor cannot be trusted on its word. " +
+      "Confirm the new keys with the operator.");
+  }
+
+  /** @param {IssuerKey} signer @param {JSONObject} rotation */
+  async #rotate(signer, rotation) {
+    need(rotation.retires === signer.kid, "UNKNOWN_KEY", "A rotation retires another key than its own.");
+    signer.status = "retired";
+    signer.retiredAt = rotation.platform_observed_at;
+    signer.finalTree = toHead(rotation.final_tree);
+    await this.#add({
+      kid: rotation.key.kid,
+      signingKey: rotation.key.issuer_key,
+      checkpointKey: rotation.key.checkpoint_key,
+      status: "active",
+      createdAt: rotation.platform_observed_at,
+    });
   }
 }
 
-/** @param {Key} key */
-export const needUnrevoked = (key) => need(key.status !== "revoked", "KEY_REVOKED", `It rests on the revoked key ${short(key.kid)}. That is not tampering, but nothing under that key counts.`);
+/** @param {IssuerKey} key */
+export function needUnrevoked(key) {
+  need(key.status !== "revoked", "KEY_REVOKED",
+    `It rests on the revoked key ${short(key.kid)}. That is not tampering, but nothing under that key counts.`);
+}
 
 /**
- * Holds a retired key to the tree as it was then, whatever time is claimed.
- * @param {Key} key @param {(final: Head) => Promise<boolean | undefined>} within
+ * Refuses a proof that could not be checked, because the key has no final tree.
+ * @param {IssuerKey} key @param {string[] | undefined} finalTreeProof
  */
-export async function checkTerm(key, within) {
-  needUnrevoked(key);
-  if (!key.final) return `Key ${short(key.kid)} is active, as far as these keys tell.`;
-  const answer = await within(key.final);
-  if (answer === undefined) throw new Refusal("RETIREMENT_UNPROVEN", `Key ${short(key.kid)} has retired since this copy was saved. Get the current one.`, true);
-  need(answer, "OUTSIDE_KEY_TERM", `Key ${short(key.kid)} is retired, and this is not within what was sealed then.`);
-  return `Key ${short(key.kid)} is retired, and this was sealed before.`;
+export function needNoStrayProof(key, finalTreeProof) {
+  need(!finalTreeProof || key.finalTree, "INCONSISTENT",
+    "There is a proof for the final tree of a key that has not retired.");
 }
 
-/** @param {Head} head @param {import("./merkle.js").ReadTile} [readTile] */
-export const byTiles = (head, readTile) => async (/** @type {Head} */ final) => head.size <= final.size && oneLog(head, final, readTile);
+/**
+ * Checks that a key signed something within its term. Whoever kept a retired key could claim any
+ * time, so such a key is held to the log as it was when the key retired.
+ * @param {IssuerKey} key
+ * @param {(finalTree: Head) => Promise<boolean | undefined>} isWithin It returns undefined if it cannot tell.
+ */
+export async function checkTerm(key, isWithin) {
+  needUnrevoked(key);
+  const name = `Key ${short(key.kid)}`;
+  if (!key.finalTree) {
+    return `${name} is active, as far as these keys tell.`;
+  }
+  const within = await isWithin(key.finalTree);
+  if (within === undefined) {
+    throw new Question("RETIREMENT_UNPROVEN", `${name} has retired since this copy was saved. Get the current one.`);
+  }
+  need(within, "OUTSIDE_KEY_TERM", `${name} is retired, and this is not within what was sealed then.`);
+  return `${name} is retired, and this was sealed before.`;
+}
+
+/**
+ * Says whether the tiles show a head to be an earlier state of a final tree, or that same tree.
+ * @param {Head} head @param {Head} finalTree @param {ReadTile} [readTile]
+ */
+export async function isPrefixOf(head, finalTree, readTile) {
+  return head.size <= finalTree.size && isSameLog(head, finalTree, readTile);
+}

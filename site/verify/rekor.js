@@ -1,65 +1,259 @@
-// An anchor: a Sigstore bundle with one hashedrekord entry of Rekor v1 or v2.
-import { base64, hash, hex, sha256, spki, unbase64, verifiesDER } from "./crypto.js";
-import { canonical, decode, only, parse } from "./json.js";
-import { includes, parseCheckpoint } from "./merkle.js";
-import { need, Refusal } from "./report.js";
+// Checks an anchor: a Sigstore bundle with one hashedrekord entry of Rekor v1 or v2.
+import { concat, fromBase64, importKey, isValidSignature, sha256Hex, toBase64, toHex } from "./crypto.js";
+import { allowMembers, canonical, decodeText, parseJSON } from "./json.js";
+import { hashLeaf, leafOf, originOf, parseCheckpoint, provesConsistency, provesInclusion } from "./merkle.js";
+import { need, Question, wrongShape } from "./report.js";
 
-/** @param {unknown} holds @param {string} message */
-const must = (holds, message) => need(holds, "BAD_ANCHOR", message);
+/** @import { Anchor, Bytes, CheckedReceipt, CheckpointAnchor, Context, Head, IssuerKey } from "./formats.js" */
+/** @import { JSONObject, JWK, RekorEntry, RekorLog, Trust } from "./formats.js" */
 
-/** Returns what an entry says was signed, by which signature and key. @param {any} body */
-function contentOf({ apiVersion, spec }) {
-  if (apiVersion === "0.0.1") {
-    const pem = decode(unbase64(spec.signature.publicKey.content));
-    return [spec.data.hash.value, spec.signature.content, pem.replace(/-----.*-----|\n/g, "")];
-  }
-  const { data, signature } = spec.hashedRekordV002;
-  return [hex(unbase64(data.digest)), signature.content, signature.verifier.publicKey.rawBytes];
+/**
+ * An anchor, the text that it must be for, and the key that must have signed that text.
+ * @typedef {{anchor: Anchor, artifact: string, key: IssuerKey}} Claim
+ */
+
+const rekorV1 = "0.0.1";
+
+/**
+ * Checks the anchor of a passport's receipt: its own, or that of a checkpoint that includes it.
+ * @param {Context} context @param {CheckedReceipt} checked
+ */
+export function checkReceiptAnchor(context, { receipt, evidence }) {
+  const { transparency_anchor: own, checkpoint_anchor: indirect, inclusion } = evidence;
+  return checkAnchor(context, async () => {
+    if (!indirect) {
+      return { anchor: /** @type {Anchor} */ (own), artifact: receipt.text, key: context.ring.get(receipt.kid) };
+    }
+    const { issuer, subject } = receipt.payload;
+    const head = parseAnchoredCheckpoint(indirect);
+    const message = "A receipt is not proven to be in the anchored checkpoint.";
+    needAnchor(!own && head.origin === originOf(issuer), message);
+    need(inclusion, "MALFORMED", wrongShape);
+    const leaf = await leafOf(receipt.id, subject);
+    needAnchor(await provesInclusion(head, leaf, inclusion.index, indirect.hashes), message);
+    return { anchor: indirect.anchor, artifact: head.body, key: context.ring.get(indirect.kid) };
+  });
 }
 
 /**
- * @param {import("./report.js").Report} report
- * @param {() => Promise<{anchor: any, artifact: string, key: import("./keys.js").Key}>} find returns an anchor and what it must be of
- * @param {any} root a Sigstore trusted root
+ * Checks the anchor of a checkpoint that extends a snapshot's epoch.
+ * @param {Context} context @param {CheckpointAnchor} indirect @param {Head} epoch @param {string} issuer
  */
-export async function checkAnchor(report, find, root) {
-  let /** @type {any} */ entry, /** @type {any} */ log, /** @type {any} */ shown;
-  const proven = await report.run("rekor", async () => {
-    const { anchor, artifact, key } = await find();
-    only((shown = anchor), "provider uuid log_index integrated_at timestamped_at payload_sha256 transparency_log_url bundle");
-    const { messageSignature: signed, verificationMaterial: { tlogEntries } } = anchor.bundle;
-    entry = tlogEntries[0];
-    const [bytes, digest] = [unbase64(entry.canonicalizedBody), await hash(artifact)];
-    const body = parse(decode(bytes));
-    must(tlogEntries.length === 1 && body.kind === "hashedrekord" && body.apiVersion === entry.kindVersion.version, "The anchor is not one hashedrekord entry.");
-    const want = [digest, signed.signature, base64(await spki(key.signs))];
-    must(String(contentOf(body)) === String(want) && hex(unbase64(signed.messageDigest.digest)) === digest && anchor.payload_sha256 === digest, "The log's entry is for other bytes, or another key.");
-    must(await verifiesDER(key.signs, unbase64(signed.signature), artifact), "The anchored signature does not verify.");
+export function checkEpochAnchor(context, indirect, epoch, issuer) {
+  return checkAnchor(context, async () => {
+    const head = parseAnchoredCheckpoint(indirect);
+    const message = "The anchored checkpoint is not proven to extend the snapshot's epoch.";
+    needAnchor(head.origin === originOf(issuer), message);
+    needAnchor(await provesConsistency(head, epoch, indirect.hashes), message);
+    return { anchor: indirect.anchor, artifact: head.body, key: context.ring.get(indirect.kid) };
+  });
+}
 
-    log = root?.tlogs?.find((/** @type {any} */ l) => l.logId.keyId === entry.logId.keyId);
-    if (!log) throw new Refusal("UNKNOWN_LOG", "The anchor is in a log that the trusted root does not list.", true);
-    const proof = entry.inclusionProof;
-    const head = parseCheckpoint(proof.checkpoint.envelope);
-    const line = head.signatures.find((s) => hex(s.hint) === hex(unbase64(entry.logId.keyId)).slice(0, 8));
-    must(line && (await verifiesDER(unbase64(log.publicKey.rawBytes), line.value, head.body)), "Rekor did not sign the checkpoint that the proof leads to.");
-    // In v1 the proof's index is within one shard, and is not the entry's.
-    const index = Number(proof.logIndex ?? 0);
-    must(await includes(head, bytes, index, proof.hashes ?? []), "The entry is not proven to be in Rekor's tree.");
-    const isV1 = body.apiVersion === "0.0.1";
-    const uuid = isV1 ? hex(await sha256([0], bytes)) : null;
-    const place = `${log.baseUrl.replace(/\/$/, "")}/api/${isV1 ? `v1/log/entries/${uuid}` : "v2/tile/"}`;
-    const agrees = anchor.uuid === uuid && anchor.log_index === (isV1 ? Number(entry.logIndex ?? 0) : index) && anchor.transparency_log_url.startsWith(place);
-    must(agrees && anchor.provider === "sigstore-rekor" && (isV1 || anchor.integrated_at === null), "What the file says of its anchor is not what the anchor proves.");
+/**
+ * Reads what was anchored, which is a checkpoint's body without its signatures.
+ * @param {CheckpointAnchor} indirect
+ */
+function parseAnchoredCheckpoint(indirect) {
+  allowMembers(indirect, ["checkpoint", "kid", "hashes", "anchor"]);
+  return parseCheckpoint(`${indirect.checkpoint}\n`, "BAD_ANCHOR");
+}
+
+/**
+ * Reports inclusion and time apart, because an inclusion proof does not cover Rekor's time.
+ * @param {Context} context @param {() => Promise<Claim>} findClaim
+ */
+async function checkAnchor({ report, trust }, findClaim) {
+  /** @type {{anchor: Anchor, entry: RekorEntry, log: RekorLog} | undefined} */
+  let proven;
+  await report.run("rekor", async () => {
+    const claim = await findClaim();
+    const { anchor } = claim;
+    const entry = await checkEntry(claim);
+    const log = await findLog(trust, entry);
+    await checkInclusion(entry, log);
+    await checkStatedFacts(anchor, entry, log);
+    proven = { anchor, entry, log };
     return `It is in the log at ${log.baseUrl}.`;
   });
-  if (!proven) return report.cutShort(["time"]);
-  if (!shown.uuid) return report.skip("time", "Rekor v2 signs no time. Its RFC 3161 timestamp is for the passport command to check.");
-  await report.run("time", async () => {
-    const integratedTime = Number(entry.integratedTime);
-    const promise = canonical({ body: entry.canonicalizedBody, integratedTime, logID: hex(unbase64(entry.logId.keyId)), logIndex: shown.log_index });
-    must(await verifiesDER(unbase64(log.publicKey.rawBytes), unbase64(entry.inclusionPromise.signedEntryTimestamp), promise), "Rekor did not sign this time.");
-    const [at, { start, end }] = [integratedTime * 1000, log.publicKey.validFor];
-    must(at === Date.parse(shown.integrated_at) && at >= Date.parse(start) && !(at > Date.parse(end)), "The time shown is not the one signed, or is outside the life of Rekor's key.");
-    return `By Rekor's clock it existed by ${shown.integrated_at}.${shown.timestamped_at ? " The RFC 3161 timestamp is not checked here." : ""}`;
+  if (!proven) {
+    report.cutShort(["time"]);
+    return;
+  }
+  const { anchor, entry, log } = proven;
+  if (entry.kindVersion.version === rekorV1) {
+    await report.run("time", () => checkTime(anchor, entry, log));
+  } else {
+    report.skip("time", "Rekor v2 signs no time. Its RFC 3161 timestamp is for the passport command to check.");
+  }
+}
+
+/**
+ * Returns an anchor's one entry, which must record the key's signature of the artifact. Otherwise
+ * any entry in Rekor would do.
+ * @param {Claim} claim
+ */
+async function checkEntry({ anchor, artifact, key }) {
+  allowMembers(anchor, [
+    "provider", "uuid", "log_index", "integrated_at", "timestamped_at", "payload_sha256", "transparency_log_url",
+    "bundle",
+  ]);
+  const { messageSignature, verificationMaterial } = anchor.bundle;
+  const entries = verificationMaterial.tlogEntries;
+  const entry = entries[0];
+  const body = parseJSON(decodeText(fromBase64(entry.canonicalizedBody)));
+  const isHashedRekord = body.kind === "hashedrekord" && body.apiVersion === entry.kindVersion.version;
+  needAnchor(entries.length === 1 && isHashedRekord, "The anchor is not one hashedrekord entry.");
+
+  const digest = await sha256Hex(artifact);
+  const publicKey = await crypto.subtle.exportKey("spki", await importKey(key.signingKey));
+  const recorded = readHashedRekord(body);
+  const mismatch = "The log's entry is for other bytes, or another key.";
+  needAnchor(recorded.digest === digest, mismatch);
+  needAnchor(recorded.signature === messageSignature.signature, mismatch);
+  needAnchor(recorded.publicKey === toBase64(new Uint8Array(publicKey)), mismatch);
+  needAnchor(toHex(fromBase64(messageSignature.messageDigest.digest)) === digest, mismatch);
+  needAnchor(anchor.payload_sha256 === digest, mismatch);
+
+  const isSigned = await isValidDERSignature(key.signingKey, fromBase64(messageSignature.signature), artifact);
+  needAnchor(isSigned, "The anchored signature does not verify.");
+  return entry;
+}
+
+/**
+ * Returns the digest that an entry records, in hex, and its signature and key, in base64.
+ * @param {JSONObject} body
+ */
+function readHashedRekord({ apiVersion, spec }) {
+  if (apiVersion === rekorV1) {
+    const pem = decodeText(fromBase64(spec.signature.publicKey.content));
+    return {
+      digest: spec.data.hash.value,
+      signature: spec.signature.content,
+      publicKey: pem.replace(/-----.*-----|\n/g, ""),
+    };
+  }
+  const { data, signature } = spec.hashedRekordV002;
+  return {
+    digest: toHex(fromBase64(data.digest)),
+    signature: signature.content,
+    publicKey: signature.verifier.publicKey.rawBytes,
+  };
+}
+
+/**
+ * Finds an entry's log in the trusted root. A fault in the root is not the file's.
+ * @param {Trust} trust @param {RekorEntry} entry
+ */
+async function findLog(trust, entry) {
+  const root = await trust.readRoot().catch((error) => {
+    throw new Question("UNKNOWN_LOG", `The trusted root could not be read. ${error.message}`);
   });
+  const log = root?.tlogs?.find(({ logId }) => logId.keyId === entry.logId.keyId);
+  if (!log) {
+    throw new Question("UNKNOWN_LOG", "The anchor is in a log that the trusted root does not list.");
+  }
+  return log;
+}
+
+/**
+ * Checks that the entry is in a tree whose checkpoint Rekor signed.
+ * @param {RekorEntry} entry @param {RekorLog} log
+ */
+async function checkInclusion(entry, log) {
+  const proof = entry.inclusionProof;
+  const head = parseCheckpoint(proof.checkpoint.envelope);
+  const hint = toHex(fromBase64(entry.logId.keyId).slice(0, 4));
+  const signature = head.signatures.find(({ keyHint }) => toHex(keyHint) === hint);
+  const logKey = fromBase64(log.publicKey.rawBytes);
+  const isSigned = signature && (await isValidDERSignature(logKey, signature.value, head.body));
+  needAnchor(isSigned, "Rekor did not sign the checkpoint that the proof leads to.");
+
+  // A bundle leaves out an index of zero, and an empty list.
+  const leaf = fromBase64(entry.canonicalizedBody);
+  const isIncluded = await provesInclusion(head, leaf, Number(proof.logIndex ?? 0), proof.hashes ?? []);
+  needAnchor(isIncluded, "The entry is not proven to be in Rekor's tree.");
+}
+
+/**
+ * Checks the members that a file states beside the bundle, which nobody signed.
+ * @param {Anchor} anchor @param {RekorEntry} entry @param {RekorLog} log
+ */
+async function checkStatedFacts(anchor, entry, log) {
+  const message = "What the file says of its anchor is not what the anchor proves.";
+  const api = `${log.baseUrl.replace(/\/$/, "")}/api`;
+  needAnchor(anchor.provider === "sigstore-rekor", message);
+  if (entry.kindVersion.version === rekorV1) {
+    const uuid = toHex(await hashLeaf(fromBase64(entry.canonicalizedBody)));
+    needAnchor(anchor.uuid === uuid, message);
+    // In v1 the proof's index is within one shard, and is not the entry's.
+    needAnchor(anchor.log_index === Number(entry.logIndex ?? 0), message);
+    needAnchor(anchor.transparency_log_url.startsWith(`${api}/v1/log/entries/${uuid}`), message);
+  } else {
+    needAnchor(anchor.uuid === null && anchor.integrated_at === null, message);
+    needAnchor(anchor.log_index === Number(entry.inclusionProof.logIndex ?? 0), message);
+    needAnchor(anchor.transparency_log_url.startsWith(`${api}/v2/tile/`), message);
+  }
+}
+
+/**
+ * Checks Rekor v1's signed entry timestamp, which is all that vouches for the entry's time.
+ * @param {Anchor} anchor @param {RekorEntry} entry @param {RekorLog} log
+ */
+async function checkTime(anchor, entry, log) {
+  const integratedTime = Number(entry.integratedTime);
+  const signedText = canonical({
+    body: entry.canonicalizedBody,
+    integratedTime,
+    logID: toHex(fromBase64(entry.logId.keyId)),
+    logIndex: anchor.log_index,
+  });
+  const signature = fromBase64(entry.inclusionPromise.signedEntryTimestamp);
+  const isSigned = await isValidDERSignature(fromBase64(log.publicKey.rawBytes), signature, signedText);
+  needAnchor(isSigned, "Rekor did not sign this time.");
+
+  const time = integratedTime * 1000;
+  const { start, end } = log.publicKey.validFor;
+  const hasExpired = end !== undefined && time > Date.parse(end);
+  const message = "The time shown is not the one signed, or is outside the life of Rekor's key.";
+  needAnchor(time === Date.parse(anchor.integrated_at), message);
+  needAnchor(time >= Date.parse(start) && !hasExpired, message);
+
+  const caveat = anchor.timestamped_at ? " The RFC 3161 timestamp is not checked here." : "";
+  return `By Rekor's clock it existed by ${anchor.integrated_at}.${caveat}`;
+}
+
+/**
+ * Checks a signature as Sigstore writes it. An ECDSA signature is then in DER, as
+ * SEQUENCE { INTEGER r, INTEGER s }, where WebCrypto wants r and s side by side.
+ * @param {JWK | Bytes} key @param {Bytes} der @param {string} message
+ */
+async function isValidDERSignature(key, der, message) {
+  const { algorithm } = await importKey(key);
+  if (algorithm.name === "Ed25519") {
+    return isValidSignature(key, der, message);
+  }
+  // Each of the three elements starts with a byte for its tag and a byte for its length.
+  const endOfR = 4 + der[3];
+  const endOfS = endOfR + 2 + der[endOfR + 1];
+  const isSequence = der[0] === 0x30 && der[1] === der.length - 2;
+  const hasTwoIntegers = der[2] === 0x02 && der[endOfR] === 0x02 && endOfS === der.length;
+  if (!isSequence || !hasTwoIntegers) {
+    return false;
+  }
+  const r = to32Bytes(der.slice(4, endOfR));
+  const s = to32Bytes(der.slice(endOfR + 2));
+  return isValidSignature(key, concat(r, s), message);
+}
+
+/**
+ * Pads a DER integer with zeros, or drops the zero that keeps it positive.
+ * @param {Bytes} integer
+ */
+function to32Bytes(integer) {
+  return concat(new Uint8Array(32), integer).slice(-32);
+}
+
+/** @param {unknown} holds @param {string} message */
+function needAnchor(holds, message) {
+  need(holds, "BAD_ANCHOR", message);
 }

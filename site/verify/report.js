@@ -1,22 +1,45 @@
 // What was checked, and what came of it. A check that was not made is never shown as passed.
 
-/** A reason to refuse. With `open` set, it is a question that could not be settled. */
-export class Refusal extends Error {
-  /** @param {string} code @param {string} message */
-  constructor(code, message, open = false) {
+/** @import { Envelope, FailureCode, Head, QuestionCode, Standing, WarningCode } from "./formats.js" */
+
+/** A Failure shows that a file is not valid. */
+export class Failure extends Error {
+  /** @param {FailureCode} code @param {string} message */
+  constructor(code, message) {
     super(message);
     this.code = code;
-    this.open = open;
   }
 }
 
-/** @type {(holds: unknown, code: string, message: string) => asserts holds} */
-export const need = (holds, code, message) => {
-  if (!holds) throw new Refusal(code, message);
-};
+/** A Question is a check that could not be settled either way. */
+export class Question extends Error {
+  /** @param {QuestionCode} code @param {string} message */
+  constructor(code, message) {
+    super(message);
+    this.code = code;
+  }
+}
 
-/** @typedef {"passed" | "failed" | "not checked"} Status */
-/** @typedef {{code: string, message: string}} Finding */
+/**
+ * Throws a Failure unless a rule holds.
+ * @param {unknown} holds @param {FailureCode} code @param {string} message
+ * @returns {asserts holds}
+ */
+export function need(holds, code, message) {
+  if (!holds) {
+    throw new Failure(code, message);
+  }
+}
+
+export const wrongShape = "A member is missing or is of the wrong form.";
+
+/**
+ * Handles a failed import() of code that only some files need. That is no fault of the file's.
+ * @returns {never}
+ */
+export function notLoaded() {
+  throw new Question("NOT_LOADED", "A part of the verifier did not load. Reload the page.");
+}
 
 const titles = {
   form: "Canonical form",
@@ -35,89 +58,138 @@ const titles = {
 };
 
 /** @typedef {keyof typeof titles} Check */
+/** @typedef {"passed" | "failed" | "not checked"} Status */
+
+const checks = /** @type {Check[]} */ (Object.keys(titles));
+
+/** @type {Status[]} */
+const worstFirst = ["failed", "not checked", "passed"];
 
 export class Report {
   /** @type {{check: Check, status: Status, detail: string}[]} */
   notes = [];
-  /** @type {Finding[]} */
+  /** @type {{code: FailureCode, message: string}[]} */
   failures = [];
-  /** @type {Finding[]} */
+  /** @type {{code: QuestionCode, message: string}[]} */
   questions = [];
-  /** @type {Finding[]} */
+  /** @type {{code: WarningCode, message: string}[]} */
   warnings = [];
-  /** What was signed, in words. It may be shown only if the verdict is valid. @type {string[]} */
+  /** @type {string[]} What was signed, in words. They may be shown only if the verdict is valid. */
   claims = [];
-  /** The checkpoints that a trusted key signed. @type {import("./merkle.js").Head[]} */
+  /** @type {Head[]} The checkpoints that a trusted key signed. */
   heads = [];
-  /** The file's own, which lead to any newer key. @type {any[]} */
+  /** @type {Envelope[]} The file's key events, which lead to any newer key. */
   keyEvents = [];
-  /** It is set only from a file that is valid by itself. @type {import("./standing.js").Standing | undefined} */
+  /** @type {Standing | undefined} It comes only from a file that is valid by itself. */
   standing;
+  /** Whether the claims and the standing are those of a later file than the reader's. */
+  isSuperseded = false;
 
   /** @param {Check} check @param {string} detail */
   pass(check, detail) {
     this.notes.push({ check, status: "passed", detail });
   }
 
-  /** @param {Check} check @param {string} code @param {string} message */
+  /** @param {Check} check @param {FailureCode} code @param {string} message */
   fail(check, code, message) {
     this.notes.push({ check, status: "failed", detail: message });
     this.failures.push({ code, message });
   }
 
-  /** Notes a question that could not be settled. @param {Check} check @param {string} code @param {string} message */
+  /**
+   * Notes a check that could not be settled, which keeps the verdict from being valid.
+   * @param {Check} check @param {QuestionCode} code @param {string} message
+   */
   doubt(check, code, message) {
     this.skip(check, message);
     this.questions.push({ code, message });
   }
 
-  /** @param {Check} check @param {string} detail */
-  skip(check, detail, code = "") {
+  /**
+   * Notes a check that was not made, and that a valid file can do without.
+   * @param {Check} check @param {string} detail @param {WarningCode} [warning]
+   */
+  skip(check, detail, warning) {
     this.notes.push({ check, status: "not checked", detail });
-    if (code) this.warnings.push({ code, message: detail });
+    if (warning) {
+      this.warnings.push({ code: warning, message: detail });
+    }
   }
 
   /**
-   * Makes one check, which returns what it established or else throws. Any error but a
-   * Refusal comes from a document of the wrong shape.
-   * @param {Check} check @param {() => string | void | Promise<string | void>} make
+   * Makes one check, and returns false if it threw. A check that returns words is noted as
+   * passed. Any error but a Failure or a Question comes from a file of the wrong shape.
+   * @param {Check} check @param {() => string | void | Promise<string | void>} makeCheck
    */
-  async run(check, make) {
+  async run(check, makeCheck) {
     try {
-      const detail = await make();
-      if (detail) this.pass(check, detail);
+      const established = await makeCheck();
+      if (established) {
+        this.pass(check, established);
+      }
       return true;
     } catch (error) {
-      const { code, message, open } = error instanceof Refusal ? error : new Refusal("MALFORMED", "A member is missing or is of the wrong form.");
-      if (open) this.doubt(check, code, message);
-      else this.fail(check, code, message);
+      if (error instanceof Question) {
+        this.doubt(check, error.code, error.message);
+      } else if (error instanceof Failure) {
+        this.fail(check, error.code, error.message);
+      } else {
+        this.fail(check, "MALFORMED", wrongShape);
+      }
       return false;
     }
   }
 
-  /** Keeps checks from passing on the strength of other receipts or files. @param {Check[]} checks */
-  cutShort(checks) {
-    for (const check of checks) this.skip(check, "It was not made in full, since another check did not pass.");
+  /**
+   * Keeps checks that were not made in full from passing on the strength of other receipts or files.
+   * @param {Check[]} unfinished
+   */
+  cutShort(unfinished) {
+    for (const check of unfinished) {
+      this.skip(check, "It was not made in full, since another check did not pass.");
+    }
   }
 
-  /** Adds the report on another file, which is as good as it is. @param {Report} other */
+  /**
+   * Adds the report on a second file. Each check then has the worse of its two outcomes.
+   * @param {Report} other
+   */
   join(other) {
-    for (const part of [this, other]) if (part.verdict !== "valid") part.cutShort(part.rows.map((row) => row.check).filter((check) => check !== "history" && check !== "agreement" && !part.notes.some((n) => n.check === check)));
-    for (const list of /** @type {const} */ (["notes", "failures", "questions", "warnings", "claims", "heads"])) this[list].push(.../** @type {any[]} */ (other[list]));
+    const checksOfOneFile = checks.filter((check) => check !== "history" && check !== "agreement");
+    for (const report of [this, other]) {
+      if (report.verdict !== "valid") {
+        const reached = new Set(report.notes.map((note) => note.check));
+        report.cutShort(checksOfOneFile.filter((check) => !reached.has(check)));
+      }
+    }
+    this.notes.push(...other.notes);
+    this.failures.push(...other.failures);
+    this.questions.push(...other.questions);
+    this.warnings.push(...other.warnings);
+    this.claims.push(...other.claims);
+    this.heads.push(...other.heads);
   }
 
   get verdict() {
-    return this.failures.length ? "invalid" : this.questions.length ? "unknown" : "valid";
+    if (this.failures.length > 0) {
+      return "invalid";
+    }
+    return this.questions.length > 0 ? "unknown" : "valid";
   }
 
-  /** Each check with its worst outcome. */
+  /** Each check with its worst outcome, and at most two details of that outcome. */
   get rows() {
-    return /** @type {[Check, string][]} */ (Object.entries(titles)).map(([check, title]) => {
-      for (const status of /** @type {Status[]} */ (["failed", "not checked", "passed"])) {
-        const details = new Set(this.notes.filter((n) => n.check === check && n.status === status).map((n) => n.detail));
-        if (details.size) return { check, title, status, detail: [...details].slice(0, 2).join(" ") };
+    return checks.map((check) => {
+      const title = titles[check];
+      for (const status of worstFirst) {
+        const notes = this.notes.filter((note) => note.check === check && note.status === status);
+        const details = [...new Set(notes.map((note) => note.detail))];
+        if (details.length > 0) {
+          return { title, status, detail: details.slice(0, 2).join(" ") };
+        }
       }
-      return { check, title, status: "not checked", detail: this.failures.length ? "It was not reached." : "This file has nothing of the kind." };
+      const detail = this.failures.length > 0 ? "It was not reached." : "This file has nothing of the kind.";
+      return { title, status: "not checked", detail };
     });
   }
 }

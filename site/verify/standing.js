@@ -1,68 +1,94 @@
-// What a file says of its subject's lifecycle, and which of two files is the later.
+// What a valid file says of its subject's lifecycle, and which of two such files is the later.
 
-/** @typedef {{type: string, at: string, index?: number}} Step a receipt, which has no index until it is sealed */
+/** @import { CheckedReceipt, JSONObject, Snapshot, Standing } from "./formats.js" */
+
+// A snapshot lists no more than this many of the newest receipts.
+const listedReceipts = 20;
+
+/** @param {JSONObject} passport @param {CheckedReceipt[]} ordered @param {number} treeSize @returns {Standing} */
+export function standingOfPassport(passport, ordered, treeSize) {
+  const receipts = ordered.map(({ receipt, evidence }) => ({
+    type: receipt.payload.receipt_type,
+    at: receipt.payload.platform_observed_at,
+    index: evidence.inclusion?.index,
+  }));
+  // An observation that saw no change gets no new snapshot, so a service's files may list different receipts.
+  if (passport.kind === "service") {
+    const state = [passport.fingerprints.passport.value, passport.lastChange?.inspectedAt].join();
+    return { lifecycle: "OBSERVED", receipts, state, treeSize, isPassport: true };
+  }
+  const { lifecycle } = passport.agent ?? passport;
+  const state = passport.log_order.slice(-listedReceipts).join();
+  return { lifecycle, receipts, state, treeSize, isPassport: true };
+}
+
+/** @param {Snapshot} snapshot @returns {Standing} */
+export function standingOfSnapshot({ passport, evidence, epoch }) {
+  const { service, lifecycle } = passport;
+  const receipts = evidence.receipts.map((listed) => ({
+    type: listed.receiptType,
+    at: listed.observedAt,
+    index: listed.merkleProof.leafIndex,
+  }));
+  const ids = evidence.receipts.map((listed) => listed.merkleProof.receiptId);
+  const state = service ? [service.fingerprint, service.lastChangeAt].join() : ids.join();
+  return { lifecycle, receipts, state, treeSize: epoch.treeSize, isPassport: false };
+}
+
 /**
- * `state` is the same in two files that agree, and `size` is that of the file's tree.
- * @typedef {{subject: string, lifecycle: string, steps: Step[], state: string, size: number, isPassport: boolean}} Standing
+ * Says whether a reader must be told of a standing even though some check did not pass.
+ * @param {Standing} standing
  */
-
-/** @param {any} doc a checked passport @param {{receipt: import("./keys.js").Receipt, item: any}[]} ordered @param {number} size @returns {Standing} */
-export function ofPassport(doc, ordered, size) {
-  const isService = doc.kind === "service";
-  return {
-    subject: ordered[0].receipt.payload.subject,
-    lifecycle: isService ? "OBSERVED" : (doc.agent ?? doc).lifecycle,
-    steps: ordered.map(({ receipt, item }) => ({ type: receipt.payload.receipt_type, at: receipt.payload.platform_observed_at, index: item.inclusion?.index })),
-    // A snapshot lists the newest 20 receipts.
-    state: String(isService ? [doc.fingerprints.passport.value, doc.lastChange?.inspectedAt] : doc.log_order.slice(-20)),
-    size,
-    isPassport: true,
-  };
+export function isAdverse({ lifecycle, engine }) {
+  return engine?.rejection !== undefined || ["REVOKED", "STALE", "WITHDRAWN"].includes(lifecycle);
 }
 
-/** @param {any} s a checked snapshot @returns {Standing} */
-export function ofSnapshot(s) {
-  /** @type {any[]} */
-  const receipts = s.evidence.receipts;
-  const { service, lifecycle } = s.passport;
-  return {
-    subject: s.agentPublicId,
-    lifecycle,
-    steps: receipts.map((r) => ({ type: r.receiptType, at: r.observedAt, index: r.merkleProof.leafIndex })),
-    state: String(service ? [service.fingerprint, service.lastChangeAt] : receipts.map((r) => r.merkleProof.receiptId)),
-    size: s.epoch.treeSize,
-    isPassport: false,
-  };
+/**
+ * Returns the words that head a report: a leading rejection or else the lifecycle, with its date.
+ * @param {Standing} standing
+ */
+export function standingWords({ lifecycle, receipts, engine }) {
+  if (engine?.rejection) {
+    return engine.rejection;
+  }
+  if (lifecycle === "REVOKED") {
+    // A manifest that is recorded after a revocation does not move the revocation.
+    return `REVOKED on ${dayOf(receipts.findLast(({ type }) => type === "revocation")?.at)}`;
+  }
+  const day = dayOf(receipts.at(-1)?.at);
+  return lifecycle === "WITHDRAWN" ? `WITHDRAWN on ${day}` : `${lifecycle} as of ${day}`;
 }
 
-/** @param {string} lifecycle */
-export const isTakenBack = (lifecycle) => ["REVOKED", "STALE", "WITHDRAWN"].includes(lifecycle);
-
-/** Returns the lifecycle with its date. @param {Standing} standing */
-export function lifecycleWords({ lifecycle, steps }) {
-  const step = steps.findLast(({ type }) => lifecycle !== "REVOKED" || type === "revocation");
-  const when = ["REVOKED", "WITHDRAWN"].includes(lifecycle) ? "on" : "as of";
-  return `${lifecycle} ${when} ${step?.at.slice(0, 10) ?? "an unknown day"}`;
+/** @param {string | undefined} time */
+export function dayOf(time) {
+  return time?.slice(0, 10) ?? "an unknown day";
 }
 
-/** @param {{lifecycle: string, tier: string | null, market: string, benchmark: string | null}} result */
-export function resultWords({ lifecycle, tier, market, benchmark }) {
-  const caveat = { STALE: "STALE, under an earlier manifest: ", REVOKED: "REVOKED, and so taken back: " }[lifecycle] ?? "";
-  return `${caveat}${tier ?? "No tier that counts"} on ${market} (${benchmark ?? "no benchmark"}).`;
-}
-
-/** Reports whether `a` knows of more than `b`. @param {Standing} a @param {Standing} b */
-export function isLater(a, b) {
-  const ours = a.steps[a.steps.length - 1];
-  const theirs = b.steps[b.steps.length - 1];
+/**
+ * Says whether one file knows of more than another. A place in the log counts ahead of a claimed time.
+ * @param {Standing} one @param {Standing} other
+ */
+export function isLater(one, other) {
+  const ours = one.receipts[one.receipts.length - 1];
+  const theirs = other.receipts[other.receipts.length - 1];
   if (ours.index !== undefined && theirs.index !== undefined) {
-    if (ours.index !== theirs.index) return ours.index > theirs.index;
+    if (ours.index !== theirs.index) {
+      return ours.index > theirs.index;
+    }
   } else if (ours.at !== theirs.at) {
     return ours.at > theirs.at;
   }
   // They end alike. A snapshot is signed whole, but receipts can be cut from a passport.
-  return b.isPassport && (!a.isPassport || a.steps.length > b.steps.length);
+  if (!other.isPassport) {
+    return false;
+  }
+  return !one.isPassport || one.receipts.length > other.receipts.length;
 }
 
-/** Reports whether a passport's own tree holds the later file's receipts, so that no cache explains their absence. @param {Standing} older @param {Standing} later */
-export const leavesOut = (older, later) => older.isPassport && later.steps.every(({ index }) => index !== undefined && index < older.size);
+/**
+ * Says whether a passport's own tree holds the later file's receipts, so that no cache explains their absence.
+ * @param {Standing} older @param {Standing} later
+ */
+export function leavesOut(older, later) {
+  return older.isPassport && later.receipts.every(({ index }) => index !== undefined && index < older.treeSize);
+}

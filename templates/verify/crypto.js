@@ -1,78 +1,125 @@
-// Bytes, hashes and signatures. The browser does all the cryptography.
-import { need, Refusal } from "./report.js";
+// Bytes, hashes and signatures. The browser's WebCrypto does all the cryptography.
+import { need, Question } from "./report.js";
 
-/** @typedef {Uint8Array<ArrayBuffer>} Bytes */
+/** @import { Bytes, JWK } from "./formats.js" */
 
-/** @param {(string | ArrayLike<number>)[]} parts */
+/**
+ * Joins bytes and strings, with each string in UTF-8.
+ * @param {(string | ArrayLike<number>)[]} parts
+ */
 export function concat(...parts) {
   const arrays = parts.map((part) => (typeof part === "string" ? new TextEncoder().encode(part) : part));
-  const all = new Uint8Array(arrays.reduce((size, part) => size + part.length, 0));
-  arrays.reduce((at, part) => (all.set(part, at), at + part.length), 0);
-  return all;
+  const joined = new Uint8Array(arrays.reduce((size, array) => size + array.length, 0));
+  let offset = 0;
+  for (const array of arrays) {
+    joined.set(array, offset);
+    offset += array.length;
+  }
+  return joined;
 }
 
 /** @param {(string | ArrayLike<number>)[]} parts */
-export const sha256 = async (...parts) => new Uint8Array(await crypto.subtle.digest("SHA-256", concat(...parts)));
-
-/** @param {Uint8Array} bytes */
-export const hex = (bytes) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
-
-/** @param {string} text */
-export const unhex = (text) => Uint8Array.from(text.match(/../g) ?? [], (pair) => parseInt(pair, 16));
-
-/** @param {string} text */
-export const hash = async (text) => hex(await sha256(text));
-
-/** @param {Uint8Array} bytes */
-export const base64 = (bytes) => btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-
-/** @param {string} text */
-export const urlSafe = (text) => text.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
-
-/** Reads base64 or base64url, in its one spelling. @param {string} text */
-export function unbase64(text, url = false) {
-  const raw = atob(url ? text.replaceAll("-", "+").replaceAll("_", "/") : text);
-  need((url ? urlSafe(btoa(raw)) : btoa(raw)) === text, "MALFORMED", "A value is not plain base64.");
-  return Uint8Array.from(raw, (c) => c.charCodeAt(0));
+export async function sha256(...parts) {
+  return new Uint8Array(await crypto.subtle.digest("SHA-256", concat(...parts)));
 }
 
-/** A public P-256 or Ed25519 key, as a JWK or in SPKI form. @typedef {{kty: string, crv: string, x: string, y?: string} | Bytes} Key */
+/** @param {string} text */
+export async function sha256Hex(text) {
+  return toHex(await sha256(text));
+}
 
-/** @param {Key} key */
-const isEd25519 = (key) => (key instanceof Uint8Array ? key.length === 44 : key.kty === "OKP");
+/** @param {Uint8Array} bytes */
+export function toHex(bytes) {
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
 
-/** @param {Key} key */
-async function load(key) {
-  const algorithm = isEd25519(key) ? { name: "Ed25519" } : { name: "ECDSA", namedCurve: "P-256" };
+/** @param {string} text */
+export function fromHex(text) {
+  return Uint8Array.from(text.match(/../g) ?? [], (pair) => parseInt(pair, 16));
+}
+
+/** @param {Uint8Array} bytes */
+export function toBase64(bytes) {
+  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+}
+
+/** @param {Uint8Array} bytes */
+export function toBase64URL(bytes) {
+  return toBase64(bytes).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+}
+
+/**
+ * Decodes base64. atob accepts several spellings of the same bytes, and only one may pass.
+ * @param {string} text
+ */
+export function fromBase64(text) {
+  const bytes = decodeBase64(text);
+  need(toBase64(bytes) === text, "MALFORMED", "A value is not plain base64.");
+  return bytes;
+}
+
+/** @param {string} text */
+export function fromBase64URL(text) {
+  const bytes = decodeBase64(text.replaceAll("-", "+").replaceAll("_", "/"));
+  need(toBase64URL(bytes) === text, "MALFORMED", "A value is not plain base64.");
+  return bytes;
+}
+
+/** @param {string} text */
+function decodeBase64(text) {
+  return Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
+}
+
+/**
+ * Imports a public P-256 or Ed25519 key, which is a JWK or is in SPKI form.
+ * @param {JWK | Bytes} key
+ */
+export async function importKey(key) {
+  const isSPKI = key instanceof Uint8Array;
+  // An Ed25519 key in SPKI form always has 44 bytes.
+  const isEd25519 = isSPKI ? key.length === 44 : key.kty === "OKP";
+  const algorithm = isEd25519 ? { name: "Ed25519" } : { name: "ECDSA", namedCurve: "P-256" };
   try {
-    if (key instanceof Uint8Array) return await crypto.subtle.importKey("spki", key, algorithm, true, ["verify"]);
-    return await crypto.subtle.importKey("jwk", { kty: key.kty, crv: key.crv, x: key.x, y: key.y }, algorithm, true, ["verify"]);
+    if (isSPKI) {
+      return await crypto.subtle.importKey("spki", key, algorithm, true, ["verify"]);
+    }
+    const { kty, crv, x, y } = key;
+    return await crypto.subtle.importKey("jwk", { kty, crv, x, y }, algorithm, true, ["verify"]);
   } catch (error) {
-    if (error instanceof Error && error.name === "NotSupportedError") throw new Refusal("UNSUPPORTED_BROWSER", `This browser has no ${algorithm.name}.`, true);
-    if (key instanceof Uint8Array) throw new Refusal("UNKNOWN_LOG", "The log's key is neither P-256 nor Ed25519.", true);
+    if (error instanceof Error && error.name === "NotSupportedError") {
+      throw new Question("UNSUPPORTED_BROWSER", `This browser has no ${algorithm.name}.`);
+    }
+    // Only Rekor's keys are in SPKI form. They come from the trusted root, and not from the file.
+    if (isSPKI) {
+      throw new Question("UNKNOWN_LOG", "The log's key is neither P-256 nor Ed25519.");
+    }
     throw error;
   }
 }
 
-/** @param {Key} key */
-export const spki = async (key) => new Uint8Array(await crypto.subtle.exportKey("spki", await load(key)));
-
-/** @param {Key} key @param {Bytes} signature as a JWS has it @param {string} message */
-export async function verifies(key, signature, message) {
-  const loaded = await load(key);
-  return crypto.subtle.verify({ name: loaded.algorithm.name, hash: "SHA-256" }, loaded, signature, concat(message));
+/**
+ * Checks a signature in the form that a JWS gives it.
+ * @param {JWK | Bytes} key @param {Bytes} signature @param {string} message
+ */
+export async function isValidSignature(key, signature, message) {
+  const imported = await importKey(key);
+  const algorithm = { name: imported.algorithm.name, hash: "SHA-256" };
+  return crypto.subtle.verify(algorithm, imported, signature, concat(message));
 }
 
-/** Does the same where an ECDSA signature is in DER, as Rekor has them. @param {Key} key @param {Bytes} der @param {string} message */
-export async function verifiesDER(key, der, message) {
-  if (isEd25519(key)) return verifies(key, der, message);
-  await load(key); // before its signature is judged
-  const end = 4 + der[3];
-  const wellFormed = der[0] === 0x30 && der[1] === der.length - 2 && der[2] === 2 && der[end] === 2 && end + 2 + der[end + 1] === der.length;
-  /** @param {Bytes} integer */
-  const fixed = (integer) => concat(new Uint8Array(32), integer).slice(-32);
-  return wellFormed && verifies(key, concat(fixed(der.slice(4, end)), fixed(der.slice(end + 2))), message);
+/**
+ * Returns a key's id: the first 16 bytes of its RFC 7638 thumbprint, in hex.
+ * @param {JWK} key
+ */
+export async function keyID({ crv, kty, x, y }) {
+  const thumbprint = await sha256Hex(JSON.stringify({ crv, kty, x, y }));
+  return thumbprint.slice(0, 32);
 }
 
-/** Returns the first half of a JWK's RFC 7638 thumbprint. @param {any} jwk */
-export const keyID = async ({ crv, kty, x, y }) => (await hash(JSON.stringify({ crv, kty, x, y }))).slice(0, 32);
+/**
+ * Returns the start of a hash or an id, for a message.
+ * @param {string} id
+ */
+export function short(id) {
+  return id.slice(0, 12);
+}

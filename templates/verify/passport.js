@@ -1,104 +1,228 @@
-// Checks a passport.json.
+// Checks a passport.json, in these steps:
+//
+//   1. Bring the trusted keys up to date from its key events.
+//   2. Check that one of those keys signed its checkpoint.
+//   3. For each receipt, check the signature, the issuer and subject, the key's term, the proof
+//      that it is in the checkpoint's tree, and any anchor.
+//   4. Check that everything else in the file follows from those receipts, in the log's order.
+import { noteUnanchored, withRekor } from "./anchor.js";
+import { short } from "./crypto.js";
 import { checkDisplay } from "./display.js";
-import { only } from "./json.js";
-import { byTiles, checkTerm, openReceipt, originOf, short } from "./keys.js";
-import { includes, leafOf, parseCheckpoint } from "./merkle.js";
-import { checkAnchor } from "./rekor.js";
-import { need } from "./report.js";
-import { ofPassport } from "./standing.js";
+import { allowMembers } from "./json.js";
+import { openReceipt } from "./jws.js";
+import { checkTerm, isPrefixOf, needNoStrayProof } from "./keys.js";
+import { leafOf, provesInclusion } from "./merkle.js";
+import { need, wrongShape } from "./report.js";
+import { standingOfPassport } from "./standing.js";
 
-/** @typedef {import("./verify.js").Context} Context */
-/** @typedef {import("./merkle.js").Head} Head */
+/** @import { CheckedReceipt, Context, Evidence, Head, IssuerKey, JSONObject, Receipt, Trust } from "./formats.js" */
+/** @import { Report } from "./report.js" */
 
-/** @param {Context} c @param {any} doc @param {any} item a receipt with its proofs @param {Head} [head] */
-async function checkReceipt({ report, ring, trust }, doc, item, head) {
-  if (item.receipt) only(item, "receipt_id receipt proof_status inclusion transparency_anchor checkpoint_anchor");
-  const receipt = await openReceipt(item.receipt ?? item.connection_receipt);
-  const key = await ring.signerOf(receipt);
-  const [{ issuer, subject, receipt_type: type }, { inclusion }] = [receipt.payload, item];
-  const leaf = await leafOf(receipt.id, subject);
-  await report.run("identity", () => {
-    need(issuer === trust.issuer, "WRONG_ISSUER", `It was issued by ${issuer}, not ${trust.issuer}.`);
-    need(subject === (doc.observations ? doc.subject.slug : doc.subject) && subject === (trust.subject ?? subject), "WRONG_SUBJECT", `A receipt is about ${subject}.`);
-    return `It is about ${subject}, from ${issuer}.`;
-  });
-  await report.run("key", () => {
-    const proof = inclusion?.final_tree_hashes;
-    need(!proof || key.final, "INCONSISTENT", "There is a proof for the final tree of a key that has not retired.");
-    if (key.status === "revoked" && inclusion && /tombstone|revocation/.test(type)) return "What a revoked key took back, and was sealed, stays in force.";
-    return checkTerm(key, async (final) => !!inclusion && !!head && (proof ? includes(final, leaf, inclusion.index, proof) : byTiles(head, trust.readTile)(final)));
-  });
-  if (!inclusion) report.skip("inclusion", `Receipt ${short(receipt.id)} is not yet sealed.`);
-  else if (!head) report.cutShort(["inclusion"]);
-  else {
-    await report.run("inclusion", async () => {
-      only(inclusion, "index hashes final_tree_hashes");
-      need(await includes(head, leaf, inclusion.index, inclusion.hashes), "BAD_PROOF", `Receipt ${short(receipt.id)} is not proven to be in the checkpoint's tree.`);
-      return "Each receipt is in the tree that the checkpoint signs.";
-    });
-  }
-  const through = item.checkpoint_anchor;
-  if (item.transparency_anchor && !through) await checkAnchor(report, async () => ({ anchor: item.transparency_anchor, artifact: receipt.text, key }), trust.root);
-  else if (through) {
-    await checkAnchor(report, async () => {
-      only(through, "checkpoint kid hashes anchor");
-      const anchored = parseCheckpoint(`${through.checkpoint}\n`, "BAD_ANCHOR");
-      const holds = !item.transparency_anchor && anchored.origin === originOf(issuer) && (await includes(anchored, leaf, inclusion.index, through.hashes));
-      need(holds, "BAD_ANCHOR", "A receipt is not proven to be in the anchored checkpoint.");
-      return { anchor: through.anchor, artifact: anchored.body, key: ring.get(through.kid) };
-    }, trust.root);
-  } else {
-    report.skip("rekor", "It is not externally anchored.");
-    report.skip("time", "Without an anchor, its times are the registry's own claim.");
-  }
-  return receipt;
-}
+// These receipts take something back. Revoking the key that signed one must not undo that.
+const takesBack = ["tombstone", "revocation", "agent_key_revocation"];
 
-/** @param {Context} c @param {any} doc */
-export async function checkPassport(c, doc) {
-  const { report, ring, trust } = c;
-  /** @type {any[]} */
-  let items = [];
-  /** @type {Head | undefined} */
-  let head;
-  const readable = await report.run("form", () => {
-    need(doc.passport_version === 1, "UNSUPPORTED_VERSION", "This page reads passport_version 1.");
-    items = doc.agent?.receipts ?? doc.observations ?? [...doc.results, ...doc.lifecycle_receipts];
-    need(items.length && (doc.checkpoint || !items.some((item) => item.inclusion)), "MALFORMED", "It has no receipt, or a proof with no checkpoint.");
-    return "It is strict JSON, and what is signed has one RFC 8785 form.";
-  });
-  if (!readable || !(await report.run("key", () => ring.follow((report.keyEvents = doc.key_events))))) return;
-  if (!doc.checkpoint) report.skip("checkpoint", "Nothing is sealed yet.");
-  else {
-    await report.run("checkpoint", async () => {
-      const signed = await ring.openCheckpoint(doc.checkpoint, trust.issuer);
-      head = signed.head;
-      // What a key signs outside its term is not the registry's word, so it is no proof of a fork.
-      if (await report.run("key", () => checkTerm(signed.key, byTiles(signed.head, trust.readTile)))) report.heads.push(head);
-      return `A trusted key signed the log's tree of size ${head.size}.`;
-    });
+/** @param {Context} context @param {JSONObject} passport */
+export async function checkPassport(context, passport) {
+  const { report, ring } = context;
+  const allEvidence = readEvidence(passport);
+  report.pass("form", "It is strict JSON, and what is signed has one RFC 8785 form.");
+
+  report.keyEvents = passport.key_events;
+  const hasKeys = await report.run("key", () => ring.follow(passport.key_events));
+  if (!hasKeys) {
+    return;
   }
-  /** @type {{receipt: import("./keys.js").Receipt, item: any}[]} */
+  const head = await checkCheckpoint(context, passport.checkpoint);
+
+  /** @type {CheckedReceipt[]} */
   const checked = [];
-  for (const item of items) {
+  for (const evidence of allEvidence) {
     await report.run("signature", async () => {
-      checked.push({ item, receipt: await checkReceipt(c, doc, item, head) });
+      checked.push(await checkReceipt(context, passport, evidence, head));
       return "Each receipt is as it was signed (ES256).";
     });
   }
-  if (checked.length < items.length) report.cutShort(["identity", "key", "inclusion", "rekor", "time"]);
-  if (report.failures.length) return;
+  if (checked.length < allEvidence.length) {
+    report.cutShort(["identity", "key", "inclusion", "rekor", "time"]);
+    return;
+  }
+  if (report.failures.length > 0) {
+    return;
+  }
+
   await report.run("display", async () => {
-    /** @type {typeof checked} */
-    const ordered = doc.log_order.map((/** @type {string} */ id) => checked.find(({ receipt, item }) => receipt.id === id && item.receipt_id === id));
-    const indexes = ordered.map(({ item }) => item.inclusion?.index ?? Infinity);
-    need(new Set(ordered).size === items.length && ordered.length === items.length && indexes.every((index, i) => !(index < indexes[i - 1])), "DISPLAY_MISMATCH", "Its log_order is not the proven one.");
-    for (const { item } of ordered) {
-      const anchor = item.transparency_anchor ? "anchored" : item.checkpoint_anchor ? "anchored through a checkpoint" : "not externally anchored";
-      need(item.proof_status === `${item.inclusion ? "sealed" : "not yet sealed"}; ${anchor}`, "DISPLAY_MISMATCH", "A proof_status does not follow from the proofs.");
+    const ordered = putInLogOrder(checked, passport.log_order);
+    for (const { evidence } of ordered) {
+      need(evidence.proof_status === proofStatusOf(evidence), "DISPLAY_MISMATCH",
+        "A proof_status does not follow from the proofs.");
     }
-    report.claims.push(...(await checkDisplay(doc, ordered.map(({ receipt }) => receipt))));
-    report.standing = ofPassport(doc, ordered, head?.size ?? 0);
+    const receipts = ordered.map(({ receipt }) => receipt);
+    const { claim, engine } = await checkDisplay(passport, receipts, ring);
+    if (claim) {
+      report.claims.push(claim);
+    }
+    report.standing = { ...standingOfPassport(passport, ordered, head?.size ?? 0), engine };
     return "All that passport.json says follows from its receipts.";
   });
+}
+
+/**
+ * Returns a passport's receipts with their proofs. Each kind of subject has its own place for them.
+ * @param {JSONObject} passport
+ */
+function readEvidence(passport) {
+  need(passport.passport_version === 1, "UNSUPPORTED_VERSION", "This page reads passport_version 1.");
+  /** @type {Evidence[]} */
+  const all = passport.agent?.receipts ?? passport.observations ??
+    [...passport.results, ...passport.lifecycle_receipts];
+  const message = "It has no receipt, or a proof with no checkpoint.";
+  need(all.length > 0, "MALFORMED", message);
+  need(passport.checkpoint || !all.some((evidence) => evidence.inclusion), "MALFORMED", message);
+  return all;
+}
+
+/**
+ * Returns the tree that a passport's checkpoint signs, if a trusted key signed it.
+ * @param {Context} context @param {string | null} note
+ */
+async function checkCheckpoint({ report, ring, trust }, note) {
+  if (!note) {
+    report.skip("checkpoint", "Nothing is sealed yet.");
+    return undefined;
+  }
+  /** @type {Head | undefined} */
+  let signedHead;
+  await report.run("checkpoint", async () => {
+    const { head, key } = await ring.verifyCheckpoint(note, trust.issuer);
+    signedHead = head;
+    const isInTerm = await report.run("key", () => {
+      return checkTerm(key, (finalTree) => isPrefixOf(head, finalTree, trust.readTile));
+    });
+    // What a key signs outside its term is not the registry's word, so it is no proof of a fork.
+    if (isInTerm) {
+      report.heads.push(head);
+    }
+    return `A trusted key signed the log's tree of size ${head.size}.`;
+  });
+  return signedHead;
+}
+
+/**
+ * Throws unless a receipt is as it was signed, and then reports on its other checks.
+ * @param {Context} context @param {JSONObject} passport @param {Evidence} evidence @param {Head} [head]
+ */
+async function checkReceipt(context, passport, evidence, head) {
+  const { report, ring, trust } = context;
+  // An engine's result has more members, which engine.js checks.
+  if (evidence.receipt) {
+    allowMembers(evidence, [
+      "receipt_id", "receipt", "proof_status", "inclusion", "transparency_anchor", "checkpoint_anchor",
+    ]);
+  }
+  const receipt = await openReceipt(evidence.receipt ?? evidence.connection_receipt);
+  const key = await ring.verifyReceipt(receipt);
+  need(typeof receipt.payload.subject === "string", "MALFORMED", wrongShape);
+  const checked = { receipt, evidence };
+
+  await report.run("identity", () => checkIdentity(trust, passport, receipt));
+  await report.run("key", () => checkSigner(trust, key, checked, head));
+  await checkInclusion(report, checked, head);
+  if (evidence.transparency_anchor || evidence.checkpoint_anchor) {
+    await withRekor(report, (rekor) => rekor.checkReceiptAnchor(context, checked));
+  } else {
+    noteUnanchored(report);
+  }
+  return checked;
+}
+
+/**
+ * Checks that a receipt is from the expected issuer and about the passport's subject. Otherwise
+ * a genuine receipt about another subject would do.
+ * @param {Trust} trust @param {JSONObject} passport @param {Receipt} receipt
+ */
+function checkIdentity(trust, passport, receipt) {
+  const { issuer, subject } = receipt.payload;
+  need(issuer === trust.issuer, "WRONG_ISSUER", `It was issued by ${issuer}, not ${trust.issuer}.`);
+  const shown = passport.observations ? passport.subject.slug : passport.subject;
+  const expected = trust.subject ?? shown;
+  need(subject === shown && subject === expected, "WRONG_SUBJECT", `A receipt is about ${subject}.`);
+  return `It is about ${subject}, from ${issuer}.`;
+}
+
+/**
+ * Checks that a key was entitled to sign a receipt.
+ * @param {Trust} trust @param {IssuerKey} key @param {CheckedReceipt} checked @param {Head} [head]
+ */
+function checkSigner(trust, key, { receipt, evidence }, head) {
+  const { inclusion } = evidence;
+  const proof = inclusion?.final_tree_hashes;
+  needNoStrayProof(key, proof);
+  if (key.status === "revoked" && inclusion && takesBack.includes(receipt.payload.receipt_type)) {
+    return "What a revoked key took back, and was sealed, stays in force.";
+  }
+  return checkTerm(key, async (finalTree) => {
+    if (!inclusion || !head) {
+      return false;
+    }
+    if (proof) {
+      const leaf = await leafOf(receipt.id, receipt.payload.subject);
+      return provesInclusion(finalTree, leaf, inclusion.index, proof);
+    }
+    // A copy that was saved before the key retired has no such proof.
+    return isPrefixOf(head, finalTree, trust.readTile);
+  });
+}
+
+/** @param {Report} report @param {CheckedReceipt} checked @param {Head} [head] */
+async function checkInclusion(report, { receipt, evidence }, head) {
+  const { inclusion } = evidence;
+  if (!inclusion) {
+    report.skip("inclusion", `Receipt ${short(receipt.id)} is not yet sealed.`);
+    return;
+  }
+  if (!head) {
+    report.cutShort(["inclusion"]);
+    return;
+  }
+  await report.run("inclusion", async () => {
+    allowMembers(inclusion, ["index", "hashes", "final_tree_hashes"]);
+    const leaf = await leafOf(receipt.id, receipt.payload.subject);
+    need(await provesInclusion(head, leaf, inclusion.index, inclusion.hashes), "BAD_PROOF",
+      `Receipt ${short(receipt.id)} is not proven to be in the checkpoint's tree.`);
+    return "Each receipt is in the tree that the checkpoint signs.";
+  });
+}
+
+/**
+ * Orders receipts by log_order, which must name each once and follow the proven indexes, with
+ * unsealed receipts last. The order decides, for one, whether a revocation covers a result.
+ * @param {CheckedReceipt[]} checked @param {string[]} logOrder
+ */
+function putInLogOrder(checked, logOrder) {
+  const message = "Its log_order is not the proven one.";
+  /** @type {CheckedReceipt[]} */
+  const ordered = [];
+  let previousIndex = 0;
+  for (const id of logOrder) {
+    const next = checked.find(({ receipt, evidence }) => receipt.id === id && evidence.receipt_id === id);
+    need(next, "MALFORMED", wrongShape);
+    const index = next.evidence.inclusion?.index ?? Infinity;
+    need(index >= previousIndex && !ordered.includes(next), "DISPLAY_MISMATCH", message);
+    ordered.push(next);
+    previousIndex = index;
+  }
+  need(ordered.length === checked.length, "DISPLAY_MISMATCH", message);
+  return ordered;
+}
+
+/** @param {Evidence} evidence */
+function proofStatusOf(evidence) {
+  const sealing = evidence.inclusion ? "sealed" : "not yet sealed";
+  if (evidence.transparency_anchor) {
+    return `${sealing}; anchored`;
+  }
+  if (evidence.checkpoint_anchor) {
+    return `${sealing}; anchored through a checkpoint`;
+  }
+  return `${sealing}; not externally anchored`;
 }

@@ -1,76 +1,174 @@
-// The published policies. docs/reputation.md states them.
-import { need } from "./report.js";
+// The published policies that turn outcomes into a score and a network value. In this file, a
+// record is the payload of an outcome's receipt.
+
+/** @import { JSONObject, Policies } from "./formats.js" */
+
+/** @typedef {{signer: string, owner?: string, independent: boolean, contributions: number, value: number}} Source */
 
 /** @type {Record<string, number>} */
-const points = { success: 10, partial: 3, failure: -10 };
+const pointsByResult = { success: 10, partial: 3, failure: -10 };
 /** @type {Record<string, number>} */
-const units = { success: 2, partial: 1 };
-/** @type {Map<string, (signer: string | null, subject: string | null) => boolean>} */
-const independence = new Map([
-  ["passport-network-value-v1", (a, b) => !a || a !== b],
-  ["passport-network-value-v2", (a, b) => !!a && !!b && a !== b],
-]);
+const valueByResult = { success: 2, partial: 1 };
 
-/** @param {any} policies */
-export const needKnown = ({ reputation, networkValue }) =>
-  need(reputation === "passport-reputation-v1" && independence.has(networkValue), "UNKNOWN_POLICY", "It names a policy that this page does not know.");
+// One owner's agents can together move a score by no more than this.
+const ownerCap = 100;
 
-/** @param {any} event the payload of an outcome's receipt */
-const isOwn = (event) => event.signer_owner !== null && event.signer_owner === event.subject_owner;
+/** @param {JSONObject} record */
+function hasSameOwner(record) {
+  return record.signer_owner !== null && record.signer_owner === record.subject_owner;
+}
 
-/** The most that an event can move a score by. @param {any} event */
-export const pointsOf = (event) => (isOwn(event) ? 0 : points[event.outcome.result]);
+/**
+ * Returns the most that an outcome can move a score. The subject's own owner gives no points.
+ * @param {JSONObject} record
+ */
+export function pointsOf(record) {
+  return hasSameOwner(record) ? 0 : pointsByResult[record.outcome.result];
+}
 
-class Account {
-  shown = { score: 0, samples: 0, successes: 0, partials: 0, failures: 0, sameOwnerSamples: 0, knownOwners: 0 };
-  /** @type {Map<string | null, number>} */
-  sums = new Map();
+/** @param {number} points */
+function capped(points) {
+  return Math.max(-ownerCap, Math.min(ownerCap, points));
+}
 
-  /** Returns how far the event moved its owner's capped sum. @param {any} event */
-  add(event) {
-    const { shown, sums } = this;
-    const [owner, result] = [event.signer_owner, event.outcome.result];
-    shown.samples++;
-    shown[result === "success" ? "successes" : result === "partial" ? "partials" : "failures"]++;
-    if (isOwn(event)) return shown.sameOwnerSamples++, 0;
-    if (owner && !sums.has(owner)) shown.knownOwners++;
-    const capped = () => Math.max(-100, Math.min(100, sums.get(owner) ?? 0));
-    const before = capped();
-    sums.set(owner, (sums.get(owner) ?? 0) + pointsOf(event));
-    shown.score += capped() - before;
-    return capped() - before;
+/** A Score adds up outcomes under passport-reputation-v1, overall or in one domain. */
+class Score {
+  totals = { score: 0, samples: 0, successes: 0, partials: 0, failures: 0, sameOwnerSamples: 0, knownOwners: 0 };
+  /** @type {Map<string | null, number>} All signers with no known owner count as one owner. */
+  pointsByOwner = new Map();
+
+  /**
+   * Counts an outcome, and returns how far it moved the score.
+   * @param {JSONObject} record
+   */
+  add(record) {
+    const { totals, pointsByOwner } = this;
+    totals.samples++;
+    if (record.outcome.result === "success") {
+      totals.successes++;
+    } else if (record.outcome.result === "partial") {
+      totals.partials++;
+    } else {
+      totals.failures++;
+    }
+    if (hasSameOwner(record)) {
+      totals.sameOwnerSamples++;
+      return 0;
+    }
+
+    const owner = record.signer_owner;
+    if (owner && !pointsByOwner.has(owner)) {
+      totals.knownOwners++;
+    }
+    const before = pointsByOwner.get(owner) ?? 0;
+    const after = before + pointsOf(record);
+    pointsByOwner.set(owner, after);
+    const delta = capped(after) - capped(before);
+    totals.score += delta;
+    return delta;
   }
 }
 
-/** @param {string} a @param {string} b */
-const byName = (a, b) => Number(a > b) - Number(a < b);
+/**
+ * Adds up a subject's whole history. That has at most 50 outcomes here, so no list is cut short.
+ * @param {JSONObject[]} records @param {Policies} policies
+ */
+export function addUp(records, policies) {
+  const overall = new Score();
+  /** @type {Map<string, Score>} */
+  const byDomain = new Map();
+  const deltas = [];
+  for (const record of records) {
+    const inDomain = byDomain.get(record.outcome.domain) ?? new Score();
+    byDomain.set(record.outcome.domain, inDomain);
+    deltas.push([overall.add(record), inDomain.add(record)]);
+  }
 
-/** Adds up a whole history, which has at most 50 events. @param {any[]} events @param {any} policies */
-export function addUp(events, policies) {
-  const [overall, domains, sources] = [new Account(), new Map(), new Map()];
-  const deltas = events.map((event) => {
-    const { signer, domain, result } = event.outcome;
-    const source = { signer, owner: event.signer_owner ?? undefined, independent: independence.get(policies.networkValue)?.(event.signer_owner, event.subject_owner) };
-    const key = JSON.stringify(source);
-    const { contributions = 0, value = 0 } = sources.get(key) ?? {};
-    if (units[result]) sources.set(key, { ...source, contributions: contributions + 1, value: value + units[result] });
-    if (!domains.has(domain)) domains.set(domain, new Account());
-    return [overall.add(event), domains.get(domain).add(event)];
-  });
-  const all = [...sources.values()].sort((a, b) => b.value - a.value || byName(a.signer, b.signer) || byName(a.owner ?? "", b.owner ?? "") || b.independent - a.independent);
-  /** @param {string} name */
-  const sum = (name, independent = false) => all.reduce((n, s) => n + (independent && !s.independent ? 0 : s[name]), 0);
-  /** @param {number} n */
-  const whole = (n) => ({ included: n, total: n, complete: true });
-  return {
-    deltas,
-    reputation: {
-      policyVersion: policies.reputation, overall: overall.shown, domainCoverage: whole(domains.size),
-      domains: [...domains].map(([domain, { shown }]) => ({ domain, ...shown })).sort((a, b) => b.samples - a.samples || byName(a.domain, b.domain)),
-    },
-    networkValue: {
-      policyVersion: policies.networkValue, value: sum("value"), independentValue: sum("value", true),
-      contributions: sum("contributions"), independentContributions: sum("contributions", true), sources: all, sourceCoverage: whole(all.length),
-    },
+  const domains = Array.from(byDomain, ([domain, { totals }]) => ({ domain, ...totals }));
+  domains.sort((a, b) => b.samples - a.samples || compareText(a.domain, b.domain));
+  const reputation = {
+    policyVersion: policies.reputation,
+    overall: overall.totals,
+    domains,
+    domainCoverage: completeCoverage(domains),
   };
+  return { deltas, reputation, networkValue: networkValueOf(records, policies.networkValue) };
+}
+
+/**
+ * A contribution is an outcome of some value. A source is one signer's contributions under one owner.
+ * @param {JSONObject[]} records @param {string} policy
+ */
+function networkValueOf(records, policy) {
+  /** @type {Map<string, Source>} */
+  const byIdentity = new Map();
+  for (const record of records) {
+    const value = valueByResult[record.outcome.result];
+    if (!value) {
+      continue;
+    }
+    const identity = {
+      signer: record.outcome.signer,
+      owner: record.signer_owner ?? undefined,
+      independent: isIndependent(record, policy),
+    };
+    const key = JSON.stringify(identity);
+    const source = byIdentity.get(key) ?? { ...identity, contributions: 0, value: 0 };
+    source.contributions++;
+    source.value += value;
+    byIdentity.set(key, source);
+  }
+
+  const sources = [...byIdentity.values()].sort(compareSources);
+  const independent = sources.filter((source) => source.independent);
+  return {
+    policyVersion: policy,
+    value: sum(sources, "value"),
+    independentValue: sum(independent, "value"),
+    contributions: sum(sources, "contributions"),
+    independentContributions: sum(independent, "contributions"),
+    sources,
+    sourceCoverage: completeCoverage(sources),
+  };
+}
+
+/**
+ * Under v1, value is independent unless both owners are known and the same. Under v2, it is
+ * independent only if both are known and differ.
+ * @param {JSONObject} record @param {string} policy
+ */
+function isIndependent({ signer_owner: signerOwner, subject_owner: subjectOwner }, policy) {
+  if (!signerOwner || !subjectOwner) {
+    return policy === "passport-network-value-v1";
+  }
+  return signerOwner !== subjectOwner;
+}
+
+/**
+ * Sources are listed from the most value, then by signer and owner, and then independent first.
+ * @param {Source} a @param {Source} b
+ */
+function compareSources(a, b) {
+  return b.value - a.value ||
+    compareText(a.signer, b.signer) ||
+    compareText(a.owner ?? "", b.owner ?? "") ||
+    Number(b.independent) - Number(a.independent);
+}
+
+/** @param {string} a @param {string} b */
+function compareText(a, b) {
+  if (a === b) {
+    return 0;
+  }
+  return a < b ? -1 : 1;
+}
+
+/** @param {Source[]} sources @param {"value" | "contributions"} member */
+function sum(sources, member) {
+  return sources.reduce((total, source) => total + source[member], 0);
+}
+
+/** @param {unknown[]} list */
+function completeCoverage(list) {
+  return { included: list.length, total: list.length, complete: true };
 }

@@ -1,45 +1,108 @@
-// Shows a report. Its first lines have the lifecycle, and all that failed or is not settled.
-import { isTakenBack, lifecycleWords } from "./standing.js";
+// Shows a report. Its first lines have the subject's standing, and what failed or is not settled.
+import { isAdverse, standingWords } from "./standing.js";
 import { knownIssuer, load, namedIssuer } from "./storage.js";
 
-/** @typedef {import("./report.js").Report} Report */
+/** @import { Report } from "./report.js" */
 
-/** @param {string} tag @param {string} className @param {(Node | string)[]} children */
-export function make(tag, className, ...children) {
-  const element = Object.assign(document.createElement(tag), className && { className });
-  /** @param {string} c */
-  const spell = (c) => `<U+${c.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}>`;
-  element.append(...children.map((child) => (typeof child === "string" ? child.slice(0, 500).replace(/[\p{C}\p{Zl}\p{Zp}\p{DI}]/gu, spell) : child)));
-  return element;
+const maxTextLength = 500;
+
+// These characters are invisible, or can break a line or reverse its direction.
+const hiddenCharacters = /[\p{C}\p{Zl}\p{Zp}\p{DI}]/gu;
+
+const verdictWords = {
+  valid: "The signatures hold",
+  invalid: "Not valid",
+  unknown: "Not all of it could be checked",
+};
+
+/**
+ * Makes an element. Its text may come from a file, so that is never read as HTML, and hides nothing.
+ * @param {string} tag @param {string} className @param {(Node | string)[]} children
+ */
+export function element(tag, className, ...children) {
+  const made = document.createElement(tag);
+  if (className) {
+    made.className = className;
+  }
+  for (const child of children) {
+    made.append(typeof child === "string" ? child.slice(0, maxTextLength).replace(hiddenCharacters, spellOut) : child);
+  }
+  return made;
+}
+
+/** @param {string} character */
+function spellOut(character) {
+  const codePoint = character.codePointAt(0) ?? 0;
+  return `<U+${codePoint.toString(16).toUpperCase().padStart(4, "0")}>`;
+}
+
+/** @param {HTMLElement} output @param {Report} report @param {string} scope It says what was checked. */
+export function showReport(output, report, scope) {
+  const lines = leadingLines(report).map((line) => {
+    return element("p", /REVOKED|REJECTED/.test(line) ? "failed-text" : "", line);
+  });
+  const rows = report.rows.map(({ title, status, detail }) => {
+    const mark = element("span", `status ${status.replace(" ", "-")}`, status);
+    return element("li", "", mark, element("strong", "", title), element("span", "quiet", detail));
+  });
+  // The other warnings are the details of their checks.
+  const warnings = report.warnings.filter(({ code }) => code === "KEY_RETIRED");
+
+  output.dataset.verdict = report.verdict;
+  output.replaceChildren(
+    heading(report),
+    ...lines,
+    element("p", "quiet", scope),
+    element("ul", "checks", ...rows),
+    ...warnings.map(({ message }) => element("p", "alert", message)),
+    trustNote(),
+  );
 }
 
 /** @param {Report} report */
-function verdictWords(report) {
-  if (report.failures.some(({ code }) => code.endsWith("_LOG"))) return "This registry's log is not the one it was";
-  return { valid: "The signatures hold", invalid: "Not valid", unknown: "Not all of it could be checked" }[report.verdict];
+function heading({ standing, verdict, failures }) {
+  const isLogAtFault = failures.some(({ code }) => code === "FORKED_LOG" || code === "SHORTENED_LOG");
+  const words = isLogAtFault ? "This registry's log is not the one it was" : verdictWords[verdict];
+  const adverse = standing !== undefined && isAdverse(standing);
+  const made = element("h2", adverse ? "failed-text" : "", words);
+  if (standing && (adverse || verdict === "valid")) {
+    made.prepend(element("span", "", `${standingWords(standing)}. `));
+  }
+  return made;
 }
 
-/** @param {HTMLElement} out @param {Report} report @param {string} what was checked */
-export function show(out, report, what) {
-  const { standing, verdict } = report;
-  const takenBack = standing && isTakenBack(standing.lifecycle);
-  const heading = make("h2", takenBack ? "failed-text" : "", verdictWords(report));
-  if (standing && (takenBack || verdict === "valid")) heading.prepend(make("span", "", `${lifecycleWords(standing)}. `));
-  const findings = report.failures.length ? report.failures.slice(0, 1) : report.questions;
-  const lines = [...new Set(verdict === "valid" ? report.claims : findings.map(({ message }) => message))];
+/**
+ * Returns the first failure, or else the open questions, or else what the file says.
+ * @param {Report} report
+ */
+function leadingLines(report) {
+  const lines = [];
   if (knownIssuer() !== namedIssuer) {
-    lines.unshift(`This page names the issuer ${namedIssuer}, but this browser knows the site as ${knownIssuer()} and checked it as that. The Verify page can forget what it knows.`);
+    lines.push(`This page names the issuer ${namedIssuer}, but this browser knows the site as ${knownIssuer()} ` +
+      "and checked it as that. The Verify page can forget what it knows.");
   }
-  const rows = report.rows.map(({ title, status, detail }) =>
-    make("li", "", make("span", `status ${status.replace(" ", "-")}`, status), make("strong", "", title), make("span", "quiet", detail)));
-  const keys = load("keys") ? "It was checked against the keys that you pinned." : "The keys came from this same site, so this shows only that the site agrees with itself.";
-  const code = `This site served the code that checked it${load("root") ? "" : ", and any key of Rekor's"}. For a check that owes it nothing, use the passport command.`;
-  out.dataset.verdict = verdict;
-  out.replaceChildren(
-    heading,
-    ...lines.map((line) => make("p", /REVOKED|REJECTED/.test(line) ? "failed-text" : "", line)),
-    make("p", "quiet", what),
-    make("ul", "checks", ...rows),
-    ...report.warnings.filter(({ code }) => code === "KEY_RETIRED").map(({ message }) => make("p", "alert", message)),
-    make("p", "quiet", `${keys} ${code} `, Object.assign(make("a", "", "Pin keys"), { href: new URL("index.html#pin", import.meta.url).href })));
+  if (report.verdict === "invalid") {
+    lines.push(report.failures[0].message);
+  } else if (report.verdict === "unknown") {
+    lines.push(...report.questions.map(({ message }) => message));
+  } else {
+    if (report.isSuperseded) {
+      lines.push("This file is genuine, but out of date. The site's passport says:");
+    }
+    lines.push(...(report.standing?.engine?.lines ?? []), ...report.claims);
+  }
+  return [...new Set(lines)];
+}
+
+/** Says how much of the check rested on this same site. */
+function trustNote() {
+  const keys = load("keys")
+    ? "It was checked against the keys that you pinned."
+    : "The keys came from this same site, so this shows only that the site agrees with itself.";
+  const code = load("root")
+    ? "This site served the code that checked it."
+    : "This site served the code that checked it, and any key of Rekor's.";
+  const link = element("a", "", "Pin keys");
+  link.setAttribute("href", new URL("index.html#pin", import.meta.url).href);
+  return element("p", "quiet", `${keys} ${code} For a check that owes it nothing, use the passport command. `, link);
 }

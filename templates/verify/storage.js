@@ -1,14 +1,19 @@
-// What this browser keeps for a registry: pinned keys, a pinned root and a checkpoint.
+// What this browser keeps for a registry: pinned keys, a pinned trusted root and a checkpoint.
 //
-// Entries are named "passport ISSUER NAME". A page can name any issuer, so the entry
-// "passport-site URL" ties the site's address to the issuer that the reader knows there.
+// Entries are named "passport ISSUER NAME". A page could escape its pins by naming another issuer,
+// so the entry "passport-site URL" ties the site's address to the issuer that the reader knows there.
+
+/** @typedef {"keys" | "root" | "checkpoint"} EntryName */
 
 export const siteURL = new URL("..", import.meta.url).href.replace(/\/$/, "");
 export const namedIssuer = document.body.dataset.issuer ?? "";
-const binding = `passport-site ${siteURL}`;
+const siteEntry = `passport-site ${siteURL}`;
 
-/** Storage that is refused holds nothing. @returns {Record<string, string | undefined>} */
-function entries() {
+/**
+ * Returns all that is stored, which is nothing if the browser refuses storage.
+ * @returns {Record<string, string | undefined>}
+ */
+function readEntries() {
   try {
     return { ...localStorage };
   } catch {
@@ -18,38 +23,55 @@ function entries() {
 
 /** Returns the issuer that the reader expects at this address. */
 export function knownIssuer() {
-  const stored = entries();
-  const bound = stored[binding];
-  if (bound) return bound;
-  // An issuer that is tied to no address may be this site's, unless it names a neighbour.
-  const names = Object.keys(stored);
-  const neighbours = names.filter((name) => name.startsWith("passport-site ")).map((name) => stored[name]);
+  const entries = readEntries();
+  const tiedIssuer = entries[siteEntry];
+  if (tiedIssuer) {
+    return tiedIssuer;
+  }
+
+  // Release 0.1.0 tied no issuer to an address. Such an issuer may be this site's, unless it
+  // belongs to a neighbour: another registry on the same origin. One with pins comes first.
+  const names = Object.keys(entries);
+  const allIssuers = names.flatMap((name) => /^passport (\S+) \w+$/.exec(name)?.[1] ?? []);
+  const pinnedIssuers = names.flatMap((name) => /^passport (\S+) (?:keys|root)$/.exec(name)?.[1] ?? []);
+  const tiedElsewhere = names.filter((name) => name.startsWith("passport-site ")).map((name) => entries[name]);
   /** @param {string} issuer */
-  const isNeighbour = (issuer) => neighbours.includes(issuer) || `${issuer}/`.startsWith(`${location.origin}/`);
-  /** @param {RegExp} pattern */
-  const issuersWith = (pattern) => names.flatMap((name) => pattern.exec(name)?.[1] ?? []);
-  const all = issuersWith(/^passport (\S+) \w+$/);
-  if (all.includes(siteURL)) return siteURL;
-  for (const issuers of [issuersWith(/^passport (\S+) (?:keys|root)$/), all]) {
-    if (issuers.includes(namedIssuer)) return namedIssuer;
-    const other = issuers.find((issuer) => !isNeighbour(issuer));
-    if (other) return other;
+  const isNeighbour = (issuer) => tiedElsewhere.includes(issuer) || `${issuer}/`.startsWith(`${location.origin}/`);
+
+  if (allIssuers.includes(siteURL)) {
+    return siteURL;
+  }
+  for (const issuers of [pinnedIssuers, allIssuers]) {
+    if (issuers.includes(namedIssuer)) {
+      return namedIssuer;
+    }
+    const untied = issuers.find((issuer) => !isNeighbour(issuer));
+    if (untied) {
+      return untied;
+    }
   }
   return namedIssuer;
 }
 
-/** @param {string} name */
-export const load = (name) => entries()[`passport ${knownIssuer()} ${name}`];
+/** @param {EntryName} name */
+export function load(name) {
+  return readEntries()[`passport ${knownIssuer()} ${name}`];
+}
 
-/** Throws if storage is refused or full. @param {string} name @param {string} value */
+/**
+ * Stores an entry. It throws if storage is refused or full.
+ * @param {EntryName} name @param {string} value
+ */
 export function save(name, value) {
   const issuer = knownIssuer();
   localStorage.setItem(`passport ${issuer} ${name}`, value);
-  localStorage.setItem(binding, issuer);
+  localStorage.setItem(siteEntry, issuer);
 }
 
 export function forget() {
   const issuer = knownIssuer();
-  for (const name of ["keys", "root", "checkpoint"]) localStorage.removeItem(`passport ${issuer} ${name}`);
-  localStorage.removeItem(binding);
+  for (const name of ["keys", "root", "checkpoint"]) {
+    localStorage.removeItem(`passport ${issuer} ${name}`);
+  }
+  localStorage.removeItem(siteEntry);
 }

@@ -1,0 +1,98 @@
+// The controls of the Verify page: the place to drop a file, and the reader's pins.
+import { verifyFile } from "./drop.js";
+import { decodeText, parseJSON } from "./json.js";
+import { KeyRing } from "./keys.js";
+import { forget, load, save } from "./storage.js";
+import { fetchFile } from "./ui.js";
+
+const maxPinSize = 1024 * 1024;
+
+/** @param {string} id */
+function byID(id) {
+  return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+/** @param {HTMLElement} output */
+export function setUpForm(output) {
+  onFileChosen("file", (file) => verifyFile(output, file));
+  // A browser allows a drop only where the page cancels these events.
+  document.addEventListener("dragover", (event) => event.preventDefault());
+  document.addEventListener("drop", (event) => {
+    event.preventDefault();
+    const file = event.dataTransfer?.files[0];
+    if (file) {
+      verifyFile(output, file);
+    }
+  });
+
+  /** @param {() => unknown} change */
+  function changePins(change) {
+    // Any verdict on the page was reached under other keys.
+    delete output.dataset.verdict;
+    output.replaceChildren();
+    showPins(change);
+  }
+  onFileChosen("keys", (file) => changePins(() => pin(file)));
+  byID("pin-site").addEventListener("click", () => changePins(pinSiteKeys));
+  byID("forget").addEventListener("click", () => changePins(forget));
+  showPins();
+}
+
+/** @param {string} id @param {(file: File) => unknown} use */
+function onFileChosen(id, use) {
+  const input = /** @type {HTMLInputElement} */ (byID(id));
+  function takeFile() {
+    const file = input.files?.[0];
+    if (file) {
+      use(file);
+    }
+    // An input that kept its value would ignore the same file if it were chosen again.
+    input.value = "";
+  }
+  input.addEventListener("change", takeFile);
+  // The reader may have chosen a file while this code was loading.
+  takeFile();
+}
+
+/**
+ * Makes a change to the pins, if one is given, and says what is pinned then.
+ * @param {() => unknown} [change]
+ */
+async function showPins(change) {
+  const status = byID("pinned");
+  try {
+    await change?.();
+    status.textContent = await describePins();
+  } catch (error) {
+    status.textContent = `Nothing changed. ${error instanceof Error ? error.message : ""}`;
+  }
+}
+
+/**
+ * Pins a jwks.json or a Sigstore trusted root, and throws for any other file.
+ * @param {Blob} file
+ */
+async function pin(file) {
+  const text = decodeText(new Uint8Array(await file.slice(0, maxPinSize).arrayBuffer()));
+  if (Array.isArray(parseJSON(text)?.tlogs)) {
+    save("root", text);
+    return;
+  }
+  await KeyRing.parse(text);
+  save("keys", text);
+}
+
+async function pinSiteKeys() {
+  await pin(new Blob([await fetchFile("jwks.json")]));
+}
+
+async function describePins() {
+  const root = load("root") ? " A trusted root is pinned." : "";
+  const jwks = load("keys");
+  if (!jwks) {
+    return `No keys are pinned.${root}`;
+  }
+  const ring = await KeyRing.parse(jwks);
+  const keys = ring.keys.map(({ kid, status }) => `${kid} (${status})`);
+  return `Pinned: ${keys.join(", ")}.${root}`;
+}
