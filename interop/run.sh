@@ -1,5 +1,5 @@
 #!/bin/sh
-# Runs the tests that need more than Go. See docs/testing.md.
+# Runs the tests that need more than Go. See docs/design/testing.md.
 #
 # Rekor and the timestamp server listen on every interface, with no flag against
 # it, so they and the tests run in a network namespace that has only loopback.

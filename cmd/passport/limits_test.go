@@ -16,7 +16,7 @@ import (
 	"github.com/passport/passport/internal/log/store"
 )
 
-// These are the limits of docs/limits.md, each tried by the real program under a cap on its memory.
+// These are the limits of docs/reference/limits.md, each tried by the real program under a cap on its memory.
 
 var slowToo = flag.Bool("slow", false, "also try the limits that take minutes to reach")
 

@@ -17,7 +17,7 @@ import (
 	"github.com/passport/passport/internal/dev/fixture/testreg"
 )
 
-// Each peer would go on for ever. The program must wait as long as docs/limits.md says, and then end.
+// Each peer would go on for ever. The program must wait as long as docs/reference/limits.md says, and then end.
 func TestPeersPastTheirDeadlines(t *testing.T) {
 	slow(t)
 	peer := func(handler http.HandlerFunc) string {

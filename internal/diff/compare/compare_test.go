@@ -108,7 +108,7 @@ func TestAllThatAModelReadsIsCovered(t *testing.T) {
 	}
 }
 
-// The vector is in docs/formats.md, for other implementations.
+// The vector is in docs/reference/formats.md, for other implementations.
 func TestFingerprintVector(t *testing.T) {
 	o := parse(t, `{"protocolVersion":"2025-11-25","capabilities":{"tools":{}},"tools":[{"name":"a","inputSchema":{"required":["y","x"],"maximum":1.0}}]}`)
 	digest := canon.Hash([]byte(`{"inputSchema":{"maximum":1,"required":["x","y"]},"name":"a"}`))

@@ -2,7 +2,7 @@
 //
 // Policies use integers only, and a published one never changes: snapshots name
 // theirs, and are verified under it for ever. Totals do not depend on the order
-// of the outcomes, so whoever seals them cannot steer a score. docs/reputation.md
+// of the outcomes, so whoever seals them cannot steer a score. docs/reference/reputation.md
 // states each policy for people.
 package reputation
 

@@ -94,7 +94,7 @@ func errRolledBack(place string, checkpoint *merkle.Checkpoint) *problem.Error {
 }
 
 const forkedHint = `the log has sealed other receipts in its place, so the fork is already signed; ` +
-	`see "After a revert or reset" in docs/operating.md`
+	`see "After a revert or reset" in docs/guides/recover.md`
 
 // restoreHint returns a hint that ends with shell commands, one on each line.
 func restoreHint(commands ...string) string {
