@@ -63,7 +63,7 @@ func (v *trustVerifier) checkOutcomes(proofs []snapshot.EventProof) ([]provenOut
 			event:       snapshot.EventOf(r.Reported()),
 			statedDelta: proof.Delta,
 			leafIndex:   proof.Proof.Index,
-			replayKey:   r.Reported().Outcome.Once(),
+			replayKey:   r.Reported().Outcome.ReplayKey(),
 		})
 	}
 	return outcomes, nil

@@ -82,7 +82,7 @@ func (r *Repo) commit(ctx context.Context, message string, changes []Change, j *
 	}
 	// Naming the paths costs git a second index, and time by the square of their number.
 	args := []string{"commit", "--quiet", "--message", message}
-	if len(j.Staged) > 0 || r.Unfinished(ctx) != "" {
+	if len(j.Staged) > 0 || r.InProgress(ctx) != "" {
 		args = append(args, "--only", "--pathspec-from-file=-", "--pathspec-file-nul")
 	}
 	committer := r.identified(ctx).with("GIT_REFLOG_ACTION=" + j.reflogAction())

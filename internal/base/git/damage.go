@@ -150,9 +150,9 @@ func (r *Repo) causes(ctx context.Context, hooks []string, name string) []string
 	return causes
 }
 
-// Converted returns the damage that an attribute would do to a file which git lists
+// AttributeDamage returns the damage that an attribute would do to a file which git lists
 // as changed although it is as HEAD has it. For any other file it returns nil.
-func (r *Repo) Converted(ctx context.Context, name string) *Damage {
+func (r *Repo) AttributeDamage(ctx context.Context, name string) *Damage {
 	causes := r.causes(ctx, nil, name)
 	if len(causes) == 0 || r.ask(ctx, "hash-object", "--no-filters", "--", name) != r.Blob(ctx, "HEAD", name) {
 		return nil

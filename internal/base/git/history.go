@@ -55,7 +55,7 @@ func (r *Repo) Reflog(ctx context.Context, ref string) []string {
 
 // Versions lists, newest first, each time that a file under dir was added or changed
 // by the commits that some revisions reach. It reads no file's content.
-func (r *Repo) Versions(ctx context.Context, dir string, revisions ...string) ([]Rewrite, error) {
+func (r *Repo) Versions(ctx context.Context, dir string, revisions ...string) ([]FileRevision, error) {
 	commits, err := r.Commits(ctx, revisions...)
 	if err != nil || len(commits) == 0 {
 		return nil, err
@@ -69,8 +69,8 @@ func (r *Repo) FirstCommitWith(ctx context.Context, name string) string {
 	return first
 }
 
-// A Rewrite is a commit's change to a file.
-type Rewrite struct {
+// A FileRevision is a commit's change to a file.
+type FileRevision struct {
 	Commit string
 	Change
 	Blob, OldBlob string // the file's content after the change, and before it
@@ -79,7 +79,7 @@ type Rewrite struct {
 // Rewrites lists each change or removal under dir by a descendant of since. A
 // merge is compared with each parent that itself descends from since, so it
 // cannot quietly drop one side, and a fork can still merge from its upstream.
-func (r *Repo) Rewrites(ctx context.Context, since, dir string) ([]Rewrite, error) {
+func (r *Repo) Rewrites(ctx context.Context, since, dir string) ([]FileRevision, error) {
 	out, err := r.run(ctx, "", "rev-list", "--parents", "--ancestry-path", "--topo-order", "--reverse", since+"..HEAD")
 	if err != nil {
 		return nil, err
@@ -99,9 +99,9 @@ func (r *Repo) Rewrites(ctx context.Context, since, dir string) ([]Rewrite, erro
 }
 
 // changesBy takes a commit on each line, with the parent to compare it to if it has several.
-func (r *Repo) changesBy(ctx context.Context, commits, filter string, paths ...string) ([]Rewrite, error) {
+func (r *Repo) changesBy(ctx context.Context, commits, filter string, paths ...string) ([]FileRevision, error) {
 	out, err := r.run(ctx, commits, append([]string{"diff-tree", "--stdin", "--root", "-r", "-z", "--raw", "--no-abbrev", "--no-renames", "--diff-filter=" + filter, "--"}, paths...)...)
-	var rewrites []Rewrite
+	var rewrites []FileRevision
 	var commit string
 	for f := fields(out); len(f) > 0; f = f[1:] {
 		if !strings.HasPrefix(f[0], ":") {
@@ -109,7 +109,7 @@ func (r *Repo) changesBy(ctx context.Context, commits, filter string, paths ...s
 			continue
 		}
 		d := parseDelta(f[0], f[1])
-		rewrites = append(rewrites, Rewrite{Commit: commit, Change: d.Change, Blob: d.blob, OldBlob: d.oldBlob})
+		rewrites = append(rewrites, FileRevision{Commit: commit, Change: d.Change, Blob: d.blob, OldBlob: d.oldBlob})
 		f = f[1:]
 	}
 	return rewrites, err

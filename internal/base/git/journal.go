@@ -138,7 +138,7 @@ func (r *Repo) CheckInterruptedCommit(ctx context.Context) (*Damage, error) {
 	head := r.Head(ctx)
 	made := r.ask(ctx, "rev-list", "--walk-reflogs", "--max-count=1", "--fixed-strings", "--grep-reflog="+j.reflogAction(), "HEAD")
 	unmoved := head == j.Before || made != "" && head == made
-	if unmoved && r.Branch(ctx) == j.Branch && r.Unfinished(ctx) == "" {
+	if unmoved && r.Branch(ctx) == j.Branch && r.InProgress(ctx) == "" {
 		return r.settle(ctx, j, head, head != j.Before)
 	}
 

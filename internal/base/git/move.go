@@ -45,7 +45,7 @@ func (r *Repo) undoMove(ctx context.Context, gitDir string) error {
 	} else if err != nil {
 		return err
 	}
-	if from, to, _ := strings.Cut(string(note), " "); from == r.Head(ctx) && len(to) == len(from) && r.resolve(ctx, to) == to && r.Unfinished(ctx) == "" {
+	if from, to, _ := strings.Cut(string(note), " "); from == r.Head(ctx) && len(to) == len(from) && r.resolve(ctx, to) == to && r.InProgress(ctx) == "" {
 		if err := r.restore(ctx, to); err != nil {
 			return err
 		}

@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// Unfinished returns "merge" or "rebase" if the user is in the middle of one.
-func (r *Repo) Unfinished(ctx context.Context) string {
+// InProgress returns "merge" or "rebase" if the user is in the middle of one.
+func (r *Repo) InProgress(ctx context.Context) string {
 	markers := []string{"MERGE_HEAD", "rebase-merge", "rebase-apply"}
 	paths := r.ask(ctx, "rev-parse", "--path-format=absolute", "--git-path", markers[0], "--git-path", markers[1], "--git-path", markers[2])
 	for path := range strings.Lines(paths) {
@@ -28,7 +28,7 @@ func (r *Repo) JustPulled(ctx context.Context) bool {
 
 // Additions lists the files under some paths that each commit after since added,
 // on any side of any merge.
-func (r *Repo) Additions(ctx context.Context, since string, paths ...string) ([]Rewrite, error) {
+func (r *Repo) Additions(ctx context.Context, since string, paths ...string) ([]FileRevision, error) {
 	commits, err := r.run(ctx, "", "rev-list", "--no-merges", since+"..HEAD")
 	if err != nil {
 		return nil, err

@@ -24,9 +24,9 @@ const (
 	pulse  = time.Second
 )
 
-// Enter sets the marker, until leave is called. If one is there already, the last command was
+// MarkBusy sets the marker, until leave is called. If one is there already, the last command was
 // killed, and the locks that its git left are removed. The caller holds the registry's lock.
-func (r *Repo) Enter(ctx context.Context) (leave func(), err error) {
+func (r *Repo) MarkBusy(ctx context.Context) (leave func(), err error) {
 	dir, err := r.gitDir(ctx)
 	if err != nil {
 		return nil, err

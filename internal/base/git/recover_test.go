@@ -10,7 +10,7 @@ import (
 )
 
 func enter(r *testreg.Registry) {
-	leave, err := git.Open(r.Dir).Enter(r.T.Context())
+	leave, err := git.Open(r.Dir).MarkBusy(r.T.Context())
 	r.Check(err)
 	leave()
 }

@@ -58,8 +58,8 @@ func (u *Upstream) String() string { return u.Remote + "/" + u.Branch }
 
 func (u *Upstream) ref() string { return "refs/remotes/" + u.String() }
 
-// Known returns the remote's tip as last seen, or "".
-func (u *Upstream) Known(ctx context.Context) string { return u.repo.resolve(ctx, u.ref()) }
+// LastKnownTip returns the remote's tip as last seen, or "".
+func (u *Upstream) LastKnownTip(ctx context.Context) string { return u.repo.resolve(ctx, u.ref()) }
 
 // Fetch returns the remote's tip, or "" if it has no such branch yet. If the
 // remote's default branch is another, that is fetched too and returned as other.
@@ -86,7 +86,7 @@ func (u *Upstream) Fetch(ctx context.Context) (tip string, other *Upstream, err 
 		}
 	}
 	if slices.Contains(wanted, u) {
-		tip = u.Known(ctx)
+		tip = u.LastKnownTip(ctx)
 	}
 	return tip, other, nil
 }
@@ -135,8 +135,8 @@ func (r *Repo) Published(ctx context.Context, firstFile string) []string {
 	return []string{up.ref()}
 }
 
-// OnAny reports whether one of some refs has a file exactly as HEAD has it.
-func (r *Repo) OnAny(ctx context.Context, refs []string, name string) bool {
+// AnyRefHas reports whether one of some refs has a file exactly as HEAD has it.
+func (r *Repo) AnyRefHas(ctx context.Context, refs []string, name string) bool {
 	query := "HEAD:" + name + "\n"
 	for _, ref := range refs {
 		query += ref + ":" + name + "\n"

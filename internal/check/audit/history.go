@@ -56,7 +56,7 @@ func (a *auditor) checkCommits(ctx context.Context, repo *git.Repo, l *ledger.Le
 	if err != nil {
 		return err
 	}
-	rewrites = slices.DeleteFunc(rewrites, func(r git.Rewrite) bool { return !rewritesEvidence(r, l) })
+	rewrites = slices.DeleteFunc(rewrites, func(r git.FileRevision) bool { return !rewritesEvidence(r, l) })
 	if len(rewrites) == 0 {
 		a.pass(CheckHistory, "no commit since %s changed or removed evidence", receipt.Short(firstCommit))
 		return nil
@@ -81,7 +81,7 @@ func (a *auditor) checkCommits(ctx context.Context, repo *git.Repo, l *ledger.Le
 
 // rewritesEvidence reports whether a commit touched a file that must stay as it is. A withdrawal
 // may remove an object, but nothing may change one.
-func rewritesEvidence(rewrite git.Rewrite, l *ledger.Ledger) bool {
+func rewritesEvidence(rewrite git.FileRevision, l *ledger.Ledger) bool {
 	changesObject := rewrite.Kind == git.Changed && store.Within(rewrite.Path, store.ObjectsDir)
 	return changesObject || store.Permanent(rewrite.Path, l.Withdrawn)
 }

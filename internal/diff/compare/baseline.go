@@ -63,7 +63,7 @@ func lastKnown(pair partPair) *surface.Section {
 	case old == nil || pair.removal == removed:
 		return current
 	case current == nil:
-		if old.Known() || len(old.DeclaredBy) > 0 {
+		if old.HasEvidence() || len(old.DeclaredBy) > 0 {
 			return carryOver(old)
 		}
 		return nil
@@ -71,7 +71,7 @@ func lastKnown(pair partPair) *surface.Section {
 		return fillIncompleteLists(current, old)
 	case current.Access != "":
 		return withRefusal(old, current)
-	case old.Known() || current.Failed():
+	case old.HasEvidence() || current.Failed():
 		return carryOver(old)
 	default:
 		return current
@@ -110,7 +110,7 @@ func fillIncompleteLists(current, earlier *surface.Section) *surface.Section {
 		merged.Lists = append(merged.Lists, list)
 		merged.Capabilities = append(merged.Capabilities, items...)
 	}
-	merged.Settle()
+	merged.Finalize()
 	return merged
 }
 

@@ -132,7 +132,7 @@ func joinByAlias(pairs []*partPair, oldOrigin, currentOrigin string) {
 			}
 			orphan.current = match.current
 			// A match with an old side that showed something is still compared with that side too.
-			if match.old == nil || !match.old.Known() {
+			if match.old == nil || !match.old.HasEvidence() {
 				*match = partPair{}
 			}
 			break

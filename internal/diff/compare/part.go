@@ -26,7 +26,7 @@ func (c *comparer) comparePair(pair partPair) {
 	d := c.diffForPart(pair.latest())
 
 	isNew := pair.old == nil
-	stillOutOfSight := old.Carried && (pair.current == nil || current.PassedOver())
+	stillOutOfSight := old.Carried && (pair.current == nil || current.NotContacted())
 	newlyFailed := current.Failed() && current.Status != old.Status
 
 	switch {
@@ -38,11 +38,11 @@ func (c *comparer) comparePair(pair partPair) {
 		c.reportRemoved(d, old)
 	case stillOutOfSight:
 		// The part was reported when it went out of sight.
-	case pair.removal == unfollowed && old.Known():
+	case pair.removal == unfollowed && old.HasEvidence():
 		reportUnfollowed(d, old, current)
 	case answeredOrRefused(current):
 		c.reportAppeared(d, old, current)
-	case old.Known() || newlyFailed:
+	case old.HasEvidence() || newlyFailed:
 		reportUnread(d, old, current)
 	case isNew && current.Status == surface.NotProbed && !c.mayHaveBeenDeclaredUnseen(current):
 		d.Add(change.CodeEndpointAdded, change.NonBreaking, change.ReasonDeclarationChanged,
@@ -157,13 +157,13 @@ func (c *comparer) reportRemoved(d format.Diff, old surface.Part) {
 	// One catalog or server card among several takes nothing away by itself.
 	hasStandIn := isIndex(old.Name) && offersProtocol(c.current, old.Name)
 	switch {
-	case old.Name == surface.MCP && (old.Known() || old.Status == surface.NotProbed):
+	case old.Name == surface.MCP && (old.HasEvidence() || old.Status == surface.NotProbed):
 		d.Add(change.CodeEndpointRemoved, change.Breaking, change.ReasonNowAbsent, "it is no longer declared")
 		if !offersProtocol(c.current, surface.MCP) {
 			c.reportWholeMCP(change.CodeProtocolSurfaceRemoved, change.Breaking, change.ReasonNowAbsent,
 				"no endpoint is declared any more")
 		}
-	case old.Known() && !hasStandIn:
+	case old.HasEvidence() && !hasStandIn:
 		d.Add(change.CodeProtocolSurfaceRemoved, change.Breaking, change.ReasonNowAbsent, "removed")
 	case old.Status != surface.NotFound || len(old.DeclaredBy) > 0:
 		added := d.Add(change.CodeDeclarationRemoved, change.Informational, change.ReasonDeclarationChanged,

@@ -51,7 +51,7 @@ func newRemovalJudge(old, current []*surface.Section) *removalJudge {
 
 	for _, section := range current {
 		oldStatus := oldStatuses[section.ID]
-		unread := section.Name != surface.WebMCP && (section.Unread() || section.PassedOver())
+		unread := section.Name != surface.WebMCP && (section.Unread() || section.NotContacted())
 		stoppedAnswering := oldStatus == surface.Valid && !section.Answered() && !isConfirmedAbsent(section)
 		switch {
 		case section.Failed(), stoppedAnswering, unread && section.Status != oldStatus:
@@ -104,7 +104,7 @@ func (j *removalJudge) apparentStatus(pair *partPair) removalStatus {
 		return j.statusByDeclarers(pair, map[*partPair]bool{})
 	case isConfirmedAbsent(pair.current):
 		return removed
-	case pair.current.PassedOver():
+	case pair.current.NotContacted():
 		return unfollowed
 	default:
 		return notKnownRemoved
@@ -132,7 +132,7 @@ func (j *removalJudge) statusByDeclarers(pair *partPair, visited map[*partPair]b
 			if !visited[declarer] {
 				status = min(status, j.statusByDeclarers(declarer, visited))
 			}
-		case isConfirmedAbsent(declarer.current), declarer.current.PassedOver():
+		case isConfirmedAbsent(declarer.current), declarer.current.NotContacted():
 			status = min(status, unfollowed)
 		case !declarer.current.Answered():
 			return notKnownRemoved

@@ -34,7 +34,7 @@ func (l *Ledger) Gate() *Gate {
 		// An outcome that a revoked key recorded does not count, and may be recorded anew.
 		reported := entry.Reported()
 		if reported != nil && !l.KeyRevoked(entry.KeyID) {
-			gate.recorded[reported.Outcome.Once()] = entry
+			gate.recorded[reported.Outcome.ReplayKey()] = entry
 		}
 	}
 	return gate
@@ -81,7 +81,7 @@ func (g *Gate) Admit(signed *agent.SignedOutcome) (*receipt.Outcome, error) {
 	if err := g.checkUnused(signed.Outcome); err != nil {
 		return nil, err
 	}
-	g.admitted[signed.Once()] = true
+	g.admitted[signed.ReplayKey()] = true
 
 	return &receipt.Outcome{
 		Outcome:      signed.Outcome,
@@ -127,11 +127,11 @@ func errLapsed(code problem.Code, slug string) error {
 
 // checkUnused refuses an outcome whose signer has used its id before.
 func (g *Gate) checkUnused(outcome agent.Outcome) error {
-	if entry, ok := g.recorded[outcome.Once()]; ok {
+	if entry, ok := g.recorded[outcome.ReplayKey()]; ok {
 		return agent.Replay.Errorf("%s has used the id %s already, in receipt %s",
 			outcome.Signer, outcome.ID, receipt.Short(entry.ID))
 	}
-	if g.admitted[outcome.Once()] {
+	if g.admitted[outcome.ReplayKey()] {
 		return agent.Replay.Errorf("%s has used the id %s already, in this batch", outcome.Signer, outcome.ID)
 	}
 	return nil
@@ -148,7 +148,7 @@ func (g *Gate) ownerOf(slug string) canon.Optional {
 
 // Holder returns the id of the receipt that counts this very outcome, or "".
 func (g *Gate) Holder(signed *agent.SignedOutcome) string {
-	entry, found := g.recorded[signed.Once()]
+	entry, found := g.recorded[signed.ReplayKey()]
 	if !found || entry.Reported().Outcome != signed.Outcome {
 		return ""
 	}

@@ -88,8 +88,8 @@ func (o Outcome) Check() (member string, err error) {
 	return "", nil
 }
 
-// Once returns what no two outcomes may share.
-func (o Outcome) Once() string { return o.Signer + " " + o.ID }
+// ReplayKey returns what no two outcomes may share.
+func (o Outcome) ReplayKey() string { return o.Signer + " " + o.ID }
 
 // CheckParties refuses an outcome that is meant for another registry than
 // issuer's, or that is about its own signer.

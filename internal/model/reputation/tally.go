@@ -18,8 +18,8 @@ type Coverage struct {
 	Complete bool  `json:"complete"`
 }
 
-// Cover describes a list that has some of total items.
-func Cover(included, total int) Coverage {
+// NewCoverage describes a list that has some of total items.
+func NewCoverage(included, total int) Coverage {
 	return Coverage{int64(included), int64(total), included == total}
 }
 
@@ -144,7 +144,7 @@ func (t *Tally) Reputation() Reputation {
 		return cmp.Or(cmp.Compare(b.Samples, a.Samples), cmp.Compare(a.Domain, b.Domain))
 	})
 	listed := min(len(domains), MaxListed)
-	return Reputation{t.policies.Reputation, t.overall.Score, domains[:listed], Cover(listed, len(domains))}
+	return Reputation{t.policies.Reputation, t.overall.Score, domains[:listed], NewCoverage(listed, len(domains))}
 }
 
 // NetworkValue returns the value so far.
@@ -161,6 +161,6 @@ func (t *Tally) NetworkValue() NetworkValue {
 		return cmp.Or(cmp.Compare(b.Value, a.Value), cmp.Compare(a.Signer, b.Signer), cmp.Compare(a.Owner, b.Owner), rank[a.Independent]-rank[b.Independent])
 	})
 	listed := min(len(v.Sources), MaxListed)
-	v.Sources, v.SourceCoverage = v.Sources[:listed], Cover(listed, len(v.Sources))
+	v.Sources, v.SourceCoverage = v.Sources[:listed], NewCoverage(listed, len(v.Sources))
 	return v
 }

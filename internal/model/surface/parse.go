@@ -42,13 +42,13 @@ func (v Vocabulary) Parse(data []byte) (*Observation, error) {
 	}
 	// After an outage, a passport's inventory is older than its outline.
 	if members["inventoryObservedAt"] != nil && !saved.HasInventory() {
-		saved.Inventory = saved.Bare()
+		saved.Inventory = saved.MinimalInventory()
 	}
 	return v.Rederive(&saved.Observation)
 }
 
-// Bare returns the inventory that an outline stands for when it has none.
-func (o Outline) Bare() Inventory {
+// MinimalInventory returns the inventory that an outline stands for when it has none.
+func (o Outline) MinimalInventory() Inventory {
 	p := Protocol{Name: WebMCP, Status: o.Status, Reason: o.Reason} // an origin's root page
 	if len(o.Protocols) == 1 {
 		p = o.Protocols[0]

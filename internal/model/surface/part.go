@@ -113,12 +113,12 @@ func (p Part) Failed() bool {
 // Unread reports whether the part is there, or is declared to be, and was tried in
 // vain. Unless it has [Part.Failed], another attempt would end the same way.
 func (p Part) Unread() bool {
-	expected := p.Location == "" || len(p.DeclaredBy) > 0 && !p.PassedOver() || p.Status == Invalid || p.Status == UnsupportedVersion
+	expected := p.Location == "" || len(p.DeclaredBy) > 0 && !p.NotContacted() || p.Status == Invalid || p.Status == UnsupportedVersion
 	return p.Failed() || expected && !p.Answered()
 }
 
-// PassedOver reports whether the part was declared, and is not ours to contact.
-func (p Part) PassedOver() bool { return p.Status == NotFetched || p.Status == NotProbed }
+// NotContacted reports whether the part was declared, and is not ours to contact.
+func (p Part) NotContacted() bool { return p.Status == NotFetched || p.Status == NotProbed }
 
 // List returns the list of a kind, or the zero List.
 func (p Part) List(kind CapabilityKind) List {
@@ -159,8 +159,8 @@ func (s *Section) Of(kind CapabilityKind) []Capability {
 	return slices.DeleteFunc(slices.Clone(s.Capabilities), func(c Capability) bool { return c.Kind != kind })
 }
 
-// Settle derives what follows from the rest.
-func (s *Section) Settle() {
+// Finalize derives what follows from the rest.
+func (s *Section) Finalize() {
 	s.ID = PartID(s.Name, s.Location)
 	switch {
 	case s.Access != "", s.Status == Invalid, s.Status == NotFound && s.Evidence == Observed:
@@ -186,7 +186,7 @@ func (s *Section) Settle() {
 	s.Digest = s.digest()
 }
 
-// Known reports whether the part showed anything that could be lost.
-func (p Part) Known() bool {
+// HasEvidence reports whether the part showed anything that could be lost.
+func (p Part) HasEvidence() bool {
 	return p.Access != "" && (p.Status != NotDetected || p.Document.Value != nil)
 }

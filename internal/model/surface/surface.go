@@ -118,7 +118,7 @@ func (o *Observation) Repeatable() bool {
 func (v Vocabulary) New(target Target, by Observer, sections ...*Section) *Observation {
 	o := &Observation{SchemaVersion: SchemaVersion, Subject: target}
 	for _, s := range sections {
-		s.Settle()
+		s.Finalize()
 	}
 	for _, s := range slices.SortedFunc(slices.Values(sections), func(a, b *Section) int { return cmp.Compare(a.ID, b.ID) }) {
 		o.Parts, o.Capabilities = append(o.Parts, s.Part), append(o.Capabilities, s.Capabilities...)

@@ -30,7 +30,7 @@ type Evidence struct {
 const toolListObject = 1
 
 // newEvidence turns the grade of a finished session into a result and the objects that it names.
-func newEvidence(grade *engine.Grade, tools []string, scope Paper, sentToken bool) (*Evidence, error) {
+func newEvidence(grade *engine.Grade, tools []string, scope Scope, sentToken bool) (*Evidence, error) {
 	manifest := grade.Manifest
 	toolList, err := canon.Marshal(tools)
 	if err != nil {
@@ -95,7 +95,7 @@ func observedClaims(grade *engine.Grade, sentToken bool) map[string]engine.Claim
 // Rederived checks evidence that was gathered elsewhere, and returns it with its objects. The
 // result must be exactly what a session with the same tools, findings and counts would give for
 // this manifest, market and benchmark.
-func (e *Evidence) Rederived(manifest *engine.Manifest, scope Paper) (*Evidence, error) {
+func (e *Evidence) Rederived(manifest *engine.Manifest, scope Scope) (*Evidence, error) {
 	sentToken := !e.Result.SourceObservation["authentication"].Observed
 	derived, err := newEvidence(e.claimedGrade(manifest), e.Tools, scope, sentToken)
 	if err != nil {

@@ -27,14 +27,14 @@ const MaxDuration = 30 * time.Minute
 // maxToolName bounds the name of a tool, in bytes.
 const maxToolName = 256
 
-// A Paper is what an engine is examined on: a market, and the benchmark for it.
-type Paper struct {
+// A Scope is what an engine is examined on: a market, and the benchmark for it.
+type Scope struct {
 	Market    string
 	Benchmark *engine.Benchmark // nil if the market has none
 }
 
 // BenchmarkID returns the id of the benchmark, or "" if there is none.
-func (p Paper) BenchmarkID() string {
+func (p Scope) BenchmarkID() string {
 	if p.Benchmark == nil {
 		return ""
 	}
@@ -43,7 +43,7 @@ func (p Paper) BenchmarkID() string {
 
 // Run examines an engine. An error means that there is no verdict: an engine that is offline, or
 // whose replies cannot be read, has not been rejected.
-func Run(ctx context.Context, endpoint mcp.Endpoint, manifest *engine.Manifest, scope Paper) (*Evidence, error) {
+func Run(ctx context.Context, endpoint mcp.Endpoint, manifest *engine.Manifest, scope Scope) (*Evidence, error) {
 	ctx, cancel := context.WithTimeout(ctx, MaxDuration)
 	defer cancel()
 
@@ -88,7 +88,7 @@ func newSession(endpoint mcp.Endpoint, manifest *engine.Manifest) *session {
 
 // run makes the specification's calls and no others. It stops at the first step that rejects the
 // engine, so an engine that lists a forbidden tool is never called.
-func (s *session) run(ctx context.Context, scope Paper) error {
+func (s *session) run(ctx context.Context, scope Scope) error {
 	defer s.client.Close(ctx)
 	if err := s.client.Initialize(ctx, Revision); err != nil {
 		return err

@@ -44,8 +44,8 @@ func sit(t *testing.T, f fault) (*exam.Evidence, []mcp.Request, error) {
 		}
 	}))
 	u, _ := url.Parse(server.URL + "/mcp")
-	paper := exam.Paper{Market: "US", Benchmark: &engine.Benchmark{ID: "two", Market: "US", Tickers: []string{"A"}, Probe: "0096B0"}}
-	evidence, err := exam.Run(t.Context(), mcp.Endpoint{URL: u, AllowPrivate: true}, m, paper)
+	scope := exam.Scope{Market: "US", Benchmark: &engine.Benchmark{ID: "two", Market: "US", Tickers: []string{"A"}, Probe: "0096B0"}}
+	evidence, err := exam.Run(t.Context(), mcp.Endpoint{URL: u, AllowPrivate: true}, m, scope)
 	server.Close()
 	return evidence, seen, err
 }

@@ -40,7 +40,7 @@ func warnOfRepeatedOutcomes(w *workspace.Workspace) {
 			continue
 		}
 		outcome := reported.Outcome
-		identity := entry.Subject + " " + outcome.Once()
+		identity := entry.Subject + " " + outcome.ReplayKey()
 		if seen[identity] && !entry.Sealed {
 			w.Warnf("two clones recorded an outcome %s of %s, and only the first counts", outcome.ID, outcome.Signer)
 		}

@@ -63,7 +63,7 @@ func fetchTip(ctx context.Context, w *workspace.Workspace, upstream *git.Upstrea
 	if err != nil {
 		return "", fmt.Errorf("fetching %s: %w", upstream, err)
 	}
-	if defaultBranch != nil && holdsRegistry(ctx, w, defaultBranch.Known(ctx)) {
+	if defaultBranch != nil && holdsRegistry(ctx, w, defaultBranch.LastKnownTip(ctx)) {
 		return "", problem.Usagef("this registry is published on %s; sealing it on %s too would fork its log",
 			defaultBranch, upstream).
 			Hintf("merge this branch into %s, and publish from there", defaultBranch.Branch)
@@ -116,7 +116,7 @@ func explainForcedPush(ctx context.Context, w *workspace.Workspace, upstream *gi
 	if w.Repo.Has(ctx, tip, epoch.Name) {
 		return cause
 	}
-	wasPushed := w.Repo.OnAny(ctx, pushedTips(ctx, w), epoch.Name)
+	wasPushed := w.Repo.AnyRefHas(ctx, pushedTips(ctx, w), epoch.Name)
 	if !wasPushed {
 		return cause
 	}

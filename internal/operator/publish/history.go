@@ -173,7 +173,7 @@ func missingEpochs(ctx context.Context, w *workspace.Workspace, revisions ...str
 
 // epochFilesNotInHead returns each version of an epoch's file that some revisions reach, unless HEAD
 // has that very version.
-func epochFilesNotInHead(ctx context.Context, w *workspace.Workspace, revisions []string) ([]git.Rewrite, error) {
+func epochFilesNotInHead(ctx context.Context, w *workspace.Workspace, revisions []string) ([]git.FileRevision, error) {
 	versions, err := w.Repo.Versions(ctx, store.LogDir, revisions...)
 	if err != nil {
 		return nil, err
@@ -189,7 +189,7 @@ func epochFilesNotInHead(ctx context.Context, w *workspace.Workspace, revisions 
 			return nil, err
 		}
 	}
-	return slices.DeleteFunc(versions, func(file git.Rewrite) bool {
+	return slices.DeleteFunc(versions, func(file git.FileRevision) bool {
 		return blobsInHead[file.Path] == file.Blob || store.IsAnchor(file.Path) || store.IsRequest(file.Path)
 	}), nil
 }

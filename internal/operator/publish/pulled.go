@@ -73,7 +73,7 @@ func checkPublishedIsKept(ctx context.Context, w *workspace.Workspace, tip strin
 
 // isRivalSeal reports whether a commit added a seal's file that tip has with other content. One with
 // the same content is a seal that was restored.
-func isRivalSeal(ctx context.Context, w *workspace.Workspace, tip string, addition git.Rewrite) bool {
+func isRivalSeal(ctx context.Context, w *workspace.Workspace, tip string, addition git.FileRevision) bool {
 	if !store.IsSeal(addition.Path) {
 		return false
 	}

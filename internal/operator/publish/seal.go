@@ -119,7 +119,7 @@ func ProvisionalEpochs(ctx context.Context, repo *git.Repo, log *ledger.Ledger) 
 	}
 	branches := repo.Published(ctx, creationFile(log))
 	for i, epoch := range slices.Backward(log.Epochs) {
-		if repo.OnAny(ctx, branches, epoch.Name) {
+		if repo.AnyRefHas(ctx, branches, epoch.Name) {
 			return log.Epochs[i+1:]
 		}
 	}

@@ -123,7 +123,7 @@ func admitExams(w *workspace.Workspace, t *task, claims []*examEvidence) error {
 }
 
 // findExam returns the claimed result of one exam, or nil.
-func findExam(claims []*examEvidence, wanted exam.Paper) *examEvidence {
+func findExam(claims []*examEvidence, wanted exam.Scope) *examEvidence {
 	for _, claimed := range claims {
 		if claimed == nil || claimed.Payload == nil {
 			continue

@@ -41,7 +41,7 @@ func newExamEvidence(evidence *exam.Evidence, observedAt string) *examEvidence {
 }
 
 // examName names an exam by its benchmark, or by its market if that has no benchmark.
-func examName(e exam.Paper) string {
+func examName(e exam.Scope) string {
 	return cmp.Or(e.BenchmarkID(), e.Market)
 }
 
@@ -52,25 +52,25 @@ func examName(e exam.Paper) string {
 // any other benchmark whose result was signed by a key that has since been revoked.
 func examsFor(
 	manifest *engine.Manifest, current *standing.Standing, benchmarks []*engine.Benchmark, chosen *engine.Benchmark,
-) []exam.Paper {
+) []exam.Scope {
 	markets := manifest.Strategy.Markets
 	if chosen != nil {
 		if !slices.Contains(markets, chosen.Market) {
 			return nil
 		}
-		return []exam.Paper{{Market: chosen.Market, Benchmark: chosen}}
+		return []exam.Scope{{Market: chosen.Market, Benchmark: chosen}}
 	}
 
-	var exams []exam.Paper
+	var exams []exam.Scope
 	for _, market := range markets {
-		exams = append(exams, exam.Paper{Market: market, Benchmark: firstBenchmark(benchmarks, market)})
+		exams = append(exams, exam.Scope{Market: market, Benchmark: firstBenchmark(benchmarks, market)})
 	}
 	for _, benchmark := range benchmarks {
 		result := current.Exam(benchmark.Market, benchmark.ID)
 		if result == nil || !result.KeyRevoked {
 			continue
 		}
-		repeat := exam.Paper{Market: benchmark.Market, Benchmark: benchmark}
+		repeat := exam.Scope{Market: benchmark.Market, Benchmark: benchmark}
 		if slices.Contains(markets, benchmark.Market) && !slices.Contains(exams, repeat) {
 			exams = append(exams, repeat)
 		}
@@ -80,7 +80,7 @@ func examsFor(
 
 // engineTask divides an engine's exams into those that are due and those whose results stand. With
 // again, all of them are due.
-func engineTask(subject *content.Subject, current *standing.Standing, exams []exam.Paper, again bool) *task {
+func engineTask(subject *content.Subject, current *standing.Standing, exams []exam.Scope, again bool) *task {
 	manifest := subject.Manifest
 	t := &task{Subject: subject}
 	if current.Declared != nil {

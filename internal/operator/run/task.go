@@ -14,7 +14,7 @@ type task struct {
 
 	// These are for an engine.
 	manifestChanged bool             // the manifest is not the one that was last recorded
-	dueExams        []exam.Paper     // the exams to give now
+	dueExams        []exam.Scope     // the exams to give now
 	keptResults     []*standing.Exam // the earlier results that make an exam unnecessary
 	endpoint        mcp.Endpoint
 	evidence        []*examEvidence // one for each of dueExams, or none

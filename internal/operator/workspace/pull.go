@@ -16,7 +16,7 @@ func (w *Workspace) explainFailedPull(ctx context.Context, err error) error {
 	if w.Repo == nil || problem.KindOf(err) != problem.Invalid {
 		return err
 	}
-	operation := w.Repo.Unfinished(ctx)
+	operation := w.Repo.InProgress(ctx)
 	if operation != "" {
 		return problem.Usagef("a git %s is in progress, and it cannot join two logs", operation).
 			Hintf(`run "git %s --abort"; "passport publish" then catches up by itself`, operation)

@@ -170,7 +170,7 @@ func (w *Workspace) lock(ctx context.Context) error {
 		return nil
 	}
 
-	leave, err := w.Repo.Enter(ctx)
+	leave, err := w.Repo.MarkBusy(ctx)
 	if err != nil {
 		return err
 	}

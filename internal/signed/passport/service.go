@@ -94,7 +94,7 @@ func Restore(signed *receipt.Observation, object func(hash string) ([]byte, erro
 	}
 	signedHash := string(signed.InventoryHash)
 	if signedHash == "" {
-		observation.Inventory = signed.Bare()
+		observation.Inventory = signed.MinimalInventory()
 		return observation, nil
 	}
 

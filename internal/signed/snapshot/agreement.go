@@ -49,5 +49,5 @@ func describes(coverage reputation.Coverage, length, limit int) bool {
 	if length > limit || coverage.Included > coverage.Total {
 		return false
 	}
-	return coverage == reputation.Cover(length, int(coverage.Total))
+	return coverage == reputation.NewCoverage(length, int(coverage.Total))
 }

@@ -59,7 +59,7 @@ func (s *State) Snapshot(issue Issue, log Log) (*Snapshot, error) {
 		Passport:        stated.passport(issue.Subject),
 		Evidence:        s.evidence(stated.entries(), log),
 		Reputation:      s.tally.Reputation(),
-		Proofs:          Proofs{Events: log.Prove(events), Coverage: reputation.Cover(len(events), len(s.Events))},
+		Proofs:          Proofs{Events: log.Prove(events), Coverage: reputation.NewCoverage(len(events), len(s.Events))},
 		NetworkValue:    s.tally.NetworkValue(),
 	}
 	if err := snapshot.commitWithinLimit(); err != nil {
@@ -80,7 +80,7 @@ func (s *State) evidence(entries []*entry, log Log) Evidence {
 			Proof:      log.proveReceipt(e.Receipt, e.index),
 		})
 	}
-	return Evidence{Receipts: references, Coverage: reputation.Cover(len(references), len(entries))}
+	return Evidence{Receipts: references, Coverage: reputation.NewCoverage(len(references), len(entries))}
 }
 
 // newest returns the last limit items of a list, or all of a shorter one.
@@ -105,6 +105,6 @@ func (s *Snapshot) commitWithinLimit() error {
 			return errors.New("the snapshot is too large even without its proofs")
 		}
 		s.Proofs.Events = s.Proofs.Events[1:]
-		s.Proofs.Coverage = reputation.Cover(len(s.Proofs.Events), int(s.Proofs.Coverage.Total))
+		s.Proofs.Coverage = reputation.NewCoverage(len(s.Proofs.Events), int(s.Proofs.Coverage.Total))
 	}
 }

@@ -85,7 +85,7 @@ func (s *State) applyOutcome(r *receipt.Receipt, index int64) (changed bool) {
 		return true
 	}
 	outcome := r.Reported()
-	replayKey := outcome.Outcome.Once()
+	replayKey := outcome.Outcome.ReplayKey()
 	if s.keyRevoked(r.KeyID) || s.counted[replayKey] {
 		return false
 	}

@@ -99,7 +99,7 @@ func (s *summary) engine() *Engine {
 	engine := &Engine{
 		DeclaredVersion: truncate(declared.Attribution.Version, maxVersionLength),
 		ManifestHash:    declared.ManifestHash,
-		Coverage:        reputation.Cover(len(listed), len(exams)),
+		Coverage:        reputation.NewCoverage(len(listed), len(exams)),
 	}
 	for _, e := range listed {
 		result := Result{
