@@ -1,6 +1,6 @@
 export CGO_ENABLED = 0
 
-.PHONY: build demo test lint interop synth bench faults limits fuzz sample dist
+.PHONY: build demo test test-all lint interop synth bench faults limits fuzz sample dist
 
 build:
 	go build -o bin/ ./cmd/...
@@ -9,7 +9,10 @@ demo: build
 	@sh scripts/demo.sh
 
 test:
-	go test ./...
+	go test -short ./...
+
+test-all:
+	go test -timeout 30m ./...
 
 lint: interop/node_modules
 	test -z "$$(gofmt -l . | tee /dev/stderr)"

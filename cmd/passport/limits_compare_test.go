@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -82,7 +83,7 @@ func TestComparisonsPastTheirLimits(t *testing.T) {
 }
 
 func TestStoredComparisonPastItsLimit(t *testing.T) {
-	t.Parallel()
+	heavy(t)
 	r := testreg.New(t, false)
 	var tools atomic.Pointer[string]
 	server := httptest.NewServer(toolServer(func(int) (string, bool) { return *tools.Load(), false }))
@@ -98,7 +99,26 @@ func TestStoredComparisonPastItsLimit(t *testing.T) {
 	data, err := l.Object(string(l.History("long")[1].Observed().ChangesHash))
 	r.Check(err)
 	var stored change.Comparison
-	if r.Check(json.Unmarshal(data, &stored)); len(stored.Changes) != 7 || stored.Counts.Indeterminate != 8 || !strings.Contains(fmt.Sprint(stored.Notes), "CHANGES_OMITTED") {
-		t.Errorf("%d changes are listed, of %+v: %v", len(stored.Changes), stored.Counts, stored.Notes)
+	r.Check(json.Unmarshal(data, &stored))
+
+	// Every change is still listed and counted, and only the values that do not fit are left out.
+	withValues := 0
+	for _, listed := range stored.Changes {
+		if listed.After != nil {
+			withValues++
+		}
+	}
+	if len(stored.Changes) != 8 || stored.Counts.Indeterminate != 8 || withValues == 0 || withValues == 8 {
+		t.Errorf("%d changes are listed, %d with values, of %+v", len(stored.Changes), withValues, stored.Counts)
+	}
+	if len(stored.Notes) != 1 || stored.Notes[0].Code != change.NoteValuesOmitted {
+		t.Errorf("the notes are %v", stored.Notes)
+	}
+
+	// With less room than the bare list takes, changes are left out too, and are still counted.
+	cut := stored.Storable(2 * kib)
+	omitted := slices.ContainsFunc(cut.Notes, func(note change.Note) bool { return note.Code == change.NoteChangesOmitted })
+	if len(cut.Changes) >= 8 || cut.Counts.Indeterminate != 8 || !omitted {
+		t.Errorf("in 2 KiB, %d changes are listed, of %+v: %v", len(cut.Changes), cut.Counts, cut.Notes)
 	}
 }

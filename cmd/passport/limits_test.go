@@ -27,6 +27,14 @@ func slow(t *testing.T) {
 	t.Parallel()
 }
 
+// heavy marks a test that "make test-all" runs, and "make test" does not.
+func heavy(t *testing.T) {
+	if testing.Short() {
+		t.Skip(`"make test-all" runs this`)
+	}
+	t.Parallel()
+}
+
 const kib, mib = 1 << 10, 1 << 20
 
 const (

@@ -55,6 +55,9 @@ func TestLinksAreNotFollowed(t *testing.T) {
 	if out, err := capped(r, "build"); err != nil || len(names) < 25 {
 		t.Fatalf("%v\n%s\n%v", err, out, names)
 	}
+	if testing.Short() {
+		names = []string{"content/subjects", "content/index.md", "keys/jwks.json", "receipts/log", "templates"}
+	}
 	for _, name := range names {
 		r.Check(os.Rename(r.Path(name), outside))
 		r.Check(os.Symlink(outside, r.Path(name)))

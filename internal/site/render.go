@@ -34,6 +34,10 @@ func (s *Site) Render(emit output.Func) (*Report, error) {
 }
 
 func (s *Site) render(destination output.Destination) (*Report, error) {
+	// A fault in one subject's folder is only a warning, but this one would hide every subject's.
+	if err := content.CheckFolder(s.fsys, content.SubjectsDir); err != nil {
+		return nil, err
+	}
 	index, err := sitedata.IndexOf(s.ledger, s.config.Name, s.config.BaseURL)
 	if err != nil {
 		return nil, err

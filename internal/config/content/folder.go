@@ -17,6 +17,15 @@ type Misnamed struct {
 	Fault error
 }
 
+// CheckFolder refuses a link in the place of a folder. A folder may be absent.
+func CheckFolder(fsys fs.FS, dir string) error {
+	info, err := fs.Lstat(fsys, dir)
+	if err == nil && info.Mode()&fs.ModeSymlink != 0 {
+		return problem.Usagef("%s: not a folder; links are not followed", dir)
+	}
+	return nil
+}
+
 // list is [scan] for a folder in which a misnamed entry is an error.
 func list(fsys fs.FS, dir, ext string) ([]string, error) {
 	names, misnamed, err := scan(fsys, dir, ext)
@@ -29,6 +38,9 @@ func list(fsys fs.FS, dir, ext string) ([]string, error) {
 // scan returns the names in dir that end in ext, without it; with ext "", those
 // of its folders. Hidden files are passed over, and each name must be a slug.
 func scan(fsys fs.FS, dir, ext string) (names []string, misnamed []Misnamed, err error) {
+	if err := CheckFolder(fsys, dir); err != nil {
+		return nil, nil, err
+	}
 	entries, err := fs.ReadDir(fsys, dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, nil, problem.Usagef("%w", err)

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/passport/passport/internal/base/problem"
@@ -71,6 +72,11 @@ func schedule(w *workspace.Workspace, opts Options) ([]*task, error) {
 
 	if chosen != nil && len(tasks) == 0 {
 		return nil, problem.Usagef("%s is a benchmark for %s, a market that no engine here declares", chosen.ID, chosen.Market)
+	}
+	// A faulty benchmark is reported even if no engine is there to be stopped by it.
+	reported := func(t *task) bool { return errors.Is(t.failure, benchmarkFault) }
+	if benchmarkFault != nil && !named && !slices.ContainsFunc(tasks, reported) {
+		tasks = append(tasks, faultyTask(content.BenchmarksDir, benchmarkFault))
 	}
 	for _, folder := range misnamed {
 		tasks = append(tasks, faultyTask(text.Visible(folder.Name), folder.Fault))

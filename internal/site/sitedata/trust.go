@@ -29,7 +29,7 @@ func (s *Subject) proofPages() []output.File {
 	for offset := int64(0); offset < events; offset += snapshot.PageSize {
 		files = append(files, output.File{
 			Name:  snapshot.PageFile(s.Slug, offset),
-			Make:  func() ([]byte, error) { return formatJSON(s.Composer.Page(newest, offset)) },
+			Make:  func() ([]byte, error) { return canon.Format(s.Composer.Page(newest, offset)) },
 			Basis: s.bundleBasis(newest),
 		})
 	}
