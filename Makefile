@@ -12,7 +12,7 @@ test:
 	go test -short ./...
 
 test-all:
-	go test -timeout 30m ./...
+	go test -timeout 30m $(or $(PACKAGES),./...)
 
 lint: interop/node_modules
 	test -z "$$(gofmt -l . | tee /dev/stderr)"

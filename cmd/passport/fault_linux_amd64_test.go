@@ -117,7 +117,7 @@ func (w world) published(l *ledger.Ledger) bool {
 }
 
 func TestInterruptions(t *testing.T) {
-	t.Parallel()
+	heavy(t)
 	base := newWorld(t)
 	if _, _, err := trace(base.command("version"), base.top, fault{}); err != nil {
 		t.Skipf("this system lets no process trace another: %v", err)

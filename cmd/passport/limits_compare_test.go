@@ -111,14 +111,17 @@ func TestStoredComparisonPastItsLimit(t *testing.T) {
 	if len(stored.Changes) != 8 || stored.Counts.Indeterminate != 8 || withValues == 0 || withValues == 8 {
 		t.Errorf("%d changes are listed, %d with values, of %+v", len(stored.Changes), withValues, stored.Counts)
 	}
-	if len(stored.Notes) != 1 || stored.Notes[0].Code != change.NoteValuesOmitted {
+	if !hasNote(&stored, change.NoteValuesOmitted) || hasNote(&stored, change.NoteChangesOmitted) {
 		t.Errorf("the notes are %v", stored.Notes)
 	}
 
 	// With less room than the bare list takes, changes are left out too, and are still counted.
 	cut := stored.Storable(2 * kib)
-	omitted := slices.ContainsFunc(cut.Notes, func(note change.Note) bool { return note.Code == change.NoteChangesOmitted })
-	if len(cut.Changes) >= 8 || cut.Counts.Indeterminate != 8 || !omitted {
+	if len(cut.Changes) >= 8 || cut.Counts.Indeterminate != 8 || !hasNote(cut, change.NoteChangesOmitted) {
 		t.Errorf("in 2 KiB, %d changes are listed, of %+v: %v", len(cut.Changes), cut.Counts, cut.Notes)
 	}
+}
+
+func hasNote(comparison *change.Comparison, code change.NoteCode) bool {
+	return slices.ContainsFunc(comparison.Notes, func(note change.Note) bool { return note.Code == code })
 }

@@ -53,7 +53,7 @@ func toolServer(page func(number int) (items string, more bool)) http.HandlerFun
 }
 
 func TestWhatServersSendPastItsLimits(t *testing.T) {
-	t.Parallel()
+	heavy(t)
 	r := &testreg.Registry{T: t, Dir: t.TempDir()}
 	serve := func(kind string, handler func(n int) http.HandlerFunc) func(int) string {
 		return func(n int) string {

@@ -50,7 +50,7 @@ func statusOf(conn net.Conn) int {
 }
 
 func TestRequestsPastTheirLimits(t *testing.T) {
-	t.Parallel()
+	heavy(t)
 	address := serveUnderCap(frozen.Registry(t))
 	body := func(route, content string) func(int) string {
 		return func(n int) string { return postHead(address, route, n) + padded(content, n) }
@@ -77,7 +77,7 @@ func TestRequestsPastTheirLimits(t *testing.T) {
 
 // Every connection holds all but the last byte of a body at once, and one more waits its turn.
 func TestEveryConnectionAtOnce(t *testing.T) {
-	t.Parallel()
+	heavy(t)
 	for _, c := range []struct {
 		route, body string
 		status      int

@@ -44,7 +44,7 @@ const (
 
 // Each file is one byte past its limit, and then far past the memory there is.
 func TestFilesPastTheirLimits(t *testing.T) {
-	t.Parallel()
+	heavy(t)
 	built := frozen.Registry(t)
 	l := built.Ledger()
 	runCommands(built, "build", "agent keygen "+built.Path("../agent.key"))
@@ -137,7 +137,7 @@ func (c limit) try(r *testreg.Registry) {
 }
 
 func TestWhatPeopleWritePastItsLimits(t *testing.T) {
-	t.Parallel()
+	heavy(t)
 	r := testreg.New(t, false)
 	key := filepath.Join(t.TempDir(), "agent.key")
 	r.Examine("engine", "1.0.0", "")
