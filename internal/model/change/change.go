@@ -51,30 +51,12 @@ type Change struct {
 	After  json.RawMessage `json:"after,omitzero"`
 	// Example is a value that one schema accepts and the other refuses. The old schema accepts it
 	// if Direction is [Input], and the new one does if Direction is [Output].
-	Example json.RawMessage `json:"example,omitzero"`
-	// ExampleDescription stands in for an Example that is too large to write out.
-	ExampleDescription string    `json:"exampleDescription,omitempty"`
-	Direction          Direction `json:"direction,omitempty"`
-	WordDiff           []Span    `json:"wordDiff,omitempty"`
-	// RenamedTo is a new capability or property that looks like a removed one. It is only a hint,
-	// and the change stays a removal.
+	Example   json.RawMessage `json:"example,omitzero"`
+	Direction Direction       `json:"direction,omitempty"`
+	WordDiff  []Span          `json:"wordDiff,omitempty"`
+	// RenamedTo is a new capability that looks like a removed one. It is only a hint, and the
+	// change stays a removal.
 	RenamedTo string `json:"renamedTo,omitempty"`
-
-	// Unreviewed means that the change brings something new for a model to read, such as a tool or
-	// a parameter. It is independent of the class, which says only what callers meet.
-	Unreviewed bool `json:"unreviewed,omitempty"`
-	// Description is that of the new thing, and Texts has whatever else a model reads in it.
-	Description string `json:"description,omitempty"`
-	Texts       []Text `json:"texts,omitempty"`
-	// Hints has the annotations of a tool that is new or whose hints changed, as it declares them now.
-	Hints json.RawMessage `json:"hints,omitzero"`
-}
-
-// A Text is something that a model reads.
-type Text struct {
-	// Label says what the text is, as in "title" or "description of query".
-	Label string `json:"label"`
-	Text  string `json:"text"`
 }
 
 // A Direction says which way the values of a schema go, as the service sees it.
@@ -111,8 +93,8 @@ func (c *Change) Show(before, after Value) *Change {
 		return c
 	}
 
-	beforeText := before.Text()
-	afterText := after.Text()
+	beforeText := before.text()
+	afterText := after.text()
 	if beforeText == afterText {
 		// Only their JSON tells such sides apart, as with 1 and "1".
 		beforeText = string(c.Before)

@@ -68,7 +68,6 @@ const (
 	CodeMCPAppDeclarationChanged   Code = "MCP_APP_DECLARATION_CHANGED"
 	CodeMCPPromptArgumentsChanged  Code = "MCP_PROMPT_ARGUMENTS_CHANGED"
 	CodeMCPServerCardRemoteChanged Code = "MCP_SERVER_CARD_REMOTE_CHANGED"
-	CodeMCPToolExecutionChanged    Code = "MCP_TOOL_EXECUTION_CHANGED"
 	CodeMCPToolInputSchemaChanged  Code = "MCP_TOOL_INPUT_SCHEMA_CHANGED"
 	CodeMCPToolOutputSchemaChanged Code = "MCP_TOOL_OUTPUT_SCHEMA_CHANGED"
 
@@ -111,7 +110,7 @@ var Codes = []Code{
 	CodeConsistencyFindingChanged,
 
 	CodeMCPAppDeclarationChanged, CodeMCPPromptArgumentsChanged, CodeMCPServerCardRemoteChanged,
-	CodeMCPToolExecutionChanged, CodeMCPToolInputSchemaChanged, CodeMCPToolOutputSchemaChanged,
+	CodeMCPToolInputSchemaChanged, CodeMCPToolOutputSchemaChanged,
 
 	CodeOpenAPIDocumentChanged, CodeOpenAPIOperationAdded, CodeOpenAPIOperationNowRequiresPayment,
 	CodeOpenAPIOperationRemoved, CodeOpenAPIParameterSchemaChanged, CodeOpenAPIPaymentDeclarationChanged,
@@ -179,20 +178,6 @@ const (
 	ReasonUIResourceChanged       Reason = "UI_RESOURCE_CHANGED"
 	ReasonFormControlsChanged     Reason = "FORM_CONTROLS_CHANGED"
 
-	// Members that have a default in their specification.
-	ReasonDefaultWrittenOut   Reason = "DEFAULT_WRITTEN_OUT"
-	ReasonNowReadOnly         Reason = "NOW_READ_ONLY"
-	ReasonNoLongerReadOnly    Reason = "NO_LONGER_READ_ONLY"
-	ReasonNowDestructive      Reason = "NOW_DESTRUCTIVE"
-	ReasonNoLongerDestructive Reason = "NO_LONGER_DESTRUCTIVE"
-	ReasonNowIdempotent       Reason = "NOW_IDEMPOTENT"
-	ReasonNoLongerIdempotent  Reason = "NO_LONGER_IDEMPOTENT"
-	ReasonNowOpenWorld        Reason = "NOW_OPEN_WORLD"
-	ReasonNoLongerOpenWorld   Reason = "NO_LONGER_OPEN_WORLD"
-	ReasonTaskNowRequired     Reason = "TASK_NOW_REQUIRED"
-	ReasonTaskNowOptional     Reason = "TASK_NOW_OPTIONAL"
-	ReasonTaskNowForbidden    Reason = "TASK_NOW_FORBIDDEN"
-
 	// Requests and responses.
 	ReasonMediaTypeAdded          Reason = "MEDIA_TYPE_ADDED"
 	ReasonMediaTypeRemoved        Reason = "MEDIA_TYPE_REMOVED"
@@ -207,15 +192,12 @@ const (
 	ReasonSerializationChanged    Reason = "SERIALIZATION_CHANGED"
 
 	// A schema as a whole.
-	ReasonSchemaRestricted         Reason = "SCHEMA_RESTRICTED"
-	ReasonSchemaRelaxed            Reason = "SCHEMA_RELAXED"
-	ReasonSchemaRewritten          Reason = "SCHEMA_REWRITTEN"
-	ReasonSchemaCollapsed          Reason = "SCHEMA_COLLAPSED"
-	ReasonSchemaDialectChanged     Reason = "SCHEMA_DIALECT_CHANGED"
-	ReasonOutputSchemaAdded        Reason = "OUTPUT_SCHEMA_ADDED"
-	ReasonInputSchemaNotObject     Reason = "INPUT_SCHEMA_NOT_OBJECT"
-	ReasonInputSchemaMended        Reason = "INPUT_SCHEMA_MENDED"
-	ReasonUnusedDefinitionsChanged Reason = "UNUSED_DEFINITIONS_CHANGED"
+	ReasonSchemaRestricted     Reason = "SCHEMA_RESTRICTED"
+	ReasonSchemaRelaxed        Reason = "SCHEMA_RELAXED"
+	ReasonSchemaRewritten      Reason = "SCHEMA_REWRITTEN"
+	ReasonSchemaCollapsed      Reason = "SCHEMA_COLLAPSED"
+	ReasonSchemaDialectChanged Reason = "SCHEMA_DIALECT_CHANGED"
+	ReasonOutputSchemaAdded    Reason = "OUTPUT_SCHEMA_ADDED"
 
 	// The properties of a schema.
 	ReasonRequiredPropertyAdded            Reason = "REQUIRED_PROPERTY_ADDED"
@@ -223,31 +205,28 @@ const (
 	ReasonRequiredPropertyRemoved          Reason = "REQUIRED_PROPERTY_REMOVED"
 	ReasonOptionalPropertyAdded            Reason = "OPTIONAL_PROPERTY_ADDED"
 	ReasonPropertyRemoved                  Reason = "PROPERTY_REMOVED"
-	ReasonArgumentsClosed                  Reason = "ARGUMENTS_CLOSED"
-	ReasonObjectClosed                     Reason = "OBJECT_CLOSED"
 
 	// The bounds of a schema.
-	ReasonLowerBoundRaised       Reason = "LOWER_BOUND_RAISED"
-	ReasonLowerBoundLowered      Reason = "LOWER_BOUND_LOWERED"
-	ReasonUpperBoundRaised       Reason = "UPPER_BOUND_RAISED"
-	ReasonUpperBoundLowered      Reason = "UPPER_BOUND_LOWERED"
-	ReasonMinLengthRaised        Reason = "MIN_LENGTH_RAISED"
-	ReasonMinLengthLowered       Reason = "MIN_LENGTH_LOWERED"
-	ReasonMaxLengthRaised        Reason = "MAX_LENGTH_RAISED"
-	ReasonMaxLengthLowered       Reason = "MAX_LENGTH_LOWERED"
-	ReasonMinItemsRaised         Reason = "MIN_ITEMS_RAISED"
-	ReasonMinItemsLowered        Reason = "MIN_ITEMS_LOWERED"
-	ReasonMaxItemsRaised         Reason = "MAX_ITEMS_RAISED"
-	ReasonMaxItemsLowered        Reason = "MAX_ITEMS_LOWERED"
-	ReasonMinPropertiesRaised    Reason = "MIN_PROPERTIES_RAISED"
-	ReasonMinPropertiesLowered   Reason = "MIN_PROPERTIES_LOWERED"
-	ReasonMaxPropertiesRaised    Reason = "MAX_PROPERTIES_RAISED"
-	ReasonMaxPropertiesLowered   Reason = "MAX_PROPERTIES_LOWERED"
-	ReasonMinContainsRaised      Reason = "MIN_CONTAINS_RAISED"
-	ReasonMinContainsLowered     Reason = "MIN_CONTAINS_LOWERED"
-	ReasonMaxContainsRaised      Reason = "MAX_CONTAINS_RAISED"
-	ReasonMaxContainsLowered     Reason = "MAX_CONTAINS_LOWERED"
-	ReasonSafeIntegerBoundsAdded Reason = "SAFE_INTEGER_BOUNDS_ADDED"
+	ReasonLowerBoundRaised     Reason = "LOWER_BOUND_RAISED"
+	ReasonLowerBoundLowered    Reason = "LOWER_BOUND_LOWERED"
+	ReasonUpperBoundRaised     Reason = "UPPER_BOUND_RAISED"
+	ReasonUpperBoundLowered    Reason = "UPPER_BOUND_LOWERED"
+	ReasonMinLengthRaised      Reason = "MIN_LENGTH_RAISED"
+	ReasonMinLengthLowered     Reason = "MIN_LENGTH_LOWERED"
+	ReasonMaxLengthRaised      Reason = "MAX_LENGTH_RAISED"
+	ReasonMaxLengthLowered     Reason = "MAX_LENGTH_LOWERED"
+	ReasonMinItemsRaised       Reason = "MIN_ITEMS_RAISED"
+	ReasonMinItemsLowered      Reason = "MIN_ITEMS_LOWERED"
+	ReasonMaxItemsRaised       Reason = "MAX_ITEMS_RAISED"
+	ReasonMaxItemsLowered      Reason = "MAX_ITEMS_LOWERED"
+	ReasonMinPropertiesRaised  Reason = "MIN_PROPERTIES_RAISED"
+	ReasonMinPropertiesLowered Reason = "MIN_PROPERTIES_LOWERED"
+	ReasonMaxPropertiesRaised  Reason = "MAX_PROPERTIES_RAISED"
+	ReasonMaxPropertiesLowered Reason = "MAX_PROPERTIES_LOWERED"
+	ReasonMinContainsRaised    Reason = "MIN_CONTAINS_RAISED"
+	ReasonMinContainsLowered   Reason = "MIN_CONTAINS_LOWERED"
+	ReasonMaxContainsRaised    Reason = "MAX_CONTAINS_RAISED"
+	ReasonMaxContainsLowered   Reason = "MAX_CONTAINS_LOWERED"
 
 	// The other constraints of a schema.
 	ReasonEnumNarrowed                   Reason = "ENUM_NARROWED"
@@ -287,7 +266,6 @@ const (
 	ReasonSchemaAnalysisLimitReached Reason = "SCHEMA_ANALYSIS_LIMIT_REACHED"
 	ReasonNoProofOrExample           Reason = "NO_PROOF_OR_EXAMPLE"
 	ReasonFormatMayBeAsserted        Reason = "FORMAT_MAY_BE_ASSERTED"
-	ReasonReferenceLoop              Reason = "REFERENCE_LOOP"
 
 	// A difference that no rule explains.
 	ReasonMemberChanged          Reason = "MEMBER_CHANGED"
@@ -318,11 +296,6 @@ var Reasons = []Reason{
 	ReasonInstructionsChanged, ReasonAnnotationChanged, ReasonSchemaAnnotationChanged, ReasonMetadataChanged,
 	ReasonUIResourceChanged, ReasonFormControlsChanged,
 
-	ReasonDefaultWrittenOut, ReasonNowReadOnly, ReasonNoLongerReadOnly,
-	ReasonNowDestructive, ReasonNoLongerDestructive, ReasonNowIdempotent,
-	ReasonNoLongerIdempotent, ReasonNowOpenWorld, ReasonNoLongerOpenWorld,
-	ReasonTaskNowRequired, ReasonTaskNowOptional, ReasonTaskNowForbidden,
-
 	ReasonMediaTypeAdded, ReasonMediaTypeRemoved, ReasonMediaTypeWidened, ReasonRequestBodyNowRequired,
 	ReasonRequestBodyNowOptional, ReasonRequestBodyRemoved, ReasonSuccessResponseRemoved,
 	ReasonSuccessResponsesChanged, ReasonOtherResponsesChanged, ReasonParameterTypeChanged,
@@ -330,11 +303,9 @@ var Reasons = []Reason{
 
 	ReasonSchemaRestricted, ReasonSchemaRelaxed, ReasonSchemaRewritten, ReasonSchemaCollapsed,
 	ReasonSchemaDialectChanged, ReasonOutputSchemaAdded,
-	ReasonInputSchemaNotObject, ReasonInputSchemaMended, ReasonUnusedDefinitionsChanged,
 
 	ReasonRequiredPropertyAdded, ReasonRequiredPropertyWithDefaultAdded, ReasonRequiredPropertyRemoved,
 	ReasonOptionalPropertyAdded, ReasonPropertyRemoved,
-	ReasonArgumentsClosed, ReasonObjectClosed,
 
 	ReasonLowerBoundRaised, ReasonLowerBoundLowered, ReasonUpperBoundRaised, ReasonUpperBoundLowered,
 	ReasonMinLengthRaised, ReasonMinLengthLowered, ReasonMaxLengthRaised, ReasonMaxLengthLowered,
@@ -342,7 +313,6 @@ var Reasons = []Reason{
 	ReasonMinPropertiesRaised, ReasonMinPropertiesLowered, ReasonMaxPropertiesRaised,
 	ReasonMaxPropertiesLowered, ReasonMinContainsRaised, ReasonMinContainsLowered, ReasonMaxContainsRaised,
 	ReasonMaxContainsLowered,
-	ReasonSafeIntegerBoundsAdded,
 
 	ReasonEnumNarrowed, ReasonEnumWidened, ReasonTypeSetRestricted, ReasonTypeSetRelaxed,
 	ReasonAdditionalPropertiesRestricted, ReasonAdditionalPropertiesRelaxed, ReasonPropertySchemaRestricted,
@@ -356,7 +326,6 @@ var Reasons = []Reason{
 	ReasonUnsupportedSchemaDialect, ReasonSchemaDialectUnstated, ReasonUnsupportedSchemaKeyword,
 	ReasonRemoteRefNotResolved, ReasonLocalRefInvalid, ReasonSchemaInvalid, ReasonSchemaAnalysisLimitReached,
 	ReasonNoProofOrExample, ReasonFormatMayBeAsserted,
-	ReasonReferenceLoop,
 
 	ReasonMemberChanged, ReasonDefinitionChanged, ReasonFingerprintChanged, ReasonDocumentRewritten,
 	ReasonUnusedComponentChanged,

@@ -62,11 +62,7 @@ func (c Change) withoutValues() Change {
 	c.Before = nil
 	c.After = nil
 	c.Example = nil
-	c.ExampleDescription = ""
 	c.WordDiff = nil
-	c.Description = ""
-	c.Texts = nil
-	c.Hints = nil
 	return c
 }
 
@@ -103,22 +99,6 @@ func (b *sizeBudget) restoreValues(bare *Change, original Change) bool {
 	if original.Example != nil {
 		if b.take(map[string]json.RawMessage{"example": original.Example}) {
 			bare.Example = original.Example
-		} else {
-			complete = false
-		}
-	}
-	if original.ExampleDescription != "" {
-		if b.take(map[string]string{"exampleDescription": original.ExampleDescription}) {
-			bare.ExampleDescription = original.ExampleDescription
-		} else {
-			complete = false
-		}
-	}
-	if original.Description != "" || original.Texts != nil || original.Hints != nil {
-		if b.take(map[string]any{"description": original.Description, "texts": original.Texts, "hints": original.Hints}) {
-			bare.Description = original.Description
-			bare.Texts = original.Texts
-			bare.Hints = original.Hints
 		} else {
 			complete = false
 		}

@@ -31,8 +31,8 @@ func (v Value) Equal(other Value) bool {
 	return v.Present == other.Present && reflect.DeepEqual(v.V, other.V)
 }
 
-// Text returns a string as it is, any other value as JSON, and "" for an absent value.
-func (v Value) Text() string {
+// text returns a string as it is, any other value as JSON, and "" for an absent value.
+func (v Value) text() string {
 	text, isString := v.V.(string)
 	if isString || !v.Present {
 		return text

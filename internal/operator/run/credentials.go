@@ -1,26 +1,22 @@
 package run
 
 import (
-	"strings"
-
 	"github.com/passport/passport/internal/diff/compare"
 	"github.com/passport/passport/internal/model/surface"
 	"github.com/passport/passport/internal/signed/receipt"
 )
 
-// anonymousSuffix ends the name of the rules of a comparison for which a service's hidden settings were
-// kept back.
+// anonymousRules names the rules of a comparison for which a service's hidden settings were kept back.
 //
 // Hidden settings are those that a receipt does not show, such as a query or an environment. Release
 // 0.1.0 sent them without consent and still signed "authenticated": false, so its receipts look like
-// ones for which they really were kept back. Only a receipt with this suffix is trusted to be anonymous,
-// whichever version of the rules it follows.
-const anonymousSuffix = "+anonymous"
+// ones for which they really were kept back. Only a receipt under this name is trusted to be anonymous.
+const anonymousRules = compare.RuleVersion + "+anonymous"
 
 // ruleVersion returns the name of the rules under which a service's comparison is signed.
 func (t *task) ruleVersion() string {
 	if !t.PublishAuthenticated && t.HasHiddenSettings() {
-		return compare.RuleVersion + anonymousSuffix
+		return anonymousRules
 	}
 	return compare.RuleVersion
 }
@@ -28,7 +24,7 @@ func (t *task) ruleVersion() string {
 // mayHaveUsedCredentials reports whether a receipt that says that it had no credentials may have
 // been made with the service's hidden settings.
 func (t *task) mayHaveUsedCredentials(signed *receipt.Observation) bool {
-	if signed.Observer.Authenticated || strings.HasSuffix(signed.Comparison.RuleVersion, anonymousSuffix) {
+	if signed.Observer.Authenticated || signed.Comparison.RuleVersion == anonymousRules {
 		return false
 	}
 	return t.HasHiddenSettings()
