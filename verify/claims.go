@@ -63,6 +63,10 @@ type EngineResult struct {
 	ObservedAt  time.Time `json:"observed_at"` // the issuer's claim
 	// ExistedBy is proven by an anchor. It is nil without one.
 	ExistedBy *time.Time `json:"existed_by"`
+	// Leads marks a rejection that is to be shown first, as it is on the engine's page.
+	// RejectedSince marks each tier that was earned before that rejection.
+	Leads         bool `json:"leads,omitzero"`
+	RejectedSince bool `json:"rejected_since,omitzero"`
 }
 
 // claims returns what a valid passport says. It may read the file's own members, because the
@@ -84,6 +88,7 @@ func (v *passportVerifier) claims() *Claims {
 		for _, result := range v.doc.Results {
 			claims.Results = append(claims.Results, v.engineResult(result))
 		}
+		markPassportRejection(claims.Results, v.doc)
 	}
 	claims.LifecycleAt = v.lifecycleAt(claims.Lifecycle)
 	return claims

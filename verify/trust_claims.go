@@ -49,6 +49,9 @@ type SnapshotResult struct {
 	BenchmarkID string `json:"benchmarkId"` // empty if the market had none
 	Tier        string `json:"tier"`        // empty if a revoked key signed it
 	Lifecycle   string `json:"lifecycle"`
+	// Leads and RejectedSince are as in [EngineResult].
+	Leads         bool `json:"leads,omitzero"`
+	RejectedSince bool `json:"rejectedSince,omitzero"`
 }
 
 // gatherClaims sets v.Claims to what the signed snapshot says. They are dropped again unless every
@@ -69,6 +72,7 @@ func (v *trustVerifier) gatherClaims() {
 		Reputation:   snap.Reputation,
 		NetworkValue: snap.NetworkValue,
 	}
+	markSnapshotRejection(v.Claims.Results, snap)
 
 	lifecycleAt, err := snapshotLifecycleAt(snap)
 	if err != nil {

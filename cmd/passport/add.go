@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/base/problem"
@@ -28,7 +29,9 @@ func (a *app) addCommand() *cobra.Command {
 
 A service is an origin, an MCP endpoint or command, or one document, as for
 inspect. Its URL or command is public, so write ${VARIABLE} in place of a secret.
-A run sends no variable unless you give --publish-authenticated.
+A run sends no variable unless you give --publish-authenticated. A slug with
+--allow-echo alone changes only that setting of a registered service.
+
 An engine's manifest is checked against every rule and copied in; its URL is
 never stored. Nor is any token, only the name of the variable that holds it.
 
@@ -50,6 +53,8 @@ which is signed now if the signing key is here, and otherwise by the next run.`,
 		case engine.ManifestFile != "" && len(args)+len(src.Headers)+len(src.Env)+len(src.AllowEcho)+len(src.Type) == 0 && !src.given():
 			engine.TokenEnv, engine.AllowPrivate, engine.Replace = src.TokenEnv, src.AllowPrivate, service.Replace
 			return a.addEngine(ctx, r, engine)
+		case len(args) == 1 && !src.given() && hasOnlyFlag(cmd, "allow-echo"):
+			return a.allowEcho(ctx, r, args[0], src.AllowEcho)
 		case engine.ManifestFile+engine.EndpointEnv != "" || len(args) != 1 || !src.given():
 			return problem.Usagef("add takes a slug with --url URL, a slug with -- COMMAND, or --manifest FILE alone").Hintf(`see "passport add --help"`)
 		}
@@ -65,6 +70,26 @@ which is signed now if the signing key is here, and otherwise by the next run.`,
 	cmd.Flags().StringVar(&engine.ManifestFile, "manifest", "", "an engine's manifest `file`")
 	cmd.Flags().StringVar(&engine.EndpointEnv, "endpoint-env", "", "the `variable` that holds an engine's URL (default: PASSPORT_ENDPOINT_SLUG)")
 	return cmd
+}
+
+// hasOnlyFlag reports whether a flag was given, and no other but the global ones.
+func hasOnlyFlag(cmd *cobra.Command, name string) bool {
+	hasOthers := false
+	cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
+		if flag.Changed && flag.Name != name {
+			hasOthers = true
+		}
+	})
+	return cmd.Flags().Changed(name) && !hasOthers
+}
+
+func (a *app) allowEcho(ctx context.Context, w *workspace.Workspace, slug string, variables []string) error {
+	if err := subjects.AllowEcho(ctx, w, slug, variables); err != nil {
+		return err
+	}
+	return a.result(map[string]any{"subject": slug, "allow_echo": variables}, func() {
+		sayf("From its next run, %s may repeat the value of: %s", slug, strings.Join(variables, ", "))
+	})
 }
 
 func serviceFlags(cmd *cobra.Command, opts *subjects.ServiceOptions) {

@@ -62,6 +62,7 @@ needs review, and 3 if a server could not be observed, which is never a removal.
 			if err != nil {
 				return err
 			}
+			hintLockAfterCheck(cmd, result.Servers)
 			warnUnknown(result.Servers)
 			for _, warning := range result.Warnings {
 				warnf("%s", warning)

@@ -60,6 +60,9 @@ otherwise 3. With -o, any of them is saved.`,
 				}
 			}
 			verdict := incomplete(o, "the service")
+			if o.Echoed != "" {
+				verdict = hintInspectAgain(verdict, src.Source, o.Echoed)
+			}
 			if o.Status == surface.Invalid {
 				verdict = problem.Invalidf("%w", unusable(o, cmp.Or(o.Subject.InputURL, address)))
 			}
@@ -123,8 +126,10 @@ func incomplete(o *surface.Observation, who string) error {
 	err := problem.Unknownf("%s was not observed in full (%s): %s", who, o.Status, text.Visible(o.Reason))
 	noPage := slices.ContainsFunc(o.Parts, func(p surface.Part) bool { return p.ID == string(surface.WebMCP) && !p.Answered() })
 	switch byPage := len(o.Parts) > 1 && o.InspectedAt != ""; {
+	case o.Echoed != "":
+		return err.Hintf("if that may be published, add --allow-echo %s", o.Echoed)
 	case byPage && (noPage || o.Status != surface.Truncated) && o.Status != surface.Unreachable:
-		return err.Hintf("for an MCP endpoint or a document at an unusual path, use --type mcp, ard, a2a or openapi")
+		return err.Hintf("for an MCP endpoint or a document at an unusual path, use --type %s", known.Types())
 	case o.Status == surface.AuthRequired && !o.Observer.Authenticated:
 		return err.Hintf("--token-env names a variable that holds a bearer token")
 	}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/diff/report"
 	"github.com/passport/passport/internal/gate"
 )
@@ -35,26 +34,16 @@ its old entry, and the command exits 3.`,
 				return err
 			}
 			opts.Names, opts.Observe.AllowPrivate = src.take(cmd, args), src.AllowPrivate
-			switch {
-			case src.given() && (len(opts.Names) != 1 || config != ""):
-				return problem.Usagef("a URL or a command needs one name for its server, and no --config")
-			case src.given():
-				opts.Observe.AllowExec, err = true, l.Add(opts.Names[0], src.Source)
-			case src.TokenEnv != "" || len(src.Headers)+len(src.Env) > 0:
-				return problem.Usagef("--token-env, --header and --env go with --url or a command")
-			default:
-				err = l.UseConfig(config, src.AllowEcho)
-			}
-			if err == nil {
-				err = l.Choose(exclude, opts.Names)
-			}
-			if err != nil {
+			opts.Observe.AllowExec = opts.Observe.AllowExec || src.IsGiven()
+			selection := gate.Selection{Names: opts.Names, Config: config, Exclude: exclude, Source: src.Source}
+			if err := l.Select(selection); err != nil {
 				return err
 			}
 			servers, verdict, err := l.Lock(cmd.Context(), opts)
 			if err != nil {
 				return err
 			}
+			hintLockAgain(servers)
 			warnUnknown(servers)
 			return a.resultThen(verdict, map[string]any{"lockfile": lockfile, "servers": servers}, func() {
 				for _, s := range servers {

@@ -1,13 +1,10 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/passport/passport/internal/base/problem"
-	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/verify"
 )
 
@@ -35,7 +32,7 @@ func (a *app) trustResult(r *verify.TrustResult) error {
 // been checked. The errors say what failed.
 func printTrust(r *verify.TrustResult) {
 	if c := r.Claims; c != nil {
-		printLifecycle(c.Subject, c.Lifecycle, c.LifecycleAt, c.Superseded)
+		printHeadline(snapshotHeadline(c), c.Superseded)
 	}
 	shown := func(name string, holds bool) []string {
 		if holds {
@@ -62,25 +59,6 @@ func printTrust(r *verify.TrustResult) {
 		notef("hint: add --proofs with the site's URL or folder, to add up every page of proofs")
 	}
 	if c := r.Claims; c != nil {
-		printTrustClaims(c)
+		printSnapshotClaims(c)
 	}
-}
-
-func printTrustClaims(c *verify.TrustClaims) {
-	fmt.Println()
-	sayf("Valid. Snapshot %s of the %s %s, at epoch %d, is dated %s.", c.SnapshotID, c.Kind, c.Subject, c.Epoch, c.IssuedAt.Format(time.RFC3339))
-	for _, e := range c.Results {
-		sayf("  %s: %s on %s (%s)", e.Lifecycle, cmp.Or(e.Tier, "no tier that counts"), e.Market, cmp.Or(e.BenchmarkID, "no benchmark"))
-	}
-	score := func(s verify.Score) string {
-		return fmt.Sprintf("%d, from %s and %s", s.Score, text.Count(s.Samples, "outcome"), text.Count(s.Owners, "known owner"))
-	}
-	if rep, value := c.Reputation, c.NetworkValue; rep.Overall.Samples > 0 {
-		sayf("  score %s (%s)", score(rep.Overall), rep.Policy)
-		for _, d := range rep.Domains {
-			sayf("    %s: %s", d.Domain, score(d.Score))
-		}
-		sayf("  network value %d, of which %d is independent (%s)", value.Value, value.IndependentValue, value.Policy)
-	}
-	sayf("This does not show that nothing came later, that any outcome is true, or that the subject is safe.")
 }

@@ -1,26 +1,19 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"regexp"
 	"slices"
-	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/base/text"
-	"github.com/passport/passport/internal/model/change"
 	"github.com/passport/passport/internal/signed/anchor"
 	"github.com/passport/passport/internal/signed/keyring"
-	"github.com/passport/passport/internal/signed/receipt"
-	"github.com/passport/passport/internal/signed/standing"
 	"github.com/passport/passport/internal/site/fetch"
 	"github.com/passport/passport/verify"
 )
@@ -176,44 +169,15 @@ func verifyError(r *verify.Result) error {
 	return verdictError(r.Verdict, "passport")
 }
 
-// lifecycleWords is what a result leads with, since a valid file may well say REVOKED.
-func lifecycleWords(subject, lifecycle string, at time.Time) string {
-	if lifecycle == string(standing.Revoked) || lifecycle == string(standing.Withdrawn) {
-		return fmt.Sprintf("%s on %s: %s", lifecycle, at.Format(time.RFC3339), subject)
-	}
-	return fmt.Sprintf("%s as of %s: %s", lifecycle, at.Format(time.RFC3339), subject)
-}
-
-func printLifecycle(subject, lifecycle string, at time.Time, later *verify.Superseded) {
-	if later != nil {
-		sayf("%s, by the site's later receipts. This file is older, and says:", lifecycleWords(subject, later.Lifecycle, later.LifecycleAt))
-	}
-	sayf("%s.", lifecycleWords(subject, lifecycle, at))
-	fmt.Println()
-}
-
 func printVerified(r *verify.Result) {
-	if c := r.Claims; c != nil {
-		printLifecycle(c.Subject, c.Lifecycle, c.LifecycleAt, c.Superseded)
+	if r.Claims != nil {
+		printHeadline(passportHeadline(r.Claims), r.Claims.Superseded)
 	}
 	printChecks(r.Checks)
 	for _, warning := range r.Warnings {
 		warnf("%s", warning)
 	}
-	c := r.Claims
-	if c == nil {
-		return
+	if r.Claims != nil {
+		printPassportClaims(r.Claims)
 	}
-	fmt.Println()
-	sayf("Valid. As of its newest receipt, dated %s, %s is %s.", c.AsOf.Format(time.RFC3339), c.Subject, c.Lifecycle)
-	for _, e := range c.Results {
-		sayf("  %s on %s (%s), declared version %s: %s", e.Tier, e.Market, cmp.Or(e.BenchmarkID, "no benchmark"), e.Version, e.Lifecycle)
-	}
-	if a := c.Agent; a != nil {
-		sayf("  owner %s, %s; its reputation is in its bundle.json", cmp.Or(a.Owner, "not known"), text.Count(len(a.KeyIDs), "key"))
-	}
-	if s := c.Service; s != nil {
-		sayf("  state %s, fingerprint %s, %s", s.Status, receipt.Short(s.Fingerprint), strings.TrimSuffix(s.Comparison+": "+change.Class(s.Highest).Words(), ": "))
-	}
-	sayf("This does not show that nothing came later, or that the subject is safe or any good.")
 }

@@ -26,19 +26,57 @@ func (l *Lockfile) usualConfig() string {
 	return ""
 }
 
-// UseConfig names the client's file. With "", a lockfile that has none takes the usual one.
-// From then on, its servers may also repeat the values of the variables in allowEcho.
-func (l *Lockfile) UseConfig(file string, allowEcho []string) error {
-	for _, name := range allowEcho {
+// A Selection is what "passport lock" was told about the project's servers.
+type Selection struct {
+	Names   []string // empty for all
+	Config  string   // the client's file
+	Exclude []string
+	// Source has a URL or a command if the one named server is to be reached by that.
+	// Otherwise its AllowEcho applies to every server from now on.
+	Source target.Source
+}
+
+// Select brings the set of the project's servers up to a selection.
+func (l *Lockfile) Select(s Selection) error {
+	var err error
+	switch {
+	case s.Source.IsGiven() && (len(s.Names) != 1 || s.Config != ""):
+		return problem.Usagef("a URL or a command needs one name for its server, and no --config")
+	case s.Source.IsGiven():
+		err = l.add(s.Names[0], s.Source)
+	case s.Source.TokenEnv != "" || len(s.Source.Headers) > 0 || len(s.Source.Env) > 0:
+		return problem.Usagef("--token-env, --header and --env go with --url or a command")
+	default:
+		err = l.selectFromConfig(s)
+	}
+	if err != nil {
+		return err
+	}
+	return l.choose(s.Exclude, s.Names)
+}
+
+// selectFromConfig takes the usual config if the lockfile has none, unless only servers that are in
+// no config are asked for.
+func (l *Lockfile) selectFromConfig(s Selection) error {
+	for _, name := range s.Source.AllowEcho {
 		if err := target.CheckEnv(name); err != nil {
 			return problem.Usagef("--allow-echo: %w", err)
 		}
 	}
-	l.AllowEcho = sortedSet(l.AllowEcho, allowEcho)
-	if file == "" {
-		l.Config = cmp.Or(l.Config, l.usualConfig())
-		return nil
+	l.AllowEcho = sortedSet(l.AllowEcho, s.Source.AllowEcho)
+
+	if s.Config != "" {
+		return l.useConfig(s.Config)
 	}
+	needsConfig := func(name string) bool { return l.Servers[name] == nil || l.Servers[name].Source == nil }
+	if len(s.Names) == 0 || len(s.Exclude) > 0 || slices.ContainsFunc(s.Names, needsConfig) {
+		l.Config = cmp.Or(l.Config, l.usualConfig())
+	}
+	return nil
+}
+
+// useConfig names the client's file, by its path from the lockfile's folder.
+func (l *Lockfile) useConfig(file string) error {
 	from, err := filepath.Abs(l.dir())
 	if err != nil {
 		return err
@@ -72,14 +110,16 @@ func (l *Lockfile) configured() (map[string]target.Server, error) {
 	}
 	for name, locked := range l.Servers {
 		if locked.Source != nil {
-			all[name] = target.Server{Name: name, Source: *locked.Source}
+			source := *locked.Source
+			source.AllowEcho = slices.Concat(source.AllowEcho, l.AllowEcho)
+			all[name] = target.Server{Name: name, Source: source}
 		}
 	}
 	return all, nil
 }
 
-// Choose leaves some servers out from now on, and takes others in again.
-func (l *Lockfile) Choose(exclude, include []string) error {
+// choose leaves some servers out from now on, and takes others in again.
+func (l *Lockfile) choose(exclude, include []string) error {
 	l.Excluded = slices.DeleteFunc(l.Excluded, func(name string) bool { return slices.Contains(include, name) })
 	if len(exclude) == 0 {
 		return nil
@@ -98,8 +138,8 @@ func (l *Lockfile) Choose(exclude, include []string) error {
 	return l.Write()
 }
 
-// Add makes a server of its own part of the project. It is written once it is locked.
-func (l *Lockfile) Add(name string, s target.Source) error {
+// add makes a server of its own part of the project. It is written once it is locked.
+func (l *Lockfile) add(name string, s target.Source) error {
 	if key, err := s.CheckPublic(); err != nil {
 		return problem.Usagef("%s: %w", key, err)
 	}

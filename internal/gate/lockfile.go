@@ -43,7 +43,7 @@ type Lockfile struct {
 	Config string `json:"config,omitempty"`
 	// Excluded are servers of the config that are neither locked nor checked.
 	Excluded []string `json:"excluded,omitempty"`
-	// AllowEcho is [target.Source.AllowEcho] for the servers of the config.
+	// AllowEcho is [target.Source.AllowEcho] for every server.
 	AllowEcho []string           `json:"allow_echo,omitempty"`
 	Servers   map[string]*Locked `json:"servers"`
 

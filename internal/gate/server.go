@@ -28,6 +28,9 @@ type Server struct {
 	Hint       string             `json:"hint,omitempty"`
 	Comparison *change.Comparison `json:"comparison"`
 
+	// Echoed is [surface.Observation.Echoed].
+	Echoed string `json:"-"`
+
 	source target.Source
 	// observation is nil unless it was conclusive.
 	observation *surface.Observation
@@ -46,6 +49,7 @@ func (s *Server) markNotTried(cause error) {
 
 func (s *Server) markObserved(observation *surface.Observation) {
 	s.Status = observation.Status
+	s.Echoed = observation.Echoed
 	if observation.Conclusive {
 		s.observation = observation
 	}

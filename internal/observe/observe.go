@@ -8,11 +8,14 @@ package observe
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/base/problem"
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/config/target"
 	"github.com/passport/passport/internal/diff/consistency"
 	"github.com/passport/passport/internal/diff/format/known"
 	"github.com/passport/passport/internal/model/surface"
@@ -46,6 +49,9 @@ func (j *Job) Run(ctx context.Context) (*surface.Observation, error) {
 	if err := j.checkPublishable(observation.Inventory); err != nil {
 		refused := j.failedSection(sections[0].Name, err)
 		observation = known.Protocols.New(j.target, observer, refused)
+		if echo, ok := errors.AsType[*echoError](err); ok {
+			observation.Echoed = echo.Variable
+		}
 	}
 	if mayLackSetting {
 		return nil, problem.Usagef("it did not answer without its credentials (%s)", observation.Status).Hintf(consentHint)
@@ -96,13 +102,25 @@ func (j *Job) checkPublishable(inventory surface.Inventory) error {
 		return err
 	}
 	if echo, ok := j.hidden.Find(data); ok {
-		const message = "the server repeats %s, so nothing that it said is kept; " +
-			"if that may be published, use --allow-echo %s (allow_echo = [%[2]q] in subject.toml)"
-		return &mcp.Error{State: surface.Blocked, Err: fmt.Errorf(message, echo.What, echo.Variable)}
+		return &mcp.Error{State: surface.Blocked, Err: &echoError{Echo: echo}}
 	}
 	if canon.IndentedSize(data) > surface.MaxInventorySize {
 		err := fmt.Errorf("the inventory would take more than %d MiB to save", surface.MaxInventorySize>>20)
 		return &mcp.Error{State: surface.Truncated, Err: err}
 	}
 	return nil
+}
+
+// An echoError reports that a server repeated a hidden value.
+type echoError struct {
+	target.Echo
+}
+
+func (e *echoError) Error() string {
+	return "the server repeats " + e.What + ", so nothing that it said is kept"
+}
+
+// EchoHint returns the hint for an observation whose Echoed is set. The command allows that value.
+func EchoHint(command ...string) string {
+	return "if that may be published, this allows it: " + text.ShellWords(command...)
 }

@@ -58,6 +58,11 @@ func CheckEnv(name string) error {
 	return nil
 }
 
+// IsGiven reports whether the source has a URL or a command.
+func (s *Source) IsGiven() bool {
+	return s.URL != "" || len(s.Command) > 0
+}
+
 // Variables returns the names that a source needs, sorted.
 func (s *Source) Variables() (names []string) {
 	if s.TokenEnv != "" {

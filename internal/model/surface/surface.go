@@ -44,6 +44,10 @@ type Observation struct {
 	Outline
 	Inventory
 	Fingerprints Fingerprints `json:"fingerprints"`
+
+	// Echoed names the variable whose value the server repeated, if that is why nothing is kept.
+	// It lets a command say how to allow that, and is not stored.
+	Echoed string `json:"-"`
 }
 
 // A Target is the public name of what was observed. Variables stand in for secrets.

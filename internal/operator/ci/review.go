@@ -64,7 +64,7 @@ func reviewSubject(w *workspace.Workspace, holders *subjects.KeyHolders, slug st
 	if w.Ledger.Withdrawn(slug) {
 		return nil, subjects.ErrWithdrawn(slug)
 	}
-	subject, err := content.ReadSubject(w.FS(), slug)
+	subject, err := subjects.Read(w, slug)
 	if err != nil {
 		return nil, err
 	}

@@ -97,8 +97,8 @@ func (r *race) checkOnlyAdded(theirs []git.Change) error {
 		if change.Kind != git.Removed {
 			return refusal.Hintf("revert that commit on the remote")
 		}
-		pull := text.ShellWords("git", "pull", "--rebase", "--autostash", r.upstream.Remote, r.upstream.Branch)
-		return refusal.Hintf("%s", restoreHint(pull, restoreCommand(r.base, store.Dir, store.JWKSFile)))
+		pull := r.w.GitCommand("pull", "--rebase", "--autostash", r.upstream.Remote, r.upstream.Branch)
+		return refusal.Hintf("%s", restoreHint(pull, r.w.RestoreCommand(r.base, store.Dir, store.JWKSFile)))
 	}
 	return nil
 }

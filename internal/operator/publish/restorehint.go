@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/passport/passport/internal/base/git"
-	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/log/store"
 	"github.com/passport/passport/internal/operator/workspace"
 	"github.com/passport/passport/internal/signed/receipt"
@@ -27,8 +26,8 @@ func errMissingEpochs(ctx context.Context, w *workspace.Workspace, missing []pas
 		// This clone's unpushed seal is in the way. Its receipts stay in the work tree.
 		snapshots := store.Dir + "/subjects/*/snapshots/*"
 		commands = append(commands,
-			"git reset --quiet "+w.Repo.MergeBase(ctx, "HEAD", tips[0]),
-			text.ShellWords("git", "clean", "--quiet", "--force", "-x", "--", store.LogDir, snapshots),
+			w.GitCommand("reset", "--quiet", w.Repo.MergeBase(ctx, "HEAD", tips[0])),
+			w.GitCommand("clean", "--quiet", "--force", "-x", "--", store.LogDir, snapshots),
 		)
 	}
 
@@ -41,9 +40,9 @@ func errMissingEpochs(ctx context.Context, w *workspace.Workspace, missing []pas
 		return err
 	}
 	for _, source := range sources {
-		commands = append(commands, restoreCommand(source, store.Dir))
+		commands = append(commands, w.RestoreCommand(source, store.Dir))
 	}
-	commands = append(commands, restoreCommand(newest.commit, store.Dir, store.JWKSFile))
+	commands = append(commands, w.RestoreCommand(newest.commit, store.Dir, store.JWKSFile))
 
 	return errRolledBack("commit "+receipt.Short(newest.commit), newest.Checkpoint).
 		Hintf("%s", restoreHint(commands...))
@@ -102,10 +101,4 @@ func neededSources(ctx context.Context, w *workspace.Workspace, candidates []str
 		}
 	}
 	return sources, nil
-}
-
-// restoreCommand returns the command that writes a commit's files to the work tree, and removes none.
-func restoreCommand(commit string, paths ...string) string {
-	words := []string{"git", "restore", "--overlay", "--source=" + commit, "--"}
-	return text.ShellWords(append(words, paths...)...)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/passport/passport/internal/model/engine"
 	"github.com/passport/passport/internal/model/kind"
 	"github.com/passport/passport/internal/model/surface"
+	"github.com/passport/passport/internal/observe"
 	"github.com/passport/passport/internal/observe/mcp"
 	"github.com/passport/passport/internal/operator/status"
 )
@@ -105,6 +106,9 @@ func (r *Report) setObservation(seen *surface.Observation) {
 	r.Fingerprint = seen.Fingerprints.Passport.Value
 	if outline.Status != surface.Valid {
 		r.Error = outline.Reason
+	}
+	if seen.Echoed != "" {
+		r.Hint = observe.EchoHint("passport", "add", r.Subject, "--allow-echo", seen.Echoed)
 	}
 }
 

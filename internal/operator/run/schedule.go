@@ -122,7 +122,7 @@ func SelectSubjects(w *workspace.Workspace, named []string, shard Shard) ([]stri
 
 // readSubject reads a subject's files, and refuses a kind that is not that of its receipts.
 func readSubject(w *workspace.Workspace, slug string) (*content.Subject, error) {
-	subject, err := content.ReadSubject(w.FS(), slug)
+	subject, err := subjects.Read(w, slug)
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/config/content"
 	"github.com/passport/passport/internal/config/target"
+	"github.com/passport/passport/internal/diff/format/known"
 	"github.com/passport/passport/internal/model/kind"
 	"github.com/passport/passport/internal/operator/workspace"
 )
@@ -61,6 +62,9 @@ func writeService(w *workspace.Workspace, subject string, source target.Source, 
 	}
 	if setting, err := source.CheckPublic(); err != nil {
 		return nil, problem.Usagef("%s: %w", setting, err)
+	}
+	if _, err := known.OfType(source.Type); err != nil {
+		return nil, problem.Usagef("type: %w", err)
 	}
 	settings := &content.Subject{
 		Slug:                 subject,

@@ -14,6 +14,7 @@ import (
 	"github.com/passport/passport/internal/base/slug"
 	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/config/content"
+	"github.com/passport/passport/internal/diff/format/known"
 	"github.com/passport/passport/internal/model/kind"
 	"github.com/passport/passport/internal/operator/workspace"
 )
@@ -27,6 +28,18 @@ func CheckKnown(w *workspace.Workspace, subject string) error {
 		return ErrUnknown(subject)
 	}
 	return nil
+}
+
+// Read is [content.ReadSubject], and also refuses a type that names no protocol.
+func Read(w *workspace.Workspace, slug string) (*content.Subject, error) {
+	subject, err := content.ReadSubject(w.FS(), slug)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := known.OfType(subject.Type); err != nil {
+		return nil, problem.Usagef("%s: type: %w", content.SubjectFile(slug), err)
+	}
+	return subject, nil
 }
 
 // CanBe reports whether a subject may be of some kind: it has no receipts, or they are of that kind.

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"context"
+	"strings"
 
 	"github.com/passport/passport/internal/base/problem"
 )
@@ -10,9 +11,9 @@ import (
 const UndoPullHint = `undo the pull with "git reset --keep ORIG_HEAD", or find the commit before it in "git reflog"; ` +
 	`"passport publish" then catches up by itself`
 
-// explainFailedPull gives a better next step for a log that does not verify, if git's own merge or
-// rebase is the likely cause. It returns any other error as it is.
-func (w *Workspace) explainFailedPull(ctx context.Context, err error) error {
+// explainFailedLoad gives a better next step for a log that does not verify, if git's own merge, rebase
+// or revert is the likely cause. It returns any other error as it is.
+func (w *Workspace) explainFailedLoad(ctx context.Context, err error) error {
 	if w.Repo == nil || problem.KindOf(err) != problem.Invalid {
 		return err
 	}
@@ -20,6 +21,11 @@ func (w *Workspace) explainFailedPull(ctx context.Context, err error) error {
 	if operation != "" {
 		return problem.Usagef("a git %s is in progress, and it cannot join two logs", operation).
 			Hintf(`run "git %s --abort"; "passport publish" then catches up by itself`, operation)
+	}
+	commands := w.commandsToRestore(ctx)
+	if len(commands) > 0 {
+		return problem.Invalidf("%w", err).
+			Hintf("a commit removed evidence; restore it as follows, and then publish:\n%s", strings.Join(commands, "\n"))
 	}
 	if w.Repo.JustPulled(ctx) {
 		return problem.Invalidf("%w", err).Hintf("if this clone had unpushed evidence, %s", UndoPullHint)

@@ -116,8 +116,9 @@ func Open(ctx context.Context, dir string, access Access, opts Options) (*Worksp
 		err = w.Reload()
 	}
 	if err != nil {
+		err = w.explainFailedLoad(ctx, err)
 		w.Close()
-		return nil, w.explainFailedPull(ctx, err)
+		return nil, err
 	}
 	return w, nil
 }

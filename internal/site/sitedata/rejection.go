@@ -9,26 +9,21 @@ import (
 
 // LeadingRejection returns the rejection that people are shown in place of the result on
 // an engine's first market, or nil.
-//
-// An engine is rejected for its tools, health or version, whichever market it was to be
-// examined on. So a rejection on any benchmark leads if it is newer than that result,
-// unless that result is current and the rejection is not.
 func LeadingRejection(state *standing.Standing, firstMarket string) *standing.Exam {
-	headline := state.Headline(firstMarket)
-	for _, exam := range slices.Backward(examsInLogOrder(state)) {
-		if exam.KeyRevoked || exam.Tier != engine.Rejected {
-			continue
-		}
-		switch {
-		case headline == nil:
-			return exam
-		case exam.Lifecycle == headline.Lifecycle && !precedes(state, exam, headline):
-			return exam
-		case exam.Lifecycle == standing.Current && headline.Lifecycle != standing.Current:
-			return exam
-		}
+	var results []standing.RankedResult
+	for _, exam := range state.Exams {
+		results = append(results, standing.RankedResult{
+			Market:    exam.Market,
+			Lifecycle: exam.Lifecycle,
+			Rejected:  exam.Tier == engine.Rejected && !exam.KeyRevoked,
+			Position:  slices.Index(state.Receipts, exam.Receipt),
+		})
 	}
-	return nil
+	leading := standing.LeadingRejection(results, firstMarket)
+	if leading < 0 {
+		return nil
+	}
+	return state.Exams[leading]
 }
 
 // LeadingExam returns the result that heads an engine's page, row and badge, or nil.
