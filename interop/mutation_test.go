@@ -64,8 +64,6 @@ func TestVerifiersAgreeOnEveryChange(t *testing.T) {
 	index, err := canon.Marshal(set)
 	r.Check(err)
 	output.Write("index.json", index)
-	mustRun(t, "cp", "-r", output.Dir, "/tmp/wb-mut")
-	mustRun(t, "cp", "-r", r.Path("site"), "/tmp/wb-mutsite")
 	mustRun(t, "node", "js/vectors.js", output.Dir, r.Path("site"))
 }
 
