@@ -2,11 +2,11 @@
 //
 //   node commands.js PAGE FROM TO
 import { pathToFileURL } from "node:url";
-import { launch } from "./host.js";
+import { launch, openPage } from "./host.js";
 
 const [file, from, to] = process.argv.slice(2);
 const browser = await launch();
-const page = await browser.newPage({ javaScriptEnabled: false });
+const page = await openPage(await browser.newContext({ javaScriptEnabled: false }));
 await page.goto(pathToFileURL(file).href);
 const blocks = await page.locator("pre.commands").allTextContents();
 

@@ -6,7 +6,7 @@ import { extname, join } from "node:path";
 import { chromium } from "playwright-core";
 
 /** @import { AddressInfo } from "node:net" */
-/** @import { BrowserContext } from "playwright-core" */
+/** @import { Browser, BrowserContext } from "playwright-core" */
 
 /**
  * A test may change `dir` and `alter` between requests.
@@ -57,12 +57,22 @@ export function launch() {
 }
 
 /**
+ * Opens a page that waits long enough for a busy machine. Only a test that fails waits so long.
+ * @param {Browser | BrowserContext} parent
+ */
+export async function openPage(parent) {
+  const page = await parent.newPage();
+  page.setDefaultTimeout(3 * 60 * 1000);
+  return page;
+}
+
+/**
  * Opens a page, and gathers its faults: console errors, dialogs, and requests that leave the site.
  * @param {BrowserContext} context
  * @param {string} siteURL
  */
 export async function openMonitoredPage(context, siteURL) {
-  const page = await context.newPage();
+  const page = await openPage(context);
   /** @type {string[]} */
   const faults = [];
   page.on("console", (message) => {

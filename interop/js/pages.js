@@ -4,7 +4,7 @@
 //   node pages.js SITE
 import assert from "node:assert/strict";
 import axe from "axe-core";
-import { host, launch, openMonitoredPage } from "./host.js";
+import { host, launch, openMonitoredPage, openPage } from "./host.js";
 
 /** @import { Page } from "playwright-core" */
 
@@ -133,7 +133,7 @@ async function checkXML(links) {
 // Only links can depend on the prefix, so the other checks are made under just one.
 await crawl("/");
 
-const pageWithoutScripts = await browser.newPage({ javaScriptEnabled: false });
+const pageWithoutScripts = await openPage(await browser.newContext({ javaScriptEnabled: false }));
 const checkedKinds = new Set();
 const allLinks = await crawl("/a/b/", async (page) => {
   await pageWithoutScripts.goto(page.url());

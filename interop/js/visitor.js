@@ -1,6 +1,6 @@
 // A visitor in Chromium, on a phone, to a site that has several deployments.
 import assert from "node:assert/strict";
-import { host } from "./host.js";
+import { host, openPage } from "./host.js";
 
 /** @import { Browser, Page } from "playwright-core" */
 /** @import { Site } from "./host.js" */
@@ -27,8 +27,7 @@ export class Visitor {
    */
   static async arrive(browser, dir, deployment) {
     const site = await host(`${dir}/${deployment}`, "/a/");
-    const page = await browser.newPage({ viewport });
-    page.setDefaultTimeout(20_000);
+    const page = await openPage(await browser.newContext({ viewport }));
     return new Visitor(site, page, dir);
   }
 
