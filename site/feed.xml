@@ -74,21 +74,21 @@
  </entry>
  <entry>
   <id>https://passport.github.io/passport/log/#79ce2aa536ba138e336ad4088d6f7945ec3b3eed28979795e66b183cb15b48eb</id>
-  <title>example-notes: listed in full; 2 breaking, 1 needs review, 2 non-breaking</title>
+  <title>example-notes: fully read; 2 breaking, 1 needs review, 2 non-breaking</title>
   <updated>2026-12-26T09:07:22.145Z</updated>
   <link rel="alternate" href="https://passport.github.io/passport/e/example-notes/changes/2026-12-26-79ce2aa536ba138e.html"></link>
   <summary>Receipt 79ce2aa536ba, dated 2026-12-26 by the registry&#39;s clock.</summary>
  </entry>
  <entry>
   <id>https://passport.github.io/passport/log/#11a6be50196ccaadd056eeeac0405dbedaa4ba232be1bf9eec614a83049811d7</id>
-  <title>example-offline: not observed from here</title>
+  <title>example-offline: could not be reached</title>
   <updated>2026-12-26T09:07:22.025Z</updated>
   <link rel="alternate" href="https://passport.github.io/passport/e/example-offline/changes/2026-12-26-11a6be50196ccaad.html"></link>
   <summary>Receipt 11a6be50196c, dated 2026-12-26 by the registry&#39;s clock.</summary>
  </entry>
  <entry>
   <id>https://passport.github.io/passport/log/#3aa120f7e001d5fce8babfdab3c40332bc9f75ca3c62eec85f023d269e30fe09</id>
-  <title>example-site: listed in part; 4 breaking, 1 needs review, 3 non-breaking, 2 informational</title>
+  <title>example-site: partly read; 4 breaking, 1 needs review, 3 non-breaking, 2 informational</title>
   <updated>2026-12-26T09:07:20.847Z</updated>
   <link rel="alternate" href="https://passport.github.io/passport/e/example-site/changes/2026-12-26-3aa120f7e001d5fc.html"></link>
   <summary>Receipt 3aa120f7e001, dated 2026-12-26 by the registry&#39;s clock.</summary>
@@ -102,28 +102,28 @@
  </entry>
  <entry>
   <id>https://passport.github.io/passport/log/#2320012f7a3d6f4de04bac9aa25abb2805debd10511252a0631bad1f958cad5d</id>
-  <title>example-site: not observed from here</title>
+  <title>example-site: could not be reached</title>
   <updated>2026-12-26T09:07:20.309Z</updated>
   <link rel="alternate" href="https://passport.github.io/passport/e/example-site/changes/2026-12-26-2320012f7a3d6f4d.html"></link>
   <summary>Receipt 2320012f7a3d, dated 2026-12-26 by the registry&#39;s clock.</summary>
  </entry>
  <entry>
   <id>https://passport.github.io/passport/log/#6e22d5e83063e8553e25e1a9eb0edf8db8edd35df9d0b7974f8b95deafa5ffd8</id>
-  <title>example-offline: listed in full; first observation</title>
+  <title>example-offline: fully read; first observation</title>
   <updated>2026-12-26T09:07:19.001Z</updated>
   <link rel="alternate" href="https://passport.github.io/passport/e/example-offline/"></link>
   <summary>Receipt 6e22d5e83063, dated 2026-12-26 by the registry&#39;s clock.</summary>
  </entry>
  <entry>
   <id>https://passport.github.io/passport/log/#a6bed186e4aa9e6efcd593998aa5ba157d15b008368ee892e2c81add372b9d46</id>
-  <title>example-site: listed in part; first observation</title>
+  <title>example-site: partly read; first observation</title>
   <updated>2026-12-26T09:07:18.796Z</updated>
   <link rel="alternate" href="https://passport.github.io/passport/e/example-site/"></link>
   <summary>Receipt a6bed186e4aa, dated 2026-12-26 by the registry&#39;s clock.</summary>
  </entry>
  <entry>
   <id>https://passport.github.io/passport/log/#02ca694b469dbbc487e66ea3c78fc9c7716148aace409066ebb2112789ae6e19</id>
-  <title>example-notes: listed in full; first observation</title>
+  <title>example-notes: fully read; first observation</title>
   <updated>2026-12-26T09:07:18.490Z</updated>
   <link rel="alternate" href="https://passport.github.io/passport/e/example-notes/"></link>
   <summary>Receipt 02ca694b469d, dated 2026-12-26 by the registry&#39;s clock.</summary>

@@ -68,7 +68,7 @@ func TestOneReplyAddsAtMostTenTimesItsSize(t *testing.T) {
 		},
 		"tiny tools": {
 			func(edition string) string { return numbered(20_000, `{"name":"`+edition+`%d"}`) },
-			"the list stopped short (<bdi>byte limit",
+			"the rest could not be read (<bdi>byte limit",
 		},
 		"tiny parameters": {
 			func(edition string) string {

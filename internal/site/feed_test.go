@@ -49,12 +49,12 @@ func TestNoSubjectCrowdsTheFeed(t *testing.T) {
 
 	got := slices.DeleteFunc(feedTitles(r, "feed.xml"), func(title string) bool { return strings.HasPrefix(title, "keys: ") })
 	want := []string{
-		"clock: listed in full; 1 needs review",
-		"clock: listed in full; 1 needs review",
-		"clock: listed in full; 1 needs review",
-		"clock: listed in full; 1 breaking, 1 needs review",
-		"quiet: listed in full; 2 breaking, 1 needs review, 2 non-breaking",
-		"quiet: listed in full; first observation",
+		"clock: fully read; 1 needs review",
+		"clock: fully read; 1 needs review",
+		"clock: fully read; 1 needs review",
+		"clock: fully read; 1 breaking, 1 needs review",
+		"quiet: fully read; 2 breaking, 1 needs review, 2 non-breaking",
+		"quiet: fully read; first observation",
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("the registry's feed has\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))

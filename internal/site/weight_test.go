@@ -5,7 +5,10 @@ import (
 	"compress/gzip"
 	"encoding/json"
 	"io/fs"
+	"maps"
 	"os"
+	"path"
+	"slices"
 	"strings"
 	"testing"
 
@@ -16,26 +19,29 @@ import (
 
 // These limits are in bytes after gzip.
 const (
-	// pageBudget is the most that a typical passport may weigh, with its style and script.
+	// pageBudget is the most that a page of the sample may weigh, with all that loads when it opens.
 	pageBudget = 40_000
 
-	// Pressing Verify takes a page past its budget, because the verifier is served with its
-	// comments, to be read. These two limits are a little above what it loads, so that it cannot
-	// grow unnoticed. The first is for the verifier's code, and the second for all that is loaded.
+	// The verifier loads only when the reader asks for a check. It is served with its comments, to
+	// be read. These two limits are a little above what a check loads, so that it cannot grow
+	// unnoticed. The first is for the verifier's code, and the second for all that is loaded.
 	verifierLimit = 42_000
 	totalLimit    = 75_000
 )
 
-// A loadList names the files that a browser loads for the sample's passports. In a name, SLUG
-// stands for the subject and SIZE for the size of the log. An interop test holds it to Chromium.
+// A loadList names the files that a browser loads for the sample's pages. In a name, SLUG stands
+// for the subject and SIZE for the size of the log. An interop test compares it with Chromium's requests.
 type loadList struct {
-	Page             []string            // are loaded to show the page
-	Evidence         []string            // are the data that Verify checks
-	Verifier         []string            // are the modules that Verify always loads
+	EveryPage        []string            // are loaded with any page
+	VerifyPage       []string            // are the modules that the Verify page loads when it opens
+	Evidence         []string            // are the data that a passport's Verify button checks
+	Verifier         []string            // are the modules that the button always loads
 	ModulesBySubject map[string][]string // are those that it loads only for some subjects
 }
 
-func TestATypicalPassportIsLight(t *testing.T) {
+// renderSample returns the files of the sample's site, and the list of what its pages load.
+func renderSample(t *testing.T) (map[string][]byte, loadList) {
+	t.Helper()
 	sample := &testreg.Registry{T: t, Dir: fixture.Top(t)}
 	if _, err := os.Stat(sample.Path("content/subjects/example-notes")); err != nil {
 		t.Skip("this is not the sample registry")
@@ -44,29 +50,45 @@ func TestATypicalPassportIsLight(t *testing.T) {
 	sample.Check(err)
 	var list loadList
 	sample.Check(json.Unmarshal(sample.Read("interop/testdata/loads.json"), &list))
-	if len(list.ModulesBySubject) == 0 {
-		t.Fatal("the list names no subject")
+	if len(list.EveryPage) == 0 || len(list.ModulesBySubject) == 0 {
+		t.Fatalf("the list is incomplete: %+v", list)
 	}
+	return files, list
+}
+
+func TestEveryPageIsLight(t *testing.T) {
+	files, list := renderSample(t)
+	shared := weigh(t, files, list.EveryPage...)
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if path.Ext(name) != ".html" {
+			continue
+		}
+		size := shared + weigh(t, files, name)
+		if name == "verify/index.html" {
+			size += weigh(t, files, list.VerifyPage...)
+		}
+		t.Logf("%s: %d bytes", name, size)
+		if size > pageBudget {
+			t.Errorf("%s loads %d bytes, and the budget is %d", name, size, pageBudget)
+		}
+	}
+}
+
+func TestTheVerifierStaysWithinItsLimits(t *testing.T) {
+	files, list := renderSample(t)
 	logSize := strings.Split(string(files["log/checkpoint"]), "\n")[1]
 
 	for slug, modules := range list.ModulesBySubject {
+		page := weigh(t, files, "e/"+slug+"/index.html") + weigh(t, files, list.EveryPage...)
+		verifier := weigh(t, files, list.Verifier...) + weigh(t, files, modules...)
 		placeholders := strings.NewReplacer("SLUG", slug, "SIZE", logSize)
-		weigh := func(names []string) int {
-			size := 0
-			for _, name := range names {
-				size += gzippedSize(t, files, placeholders.Replace(name))
-			}
-			return size
+		evidence := 0
+		for _, name := range list.Evidence {
+			evidence += weigh(t, files, placeholders.Replace(name))
 		}
-		page := weigh(list.Page)
-		verifier := weigh(list.Verifier) + weigh(modules)
-		evidence := weigh(list.Evidence)
 		total := page + verifier + evidence
 		t.Logf("%s: page %d + verifier %d + evidence %d = %d bytes", slug, page, verifier, evidence, total)
 
-		if page > pageBudget {
-			t.Errorf("%s: the page has %d bytes, and the budget is %d", slug, page, pageBudget)
-		}
 		if verifier > verifierLimit {
 			t.Errorf("%s: Verify loads %d bytes of code, and the limit is %d", slug, verifier, verifierLimit)
 		}
@@ -74,6 +96,16 @@ func TestATypicalPassportIsLight(t *testing.T) {
 			t.Errorf("%s: the page and Verify load %d bytes, and the limit is %d", slug, total, totalLimit)
 		}
 	}
+}
+
+// weigh returns the number of bytes that a host sends for some of a site's files.
+func weigh(t *testing.T, files map[string][]byte, names ...string) int {
+	t.Helper()
+	size := 0
+	for _, name := range names {
+		size += gzippedSize(t, files, name)
+	}
+	return size
 }
 
 // gzippedSize returns the size of a file that is compressed by itself, as a host sends it.

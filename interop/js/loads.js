@@ -4,26 +4,30 @@
 //   node loads.js SITE LIST
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { host, launch } from "./host.js";
+import { host, launch, openPage } from "./host.js";
 
 const [dir, listFile] = process.argv.slice(2);
 
-/** @type {{page: string[], evidence: string[], verifier: string[], modulesBySubject: Record<string, string[]>}} */
+/**
+ * The type loadList in internal/site/weight_test.go describes these members.
+ * @typedef {object} LoadList
+ * @property {string[]} everyPage
+ * @property {string[]} verifyPage
+ * @property {string[]} evidence
+ * @property {string[]} verifier
+ * @property {Record<string, string[]>} modulesBySubject
+ */
+
+/** @type {LoadList} */
 const list = JSON.parse(readFileSync(listFile, "utf8"));
 const [, treeSize] = readFileSync(`${dir}/log/checkpoint`, "utf8").split("\n");
 const browser = await launch();
 
 /**
- * @param {Set<string>} loaded
- * @param {string[]} names
- * @param {string} slug
+ * Opens a page for the first time, and gathers the names of the files that the site serves for it.
+ * @param {string} path
  */
-function assertLoaded(loaded, names, slug) {
-  const expected = names.map((name) => name.replace("SLUG", slug).replace("SIZE", treeSize));
-  assert.deepEqual([...loaded].sort(), expected.sort());
-}
-
-for (const [slug, modules] of Object.entries(list.modulesBySubject)) {
+async function open(path) {
   const site = await host(dir, "/");
   /** @type {Set<string>} */
   const loaded = new Set();
@@ -31,14 +35,34 @@ for (const [slug, modules] of Object.entries(list.modulesBySubject)) {
     loaded.add(name);
     return data;
   };
+  const page = await openPage(browser);
+  // The style sheet asks for the icon, and the page's load event need not wait for that.
+  await Promise.all([page.waitForResponse("**/icon.svg"), page.goto(site.url + path)]);
+  return { page, loaded };
+}
 
-  const page = await browser.newPage();
-  await page.goto(`${site.url}e/${slug}/`);
-  assertLoaded(loaded, list.page, slug);
+/**
+ * @param {Set<string>} loaded
+ * @param {string[]} names
+ */
+function assertLoaded(loaded, names) {
+  assert.deepEqual([...loaded].sort(), names.toSorted());
+}
+
+for (const [slug, modules] of Object.entries(list.modulesBySubject)) {
+  const path = `e/${slug}/index.html`;
+  const { page, loaded } = await open(path);
+  assertLoaded(loaded, [path, ...list.everyPage]);
 
   await page.locator("#verify").click();
   assert.equal(await page.locator("#verdict[data-verdict]").getAttribute("data-verdict"), "valid");
-  assertLoaded(loaded, [...list.page, ...list.evidence, ...list.verifier, ...modules], slug);
+  const evidence = list.evidence.map((name) => name.replace("SLUG", slug).replace("SIZE", treeSize));
+  assertLoaded(loaded, [path, ...list.everyPage, ...evidence, ...list.verifier, ...modules]);
 }
+
+const verifyPage = await open("verify/index.html");
+await verifyPage.page.getByText("No keys are pinned").waitFor();
+assertLoaded(verifyPage.loaded, ["verify/index.html", ...list.everyPage, ...list.verifyPage]);
+
 await browser.close();
 console.log("the list has what the pages load");

@@ -164,6 +164,13 @@ async function meetFailedRequests(session) {
     await expectReport(session, "unknown", { [row]: /^not checked[^]*did not load/ });
     await page.unrouteAll();
   }
+
+  await page.route("**/verify/drop.js", (route) => route.abort());
+  await openVerifyPage(session);
+  await page.locator("#file").setInputFiles(`${first}/e/notes/bundle.json`);
+  await expectReport(session, "unknown", {}, /Nothing was checked.*did not load/);
+  await page.unrouteAll();
+
   // The requests that failed left errors in the console.
   faults.length = 0;
 }
@@ -179,7 +186,7 @@ async function meetGrowthAndFork(session) {
   site.dir = forked;
   await verify(session, "notes");
   await expectReport(session, "invalid", { "Log history": /^failed[^]*rewritten/, Signatures: /^passed/ },
-    /log is not the one it was/);
+    /log was rewritten or cut short/);
   // The fork lacks the remembered log's tiles, which left errors in the console.
   faults.length = 0;
 

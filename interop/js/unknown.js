@@ -13,7 +13,7 @@ const browser = await launch();
 const visitor = await Visitor.arrive(browser, dir, "before");
 await visitor.verify("steady", "valid", /No change is shown/);
 await visitor.verify("notes", "valid", /It last changed on/);
-await visitor.verify("silent", "valid", /gave no listing.* Whether it has changed is not known\./);
+await visitor.verify("silent", "valid", /could not be read.* Whether it has changed is not known\./);
 
 // The key that saw notes change has been revoked, and the new key has observed it twice.
 visitor.serve("revoked");

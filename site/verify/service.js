@@ -45,10 +45,10 @@ export async function checkService(passport, receipts, ring) {
   }
 
   const isListed = derived.inventoryObservedAt === derived.inspectedAt;
-  const answer = isListed ? "listed what it offers" : `gave no listing (${latest.status.replaceAll("_", " ")})`;
+  const answer = isListed ? "was read" : `could not be read (${latest.status.replaceAll("_", " ")})`;
   const changedAt = change?.payload.platform_observed_at;
   const changes = describeChanges(changedAt, isListed, hasRevokedTime(receipts, ring, changedAt));
-  return `On ${dayOf(derived.inspectedAt)} it ${answer}. ${changes}`;
+  return `On ${dayOf(derived.inspectedAt)} its interface ${answer}. ${changes}`;
 }
 
 /** @param {Receipt} change */

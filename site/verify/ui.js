@@ -1,18 +1,18 @@
 // Runs the verifier for a page: fetches the site's files, checks them, and compares them with each
 // other. Every request goes to this same site, and no file of the reader's leaves the browser.
+import { fetchFile } from "./fetch.js";
 import { decodeText, parseJSON } from "./json.js";
 import { KeyRing } from "./keys.js";
 import { checkHistory } from "./memory.js";
 import { element, showReport } from "./show.js";
 import { isLater, leavesOut } from "./standing.js";
-import { knownIssuer, load, save, siteURL } from "./storage.js";
+import { knownIssuer, load, save } from "./storage.js";
 import { verify } from "./verify.js";
 
 /** @import { Envelope, Standing, Trust } from "./formats.js" */
 /** @import { Memory } from "./memory.js" */
 /** @import { Report } from "./report.js" */
 
-const fetchTimeout = 2 * 60 * 1000;
 const cacheExcuse = "A cache can do that for some minutes.";
 
 /**
@@ -183,16 +183,4 @@ function remember(memory) {
 /** @param {string} path */
 function readTile(path) {
   return fetchFile(`log/${path}`);
-}
-
-/** @param {string} path It is relative to the top of the site. */
-export async function fetchFile(path) {
-  const response = await fetch(`${siteURL}/${path}`, { cache: "no-cache", signal: AbortSignal.timeout(fetchTimeout) });
-  const bytes = new Uint8Array(await response.arrayBuffer());
-  // Some hosts answer for a missing file with a web page, and call that a success.
-  const isWebPage = /^\s*<(!doctype|html)/i.test(String.fromCharCode(...bytes.slice(0, 20)));
-  if (!response.ok || isWebPage) {
-    throw new Error(`The site did not serve ${path}.`);
-  }
-  return bytes;
 }

@@ -1,9 +1,10 @@
 // Checks a file that the reader drops on the Verify page, and compares it with the site's passport
 // of the same subject. A genuine file may have been revoked since it was saved.
 import { fromBase64URL } from "./crypto.js";
+import { fetchFile } from "./fetch.js";
 import { decodeText } from "./json.js";
 import { isLater, leavesOut } from "./standing.js";
-import { checkLog, fetchFile, runCheck } from "./ui.js";
+import { checkLog, runCheck } from "./ui.js";
 import { isToken, maxPassportSize, verify } from "./verify.js";
 
 /** @import { Standing, Trust } from "./formats.js" */

@@ -136,7 +136,7 @@ function resultWords({ lifecycle, tier, market, benchmark }) {
     return `STALE, under an earlier manifest: ${words}`;
   }
   if (lifecycle === "REVOKED") {
-    return `REVOKED, and so taken back: ${words}`;
+    return `REVOKED by the registry: ${words}`;
   }
   return words;
 }

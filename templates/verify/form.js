@@ -1,15 +1,31 @@
 // The controls of the Verify page: the place to drop a file, and the reader's pins.
-import { verifyFile } from "./drop.js";
+import { fetchFile } from "./fetch.js";
 import { decodeText, parseJSON } from "./json.js";
 import { KeyRing } from "./keys.js";
 import { forget, load, save } from "./storage.js";
-import { fetchFile } from "./ui.js";
 
 const maxPinSize = 1024 * 1024;
 
 /** @param {string} id */
 function byID(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+/**
+ * Checks a file. Most of the verifier is loaded only now, which keeps the page light.
+ * @param {HTMLElement} output @param {File} file
+ */
+async function verifyFile(output, file) {
+  // The verdict on an earlier file must not pass for this one's while the code loads.
+  delete output.dataset.verdict;
+  output.textContent = "Checking…";
+  const drop = await import("./drop.js").catch(() => undefined);
+  if (!drop) {
+    output.dataset.verdict = "unknown";
+    output.textContent = "Nothing was checked, because the verifier did not load. Reload the page.";
+    return;
+  }
+  await drop.verifyFile(output, file);
 }
 
 /** @param {HTMLElement} output */

@@ -62,7 +62,7 @@ export function showReport(output, report, scope) {
 /** @param {Report} report */
 function heading({ standing, verdict, failures }) {
   const isLogAtFault = failures.some(({ code }) => code === "FORKED_LOG" || code === "SHORTENED_LOG");
-  const words = isLogAtFault ? "This registry's log is not the one it was" : verdictWords[verdict];
+  const words = isLogAtFault ? "This registry's log was rewritten or cut short" : verdictWords[verdict];
   const adverse = standing !== undefined && isAdverse(standing);
   const made = element("h2", adverse ? "failed-text" : "", words);
   if (standing && (adverse || verdict === "valid")) {
@@ -104,5 +104,5 @@ function trustNote() {
     : "This site served the code that checked it, and any key of Rekor's.";
   const link = element("a", "", "Pin keys");
   link.setAttribute("href", new URL("index.html#pin", import.meta.url).href);
-  return element("p", "quiet", `${keys} ${code} For a check that owes it nothing, use the passport command. `, link);
+  return element("p", "quiet", `${keys} ${code} For an independent check, use the passport command. `, link);
 }

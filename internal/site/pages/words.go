@@ -32,17 +32,24 @@ func classTone(class change.Class) tone {
 	}
 }
 
+const partlyRead = "partly read"
+
 var wordsByStatus = map[surface.Status]string{
-	surface.Valid:           "listed in full",
-	surface.Truncated:       "not listed in full",
-	surface.AuthRequired:    "asks for authentication",
-	surface.PaymentRequired: "asks for payment",
-	surface.Forbidden:       "refused this observer",
-	surface.NotDetected:     "none detected",
-	surface.NotFound:        "not found",
-	surface.Invalid:         "not valid",
-	surface.NotFetched:      "not fetched",
-	surface.NotProbed:       "declared, and not contacted",
+	surface.Valid:              "fully read",
+	surface.Truncated:          partlyRead,
+	surface.Seen:               "forms with tools seen",
+	surface.NotDetected:        "no interface found",
+	surface.Invalid:            "not valid",
+	surface.NotFound:           "not found",
+	surface.TooLarge:           "too large to read",
+	surface.UnsupportedVersion: "uses an unsupported version",
+	surface.NotFetched:         "declared, but not fetched",
+	surface.NotProbed:          "declared, but not contacted",
+	surface.AuthRequired:       "asks for authentication",
+	surface.Forbidden:          "refused the registry's request",
+	surface.PaymentRequired:    "asks for payment",
+	surface.NotMCP:             "did not answer as an MCP server",
+	surface.Unreachable:        "could not be reached",
 }
 
 // statusWords says how reading a service, or one part of it, went.
@@ -50,14 +57,14 @@ func statusWords(status surface.Status) string {
 	if words, ok := wordsByStatus[status]; ok {
 		return words
 	}
-	return "not observed from here"
+	return "could not be read"
 }
 
 // observationWords says how an observation went.
 func observationWords(o *receipt.Observation) string {
 	// The fingerprint is incomplete if the service declares something that was not read.
 	if o.Status == surface.Valid && !o.Fingerprint.Complete {
-		return "listed in part"
+		return partlyRead
 	}
 	return statusWords(o.Status)
 }
@@ -73,7 +80,7 @@ func describe(r *receipt.Receipt) string {
 	case o.Comparison.State != change.Baseline:
 		return observationWords(o) + "; " + o.Comparison.String()
 	case o.Previous != "":
-		return observationWords(o) + "; no earlier listing to compare with"
+		return observationWords(o) + "; nothing earlier to compare with"
 	default:
 		return observationWords(o) + "; first observation"
 	}

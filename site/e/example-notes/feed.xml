@@ -11,14 +11,14 @@
  <link rel="alternate" href="https://passport.github.io/passport/e/example-notes/"></link>
  <entry>
   <id>https://passport.github.io/passport/log/#79ce2aa536ba138e336ad4088d6f7945ec3b3eed28979795e66b183cb15b48eb</id>
-  <title>example-notes: listed in full; 2 breaking, 1 needs review, 2 non-breaking</title>
+  <title>example-notes: fully read; 2 breaking, 1 needs review, 2 non-breaking</title>
   <updated>2026-12-26T09:07:22.145Z</updated>
   <link rel="alternate" href="https://passport.github.io/passport/e/example-notes/changes/2026-12-26-79ce2aa536ba138e.html"></link>
   <summary>Receipt 79ce2aa536ba, dated 2026-12-26 by the registry&#39;s clock.</summary>
  </entry>
  <entry>
   <id>https://passport.github.io/passport/log/#02ca694b469dbbc487e66ea3c78fc9c7716148aace409066ebb2112789ae6e19</id>
-  <title>example-notes: listed in full; first observation</title>
+  <title>example-notes: fully read; first observation</title>
   <updated>2026-12-26T09:07:18.490Z</updated>
   <link rel="alternate" href="https://passport.github.io/passport/e/example-notes/"></link>
   <summary>Receipt 02ca694b469d, dated 2026-12-26 by the registry&#39;s clock.</summary>
