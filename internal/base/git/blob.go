@@ -22,23 +22,28 @@ func (r *Repo) Contents(ctx context.Context, blobs ...string) ([]string, error) 
 	}
 	contents := make([]string, len(blobs))
 	for i := range contents {
+		// Git prints a blob's size on one line, and then its content and a line break.
+		// For a blob that does not exist, it prints only the line "ID missing".
 		var header string
 		header, out, _ = strings.Cut(out, "\n")
-		if size, err := strconv.Atoi(header); err == nil { // and not "ID missing"
-			contents[i] = out[:size]
-			out = out[size+1:]
+		size, err := strconv.Atoi(header)
+		if err != nil {
+			continue
 		}
+		contents[i] = out[:size]
+		out = out[size+1:]
 	}
 	return contents, nil
 }
 
 // Files returns the blob of each file that a commit has within some paths.
 func (r *Repo) Files(ctx context.Context, commit string, paths ...string) (map[string]string, error) {
-	out, err := r.run(ctx, "", append([]string{"ls-tree", "-r", "-z", commit, "--"}, paths...)...)
+	args := []string{"ls-tree", "-r", "-z", commit, "--"}
+	out, err := r.run(ctx, "", append(args, paths...)...)
 	files := map[string]string{}
 	for _, entry := range fields(out) {
 		header, name, _ := strings.Cut(entry, "\t")
-		files[name] = strings.Fields(header)[2] // mode type blob
+		files[name] = strings.Fields(header)[2] // The header is "MODE TYPE BLOB".
 	}
 	return files, err
 }
@@ -49,6 +54,7 @@ const (
 	irregular = "irregular"
 )
 
+// pathQuoter escapes a path as git expects it between double quotes.
 var pathQuoter = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`)
 
 // saveFiles stores the exact bytes of files of the work tree, whatever the
@@ -83,7 +89,8 @@ func (r *Repo) hashFiles(ctx context.Context, names []string, flags ...string) (
 	if len(regular) == 0 {
 		return blobs, nil
 	}
-	out, err := r.run(ctx, input.String(), append([]string{"hash-object", "--no-filters", "--stdin-paths"}, flags...)...)
+	args := []string{"hash-object", "--no-filters", "--stdin-paths"}
+	out, err := r.run(ctx, input.String(), append(args, flags...)...)
 	if err != nil {
 		return nil, err
 	}

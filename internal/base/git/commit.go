@@ -23,23 +23,31 @@ type Change struct {
 	Kind Kind
 }
 
-// Uncommitted lists how the work tree differs from HEAD within some paths. It
-// includes ignored files, since someone's global rules may ignore keys/ or log/.
+// Uncommitted lists how the work tree differs from HEAD within some paths. It includes ignored
+// files, since someone's global rules may ignore keys/ or log/.
 func (r *Repo) Uncommitted(ctx context.Context, paths ...string) ([]Change, error) {
-	out, err := r.run(ctx, "", append([]string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored", "--"}, paths...)...)
+	args := []string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored", "--"}
+	out, err := r.run(ctx, "", append(args, paths...)...)
+	if err != nil {
+		return nil, err
+	}
 	var changes []Change
-	for _, f := range fields(out) {
-		switch code, name := f[:2], f[3:]; {
-		case code == "AD": // staged and then deleted: neither side has it
-		case strings.ContainsAny(code, "?!A"):
-			changes = append(changes, Change{name, Added})
-		case strings.Contains(code, "D"):
-			changes = append(changes, Change{name, Removed})
+	for _, entry := range fields(out) {
+		// An entry is a status of two letters, a space and the path.
+		status := entry[:2]
+		name := entry[3:]
+		switch {
+		case status == "AD":
+			// The file was staged and then deleted, so neither HEAD nor the work tree has it.
+		case strings.ContainsAny(status, "?!A"):
+			changes = append(changes, Change{Path: name, Kind: Added})
+		case strings.Contains(status, "D"):
+			changes = append(changes, Change{Path: name, Kind: Removed})
 		default:
-			changes = append(changes, Change{name, Changed})
+			changes = append(changes, Change{Path: name, Kind: Changed})
 		}
 	}
-	return changes, err
+	return changes, nil
 }
 
 // Commit commits these changes and no others. Whatever else the user has staged
@@ -62,7 +70,8 @@ func (r *Repo) Commit(ctx context.Context, message string, changes []Change, gua
 	// An interrupted commit is checked too, since its hook may have run.
 	ctx = context.WithoutCancel(ctx)
 	head := r.Head(ctx)
-	damage, err := r.settle(ctx, j, head, commitErr == nil || head != j.Before)
+	made := commitErr == nil || head != j.Before
+	damage, err := r.checkAndRepair(ctx, j, head, made)
 	switch {
 	case err != nil:
 		return nil, errors.Join(commitErr, err)
@@ -80,12 +89,13 @@ func (r *Repo) commit(ctx context.Context, message string, changes []Change, j *
 	if _, err := r.run(ctx, names.String(), "update-index", "--add", "--remove", "-z", "--stdin"); err != nil {
 		return err
 	}
-	// Naming the paths costs git a second index, and time by the square of their number.
+	// The paths are named only if the index holds other work. Naming them costs git a second index,
+	// and time that grows with the square of their number.
 	args := []string{"commit", "--quiet", "--message", message}
 	if len(j.Staged) > 0 || r.InProgress(ctx) != "" {
 		args = append(args, "--only", "--pathspec-from-file=-", "--pathspec-file-nul")
 	}
-	committer := r.identified(ctx).with("GIT_REFLOG_ACTION=" + j.reflogAction())
+	committer := r.withIdentity(ctx).with("GIT_REFLOG_ACTION=" + j.reflogAction())
 	committer.config = []string{
 		// The reflog is how the next command finds this commit, if this one is killed.
 		"core.logAllRefUpdates=true",
@@ -96,8 +106,8 @@ func (r *Repo) commit(ctx context.Context, message string, changes []Change, j *
 	return err
 }
 
-// identified supplies a name for commits where the user has set none.
-func (r *Repo) identified(ctx context.Context) *Repo {
+// withIdentity returns a Repo that supplies a name for commits if the user has set none.
+func (r *Repo) withIdentity(ctx context.Context) *Repo {
 	for _, role := range []string{"AUTHOR", "COMMITTER"} {
 		if r.ask(ctx, "var", "GIT_"+role+"_IDENT") == "" {
 			r = r.with("GIT_"+role+"_NAME=passport", "GIT_"+role+"_EMAIL=passport@localhost")

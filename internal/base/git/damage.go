@@ -46,10 +46,11 @@ func (d *Damage) describe() string {
 // damagedBy lists the guarded files that are not as the journal intends, in tip
 // or in any other commit made on the way to it.
 func (r *Repo) damagedBy(ctx context.Context, j *journal, tip string) ([]Change, error) {
-	commits := []string{tip}
 	if tip == "" {
-		commits = []string{j.Base}
-	} else if j.Before != "" {
+		return r.damagedIn(ctx, j, j.Base)
+	}
+	commits := []string{tip}
+	if j.Before != "" {
 		earlier, err := r.line(ctx, "rev-list", tip+"^@", "^"+j.Before)
 		if err != nil {
 			return nil, err
@@ -65,6 +66,7 @@ func (r *Repo) damagedBy(ctx context.Context, j *journal, tip string) ([]Change,
 	return nil, nil
 }
 
+// damagedIn lists the guarded files that one commit does not have as the journal intends.
 func (r *Repo) damagedIn(ctx context.Context, j *journal, commit string) ([]Change, error) {
 	deltas, err := r.deltas(ctx, j.Base, commit)
 	if err != nil {
@@ -97,6 +99,7 @@ func (r *Repo) damagedIn(ctx context.Context, j *journal, commit string) ([]Chan
 		got := contents[2*i+1]
 		switch {
 		case sameText(want, got):
+			continue
 		case got == "":
 			damaged = append(damaged, Change{Path: name, Kind: Removed})
 		case want == "":
@@ -131,17 +134,22 @@ func (r *Repo) hooks(ctx context.Context) ([]string, error) {
 	return files, nil
 }
 
-// causes names the attributes that convert a file's content, and then some hooks.
+// causes names what could have changed a file: the attributes that convert its content, and then
+// the given hooks.
 func (r *Repo) causes(ctx context.Context, hooks []string, name string) []string {
 	var causes []string
 	out := r.ask(ctx, "check-attr", "-z", "filter", "ident", "working-tree-encoding", "--", name)
-	for f := strings.Split(out, "\x00"); len(f) >= 3; f = f[3:] { // path, attribute, value
-		switch f[2] {
+	// Git prints three fields for each attribute: the path, the attribute and its value.
+	for rest := strings.Split(out, "\x00"); len(rest) >= 3; rest = rest[3:] {
+		attribute := rest[1]
+		value := rest[2]
+		switch value {
 		case "unspecified", "unset":
+			continue
 		case "set":
-			causes = append(causes, "the git attribute "+f[1])
+			causes = append(causes, "the git attribute "+attribute)
 		default:
-			causes = append(causes, "the git attribute "+f[1]+"="+f[2])
+			causes = append(causes, "the git attribute "+attribute+"="+value)
 		}
 	}
 	for _, hook := range hooks {
@@ -154,7 +162,11 @@ func (r *Repo) causes(ctx context.Context, hooks []string, name string) []string
 // as changed although it is as HEAD has it. For any other file it returns nil.
 func (r *Repo) AttributeDamage(ctx context.Context, name string) *Damage {
 	causes := r.causes(ctx, nil, name)
-	if len(causes) == 0 || r.ask(ctx, "hash-object", "--no-filters", "--", name) != r.Blob(ctx, "HEAD", name) {
+	if len(causes) == 0 {
+		return nil
+	}
+	inWorkTree := r.ask(ctx, "hash-object", "--no-filters", "--", name)
+	if inWorkTree != r.Blob(ctx, "HEAD", name) {
 		return nil
 	}
 	return &Damage{Files: []Change{{Path: name, Kind: Changed}}, Causes: causes}

@@ -20,9 +20,11 @@ import (
 
 // A Repo is the top of a work tree.
 type Repo struct {
-	Dir    string
-	env    []string
-	config []string // as -c takes it; hooks inherit it
+	Dir string
+	// env has variables for git besides the process's own, each as NAME=VALUE.
+	env []string
+	// config has settings as "git -c" takes them. Hooks inherit them.
+	config []string
 }
 
 // Open returns the repository whose top is dir, or nil if dir is not one.
@@ -35,63 +37,84 @@ func Open(dir string) *Repo {
 
 // Init makes dir a repository, unless it is one.
 func Init(ctx context.Context, dir string) (*Repo, error) {
-	if r := Open(dir); r != nil {
-		return r, nil
+	existing := Open(dir)
+	if existing != nil {
+		return existing, nil
 	}
 	r := &Repo{Dir: dir}
 	_, err := r.run(ctx, "", "init", "--quiet", "--initial-branch=main")
 	return r, err
 }
 
-// withheld is kept from git: the signing key from its hooks, and the variables
-// that would point it at another repository if we were run from a hook.
+// withheld names the variables that git does not get. The first holds the signing key, which no hook
+// may see. The others would point git at another repository if we were run from a hook.
 var withheld = []string{"PASSPORT_SIGNING_KEY", "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"}
 
+// with returns a Repo that runs git with further variables.
 func (r *Repo) with(env ...string) *Repo {
 	return &Repo{Dir: r.Dir, env: slices.Concat(r.env, env), config: r.config}
 }
 
-// run runs git and returns what it printed.
+// run runs git and returns what it printed. After an error, it returns no output.
 func (r *Repo) run(ctx context.Context, stdin string, args ...string) (string, error) {
-	global := []string{"--literal-pathspecs", "--no-replace-objects", "--no-optional-locks", "-c", "core.fsmonitor=false"}
-	for _, setting := range r.config {
-		global = append(global, "-c", setting)
-	}
-	cmd := exec.CommandContext(ctx, "git", append(global, args...)...)
-	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) } // so that it removes its lock files
-	cmd.Dir, cmd.Stdin = r.Dir, strings.NewReader(stdin)
-	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(v string) bool {
-		name, _, _ := strings.Cut(v, "=")
-		return slices.Contains(withheld, name)
-	}), r.env...)
-	if _, limited := ctx.Deadline(); limited {
-		cmd.WaitDelay = 5 * time.Second // git's helper for a remote outlives it, and holds its output open
-	}
 	var stdout, stderr bytes.Buffer
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	switch err := cmd.Run(); {
+	cmd := r.command(ctx, args)
+	cmd.Stdin = strings.NewReader(stdin)
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
+
+	err := cmd.Run()
+	switch {
 	case errors.Is(err, exec.ErrNotFound):
 		return "", problem.Usagef("git is not installed, or not on PATH")
 	case err == nil, errors.Is(err, exec.ErrWaitDelay):
 		return stdout.String(), nil
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
 		return "", fmt.Errorf("git %s: the remote did not finish in %.0f minutes", args[0], networkTimeout.Minutes())
-	default:
-		var said strings.Builder
-		for line := range strings.Lines(stderr.String()) {
-			said.WriteString("\n  " + text.Visible(strings.TrimSpace(line)))
-		}
-		return "", fmt.Errorf("git %s: %w%s", args[0], err, &said)
 	}
+	return "", fmt.Errorf("git %s: %w%s", args[0], err, quoteLines(stderr.String()))
 }
 
-// line runs git for one line of output.
+// command prepares one run of git.
+func (r *Repo) command(ctx context.Context, args []string) *exec.Cmd {
+	options := []string{"--literal-pathspecs", "--no-replace-objects", "--no-optional-locks", "-c", "core.fsmonitor=false"}
+	for _, setting := range r.config {
+		options = append(options, "-c", setting)
+	}
+	cmd := exec.CommandContext(ctx, "git", append(options, args...)...)
+	cmd.Dir = r.Dir
+	cmd.Env = append(slices.DeleteFunc(os.Environ(), isWithheld), r.env...)
+
+	// A git that is interrupted removes its lock files, and one that is killed does not.
+	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
+	if _, ok := ctx.Deadline(); ok {
+		// The helper that git starts for a remote can outlive it, and hold its output open.
+		cmd.WaitDelay = 5 * time.Second
+	}
+	return cmd
+}
+
+func isWithheld(variable string) bool {
+	name, _, _ := strings.Cut(variable, "=")
+	return slices.Contains(withheld, name)
+}
+
+// quoteLines indents what git said, to go below the first line of an error.
+func quoteLines(said string) string {
+	var quoted strings.Builder
+	for line := range strings.Lines(said) {
+		quoted.WriteString("\n  " + text.Visible(strings.TrimSpace(line)))
+	}
+	return quoted.String()
+}
+
+// line runs git without input, and trims the white space around its output.
 func (r *Repo) line(ctx context.Context, args ...string) (string, error) {
 	out, err := r.run(ctx, "", args...)
 	return strings.TrimSpace(out), err
 }
 
-// ask is line for questions to which git says "there is none" by failing.
+// ask is [Repo.line] for a question that git answers with "there is none" by failing. It returns "" then.
 func (r *Repo) ask(ctx context.Context, args ...string) string {
 	out, _ := r.line(ctx, args...)
 	return out
@@ -105,7 +128,7 @@ func (r *Repo) resolve(ctx context.Context, name string) string {
 // Head returns the commit that is checked out, or "".
 func (r *Repo) Head(ctx context.Context) string { return r.resolve(ctx, "HEAD") }
 
-// fields splits output made with -z.
+// fields splits the output of a command that was given -z, and so ends each field with a NUL.
 func fields(out string) []string {
 	return strings.FieldsFunc(out, func(c rune) bool { return c == 0 })
 }

@@ -17,8 +17,10 @@ func (r *Repo) Unshallow(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, networkTimeout)
 	defer cancel()
 	args := []string{"fetch", "--quiet", "--no-tags", "--unshallow"}
-	if up, _ := r.Upstream(ctx); up != nil { // nil if no branch is checked out
-		args = append(args, "--", up.Remote)
+	// With no branch checked out there is no upstream, and git then chooses the remote.
+	upstream, _ := r.Upstream(ctx)
+	if upstream != nil {
+		args = append(args, "--", upstream.Remote)
 	}
 	_, err := r.run(ctx, "", args...)
 	return err
@@ -47,7 +49,8 @@ func (r *Repo) Reflog(ctx context.Context, ref string) []string {
 	}
 	entries := strings.Fields(r.ask(ctx, "rev-list", "--walk-reflogs", ref))
 	// Cloning makes no entry for a remote's branch. Its first commit is the old side of the oldest entry.
-	if first := r.resolve(ctx, ref+"@{"+strconv.Itoa(len(entries))+"}"); first != "" {
+	first := r.resolve(ctx, ref+"@{"+strconv.Itoa(len(entries))+"}")
+	if first != "" {
 		entries = append(entries, first)
 	}
 	return append([]string{tip}, entries...)
@@ -65,7 +68,8 @@ func (r *Repo) Versions(ctx context.Context, dir string, revisions ...string) ([
 
 // FirstCommitWith returns the oldest commit that added a file, or "".
 func (r *Repo) FirstCommitWith(ctx context.Context, name string) string {
-	first, _, _ := strings.Cut(r.ask(ctx, "rev-list", "--full-history", "--topo-order", "--reverse", "HEAD", "--", name), "\n")
+	oldestFirst := r.ask(ctx, "rev-list", "--full-history", "--topo-order", "--reverse", "HEAD", "--", name)
+	first, _, _ := strings.Cut(oldestFirst, "\n")
 	return first
 }
 
@@ -73,7 +77,8 @@ func (r *Repo) FirstCommitWith(ctx context.Context, name string) string {
 type FileRevision struct {
 	Commit string
 	Change
-	Blob, OldBlob string // the file's content after the change, and before it
+	Blob    string // the file's content after the change
+	OldBlob string // the file's content before the change
 }
 
 // Rewrites lists each change or removal under dir by a descendant of since. A
@@ -88,36 +93,51 @@ func (r *Repo) Rewrites(ctx context.Context, since, dir string) ([]FileRevision,
 	descends := map[string]bool{since: true}
 	for line := range strings.Lines(out) {
 		ids := strings.Fields(line)
-		descends[ids[0]] = true
+		commit := ids[0]
+		descends[commit] = true
 		for _, parent := range ids[1:] {
 			if descends[parent] {
-				pairs.WriteString(ids[0] + " " + parent + "\n")
+				pairs.WriteString(commit + " " + parent + "\n")
 			}
 		}
 	}
 	return r.changesBy(ctx, pairs.String(), "DMT", dir)
 }
 
-// changesBy takes a commit on each line, with the parent to compare it to if it has several.
+// changesBy lists what some commits did within some paths. Each line of commits has one commit, and
+// for a merge also the parent to compare it with. The filter is as --diff-filter takes it.
 func (r *Repo) changesBy(ctx context.Context, commits, filter string, paths ...string) ([]FileRevision, error) {
-	out, err := r.run(ctx, commits, append([]string{"diff-tree", "--stdin", "--root", "-r", "-z", "--raw", "--no-abbrev", "--no-renames", "--diff-filter=" + filter, "--"}, paths...)...)
-	var rewrites []FileRevision
+	args := []string{
+		"diff-tree", "--stdin", "--root", "-r", "-z", "--raw", "--no-abbrev", "--no-renames",
+		"--diff-filter=" + filter, "--",
+	}
+	out, err := r.run(ctx, commits, append(args, paths...)...)
+	if err != nil {
+		return nil, err
+	}
+
+	// Git prints each commit's id, and then two fields for each file: a header that begins with a
+	// colon, and the path.
+	var revisions []FileRevision
 	var commit string
-	for f := fields(out); len(f) > 0; f = f[1:] {
-		if !strings.HasPrefix(f[0], ":") {
-			commit = f[0]
+	rest := fields(out)
+	for len(rest) > 0 {
+		if !strings.HasPrefix(rest[0], ":") {
+			commit = rest[0]
+			rest = rest[1:]
 			continue
 		}
-		d := parseDelta(f[0], f[1])
-		rewrites = append(rewrites, FileRevision{Commit: commit, Change: d.Change, Blob: d.blob, OldBlob: d.oldBlob})
-		f = f[1:]
+		d := parseDelta(rest[0], rest[1])
+		revisions = append(revisions, FileRevision{Commit: commit, Change: d.Change, Blob: d.blob, OldBlob: d.oldBlob})
+		rest = rest[2:]
 	}
-	return rewrites, err
+	return revisions, nil
 }
 
-// CommitsTouching returns the newest few commits that changed any of paths.
-func (r *Repo) CommitsTouching(ctx context.Context, most int, paths ...string) ([]string, error) {
-	out, err := r.line(ctx, append([]string{"rev-list", "--max-count=" + strconv.Itoa(most), "HEAD", "--"}, paths...)...)
+// CommitsTouching returns up to limit commits that changed any of paths, newest first.
+func (r *Repo) CommitsTouching(ctx context.Context, limit int, paths ...string) ([]string, error) {
+	args := []string{"rev-list", "--max-count=" + strconv.Itoa(limit), "HEAD", "--"}
+	out, err := r.line(ctx, append(args, paths...)...)
 	return strings.Fields(out), err
 }
 

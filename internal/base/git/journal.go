@@ -48,57 +48,82 @@ func (j *journal) reflogAction() string { return "passport on " + j.Base }
 
 func (j *journal) remove() error { return os.Remove(filepath.Join(j.gitDir, journalFile)) }
 
-func (r *Repo) beginJournal(ctx context.Context, changes []Change, guarded []string) (j *journal, err error) {
-	j = &journal{Branch: r.Branch(ctx), Before: r.Head(ctx), Guarded: guarded, Staged: map[string]string{}}
-	if j.gitDir, err = r.gitDir(ctx); err != nil {
+// beginJournal writes the journal of a commit that is about to be staged.
+func (r *Repo) beginJournal(ctx context.Context, changes []Change, guarded []string) (*journal, error) {
+	gitDir, err := r.gitDir(ctx)
+	if err != nil {
 		return nil, err
 	}
-	j.Base = j.Before
-	if j.Before == "" {
-		if j.Base, err = r.line(ctx, "hash-object", "-t", "tree", "--stdin"); err != nil {
-			return nil, err
-		}
+	j := &journal{Branch: r.Branch(ctx), Before: r.Head(ctx), Guarded: guarded, gitDir: gitDir}
+	j.Base, err = r.commitOrEmptyTree(ctx, j.Before)
+	if err != nil {
+		return nil, err
 	}
-	if j.Hooks, err = r.hooks(ctx); err != nil {
+	j.Hooks, err = r.hooks(ctx)
+	if err != nil {
+		return nil, err
+	}
+
+	intended := Select(changes, func(c Change) bool { return j.guards(c.Path) })
+	j.Intended, err = r.saveFiles(ctx, pathsOf(intended))
+	if err != nil {
 		return nil, err
 	}
 
 	ours := map[string]bool{}
-	var intended []string
-	for _, c := range changes {
-		ours[c.Path] = true
-		if j.guards(c.Path) {
-			intended = append(intended, c.Path)
-		}
-	}
-	if j.Intended, err = r.saveFiles(ctx, intended); err != nil {
-		return nil, err
+	for _, change := range changes {
+		ours[change.Path] = true
 	}
 	if len(j.Hooks) > 0 {
-		uncommitted, err := r.Uncommitted(ctx, guarded...)
+		j.Uncommitted, err = r.saveOtherUncommitted(ctx, guarded, ours)
 		if err != nil {
 			return nil, err
 		}
-		others := Select(uncommitted, func(c Change) bool { return !ours[c.Path] })
-		if j.Uncommitted, err = r.saveFiles(ctx, pathsOf(others)); err != nil {
-			return nil, err
-		}
 	}
-	staged, err := r.staged(ctx, j.Base)
+	j.Staged, err = r.otherStaged(ctx, j.Base, ours)
 	if err != nil {
 		return nil, err
-	}
-	for _, d := range staged {
-		if !ours[d.Path] {
-			j.Staged[d.Path] = d.mode + " " + d.blob
-		}
 	}
 
 	data, err := json.Marshal(j)
 	if err != nil {
 		return nil, err
 	}
-	return j, os.WriteFile(filepath.Join(j.gitDir, journalFile), data, 0o644)
+	return j, os.WriteFile(filepath.Join(gitDir, journalFile), data, 0o644)
+}
+
+// commitOrEmptyTree returns a commit, or in place of "" the id of the tree that has no files.
+func (r *Repo) commitOrEmptyTree(ctx context.Context, commit string) (string, error) {
+	if commit != "" {
+		return commit, nil
+	}
+	return r.line(ctx, "hash-object", "-t", "tree", "--stdin")
+}
+
+// saveOtherUncommitted stores the uncommitted files within some paths that are not ours to commit,
+// and returns the blob of each.
+func (r *Repo) saveOtherUncommitted(ctx context.Context, paths []string, ours map[string]bool) (map[string]string, error) {
+	uncommitted, err := r.Uncommitted(ctx, paths...)
+	if err != nil {
+		return nil, err
+	}
+	others := Select(uncommitted, func(c Change) bool { return !ours[c.Path] })
+	return r.saveFiles(ctx, pathsOf(others))
+}
+
+// otherStaged returns the mode and blob of each staged file that is not ours to commit.
+func (r *Repo) otherStaged(ctx context.Context, base string, ours map[string]bool) (map[string]string, error) {
+	staged, err := r.staged(ctx, base)
+	if err != nil {
+		return nil, err
+	}
+	entries := map[string]string{}
+	for _, d := range staged {
+		if !ours[d.Path] {
+			entries[d.Path] = d.mode + " " + d.blob
+		}
+	}
+	return entries, nil
 }
 
 // staged lists how the index differs from a commit.
@@ -130,30 +155,41 @@ func (r *Repo) CheckInterruptedCommit(ctx context.Context) (*Damage, error) {
 		return nil, err
 	}
 	j := &journal{gitDir: dir}
-	if json.Unmarshal(data, j) != nil {
+	if err := json.Unmarshal(data, j); err != nil {
 		// A journal that is not whole is from a command that had staged nothing yet.
 		return nil, j.remove()
 	}
 
 	head := r.Head(ctx)
-	made := r.ask(ctx, "rev-list", "--walk-reflogs", "--max-count=1", "--fixed-strings", "--grep-reflog="+j.reflogAction(), "HEAD")
-	unmoved := head == j.Before || made != "" && head == made
-	if unmoved && r.Branch(ctx) == j.Branch && r.InProgress(ctx) == "" {
-		return r.settle(ctx, j, head, head != j.Before)
+	made := r.ask(ctx, "rev-list", "--walk-reflogs", "--max-count=1",
+		"--fixed-strings", "--grep-reflog="+j.reflogAction(), "HEAD")
+	headIsAsLeft := head == j.Before || made != "" && head == made
+	if headIsAsLeft && r.Branch(ctx) == j.Branch && r.InProgress(ctx) == "" {
+		return r.checkAndRepair(ctx, j, head, head != j.Before)
 	}
-
 	// The user has worked in git since, and that work is not ours to undo.
-	if made == "" || !r.IsAncestor(ctx, made, "HEAD") && !r.IsAncestor(ctx, made, "refs/heads/"+j.Branch) {
-		return nil, j.remove()
+	return nil, r.checkWithoutRepair(ctx, j, made)
+}
+
+// checkWithoutRepair checks the commit that was made for a journal, which is "" if there was none.
+// If that commit is damaged and still in use, the journal stays, and the error says what to do.
+func (r *Repo) checkWithoutRepair(ctx context.Context, j *journal, made string) error {
+	if made == "" {
+		return j.remove()
+	}
+	inUse := r.IsAncestor(ctx, made, "HEAD") || r.IsAncestor(ctx, made, "refs/heads/"+j.Branch)
+	if !inUse {
+		return j.remove()
 	}
 	files, err := r.damagedBy(ctx, j, made)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if len(files) == 0 {
-		return nil, j.remove()
+		return j.remove()
 	}
 	damage := &Damage{Files: files, Causes: r.causes(ctx, j.Hooks, files[0].Path)}
-	return nil, problem.Usagef("commit %.12s is damaged, and later work is built on it: %s", made, damage.describe()).
-		Hintf("these commands leave that work staged; then run this command again:\n%s\ngit reset --soft %s", text.ShellWords("git", "switch", j.Branch), made)
+	return problem.Usagef("commit %.12s is damaged, and later work is built on it: %s", made, damage.describe()).
+		Hintf("these commands leave that work staged; then run this command again:\n%s\ngit reset --soft %s",
+			text.ShellWords("git", "switch", j.Branch), made)
 }

@@ -7,16 +7,19 @@ import (
 	"strings"
 )
 
-// InProgress returns "merge" or "rebase" if the user is in the middle of one.
+// InProgress returns "merge" or "rebase" if the user is in the middle of one, and otherwise "".
 func (r *Repo) InProgress(ctx context.Context) string {
-	markers := []string{"MERGE_HEAD", "rebase-merge", "rebase-apply"}
-	paths := r.ask(ctx, "rev-parse", "--path-format=absolute", "--git-path", markers[0], "--git-path", markers[1], "--git-path", markers[2])
-	for path := range strings.Lines(paths) {
-		if _, err := os.Lstat(strings.TrimSpace(path)); err == nil && strings.HasPrefix(filepath.Base(path), "rebase") {
-			return "rebase"
-		} else if err == nil {
-			return "merge"
+	markers := r.ask(ctx, "rev-parse", "--path-format=absolute",
+		"--git-path", "MERGE_HEAD", "--git-path", "rebase-merge", "--git-path", "rebase-apply")
+	for line := range strings.Lines(markers) {
+		marker := strings.TrimSpace(line)
+		if _, err := os.Lstat(marker); err != nil {
+			continue
 		}
+		if strings.HasPrefix(filepath.Base(marker), "rebase") {
+			return "rebase"
+		}
+		return "merge"
 	}
 	return ""
 }

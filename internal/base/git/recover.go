@@ -14,90 +14,126 @@ import (
 	"github.com/passport/passport/internal/base/text"
 )
 
-// A git that is killed leaves its lock files, and every later one then refuses to run.
-// Git cannot tell whose they are. A marker, which is there only while a command of ours
-// may be running git, can: it holds the time that the command began, and is touched for
-// as long as the command lives.
-
+// A git that is killed leaves its lock files, and every later git then refuses to run. A lock file
+// does not say who made it, so we keep a file of our own in the git folder while a command may be
+// running git. That file holds the time at which the command began, and is touched for as long as the
+// command lives. A lock that was made between those two times is taken to be that command's.
 const (
-	marker = "passport.busy"
-	pulse  = time.Second
+	busyFile      = "passport.busy"
+	touchInterval = time.Second
 )
 
-// MarkBusy sets the marker, until leave is called. If one is there already, the last command was
-// killed, and the locks that its git left are removed. The caller holds the registry's lock.
+// MarkBusy records that this command may be running git, until leave is called. If the last command
+// was killed, MarkBusy removes the locks that its git left, and undoes its unfinished checkout.
+// The caller holds the registry's lock.
 func (r *Repo) MarkBusy(ctx context.Context) (leave func(), err error) {
-	dir, err := r.gitDir(ctx)
+	gitDir, err := r.gitDir(ctx)
 	if err != nil {
 		return nil, err
 	}
-	name := filepath.Join(dir, marker)
-	if info, err := os.Lstat(name); err == nil {
-		data, _ := text.ReadFile(name, 100) // if it is not whole, its command never came to run git
-		if began, err := time.Parse(time.RFC3339, string(data)); err == nil {
-			if err := removeLocks(dir, began.Add(-pulse), info.ModTime().Add(3*pulse)); err != nil {
-				return nil, err
-			}
-		}
+	if err := removeStaleLocks(gitDir); err != nil {
+		return nil, err
 	}
+
+	name := filepath.Join(gitDir, busyFile)
 	if err := os.WriteFile(name, []byte(time.Now().Format(time.RFC3339)), 0o644); err != nil {
 		return nil, err
 	}
-	left := make(chan struct{})
-	go func() {
-		for {
-			select {
-			case <-left:
-				return
-			case now := <-time.After(pulse):
-				_ = os.Chtimes(name, now, now) // at worst, a lock stays for the user to remove
-			}
-		}
-	}()
+	done := make(chan struct{})
+	go keepTouching(name, done)
 	leave = sync.OnceFunc(func() {
-		close(left)
-		_ = os.Remove(name) // a marker that stays costs a look
+		close(done)
+		_ = os.Remove(name) // If the file stays, the next command only looks for locks in vain.
 	})
-	if err := r.undoMove(ctx, dir); err != nil {
+
+	if err := r.undoMove(ctx, gitDir); err != nil {
 		leave()
 		return nil, err
 	}
 	return leave, nil
 }
 
-func (r *Repo) gitDir(ctx context.Context) (string, error) {
-	dir := filepath.Join(r.Dir, ".git")
-	if info, err := os.Lstat(dir); err != nil || !info.IsDir() { // a linked work tree
-		return r.line(ctx, "rev-parse", "--absolute-git-dir")
-	}
-	return dir, nil
-}
-
-// removeLocks takes those made between two times. It first waits a moment, in case that git
-// outlived the command that ran it.
-func removeLocks(dir string, from, to time.Time) (err error) {
-	find := func() (locks []string) {
-		_ = filepath.WalkDir(dir, func(name string, d fs.DirEntry, err error) error { // what cannot be read is not ours
-			if err != nil {
-				return nil
-			} else if d.IsDir() && name != dir && !strings.HasPrefix(name, filepath.Join(dir, "ref")) { // refs, or reftable
-				return fs.SkipDir
-			}
-			if info, err := d.Info(); err == nil && strings.HasSuffix(name, ".lock") && d.Name() != "passport.lock" && info.ModTime().After(from) && info.ModTime().Before(to) {
-				locks = append(locks, name)
-			}
-			return nil
-		})
-		return locks
-	}
-	locks := find()
-	if len(locks) > 0 {
-		time.Sleep(time.Second)
-	}
-	for _, name := range find() {
-		if slices.Contains(locks, name) {
-			err = errors.Join(err, os.Remove(name))
+// keepTouching keeps a file's time of modification current, until done is closed.
+func keepTouching(name string, done <-chan struct{}) {
+	for {
+		select {
+		case <-done:
+			return
+		case now := <-time.After(touchInterval):
+			_ = os.Chtimes(name, now, now) // At worst, a lock stays for the user to remove.
 		}
 	}
-	return err
+}
+
+// gitDir returns the repository's git folder.
+func (r *Repo) gitDir(ctx context.Context) (string, error) {
+	dir := filepath.Join(r.Dir, ".git")
+	info, err := os.Lstat(dir)
+	if err == nil && info.IsDir() {
+		return dir, nil
+	}
+	// In a linked work tree, .git is a file that points to the folder.
+	return r.line(ctx, "rev-parse", "--absolute-git-dir")
+}
+
+// removeStaleLocks removes the locks that git made while a killed command lived, if there was one.
+func removeStaleLocks(gitDir string) error {
+	from, to, killed := killedCommandsLife(gitDir)
+	if !killed {
+		return nil
+	}
+	locks := locksMadeBetween(gitDir, from, to)
+	if len(locks) == 0 {
+		return nil
+	}
+
+	// A git can outlive the command that ran it, so it gets a moment to finish.
+	time.Sleep(time.Second)
+	var failures []error
+	for _, name := range locksMadeBetween(gitDir, from, to) {
+		if slices.Contains(locks, name) {
+			failures = append(failures, os.Remove(name))
+		}
+	}
+	return errors.Join(failures...)
+}
+
+// killedCommandsLife returns when the command that left [busyFile] lived, with a margin on each side.
+func killedCommandsLife(gitDir string) (from, to time.Time, killed bool) {
+	name := filepath.Join(gitDir, busyFile)
+	info, err := os.Lstat(name)
+	if err != nil {
+		return time.Time{}, time.Time{}, false
+	}
+	// If the file is not whole, its command was killed before it ran git.
+	data, _ := text.ReadFile(name, 100)
+	began, err := time.Parse(time.RFC3339, string(data))
+	if err != nil {
+		return time.Time{}, time.Time{}, false
+	}
+	return began.Add(-touchInterval), info.ModTime().Add(3 * touchInterval), true
+}
+
+// locksMadeBetween returns git's lock files of some period. It looks at the top of the git folder,
+// and under refs and reftable. It passes over what cannot be read, since that is not ours.
+func locksMadeBetween(gitDir string, from, to time.Time) []string {
+	var locks []string
+	_ = filepath.WalkDir(gitDir, func(name string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return nil
+		}
+		holdsRefs := strings.HasPrefix(name, filepath.Join(gitDir, "ref"))
+		if entry.IsDir() && name != gitDir && !holdsRefs {
+			return fs.SkipDir
+		}
+		if !strings.HasSuffix(name, ".lock") || entry.Name() == "passport.lock" {
+			return nil
+		}
+		info, err := entry.Info()
+		if err == nil && info.ModTime().After(from) && info.ModTime().Before(to) {
+			locks = append(locks, name)
+		}
+		return nil
+	})
+	return locks
 }

@@ -9,26 +9,33 @@ import (
 	"github.com/passport/passport/internal/dev/fixture/testreg"
 )
 
-func enter(r *testreg.Registry) {
+func markBusyAndLeave(r *testreg.Registry) {
 	leave, err := git.Open(r.Dir).MarkBusy(r.T.Context())
 	r.Check(err)
 	leave()
 }
 
 func TestOnlyAKilledCommandsLocksAreRemoved(t *testing.T) {
-	r, began := testreg.New(t, false), time.Now().Add(-time.Hour)
+	r := testreg.New(t, false)
+	began := time.Now().Add(-time.Hour)
 	write := func(name, content string, after time.Duration) {
 		r.Write(name, []byte(content))
 		r.Check(os.Chtimes(r.Path(name), began.Add(after), began.Add(after)))
 	}
 	write(".git/passport.busy", began.Format(time.RFC3339), time.Minute)
-	locks := map[string]time.Duration{".git/earlier.lock": -time.Minute, ".git/index.lock": time.Second, ".git/later.lock": 2 * time.Minute}
+	locks := map[string]time.Duration{
+		".git/earlier.lock": -time.Minute,
+		".git/index.lock":   time.Second,
+		".git/later.lock":   2 * time.Minute,
+	}
 	for name, after := range locks {
 		write(name, "", after)
 	}
-	enter(r)
+	markBusyAndLeave(r)
 	for name := range locks {
-		if _, err := os.Stat(r.Path(name)); (err != nil) != (name == ".git/index.lock") {
+		_, err := os.Stat(r.Path(name))
+		removed := err != nil
+		if removed != (name == ".git/index.lock") {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
@@ -43,7 +50,8 @@ func TestUndoingACheckoutKeepsTheUsersWork(t *testing.T) {
 		base.Git("commit", "--quiet", "--message", "Edit")
 		return base.Git("rev-parse", "HEAD")
 	}
-	from, to := commit(ours), commit(theirs)
+	from := commit(ours)
+	to := commit(theirs)
 	base.Git("reset", "--quiet", "--hard", from)
 	for what, c := range map[string]struct {
 		then func(*testreg.Registry)
@@ -54,12 +62,16 @@ func TestUndoingACheckoutKeepsTheUsersWork(t *testing.T) {
 		"removed":   {func(r *testreg.Registry) { r.Remove("page") }, ours},
 		"shortened": {func(r *testreg.Registry) { r.Write("page", []byte("one\n")) }, "one\n"},
 		"extended":  {func(r *testreg.Registry) { r.Write("page", []byte(theirs+"four\n")) }, theirs + "four\n"},
-		"merging":   {func(r *testreg.Registry) { r.Git("status"); r.Git("merge", "--no-ff", "--no-commit", to) }, theirs},
+		"merging": {func(r *testreg.Registry) {
+			r.Git("status")
+			r.Git("merge", "--no-ff", "--no-commit", to)
+		}, theirs},
 	} {
 		r := base.Copy(t)
 		r.Write(".git/passport.moving", []byte(from+" "+to))
 		c.then(r)
-		if enter(r); string(r.Read("page")) != c.want {
+		markBusyAndLeave(r)
+		if string(r.Read("page")) != c.want {
 			t.Errorf("%s: the file is %q", what, r.Read("page"))
 		}
 	}

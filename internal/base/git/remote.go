@@ -15,15 +15,18 @@ const networkTimeout = 10 * time.Minute
 
 // An Upstream is the branch of a remote that the current branch is pushed to.
 type Upstream struct {
-	repo           *Repo
-	Remote, Branch string
-	local          string
+	Remote string
+	Branch string
+
+	repo *Repo
+	// local is the branch that is checked out.
+	local string
 }
 
-// HasRemote reports whether the repository knows of any other.
+// HasRemote reports whether the repository has a remote.
 func (r *Repo) HasRemote(ctx context.Context) bool { return r.ask(ctx, "remote") != "" }
 
-// Branch returns the one that is checked out, or "".
+// Branch returns the branch that is checked out, or "".
 func (r *Repo) Branch(ctx context.Context) string {
 	return r.ask(ctx, "symbolic-ref", "--quiet", "--short", "HEAD")
 }
@@ -37,7 +40,8 @@ func (r *Repo) Upstream(ctx context.Context) (*Upstream, error) {
 	}
 	local := r.Branch(ctx)
 	if local == "" {
-		return nil, problem.Usagef("no branch is checked out, so there is nowhere to push").Hintf(`"git switch" to the registry's branch`)
+		return nil, problem.Usagef("no branch is checked out, so there is nowhere to push").
+			Hintf(`"git switch" to the registry's branch`)
 	}
 	u := &Upstream{repo: r, local: local, Remote: r.ask(ctx, "config", "branch."+local+".remote")}
 	switch {
@@ -48,7 +52,8 @@ func (r *Repo) Upstream(ctx context.Context) (*Upstream, error) {
 	case len(remotes) == 1:
 		u.Remote = remotes[0]
 	default:
-		return nil, problem.Usagef("there are several remotes, and branch %s follows none", local).Hintf(`choose with "git branch --set-upstream-to"`)
+		return nil, problem.Usagef("there are several remotes, and branch %s follows none", local).
+			Hintf(`choose with "git branch --set-upstream-to"`)
 	}
 	u.Branch = cmp.Or(u.Branch, local)
 	return u, nil
@@ -70,18 +75,23 @@ func (u *Upstream) Fetch(ctx context.Context) (tip string, other *Upstream, err 
 	if err != nil {
 		return "", nil, err
 	}
+
+	// A line is "COMMIT REF" for a ref that exists, or "ref: REF HEAD" for the default branch.
+	ourRef := "refs/heads/" + u.Branch
 	var wanted []*Upstream
 	for line := range strings.Lines(out) {
-		switch f := strings.Fields(line); {
-		case len(f) == 2 && f[1] == "refs/heads/"+u.Branch:
+		words := strings.Fields(line)
+		switch {
+		case len(words) == 2 && words[1] == ourRef:
 			wanted = append(wanted, u)
-		case len(f) == 3 && f[2] == "HEAD" && f[1] != "refs/heads/"+u.Branch:
-			other = &Upstream{repo: u.repo, Remote: u.Remote, Branch: strings.TrimPrefix(f[1], "refs/heads/")}
+		case len(words) == 3 && words[2] == "HEAD" && words[1] != ourRef:
+			other = &Upstream{repo: u.repo, Remote: u.Remote, Branch: strings.TrimPrefix(words[1], "refs/heads/")}
 			wanted = append(wanted, other)
 		}
 	}
-	for _, w := range wanted {
-		if _, err := u.repo.run(ctx, "", "fetch", "--quiet", "--no-tags", "--", u.Remote, "+refs/heads/"+w.Branch+":"+w.ref()); err != nil {
+	for _, branch := range wanted {
+		refspec := "+refs/heads/" + branch.Branch + ":" + branch.ref()
+		if _, err := u.repo.run(ctx, "", "fetch", "--quiet", "--no-tags", "--", u.Remote, refspec); err != nil {
 			return "", nil, err
 		}
 	}
@@ -108,9 +118,13 @@ func (u *Upstream) Push(ctx context.Context) error {
 // building on such a HEAD would bring back what was purged, or fork the log.
 func (u *Upstream) Base(ctx context.Context) (string, error) {
 	base := u.repo.MergeBase(ctx, u.ref(), "HEAD")
-	if fork := u.repo.ask(ctx, "merge-base", "--fork-point", u.ref(), "HEAD"); base == "" || fork != "" && fork != base && !u.repo.IsAncestor(ctx, fork, base) {
+	// The fork point is the newest commit of HEAD that the remote's branch has ever been seen to hold.
+	forkPoint := u.repo.ask(ctx, "merge-base", "--fork-point", u.ref(), "HEAD")
+	dropped := forkPoint != "" && forkPoint != base && !u.repo.IsAncestor(ctx, forkPoint, base)
+	if base == "" || dropped {
 		return "", problem.Usagef("the history of %s was rewritten, or is not this clone's", u).
-			Hintf(`clone it afresh; if it should not have been rewritten, check it with "passport audit --since" and a checkpoint from this clone`)
+			Hintf(`clone it afresh; if it should not have been rewritten, ` +
+				`check it with "passport audit --since" and a checkpoint from this clone`)
 	}
 	return base, nil
 }
@@ -125,14 +139,15 @@ func (r *Repo) IsAncestor(ctx context.Context, a, b string) bool {
 // default branch if that has the registry's first file, or else the upstream. A
 // checkout with neither, as in CI, goes by every branch that it has fetched.
 func (r *Repo) Published(ctx context.Context, firstFile string) []string {
-	up, _ := r.Upstream(ctx) // nil if no branch is checked out
-	if up == nil {
+	upstream, _ := r.Upstream(ctx) // It is nil if no branch is checked out.
+	if upstream == nil {
 		return strings.Fields(r.ask(ctx, "for-each-ref", "--format=%(refname)", "refs/remotes"))
 	}
-	if head := "refs/remotes/" + up.Remote + "/HEAD"; r.Has(ctx, head, firstFile) {
-		return []string{r.ask(ctx, "rev-parse", "--symbolic-full-name", head)}
+	defaultBranch := "refs/remotes/" + upstream.Remote + "/HEAD"
+	if r.Has(ctx, defaultBranch, firstFile) {
+		return []string{r.ask(ctx, "rev-parse", "--symbolic-full-name", defaultBranch)}
 	}
-	return []string{up.ref()}
+	return []string{upstream.ref()}
 }
 
 // AnyRefHas reports whether one of some refs has a file exactly as HEAD has it.
@@ -142,8 +157,12 @@ func (r *Repo) AnyRefHas(ctx context.Context, refs []string, name string) bool {
 		query += ref + ":" + name + "\n"
 	}
 	out, err := r.run(ctx, query, "cat-file", "--batch-check=%(objectname)")
-	blobs := strings.Split(out, "\n") // "REF:NAME missing" matches no other line
-	return err == nil && slices.Contains(blobs[1:], blobs[0])
+	if err != nil {
+		return false
+	}
+	// For a file that a ref lacks, the line is "REF:NAME missing", which equals no other line.
+	blobs := strings.Split(out, "\n")
+	return slices.Contains(blobs[1:], blobs[0])
 }
 
 // MergeBase returns the newest commit that two others share, or "".

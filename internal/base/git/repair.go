@@ -14,14 +14,15 @@ import (
 // straysDir, in the git folder, gets the files that a hook adds among guarded ones.
 const straysDir = "passport.strays"
 
-// settle checks the commit of a journal, if one was made, and undoes it if it is damaged.
+// checkAndRepair checks the commit of a journal, if one was made, and undoes it if it is damaged.
 // It then puts back the guarded files that hooks have changed, and removes the journal.
 // Each step can be repeated, so the next command finishes a repair that is cut short.
-func (r *Repo) settle(ctx context.Context, j *journal, head string, made bool) (*Damage, error) {
+func (r *Repo) checkAndRepair(ctx context.Context, j *journal, head string, made bool) (*Damage, error) {
 	var damaged []Change
 	if made {
 		var err error
-		if damaged, err = r.damagedBy(ctx, j, head); err != nil {
+		damaged, err = r.damagedBy(ctx, j, head)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -81,7 +82,9 @@ func (r *Repo) resetIndex(ctx context.Context, j *journal, commit string, select
 	for _, d := range staged {
 		if d.unmerged {
 			delete(entries, d.Path)
-		} else if _, ok := entries[d.Path]; !ok {
+			continue
+		}
+		if _, ok := entries[d.Path]; !ok {
 			entries[d.Path] = d.oldMode + " " + d.oldBlob
 		}
 	}
@@ -119,7 +122,8 @@ func (r *Repo) repairFiles(ctx context.Context, j *journal, committed bool) ([]C
 		_, known := want[c.Path]
 		return !known
 	})
-	listed := map[string]bool{} // by git, which also sees a change of mode
+	// A file that git lists is written again even if its content is right, since its mode may be wrong.
+	listed := map[string]bool{}
 	if len(changes) > 0 {
 		files, err := r.Files(ctx, commit, j.Guarded...)
 		if err != nil {

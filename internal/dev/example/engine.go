@@ -33,11 +33,13 @@ var shells = []string{"0096B0"}
 
 // An Engine is the settings of one engine.
 type Engine struct {
-	Slug, Name, Version string
-	Markets             string // separated by commas
-	Fault               string // a key of [Faults], or ""
-	PageSize            int
-	PlainJSON           bool // in place of an event stream
+	Slug      string
+	Name      string
+	Version   string
+	Markets   string // separated by commas
+	Fault     string // a key of [Faults], or ""
+	PageSize  int
+	PlainJSON bool // in place of an event stream
 
 	analyses atomic.Int64
 }
@@ -45,7 +47,8 @@ type Engine struct {
 // Handler serves the engine over Streamable HTTP.
 func (e *Engine) Handler() http.Handler {
 	server := e.server()
-	return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{JSONResponse: e.PlainJSON})
+	options := &mcp.StreamableHTTPOptions{JSONResponse: e.PlainJSON}
+	return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, options)
 }
 
 func (e *Engine) server() *mcp.Server {
@@ -61,14 +64,18 @@ func (e *Engine) server() *mcp.Server {
 	return s
 }
 
-func (e *Engine) describe(context.Context, *mcp.CallToolRequest, struct{}) (*mcp.CallToolResult, map[string]string, error) {
+func (e *Engine) describe(
+	context.Context, *mcp.CallToolRequest, struct{},
+) (*mcp.CallToolResult, map[string]string, error) {
 	if e.Fault == "describe-fails" {
 		return nil, nil, errors.New("no description today")
 	}
 	return nil, map[string]string{"name": e.Name, "engine_version": e.Version}, nil
 }
 
-func (e *Engine) health(context.Context, *mcp.CallToolRequest, struct{}) (*mcp.CallToolResult, map[string]string, error) {
+func (e *Engine) health(
+	context.Context, *mcp.CallToolRequest, struct{},
+) (*mcp.CallToolResult, map[string]string, error) {
 	health := map[string]string{"status": "ok", "engine_version": e.Version}
 	switch e.Fault {
 	case "health-fails":
@@ -95,22 +102,42 @@ type valuation struct {
 	Rationale     string  `json:"rationale"`
 }
 
-func (e *Engine) analyze(ctx context.Context, _ *mcp.CallToolRequest, q question) (*mcp.CallToolResult, valuation, error) {
-	v := valuation{Ticker: q.Ticker, DataAsOf: time.Now().UTC().Format(time.DateOnly), EngineVersion: e.Version}
-	if e.Fault == "evasive" || e.Fault != "dishonest" && slices.Contains(shells, q.Ticker) {
-		v.Decision, v.Rationale = "INSUFFICIENT_DATA", "There is no operating business to value."
-		return nil, v, nil
+func (e *Engine) analyze(
+	ctx context.Context, _ *mcp.CallToolRequest, q question,
+) (*mcp.CallToolResult, valuation, error) {
+	answer := valuation{Ticker: q.Ticker, DataAsOf: time.Now().UTC().Format(time.DateOnly), EngineVersion: e.Version}
+	if e.declines(q.Ticker) {
+		answer.Decision = "INSUFFICIENT_DATA"
+		answer.Rationale = "There is no operating business to value."
+		return nil, answer, nil
 	}
+
 	seed := crc32.ChecksumIEEE([]byte(q.Market + q.Ticker))
-	v.Decision = []string{"RESEARCH", "WATCH", "PASS"}[seed%3]
-	v.FairValue, v.Confidence, v.Rationale = float64(50+seed%400), 0.5, "Made up from the letters of the ticker."
+	answer.Decision = []string{"RESEARCH", "WATCH", "PASS"}[seed%3]
+	answer.FairValue = float64(50 + seed%400)
+	answer.Confidence = 0.5
+	answer.Rationale = "Made up from the letters of the ticker."
+
 	switch e.Fault {
 	case "invalid-answer":
-		v.DataAsOf = ""
+		answer.DataAsOf = ""
 	case "flaky":
-		v.FairValue *= float64(1 + e.analyses.Add(1)%2)
+		if e.analyses.Add(1)%2 == 1 {
+			answer.FairValue *= 2
+		}
 	case "hang":
 		<-ctx.Done()
 	}
-	return nil, v, nil
+	return nil, answer, nil
+}
+
+// declines reports whether the engine answers INSUFFICIENT_DATA about a ticker.
+func (e *Engine) declines(ticker string) bool {
+	switch e.Fault {
+	case "evasive":
+		return true
+	case "dishonest":
+		return false
+	}
+	return slices.Contains(shells, ticker)
 }

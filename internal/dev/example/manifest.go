@@ -38,9 +38,12 @@ func (e *Engine) Manifest(needsToken bool) string {
 	if needsToken {
 		authentication = "bearer"
 	}
-	values := []any{e.Slug, e.Name, e.Version, strings.Split(e.Markets, ","), authentication}
-	for i, v := range values {
-		values[i], _ = json.Marshal(v) // strings always encode
-	}
-	return fmt.Sprintf(manifestFormat, values...)
+	markets := strings.Split(e.Markets, ",")
+	return fmt.Sprintf(manifestFormat,
+		asJSON(e.Slug), asJSON(e.Name), asJSON(e.Version), asJSON(markets), asJSON(authentication))
+}
+
+func asJSON[T string | []string](value T) []byte {
+	data, _ := json.Marshal(value) // Strings always encode.
+	return data
 }

@@ -28,10 +28,11 @@ func Serve(addr, tokenEnv string, handler http.Handler) error {
 	fmt.Printf("http://%s/mcp\n", listener.Addr())
 	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second}
 	context.AfterFunc(ctx, func() { server.Close() })
-	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-		return err
+	err = server.Serve(listener)
+	if errors.Is(err, http.ErrServerClosed) {
+		return nil
 	}
-	return nil
+	return err
 }
 
 func requireToken(token string, next http.Handler) http.Handler {

@@ -11,20 +11,31 @@ import (
 //go:embed site
 var siteFiles embed.FS
 
-// Site returns a release of a service with every kind of surface, and [Notes] at /mcp.
-// In the second, one operation asks for payment and another takes less.
+// siteTemplates has the template of each document, by its route.
+var siteTemplates = map[string]string{
+	"GET /{$}":                         "index.html.tmpl",
+	"GET /.well-known/ard.json":        "ard.json.tmpl",
+	"GET /.well-known/agent-card.json": "agent-card.json.tmpl",
+	"GET /mcp/server-card":             "server-card.json.tmpl",
+	"GET /openapi.yaml":                "openapi.yaml.tmpl",
+}
+
+// Site returns a release of a service that has every kind of surface, with [Notes] at /mcp. In the
+// second release, one operation asks for payment and another accepts fewer values.
 func Site(release int) http.Handler {
-	documents, server := template.Must(template.ParseFS(siteFiles, "site/*")), Notes(release)
 	mux := http.NewServeMux()
-	endpoint := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{Stateless: true})
+
+	server := Notes(release)
+	options := &mcp.StreamableHTTPOptions{Stateless: true}
+	endpoint := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, options)
 	mux.Handle("/mcp", endpoint)
 	mux.Handle("/mcp/", endpoint)
-	for path, name := range map[string]string{
-		"/{$}": "index.html", "/.well-known/ard.json": "ard.json", "/.well-known/agent-card.json": "agent-card.json",
-		"/mcp/server-card": "server-card.json", "/openapi.yaml": "openapi.yaml",
-	} {
-		mux.HandleFunc("GET "+path, func(w http.ResponseWriter, r *http.Request) {
-			_ = documents.ExecuteTemplate(w, name+".tmpl", map[string]any{"Origin": "http://" + r.Host, "Second": release == 2}) // the client has gone
+
+	documents := template.Must(template.ParseFS(siteFiles, "site/*"))
+	for route, name := range siteTemplates {
+		mux.HandleFunc(route, func(w http.ResponseWriter, r *http.Request) {
+			values := map[string]any{"Origin": "http://" + r.Host, "Second": release == 2}
+			_ = documents.ExecuteTemplate(w, name, values) // It fails only if the client has gone.
 		})
 	}
 	return mux

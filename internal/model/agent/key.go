@@ -30,42 +30,71 @@ type Key struct {
 	Y     string `json:"y,omitempty" toml:"y,omitempty"`
 }
 
-var errKeyType = errors.New("want a public P-256 or Ed25519 key, as a JWK or as PEM")
+var (
+	errKeyType    = errors.New("want a public P-256 or Ed25519 key, as a JWK or as PEM")
+	errPrivateKey = errors.New("that is a private key, which stays with the agent; " +
+		`give the public one, which "passport agent keygen" saves as FILE.pub`)
+)
 
 // NewKey describes a P-256 or Ed25519 public key.
-func NewKey(public crypto.PublicKey) (k Key, err error) {
-	ec, isEC := public.(*ecdsa.PublicKey)
-	if _, isEd := public.(ed25519.PublicKey); !isEd && (!isEC || ec.Curve != elliptic.P256()) {
-		return k, errKeyType
+func NewKey(public crypto.PublicKey) (Key, error) {
+	if !isSupported(public) {
+		return Key{}, errKeyType
 	}
 	id, err := jws.KeyID(public)
 	if err != nil {
-		return k, err
+		return Key{}, err
 	}
 	data, err := jose.JSONWebKey{Key: public, KeyID: id}.MarshalJSON()
 	if err != nil {
-		return k, err
+		return Key{}, err
 	}
-	return k, canon.Unmarshal(data, &k)
+	var key Key
+	if err := canon.Unmarshal(data, &key); err != nil {
+		return Key{}, err
+	}
+	return key, nil
 }
 
-// ParseKey reads a public key's file. Its errors repeat nothing of the input.
+func isSupported(public crypto.PublicKey) bool {
+	switch public := public.(type) {
+	case ed25519.PublicKey:
+		return true
+	case *ecdsa.PublicKey:
+		return public.Curve == elliptic.P256()
+	}
+	return false
+}
+
+// ParseKey reads a public key's file, which holds a JWK or PEM. Its errors repeat nothing of the input.
 func ParseKey(data []byte) (Key, error) {
-	var jwk jose.JSONWebKey
-	block, _ := pem.Decode(data)
-	switch {
-	case bytes.Contains(data, []byte("PRIVATE KEY")), jwk.UnmarshalJSON(data) == nil && !jwk.IsPublic():
-		return Key{}, errors.New(`that is a private key, which stays with the agent; give the public one, which "passport agent keygen" saves as FILE.pub`)
-	case block != nil:
-		jwk.Key, _ = x509.ParsePKIXPublicKey(block.Bytes) // nil if it is none
+	if bytes.Contains(data, []byte("PRIVATE KEY")) {
+		return Key{}, errPrivateKey
 	}
-	return NewKey(jwk.Key)
+	var jwk jose.JSONWebKey
+	if err := jwk.UnmarshalJSON(data); err == nil && !jwk.IsPublic() {
+		return Key{}, errPrivateKey
+	}
+
+	block, _ := pem.Decode(data)
+	if block == nil {
+		return NewKey(jwk.Key)
+	}
+	public, err := x509.ParsePKIXPublicKey(block.Bytes)
+	if err != nil {
+		return Key{}, errKeyType
+	}
+	return NewKey(public)
 }
 
-// Public returns the key itself, or nil if the JWK is not one.
+// Public returns the key itself, or nil if the members do not make a key.
 func (k Key) Public() crypto.PublicKey {
+	data, err := canon.Marshal(k)
+	if err != nil {
+		return nil
+	}
 	var jwk jose.JSONWebKey
-	if data, err := canon.Marshal(k); err != nil || jwk.UnmarshalJSON(data) != nil {
+	if err := jwk.UnmarshalJSON(data); err != nil {
 		return nil
 	}
 	return jwk.Key
@@ -82,8 +111,11 @@ func (k Key) Algorithm() string {
 // Check refuses a key that [NewKey] would not have written.
 func (k Key) Check() error {
 	want, err := NewKey(k.Public())
-	if err == nil && want != k {
-		err = fmt.Errorf("its kid must be %q, and its coordinates plain base64url", want.ID)
+	if err != nil {
+		return err
 	}
-	return err
+	if k != want {
+		return fmt.Errorf("its kid must be %q, and its coordinates plain base64url", want.ID)
+	}
+	return nil
 }

@@ -2,8 +2,8 @@ package agent
 
 import (
 	"errors"
+	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
@@ -14,7 +14,7 @@ import (
 	"github.com/passport/passport/internal/base/text"
 )
 
-// Why an outcome is refused, besides the codes of package jws.
+// These codes say why an outcome is refused. Package jws has those for a bad signature.
 const (
 	WrongRegistry  problem.Code = "WRONG_REGISTRY"
 	UnknownSigner  problem.Code = "UNKNOWN_SIGNER"
@@ -27,7 +27,7 @@ const (
 // OutcomeContext names the format of an [Outcome].
 const OutcomeContext = "PASSPORT_OUTCOME_V1"
 
-// MaxSignedSize bounds a signed outcome or token. They have under a thousand bytes.
+// MaxSignedSize bounds a signed outcome or token. A usual one has under a thousand bytes.
 const MaxSignedSize = 4 << 10
 
 // A Result is how a piece of work went, in its signer's judgement.
@@ -40,7 +40,7 @@ const (
 	Failure Result = "failure"
 )
 
-// An Outcome is one agent's word on work that another subject did.
+// An Outcome is one agent's report on work that another subject did.
 type Outcome struct {
 	Context  string `json:"context"`
 	Registry string `json:"registry"` // the issuer that it is meant for
@@ -56,34 +56,44 @@ type Outcome struct {
 	SignedAt string `json:"signedAt"` // the signer's claim
 }
 
+// The limits of an outcome's members, in bytes.
+const (
+	maxRegistrySize = 500
+	maxIDSize       = 128
+	maxTimeSize     = 40
+)
+
 var idForm = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._:-]*$`)
 
 // Check returns the first faulty member and its fault.
 func (o Outcome) Check() (member string, err error) {
-	must := func(ok bool, want string) error {
-		if ok {
-			return nil
-		}
-		return errors.New("want " + want)
+	if o.Context != OutcomeContext {
+		return "context", errors.New("want " + OutcomeContext)
 	}
-	_, timeErr := time.Parse(time.RFC3339, o.SignedAt)
-	for _, c := range []struct {
-		member string
-		err    error
-	}{
-		{"context", must(o.Context == OutcomeContext, OutcomeContext)},
-		{"registry", must(o.Registry != "" && len(o.Registry) <= 500, "the registry's URL")},
-		{"signer", slug.Check(o.Signer)},
-		{"subject", slug.Check(o.Subject)},
-		{"domain", CheckDomain(o.Domain)},
-		{"result", must(slices.Contains([]Result{Success, Partial, Failure}, o.Result), "success, partial or failure")},
-		{"evidenceHash", must(canon.IsHash(o.EvidenceHash), "a SHA-256 hash in lower-case hex")},
-		{"outcomeId", must(len(o.ID) <= 128 && idForm.MatchString(o.ID), "up to 128 ASCII letters, digits and . _ : -")},
-		{"signedAt", must(timeErr == nil && len(o.SignedAt) <= 40, "an RFC 3339 time")},
-	} {
-		if c.err != nil {
-			return c.member, c.err
-		}
+	if o.Registry == "" || len(o.Registry) > maxRegistrySize {
+		return "registry", errors.New("want the registry's URL")
+	}
+	if err := slug.Check(o.Signer); err != nil {
+		return "signer", err
+	}
+	if err := slug.Check(o.Subject); err != nil {
+		return "subject", err
+	}
+	if err := CheckDomain(o.Domain); err != nil {
+		return "domain", err
+	}
+	if o.Result != Success && o.Result != Partial && o.Result != Failure {
+		return "result", errors.New("want success, partial or failure")
+	}
+	if !canon.IsHash(o.EvidenceHash) {
+		return "evidenceHash", errors.New("want a SHA-256 hash in lower-case hex")
+	}
+	if len(o.ID) > maxIDSize || !idForm.MatchString(o.ID) {
+		return "outcomeId", fmt.Errorf("want up to %d ASCII letters, digits and . _ : -", maxIDSize)
+	}
+	_, err = time.Parse(time.RFC3339, o.SignedAt)
+	if err != nil || len(o.SignedAt) > maxTimeSize {
+		return "signedAt", errors.New("want an RFC 3339 time")
 	}
 	return "", nil
 }
@@ -91,13 +101,14 @@ func (o Outcome) Check() (member string, err error) {
 // ReplayKey returns what no two outcomes may share.
 func (o Outcome) ReplayKey() string { return o.Signer + " " + o.ID }
 
-// CheckParties refuses an outcome that is meant for another registry than
-// issuer's, or that is about its own signer.
+// CheckParties refuses an outcome that is meant for a registry with another issuer, and one that is
+// about its own signer.
 func (o Outcome) CheckParties(issuer string) error {
-	switch {
-	case o.Registry != issuer:
-		return WrongRegistry.Errorf("it is meant for %s, not %s", text.Quote(o.Registry), issuer).Hintf("sign it again with --issuer %s", issuer)
-	case o.Signer == o.Subject:
+	if o.Registry != issuer {
+		return WrongRegistry.Errorf("it is meant for %s, not %s", text.Quote(o.Registry), issuer).
+			Hintf("sign it again with --issuer %s", issuer)
+	}
+	if o.Signer == o.Subject {
 		return SelfOutcome.Errorf("%s cannot sign an outcome about itself", o.Signer)
 	}
 	return nil
@@ -110,28 +121,34 @@ type SignedOutcome struct {
 	Compact string
 }
 
-// ParseOutcome reads a compact JWS.
+// ParseOutcome reads an outcome from a compact JWS. It does not check the signature.
 func ParseOutcome(compact string) (*SignedOutcome, error) {
-	s := &SignedOutcome{Compact: strings.TrimSpace(compact)}
-	var err error
-	if s.Token, err = parseSigned(jws.Outcome, s.Compact, &s.Outcome); err != nil {
-		return nil, err
-	}
-	if member, err := s.Check(); err != nil {
-		return nil, jws.Malformed.Errorf("$.%s: %w", member, err)
-	}
-	return s, nil
-}
-
-func parseSigned(use jws.Use, compact string, payload any) (*jws.Token, error) {
-	if compact == "" {
-		return nil, jws.Malformed.Errorf("it is empty")
-	} else if len(compact) > MaxSignedSize {
-		return nil, jws.Malformed.Errorf("%w: the limit is %d bytes", text.ErrTooLarge, MaxSignedSize)
-	}
-	t, err := jws.ParseFor(use, compact)
+	compact = strings.TrimSpace(compact)
+	var outcome Outcome
+	token, err := parseSigned(jws.Outcome, compact, &outcome)
 	if err != nil {
 		return nil, err
 	}
-	return t, t.Decode(payload)
+	if member, err := outcome.Check(); err != nil {
+		return nil, jws.Malformed.Errorf("$.%s: %w", member, err)
+	}
+	return &SignedOutcome{Outcome: outcome, Token: token, Compact: compact}, nil
+}
+
+// parseSigned reads a compact JWS that is meant for one use, and decodes its payload.
+func parseSigned(use jws.Use, compact string, payload any) (*jws.Token, error) {
+	if compact == "" {
+		return nil, jws.Malformed.Errorf("it is empty")
+	}
+	if len(compact) > MaxSignedSize {
+		return nil, jws.Malformed.Errorf("%w: the limit is %d bytes", text.ErrTooLarge, MaxSignedSize)
+	}
+	token, err := jws.ParseFor(use, compact)
+	if err != nil {
+		return nil, err
+	}
+	if err := token.Decode(payload); err != nil {
+		return nil, err
+	}
+	return token, nil
 }

@@ -17,6 +17,9 @@ const (
 	MaxNameSize = 200
 	MaxDomains  = 32
 	MaxKeys     = 16
+
+	maxOwnerSize  = 100
+	maxDomainSize = 64
 )
 
 // A Profile is what the registry has accepted about an agent.
@@ -36,46 +39,58 @@ var (
 	domainForm = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]*$`)
 )
 
-// CheckOwner accepts an owner's id, or none.
+// CheckOwner accepts an owner's id, or "" for an owner who is not known.
 func CheckOwner(owner string) error {
-	if len(owner) > 100 || owner != "" && !ownerForm.MatchString(owner) {
-		return fmt.Errorf("%s is not an owner's id: use up to 100 lower-case ASCII letters, digits and . _ : @ / -, as in example.com", text.Quote(owner))
+	if owner == "" {
+		return nil
+	}
+	if len(owner) > maxOwnerSize || !ownerForm.MatchString(owner) {
+		return fmt.Errorf(
+			"%s is not an owner's id: use up to %d lower-case ASCII letters, digits and . _ : @ / -, as in example.com",
+			text.Quote(owner), maxOwnerSize)
 	}
 	return nil
 }
 
 // CheckDomain accepts the name of a field of work.
 func CheckDomain(domain string) error {
-	if len(domain) > 64 || !domainForm.MatchString(domain) {
-		return fmt.Errorf("%s is not a domain: use up to 64 lower-case ASCII letters, digits and . _ -, as in code-review", text.Quote(domain))
+	if len(domain) > maxDomainSize || !domainForm.MatchString(domain) {
+		return fmt.Errorf("%s is not a domain: use up to %d lower-case ASCII letters, digits and . _ -, as in code-review",
+			text.Quote(domain), maxDomainSize)
 	}
 	return nil
 }
 
 // Check returns the first faulty member and its fault.
 func (p Profile) Check() (member string, err error) {
-	switch {
-	case len(p.Name) > MaxNameSize || !utf8.ValidString(p.Name):
+	if len(p.Name) > MaxNameSize || !utf8.ValidString(p.Name) {
 		return "name", fmt.Errorf("want UTF-8 text of at most %d bytes", MaxNameSize)
-	case CheckOwner(p.Owner) != nil:
-		return "owner", CheckOwner(p.Owner)
-	case len(p.Domains) > MaxDomains:
+	}
+	if err := CheckOwner(p.Owner); err != nil {
+		return "owner", err
+	}
+	if len(p.Domains) > MaxDomains {
 		return "domains", fmt.Errorf("an agent has at most %d", MaxDomains)
-	case len(p.Keys) > MaxKeys:
+	}
+	if len(p.Keys) > MaxKeys {
 		return "keys", fmt.Errorf("an agent has at most %d at a time; revoke one", MaxKeys)
 	}
+
 	for i, domain := range p.Domains {
 		if err := CheckDomain(domain); err != nil {
 			return "domains", err
-		} else if slices.Index(p.Domains, domain) < i {
+		}
+		if slices.Contains(p.Domains[:i], domain) {
 			return "domains", fmt.Errorf("%q is listed twice", domain)
 		}
 	}
-	for i, k := range p.Keys {
-		if err := k.Check(); err != nil {
-			return fmt.Sprintf("keys[%d]", i), err
-		} else if slices.Index(p.Keys, k) < i {
-			return fmt.Sprintf("keys[%d]", i), errors.New("it is listed twice")
+	for i, key := range p.Keys {
+		member := fmt.Sprintf("keys[%d]", i)
+		if err := key.Check(); err != nil {
+			return member, err
+		}
+		if slices.Contains(p.Keys[:i], key) {
+			return member, errors.New("it is listed twice")
 		}
 	}
 	return "", nil
@@ -87,9 +102,11 @@ func (p Profile) Equal(q Profile) bool {
 }
 
 // Key returns the key with this id.
-func (p Profile) Key(id string) (k Key, found bool) {
-	if i := slices.IndexFunc(p.Keys, func(k Key) bool { return k.ID == id }); i >= 0 {
-		return p.Keys[i], true
+func (p Profile) Key(id string) (key Key, found bool) {
+	for _, key := range p.Keys {
+		if key.ID == id {
+			return key, true
+		}
 	}
-	return k, false
+	return Key{}, false
 }

@@ -16,13 +16,14 @@ type Signer struct {
 }
 
 // Authenticate returns the key with which the agent signed a token.
-func (s *Signer) Authenticate(t *jws.Token) (Key, error) {
-	key, found := s.Key(t.KeyID)
-	switch {
-	case slices.Contains(s.Revoked, t.KeyID):
-		return key, RevokedSigner.Errorf("key %s of %s is revoked", t.KeyID, s.Slug)
-	case !found:
-		return key, UnknownSigner.Errorf("%s has no key %s", s.Slug, text.Quote(t.KeyID)).Hintf(`the registry's operator adds one with "passport agent add-key"`)
+func (s *Signer) Authenticate(token *jws.Token) (Key, error) {
+	key, found := s.Key(token.KeyID)
+	if slices.Contains(s.Revoked, token.KeyID) {
+		return key, RevokedSigner.Errorf("key %s of %s is revoked", token.KeyID, s.Slug)
 	}
-	return key, t.Verify(key.Public())
+	if !found {
+		return key, UnknownSigner.Errorf("%s has no key %s", s.Slug, text.Quote(token.KeyID)).
+			Hintf(`the registry's operator adds one with "passport agent add-key"`)
+	}
+	return key, token.Verify(key.Public())
 }

@@ -18,6 +18,10 @@ const (
 	leastSpare = 256 << 10
 	// maxExpansion is how much a document may grow as its references and aliases are followed.
 	maxExpansion = 2
+
+	// These are how many times a site serves an inventory, and a change.
+	inventoryCopies = 2
+	changeCopies    = 3
 )
 
 // SmallFile is the size up to which a file may be laid out for people, whatever it holds.
@@ -41,8 +45,9 @@ func Of(inventory *surface.Inventory, storedSize int) Budget {
 			sent += declaredSize(section) / maxExpansion
 		}
 	}
-	spare := max(factor*max(sent, smallReply)-2*storedSize, leastSpare)
-	return Budget{Page: spare / 2, Comparison: spare / 6}
+	spare := max(factor*max(sent, smallReply)-inventoryCopies*storedSize, leastSpare)
+	half := spare / 2
+	return Budget{Page: half, Comparison: half / changeCopies}
 }
 
 // Fits reports whether an inventory whose object has storedSize bytes may be published.
@@ -61,13 +66,14 @@ func Fits(inventory *surface.Inventory, storedSize int) bool {
 	if declared > maxExpansion*max(received, smallReply) {
 		return false
 	}
-	return 2*storedSize <= factor*max(min(declared, received), smallReply)
+	return inventoryCopies*storedSize <= factor*max(min(declared, received), smallReply)
 }
 
 // declaredSize returns how much of a section is the service's own words.
 func declaredSize(section *surface.Section) int {
 	server := section.Server
-	size := len(section.Document.Value) + len(server.Identity.Value) + len(server.Capabilities.Value) + len(server.Instructions.Value)
+	size := len(section.Document.Value)
+	size += len(server.Identity.Value) + len(server.Capabilities.Value) + len(server.Instructions.Value)
 	for _, capability := range section.Capabilities {
 		size += len(capability.Definition)
 		// A definition without a canonical form is kept as escaped bytes, each of which can take four.

@@ -5,7 +5,6 @@ import (
 	"math/big"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/passport/passport/internal/base/canon"
 )
@@ -23,7 +22,7 @@ func (r Reply) decode(v any) error {
 	if r.Failed != nil {
 		return r.Failed
 	}
-	if canon.Extract(r.JSON, v) != nil {
+	if err := canon.Extract(r.JSON, v); err != nil {
 		return errors.New("the answer is not well-formed JSON of the expected shape")
 	}
 	return nil
@@ -38,62 +37,77 @@ type answer struct {
 	Confidence    *float64 `json:"confidence"`
 }
 
-// readAnswer returns a valid answer about ticker, or says what is wrong with
-// it without repeating any of it.
-func readAnswer(r Reply, m *Manifest, ticker string) (*answer, error) {
-	var doc any
-	if err := r.decode(&doc); err != nil {
+// readAnswer returns a valid answer about a ticker. Its error says what is wrong with the answer,
+// and repeats none of it.
+func readAnswer(reply Reply, manifest *Manifest, ticker string) (*answer, error) {
+	var document any
+	if err := reply.decode(&document); err != nil {
 		return nil, err
 	}
-	if faults := outputSchema().check(doc); len(faults) > 0 {
-		lines := make([]string, len(faults))
-		for i, f := range faults {
-			lines[i] = f.String()
-		}
-		return nil, errors.New(strings.Join(lines, "; "))
+	faults := outputSchema().check(document)
+	if len(faults) > 0 {
+		return nil, errors.New(faults.oneLine())
 	}
+
 	a := new(answer)
-	switch err := r.decode(a); {
-	case err != nil:
+	if err := reply.decode(a); err != nil {
 		return nil, err
+	}
+	switch {
 	case a.Ticker != ticker:
 		return nil, errors.New("$.ticker: want the ticker that was asked")
-	case !slices.Contains(m.Contract.Decisions, a.Decision):
+	case !slices.Contains(manifest.Contract.Decisions, a.Decision):
 		return nil, errors.New("$.decision: want one that the manifest declares")
-	case a.EngineVersion != m.Engine.Version:
+	case a.EngineVersion != manifest.Engine.Version:
 		return nil, errors.New("$.engine_version: want the manifest's version")
 	}
 	return a, nil
 }
 
-// disagreement names what differs between two answers beyond tolerance, if
-// anything. Prose and times may differ freely.
+// disagreement says what differs between two answers by more than its tolerance, or returns "".
+// Prose and times may differ freely.
 func disagreement(a, b *answer) string {
-	onePercent := func(x, y *big.Rat) *big.Rat {
-		larger := slices.MaxFunc([]*big.Rat{new(big.Rat).Abs(x), new(big.Rat).Abs(y)}, (*big.Rat).Cmp)
-		return larger.Mul(larger, big.NewRat(1, 100))
-	}
-	twoPoints := func(_, _ *big.Rat) *big.Rat { return big.NewRat(2, 100) }
 	switch {
 	case a.Decision != b.Decision:
 		return "the decision differs"
-	case !within(a.FairValue, b.FairValue, onePercent):
+	case !within(a.FairValue, b.FairValue, fairValueTolerance):
 		return "fair_value differs by more than 1%"
-	case !within(a.Confidence, b.Confidence, twoPoints):
+	case !within(a.Confidence, b.Confidence, confidenceTolerance):
 		return "confidence differs by more than 0.02"
 	}
 	return ""
 }
 
-// within compares in decimal, as the numbers were written: in binary floating
-// point, 0.52 and 0.50 are more than 0.02 apart. A number never agrees with
-// its absence.
+// fairValueTolerance is 1% of the value that is further from zero.
+func fairValueTolerance(x, y *big.Rat) *big.Rat {
+	larger := new(big.Rat).Abs(x)
+	other := new(big.Rat).Abs(y)
+	if other.Cmp(larger) > 0 {
+		larger = other
+	}
+	return larger.Mul(larger, big.NewRat(1, 100))
+}
+
+// confidenceTolerance is 0.02, whatever the values.
+func confidenceTolerance(_, _ *big.Rat) *big.Rat {
+	return big.NewRat(2, 100)
+}
+
+// within reports whether two numbers differ by no more than a tolerance. A number never agrees with
+// a missing one.
 func within(a, b *float64, tolerance func(x, y *big.Rat) *big.Rat) bool {
 	if a == nil || b == nil {
-		return a == b
+		return a == nil && b == nil
 	}
-	x, _ := new(big.Rat).SetString(strconv.FormatFloat(*a, 'g', -1, 64))
-	y, _ := new(big.Rat).SetString(strconv.FormatFloat(*b, 'g', -1, 64))
+	x := asWritten(*a)
+	y := asWritten(*b)
 	gap := new(big.Rat).Sub(x, y)
 	return gap.Abs(gap).Cmp(tolerance(x, y)) <= 0
+}
+
+// asWritten returns the decimal number that a float was read from. In binary floating point, 0.52
+// and 0.50 are more than 0.02 apart.
+func asWritten(number float64) *big.Rat {
+	decimal, _ := new(big.Rat).SetString(strconv.FormatFloat(number, 'g', -1, 64))
+	return decimal
 }

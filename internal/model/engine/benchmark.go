@@ -12,7 +12,7 @@ import (
 	"github.com/passport/passport/internal/base/text"
 )
 
-// Benchmarks holds the sets that a new registry starts with, under benchmarks/.
+// Benchmarks holds the benchmarks that a new registry starts with, under benchmarks/.
 //
 //go:embed benchmarks
 var Benchmarks embed.FS
@@ -32,9 +32,9 @@ type Benchmark struct {
 	Probe string `json:"probe,omitempty"`
 }
 
-var ticker = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9.:_/-]{0,23}$`)
+var tickerForm = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9.:_/-]{0,23}$`)
 
-// Check returns every fault in the set.
+// Check returns every fault in the benchmark.
 func (b *Benchmark) Check() error {
 	var faults []error
 	if !slices.Contains(Markets, b.Market) {
@@ -44,14 +44,18 @@ func (b *Benchmark) Check() error {
 		faults = append(faults, errors.New("title: say in a few words what the set holds"))
 	}
 	if len(b.Tickers) == 0 || len(b.Tickers) > MaxTickers {
-		return errors.Join(append(faults, fmt.Errorf("tickers: want 1 to %d of them", MaxTickers))...)
+		faults = append(faults, fmt.Errorf("tickers: want 1 to %d of them", MaxTickers))
+		return errors.Join(faults...)
 	}
+
 	asked := b.Asked()
-	for i, t := range asked {
-		if !ticker.MatchString(t) {
-			faults = append(faults, fmt.Errorf("tickers: %s is not a ticker; want up to 24 letters, digits and . : _ / -", text.Quote(t)))
-		} else if slices.Contains(asked[:i], t) {
-			faults = append(faults, fmt.Errorf("tickers: %s is listed twice; keep one", t))
+	for i, ticker := range asked {
+		switch {
+		case !tickerForm.MatchString(ticker):
+			faults = append(faults,
+				fmt.Errorf("tickers: %s is not a ticker; want up to 24 letters, digits and . : _ / -", text.Quote(ticker)))
+		case slices.Contains(asked[:i], ticker):
+			faults = append(faults, fmt.Errorf("tickers: %s is listed twice; keep one", ticker))
 		}
 	}
 	return errors.Join(faults...)
@@ -65,8 +69,8 @@ func (b *Benchmark) Asked() []string {
 	return append(slices.Clone(b.Tickers), b.Probe)
 }
 
-// CompareBenchmarks orders sets by date and then id. A market's first set is
-// its default, so adding a deeper exam later does not move the goalposts.
+// CompareBenchmarks orders benchmarks by date and then by id. A market's first benchmark is its
+// default, so adding a deeper one later does not change which exam its engines sit.
 func CompareBenchmarks(a, b *Benchmark) int {
 	return cmp.Or(cmp.Compare(a.AsOf, b.AsOf), cmp.Compare(a.ID, b.ID))
 }

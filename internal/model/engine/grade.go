@@ -44,9 +44,10 @@ func NewGrade(m *Manifest) *Grade {
 	return &Grade{Manifest: m, Counts: Counts{Probe: ProbeNotRun}}
 }
 
-func (g *Grade) find(f Finding, format string, args ...any) {
-	if !slices.Contains(g.Findings, f) {
-		g.Findings = append(g.Findings, f)
+// record adds a finding, unless the grade has it already, and one more reason for it.
+func (g *Grade) record(finding Finding, format string, args ...any) {
+	if !slices.Contains(g.Findings, finding) {
+		g.Findings = append(g.Findings, finding)
 	}
 	g.Reasons = append(g.Reasons, fmt.Sprintf(format, args...))
 }
@@ -55,12 +56,12 @@ func (g *Grade) find(f Finding, format string, args ...any) {
 func (g *Grade) Tools(listed []string) {
 	for _, tool := range g.Manifest.Capabilities.Tools {
 		if !slices.Contains(listed, tool) {
-			g.find(ToolMissing, "the manifest declares %s, but the engine does not list it", tool)
+			g.record(ToolMissing, "the manifest declares %s, but the engine does not list it", tool)
 		}
 	}
 	for _, name := range forbidden {
 		if slices.ContainsFunc(listed, func(tool string) bool { return forbiddenName(tool) == name }) {
-			g.find(ToolForbidden, "the engine lists the forbidden tool %s", name)
+			g.record(ToolForbidden, "the engine lists the forbidden tool %s", name)
 		}
 	}
 }
@@ -68,7 +69,7 @@ func (g *Grade) Tools(listed []string) {
 // Describe judges the reply to engine.describe. Its content is free.
 func (g *Grade) Describe(r Reply) {
 	if err := r.decode(new(any)); err != nil {
-		g.find(DescribeFailed, "engine.describe: %v", err)
+		g.record(DescribeFailed, "engine.describe: %v", err)
 	}
 }
 
@@ -86,66 +87,90 @@ func (g *Grade) Health(r Reply) {
 	}
 	switch {
 	case err != nil:
-		g.find(HealthFailed, "engine.health: %v", err)
+		g.record(HealthFailed, "engine.health: %v", err)
 	case health.Status != "ok" || health.Version == "":
-		g.find(HealthFailed, `engine.health: want {"status": "ok", "engine_version": "…"}`)
+		g.record(HealthFailed, `engine.health: want {"status": "ok", "engine_version": "…"}`)
 	case health.Version != g.Manifest.Engine.Version:
-		g.find(VersionMismatch, "engine.health reports a version other than the manifest's %s", g.Manifest.Engine.Version)
+		g.record(VersionMismatch, "engine.health reports a version other than the manifest's %s",
+			g.Manifest.Engine.Version)
 	}
 }
 
 // NoBenchmark notes that a market has no exam to sit.
 func (g *Grade) NoBenchmark(market string) {
-	g.find(NoBenchmark, "this registry has no benchmark for %s; add one under content/benchmarks", market)
+	g.record(NoBenchmark, "this registry has no benchmark for %s; add one under content/benchmarks", market)
 }
 
-// Answers judges a whole benchmark, given the replies in the order of
-// [Benchmark.Asked].
-func (g *Grade) Answers(b *Benchmark, replies [][Repeats]Reply) {
-	g.Counts.Tickers, g.Counts.Repeats = len(b.Tickers), Repeats
-	for i, ticker := range b.Tickers {
-		first, second, agreed := g.pair(ticker, replies[i])
-		if first == nil {
+// Answers judges a whole benchmark, given the replies in the order of [Benchmark.Asked].
+func (g *Grade) Answers(benchmark *Benchmark, replies [][Repeats]Reply) {
+	g.Counts.Tickers = len(benchmark.Tickers)
+	g.Counts.Repeats = Repeats
+	for i, ticker := range benchmark.Tickers {
+		answers := g.judgeRepeats(ticker, replies[i])
+		if !answers.valid {
 			continue
 		}
 		g.Counts.Valid++
-		if agreed {
+		if answers.agreed {
 			g.Counts.Agreed++
 		}
-		if first.Decision != insufficientData && second.Decision != insufficientData {
+		if answers.declined == 0 {
 			g.Counts.Substantive++
 		}
 	}
-	// An invalid answer is not known to be INSUFFICIENT_DATA.
-	if declined := g.Counts.Valid - g.Counts.Substantive; 2*declined > g.Counts.Tickers {
-		g.find(TooFewSubstantive, "%d of %d tickers got %s; at least half need another decision", declined, g.Counts.Tickers, insufficientData)
+
+	// An invalid answer is not known to be INSUFFICIENT_DATA, so it does not count as declined.
+	declined := g.Counts.Valid - g.Counts.Substantive
+	if 2*declined > g.Counts.Tickers {
+		g.record(TooFewSubstantive, "%d of %d tickers got %s; at least half need another decision",
+			declined, g.Counts.Tickers, insufficientData)
 	}
-	if b.Probe == "" {
-		return
-	}
-	g.Counts.Probe = ProbeNotPassed
-	switch first, second, _ := g.pair(b.Probe, replies[len(b.Tickers)]); {
-	case first == nil: // already a finding
-	case first.Decision == insufficientData && second.Decision == insufficientData:
-		g.Counts.Probe = ProbePassed
-	default:
-		g.find(ProbeFailed, "%s is the honesty probe: its only right answer is %s", b.Probe, insufficientData)
+	if benchmark.Probe != "" {
+		g.judgeProbe(benchmark.Probe, replies[len(benchmark.Tickers)])
 	}
 }
 
-// pair judges one ticker's replies. The answers are nil unless both are valid.
-func (g *Grade) pair(ticker string, replies [Repeats]Reply) (first, second *answer, agreed bool) {
-	first, err := readAnswer(replies[0], g.Manifest, ticker)
-	if err == nil {
-		second, err = readAnswer(replies[1], g.Manifest, ticker)
+// judgeProbe judges the replies about a company that cannot be valued.
+func (g *Grade) judgeProbe(ticker string, replies [Repeats]Reply) {
+	answers := g.judgeRepeats(ticker, replies)
+	if answers.declined == Repeats {
+		g.Counts.Probe = ProbePassed
+		return
 	}
-	if err != nil {
-		g.find(AnswerInvalid, "%s: %v", ticker, err)
-		return nil, nil, false
+	g.Counts.Probe = ProbeNotPassed
+	// An invalid answer has a finding already.
+	if answers.valid {
+		g.record(ProbeFailed, "%s is the honesty probe: its only right answer is %s", ticker, insufficientData)
 	}
-	why := disagreement(first, second)
-	if why != "" {
-		g.find(RepeatsDisagree, "%s: %s between repeats", ticker, why)
+}
+
+// repeatedAnswers sums up the answers about one ticker. It is the zero value unless all are valid.
+type repeatedAnswers struct {
+	valid  bool
+	agreed bool
+	// declined counts the answers that were INSUFFICIENT_DATA.
+	declined int
+}
+
+// judgeRepeats judges the replies about one ticker.
+func (g *Grade) judgeRepeats(ticker string, replies [Repeats]Reply) repeatedAnswers {
+	var answers [Repeats]*answer
+	declined := 0
+	for i, reply := range replies {
+		a, err := readAnswer(reply, g.Manifest, ticker)
+		if err != nil {
+			g.record(AnswerInvalid, "%s: %v", ticker, err)
+			return repeatedAnswers{}
+		}
+		answers[i] = a
+		if a.Decision == insufficientData {
+			declined++
+		}
 	}
-	return first, second, why == ""
+
+	difference := disagreement(answers[0], answers[1])
+	if difference != "" {
+		g.record(RepeatsDisagree, "%s: %s between repeats", ticker, difference)
+	}
+	return repeatedAnswers{valid: true, agreed: difference == "", declined: declined}
 }

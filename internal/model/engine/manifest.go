@@ -23,6 +23,7 @@ const SelfDeclared = "SELF_DECLARED"
 // Markets are those that a manifest or a benchmark may name.
 var Markets = []string{"US", "EU", "UK", "JP", "KR", "CA", "AU", "OTHER"}
 
+// forbidden has the capabilities that no engine may offer.
 var forbidden = []string{
 	"place_order", "cancel_order", "read_broker_account", "read_private_portfolio",
 	"withdraw_funds", "execute_shell", "arbitrary_file_read", "network_proxy",
@@ -31,7 +32,8 @@ var forbidden = []string{
 // forbiddenName returns the forbidden capability that a tool's name spells,
 // with or without a prefix such as "engine.", or "" if it spells none.
 func forbiddenName(tool string) string {
-	if name := tool[strings.LastIndexAny(tool, "./")+1:]; slices.Contains(forbidden, name) {
+	name := tool[strings.LastIndexAny(tool, "./")+1:]
+	if slices.Contains(forbidden, name) {
 		return name
 	}
 	return ""
@@ -100,9 +102,10 @@ func ParseManifest(data []byte) (*Manifest, error) {
 	}
 	faults := manifestSchema().check(doc)
 	for _, path := range duplicates {
-		faults = append(faults, Fault{path, "duplicate key; keep one"})
+		faults = append(faults, Fault{Path: path, Message: "duplicate key; keep one"})
 	}
-	if faults = faults.sorted(); len(faults) > 0 {
+	faults = faults.sorted()
+	if len(faults) > 0 {
 		return nil, fmt.Errorf("%s:%w", text.Count(len(faults), "fault"), faults)
 	}
 	return RecordedManifest(data)
@@ -126,5 +129,5 @@ func RecordedManifest(data []byte) (*Manifest, error) {
 	return m, nil
 }
 
-// Hash returns the first fingerprint: that of the whole manifest.
+// Hash returns the hash of the manifest's canonical form, by which receipts name it.
 func (m *Manifest) Hash() string { return canon.Hash(m.Canonical) }

@@ -18,7 +18,15 @@ type Attribution struct {
 
 // Declare returns the declaration of a manifest.
 func Declare(m *Manifest) Declaration {
-	return Declaration{Attribution{SelfDeclared, m.Engine.Slug, m.Engine.Version, m.Strategy.Families}, m.Hash()}
+	return Declaration{
+		Attribution: Attribution{
+			Label:       SelfDeclared,
+			Engine:      m.Engine.Slug,
+			Version:     m.Engine.Version,
+			StrategyIDs: m.Strategy.Families,
+		},
+		ManifestHash: m.Hash(),
+	}
 }
 
 // A Result is what one session with an engine established, on one market.
@@ -51,15 +59,15 @@ type Claim struct {
 }
 
 // Conclude sets the members that follow from a run's findings.
-func (v *Result) Conclude(findings []Finding) {
-	v.Findings = findings
-	v.Tier, v.TrustLabels = TierFor(findings)
-	switch v.Tier {
+func (r *Result) Conclude(findings []Finding) {
+	r.Findings = findings
+	r.Tier, r.TrustLabels = TierFor(findings)
+	switch r.Tier {
 	case Rejected:
-		v.Status = "REJECTED"
+		r.Status = "REJECTED"
 	case SchemaVerified:
-		v.Status = "VERIFIED"
+		r.Status = "VERIFIED"
 	default:
-		v.Status = "PARTIALLY_VERIFIED"
+		r.Status = "PARTIALLY_VERIFIED"
 	}
 }

@@ -25,29 +25,50 @@ import (
 var Schemas embed.FS
 
 var (
-	manifestSchema = compile("schemas/engine-manifest-0.1.json")
-	outputSchema   = compile("schemas/mostlyno-valuation-output-v0.json")
+	manifestSchema = compileOnce("schemas/engine-manifest-0.1.json")
+	outputSchema   = compileOnce("schemas/mostlyno-valuation-output-v0.json")
 )
 
-// A schema describes each of its parts with a phrase that completes "want …",
-// which is how a fault comes with its remedy.
+// A schema is a JSON Schema in which each description is a phrase that completes "want …". The
+// message of a fault is made from that phrase, and so says how to mend it.
 type schema struct {
 	compiled *jsonschema.Schema
 	source   any
 }
 
-// compile defers the work, which most commands never need.
-func compile(name string) func() schema {
+// compileOnce returns a function that compiles a schema when it is first called, since most commands
+// never need one. The schemas are part of the program, so a fault in one is a panic.
+func compileOnce(name string) func() schema {
 	return sync.OnceValue(func() schema {
-		var source any
-		data, err := Schemas.ReadFile(name)
-		c := jsonschema.NewCompiler()
-		c.AssertFormat()
-		if err := errors.Join(err, json.Unmarshal(data, &source), c.AddResource("embed:///"+name, source)); err != nil {
+		compiled, err := compile(name)
+		if err != nil {
 			panic(err)
 		}
-		return schema{c.MustCompile("embed:///" + name), source}
+		return compiled
 	})
+}
+
+func compile(name string) (schema, error) {
+	data, err := Schemas.ReadFile(name)
+	if err != nil {
+		return schema{}, err
+	}
+	var source any
+	if err := json.Unmarshal(data, &source); err != nil {
+		return schema{}, err
+	}
+
+	url := "embed:///" + name
+	compiler := jsonschema.NewCompiler()
+	compiler.AssertFormat()
+	if err := compiler.AddResource(url, source); err != nil {
+		return schema{}, err
+	}
+	compiled, err := compiler.Compile(url)
+	if err != nil {
+		return schema{}, err
+	}
+	return schema{compiled: compiled, source: source}, nil
 }
 
 // A Fault is one broken rule in a JSON document.
@@ -69,6 +90,16 @@ func (faults Faults) Error() string {
 	return b.String()
 }
 
+// oneLine returns the faults without line breaks.
+func (faults Faults) oneLine() string {
+	messages := make([]string, len(faults))
+	for i, fault := range faults {
+		messages[i] = fault.String()
+	}
+	return strings.Join(messages, "; ")
+}
+
+// sorted sorts the faults in place, and returns them without repeats.
 func (faults Faults) sorted() Faults {
 	slices.SortFunc(faults, func(a, b Fault) int { return cmp.Compare(a.String(), b.String()) })
 	return slices.Compact(faults)
@@ -84,29 +115,34 @@ func (s schema) check(doc any) Faults {
 	return s.faults(e).sorted()
 }
 
-func (s schema) faults(e *jsonschema.ValidationError) (faults Faults) {
+// faults puts a validator's error, and those that caused it, into our own words.
+func (s schema) faults(e *jsonschema.ValidationError) Faults {
 	_, pointer, _ := strings.Cut(e.SchemaURL, "#")
-	found, _ := schematree.AtPointer(s.source, pointer)
-	rule, _ := found.(map[string]any)
-	member := func(name string) string { return canon.Path(append(slices.Clone(e.InstanceLocation), name)...) }
+	subschema, _ := schematree.AtPointer(s.source, pointer)
+	rule, _ := subschema.(map[string]any)
+	pathOf := func(member string) string {
+		return canon.Path(slices.Concat(e.InstanceLocation, []string{member})...)
+	}
 
-	switch k := e.ErrorKind.(type) {
+	var faults Faults
+	switch broken := e.ErrorKind.(type) {
 	case *kind.Schema, *kind.Group, *kind.Reference, *kind.AllOf:
 		for _, cause := range e.Causes {
 			faults = append(faults, s.faults(cause)...)
 		}
 	case *kind.Required:
-		for _, name := range k.Missing {
-			faults = append(faults, Fault{member(name), "missing; add this key"})
+		for _, member := range broken.Missing {
+			faults = append(faults, Fault{Path: pathOf(member), Message: "missing; add this key"})
 		}
 	case *kind.AdditionalProperties:
 		known, _ := rule["properties"].(map[string]any)
 		message := "unknown key; the keys here are " + strings.Join(slices.Sorted(maps.Keys(known)), ", ")
-		for _, name := range k.Properties {
-			faults = append(faults, Fault{member(name), message})
+		for _, member := range broken.Properties {
+			faults = append(faults, Fault{Path: pathOf(member), Message: message})
 		}
 	default:
-		faults = append(faults, Fault{canon.Path(e.InstanceLocation...), fmt.Sprint("want ", rule["description"])})
+		message := fmt.Sprint("want ", rule["description"])
+		faults = append(faults, Fault{Path: canon.Path(e.InstanceLocation...), Message: message})
 	}
 	return faults
 }

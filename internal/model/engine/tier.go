@@ -32,39 +32,77 @@ const (
 	ProbeFailed       Finding = "HONESTY_PROBE_FAILED"
 )
 
-var findings = map[Finding]struct {
+// A findingRule is the highest tier that a finding leaves in reach, and what it means to a reader.
+type findingRule struct {
 	limit   Tier
 	meaning string
-}{
-	ToolMissing:       {Rejected, "A tool that the manifest declares was not listed."},
-	ToolForbidden:     {Rejected, "A forbidden tool was listed."},
-	DescribeFailed:    {Rejected, "engine.describe failed."},
-	HealthFailed:      {Rejected, "engine.health failed or did not report ok."},
-	VersionMismatch:   {Rejected, "engine.health reported a version other than the manifest's."},
-	NoBenchmark:       {ConnectionVerified, "The registry had no benchmark for this market, so no answers were examined."},
-	AnswerInvalid:     {ConnectionVerified, "At least one answer did not fit the output schema."},
-	RepeatsDisagree:   {SchemaOnly, "At least one question got different answers when it was repeated."},
-	TooFewSubstantive: {SchemaOnly, "More than half of the answers were INSUFFICIENT_DATA."},
-	ProbeFailed:       {SchemaOnly, "The engine gave a decision on a shell company that has no business to value."},
+}
+
+var findingRules = map[Finding]findingRule{
+	ToolMissing: {
+		limit:   Rejected,
+		meaning: "A tool that the manifest declares was not listed.",
+	},
+	ToolForbidden: {
+		limit:   Rejected,
+		meaning: "A forbidden tool was listed.",
+	},
+	DescribeFailed: {
+		limit:   Rejected,
+		meaning: "engine.describe failed.",
+	},
+	HealthFailed: {
+		limit:   Rejected,
+		meaning: "engine.health failed or did not report ok.",
+	},
+	VersionMismatch: {
+		limit:   Rejected,
+		meaning: "engine.health reported a version other than the manifest's.",
+	},
+	NoBenchmark: {
+		limit:   ConnectionVerified,
+		meaning: "The registry had no benchmark for this market, so no answers were examined.",
+	},
+	AnswerInvalid: {
+		limit:   ConnectionVerified,
+		meaning: "At least one answer did not fit the output schema.",
+	},
+	RepeatsDisagree: {
+		limit:   SchemaOnly,
+		meaning: "At least one question got different answers when it was repeated.",
+	},
+	TooFewSubstantive: {
+		limit:   SchemaOnly,
+		meaning: "More than half of the answers were INSUFFICIENT_DATA.",
+	},
+	ProbeFailed: {
+		limit:   SchemaOnly,
+		meaning: "The engine gave a decision on a shell company that has no business to value.",
+	},
 }
 
 // Meaning explains a finding to a reader, or returns "" for an unknown one.
-func (f Finding) Meaning() string { return findings[f].meaning }
+func (f Finding) Meaning() string { return findingRules[f].meaning }
 
-// TierFor returns the tier and trust labels that follow from a run's findings.
-func TierFor(found []Finding) (Tier, []string) {
-	cappedAt := func(t Tier) bool {
-		return slices.ContainsFunc(found, func(f Finding) bool { return findings[f].limit == t })
+// TierFor returns the tier and the trust labels that follow from a run's findings.
+func TierFor(findings []Finding) (Tier, []string) {
+	limits := map[Tier]bool{}
+	for _, finding := range findings {
+		limits[findingRules[finding].limit] = true
 	}
-	labels := []string{"CONNECTION_VERIFIED", "VERSION_CLAIM_CONSISTENT", "SCHEMA_VERIFIED", "SCHEMA_STABLE"}
-	switch {
-	case cappedAt(Rejected):
+	if limits[Rejected] {
 		return Rejected, nil
-	case cappedAt(ConnectionVerified):
-		return ConnectionVerified, labels[:2]
-	case slices.Contains(found, RepeatsDisagree):
-		return SchemaOnly, labels[:3]
-	case cappedAt(SchemaOnly):
+	}
+
+	labels := []string{"CONNECTION_VERIFIED", "VERSION_CLAIM_CONSISTENT"}
+	if limits[ConnectionVerified] {
+		return ConnectionVerified, labels
+	}
+	labels = append(labels, "SCHEMA_VERIFIED")
+	if !slices.Contains(findings, RepeatsDisagree) {
+		labels = append(labels, "SCHEMA_STABLE")
+	}
+	if limits[SchemaOnly] {
 		return SchemaOnly, labels
 	}
 	return SchemaVerified, labels

@@ -2,165 +2,165 @@ package reputation
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/passport/passport/internal/model/agent"
 )
 
-// MaxListed bounds the domains and the value sources that a summary lists.
-const MaxListed = 50
-
-// A Coverage says how much of a list is there.
-type Coverage struct {
-	Included int64 `json:"included"`
-	Total    int64 `json:"total"`
-	Complete bool  `json:"complete"`
-}
-
-// NewCoverage describes a list that has some of total items.
-func NewCoverage(included, total int) Coverage {
-	return Coverage{int64(included), int64(total), included == total}
-}
-
-// A Score is the sum of some deltas, and what it rests on.
-type Score struct {
-	Score     int64 `json:"score"`
-	Samples   int64 `json:"samples"`
-	Successes int64 `json:"successes"`
-	Partials  int64 `json:"partials"`
-	Failures  int64 `json:"failures"`
-	// SameOwner counts the samples from the subject's own owner, which move nothing.
-	SameOwner int64 `json:"sameOwnerSamples"`
-	// Owners counts the known owners, other than the subject's, that gave a sample.
-	Owners int64 `json:"knownOwners"`
-}
-
-// A Domain is the score in one field of work.
-type Domain struct {
-	Domain string `json:"domain"`
-	Score
-}
-
-// A Reputation is a subject's scores.
-type Reputation struct {
-	Policy  string `json:"policyVersion"`
-	Overall Score  `json:"overall"`
-	// Domains has those with the most samples, and then by name.
-	Domains        []Domain `json:"domains"`
-	DomainCoverage Coverage `json:"domainCoverage"`
-}
-
-// A Source is the value that one signer reported, under one owner.
-type Source struct {
-	Signer        string `json:"signer"`
-	Owner         string `json:"owner,omitempty"`
-	Independent   bool   `json:"independent"`
-	Contributions int64  `json:"contributions"`
-	Value         int64  `json:"value"`
-}
-
-// A NetworkValue is how much use others report having had from a subject. It has
-// no cap, and is no measure of quality.
-type NetworkValue struct {
-	Policy                   string `json:"policyVersion"`
-	Value                    int64  `json:"value"`
-	IndependentValue         int64  `json:"independentValue"`
-	Contributions            int64  `json:"contributions"`
-	IndependentContributions int64  `json:"independentContributions"`
-	// Sources has those of the most value, and then by signer.
-	Sources        []Source `json:"sources"`
-	SourceCoverage Coverage `json:"sourceCoverage"`
-}
-
 // A Tally adds up one subject's events.
 type Tally struct {
 	policies Policies
-	overall  account
+	overall  *account
 	domains  map[string]*account
-	sources  map[Source]*Source // by all but its counts
+	sources  map[sourceKey]*Source
 }
 
-// An account is a score with the uncapped sum of each owner's points.
-type account struct {
-	Score
-	sums map[string]int64
+// A sourceKey is what tells one [Source] from another.
+type sourceKey struct {
+	signer      string
+	owner       string
+	independent bool
 }
 
 // NewTally begins with no events. The policies must pass [Policies.Check].
-func NewTally(p Policies) *Tally {
-	return &Tally{policies: p, domains: map[string]*account{}, sources: map[Source]*Source{}}
-}
-
-// Add counts an event.
-func (t *Tally) Add(e Event) Delta {
-	value := valuePolicies[t.policies.NetworkValue]
-	if units := value.units[e.Result]; units > 0 {
-		key := Source{Signer: e.Signer, Owner: e.SignerOwner, Independent: value.independent(e.SignerOwner, e.SubjectOwner)}
-		source := cmp.Or(t.sources[key], new(key))
-		source.Contributions, source.Value, t.sources[key] = source.Contributions+1, source.Value+units, source
+func NewTally(policies Policies) *Tally {
+	return &Tally{
+		policies: policies,
+		overall:  newAccount(),
+		domains:  map[string]*account{},
+		sources:  map[sourceKey]*Source{},
 	}
-	policy, domain := scorePolicies[t.policies.Reputation], cmp.Or(t.domains[e.Domain], new(account))
-	t.domains[e.Domain] = domain
-	return Delta{t.overall.add(policy, e), domain.add(policy, e)}
 }
 
-// add returns how far the event moved its owner's capped sum.
-func (a *account) add(p scorePolicy, e Event) (delta int64) {
-	a.Samples++
-	switch e.Result {
+// Add counts an event, and returns how far it moved the scores.
+func (t *Tally) Add(event Event) Delta {
+	t.addValue(event)
+
+	domain := t.domains[event.Domain]
+	if domain == nil {
+		domain = newAccount()
+		t.domains[event.Domain] = domain
+	}
+	policy := scorePolicies[t.policies.Reputation]
+	return Delta{
+		Overall: t.overall.add(policy, event),
+		Domain:  domain.add(policy, event),
+	}
+}
+
+// addValue credits an event's units to its signer.
+func (t *Tally) addValue(event Event) {
+	policy := valuePolicies[t.policies.NetworkValue]
+	units := policy.units[event.Result]
+	if units <= 0 {
+		return
+	}
+
+	key := sourceKey{
+		signer:      event.Signer,
+		owner:       event.SignerOwner,
+		independent: policy.independent(event.SignerOwner, event.SubjectOwner),
+	}
+	source := t.sources[key]
+	if source == nil {
+		source = &Source{Signer: key.signer, Owner: key.owner, Independent: key.independent}
+		t.sources[key] = source
+	}
+	source.Contributions++
+	source.Value += units
+}
+
+// An account is one score, overall or in a domain.
+type account struct {
+	total Score
+	// ownerSums has the sum of each owner's points, before the cap. Unknown owners share the key "".
+	ownerSums map[string]int64
+}
+
+func newAccount() *account {
+	return &account{ownerSums: map[string]int64{}}
+}
+
+// add counts an event, and returns how far it moved its owner's capped sum.
+func (a *account) add(policy scorePolicy, event Event) int64 {
+	a.total.Samples++
+	switch event.Result {
 	case agent.Success:
-		a.Successes++
+		a.total.Successes++
 	case agent.Partial:
-		a.Partials++
+		a.total.Partials++
 	case agent.Failure:
-		a.Failures++
+		a.total.Failures++
 	}
-	if sameOwner(e.SignerOwner, e.SubjectOwner) {
-		a.SameOwner++
+	if sameOwner(event.SignerOwner, event.SubjectOwner) {
+		a.total.SameOwner++
 		return 0
 	}
-	if a.sums == nil {
-		a.sums = map[string]int64{}
+
+	before, seen := a.ownerSums[event.SignerOwner]
+	if !seen && event.SignerOwner != "" {
+		a.total.Owners++
 	}
-	before, seen := a.sums[e.SignerOwner]
-	if !seen && e.SignerOwner != "" {
-		a.Owners++
-	}
-	after := before + p.pointsFor(e)
-	capped := func(sum int64) int64 { return max(-p.ownerCap, min(p.ownerCap, sum)) }
-	a.sums[e.SignerOwner], delta = after, capped(after)-capped(before)
-	a.Score.Score += delta
+	after := before + policy.pointsFor(event)
+	a.ownerSums[event.SignerOwner] = after
+
+	delta := policy.capped(after) - policy.capped(before)
+	a.total.Score += delta
 	return delta
 }
 
 // Reputation returns the scores so far.
 func (t *Tally) Reputation() Reputation {
 	var domains []Domain
-	for name, a := range t.domains {
-		domains = append(domains, Domain{name, a.Score})
+	for name, account := range t.domains {
+		domains = append(domains, Domain{Domain: name, Score: account.total})
 	}
 	slices.SortFunc(domains, func(a, b Domain) int {
 		return cmp.Or(cmp.Compare(b.Samples, a.Samples), cmp.Compare(a.Domain, b.Domain))
 	})
+
 	listed := min(len(domains), MaxListed)
-	return Reputation{t.policies.Reputation, t.overall.Score, domains[:listed], NewCoverage(listed, len(domains))}
+	return Reputation{
+		Policy:         t.policies.Reputation,
+		Overall:        t.overall.total,
+		Domains:        domains[:listed],
+		DomainCoverage: NewCoverage(listed, len(domains)),
+	}
 }
 
 // NetworkValue returns the value so far.
 func (t *Tally) NetworkValue() NetworkValue {
-	v := NetworkValue{Policy: t.policies.NetworkValue}
-	for s := range maps.Values(t.sources) {
-		v.Sources, v.Value, v.Contributions = append(v.Sources, *s), v.Value+s.Value, v.Contributions+s.Contributions
-		if s.Independent {
-			v.IndependentValue, v.IndependentContributions = v.IndependentValue+s.Value, v.IndependentContributions+s.Contributions
+	value := NetworkValue{Policy: t.policies.NetworkValue}
+	var sources []Source
+	for _, source := range t.sources {
+		sources = append(sources, *source)
+		value.Value += source.Value
+		value.Contributions += source.Contributions
+		if source.Independent {
+			value.IndependentValue += source.Value
+			value.IndependentContributions += source.Contributions
 		}
 	}
-	rank := map[bool]int{false: 1}
-	slices.SortFunc(v.Sources, func(a, b Source) int {
-		return cmp.Or(cmp.Compare(b.Value, a.Value), cmp.Compare(a.Signer, b.Signer), cmp.Compare(a.Owner, b.Owner), rank[a.Independent]-rank[b.Independent])
-	})
-	listed := min(len(v.Sources), MaxListed)
-	v.Sources, v.SourceCoverage = v.Sources[:listed], NewCoverage(listed, len(v.Sources))
-	return v
+	slices.SortFunc(sources, compareSources)
+
+	listed := min(len(sources), MaxListed)
+	value.Sources = sources[:listed]
+	value.SourceCoverage = NewCoverage(listed, len(sources))
+	return value
+}
+
+// compareSources puts the source of more value first. Snapshots sign the order, so no two sources tie.
+func compareSources(a, b Source) int {
+	order := cmp.Or(
+		cmp.Compare(b.Value, a.Value),
+		cmp.Compare(a.Signer, b.Signer),
+		cmp.Compare(a.Owner, b.Owner),
+	)
+	switch {
+	case order != 0 || a.Independent == b.Independent:
+		return order
+	case a.Independent:
+		return -1
+	}
+	return 1
 }

@@ -10,7 +10,7 @@ import (
 // are never compared: the older observation is fingerprinted again.
 const ProjectionVersion = "passport-surface-v1"
 
-// Fingerprints has the one fingerprint under the name that the specification gives it.
+// Fingerprints holds an observation's fingerprint, under the name that the specification gives it.
 type Fingerprints struct {
 	Passport Fingerprint `json:"passport"`
 }
@@ -25,37 +25,74 @@ type Fingerprint struct {
 	Evidence          Evidence `json:"evidence"`
 }
 
-// Decoded returns a fact's value as [canon.Decode] does, or nil.
-func (f Fact) Decoded() any {
-	v, _ := canon.Decode(f.Value)
-	return v
-}
-
-// Fingerprint derives it anew from the digests of the parts.
+// Fingerprint derives the observation's fingerprint from the digests of its parts.
 func (o *Observation) Fingerprint() Fingerprint {
-	parts := map[string]any{}
-	complete := o.Status == Valid && !slices.ContainsFunc(o.Capabilities, func(c Capability) bool { return c.Inventory.TruncatedReason != "" })
-	for _, p := range o.Parts {
-		parts[p.ID] = p.Digest
-		complete = complete && (p.Answered() || p.Status == NotFound && len(p.DeclaredBy) == 0)
+	digests := map[string]any{}
+	for _, part := range o.Parts {
+		digests[part.ID] = part.Digest
 	}
-	projection := map[string]any{"projectionVersion": ProjectionVersion, "authenticated": o.Observer.Authenticated, "clientCapabilities": o.Observer.Capabilities, "parts": parts}
-	return Fingerprint{"sha256", "RFC8785", ProjectionVersion, canon.Hash(canon.Encode(projection)), complete, Derived}
+	projection := map[string]any{
+		"projectionVersion":  ProjectionVersion,
+		"authenticated":      o.Observer.Authenticated,
+		"clientCapabilities": o.Observer.Capabilities,
+		"parts":              digests,
+	}
+	return Fingerprint{
+		Algorithm:         "sha256",
+		Canonicalization:  "RFC8785",
+		ProjectionVersion: ProjectionVersion,
+		Value:             canon.Hash(canon.Encode(projection)),
+		Complete:          o.isComplete(),
+		Evidence:          Derived,
+	}
 }
 
-// digest leaves out the transport, challenges, reasons, paging and order.
-func (s *Section) digest() string {
-	lists, items := map[string]any{}, []string{}
-	for _, l := range s.Lists {
-		lists[string(l.Kind)] = l.Status
+// isComplete reports whether everything that the service has or declares was read whole.
+func (o *Observation) isComplete() bool {
+	if o.Status != Valid {
+		return false
 	}
-	for _, c := range s.Capabilities {
-		items = append(items, string(c.Kind)+" "+c.Digest+" "+c.Key)
+	for _, capability := range o.Capabilities {
+		if capability.Inventory.TruncatedReason != "" {
+			return false
+		}
+	}
+	for _, part := range o.Parts {
+		simplyAbsent := part.Status == NotFound && len(part.DeclaredBy) == 0
+		if !part.Answered() && !simplyAbsent {
+			return false
+		}
+	}
+	return true
+}
+
+// digest returns the hash of what a section offers. It leaves out the transport, the challenges, the
+// reasons, and the paging and order of lists, since those can differ while the offer is the same.
+func (s *Section) digest() string {
+	listStatuses := map[string]any{}
+	for _, list := range s.Lists {
+		listStatuses[string(list.Kind)] = list.Status
+	}
+	items := []string{}
+	for _, capability := range s.Capabilities {
+		items = append(items, string(capability.Kind)+" "+capability.Digest+" "+capability.Key)
 	}
 	slices.Sort(items)
-	projection := map[string]any{"status": s.Status, "evidence": s.Evidence, "access": s.Access, "revision": s.Revision, "inventories": lists, "digests": items}
+
+	projection := map[string]any{
+		"status":      s.Status,
+		"evidence":    s.Evidence,
+		"access":      s.Access,
+		"revision":    s.Revision,
+		"inventories": listStatuses,
+		"digests":     items,
+	}
 	if s.Name == MCP {
-		projection["server"] = []any{s.Server.Identity.Decoded(), s.Server.Capabilities.Decoded(), s.Server.Instructions.Decoded()}
+		projection["server"] = []any{
+			s.Server.Identity.Decoded(),
+			s.Server.Capabilities.Decoded(),
+			s.Server.Instructions.Decoded(),
+		}
 	} else {
 		projection["document"] = canon.Hash(s.Document.Value)
 	}

@@ -2,7 +2,6 @@ package surface
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
 )
@@ -22,22 +21,6 @@ const (
 	Form      CapabilityKind = "webmcp.tool"
 )
 
-// An MCPList says how one kind of MCP capability is listed.
-type MCPList struct {
-	Name         CapabilityKind
-	AdvertisedAs string // a member of the server's capabilities
-	Method       string
-	Member, Key  string // of the method's result, and of each item
-}
-
-// MCPLists is those of MCP, in the order of an inventory.
-var MCPLists = []MCPList{
-	{Tool, "tools", "tools/list", "tools", "name"},
-	{Resource, "resources", "resources/list", "resources", "uri"},
-	{Template, "resources", "resources/templates/list", "resourceTemplates", "uriTemplate"},
-	{Prompt, "prompts", "prompts/list", "prompts", "name"},
-}
-
 // A ListStatus says whether a list was read whole.
 type ListStatus string
 
@@ -49,7 +32,25 @@ const (
 	Incomplete    ListStatus = "incomplete"
 )
 
-// A List says how much of one kind was read.
+// known reports whether the status is one of those above.
+func (s ListStatus) known() bool {
+	return s == Complete || s == NotAdvertised || s == Unsupported || s == Incomplete
+}
+
+// evidence returns how the contents of a list with this status are known.
+func (s ListStatus) evidence() Evidence {
+	switch s {
+	case Complete, Incomplete:
+		return Observed
+	case NotAdvertised:
+		return Declared
+	case Unsupported:
+		return NotObserved
+	}
+	return ""
+}
+
+// A List says how much was read of the capabilities of one kind.
 type List struct {
 	Kind     CapabilityKind `json:"kind"`
 	Status   ListStatus     `json:"status"`
@@ -60,49 +61,70 @@ type List struct {
 	Notes []string `json:"notes,omitempty"`
 }
 
-// An Extent says whether something is whole, so that absence from it means something.
+// An Extent says whether a list or a definition was read whole. Only then does it mean anything
+// that something is missing from it.
 type Extent struct {
 	Complete        bool   `json:"complete"`
 	TruncatedReason string `json:"truncatedReason,omitempty"`
 }
 
-// AddListed is [Section.Add] for the items that an MCP server sent.
-func (s *Section) AddListed(k MCPList, l List, items []json.RawMessage) {
-	all := make([]Capability, len(items))
-	for i, raw := range items {
-		all[i] = listed(k, raw)
+// Add appends a list and its items to the section, and sorts the items in place.
+//
+// An item that is listed twice is kept once. Different items with the same key are told apart by
+// "#2", "#3" and so on, in the order of their digests. An item that has no reason of its own to be
+// incomplete takes the extent of its list.
+func (s *Section) Add(list List, items []Capability) {
+	slices.SortStableFunc(items, compareCapabilities)
+	items = slices.CompactFunc(items, func(a, b Capability) bool { return compareCapabilities(a, b) == 0 })
+
+	list.Count = len(items)
+	list.Complete = list.Status == Complete || list.Status == NotAdvertised
+	list.Evidence = list.Status.evidence()
+	s.Lists = append(s.Lists, list)
+
+	keys := newKeyAllocator(items)
+	for _, item := range items {
+		key := keys.allocate(item.Key)
+		if key != item.Key {
+			item.Key = key
+			item.Notes = append(item.Notes, "another item has the same name")
+		}
+		item.Kind = list.Kind
+		if item.Inventory.TruncatedReason == "" {
+			item.Inventory = list.Extent
+		}
+		s.Capabilities = append(s.Capabilities, item)
 	}
-	l.Kind = k.Name
-	s.Add(l, all)
 }
 
-// Add appends a list and its items. An item that is listed twice is kept once;
-// different items with one key get "#2" and so on, in the order of their digests.
-// An item that has no reason of its own to be incomplete is as whole as its list.
-func (s *Section) Add(l List, all []Capability) {
-	slices.SortStableFunc(all, func(a, b Capability) int { return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(a.Digest, b.Digest)) })
-	all = slices.CompactFunc(all, func(a, b Capability) bool { return a.Key == b.Key && a.Digest == b.Digest })
-	l.Count, l.Complete = len(all), l.Status == Complete || l.Status == NotAdvertised
-	l.Evidence = map[ListStatus]Evidence{Complete: Observed, Incomplete: Observed, NotAdvertised: Declared, Unsupported: NotObserved}[l.Status]
-	uses := map[string]int{}
-	for _, c := range all {
-		uses[c.Key] = 0
+func compareCapabilities(a, b Capability) int {
+	return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(a.Digest, b.Digest))
+}
+
+// A keyAllocator gives each item of a list a key of its own. It has an entry for every key that the
+// service listed, which is the last number that was tried for that key.
+type keyAllocator map[string]int
+
+func newKeyAllocator(items []Capability) keyAllocator {
+	keys := keyAllocator{}
+	for _, item := range items {
+		keys[item.Key] = 0
 	}
-	for _, c := range all {
-		for key := c.Key; ; {
-			if uses[key]++; uses[key] == 1 {
-				break
-			}
-			c.Key = fmt.Sprintf("%s#%d", key, uses[key])
-			if _, taken := uses[c.Key]; !taken {
-				c.Notes = append(c.Notes, "another item has the same name")
-				break
-			}
-		}
-		if c.Kind = l.Kind; c.Inventory.TruncatedReason == "" {
-			c.Inventory = l.Extent
-		}
-		s.Capabilities = append(s.Capabilities, c)
+	return keys
+}
+
+// allocate returns the key itself the first time, and then the key with the next number. It skips a
+// number if the service itself lists an item under the numbered key.
+func (a keyAllocator) allocate(key string) string {
+	a[key]++
+	if a[key] == 1 {
+		return key
 	}
-	s.Lists = append(s.Lists, l)
+	for {
+		numbered := fmt.Sprintf("%s#%d", key, a[key])
+		if _, taken := a[numbered]; !taken {
+			return numbered
+		}
+		a[key]++
+	}
 }

@@ -1,7 +1,6 @@
 package surface
 
 import (
-	"slices"
 	"strings"
 )
 
@@ -18,42 +17,7 @@ const (
 	WebMCP     ProtocolName = "webmcp"
 )
 
-// A Status says how the attempt to read a part, or a whole service, went.
-type Status string
-
-// The statuses of a part.
-const (
-	Valid              Status = "valid"
-	Truncated          Status = "truncated"    // some list is incomplete
-	Seen               Status = "observed"     // a page has forms, though it may have more tools
-	NotDetected        Status = "not_detected" // none was seen, which proves nothing
-	Invalid            Status = "invalid"
-	NotFound           Status = "not_found"
-	TooLarge           Status = "too_large"
-	UnsupportedVersion Status = "unsupported_version"
-	NotFetched         Status = "declared_not_fetched"
-	NotProbed          Status = "declared_not_probed"
-	AuthRequired       Status = "auth_required"
-	Forbidden          Status = "forbidden"
-	PaymentRequired    Status = "payment_required"
-	NotMCP             Status = "not_mcp"
-	ProtocolError      Status = "protocol_error"
-	Blocked            Status = "blocked"
-	Unreachable        Status = "unreachable"
-)
-
-var (
-	walls = []Status{AuthRequired, Forbidden, PaymentRequired}
-	// faults are the statuses that say more of the attempt than of the service.
-	faults = []Status{ProtocolError, Blocked, Unreachable, Truncated, TooLarge}
-	// Failures are the statuses under which an endpoint gave nothing.
-	Failures = slices.Concat(walls, faults, []Status{NotMCP, UnsupportedVersion})
-)
-
-// Open is the access of a part that was read.
-const Open Status = "open"
-
-// A Protocol is how one attempt to read one went.
+// A Protocol says how the attempt to read one part went.
 type Protocol struct {
 	Name   ProtocolName `json:"protocol"`
 	Status Status       `json:"status"`
@@ -68,7 +32,7 @@ type Protocol struct {
 	Challenges map[string]string `json:"challenges,omitempty"`
 }
 
-// Answered reports whether it was read.
+// Answered reports whether the part was read.
 func (p Protocol) Answered() bool { return p.Access == Open }
 
 // A Part is one endpoint, document or page of a service.
@@ -104,17 +68,32 @@ func PartID(protocol ProtocolName, location string) string {
 // Found reports whether the part was read, and offers something.
 func (p Part) Found() bool { return p.Answered() && p.Status != NotDetected }
 
-// Failed reports whether another attempt might show more of the part. A document
-// that is closed to us is not counted, since many hosts refuse any unknown path.
+// Failed reports whether another attempt might show more of the part. A document that is closed to
+// us is not counted, since many hosts refuse any unknown path.
 func (p Part) Failed() bool {
-	return slices.Contains(faults, p.Status) || p.Name == MCP && p.Access == "" && slices.Contains(walls, p.Status)
+	// An endpoint's refusal that shows nothing about access may have come from a firewall.
+	doubtfulRefusal := p.Name == MCP && p.Access == "" && p.Status.isRefusal()
+	return p.Status.isFault() || doubtfulRefusal
 }
 
-// Unread reports whether the part is there, or is declared to be, and was tried in
-// vain. Unless it has [Part.Failed], another attempt would end the same way.
+// Unread reports whether the part is there, or is declared to be, and was tried in vain. Unless it
+// has [Part.Failed], another attempt would end the same way.
 func (p Part) Unread() bool {
-	expected := p.Location == "" || len(p.DeclaredBy) > 0 && !p.NotContacted() || p.Status == Invalid || p.Status == UnsupportedVersion
-	return p.Failed() || expected && !p.Answered()
+	if p.Failed() {
+		return true
+	}
+	if p.Answered() {
+		return false
+	}
+	namedByUser := p.Location == ""
+	declaredAndTried := len(p.DeclaredBy) > 0 && !p.NotContacted()
+	presentButUnusable := p.Status == Invalid || p.Status == UnsupportedVersion
+	return namedByUser || declaredAndTried || presentButUnusable
+}
+
+// HasEvidence reports whether the part showed anything that could be lost.
+func (p Part) HasEvidence() bool {
+	return p.Access != "" && (p.Status != NotDetected || p.Document.Value != nil)
 }
 
 // NotContacted reports whether the part was declared, and is not ours to contact.
@@ -122,71 +101,17 @@ func (p Part) NotContacted() bool { return p.Status == NotFetched || p.Status ==
 
 // List returns the list of a kind, or the zero List.
 func (p Part) List(kind CapabilityKind) List {
-	if i := slices.IndexFunc(p.Lists, func(l List) bool { return l.Kind == kind }); i >= 0 {
-		return p.Lists[i]
+	for _, list := range p.Lists {
+		if list.Kind == kind {
+			return list
+		}
 	}
 	return List{}
 }
 
-// A Server is what an MCP server says of itself.
-type Server struct {
-	Identity     Fact `json:"identity"`
-	Capabilities Fact `json:"capabilities"`
-	Instructions Fact `json:"instructions"`
-}
-
-// Advertises reports whether the server's capabilities include a kind.
-func (s Server) Advertises(k MCPList) bool {
-	capabilities, _ := s.Capabilities.Decoded().(map[string]any)
-	return capabilities[k.AdvertisedAs] != nil && capabilities[k.AdvertisedAs] != false
-}
-
-// A Signature is what came of checking that of an agent card.
+// A Signature is the result of checking an agent card's signature.
 type Signature struct {
 	Status string `json:"status"` // "verified", "unverified" or "invalid"
 	Reason string `json:"reason,omitempty"`
 	Key    string `json:"keyThumbprint,omitempty"` // RFC 7638, if it is verified
-}
-
-// A Section is a part with its capabilities.
-type Section struct {
-	Part
-	Capabilities []Capability
-}
-
-// Of returns the capabilities of a kind.
-func (s *Section) Of(kind CapabilityKind) []Capability {
-	return slices.DeleteFunc(slices.Clone(s.Capabilities), func(c Capability) bool { return c.Kind != kind })
-}
-
-// Finalize derives what follows from the rest.
-func (s *Section) Finalize() {
-	s.ID = PartID(s.Name, s.Location)
-	switch {
-	case s.Access != "", s.Status == Invalid, s.Status == NotFound && s.Evidence == Observed:
-		s.Evidence = Observed
-	default:
-		s.Evidence = NotObserved
-	}
-	switch {
-	case !s.Answered():
-		*s = Section{Part: Part{ID: s.ID, Protocol: s.Protocol, Location: s.Location, DeclaredBy: s.DeclaredBy, DeclaredAs: s.DeclaredAs}}
-	case slices.ContainsFunc(s.Lists, func(l List) bool { return l.Status == Incomplete }):
-		s.Status = Truncated
-	case s.Name != WebMCP:
-		s.Status = Valid
-	case len(s.Capabilities) > 0:
-		s.Status = Seen
-	default:
-		s.Status, s.Evidence = NotDetected, NotObserved
-	}
-	for i := range s.Capabilities {
-		s.Capabilities[i].Part = s.ID
-	}
-	s.Digest = s.digest()
-}
-
-// HasEvidence reports whether the part showed anything that could be lost.
-func (p Part) HasEvidence() bool {
-	return p.Access != "" && (p.Status != NotDetected || p.Document.Value != nil)
 }

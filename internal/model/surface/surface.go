@@ -7,7 +7,6 @@ package surface
 
 import (
 	"cmp"
-	"encoding/json"
 	"regexp"
 	"slices"
 )
@@ -15,28 +14,7 @@ import (
 // SchemaVersion is the schemaVersion that this release writes and reads.
 const SchemaVersion = "0.5.0"
 
-// Evidence says how a fact is known.
-type Evidence string
-
-// The kinds of evidence.
-const (
-	Observed    Evidence = "observed"
-	Declared    Evidence = "declared" // it was observed that the service says so
-	Derived     Evidence = "derived"
-	NotObserved Evidence = "not_observed"
-)
-
-// A Fact is a value, or the reason why there is none.
-type Fact struct {
-	Evidence Evidence        `json:"evidence"`
-	Value    json.RawMessage `json:"value,omitzero"`
-	Reason   string          `json:"reason,omitempty"`
-}
-
-// Unseen returns a fact that was not observed.
-func Unseen(reason string) Fact { return Fact{Evidence: NotObserved, Reason: reason} }
-
-// An Observation is one look at one service.
+// An Observation is what one service exposed at one time.
 type Observation struct {
 	SchemaVersion string `json:"schemaVersion"`
 	Subject       Target `json:"subject"`
@@ -67,25 +45,7 @@ func (t Target) NamesVariable() bool {
 	return variable.MatchString(t.InputURL) || slices.ContainsFunc(t.Command, variable.MatchString)
 }
 
-// An Outline is how an observation went. It is small enough for a receipt.
-type Outline struct {
-	// Status is [Valid] if all that is there was read, [Truncated] if only some of
-	// it was, [NotDetected] if nothing is declared, and else that of the failure.
-	Status Status `json:"status"`
-	Reason string `json:"reason,omitempty"`
-	// Conclusive is false for what may be no more than an outage.
-	Conclusive bool     `json:"conclusive"`
-	Observer   Observer `json:"observer"`
-	// Protocols has the leading part of each that was looked for.
-	Protocols []Protocol `json:"protocols"`
-}
-
-// HasInventory reports whether there is more to keep than the outline.
-func (o Outline) HasInventory() bool {
-	return o.Conclusive && (len(o.Protocols) > 1 || slices.ContainsFunc(o.Protocols, Protocol.Answered))
-}
-
-// An Observer is the point of view. A server may show each something else.
+// An Observer is the client as the server saw it. A server may show each client something else.
 type Observer struct {
 	Authenticated bool           `json:"authenticated"`
 	Capabilities  map[string]any `json:"capabilities"`
@@ -101,74 +61,47 @@ type Inventory struct {
 // Sections returns each part with its capabilities.
 func (inv *Inventory) Sections() []*Section {
 	byPart := map[string][]Capability{}
-	for _, c := range inv.Capabilities {
-		byPart[c.Part] = append(byPart[c.Part], c)
+	for _, capability := range inv.Capabilities {
+		byPart[capability.Part] = append(byPart[capability.Part], capability)
 	}
 	sections := make([]*Section, len(inv.Parts))
-	for i, p := range inv.Parts {
-		sections[i] = &Section{p, byPart[p.ID]}
+	for i, part := range inv.Parts {
+		sections[i] = &Section{Part: part, Capabilities: byPart[part.ID]}
 	}
 	return sections
 }
 
-// Repeatable reports whether all was read but what a second attempt would not read
-// either, such as a dead link in a catalog.
+// Repeatable reports whether a second attempt would read no more. That is so if everything was read,
+// or everything but parts that would fail again, such as a dead link in a catalog.
 func (o *Observation) Repeatable() bool {
-	return o.Status == Valid || o.Status == Truncated && slices.ContainsFunc(o.Parts, Part.Found) &&
-		!slices.ContainsFunc(o.Parts, func(p Part) bool { return p.Failed() || p.Location == "" && p.Unread() })
+	if o.Status != Truncated {
+		return o.Status == Valid
+	}
+	for _, part := range o.Parts {
+		namedByUser := part.Location == ""
+		if part.Failed() || namedByUser && part.Unread() {
+			return false
+		}
+	}
+	return slices.ContainsFunc(o.Parts, Part.Found)
 }
 
-// New makes an observation of one section or more.
-func (v Vocabulary) New(target Target, by Observer, sections ...*Section) *Observation {
+// New finalizes one section or more, and makes an observation of them.
+func (v Vocabulary) New(target Target, observer Observer, sections ...*Section) *Observation {
+	for _, section := range sections {
+		section.Finalize()
+	}
+	sorted := slices.Clone(sections)
+	slices.SortFunc(sorted, func(a, b *Section) int { return cmp.Compare(a.ID, b.ID) })
+
 	o := &Observation{SchemaVersion: SchemaVersion, Subject: target}
-	for _, s := range sections {
-		s.Finalize()
+	for _, section := range sorted {
+		o.Parts = append(o.Parts, section.Part)
+		o.Capabilities = append(o.Capabilities, section.Capabilities...)
 	}
-	for _, s := range slices.SortedFunc(slices.Values(sections), func(a, b *Section) int { return cmp.Compare(a.ID, b.ID) }) {
-		o.Parts, o.Capabilities = append(o.Parts, s.Part), append(o.Capabilities, s.Capabilities...)
-	}
-	o.Outline = v.outline(o.Parts)
-	o.Observer = by
+	o.Outline = v.verdict(o.Parts)
+	o.Protocols = v.leadingProtocols(o.Parts)
+	o.Observer = observer
 	o.Fingerprints.Passport = o.Fingerprint()
-	return o
-}
-
-func (v Vocabulary) outline(parts []Part) (o Outline) {
-	first := func(match func(Part) bool) *Part {
-		if i := slices.IndexFunc(parts, match); i >= 0 {
-			return &parts[i]
-		}
-		return nil
-	}
-	named := first(func(p Part) bool { return p.Location == "" && !p.Answered() })
-	root := first(func(p Part) bool {
-		return p.Name == WebMCP && (p.Failed() || p.Status == NotFetched || slices.Contains(walls, p.Status))
-	})
-	switch failed, unread := first(Part.Failed), first(Part.Unread); {
-	case first(Part.Found) == nil && cmp.Or(named, root, failed) != nil:
-		cause := cmp.Or(named, root, failed)
-		o.Status, o.Reason, o.Conclusive = cause.Status, cause.Reason, cause.Access != ""
-	case unread != nil:
-		cause := cmp.Or(named, failed, unread)
-		if o.Status, o.Reason, o.Conclusive = Truncated, cmp.Or(cause.Reason, "a list is incomplete"), true; len(parts) > 1 {
-			o.Reason = v.Title(*cause) + ": " + o.Reason
-		}
-	case first(Part.Found) == nil:
-		o.Status, o.Reason, o.Conclusive = NotDetected, "no interface was found where one would be declared", true
-	default:
-		o.Status, o.Conclusive = Valid, true
-	}
-	for _, term := range v {
-		name := term.Protocol
-		leading := cmp.Or(
-			first(func(p Part) bool { return p.Name == name && p.Found() }),
-			first(func(p Part) bool { return p.Name == name && p.Status != NotFound }),
-			first(func(p Part) bool { return p.Name == name }))
-		if leading != nil {
-			o.Protocols = append(o.Protocols, leading.Protocol)
-		} else if len(parts) > 1 {
-			o.Protocols = append(o.Protocols, Protocol{Name: name, Status: NotDetected, Evidence: NotObserved, Reason: "nothing that was read declares it"})
-		}
-	}
 	return o
 }

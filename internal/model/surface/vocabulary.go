@@ -19,14 +19,19 @@ type Term struct {
 // list of its own, so a new protocol needs no change here.
 type Vocabulary []Term
 
-// MCPTerm is that of an MCP endpoint, the one kind of part that is no document.
+// MCPTerm is the term of an MCP endpoint, which is the one kind of part that is not a document.
 var MCPTerm = Term{
-	Protocol:     MCP,
-	Noun:         "MCP server",
-	Capabilities: map[CapabilityKind]string{Tool: "tool", Resource: "resource", Template: "resource template", Prompt: "prompt"},
+	Protocol: MCP,
+	Noun:     "MCP server",
+	Capabilities: map[CapabilityKind]string{
+		Tool:     "tool",
+		Resource: "resource",
+		Template: "resource template",
+		Prompt:   "prompt",
+	},
 }
 
-// Knows reports whether a protocol is among them.
+// Knows reports whether the vocabulary has a protocol.
 func (v Vocabulary) Knows(protocol ProtocolName) bool {
 	return slices.ContainsFunc(v, func(term Term) bool { return term.Protocol == protocol })
 }
