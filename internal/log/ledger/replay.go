@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/signed/keyring"
 	"github.com/passport/passport/internal/signed/merkle"
 	"github.com/passport/passport/internal/signed/receipt"
 )
@@ -143,11 +144,22 @@ func (ld *loader) checkEpochSigner(epoch *Epoch) {
 	if active == nil {
 		return // authorize has reported why no key is active.
 	}
-	verifier, err := active.NoteVerifier(ld.Origin())
-	if err != nil || !epoch.SignedBy(verifier) {
+	if !ld.isSignedBy(epoch, active) {
 		ld.faultf(CheckLog, "%s: the checkpoint is not signed for %s by key %s, which was active then",
 			epoch.Name, ld.Origin(), active.ID)
 		return
 	}
 	epoch.Key = active
+}
+
+// isSignedBy reports whether a key signed an epoch's checkpoint as its file has it. The note is parsed
+// again because addEpoch has given the epoch the size of its leaves. If some were removed, that is a
+// fault of the leaves, and says nothing against the signature.
+func (ld *loader) isSignedBy(epoch *Epoch, key *keyring.Key) bool {
+	verifier, err := key.NoteVerifier(ld.Origin())
+	if err != nil {
+		return false
+	}
+	stated, err := merkle.ParseCheckpoint(epoch.Note)
+	return err == nil && stated.SignedBy(verifier)
 }
