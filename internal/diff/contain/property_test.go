@@ -141,7 +141,8 @@ func TestAgainstTheValidator(t *testing.T) {
 				r := contain.NewChecker(contain.Budget).Counterexample(pair[0], pair[1])
 				sub, super := validator(t, pair[0], ""), validator(t, pair[1], "")
 				separates := func(v any) bool { return sub.Validate(v) == nil && super.Validate(v) != nil }
-				if counts[r.Answer]++; r.Answer == contain.Found && !separates(r.Example) {
+				counts[r.Answer]++
+				if r.Answer == contain.Found && !separates(r.Example) {
 					t.Fatalf("%s does not separate %s", canon.Encode(r.Example), canon.Encode(pair[:]))
 				}
 				for _, v := range values {
@@ -152,8 +153,14 @@ func TestAgainstTheValidator(t *testing.T) {
 			}
 		}
 	})
-	proofs, examples, neither := counts[contain.None], counts[contain.Found], counts[contain.Unknown]
-	if t.Logf("%d proofs, %d examples, %d undecided", proofs, examples, neither); proofs < 300 || examples < 300 || neither*100 > proofs+examples {
+	proofs := counts[contain.None]
+	examples := counts[contain.Found]
+	undecided := counts[contain.Unknown]
+	t.Logf("%d proofs, %d examples, %d undecided", proofs, examples, undecided)
+
+	// The bounds are shares, because -short checks fewer pairs.
+	decided := proofs + examples
+	if min(proofs, examples)*4 <= decided || undecided*100 > decided {
 		t.Error("too few were decided for the property to mean much")
 	}
 }
