@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/passport/passport/internal/diff/format/known"
 	"github.com/passport/passport/internal/model/surface"
 )
 
@@ -58,7 +59,14 @@ func pairParts(old, current *surface.Observation) []partPair {
 // protocolsInOrder returns the protocols of some sections, each once. Those that declare other parts
 // come first, because whether a part was removed depends on the pairs of the parts that declared it.
 func protocolsInOrder(sections []*surface.Section) []surface.ProtocolName {
-	first := []surface.ProtocolName{surface.WebMCP, surface.ARD, surface.ServerCard, surface.MCP}
+	first := []surface.ProtocolName{surface.WebMCP} // A crawl begins at a page, which nothing declares.
+	for _, protocol := range known.Declarers() {
+		if protocol != surface.WebMCP {
+			first = append(first, protocol)
+		}
+	}
+	first = append(first, surface.MCP)
+
 	var rest []surface.ProtocolName
 	for _, section := range sections {
 		if !slices.Contains(first, section.Name) {

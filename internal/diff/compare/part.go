@@ -218,9 +218,9 @@ func (c *comparer) mayHaveBeenDeclaredUnseen(part surface.Part) bool {
 	if len(part.DeclaredBy) == 0 {
 		return false
 	}
+	declarers := known.Declarers()
 	return slices.ContainsFunc(c.old.Parts, func(old surface.Part) bool {
-		canDeclare := isIndex(old.Name) || old.Name == surface.WebMCP
-		return canDeclare && old.Failed()
+		return old.Failed() && slices.Contains(declarers, old.Name)
 	})
 }
 
@@ -238,5 +238,6 @@ func offersProtocol(o *surface.Observation, protocol surface.ProtocolName) bool 
 // isIndex reports whether the documents of a protocol only point at other parts, so that one of them
 // can stand in for another.
 func isIndex(protocol surface.ProtocolName) bool {
-	return protocol == surface.ARD || protocol == surface.ServerCard
+	f := known.Named(protocol)
+	return f != nil && f.Traits().IsIndex
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/passport/passport/internal/base/schematree"
+	"github.com/passport/passport/internal/diff/format/known"
 	"github.com/passport/passport/internal/model/surface"
 )
 
@@ -154,14 +155,12 @@ func skipsNewDeclaration(pair *partPair) bool {
 	return false
 }
 
-// mayBeDeclaredUnseen reports whether something that was not read might declare an old part. A page
-// or a catalog can lead to any part, and a server card only to an MCP endpoint.
+// mayBeDeclaredUnseen reports whether something that was not read might declare an old part.
 func (j *removalJudge) mayBeDeclaredUnseen(old *surface.Section) bool {
-	declarers := []surface.ProtocolName{surface.WebMCP, surface.ARD}
-	if old.Name == surface.MCP {
-		declarers = append(declarers, surface.ServerCard)
-	}
-	for _, protocol := range declarers {
+	for _, protocol := range known.Declarers() {
+		if !known.MayDeclare(protocol, old.Name) {
+			continue
+		}
 		if j.newlyUnread[protocol] {
 			return true
 		}

@@ -10,6 +10,7 @@
 //     Declare the protocol's [surface.ProtocolName] and its kinds of capability in that package.
 //  2. Have Traits say what people call the protocol, and how its documents are found: by a
 //     well-known path, by a media type in a catalog, by the path of a URL, or by a member of a file.
+//     If its documents link to other parts, say in [Traits.Declares] which.
 //  3. Have Read decode the document with [Document.JSON] and check it with [Require]. Sort each list
 //     whose order means nothing, or a reordering will count as a change. Make a capability of each
 //     thing on offer with [surface.Define], add them with [surface.Section.Add], and give the rest
@@ -61,7 +62,16 @@ type Traits struct {
 	Marks []string
 	// MaxSize bounds a document, in bytes. It is a whole number of MiB.
 	MaxSize int
+
+	// Declares has the protocols of the parts that such a document can lead to, or [AnyProtocol]. While
+	// the document cannot be read, no part of those protocols is called removed.
+	Declares []surface.ProtocolName
+	// IsIndex means that such a document only points at other parts, so that one can stand in for another.
+	IsIndex bool
 }
+
+// AnyProtocol stands for every protocol in [Traits.Declares].
+const AnyProtocol surface.ProtocolName = "*"
 
 // A Reading is what a document holds, and what it declares to be elsewhere.
 type Reading struct {

@@ -38,6 +38,8 @@ var traits = format.Traits{
 	MediaTypes: []string{"application/ai-catalog+json", "application/ard+json"},
 	Marks:      []string{"entries"},
 	MaxSize:    4 << 20,
+	Declares:   []surface.ProtocolName{format.AnyProtocol},
+	IsIndex:    true,
 }
 
 // Traits implements [format.Format].

@@ -86,6 +86,28 @@ func OfDocument(document format.Object) (format.Format, bool) {
 	return find(func(traits format.Traits) bool { return slices.ContainsFunc(traits.Marks, isPresent) })
 }
 
+// Declarers returns the protocols whose documents can lead to other parts, in the order of [Formats].
+func Declarers() []surface.ProtocolName {
+	var protocols []surface.ProtocolName
+	for _, f := range Formats {
+		traits := f.Traits()
+		if len(traits.Declares) > 0 {
+			protocols = append(protocols, traits.Protocol)
+		}
+	}
+	return protocols
+}
+
+// MayDeclare reports whether a document of one protocol can lead to a part of another.
+func MayDeclare(declarer, declared surface.ProtocolName) bool {
+	f := Named(declarer)
+	if f == nil {
+		return false
+	}
+	declares := f.Traits().Declares
+	return slices.Contains(declares, declared) || slices.Contains(declares, format.AnyProtocol)
+}
+
 // find returns the first format whose traits match.
 func find(match func(format.Traits) bool) (format.Format, bool) {
 	for _, f := range Formats {

@@ -40,6 +40,8 @@ var traits = format.Traits{
 	MediaTypes: []string{"application/mcp-server-card+json", "application/mcp-server+json"},
 	Marks:      []string{"remotes", "version"},
 	MaxSize:    1 << 20,
+	Declares:   []surface.ProtocolName{surface.MCP},
+	IsIndex:    true,
 }
 
 // Traits implements [format.Format].

@@ -38,6 +38,8 @@ var traits = format.Traits{
 	},
 	Type:    "page",
 	MaxSize: 8 << 20,
+	// A page links only to catalogs, but those can lead to any part.
+	Declares: []surface.ProtocolName{format.AnyProtocol},
 }
 
 // Traits implements [format.Format].
