@@ -1,27 +1,43 @@
 package main
 
 import (
-	"cmp"
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/base/problem"
-	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/base/userfile"
 	"github.com/passport/passport/internal/config/target"
+	"github.com/passport/passport/internal/model/agent"
 	"github.com/passport/passport/internal/operator/subjects"
 	"github.com/passport/passport/internal/operator/workspace"
 )
 
+type addFlags struct {
+	sourceFlags
+	service subjects.ServiceOptions
+
+	// These describe an engine.
+	manifestFile string
+	endpointEnv  string
+
+	// These describe an agent.
+	isAgent  bool
+	profile  agent.Profile
+	keyFiles []string
+}
+
+var (
+	agentOnlyFlags = []string{"name", "owner", "domain", "public-key"}
+	nonAgentFlags  = []string{
+		"type", "token-env", "header", "env", "allow-private", "allow-literal", "allow-echo", "publish-authenticated",
+	}
+)
+
 func (a *app) addCommand() *cobra.Command {
-	var engine subjects.EngineOptions
-	var service subjects.ServiceOptions
-	var src sourceFlags
-	var who agentFlags
+	var f addFlags
 	cmd := &cobra.Command{
 		Use:   "add (SLUG --url URL | SLUG -- COMMAND... | SLUG --agent | --manifest FILE)",
 		Short: "Register a service, an agent or an engine",
@@ -43,44 +59,81 @@ which is signed now if the signing key is here, and otherwise by the next run.`,
   passport add files --env FILES_TOKEN --publish-authenticated -- npx -y @example/files-server ./docs
   passport add reviewer --agent --owner example.com --domain code-review --public-key reviewer.key.pub
   passport add --manifest manifest.json`,
+		RunE: func(cmd *cobra.Command, args []string) error { return a.add(cmd, args, &f) },
 	}
-	cmd.RunE = a.with(workspace.Write, func(ctx context.Context, r *workspace.Workspace, args []string) error {
-		switch args = src.take(cmd, args); {
-		case who.is && len(args) == 1 && engine == (subjects.EngineOptions{}) && !src.given() && !slices.ContainsFunc(notForAgents, cmd.Flags().Changed):
-			return a.addAgent(ctx, r, args[0], who, service.Replace)
-		case who.is || slices.ContainsFunc(agentOnly, cmd.Flags().Changed):
-			return problem.Usagef("an agent takes a slug with --agent, and then only --name, --owner, --domain, --public-key and --replace")
-		case engine.ManifestFile != "" && len(args)+len(src.Headers)+len(src.Env)+len(src.AllowEcho)+len(src.Type) == 0 && !src.given():
-			engine.TokenEnv, engine.AllowPrivate, engine.Replace = src.TokenEnv, src.AllowPrivate, service.Replace
-			return a.addEngine(ctx, r, engine)
-		case len(args) == 1 && !src.given() && hasOnlyFlag(cmd, "allow-echo"):
-			return a.allowEcho(ctx, r, args[0], src.AllowEcho)
-		case engine.ManifestFile+engine.EndpointEnv != "" || len(args) != 1 || !src.given():
-			return problem.Usagef("add takes a slug with --url URL, a slug with -- COMMAND, or --manifest FILE alone").Hintf(`see "passport add --help"`)
-		}
-		registered, err := subjects.AddService(ctx, r, args[0], src.Source, service)
-		if err != nil {
-			return err
-		}
-		return a.result(registered, func() { printRegistered(registered) })
-	})
-	src.registerStored(cmd)
-	who.register(cmd)
-	serviceFlags(cmd, &service)
-	cmd.Flags().StringVar(&engine.ManifestFile, "manifest", "", "an engine's manifest `file`")
-	cmd.Flags().StringVar(&engine.EndpointEnv, "endpoint-env", "", "the `variable` that holds an engine's URL (default: PASSPORT_ENDPOINT_SLUG)")
+	f.registerStored(cmd)
+	serviceFlags(cmd, &f.service)
+
+	flags := cmd.Flags()
+	flags.StringVar(&f.manifestFile, "manifest", "", "an engine's manifest `file`")
+	flags.StringVar(&f.endpointEnv, "endpoint-env", "",
+		"the `variable` that holds an engine's URL (default: PASSPORT_ENDPOINT_SLUG)")
+
+	flags.BoolVar(&f.isAgent, "agent", false, "register an agent, which can sign outcomes about other subjects")
+	flags.StringVar(&f.profile.Name, "name", "", "an agent's display `name`")
+	flags.StringVar(&f.profile.Owner, "owner", "",
+		"the `id` of whoever runs an agent; give all of one owner's agents the same (default: not known)")
+	flags.StringSliceVar(&f.profile.Domains, "domain", nil,
+		"a `field` that an agent works in, such as code-review; may be repeated")
+	flags.StringArrayVar(&f.keyFiles, "public-key", nil,
+		"a `file` with an agent's public key, as JWK or PEM; may be repeated")
 	return cmd
 }
 
-// hasOnlyFlag reports whether a flag was given, and no other but the global ones.
-func hasOnlyFlag(cmd *cobra.Command, name string) bool {
-	hasOthers := false
-	cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
-		if flag.Changed && flag.Name != name {
-			hasOthers = true
-		}
-	})
-	return cmd.Flags().Changed(name) && !hasOthers
+func serviceFlags(cmd *cobra.Command, opts *subjects.ServiceOptions) {
+	flags := cmd.Flags()
+	flags.BoolVar(&opts.PublishAuthenticated, "publish-authenticated", false,
+		"send a server's credentials, which are all of its variables, and publish what it shows them")
+	flags.BoolVar(&opts.Replace, "replace", false, "replace the settings or manifest of a subject that is registered")
+}
+
+// add tells from the flags which form of the command is meant.
+func (a *app) add(cmd *cobra.Command, args []string, f *addFlags) error {
+	ctx := cmd.Context()
+	w, err := a.openRegistry(ctx, workspace.Write)
+	if err != nil {
+		return err
+	}
+	defer w.Close()
+
+	args, command := splitAtDashes(cmd, args)
+	source := f.source(command)
+	hasSlug := len(args) == 1
+	describesEngine := f.manifestFile != "" || f.endpointEnv != ""
+	describesService := source.IsGiven() || source.Type != "" ||
+		len(source.Headers) > 0 || len(source.Env) > 0 || len(source.AllowEcho) > 0
+
+	switch {
+	case f.isAgent && hasSlug && !describesEngine && !describesService && !hasAnyFlag(cmd, nonAgentFlags...):
+		return a.addAgent(ctx, w, args[0], f)
+	case f.isAgent || hasAnyFlag(cmd, agentOnlyFlags...):
+		return problem.Usagef("an agent takes a slug with --agent, " +
+			"and then only --name, --owner, --domain, --public-key and --replace")
+	case f.manifestFile != "" && len(args) == 0 && !describesService:
+		return a.addEngine(ctx, w, subjects.EngineOptions{
+			ManifestFile: f.manifestFile,
+			EndpointEnv:  f.endpointEnv,
+			TokenEnv:     source.TokenEnv,
+			AllowPrivate: source.AllowPrivate,
+			Replace:      f.service.Replace,
+		})
+	case hasSlug && source.IsGiven() && !describesEngine:
+		return a.addService(ctx, w, args[0], source, f.service)
+	case hasSlug && hasOnlyFlag(cmd, "allow-echo"):
+		return a.allowEcho(ctx, w, args[0], source.AllowEcho)
+	}
+	return problem.Usagef("add takes a slug with --url URL, a slug with -- COMMAND, or --manifest FILE alone").
+		Hintf(`see "passport add --help"`)
+}
+
+func (a *app) addService(
+	ctx context.Context, w *workspace.Workspace, slug string, source target.Source, opts subjects.ServiceOptions,
+) error {
+	registered, err := subjects.AddService(ctx, w, slug, source, opts)
+	if err != nil {
+		return err
+	}
+	return a.result(registered, func() { printServices(registered) })
 }
 
 func (a *app) allowEcho(ctx context.Context, w *workspace.Workspace, slug string, variables []string) error {
@@ -92,104 +145,38 @@ func (a *app) allowEcho(ctx context.Context, w *workspace.Workspace, slug string
 	})
 }
 
-func serviceFlags(cmd *cobra.Command, opts *subjects.ServiceOptions) {
-	cmd.Flags().BoolVar(&opts.PublishAuthenticated, "publish-authenticated", false, "send a server's credentials, which are all of its variables, and publish what it shows them")
-	cmd.Flags().BoolVar(&opts.Replace, "replace", false, "replace the settings or manifest of a subject that is registered")
-}
-
-func (a *app) addEngine(ctx context.Context, r *workspace.Workspace, add subjects.EngineOptions) error {
-	s, err := subjects.AddEngine(ctx, r, add)
+func (a *app) addEngine(ctx context.Context, w *workspace.Workspace, opts subjects.EngineOptions) error {
+	engine, err := subjects.AddEngine(ctx, w, opts)
 	if err != nil {
 		return err
 	}
-	added := map[string]any{"subject": s.Slug, "manifest_hash": s.Manifest.Hash(), "endpoint_env": s.EndpointVariable(), "token_env": canon.Optional(s.TokenVariable())}
+	added := map[string]any{
+		"subject":       engine.Slug,
+		"manifest_hash": engine.Manifest.Hash(),
+		"endpoint_env":  engine.EndpointVariable(),
+		"token_env":     canon.Optional(engine.TokenVariable()),
+	}
 	return a.result(added, func() {
-		sayf("Registered %s %s", s.Slug, s.Manifest.Engine.Version)
-		if name := s.TokenVariable(); name != "" {
-			sayf("Its bearer token is read from $%s.", name)
+		sayf("Registered %s %s", engine.Slug, engine.Manifest.Engine.Version)
+		if engine.TokenVariable() != "" {
+			sayf("Its bearer token is read from $%s.", engine.TokenVariable())
 		}
-		sayf(`Next: "passport run %s --endpoint URL", or set $%s`, s.Slug, s.EndpointVariable())
+		sayf(`Next: "passport run %s --endpoint URL", or set $%s`, engine.Slug, engine.EndpointVariable())
 	})
 }
 
-func printRegistered(all ...*subjects.RegisteredService) {
-	next := ""
-	for _, r := range all {
-		if r.Skipped != "" {
-			sayf("Skipped %s: %s", text.Quote(r.Name), r.Skipped)
-			continue
+func (a *app) addAgent(ctx context.Context, w *workspace.Workspace, slug string, f *addFlags) error {
+	profile := f.profile
+	for _, file := range f.keyFiles {
+		key, err := userfile.Parse(file, agent.MaxKeySize, agent.ParseKey)
+		if err != nil {
+			return problem.Usagef("--public-key: %w", err)
 		}
-		if r.Name == "" || r.Name == r.Subject {
-			sayf("Registered %s", r.Subject)
-		} else {
-			sayf("Registered %s, from %s", r.Subject, text.Quote(r.Name))
-		}
-		if r.Name != "" {
-			printSettings(r.Settings)
-		}
-		if r.NeedsExec && r.Name != "" {
-			sayf("  Its command runs in the registry's folder, unless its subject.toml has a dir.")
-		}
-		if len(r.Variables) > 0 {
-			sayf("  It has these variables, whose values are not stored: %s", strings.Join(r.Variables, ", "))
-		}
-		if r.NeedsConsent {
-			sayf("  It cannot be reached without them, so a run will pass it over. --replace --publish-authenticated sends them, and publishes what they show.")
-		} else if r.Anonymous {
-			sayf("  It will be observed without its credentials. --replace --publish-authenticated sends them, and publishes what they show.")
-		}
-		if next = cmp.Or(next, "passport run"); r.NeedsExec {
-			next = "passport run --allow-exec"
-		}
+		profile.Keys = append(profile.Keys, key)
 	}
-	if next != "" {
-		sayf("Next: %q", next)
+	registered, err := subjects.AddAgent(ctx, w, slug, profile, f.service.Replace)
+	if err != nil {
+		return err
 	}
-}
-
-// printSettings shows a subject.toml without its comment.
-func printSettings(settings string) {
-	for line := range strings.Lines(settings) {
-		line = strings.TrimSpace(line)
-		if line != "" && !strings.HasPrefix(line, "#") {
-			sayf("  | %s", text.Visible(line))
-		}
-	}
-}
-
-func (a *app) importCommand() *cobra.Command {
-	var opts subjects.ServiceOptions
-	var allowPrivate, allowLiteral bool
-	cmd := &cobra.Command{
-		Use:   "import FILE",
-		Short: "Register the servers of an MCP client's config",
-		Long: `Import reads an "mcpServers" file, VS Code's mcp.json or settings.json, or a
-server.json of the official registry, and registers each server in one commit.
-
-Only what is plainly public is copied: a program, package, flag, number, relative
-path or ordinary word that follows no flag for a credential. All else becomes a
-variable. Import shows what it commits; read that before you push.`,
-		Example: "  passport import ../project/.mcp.json\n  passport import server.json", Args: cobra.ExactArgs(1),
-		RunE: a.with(workspace.Write, func(ctx context.Context, r *workspace.Workspace, args []string) error {
-			servers, err := target.ReadConfig(args[0], allowLiteral)
-			if err != nil {
-				return err
-			}
-			for i := range servers {
-				servers[i].Source.AllowPrivate = allowPrivate && servers[i].Source.URL != ""
-			}
-			all, err := subjects.Import(ctx, r, servers, opts)
-			if err != nil {
-				return err
-			}
-			if !slices.ContainsFunc(all, func(r *subjects.RegisteredService) bool { return r.Skipped == "" }) {
-				err = problem.Usagef("no server was imported")
-			}
-			return a.resultThen(err, map[string]any{"subjects": all}, func() { printRegistered(all...) })
-		}),
-	}
-	serviceFlags(cmd, &opts)
-	allowPrivateFlag(cmd, &allowPrivate)
-	cmd.Flags().BoolVar(&allowLiteral, "allow-literal", false, "store each server's URL as it is written, with any query or password")
-	return cmd
+	return a.result(registered, func() { printAgent(registered) })
 }

@@ -6,19 +6,23 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/passport/passport/internal/base/canon"
-	"github.com/passport/passport/internal/base/disk"
-	"github.com/passport/passport/internal/base/problem"
+	"github.com/passport/passport/internal/base/userfile"
 	"github.com/passport/passport/internal/check/audit"
+	"github.com/passport/passport/internal/check/verifyfile"
 	"github.com/passport/passport/internal/config/content"
 	"github.com/passport/passport/internal/signed/keyring"
 	"github.com/passport/passport/internal/signed/passport"
 )
 
+type auditFlags struct {
+	reader    verifyfile.Reader
+	sinceFile string
+	saveFile  string
+	maxAge    time.Duration
+}
+
 func (a *app) auditCommand() *cobra.Command {
-	var opts audit.Options
-	var reader readerFlags
-	var sinceFile, saveFile string
+	var f auditFlags
 	cmd := &cobra.Command{
 		Use:   "audit [DIR|URL]",
 		Short: "Check a whole registry: a clone, a built site or a live one",
@@ -32,61 +36,71 @@ a checkpoint with --save, and give it to later audits with --since.`,
   passport audit https://you.github.io/registry --jwks jwks.json --save checkpoint.txt
   passport audit https://you.github.io/registry --jwks jwks.json --since checkpoint.txt`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			if opts.Pin, err = parseFlagFile("--jwks", reader.jwksFile, keyring.MaxJWKSSize, keyring.ParseJWKS); err != nil {
-				return err
-			}
-			if opts.Since, err = parseFlagFile("--since", sinceFile, passport.MaxSize, audit.ParseSince); err != nil {
-				return err
-			}
-			if opts.TrustedRoot, err = readTrustedRoot(reader.rootFile); err != nil {
-				return err
-			}
-			target := optionalArg(args, "")
-			if target == "" {
-				if target, err = content.FindRoot("."); err != nil {
-					target = "."
-				}
-			}
-			opts.Issuer, opts.AllowPrivate, opts.Now = reader.issuer, reader.allowPrivate, time.Now()
-			report, err := audit.Run(cmd.Context(), target, opts)
+		RunE: func(cmd *cobra.Command, args []string) error {
+			opts, err := f.options()
 			if err != nil {
 				return err
 			}
-			verdict := verdictError(report.Verdict, "registry")
-			if verdict == nil && saveFile != "" {
-				verdict = saveCheckpoint(saveFile, report.Log.Checkpoint)
+			report, err := audit.Run(cmd.Context(), optionalArg(args, currentRegistry()), opts)
+			if err != nil {
+				return err
 			}
-			return a.resultThen(verdict, report, func() { printAudit(report) })
+			return a.resultWithVerdict(report.Conclude(f.saveFile), report, func() { printAudit(report) })
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&sinceFile, "since", "", "a checkpoint or passport.json `file` from before, which the log must extend")
-	flags.StringVar(&saveFile, "save", "", "write the newest checkpoint to this `file` if the audit passes")
-	flags.DurationVar(&opts.MaxAge, "max-age", 0, "fail if the newest receipt is older than this `duration`, such as 72h")
-	reader.register(cmd)
+	flags.StringVar(&f.sinceFile, "since", "", "a checkpoint or passport.json `file` from before, which the log must extend")
+	flags.StringVar(&f.saveFile, "save", "", "write the newest checkpoint to this `file` if the audit passes")
+	flags.DurationVar(&f.maxAge, "max-age", 0, "fail if the newest receipt is older than this `duration`, such as 72h")
+	readerFlags(cmd, &f.reader)
 	return cmd
 }
 
-func saveCheckpoint(file string, checkpoint canon.Optional) error {
-	if checkpoint == "" {
-		return problem.Unknownf("--save: nothing is sealed yet, so there is no checkpoint")
+// options reads the files that the flags name.
+func (f *auditFlags) options() (audit.Options, error) {
+	pin, err := userfile.ParseTrusted("--jwks", f.reader.JWKSFile, keyring.MaxJWKSSize, keyring.ParseJWKS)
+	if err != nil {
+		return audit.Options{}, err
 	}
-	return disk.WriteFile(file, []byte(checkpoint))
+	since, err := userfile.ParseTrusted("--since", f.sinceFile, passport.MaxSize, audit.ParseSince)
+	if err != nil {
+		return audit.Options{}, err
+	}
+	root, err := verifyfile.ReadTrustedRoot(f.reader.RootFile)
+	if err != nil {
+		return audit.Options{}, err
+	}
+	return audit.Options{
+		Issuer:       f.reader.Issuer,
+		Pin:          pin,
+		Since:        since,
+		TrustedRoot:  root,
+		AllowPrivate: f.reader.AllowPrivate,
+		MaxAge:       f.maxAge,
+		Now:          time.Now(),
+	}, nil
 }
 
-func printAudit(r *audit.Report) {
-	printChecks(r.Checks)
-	for _, warning := range r.Warnings {
-		warnf("%s", warning)
+// currentRegistry returns the top of the registry that the current folder is in. Outside a registry
+// it returns the current folder, which may be a built site.
+func currentRegistry() string {
+	top, err := content.FindRoot(".")
+	if err != nil {
+		return "."
 	}
-	if len(r.Faults) > 0 || r.Valid {
+	return top
+}
+
+func printAudit(report *audit.Report) {
+	printChecks(report.Checks)
+	printWarnings(report.Warnings)
+	if len(report.Faults) > 0 || report.Valid {
 		fmt.Println()
 	}
-	for _, f := range r.Faults {
-		sayf("%s: %s", f.Check, f.Message)
+	for _, fault := range report.Faults {
+		sayf("%s: %s", fault.Check, fault.Message)
 	}
-	if r.Valid {
-		sayf("No fault found in %s, at tree size %d.", r.Log.Issuer, r.Log.TreeSize)
+	if report.Valid {
+		sayf("No fault found in %s, at tree size %d.", report.Log.Issuer, report.Log.TreeSize)
 	}
 }

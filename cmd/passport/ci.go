@@ -7,34 +7,55 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/passport/passport/internal/config/target"
 	"github.com/passport/passport/internal/operator/ci"
 	"github.com/passport/passport/internal/operator/workspace"
 )
 
 func (a *app) ciCommand() *cobra.Command {
-	return parent("ci", "The steps of a registry's GitHub workflows", "  passport ci check", &cobra.Command{
-		Use: "check", Short: "Check every file that people edit, with no key or network",
+	parent := &cobra.Command{
+		Use:     "ci",
+		Short:   "The steps of a registry's GitHub workflows",
+		Example: "  passport ci check",
+	}
+	return withSubcommands(parent, a.ciCheckCommand(), a.ciPlanCommand(), a.ciWorkflowsCommand(), a.ciMaskCommand())
+}
+
+func (a *app) ciCheckCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "check",
+		Short: "Check every file that people edit, with no key or network",
 		Long: `Check reads each subject and benchmark as a run would, and renders the site without
 writing it. It lists the subjects that have no receipt yet, with what merging each
 would allow. "passport outcome check" does the same for outcomes.`,
-		Example: "  passport ci check", Args: cobra.NoArgs,
-		RunE: a.with(workspace.Read, func(_ context.Context, r *workspace.Workspace, _ []string) error {
-			proposals, err := ci.Review(r)
+		Example: "  passport ci check",
+		Args:    cobra.NoArgs,
+		RunE: a.inRegistry(workspace.Read, func(_ context.Context, w *workspace.Workspace, _ []string) error {
+			proposals, err := ci.Review(w)
 			if err != nil {
 				return err
 			}
 			return a.result(map[string]any{"new_subjects": proposals}, func() {
-				for _, p := range proposals {
-					sayf("%s", strings.Join(append([]string{p.Subject + ": a new " + string(p.Kind)}, p.Caution...), "; "))
+				for _, proposal := range proposals {
+					line := fmt.Sprintf("%s: a new %s", proposal.Subject, proposal.Kind)
+					for _, caution := range proposal.Caution {
+						line += "; " + caution
+					}
+					sayf("%s", line)
 				}
 				sayf("The files are in order, and the site builds.")
 			})
 		}),
-	}, &cobra.Command{
-		Use: "plan", Short: "Divide a run among jobs: shards, and one for each stdio subject", Example: "  passport ci plan --json", Args: cobra.NoArgs,
-		RunE: a.with(workspace.Read, func(_ context.Context, r *workspace.Workspace, _ []string) error {
-			jobs, err := ci.Plan(r)
+	}
+}
+
+func (a *app) ciPlanCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "plan",
+		Short:   "Divide a run among jobs: shards, and one for each stdio subject",
+		Example: "  passport ci plan --json",
+		Args:    cobra.NoArgs,
+		RunE: a.inRegistry(workspace.Read, func(_ context.Context, w *workspace.Workspace, _ []string) error {
+			jobs, err := ci.Plan(w)
 			if err != nil {
 				return err
 			}
@@ -48,16 +69,23 @@ would allow. "passport outcome check" does the same for outcomes.`,
 				sayf("passport run --from DIR")
 			})
 		}),
-	}, &cobra.Command{
-		Use: "workflows", Short: "Write this release's workflows over the registry's, and commit them", Example: "  passport ci workflows", Args: cobra.NoArgs,
-		RunE: a.with(workspace.Write, func(ctx context.Context, r *workspace.Workspace, _ []string) error {
-			names, err := ci.UpdateWorkflows(ctx, r)
+	}
+}
+
+func (a *app) ciWorkflowsCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "workflows",
+		Short:   "Write this release's workflows over the registry's, and commit them",
+		Example: "  passport ci workflows",
+		Args:    cobra.NoArgs,
+		RunE: a.inRegistry(workspace.Write, func(ctx context.Context, w *workspace.Workspace, _ []string) error {
+			files, err := ci.UpdateWorkflows(ctx, w)
 			if err != nil {
 				return err
 			}
-			return a.result(map[string]any{"files": names}, func() { sayf("Wrote %s", strings.Join(names, ", ")) })
+			return a.result(map[string]any{"files": files}, func() { sayf("Wrote %s", strings.Join(files, ", ")) })
 		}),
-	}, a.ciMaskCommand())
+	}
 }
 
 func (a *app) ciMaskCommand() *cobra.Command {
@@ -70,19 +98,20 @@ for each value. Its output has the secrets in it, so run it only in a workflow.`
 		Example: "  passport ci mask --env-file secrets.env",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			variables, err := parseFile(envFile, target.MaxEnvFileSize, target.ParseEnvFile)
+			variables, err := readEnvFile(envFile)
 			if err != nil {
 				return err
 			}
 			commands := ci.MaskCommands(variables)
 			return a.result(map[string]any{"commands": commands}, func() {
 				for _, command := range commands {
-					fmt.Println(command) // not sayf, since the runner must get each value exactly
+					// The runner must get each value exactly, and sayf would spell some characters out.
+					fmt.Println(command)
 				}
 			})
 		},
 	}
 	cmd.Flags().StringVar(&envFile, "env-file", "", "the `file` of NAME=value lines")
-	required(cmd, "env-file")
+	markRequired(cmd, "env-file")
 	return cmd
 }

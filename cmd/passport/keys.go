@@ -2,8 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -15,8 +13,13 @@ import (
 )
 
 func (a *app) keysCommand() *cobra.Command {
-	return parent("keys", "List, rotate and revoke signing keys", "  passport keys list\n  passport keys rotate",
-		a.keysListCommand(), a.keysRotateCommand(), a.keysRevokeCommand(), a.keysTrustCommand())
+	parent := &cobra.Command{
+		Use:   "keys",
+		Short: "List, rotate and revoke signing keys",
+		Example: `  passport keys list
+  passport keys rotate`,
+	}
+	return withSubcommands(parent, a.keysListCommand(), a.keysRotateCommand(), a.keysRevokeCommand(), a.keysTrustCommand())
 }
 
 // A listedKey is a key as the keys commands report it.
@@ -27,22 +30,30 @@ type listedKey struct {
 
 func (a *app) keysListCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "list", Short: "List the keys, oldest first", Example: "  passport keys list", Args: cobra.NoArgs,
-		RunE: a.with(workspace.Read, func(_ context.Context, r *workspace.Workspace, _ []string) error {
-			var keys []listedKey
-			rows := [][]string{{"KEY", "STATUS", "CREATED", "RETIRED", "REVOKED"}}
-			day := func(at string) string { return fmt.Sprintf("%.10s", at) }
-			for _, k := range r.Ledger.Keys.Keys {
-				status := string(k.Status)
-				if k.Lost {
-					status += " (lost)"
-				}
-				keys = append(keys, listedKey{k.ID, k.History})
-				rows = append(rows, []string{k.ID, status, day(k.CreatedAt), day(k.RetiredAt), day(k.RevokedAt)})
+		Use:     "list",
+		Short:   "List the keys, oldest first",
+		Example: "  passport keys list",
+		Args:    cobra.NoArgs,
+		RunE: a.inRegistry(workspace.Read, func(_ context.Context, w *workspace.Workspace, _ []string) error {
+			var listed []listedKey
+			for _, key := range w.Ledger.Keys.Keys {
+				listed = append(listed, listedKey{ID: key.ID, History: key.History})
 			}
-			return a.result(map[string]any{"keys": keys}, func() { table(rows) })
+			return a.result(map[string]any{"keys": listed}, func() { printKeys(listed) })
 		}),
 	}
+}
+
+func printKeys(listed []listedKey) {
+	rows := [][]string{{"KEY", "STATUS", "CREATED", "RETIRED", "REVOKED"}}
+	for _, key := range listed {
+		status := string(key.Status)
+		if key.Lost {
+			status += " (lost)"
+		}
+		rows = append(rows, []string{key.ID, status, dateOf(key.CreatedAt), dateOf(key.RetiredAt), dateOf(key.RevokedAt)})
+	}
+	printTable(rows)
 }
 
 func (a *app) keysRotateCommand() *cobra.Command {
@@ -55,30 +66,35 @@ a remote. Readers who pinned an earlier key follow by themselves. From then on
 the old key verifies only what was sealed when it retired.
 
 With --lost the old key is not needed, and every reader must pin again.`,
-		Example: "  passport keys rotate\n  passport keys rotate --lost", Args: cobra.NoArgs,
-		RunE: a.with(workspace.Write, func(ctx context.Context, r *workspace.Workspace, _ []string) error {
-			rotated, err := keys.Rotate(ctx, r, lost)
+		Example: `  passport keys rotate
+  passport keys rotate --lost`,
+		Args: cobra.NoArgs,
+		RunE: a.inRegistry(workspace.Write, func(ctx context.Context, w *workspace.Workspace, _ []string) error {
+			rotation, err := keys.Rotate(ctx, w, lost)
 			if err != nil {
 				return err
 			}
-			if os.Getenv(privatekey.TextVariable) != "" {
-				warnf("$%s still holds the old key; set it to the text of %s", privatekey.TextVariable, rotated.KeyFile)
+			if a.env.Get(privatekey.TextVariable) != "" {
+				warnf("$%s still holds the old key; set it to the text of %s", privatekey.TextVariable, rotation.KeyFile)
 			}
-			return a.result(rotated, func() {
-				sayf("Key %s is retired. Its successor is %s.", rotated.Retired, rotated.KeyID)
-				sayf("The new key is %s. Back it up, and update any copy that CI holds.", rotated.KeyFile)
-				if rotated.RetiredFile != "" {
-					sayf("The file that it replaces is now %s; this registry no longer needs it.", rotated.RetiredFile)
-				}
-				if rotated.Lost {
-					sayf("The old key did not sign this, so readers need a new pin. Tell them the new key's id by a way that they trust.")
-				}
-				sayf(`Next: "passport publish"`)
-			})
+			return a.result(rotation, func() { printRotation(rotation) })
 		}),
 	}
 	cmd.Flags().BoolVar(&lost, "lost", false, "go on without the old key")
 	return cmd
+}
+
+func printRotation(rotation *keys.Rotation) {
+	sayf("Key %s is retired. Its successor is %s.", rotation.Retired, rotation.KeyID)
+	sayf("The new key is %s. Back it up, and update any copy that CI holds.", rotation.KeyFile)
+	if rotation.RetiredFile != "" {
+		sayf("The file that it replaces is now %s; this registry no longer needs it.", rotation.RetiredFile)
+	}
+	if rotation.Lost {
+		sayf("The old key did not sign this, so readers need a new pin. " +
+			"Tell them the new key's id by a way that they trust.")
+	}
+	sayf(`Next: "passport publish"`)
 }
 
 func (a *app) keysRevokeCommand() *cobra.Command {
@@ -92,14 +108,16 @@ To revoke the active key, rotate first. KID may be the first eight digits or mor
 		Example: `  passport keys rotate
   passport keys revoke 3f2a9c1e --reason "It was printed in a build log."`,
 		Args: cobra.ExactArgs(1),
-		RunE: a.with(workspace.Write, func(ctx context.Context, r *workspace.Workspace, args []string) error {
-			k, err := keys.Revoke(ctx, r, args[0], reason)
+		RunE: a.inRegistry(workspace.Write, func(ctx context.Context, w *workspace.Workspace, args []string) error {
+			key, err := keys.Revoke(ctx, w, args[0], reason)
 			if err != nil {
 				return err
 			}
-			return a.result(listedKey{k.ID, k.History}, func() {
-				sayf("Key %s is revoked. The tiers, registrations and outcomes that it signed no longer count, and readers who pinned it need a new pin.", k.ID)
-				sayf(`Next: "passport run", submit again the outcomes that you still hold to be genuine, and "passport publish".`)
+			return a.result(listedKey{ID: key.ID, History: key.History}, func() {
+				sayf("Key %s is revoked. The tiers, registrations and outcomes that it signed no longer count, "+
+					"and readers who pinned it need a new pin.", key.ID)
+				sayf(`Next: "passport run", submit again the outcomes that you still hold to be genuine, ` +
+					`and "passport publish".`)
 			})
 		}),
 	}
@@ -108,25 +126,27 @@ To revoke the active key, rotate first. KID may be the first eight digits or mor
 }
 
 func (a *app) keysTrustCommand() *cobra.Command {
-	var flags trustFlags
+	var f trustFlags
 	cmd := &cobra.Command{
 		Use:   "trust",
 		Short: "Pin a new trusted root for the transparency log",
 		Long: `Trust replaces the root that this registry checks its own anchors against, as is
 needed when the log or its timestamp authority gets a new key. Every anchor made
 so far must verify under the new root.`,
-		Example: "  passport keys trust\n  passport keys trust --trusted-root root.json", Args: cobra.NoArgs,
-		RunE: a.with(workspace.Write, func(ctx context.Context, r *workspace.Workspace, _ []string) error {
-			trust, err := flags.read()
+		Example: `  passport keys trust
+  passport keys trust --trusted-root root.json`,
+		Args: cobra.NoArgs,
+		RunE: a.inRegistry(workspace.Write, func(ctx context.Context, w *workspace.Workspace, _ []string) error {
+			source, err := f.read()
 			if err != nil {
 				return err
 			}
-			if err := keys.PinTrustedRoot(ctx, r, trust); err != nil {
+			if err := keys.PinTrustedRoot(ctx, w, source); err != nil {
 				return err
 			}
 			return a.result(map[string]string{"file": store.RootFile}, func() { sayf("Pinned %s", store.RootFile) })
 		}),
 	}
-	flags.register(cmd)
+	f.register(cmd)
 	return cmd
 }

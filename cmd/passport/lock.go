@@ -2,18 +2,64 @@ package main
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/passport/passport/internal/diff/compare"
 	"github.com/passport/passport/internal/diff/report"
 	"github.com/passport/passport/internal/gate"
 )
 
+// gateFlags are the flags that lock and check share.
+type gateFlags struct {
+	lockfile  string
+	allowExec bool
+	timeout   time.Duration
+	compare   compare.Options
+}
+
+func (f *gateFlags) register(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.lockfile, "lockfile", gate.LockfileName, "the lockfile's `path`; commands run in its folder")
+	allowExecFlag(cmd, &f.allowExec)
+	timeoutFlag(cmd, &f.timeout)
+	strictFlag(cmd, &f.compare)
+}
+
+func (a *app) gateOptions(f *gateFlags, names []string, allowPrivate bool) gate.Options {
+	observing := a.observeOptions(f.timeout)
+	observing.AllowExec = f.allowExec
+	observing.AllowPrivate = allowPrivate
+	return gate.Options{
+		Observe: observing,
+		Compare: f.compare,
+		Names:   names,
+		Progress: func(name string, done, total int) {
+			notef("[%d/%d] %s", done, total, report.Plain(name))
+		},
+	}
+}
+
+func warnOfServers(servers []*gate.Server) {
+	for _, server := range servers {
+		if server.Unknown != "" {
+			warnf("%s: %s", report.Plain(server.Name), report.Plain(server.Unknown))
+		}
+		if server.Hint != "" {
+			notef("hint: %s", server.Hint)
+		}
+	}
+}
+
+type lockFlags struct {
+	gate    gateFlags
+	server  sourceFlags
+	config  string
+	exclude []string
+}
+
 func (a *app) lockCommand() *cobra.Command {
-	var opts gate.Options
-	var src sourceFlags
-	var lockfile, config string
-	var exclude []string
+	var f lockFlags
 	cmd := &cobra.Command{
 		Use:   "lock [NAME...]",
 		Short: "Write the interfaces of a project's MCP servers to a lockfile",
@@ -28,39 +74,53 @@ its old entry, and the command exits 3.`,
   passport lock --config tools/mcp.json
   passport lock weather --url https://weather.example/mcp
   passport lock files -- node server.js`,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			l, err := gate.Read(lockfile, true)
-			if err != nil {
-				return err
-			}
-			opts.Names, opts.Observe.AllowPrivate = src.take(cmd, args), src.AllowPrivate
-			opts.Observe.AllowExec = opts.Observe.AllowExec || src.IsGiven()
-			selection := gate.Selection{Names: opts.Names, Config: config, Exclude: exclude, Source: src.Source}
-			if err := l.Select(selection); err != nil {
-				return err
-			}
-			servers, verdict, err := l.Lock(cmd.Context(), opts)
-			if err != nil {
-				return err
-			}
-			hintLockAgain(servers)
-			warnUnknown(servers)
-			return a.resultThen(verdict, map[string]any{"lockfile": lockfile, "servers": servers}, func() {
-				for _, s := range servers {
-					fmt.Printf("server %s: %s\n", report.Plain(s.Name), s.Summary())
-					if s.Comparison != nil {
-						fmt.Print(report.Terminal(s.Comparison.Changes, s.Comparison.Notes))
-					}
-				}
-				if verdict == nil {
-					sayf(`Wrote %s. Commit it, and run "passport check" in CI.`, lockfile)
-				}
-			})
-		},
+		RunE: func(cmd *cobra.Command, args []string) error { return a.lock(cmd, args, &f) },
 	}
-	cmd.Flags().StringVar(&config, "config", "", "the client's config `file` that lists the servers")
-	cmd.Flags().StringArrayVar(&exclude, "exclude", nil, "a `server` to leave out from now on; \"lock NAME\" takes it in again")
-	src.registerStored(cmd)
-	gateFlags(cmd, &lockfile, &opts)
+	flags := cmd.Flags()
+	flags.StringVar(&f.config, "config", "", "the client's config `file` that lists the servers")
+	flags.StringArrayVar(&f.exclude, "exclude", nil, "a `server` to leave out from now on; \"lock NAME\" takes it in again")
+	f.server.registerStored(cmd)
+	f.gate.register(cmd)
 	return cmd
+}
+
+func (a *app) lock(cmd *cobra.Command, args []string, f *lockFlags) error {
+	lockfile, err := gate.Read(f.gate.lockfile, true)
+	if err != nil {
+		return err
+	}
+	names, command := splitAtDashes(cmd, args)
+	source := f.server.source(command)
+	selection := gate.Selection{Names: names, Config: f.config, Exclude: f.exclude, Source: source}
+	if err := lockfile.Select(selection); err != nil {
+		return err
+	}
+
+	opts := a.gateOptions(&f.gate, names, source.AllowPrivate)
+	if source.IsGiven() {
+		// The only server to be observed is the one that the user has just typed.
+		opts.Observe.AllowExec = true
+	}
+	servers, verdict, err := lockfile.Lock(cmd.Context(), opts)
+	if err != nil {
+		return err
+	}
+
+	hintLockAgain(servers)
+	warnOfServers(servers)
+	return a.resultWithVerdict(verdict, map[string]any{"lockfile": f.gate.lockfile, "servers": servers}, func() {
+		printLocked(servers)
+		if verdict == nil {
+			sayf(`Wrote %s. Commit it, and run "passport check" in CI.`, f.gate.lockfile)
+		}
+	})
+}
+
+func printLocked(servers []*gate.Server) {
+	for _, server := range servers {
+		fmt.Printf("server %s: %s\n", report.Plain(server.Name), server.Summary())
+		if server.Comparison != nil {
+			fmt.Print(report.Terminal(server.Comparison.Changes, server.Comparison.Notes))
+		}
+	}
 }

@@ -15,125 +15,172 @@ import (
 	"github.com/passport/passport/internal/model/surface"
 )
 
-func printObservation(o *surface.Observation, address string) {
-	rows := [][]string{{"Subject", cmp.Or(o.Subject.InputURL+text.ShellWords(o.Subject.Command...), address)}, {"State", string(o.Status)}}
-	sections := o.Sections()
+// printObservation prints what a service exposes. The address names one that was read from a file.
+func printObservation(observation *surface.Observation, address string) {
+	subject := observation.Subject.InputURL + text.ShellWords(observation.Subject.Command...)
+	rows := [][]string{
+		{"Subject", cmp.Or(subject, address)},
+		{"State", string(observation.Status)},
+	}
+	sections := observation.Sections()
 	if len(sections) == 1 {
 		rows = append(rows, partRows(sections[0].Part)...)
 	}
-	if table(append(rows, []string{"Fingerprint", o.Fingerprints.Passport.Value})); len(sections) == 1 {
+	rows = append(rows, []string{"Fingerprint", observation.Fingerprints.Passport.Value})
+	printTable(rows)
+
+	if len(sections) == 1 {
 		printLists(sections[0])
 	} else {
 		printParts(sections)
 	}
-	c := o.Consistency
-	if len(sections) > 1 && c.Checks > 0 || c.Mismatches > 0 {
+
+	consistency := observation.Consistency
+	if consistency.Mismatches > 0 || (len(sections) > 1 && consistency.Checks > 0) {
 		fmt.Println()
-		sayf("Consistency: %d match, %d mismatch, %d undecided, %d not applicable", c.Matches, c.Mismatches, c.Indeterminate, c.NotApplicable)
+		sayf("Consistency: %d match, %d mismatch, %d undecided, %d not applicable",
+			consistency.Matches, consistency.Mismatches, consistency.Indeterminate, consistency.NotApplicable)
 	}
-	for _, f := range c.Findings {
-		if f.Result == surface.Mismatch {
-			sayf("-  mismatch: %s", report.Plain(f.Message))
+	for _, finding := range consistency.Findings {
+		if finding.Result == surface.Mismatch {
+			sayf("-  mismatch: %s", report.Plain(finding.Message))
 		}
 	}
 }
 
+// printParts prints a table of all parts, and then each part that has something to show.
 func printParts(sections []*surface.Section) {
 	var rows [][]string
-	for _, s := range sections {
-		rows = append(rows, []string{known.Protocols.PartNoun(s.Name), firstLine(s.Location), string(s.Status), report.Plain(s.Reason)})
+	for _, section := range sections {
+		noun := known.Protocols.PartNoun(section.Name)
+		rows = append(rows, []string{noun, firstLine(section.Location), string(section.Status), report.Plain(section.Reason)})
 	}
 	fmt.Println()
-	table(rows)
-	for _, s := range sections {
-		if s.Found() || len(s.Challenges) > 0 {
+	printTable(rows)
+
+	for _, section := range sections {
+		if section.Found() || len(section.Challenges) > 0 {
 			fmt.Println()
-			sayf("== %s", report.Plain(known.Protocols.Title(s.Part)))
-			table(partRows(s.Part))
-			printLists(s)
+			sayf("== %s", report.Plain(known.Protocols.Title(section.Part)))
+			printTable(partRows(section.Part))
+			printLists(section)
 		}
 	}
 }
 
-func partRows(p surface.Part) (rows [][]string) {
+// partRows returns a label and a value for each fact that a part has.
+func partRows(part surface.Part) [][]string {
+	var rows [][]string
 	add := func(label, value string) {
 		if strings.TrimSpace(value) != "" {
 			rows = append(rows, []string{label, value})
 		}
 	}
-	identity := p.Server.Identity.Decoded()
-	if p.Name != surface.MCP {
-		add("Format", string(p.Name)+" "+firstLine(p.Revision))
-		identity = p.Document.Decoded()
-	} else if p.Answered() {
-		add("Protocol", strings.TrimSuffix(firstLine(p.Revision)+" over "+firstLine(p.Transport), " over "))
+
+	identity := part.Server.Identity.Decoded()
+	if part.Name != surface.MCP {
+		identity = part.Document.Decoded()
+		add("Format", string(part.Name)+" "+firstLine(part.Revision))
+	} else if part.Answered() {
+		add("Protocol", strings.TrimSuffix(firstLine(part.Revision)+" over "+firstLine(part.Transport), " over "))
 	}
-	add("Declares", firstLine(identity, "name")+firstLine(identity, "info", "title")+" "+firstLine(identity, "version")+firstLine(identity, "info", "version"))
-	if entries, _ := schematree.At(identity, "entries"); p.Name == surface.ARD && p.Answered() {
+
+	// OpenAPI keeps its name and version under "info", and the other formats at the top.
+	name := firstLine(identity, "name") + firstLine(identity, "info", "title")
+	version := firstLine(identity, "version") + firstLine(identity, "info", "version")
+	add("Declares", name+" "+version)
+
+	if part.Name == surface.ARD && part.Answered() {
+		entries, _ := schematree.At(identity, "entries")
 		list, _ := entries.([]any)
 		add("Entries", fmt.Sprint(len(list)))
 	}
-	add("Instructions", firstLine(p.Server.Instructions.Decoded()))
-	if p.Signature != nil {
-		add("Signature", report.Plain(p.Signature.Status+": "+cmp.Or(p.Signature.Reason, "key "+p.Signature.Key)))
+	add("Instructions", firstLine(part.Server.Instructions.Decoded()))
+	if part.Signature != nil {
+		detail := cmp.Or(part.Signature.Reason, "key "+part.Signature.Key)
+		add("Signature", report.Plain(part.Signature.Status+": "+detail))
 	}
-	for _, name := range slices.Sorted(maps.Keys(p.Challenges)) {
-		add(name, p.Challenges[name])
+	for _, header := range slices.Sorted(maps.Keys(part.Challenges)) {
+		add(header, part.Challenges[header])
 	}
-	for _, note := range p.Notes {
+	for _, note := range part.Notes {
 		add("Note", report.Plain(note))
 	}
 	return rows
 }
 
-func printLists(s *surface.Section) {
-	for _, l := range s.Lists {
-		if l.Kind == surface.Webhook && l.Count == 0 && l.Complete {
+func printLists(section *surface.Section) {
+	for _, list := range section.Lists {
+		// Few descriptions have webhooks, so their absence is not worth a line.
+		if list.Kind == surface.Webhook && list.Count == 0 && list.Complete {
 			continue
 		}
+		capabilities := section.Of(list.Kind)
 		fmt.Println()
-		switch noun := known.Protocols.CapabilityNoun(l.Kind); {
-		case l.Status == surface.NotAdvertised:
-			sayf("No %ss are advertised.", noun)
-		case l.Status == surface.Unsupported:
-			sayf("The %ss were not observed: they are advertised, but cannot be listed.", noun)
-		case l.Status == surface.Incomplete:
-			sayf("At least %s; the list stopped short (%s)", text.Count(l.Count, noun), firstLine(l.TruncatedReason))
-		case l.Kind == surface.Form:
-			sayf("%s in the HTML; a script may offer more tools", text.Count(l.Count, noun))
-		case slices.ContainsFunc(s.Of(l.Kind), func(c surface.Capability) bool { return !c.Inventory.Complete }):
-			sayf("%s, not all read whole", text.Count(l.Count, noun))
-		default:
-			sayf("%s, complete", text.Count(l.Count, noun))
-		}
+		sayf("%s", describeList(list, capabilities))
+
 		var rows [][]string
-		for _, c := range s.Of(l.Kind) {
-			definition, notes := c.Normal(), c.Notes
-			rows = append(rows, []string{"-", firstLine(c.Key), cmp.Or(firstLine(definition, "summary"), firstLine(definition, "description"))})
-			if offers := c.Offers(); offers != nil {
-				notes = append(notes, "it declares payment: "+strings.Join(offers, ", "))
-			}
-			if l.Complete && !c.Inventory.Complete {
-				notes = append(notes, "it refers to something that was not read")
-			}
-			for _, note := range notes {
-				rows = append(rows, []string{"", "", "note: " + report.Plain(note)})
-			}
+		for _, capability := range capabilities {
+			rows = append(rows, capabilityRows(capability, list.Complete)...)
 		}
-		table(rows)
+		printTable(rows)
 	}
 }
 
-// firstLine returns the start of a text within a value.
-func firstLine(v any, path ...string) string {
-	const most = 70
-	found, _ := schematree.At(v, path...)
-	whole, _ := found.(string)
-	if number, isNumber := found.(json.Number); isNumber { // as YAML makes of a version
-		whole = string(number)
+func describeList(list surface.List, capabilities []surface.Capability) string {
+	noun := known.Protocols.CapabilityNoun(list.Kind)
+	count := text.Count(list.Count, noun)
+	isReadInPart := func(capability surface.Capability) bool { return !capability.Inventory.Complete }
+	switch {
+	case list.Status == surface.NotAdvertised:
+		return fmt.Sprintf("No %ss are advertised.", noun)
+	case list.Status == surface.Unsupported:
+		return fmt.Sprintf("The %ss were not observed: they are advertised, but cannot be listed.", noun)
+	case list.Status == surface.Incomplete:
+		return fmt.Sprintf("At least %s; the list stopped short (%s)", count, firstLine(list.TruncatedReason))
+	case list.Kind == surface.Form:
+		return count + " in the HTML; a script may offer more tools"
+	case slices.ContainsFunc(capabilities, isReadInPart):
+		return count + ", not all read whole"
 	}
-	line, _, _ := strings.Cut(strings.TrimSpace(whole), "\n")
-	if line = fmt.Sprintf("%.*s", most, line); line != strings.TrimSpace(whole) {
+	return count + ", complete"
+}
+
+// capabilityRows returns a capability's own row, and then one for each note on it.
+func capabilityRows(capability surface.Capability, listIsComplete bool) [][]string {
+	notes := slices.Clone(capability.Notes)
+	offers := capability.Offers()
+	if offers != nil {
+		notes = append(notes, "it declares payment: "+strings.Join(offers, ", "))
+	}
+	if listIsComplete && !capability.Inventory.Complete {
+		notes = append(notes, "it refers to something that was not read")
+	}
+
+	definition := capability.Normal()
+	summary := cmp.Or(firstLine(definition, "summary"), firstLine(definition, "description"))
+	rows := [][]string{{"-", firstLine(capability.Key), summary}}
+	for _, note := range notes {
+		rows = append(rows, []string{"", "", "note: " + report.Plain(note)})
+	}
+	return rows
+}
+
+// firstLine returns the start of the text at a path within a JSON value, or "" if there is none.
+func firstLine(value any, path ...string) string {
+	const maxLength = 70
+	found, _ := schematree.At(value, path...)
+	var whole string
+	switch found := found.(type) {
+	case string:
+		whole = strings.TrimSpace(found)
+	case json.Number: // YAML reads a version such as 1.0 as a number.
+		whole = string(found)
+	}
+
+	line, _, _ := strings.Cut(whole, "\n")
+	line = fmt.Sprintf("%.*s", maxLength, line)
+	if line != whole {
 		line += "…"
 	}
 	return report.Plain(line)

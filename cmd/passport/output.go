@@ -12,13 +12,14 @@ import (
 	"github.com/passport/passport/verify"
 )
 
-// result prints v with --json, and otherwise calls forPeople.
-func (a *app) result(v any, forPeople func()) error {
-	if a.printed = true; !a.json {
+// result prints a value as JSON if --json was given. Otherwise it calls forPeople.
+func (a *app) result(value any, forPeople func()) error {
+	a.printed = true
+	if !a.json {
 		forPeople()
 		return nil
 	}
-	data, err := canon.Format(v)
+	data, err := canon.Format(value)
 	if err != nil {
 		return err
 	}
@@ -26,28 +27,37 @@ func (a *app) result(v any, forPeople func()) error {
 	return err
 }
 
-// resultThen prints a result, and ends with the verdict on it.
-func (a *app) resultThen(verdict error, v any, forPeople func()) error {
-	if err := a.result(v, forPeople); err != nil {
+// resultWithVerdict prints a result, and returns the verdict on it, which decides the exit status.
+func (a *app) resultWithVerdict(verdict error, value any, forPeople func()) error {
+	if err := a.result(value, forPeople); err != nil {
 		return err
 	}
 	return verdict
 }
 
-// fail reports an error. With --json, standard output always gets one document.
+// fail reports an error. With --json, standard output always gets exactly one document.
 func (a *app) fail(err error) {
 	problem.Print(os.Stderr, "passport", err)
-	if !a.printed {
-		report := map[string]any{"error": strings.ToValidUTF8(err.Error(), "\uFFFD"), "hint": text.Visible(problem.HintOf(err)), "exit_status": problem.KindOf(err)}
-		if code, _ := problem.CodeOf(err); code != "" {
-			report["code"] = code
-		}
-		_ = a.result(report, func() {}) // standard error has the message already
+	if a.printed {
+		return
 	}
+	report := map[string]any{
+		"error":       strings.ToValidUTF8(err.Error(), "\uFFFD"),
+		"hint":        text.Visible(problem.HintOf(err)),
+		"exit_status": problem.KindOf(err),
+	}
+	code, _ := problem.CodeOf(err)
+	if code != "" {
+		report["code"] = code
+	}
+	_ = a.result(report, func() {}) // Standard error has the message already.
 }
 
-// sayf prints one line of a result. Like all that follows, it is safe for any text.
-func sayf(format string, args ...any) { fmt.Println(text.Visible(fmt.Sprintf(format, args...))) }
+// sayf prints one line of a result. Like notef, warnf and printTable, it spells out control
+// characters, so a server's text cannot act on the terminal.
+func sayf(format string, args ...any) {
+	fmt.Println(text.Visible(fmt.Sprintf(format, args...)))
+}
 
 func notef(format string, args ...any) {
 	fmt.Fprintln(os.Stderr, "passport:", text.Visible(fmt.Sprintf(format, args...)))
@@ -57,10 +67,16 @@ func warnf(format string, args ...any) {
 	problem.Warn(os.Stderr, "passport", fmt.Sprintf(format, args...))
 }
 
-// table prints rows in aligned columns.
-func table(rows [][]string) {
-	var b strings.Builder
-	w := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
+func printWarnings(warnings []string) {
+	for _, warning := range warnings {
+		warnf("%s", warning)
+	}
+}
+
+// printTable prints rows in aligned columns.
+func printTable(rows [][]string) {
+	var aligned strings.Builder
+	w := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
 		for _, cell := range row {
 			fmt.Fprint(w, text.Visible(cell), "\t")
@@ -68,27 +84,27 @@ func table(rows [][]string) {
 		fmt.Fprintln(w)
 	}
 	w.Flush()
-	for line := range strings.Lines(b.String()) {
+	for line := range strings.Lines(aligned.String()) {
 		fmt.Println(strings.TrimRight(line, " \n"))
 	}
 }
 
-func printChecks(checks []verify.Check) {
-	words := map[verify.Status]string{verify.Passed: "passed", verify.Failed: "FAILED", verify.NotChecked: "not checked"}
-	var rows [][]string
-	for _, c := range checks {
-		rows = append(rows, []string{c.Name, words[c.Status], c.Detail})
-	}
-	table(rows)
+var checkStatusWords = map[verify.Status]string{
+	verify.Passed:     "passed",
+	verify.Failed:     "FAILED",
+	verify.NotChecked: "not checked",
 }
 
-// verdictError turns the verdict on something into an exit status.
-func verdictError(v verify.Verdict, what string) error {
-	switch v {
-	case verify.Invalid:
-		return problem.Invalidf("the %s is not valid", what)
-	case verify.Unknown:
-		return problem.Unknownf("nothing failed, but not all that the %s claims could be checked", what)
+func printChecks(checks []verify.Check) {
+	var rows [][]string
+	for _, check := range checks {
+		rows = append(rows, []string{check.Name, checkStatusWords[check.Status], check.Detail})
 	}
-	return nil
+	printTable(rows)
+}
+
+// dateOf returns the date with which a time in RFC 3339 begins.
+func dateOf(timestamp string) string {
+	date, _, _ := strings.Cut(timestamp, "T")
+	return date
 }

@@ -14,8 +14,7 @@ import (
 )
 
 func (a *app) publishCommand() *cobra.Command {
-	var out string
-	var checkLive bool
+	var opts publish.Options
 	cmd := &cobra.Command{
 		Use:   "publish",
 		Short: "Seal, push, anchor and build",
@@ -26,24 +25,26 @@ pending and the site is still built. Running it again finishes what is left.
 
 It refuses to seal if git's history or the built site has a checkpoint that the
 log does not extend, and prints the commands that restore the log.`,
-		Example: "  passport publish", Args: cobra.NoArgs,
-		RunE: a.with(workspace.Write, func(ctx context.Context, r *workspace.Workspace, _ []string) error {
-			p, err := publish.Publish(ctx, r, publish.Options{Out: out, CheckLive: checkLive})
+		Example: "  passport publish",
+		Args:    cobra.NoArgs,
+		RunE: a.inRegistry(workspace.Write, func(ctx context.Context, w *workspace.Workspace, _ []string) error {
+			published, err := publish.Publish(ctx, w, opts)
 			if err != nil {
 				return err
 			}
-			return a.result(p, func() {
-				printSealed(p.Sealed)
-				if p.PushedTo != "" {
-					sayf("Pushed to %s", p.PushedTo)
+			return a.result(published, func() {
+				printSealed(published.Sealed)
+				if published.PushedTo != "" {
+					sayf("Pushed to %s", published.PushedTo)
 				}
-				printAnchored(p.Anchored)
-				printBuilt(p.Built)
+				printAnchored(published.Anchored)
+				printBuilt(published.Built)
 			})
 		}),
 	}
-	outFlag(cmd, &out)
-	cmd.Flags().BoolVar(&checkLive, "check-live", false, "also refuse to seal unless the log extends the checkpoint that base_url serves")
+	outFlag(cmd, &opts.Out)
+	cmd.Flags().BoolVar(&opts.CheckLive, "check-live", false,
+		"also refuse to seal unless the log extends the checkpoint that base_url serves")
 	return cmd
 }
 
@@ -55,12 +56,14 @@ func (a *app) sealCommand() *cobra.Command {
 		Long: `Seal makes an epoch: it appends the unsealed receipts to the Merkle tree and
 signs a checkpoint. It then signs a snapshot of each subject whose state has
 changed. Where there is a remote, both are provisional until they are pushed.`,
-		Example: "  passport seal\n  passport seal --min 10 --max 1000", Args: cobra.NoArgs,
-		RunE: a.with(workspace.Write, func(ctx context.Context, r *workspace.Workspace, _ []string) error {
-			if fewest < 0 || most < 0 || most > 0 && most < fewest {
+		Example: `  passport seal
+  passport seal --min 10 --max 1000`,
+		Args: cobra.NoArgs,
+		RunE: a.inRegistry(workspace.Write, func(ctx context.Context, w *workspace.Workspace, _ []string) error {
+			if fewest < 0 || most < 0 || (most > 0 && most < fewest) {
 				return problem.Usagef("--min and --max count receipts, and --max cannot be below --min")
 			}
-			sealed, err := publish.Seal(ctx, r, fewest, most)
+			sealed, err := publish.Seal(ctx, w, fewest, most)
 			if err != nil {
 				return err
 			}
@@ -72,20 +75,21 @@ changed. Where there is a remote, both are provisional until they are pushed.`,
 	return cmd
 }
 
-func printSealed(s *publish.SealResult) {
-	if s.Receipts > 0 {
-		sayf("Sealed %s as epoch %d; the tree's size is %d", text.Count(s.Receipts, "receipt"), s.Epoch, s.TreeSize)
+func printSealed(sealed *publish.SealResult) {
+	if sealed.Receipts > 0 {
+		sayf("Sealed %s as epoch %d; the tree's size is %d",
+			text.Count(sealed.Receipts, "receipt"), sealed.Epoch, sealed.TreeSize)
 	} else {
-		sayf("Sealed nothing; the tree's size is %d", s.TreeSize)
+		sayf("Sealed nothing; the tree's size is %d", sealed.TreeSize)
 	}
-	if s.Snapshots > 0 {
-		sayf("Issued %s", text.Count(s.Snapshots, "snapshot"))
+	if sealed.Snapshots > 0 {
+		sayf("Issued %s", text.Count(sealed.Snapshots, "snapshot"))
 	}
-	if s.Unsealed > 0 {
-		sayf("Not yet sealed: %s", text.Count(s.Unsealed, "receipt"))
+	if sealed.Unsealed > 0 {
+		sayf("Not yet sealed: %s", text.Count(sealed.Unsealed, "receipt"))
 	}
-	if s.Provisional {
-		sayf(`Epoch %d is provisional until "passport publish" pushes it.`, s.Epoch)
+	if sealed.Provisional {
+		sayf(`Epoch %d is provisional until "passport publish" pushes it.`, sealed.Epoch)
 	}
 }
 
@@ -96,25 +100,26 @@ func (a *app) anchorCommand() *cobra.Command {
 		Long: `Anchor sends the hash, signature and public key of each pending receipt and
 checkpoint to Rekor, checks the answer and commits it. Repeating it makes no
 second entry. It exits 3 if the log left anything pending.`,
-		Example: "  passport anchor", Args: cobra.NoArgs,
-		RunE: a.with(workspace.Write, func(ctx context.Context, r *workspace.Workspace, _ []string) error {
-			anchored, err := publish.Anchor(ctx, r)
+		Example: "  passport anchor",
+		Args:    cobra.NoArgs,
+		RunE: a.inRegistry(workspace.Write, func(ctx context.Context, w *workspace.Workspace, _ []string) error {
+			anchored, err := publish.Anchor(ctx, w)
 			if err != nil {
 				return err
 			}
-			return a.resultThen(anchored.Failure, anchored, func() { printAnchored(anchored) })
+			return a.resultWithVerdict(anchored.Failure, anchored, func() { printAnchored(anchored) })
 		}),
 	}
 }
 
-func printAnchored(a *publish.AnchorResult) {
-	if a.Log == content.NoLog {
+func printAnchored(anchored *publish.AnchorResult) {
+	if anchored.Log == content.NoLog {
 		sayf("This registry is not externally anchored.")
 		return
 	}
-	sayf("Made %s; %d pending", text.Count(a.Anchored, "anchor"), a.Pending)
-	if a.Held > 0 {
-		sayf(`Held back until "passport publish" pushes it: %s`, text.Count(a.Held, "checkpoint"))
+	sayf("Made %s; %d pending", text.Count(anchored.Anchored, "anchor"), anchored.Pending)
+	if anchored.Held > 0 {
+		sayf(`Held back until "passport publish" pushes it: %s`, text.Count(anchored.Held, "checkpoint"))
 	}
 }
 
@@ -125,9 +130,11 @@ func (a *app) buildCommand() *cobra.Command {
 		Short: "Verify the receipts and render the site",
 		Long: `Build needs no key or network, and gives the same bytes on any machine. If any
 evidence fails its checks, it names the file and leaves the old site whole.`,
-		Example: "  passport build\n  passport build --out ../public", Args: cobra.NoArgs,
-		RunE: a.with(workspace.Build, func(ctx context.Context, r *workspace.Workspace, _ []string) error {
-			built, err := publish.Build(ctx, r, out)
+		Example: `  passport build
+  passport build --out ../public`,
+		Args: cobra.NoArgs,
+		RunE: a.inRegistry(workspace.Build, func(ctx context.Context, w *workspace.Workspace, _ []string) error {
+			built, err := publish.Build(ctx, w, out)
 			if err != nil {
 				return err
 			}
@@ -142,9 +149,9 @@ func outFlag(cmd *cobra.Command, out *string) {
 	cmd.Flags().StringVar(out, "out", "", "the `folder` to replace with the site (default: site in the registry)")
 }
 
-func printBuilt(b *site.Report) {
-	sayf("Built %s, %s in all, in %s", text.Count(b.Subjects, "passport"), text.Count(b.Files, "file"), b.Dir)
-	if b.Unsealed > 0 {
-		sayf(`Not yet sealed: %s; "passport publish" seals and builds.`, text.Count(b.Unsealed, "receipt"))
+func printBuilt(built *site.Report) {
+	sayf("Built %s, %s in all, in %s", text.Count(built.Subjects, "passport"), text.Count(built.Files, "file"), built.Dir)
+	if built.Unsealed > 0 {
+		sayf(`Not yet sealed: %s; "passport publish" seals and builds.`, text.Count(built.Unsealed, "receipt"))
 	}
 }

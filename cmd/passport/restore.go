@@ -18,15 +18,17 @@ func (a *app) restoreCommand() *cobra.Command {
 		Long: `Restore is for a log that lost its newest epochs to a reset or a forced push. It
 verifies the log of a built or live site, requires it to extend this one, and
 commits the evidence that this one lacks. It needs no key.`,
-		Example: "  passport restore site\n  passport restore https://you.github.io/registry",
-		Args:    cobra.ExactArgs(1),
-		RunE: a.with(workspace.Write, func(ctx context.Context, r *workspace.Workspace, args []string) error {
-			restored, err := publish.Restore(ctx, r, args[0], allowPrivate)
+		Example: `  passport restore site
+  passport restore https://you.github.io/registry`,
+		Args: cobra.ExactArgs(1),
+		RunE: a.inRegistry(workspace.Write, func(ctx context.Context, w *workspace.Workspace, args []string) error {
+			restored, err := publish.Restore(ctx, w, args[0], allowPrivate)
 			if err != nil {
 				return err
 			}
 			return a.result(restored, func() {
-				sayf("Restored %s; the newest epoch is %d, and the tree's size is %d", text.Count(restored.Files, "file"), restored.Epoch, restored.TreeSize)
+				sayf("Restored %s; the newest epoch is %d, and the tree's size is %d",
+					text.Count(restored.Files, "file"), restored.Epoch, restored.TreeSize)
 				sayf(`Next: "passport publish"`)
 			})
 		}),

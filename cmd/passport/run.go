@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/passport/passport/internal/base/userfile"
 	"github.com/passport/passport/internal/config/target"
 	"github.com/passport/passport/internal/diff/report"
 	"github.com/passport/passport/internal/model/change"
@@ -18,10 +19,16 @@ import (
 	"github.com/passport/passport/internal/signed/standing"
 )
 
+type runFlags struct {
+	options run.Options
+	strict  bool
+	out     string
+	shard   string
+	envFile string
+}
+
 func (a *app) runCommand() *cobra.Command {
-	var opts run.Options
-	var strict bool
-	var out, shard, envFile string
+	var f runFlags
 	cmd := &cobra.Command{
 		Use:   "run [SLUG...]",
 		Short: "Observe the subjects and commit signed receipts",
@@ -39,44 +46,22 @@ the key, and --from checks and signs that evidence and contacts nothing.`,
   passport run --allow-exec --shard 1/4 --out ../evidence
   passport run --from ../evidence`,
 		ValidArgsFunction: a.completeSlugs,
-		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			if opts.Slugs = args; shard != "" {
-				if opts.Shard, err = run.ParseShard(shard); err != nil {
-					return err
-				}
-			}
-			if err := a.loadEnv(envFile); err != nil {
-				return err
-			}
-			access := workspace.Write
-			if out != "" {
-				access = workspace.Read
-			}
-			return a.with(access, func(ctx context.Context, r *workspace.Workspace, _ []string) error {
-				var reports run.Reports
-				if out != "" {
-					reports, err = run.Gather(ctx, r, opts, out)
-				} else {
-					reports, err = run.Run(ctx, r, opts)
-				}
-				if err != nil {
-					return err
-				}
-				warnUnobserved(reports)
-				return a.resultThen(reports.Err(strict), map[string]any{"subjects": reports}, func() { printReports(reports, out) })
-			})(cmd, args)
-		},
+		RunE:              func(cmd *cobra.Command, slugs []string) error { return a.run(cmd.Context(), slugs, &f) },
 	}
+	opts := &f.options
 	flags := cmd.Flags()
 	flags.StringVar(&opts.Endpoint, "endpoint", "", "an engine's `URL`, in place of its variable")
-	flags.StringVar(&opts.Benchmark, "benchmark", "", "an engine's benchmark `id` (default: the first of each declared market)")
-	flags.BoolVar(&opts.Again, "again", false, "make a receipt even for a version that has one, or a service that has not changed")
-	flags.BoolVar(&strict, "strict", false, "exit 1 if an engine is REJECTED, a change is breaking, or a subject is not reached")
-	flags.StringVar(&out, "out", "", "write the evidence to this `folder`, and sign nothing")
-	flags.StringVar(&shard, "shard", "", "take only share `I/N` of the subjects, from 1/N to N/N")
+	flags.StringVar(&opts.Benchmark, "benchmark", "",
+		"an engine's benchmark `id` (default: the first of each declared market)")
+	flags.BoolVar(&opts.Again, "again", false,
+		"make a receipt even for a version that has one, or a service that has not changed")
+	flags.BoolVar(&f.strict, "strict", false,
+		"exit 1 if an engine is REJECTED, a change is breaking, or a subject is not reached")
+	flags.StringVar(&f.out, "out", "", "write the evidence to this `folder`, and sign nothing")
+	flags.StringVar(&f.shard, "shard", "", "take only share `I/N` of the subjects, from 1/N to N/N")
 	flags.StringVar(&opts.From, "from", "", "sign the evidence in this `folder`")
 	flags.BoolVar(&opts.NoCommands, "no-commands", false, "leave out the stdio subjects, which have jobs of their own")
-	flags.StringVar(&envFile, "env-file", "", "a `file` of NAME=value lines, with the variables that subjects name")
+	flags.StringVar(&f.envFile, "env-file", "", "a `file` of NAME=value lines, with the variables that subjects name")
 	timeoutFlag(cmd, &opts.Timeout)
 	allowPrivateFlag(cmd, &opts.AllowPrivate)
 	allowExecFlag(cmd, &opts.AllowExec)
@@ -85,86 +70,134 @@ the key, and --from checks and signs that evidence and contacts nothing.`,
 	return cmd
 }
 
-// loadEnv adds the variables of a file to those that subjects may name.
-func (a *app) loadEnv(file string) error {
-	if file == "" {
-		return nil
+func (a *app) run(ctx context.Context, slugs []string, f *runFlags) error {
+	opts := f.options
+	opts.Slugs = slugs
+	if f.shard != "" {
+		shard, err := run.ParseShard(f.shard)
+		if err != nil {
+			return err
+		}
+		opts.Shard = shard
 	}
-	variables, err := parseFile(file, target.MaxEnvFileSize, target.ParseEnvFile)
+	if f.envFile != "" {
+		variables, err := readEnvFile(f.envFile)
+		if err != nil {
+			return err
+		}
+		a.env = a.env.With(variables)
+	}
+
+	onlyGathers := f.out != ""
+	access := workspace.Write
+	if onlyGathers {
+		access = workspace.Read
+	}
+	w, err := a.openRegistry(ctx, access)
 	if err != nil {
 		return err
 	}
-	a.env = a.env.With(variables)
-	return nil
+	defer w.Close()
+
+	var reports run.Reports
+	if onlyGathers {
+		reports, err = run.Gather(ctx, w, opts, f.out)
+	} else {
+		reports, err = run.Run(ctx, w, opts)
+	}
+	if err != nil {
+		return err
+	}
+	warnOfSubjects(reports)
+	return a.resultWithVerdict(reports.Err(f.strict), map[string]any{"subjects": reports}, func() {
+		printReports(reports, f.out)
+	})
 }
 
-func warnUnobserved(reports run.Reports) {
-	for _, o := range reports {
-		if o.Error != "" {
-			warnf("%s: %s", o.Subject, o.Error)
+func readEnvFile(name string) (map[string]string, error) {
+	return userfile.Parse(name, target.MaxEnvFileSize, target.ParseEnvFile)
+}
+
+func warnOfSubjects(reports run.Reports) {
+	for _, r := range reports {
+		if r.Error != "" {
+			warnf("%s: %s", r.Subject, r.Error)
 		}
-		if o.Hint != "" {
-			notef("hint: %s", o.Hint)
+		if r.Hint != "" {
+			notef("hint: %s", r.Hint)
 		}
 	}
 }
 
+// printReports takes the folder of --out, or "" if the evidence was signed.
 func printReports(reports run.Reports, out string) {
 	if len(reports) == 0 {
 		sayf(`There are no subjects to run, or none in this shard; "passport add" registers one.`)
 	}
-	for _, o := range reports {
-		switch {
-		case o.Status == run.NotTried:
-			sayf("%s: not tried", o.Subject)
-		case o.Status == run.Recorded:
-			sayf("%s: recorded its registration, receipt %s", o.Subject, receipt.Short(o.ReceiptID))
-			for _, id := range o.RevokedKeys {
-				sayf("  key %s is no longer listed, and so is revoked for good", id)
-			}
-		case o.Kind == kind.Agent:
-			sayf("%s: an agent, which is never contacted", o.Subject)
-		case out != "" && o.Status != run.Skipped:
-			sayf("%s: %s; the evidence is in %s, not yet signed", o.Subject, o.Status, out)
-		case o.Kind == kind.Service:
-			printObserved(o)
-		case o.Status == run.Unreached:
-			sayf("%s: not reached (%s)", o.Subject, o.State)
+	for _, r := range reports {
+		printRunStatus(r, out)
+		if r.ManifestRecorded {
+			sayf("%s: recorded its changed manifest; results under the old one are STALE", r.Subject)
 		}
-		if o.ManifestRecorded {
-			sayf("%s: recorded its changed manifest; results under the old one are STALE", o.Subject)
-		}
-		for _, r := range o.Results {
-			if !r.New {
-				sayf("%s: %s since %.10s; --again repeats the exam", o.Subject, describeResult(r), r.ObservedAt)
-				continue
-			}
-			sayf("%s: %s, receipt %s", o.Subject, describeResult(r), receipt.Short(r.ReceiptID))
-			for _, reason := range r.Reasons {
-				sayf("  %s", reason)
-			}
+		for _, result := range r.Results {
+			printExamResult(r.Subject, result)
 		}
 	}
 }
 
-func printObserved(o run.Report) {
-	what, signed := string(o.State)+", "+o.Comparison.String(), "its last receipt is recent"
-	if o.Status == run.Unreached {
-		what = "not observed from here (" + string(o.State) + ")"
-	}
-	if o.ReceiptID != "" {
-		signed = "receipt " + receipt.Short(o.ReceiptID)
-	}
-	sayf("%s: %s; %s", o.Subject, what, signed)
-	if o.Status == run.Observed && o.Comparison.State == change.Changed {
-		fmt.Print(report.Terminal(o.Comparison.Changes, o.Comparison.Notes))
+// printRunStatus prints nothing for an engine that has results, which speak for themselves.
+func printRunStatus(r run.Report, out string) {
+	switch {
+	case r.Status == run.NotTried:
+		sayf("%s: not tried", r.Subject)
+	case r.Status == run.Recorded:
+		sayf("%s: recorded its registration, receipt %s", r.Subject, receipt.Short(r.ReceiptID))
+		for _, id := range r.RevokedKeys {
+			sayf("  key %s is no longer listed, and so is revoked for good", id)
+		}
+	case r.Kind == kind.Agent:
+		sayf("%s: an agent, which is never contacted", r.Subject)
+	case out != "" && r.Status != run.Skipped:
+		sayf("%s: %s; the evidence is in %s, not yet signed", r.Subject, r.Status, out)
+	case r.Kind == kind.Service:
+		printObservedService(r)
+	case r.Status == run.Unreached:
+		sayf("%s: not reached (%s)", r.Subject, r.State)
 	}
 }
 
-func describeResult(r status.Result) string {
-	s := fmt.Sprintf("%s on %s (%s)", cmp.Or(r.Tier, "signed by a revoked key"), r.Market, cmp.Or(r.BenchmarkID, "no benchmark"))
-	if r.Lifecycle != standing.Current {
-		return fmt.Sprintf("%s, was %s", r.Lifecycle, s)
+func printObservedService(r run.Report) {
+	seen := fmt.Sprintf("%s, %s", r.State, r.Comparison.String())
+	if r.Status == run.Unreached {
+		seen = fmt.Sprintf("not observed from here (%s)", r.State)
 	}
-	return s
+	signed := "its last receipt is recent"
+	if r.ReceiptID != "" {
+		signed = "receipt " + receipt.Short(r.ReceiptID)
+	}
+	sayf("%s: %s; %s", r.Subject, seen, signed)
+
+	if r.Status == run.Observed && r.Comparison.State == change.Changed {
+		fmt.Print(report.Terminal(r.Comparison.Changes, r.Comparison.Notes))
+	}
+}
+
+func printExamResult(slug string, result status.Result) {
+	if !result.New {
+		sayf("%s: %s since %s; --again repeats the exam", slug, describeResult(result), dateOf(result.ObservedAt))
+		return
+	}
+	sayf("%s: %s, receipt %s", slug, describeResult(result), receipt.Short(result.ReceiptID))
+	for _, reason := range result.Reasons {
+		sayf("  %s", reason)
+	}
+}
+
+func describeResult(result status.Result) string {
+	tier := cmp.Or(result.Tier, "signed by a revoked key")
+	words := fmt.Sprintf("%s on %s (%s)", tier, result.Market, cmp.Or(result.BenchmarkID, "no benchmark"))
+	if result.Lifecycle != standing.Current {
+		return fmt.Sprintf("%s, was %s", result.Lifecycle, words)
+	}
+	return words
 }

@@ -1,97 +1,66 @@
 package main
 
 import (
-	"errors"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/config/target"
 	"github.com/passport/passport/internal/diff/format/known"
-	"github.com/passport/passport/internal/observe/mcp"
 )
 
 // sourceFlags describe one service on the command line.
 type sourceFlags struct {
-	target.Source
-	headers, env []string
+	// plain has the members that a flag sets as they are.
+	plain   target.Source
+	headers []string
+	env     []string
 }
 
 func (f *sourceFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.Type, "type", "", "the `kind` of thing that it is: "+known.Types()+" (default: by its path)")
-	flags.StringVar(&f.TokenEnv, "token-env", "", "the `variable` that holds a bearer token")
+	flags.StringVar(&f.plain.Type, "type", "", "the `kind` of thing that it is: "+known.Types()+" (default: by its path)")
+	flags.StringVar(&f.plain.TokenEnv, "token-env", "", "the `variable` that holds a bearer token")
 	flags.StringArrayVar(&f.headers, "header", nil, "a `header` to send, as 'Name: ${VARIABLE}'")
 	flags.StringArrayVar(&f.env, "env", nil, "a `variable` to pass to a command, as NAME or NAME=VALUE")
-	flags.StringArrayVar(&f.AllowEcho, "allow-echo", nil, "a `variable` whose value may be published if the server repeats it; HOME is your home folder")
-	allowPrivateFlag(cmd, &f.AllowPrivate)
+	flags.StringArrayVar(&f.plain.AllowEcho, "allow-echo", nil,
+		"a `variable` whose value may be published if the server repeats it; HOME is your home folder")
+	allowPrivateFlag(cmd, &f.plain.AllowPrivate)
 }
 
-// registerStored is for a command that stores the source.
+// registerStored adds the flags of a command that stores the source.
 func (f *sourceFlags) registerStored(cmd *cobra.Command) {
 	f.register(cmd)
-	cmd.Flags().StringVar(&f.URL, "url", "", "the service's `URL`; write ${VARIABLE} in place of a secret")
-	allowLiteralFlag(cmd, &f.AllowLiteral)
+	cmd.Flags().StringVar(&f.plain.URL, "url", "", "the service's `URL`; write ${VARIABLE} in place of a secret")
+	allowLiteralFlag(cmd, &f.plain.AllowLiteral)
 }
 
-func allowLiteralFlag(cmd *cobra.Command, allow *bool) {
-	cmd.Flags().BoolVar(allow, "allow-literal", false, "store the URL or command as it is written, even what is not plainly public")
-}
+// source returns the source that the flags describe, with a server's command if there is one.
+func (f *sourceFlags) source(command []string) target.Source {
+	source := f.plain
+	source.Command = command
 
-// take moves what follows "--" into the source, and returns the arguments before it.
-func (f *sourceFlags) take(cmd *cobra.Command, args []string) []string {
-	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
-		args, f.Command = args[:dash], args[dash:]
-	}
-	f.parse()
-	return args
-}
-
-// parse reads the flags that may be repeated.
-func (f *sourceFlags) parse() {
-	f.Headers, f.Env = map[string]string{}, map[string]string{}
+	source.Headers = map[string]string{}
 	for _, header := range f.headers {
 		name, value, _ := strings.Cut(header, ":")
-		f.Headers[name] = strings.TrimSpace(value)
+		source.Headers[name] = strings.TrimSpace(value)
 	}
+	source.Env = map[string]string{}
 	for _, assignment := range f.env {
-		name, value, given := strings.Cut(assignment, "=")
-		if f.Env[name] = value; !given {
-			f.Env[name] = "${" + name + "}"
+		name, value, hasValue := strings.Cut(assignment, "=")
+		if !hasValue {
+			value = "${" + name + "}"
 		}
+		source.Env[name] = value
 	}
+	return source
 }
 
-func (f *sourceFlags) given() bool { return f.URL != "" || len(f.Command) > 0 }
-
-func (f *sourceFlags) check() error {
-	if key, err := f.Check(); err != nil {
-		return problem.Usagef("%s: %w", key, err)
+// splitAtDashes returns the arguments before "--", and the server's command that follows it.
+func splitAtDashes(cmd *cobra.Command, args []string) (own, command []string) {
+	dashes := cmd.ArgsLenAtDash()
+	if dashes < 0 {
+		return args, nil
 	}
-	return nil
-}
-
-func allowExecFlag(cmd *cobra.Command, allow *bool) {
-	cmd.Flags().BoolVar(allow, "allow-exec", false, "run the commands of stdio servers that a file names, with your rights")
-}
-
-// timeout is a flag for a duration above zero.
-type timeout time.Duration
-
-func timeoutFlag(cmd *cobra.Command, d *time.Duration) {
-	*d = mcp.DefaultTimeout
-	cmd.Flags().Var((*timeout)(d), "timeout", "the longest wait for one reply")
-}
-
-func (t *timeout) String() string { return time.Duration(*t).String() }
-func (t *timeout) Type() string   { return "duration" }
-
-func (t *timeout) Set(s string) error {
-	d, err := time.ParseDuration(s)
-	if *t = timeout(d); err != nil || d <= 0 || d > 24*time.Hour {
-		return errors.New("want a time such as 30s, of at most 24h")
-	}
-	return nil
+	return args[:dashes], args[dashes:]
 }

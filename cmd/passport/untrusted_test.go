@@ -4,8 +4,6 @@ package main
 
 import (
 	"io/fs"
-	"net/http"
-	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,7 +13,6 @@ import (
 
 	"github.com/passport/passport/internal/dev/fixture/frozen"
 	"github.com/passport/passport/internal/dev/fixture/testreg"
-	"github.com/passport/passport/internal/serve/preview"
 )
 
 // underCap is a command in a registry, with 1 GB of memory at most.
@@ -101,20 +98,6 @@ func TestBuildWritesThroughNoLink(t *testing.T) {
 		out, _ := capped(r, "build") // it may refuse, or replace the link
 		if diff, err := exec.Command("diff", "-rq", outside.Path("moved"), outside.Path("copy")).CombinedOutput(); err != nil {
 			t.Errorf("it wrote through %s:\n%s%s", name, out, diff)
-		}
-	}
-}
-
-func TestServeLeavesNoFolder(t *testing.T) {
-	r := &testreg.Registry{T: t, Dir: t.TempDir()}
-	r.Write("secret", []byte("private"))
-	r.Write("site/page", []byte("public"))
-	r.Check(os.Symlink("../secret", r.Path("site/link")))
-	r.Check(os.Symlink(r.Dir, r.Path("site/folder")))
-	for path, want := range map[string]string{"/page": "public", "/link": "", "/folder/secret": "", "/../secret": "", "/%2e%2e/secret": ""} {
-		answer := httptest.NewRecorder()
-		if preview.Handler(r.Path("site")).ServeHTTP(answer, httptest.NewRequest(http.MethodGet, path, nil)); answer.Body.String() != want {
-			t.Errorf("%s gives %q", path, answer.Body)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/base/userfile"
 	"github.com/passport/passport/internal/log/ledger"
 	"github.com/passport/passport/internal/log/store"
 	"github.com/passport/passport/internal/operator/workspace"
@@ -55,7 +56,7 @@ func Restore(ctx context.Context, w *workspace.Workspace, source string, allowPr
 	if err := checkRestorable(w.Ledger, theirs); err != nil {
 		return nil, err
 	}
-	if fetch.IsURL(source) {
+	if userfile.IsURL(source) {
 		if err := checkNoUnknownRecovery(w.Ledger, theirs); err != nil {
 			return nil, err
 		}

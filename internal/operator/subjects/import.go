@@ -82,3 +82,13 @@ func slugFor(name string, taken []string) string {
 	}
 	return prefix + "-" + hash
 }
+
+// CheckImported fails if an import skipped every server.
+func CheckImported(services []*RegisteredService) error {
+	for _, service := range services {
+		if service.Skipped == "" {
+			return nil
+		}
+	}
+	return problem.Usagef("no server was imported")
+}

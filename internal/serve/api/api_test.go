@@ -23,11 +23,11 @@ import (
 	"github.com/passport/passport/internal/site/fetch"
 )
 
-// A scene is a published registry behind its desk, in which beta has reported on alpha.
+// A scene is a published registry behind its handler, in which beta has reported on alpha.
 type scene struct {
 	*testreg.Registry
 	alpha, beta *testreg.Agent
-	desk        *api.Desk
+	handler     *api.Handler
 	url         string
 }
 
@@ -40,9 +40,9 @@ func newScene(t *testing.T) *scene {
 	live, err := liveregistry.Open(s.Dir, workspace.Options{Env: os.LookupEnv, Now: time.Now, KeyFile: s.KeyFile, Notef: t.Logf, Warnf: t.Logf})
 	s.Check(err)
 	t.Cleanup(live.Close)
-	s.desk, err = api.OverClone(t.Context(), live)
+	s.handler, err = api.OverClone(t.Context(), live)
 	s.Check(err)
-	server := httptest.NewServer(s.desk.Handler(http.NotFoundHandler()))
+	server := httptest.NewServer(s.handler.Routes(http.NotFoundHandler()))
 	t.Cleanup(server.Close)
 	s.url = server.URL
 	return s
@@ -73,10 +73,10 @@ func (s *scene) expect(path, body string, token *string, status int, want string
 	return string(got)
 }
 
-func (s *scene) connect(desk *api.Desk, token *string) *mcp.ClientSession {
+func (s *scene) connect(handler *api.Handler, token *string) *mcp.ClientSession {
 	fromClient, toServer := io.Pipe()
 	fromServer, toClient := io.Pipe()
-	go func() { toClient.CloseWithError(desk.ServeStdio(s.T.Context(), fromClient, toClient, token)) }()
+	go func() { toClient.CloseWithError(handler.ServeStdio(s.T.Context(), fromClient, toClient, token)) }()
 	transport := &mcp.IOTransport{Reader: fromServer, Writer: toServer, MaxLineLength: api.MaxMessageSize}
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(s.T.Context(), transport, nil)
 	s.Check(err)
@@ -149,12 +149,12 @@ func TestCredentialNeverFallsBack(t *testing.T) {
 	} {
 		s.expect("/api/public/agents/alpha/passport", "", bad, 401, "BAD_CREDENTIAL")
 		s.expect("/mcp", `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`, bad, 401, "BAD_CREDENTIAL")
-		s.call(s.connect(s.desk, bad), "get_network_value", about, "BAD_CREDENTIAL")
+		s.call(s.connect(s.handler, bad), "get_network_value", about, "BAD_CREDENTIAL")
 	}
-	s.call(s.connect(s.desk, nil), "submit_signed_outcome", args{"outcome": outcome}, "AUTHENTICATION_REQUIRED")
-	s.call(s.connect(s.desk, token(s.alpha, nil)), "submit_signed_outcome", args{"outcome": outcome}, "NOT_THE_SIGNER")
+	s.call(s.connect(s.handler, nil), "submit_signed_outcome", args{"outcome": outcome}, "AUTHENTICATION_REQUIRED")
+	s.call(s.connect(s.handler, token(s.alpha, nil)), "submit_signed_outcome", args{"outcome": outcome}, "NOT_THE_SIGNER")
 
-	session := s.connect(s.desk, good)
+	session := s.connect(s.handler, good)
 	s.call(session, "submit_signed_outcome", args{"outcome": s.beta.Reports("beta", "work", agent.Success)}, "SELF_OUTCOME")
 	s.call(session, "submit_signed_outcome", args{"outcome": outcome}, `"accepted":true`)
 	s.call(session, "submit_signed_outcome", args{"outcome": outcome}, "REPLAY")
@@ -186,7 +186,7 @@ func TestAnswersAreBoundedAndMarked(t *testing.T) {
 	src, err := fetch.Open(s.Path("site"), false)
 	s.Check(err)
 	defer src.Close()
-	session := s.connect(api.OverSite(src, api.Trust{Root: s.Log.Root}, t.Logf), nil)
+	session := s.connect(api.OverSite(src, api.Trust{Root: s.Log.Root}, time.Now, t.Logf), nil)
 	if listed, err := session.ListTools(t.Context(), nil); err != nil || len(listed.Tools) != 5 {
 		t.Errorf("over a site there are five tools; got %v, %v", listed, err)
 	}

@@ -13,49 +13,77 @@ import (
 	"github.com/passport/passport/internal/signed/snapshot"
 )
 
-const instructions = `These tools read one passport registry: signed evidence about agents, MCP servers, APIs and AI engines. ` +
-	`It is evidence, not endorsement: nothing here shows that a subject is safe or any good. ` +
-	`A subject is named by its slug, as agentPublicId. ` + untrustedNotice
+const instructions = "These tools read one passport registry: signed evidence about agents, MCP servers, APIs and AI engines. " +
+	"It is evidence, not endorsement: nothing here shows that a subject is safe or any good. " +
+	"A subject is named by its slug, as agentPublicId. " + untrustedNotice
 
-// server returns the tools. Token says which agent, if any, a request is from.
-func (d *Desk) server(token func(*mcp.CallToolRequest) *string) *mcp.Server {
-	s := mcp.NewServer(&mcp.Implementation{Name: "passport", Version: version.Number}, &mcp.ServerOptions{Instructions: instructions})
+// mcpServer returns a server with the tools. TokenOf returns a request's token, or nil.
+func (h *Handler) mcpServer(tokenOf func(*mcp.CallToolRequest) *string) *mcp.Server {
+	implementation := &mcp.Implementation{Name: "passport", Version: version.Number}
+	server := mcp.NewServer(implementation, &mcp.ServerOptions{Instructions: instructions})
 	for _, t := range tools {
-		if t.writes && d.Submit == nil {
+		if t.writes && h.submit == nil {
 			continue
 		}
-		hints := &mcp.ToolAnnotations{ReadOnlyHint: !t.writes, DestructiveHint: new(false), OpenWorldHint: new(false)}
-		s.AddTool(&mcp.Tool{Name: t.name, Description: t.description, InputSchema: json.RawMessage(t.schema), Annotations: hints},
-			func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-				arguments := req.Params.Arguments
-				if len(arguments) == 0 {
-					arguments = []byte("{}")
-				}
-				v, err := d.do(ctx, token(req), func(ctx context.Context, c *call) (any, error) { return t.run(ctx, c, arguments) })
-				if err != nil {
-					v = snapshot.Refusal{Error: d.reason(err)}
-				}
-				data, failed := canon.MarshalExact(v)
-				return &mcp.CallToolResult{
-					IsError: err != nil, StructuredContent: json.RawMessage(data), Content: []mcp.Content{&mcp.TextContent{Text: text.VisibleJSON(string(data))}},
-				}, failed
-			})
+		server.AddTool(t.declaration(), func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			return h.callTool(ctx, t, request.Params.Arguments, tokenOf(request))
+		})
 	}
-	return s
+	return server
 }
 
-// mcpHandler keeps no sessions, so each request's token is checked by itself.
-func (d *Desk) mcpHandler() http.Handler {
-	s := d.server(func(req *mcp.CallToolRequest) *string { return bearer(req.Extra.Header) })
-	streamable := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return s }, &mcp.StreamableHTTPOptions{Stateless: true, JSONResponse: true})
-	guarded := http.NewCrossOriginProtection().Handler(http.MaxBytesHandler(streamable, snapshot.MaxInputSize))
+func (t tool) declaration() *mcp.Tool {
+	return &mcp.Tool{
+		Name:        t.name,
+		Description: t.description,
+		InputSchema: json.RawMessage(t.schema),
+		Annotations: &mcp.ToolAnnotations{
+			ReadOnlyHint:    !t.writes,
+			DestructiveHint: new(false),
+			OpenWorldHint:   new(false),
+		},
+	}
+}
+
+// callTool returns a refusal as the tool's result, where a model can read it.
+func (h *Handler) callTool(ctx context.Context, t tool, arguments []byte, token *string) (*mcp.CallToolResult, error) {
+	if len(arguments) == 0 {
+		arguments = []byte("{}")
+	}
+	value, err := h.do(ctx, token, func(c *call) (any, error) { return t.run(ctx, c, arguments) })
+	refused := err != nil
+	if refused {
+		value = h.refusal(err)
+	}
+
+	data, err := canon.MarshalExact(value)
+	if err != nil {
+		return nil, err
+	}
+	return &mcp.CallToolResult{
+		IsError:           refused,
+		StructuredContent: json.RawMessage(data),
+		Content:           []mcp.Content{&mcp.TextContent{Text: text.VisibleJSON(string(data))}},
+	}, nil
+}
+
+// mcpHandler serves MCP over HTTP. It keeps no sessions, so each request's token is
+// checked by itself.
+func (h *Handler) mcpHandler() http.Handler {
+	server := h.mcpServer(func(request *mcp.CallToolRequest) *string { return bearerToken(request.Extra.Header) })
+	options := &mcp.StreamableHTTPOptions{Stateless: true, JSONResponse: true}
+	streamable := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, options)
+	bounded := http.MaxBytesHandler(streamable, snapshot.MaxInputSize)
+	sameOrigin := http.NewCrossOriginProtection().Handler(bounded)
+
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if token := bearer(r.Header); token != nil {
-			if err := d.Check(r.Context(), token); err != nil {
-				d.reply(w, nil, err)
+		token := bearerToken(r.Header)
+		if token != nil {
+			if err := h.Check(r.Context(), token); err != nil {
+				h.refuse(w, err)
 				return
 			}
 		}
-		guarded.ServeHTTP(w, r)
+		sameOrigin.ServeHTTP(w, r)
 	})
 }

@@ -1,17 +1,11 @@
 package api
 
 import (
-	"bytes"
-	"cmp"
-	"context"
-	"encoding/json"
 	"errors"
 	"net/http"
 	"strconv"
-	"strings"
 
 	"github.com/passport/passport/internal/base/canon"
-	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/signed/anchor"
 	"github.com/passport/passport/internal/signed/keyring"
@@ -20,192 +14,181 @@ import (
 	"github.com/passport/passport/verify"
 )
 
-var statuses = map[problem.Code]int{
-	BadRequest: http.StatusBadRequest, BadCredential: http.StatusUnauthorized, NotFound: http.StatusNotFound,
-	snapshot.EpochRequired: http.StatusConflict, NotVerified: http.StatusConflict, TooLarge: http.StatusRequestEntityTooLarge,
-}
+// A route answers one REST request. A []byte is served as it is, a [credential] as its
+// text, and any other value as JSON.
+type route func(*call, *http.Request) (any, error)
 
-// A credential is served as its text, and all else as JSON.
+// A credential is the text of a passport.vc.jwt.
 type credential string
 
-// Handler serves the routes under /api/public/, and MCP at /mcp. The desk must be over
-// a clone. Every other path is for pages.
-func (d *Desk) Handler(pages http.Handler) http.Handler {
-	const agents = "GET /api/public/agents/{id}"
-	mux := http.NewServeMux()
-	for pattern, answer := range map[string]func(context.Context, *call, *http.Request) (any, error){
-		"GET /api/public/crypto/jwks": func(ctx context.Context, c *call, _ *http.Request) (any, error) {
-			return c.Read(ctx, sitedata.JWKSFile, keyring.MaxJWKSSize)
-		},
-		agents + "/passport": func(ctx context.Context, c *call, r *http.Request) (any, error) {
-			return c.Passport(ctx, r.PathValue("id"))
-		},
-		agents + "/passport/bundle": func(ctx context.Context, c *call, r *http.Request) (any, error) {
-			return c.Bundle(ctx, r.PathValue("id"))
-		},
-		agents + "/passport/signed": func(ctx context.Context, c *call, r *http.Request) (any, error) {
-			return c.signed(ctx, r.PathValue("id"))
-		},
-		agents + "/passport/credential": func(ctx context.Context, c *call, r *http.Request) (any, error) {
-			signed, err := c.signed(ctx, r.PathValue("id"))
-			return credential(signed.Credential), err
-		},
-		agents + "/passport/snapshots/{snapshot}": func(ctx context.Context, c *call, r *http.Request) (any, error) {
-			return c.Snapshot(ctx, r.PathValue("id"), r.PathValue("snapshot"))
-		},
-		agents + "/network-value": func(ctx context.Context, c *call, r *http.Request) (any, error) {
-			return c.networkValue(ctx, r.PathValue("id"))
-		},
-		agents + "/reputation/proof":                getProofs,
-		"GET /api/public/reputation/epochs/{epoch}": getEpoch,
-		"/api/": func(context.Context, *call, *http.Request) (any, error) {
-			return nil, NotFound.Errorf("there is no such route for this method")
-		},
-	} {
-		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
-			v, err := d.do(r.Context(), bearer(r.Header), func(ctx context.Context, c *call) (any, error) { return answer(ctx, c, r) })
-			d.reply(w, v, err)
-		})
+// Routes serves the routes under /api/public/, and MCP at /mcp. Every other path goes
+// to pages. The handler must be over a clone.
+func (h *Handler) Routes(pages http.Handler) http.Handler {
+	routes := map[string]route{
+		"GET /api/public/crypto/jwks":                               getJWKS,
+		"GET /api/public/agents/{id}/passport":                      getPassport,
+		"GET /api/public/agents/{id}/passport/bundle":               getBundle,
+		"GET /api/public/agents/{id}/passport/signed":               getSigned,
+		"GET /api/public/agents/{id}/passport/credential":           getCredential,
+		"GET /api/public/agents/{id}/passport/snapshots/{snapshot}": getSnapshot,
+		"GET /api/public/agents/{id}/network-value":                 getNetworkValue,
+		"GET /api/public/agents/{id}/reputation/proof":              getProofs,
+		"GET /api/public/reputation/epochs/{epoch}":                 getEpoch,
+		"/api/": refuseUnknownRoute,
 	}
-	mux.Handle("POST /api/public/crypto/verify", rationed(http.HandlerFunc(d.postVerify)))
-	mux.Handle("/mcp", rationed(d.mcpHandler()))
+	mux := http.NewServeMux()
+	for pattern, answer := range routes {
+		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) { h.serveRoute(w, r, answer) })
+	}
+	mux.Handle("POST /api/public/crypto/verify", throttleLargeBodies(http.HandlerFunc(h.postVerify)))
+	mux.Handle("/mcp", throttleLargeBodies(h.mcpHandler()))
 	mux.Handle("/", pages)
 	return mux
 }
 
-// bearer returns nil only if there is no Authorization header at all.
-func bearer(h http.Header) *string {
-	values := h.Values("Authorization")
-	if len(values) == 0 {
-		return nil
+func (h *Handler) serveRoute(w http.ResponseWriter, r *http.Request, answer route) {
+	value, err := h.do(r.Context(), bearerToken(r.Header), func(c *call) (any, error) { return answer(c, r) })
+	if err != nil {
+		h.refuse(w, err)
+		return
 	}
-	if scheme, token, _ := strings.Cut(values[0], " "); len(values) == 1 && strings.EqualFold(scheme, "Bearer") {
-		return new(strings.TrimSpace(token))
-	}
-	return new("")
+	h.reply(w, http.StatusOK, value)
 }
 
-func (d *Desk) reply(w http.ResponseWriter, v any, err error) {
-	h, status := w.Header(), http.StatusOK
-	if err != nil {
-		reason := d.reason(err)
-		if v, status = (snapshot.Refusal{Error: reason}), cmp.Or(statuses[reason.Code], http.StatusServiceUnavailable); status == http.StatusUnauthorized {
-			h.Set("WWW-Authenticate", `Bearer error="invalid_token"`)
-		}
+func (h *Handler) refuse(w http.ResponseWriter, err error) {
+	refusal := h.refusal(err)
+	status := httpStatus(refusal.Error.Code)
+	if status == http.StatusUnauthorized {
+		w.Header().Set("WWW-Authenticate", `Bearer error="invalid_token"`)
 	}
-	h.Set("Content-Type", "application/json")
-	h.Set("Cache-Control", "no-store")
-	h.Set("X-Content-Type-Options", "nosniff")
+	h.reply(w, status, refusal)
+}
+
+func (h *Handler) reply(w http.ResponseWriter, status int, value any) {
+	contentType := "application/json"
 	var body []byte
-	switch v := v.(type) {
+	switch value := value.(type) {
 	case []byte:
-		body = v
+		body = value
 	case credential:
-		h.Set("Content-Type", "application/vc+jwt")
-		body = []byte(v)
+		contentType = "application/vc+jwt"
+		body = []byte(value)
 	default:
-		if body, err = canon.Format(v); err != nil {
-			d.reply(w, nil, err)
+		formatted, err := canon.Format(value)
+		if err != nil {
+			h.refuse(w, err)
 			return
 		}
+		body = formatted
 	}
+	w.Header().Set("Content-Type", contentType)
+	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.WriteHeader(status)
-	_, _ = w.Write(body) // the caller may have left
+	_, _ = w.Write(body) // The caller may have left.
 }
 
-func (c *call) signed(ctx context.Context, subject string) (signed snapshot.Signed, err error) {
-	data, err := c.Bundle(ctx, subject)
-	if err == nil {
-		err = canon.Extract(data, &signed)
+func refuseUnknownRoute(*call, *http.Request) (any, error) {
+	return nil, NotFound.Errorf("there is no such route for this method")
+}
+
+func getJWKS(c *call, r *http.Request) (any, error) {
+	return c.client.Read(r.Context(), sitedata.JWKSFile, keyring.MaxJWKSSize)
+}
+
+func getPassport(c *call, r *http.Request) (any, error) {
+	return c.client.Passport(r.Context(), r.PathValue("id"))
+}
+
+func getBundle(c *call, r *http.Request) (any, error) {
+	return c.client.Bundle(r.Context(), r.PathValue("id"))
+}
+
+func getSnapshot(c *call, r *http.Request) (any, error) {
+	return c.client.Snapshot(r.Context(), r.PathValue("id"), r.PathValue("snapshot"))
+}
+
+func getNetworkValue(c *call, r *http.Request) (any, error) {
+	return c.networkValue(r.Context(), r.PathValue("id"))
+}
+
+func getSigned(c *call, r *http.Request) (any, error) {
+	return readSigned(c, r)
+}
+
+func getCredential(c *call, r *http.Request) (any, error) {
+	signed, err := readSigned(c, r)
+	return credential(signed.Credential), err
+}
+
+// readSigned returns the signed part of the bundle that a request is about.
+func readSigned(c *call, r *http.Request) (snapshot.Signed, error) {
+	var signed snapshot.Signed
+	data, err := c.client.Bundle(r.Context(), r.PathValue("id"))
+	if err != nil {
+		return signed, err
 	}
+	err = canon.Extract(data, &signed)
 	return signed, err
 }
 
-func getProofs(ctx context.Context, c *call, r *http.Request) (any, error) {
-	number := func(name, usual string) int {
-		n, err := strconv.Atoi(cmp.Or(r.URL.Query().Get(name), usual))
-		if err != nil {
-			return -1 // which is refused
-		}
-		return n
-	}
-	page, _, err := c.proofs(ctx, r.PathValue("id"), number("limit", "50"), int64(number("offset", "0")))
+func getProofs(c *call, r *http.Request) (any, error) {
+	limit := queryNumber(r, "limit", 50)
+	offset := queryNumber(r, "offset", 0)
+	page, _, err := c.proofs(r.Context(), r.PathValue("id"), limit, int64(offset))
 	return page, err
 }
 
-func getEpoch(_ context.Context, c *call, r *http.Request) (any, error) {
-	n, err := strconv.Atoi(r.PathValue("epoch"))
-	if err != nil || n < 1 || n > len(c.Ledger.Epochs) {
-		return nil, NotFound.Errorf("epochs are numbered from 1, and there are %d", len(c.Ledger.Epochs))
+// queryNumber returns a parameter of the query. If it is not a number, the result is -1,
+// which is refused like any other value that is out of range.
+func queryNumber(r *http.Request, name string, ifAbsent int) int {
+	value := r.URL.Query().Get(name)
+	if value == "" {
+		return ifAbsent
 	}
-	ep := c.Ledger.Epochs[n-1]
-	return struct {
-		snapshot.Epoch
-		FirstLeaf int64         `json:"firstLeafIndex"`
-		KeyID     string        `json:"keyId"`
-		Anchored  bool          `json:"externalAnchorAvailable"`
-		Anchor    *anchor.Proof `json:"anchor"`
-	}{ep.Reference(), ep.Start, ep.Key.ID, ep.Anchor != nil, ep.Anchor.Shown()}, nil
+	n, err := strconv.Atoi(value)
+	if err != nil {
+		return -1
+	}
+	return n
 }
 
-// A verifyRequest is the body of POST /api/public/crypto/verify, and the arguments of
-// verify_trust_passport.
-type verifyRequest struct {
-	Bundle  json.RawMessage `json:"bundle"`
-	Proof   json.RawMessage `json:"proof"`
-	Subject string          `json:"expectedAgentPublicId"`
+type epochAnswer struct {
+	snapshot.Epoch
+	FirstLeaf int64         `json:"firstLeafIndex"`
+	KeyID     string        `json:"keyId"`
+	Anchored  bool          `json:"externalAnchorAvailable"`
+	Anchor    *anchor.Proof `json:"anchor"`
 }
 
-// parseVerifyRequest leaves it to the verifier to judge what is in a bundle, so that
-// its verdict is the same through every door.
-func parseVerifyRequest(data []byte) (req verifyRequest, err error) {
-	var members map[string]json.RawMessage
-	if err := cmp.Or(canon.ExtractLoosely(data, &members), canon.ExtractLoosely(data, &req)); err != nil {
-		return req, BadRequest.Errorf(`want {"bundle": …}: %w`, err)
+func getEpoch(c *call, r *http.Request) (any, error) {
+	epochs := c.ledger.Epochs
+	number, err := strconv.Atoi(r.PathValue("epoch"))
+	if err != nil || number < 1 || number > len(epochs) {
+		return nil, NotFound.Errorf("epochs are numbered from 1, and there are %d", len(epochs))
 	}
-	for name := range members {
-		if name != "bundle" && name != "proof" && name != "expectedAgentPublicId" {
-			return req, BadRequest.Errorf("%s is not a member of this request, which is checked against this registry's own issuer and keys only", text.Quote(name))
-		}
-	}
-	if req.Bundle != nil && req.Proof != nil || req.Proof != nil && req.Subject != "" {
-		return req, BadRequest.Errorf("a bare proof comes alone, with no bundle or expected subject")
-	}
-	return req, nil
+	epoch := epochs[number-1]
+	return epochAnswer{
+		Epoch:     epoch.Reference(),
+		FirstLeaf: epoch.Start,
+		KeyID:     epoch.Key.ID,
+		Anchored:  epoch.Anchor != nil,
+		Anchor:    epoch.Anchor.Shown(),
+	}, nil
 }
 
-func (c *call) verify(ctx context.Context, req verifyRequest) (*verify.TrustResult, error) {
-	switch {
-	case req.Proof != nil:
-		return verify.Proof(unquote(req.Proof)), nil
-	case req.Bundle != nil && bytes.Contains(req.Bundle, []byte("passport_version")) && verify.KindOf(unquote(req.Bundle)) == verify.KindPassport:
-		return nil, BadRequest.Errorf(`that is a passport.json, which "passport verify" and get_passport check; this takes the bundle.json beside it`)
-	case req.Bundle != nil:
-		opts := c.expecting(ctx, req.Subject)
-		opts.ReadPassport = c.ReadPassport(ctx)
-		return verify.TrustPassport(unquote(req.Bundle), opts)
-	case req.Subject != "":
-		return c.current(ctx, req.Subject)
-	}
-	return nil, BadRequest.Errorf("give a bundle, a proof, or expectedAgentPublicId alone for that subject's current bundle")
-}
-
-// postVerify reads the body before it takes its turn, so a slow sender holds up no usual request.
-func (d *Desk) postVerify(w http.ResponseWriter, r *http.Request) {
+// postVerify reads the body before it takes a work slot, so that a slow sender holds up
+// no other request.
+func (h *Handler) postVerify(w http.ResponseWriter, r *http.Request) {
 	body, err := text.Read(http.MaxBytesReader(w, r.Body, verify.MaxTrustSize), verify.MaxTrustSize)
-	switch {
-	case errors.Is(err, text.ErrTooLarge), errors.As(err, new(*http.MaxBytesError)):
-		d.reply(w, nil, TooLarge.Errorf("a body has at most %d bytes", verify.MaxTrustSize))
-	case err != nil:
-		d.reply(w, nil, BadRequest.Errorf("%w", err))
-	default:
-		v, err := d.do(r.Context(), bearer(r.Header), func(ctx context.Context, c *call) (any, error) {
-			req, err := parseVerifyRequest(body)
-			if err != nil {
-				return nil, err
-			}
-			return c.verify(ctx, req)
-		})
-		d.reply(w, v, err)
+	_, cutOff := errors.AsType[*http.MaxBytesError](err)
+	if cutOff || errors.Is(err, text.ErrTooLarge) {
+		h.refuse(w, TooLarge.Errorf("a body has at most %d bytes", verify.MaxTrustSize))
+		return
 	}
+	if err != nil {
+		h.refuse(w, BadRequest.Errorf("%w", err))
+		return
+	}
+	h.serveRoute(w, r, func(c *call, r *http.Request) (any, error) { return c.verify(r.Context(), body) })
 }

@@ -4,7 +4,7 @@ import "testing"
 
 func TestNoListOfChangesIsWholeAfterAKeyIsRevoked(t *testing.T) {
 	s := newScene(t)
-	session := s.connect(s.desk, nil)
+	session := s.connect(s.handler, nil)
 	notes := args{"agentPublicId": "notes"}
 	s.Observe("notes", 1)
 	s.Observe("notes", 2)

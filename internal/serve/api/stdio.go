@@ -21,54 +21,77 @@ import (
 // MaxMessageSize bounds one message over stdio, in either direction.
 const MaxMessageSize = 128 << 10
 
-// maxLineSize is how much of a larger one is read, for the id to refuse it by.
-const maxLineSize = 2 * snapshot.MaxInputSize
+const (
+	// maxLineSize is how much of a larger message is read, to find the id to refuse it by.
+	maxLineSize = 2 * snapshot.MaxInputSize
+	// maxIDSize bounds an id that is repeated in a refusal.
+	maxIDSize = 1 << 10
+)
 
 // ServeStdio serves MCP until its input ends. A token that is given is checked at
 // every call, so revoking its key ends it at once.
-func (d *Desk) ServeStdio(ctx context.Context, in io.Reader, out io.Writer, token *string) error {
-	admitted, admit := io.Pipe()
-	w := &lineWriter{w: out}
-	go func() { admit.CloseWithError(bound(in, admit, w)) }()
-	err := d.server(func(*mcp.CallToolRequest) *string { return token }).Run(ctx, &mcp.IOTransport{Reader: admitted, Writer: w})
+func (h *Handler) ServeStdio(ctx context.Context, in io.Reader, out io.Writer, token *string) error {
+	replies := &messageWriter{out: out}
+	requests, toServer := io.Pipe()
+	go func() {
+		err := filterMessages(in, toServer, replies)
+		toServer.CloseWithError(err)
+	}()
+
+	server := h.mcpServer(func(*mcp.CallToolRequest) *string { return token })
+	err := server.Run(ctx, &mcp.IOTransport{Reader: requests, Writer: replies})
 	if errors.Is(err, bufio.ErrTooLong) {
 		return problem.Usagef("a message had more than %d bytes; the limit is %d", maxLineSize, MaxMessageSize)
 	}
 	return err
 }
 
-// bound passes on each message that is within the limit, and answers any other itself.
+// filterMessages passes on each message that is within the limit, and refuses any other.
 // The SDK's own limit would end the session, and a long bundle is an honest mistake.
-func bound(in io.Reader, admit, out io.Writer) (err error) {
+func filterMessages(in io.Reader, toServer, replies io.Writer) error {
 	lines := bufio.NewScanner(in)
 	lines.Buffer(nil, maxLineSize)
-	for err == nil && lines.Scan() {
-		if len(lines.Bytes()) <= MaxMessageSize {
-			_, err = fmt.Fprintf(admit, "%s\n", bytes.TrimSpace(lines.Bytes())) // a space after it would end the session too
+	for lines.Scan() {
+		message := lines.Bytes()
+		if len(message) > MaxMessageSize {
+			if err := refuseLongMessage(replies, message); err != nil {
+				return err
+			}
 			continue
 		}
-		var request struct {
-			ID json.RawMessage `json:"id"`
+		// The SDK would also end the session at a space that follows a message.
+		if _, err := fmt.Fprintf(toServer, "%s\n", bytes.TrimSpace(message)); err != nil {
+			return err
 		}
-		if canon.ExtractLoosely(lines.Bytes(), &request) != nil || request.ID == nil || len(request.ID) > 1<<10 {
-			request.ID = []byte("null")
-		}
-		message := fmt.Sprintf("%s: a message has at most %d bytes; give expectedAgentPublicId alone, or use REST or passport verify", TooLarge, MaxMessageSize)
-		_, err = fmt.Fprintf(out, `{"jsonrpc":"2.0","id":%s,"error":{"code":%d,"message":%q}}`+"\n", request.ID, jsonrpc.CodeInvalidRequest, message)
 	}
-	return errors.Join(err, lines.Err())
+	return lines.Err()
 }
 
-// A lineWriter keeps two writers' messages apart.
-type lineWriter struct {
-	mu sync.Mutex
-	w  io.Writer
+func refuseLongMessage(replies io.Writer, message []byte) error {
+	var request struct {
+		ID json.RawMessage `json:"id"`
+	}
+	err := canon.ExtractLoosely(message, &request)
+	if err != nil || request.ID == nil || len(request.ID) > maxIDSize {
+		request.ID = []byte("null")
+	}
+	reason := fmt.Sprintf("%s: a message has at most %d bytes; give expectedAgentPublicId alone, or use REST or passport verify",
+		TooLarge, MaxMessageSize)
+	const reply = `{"jsonrpc":"2.0","id":%s,"error":{"code":%d,"message":%q}}` + "\n"
+	_, err = fmt.Fprintf(replies, reply, request.ID, jsonrpc.CodeInvalidRequest, reason)
+	return err
 }
 
-func (l *lineWriter) Write(message []byte) (int, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.w.Write(message)
+// A messageWriter keeps the SDK's messages and our refusals from running into each other.
+type messageWriter struct {
+	mu  sync.Mutex
+	out io.Writer
 }
 
-func (*lineWriter) Close() error { return nil }
+func (w *messageWriter) Write(message []byte) (int, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.out.Write(message)
+}
+
+func (*messageWriter) Close() error { return nil }

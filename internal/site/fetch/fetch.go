@@ -16,15 +16,11 @@ import (
 	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/base/safehttp"
 	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/base/userfile"
 )
 
 // Parallel is how many files to ask of one host at a time.
 const Parallel = 8
-
-// IsURL reports whether a command's argument is meant as a URL, not a path.
-func IsURL(target string) bool {
-	return strings.Contains(target, "://")
-}
 
 // A Site is a folder or a base URL. It may be read concurrently.
 type Site struct {
@@ -37,7 +33,7 @@ type Site struct {
 // Open prepares to read the folder or URL target. A URL may be on a private network only if
 // allowPrivate is set. The caller must close the result.
 func Open(target string, allowPrivate bool) (*Site, error) {
-	if !IsURL(target) {
+	if !userfile.IsURL(target) {
 		root, err := os.OpenRoot(target)
 		if err != nil {
 			return nil, problem.Usagef("%w", err).Hintf("give a folder, or a URL that begins with https://")

@@ -1,0 +1,120 @@
+package main
+
+import (
+	"context"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/config/target"
+	"github.com/passport/passport/internal/operator/subjects"
+	"github.com/passport/passport/internal/operator/workspace"
+)
+
+type importFlags struct {
+	service      subjects.ServiceOptions
+	allowPrivate bool
+	allowLiteral bool
+}
+
+func (a *app) importCommand() *cobra.Command {
+	var f importFlags
+	cmd := &cobra.Command{
+		Use:   "import FILE",
+		Short: "Register the servers of an MCP client's config",
+		Long: `Import reads an "mcpServers" file, VS Code's mcp.json or settings.json, or a
+server.json of the official registry, and registers each server in one commit.
+
+Only what is plainly public is copied: a program, package, flag, number, relative
+path or ordinary word that follows no flag for a credential. All else becomes a
+variable. Import shows what it commits; read that before you push.`,
+		Example: `  passport import ../project/.mcp.json
+  passport import server.json`,
+		Args: cobra.ExactArgs(1),
+		RunE: a.inRegistry(workspace.Write, func(ctx context.Context, w *workspace.Workspace, args []string) error {
+			return a.importServers(ctx, w, args[0], &f)
+		}),
+	}
+	serviceFlags(cmd, &f.service)
+	allowPrivateFlag(cmd, &f.allowPrivate)
+	cmd.Flags().BoolVar(&f.allowLiteral, "allow-literal", false,
+		"store each server's URL as it is written, with any query or password")
+	return cmd
+}
+
+func (a *app) importServers(ctx context.Context, w *workspace.Workspace, file string, f *importFlags) error {
+	servers, err := target.ReadConfig(file, f.allowLiteral)
+	if err != nil {
+		return err
+	}
+	for i := range servers {
+		source := &servers[i].Source
+		source.AllowPrivate = f.allowPrivate && source.URL != ""
+	}
+	services, err := subjects.Import(ctx, w, servers, f.service)
+	if err != nil {
+		return err
+	}
+	return a.resultWithVerdict(subjects.CheckImported(services), map[string]any{"subjects": services}, func() {
+		printServices(services...)
+	})
+}
+
+// printServices prints what add or import registered, and the next step.
+func printServices(services ...*subjects.RegisteredService) {
+	anyRegistered := false
+	anyNeedsExec := false
+	for _, service := range services {
+		if service.Skipped != "" {
+			sayf("Skipped %s: %s", text.Quote(service.Name), service.Skipped)
+			continue
+		}
+		printService(service)
+		anyRegistered = true
+		anyNeedsExec = anyNeedsExec || service.NeedsExec
+	}
+
+	switch {
+	case anyNeedsExec:
+		sayf(`Next: "passport run --allow-exec"`)
+	case anyRegistered:
+		sayf(`Next: "passport run"`)
+	}
+}
+
+func printService(service *subjects.RegisteredService) {
+	isImported := service.Name != ""
+	if isImported && service.Name != service.Subject {
+		sayf("Registered %s, from %s", service.Subject, text.Quote(service.Name))
+	} else {
+		sayf("Registered %s", service.Subject)
+	}
+	if isImported {
+		printSettings(service.Settings)
+	}
+	if isImported && service.NeedsExec {
+		sayf("  Its command runs in the registry's folder, unless its subject.toml has a dir.")
+	}
+	if len(service.Variables) > 0 {
+		sayf("  It has these variables, whose values are not stored: %s", strings.Join(service.Variables, ", "))
+	}
+
+	const howToSend = "--replace --publish-authenticated sends them, and publishes what they show."
+	switch {
+	case service.NeedsConsent:
+		sayf("  It cannot be reached without them, so a run will pass it over. %s", howToSend)
+	case service.Anonymous:
+		sayf("  It will be observed without its credentials. %s", howToSend)
+	}
+}
+
+// printSettings shows a subject.toml without its comments.
+func printSettings(settings string) {
+	for line := range strings.Lines(settings) {
+		line = strings.TrimSpace(line)
+		if line != "" && !strings.HasPrefix(line, "#") {
+			sayf("  | %s", text.Visible(line))
+		}
+	}
+}

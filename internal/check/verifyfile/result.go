@@ -1,0 +1,45 @@
+package verifyfile
+
+import (
+	"fmt"
+
+	"github.com/passport/passport/internal/check/verdict"
+	"github.com/passport/passport/verify"
+)
+
+// A Result has exactly one of its members.
+type Result struct {
+	Passport *verify.Result      // for a passport.json
+	Trust    *verify.TrustResult // for a bundle, a credential or a proof
+}
+
+// hints has the next step for each code that the reader can do something about.
+var hints = map[string]string{
+	verify.CodeEpochRequired:      `the operator runs "passport publish"; the subject's page links to its earlier snapshots`,
+	verify.CodeRetirementUnproven: "add --log with the site's URL or folder, whose log settles this",
+	verify.CodeSuccessionUnproven: "--log takes the site's URL or folder, and follows its key history; " +
+		"if that does not settle it, confirm the keys with the operator",
+	verify.CodeRootNotEstablished: "a bare proof is no issuer's word; " +
+		"leave out --jwks, --issuer and --subject to check its arithmetic alone",
+	verify.CodeUnknownLog: "--trusted-root gives the keys of another transparency log",
+}
+
+// Err returns nil only if the file is valid.
+func (r *Result) Err() error {
+	if r.Passport != nil {
+		return passportErr(r.Passport)
+	}
+	if r.Trust.Valid {
+		return nil
+	}
+	code := r.Trust.Errors[0].Code
+	return fmt.Errorf("%w: %s", verdict.Err(r.Trust.Verdict, string(r.Trust.Kind), hints[code]), code)
+}
+
+func passportErr(result *verify.Result) error {
+	hint := ""
+	if result.Verdict == verify.Unknown {
+		hint = "--trusted-root gives the keys of another transparency log, and --log the site's log"
+	}
+	return verdict.Err(result.Verdict, "passport", hint)
+}
