@@ -18,14 +18,14 @@ import (
 )
 
 func siteSize(r *testreg.Registry) (size int, files map[string][]byte) {
-	files, _, err := render(r)
-	r.Check(err)
+	files = mustRender(r)
 	for _, data := range files {
 		size += len(data)
 	}
 	return size, files
 }
 
+// numbered fills a format with each number below count, and joins the results with commas.
 func numbered(count int, format string) string {
 	items := make([]string, count)
 	for i := range items {
@@ -35,14 +35,19 @@ func numbered(count int, format string) string {
 }
 
 func TestOneReplyAddsAtMostTenTimesItsSize(t *testing.T) {
+	if testing.Short() {
+		t.Skip("this test builds sites from large replies")
+	}
 	t.Parallel()
 	const size = 400 << 10
+	// described returns a tool whose description repeats the edition and a unit, up to the size.
 	described := func(unit string) func(edition string) string {
 		return func(edition string) string {
 			return `{"name":"t","description":"` + strings.Repeat(edition+unit, size/len(edition+unit)) + `"}`
 		}
 	}
-	for name, c := range map[string]struct {
+	cases := map[string]struct {
+		// tools returns the JSON of the tools. Each edition differs, so that the second makes a change.
 		tools func(edition string) string
 		says  string // on the service's page
 	}{
@@ -62,7 +67,8 @@ func TestOneReplyAddsAtMostTenTimesItsSize(t *testing.T) {
 		},
 		"deep nesting": {
 			func(edition string) string {
-				return `{"name":"t","` + edition + `":` + strings.Repeat("[", 40) + strings.Repeat("0,", size/2) + "0" + strings.Repeat("]", 40) + "}"
+				nested := strings.Repeat("[", 40) + strings.Repeat("0,", size/2) + "0" + strings.Repeat("]", 40)
+				return `{"name":"t","` + edition + `":` + nested + "}"
 			},
 			"too long to show",
 		},
@@ -76,7 +82,8 @@ func TestOneReplyAddsAtMostTenTimesItsSize(t *testing.T) {
 			},
 			"only the start of each list is shown",
 		},
-	} {
+	}
+	for name, c := range cases {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			r := testreg.New(t, false)
@@ -114,8 +121,8 @@ func TestADocumentThatExpandsIsNotKept(t *testing.T) {
 	server.Set("/openapi.yaml", "openapi: 3.1.0\ninfo: {title: x, version: '1'}\npaths: {}\n"+
 		"x-a: &a "+strings.Repeat("a", 10_000)+"\nx-b: ["+strings.Repeat("*a,", 500)+"]\n")
 	r.Do(func(open *workspace.Workspace) (any, error) {
-		target := target.Source{URL: server.URL + "/openapi.yaml", AllowPrivate: true}
-		if _, err := subjects.AddService(t.Context(), open, "api", target, subjects.ServiceOptions{}); err != nil {
+		source := target.Source{URL: server.URL + "/openapi.yaml", AllowPrivate: true}
+		if _, err := subjects.AddService(t.Context(), open, "api", source, subjects.ServiceOptions{}); err != nil {
 			return nil, err
 		}
 		return run.Run(t.Context(), open, run.Options{})
@@ -127,6 +134,9 @@ func TestADocumentThatExpandsIsNotKept(t *testing.T) {
 }
 
 func TestRealServicesAreKeptWhole(t *testing.T) {
+	if testing.Short() {
+		t.Skip("this test builds sites from large documents")
+	}
 	t.Parallel()
 	data := os.Getenv("PASSPORT_TESTDATA")
 	if data == "" {
@@ -146,12 +156,14 @@ func TestRealServicesAreKeptWhole(t *testing.T) {
 		server := testreg.NewServer(t)
 		server.Set(path, string(sent))
 		r.Do(func(open *workspace.Workspace) (any, error) {
-			return subjects.AddService(t.Context(), open, "real", target.Source{URL: server.URL + path, AllowPrivate: true}, subjects.ServiceOptions{})
+			source := target.Source{URL: server.URL + path, AllowPrivate: true}
+			return subjects.AddService(t.Context(), open, "real", source, subjects.ServiceOptions{})
 		})
 		r.Run()
 		size, files := siteSize(r)
 		t.Logf("%s: %d bytes sent, %d added", name, len(sent), size-empty)
-		if status := r.Ledger().Standing("real").Latest.Observed().Status; status != "valid" {
+		status := r.Ledger().Standing("real").Latest.Observed().Status
+		if status != "valid" {
 			t.Errorf("%s is %s", name, status)
 		}
 		if bytes.Contains(files["e/real/index.html"], []byte("only the start of each list")) {

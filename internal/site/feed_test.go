@@ -16,8 +16,7 @@ import (
 )
 
 func feedTitles(r *testreg.Registry, name string) []string {
-	files, _, err := render(r)
-	r.Check(err)
+	files := mustRender(r)
 	var feed struct {
 		Titles []string `xml:"entry>title"`
 	}
@@ -26,6 +25,7 @@ func feedTitles(r *testreg.Registry, name string) []string {
 }
 
 func TestNoSubjectCrowdsTheFeed(t *testing.T) {
+	t.Parallel()
 	r := testreg.New(t, false)
 	r.Observe("quiet", 1)
 	r.Observe("quiet", 2)
@@ -43,11 +43,13 @@ func TestNoSubjectCrowdsTheFeed(t *testing.T) {
 	}, nil))
 	defer host.Close()
 	const runs = 8
-	for ; run.Load() < runs; run.Add(1) {
+	for i := range int64(runs) {
+		run.Store(i)
 		r.ObserveAt("clock", host.URL)
 	}
 
-	got := slices.DeleteFunc(feedTitles(r, "feed.xml"), func(title string) bool { return strings.HasPrefix(title, "keys: ") })
+	isKeyEvent := func(title string) bool { return strings.HasPrefix(title, "keys: ") }
+	got := slices.DeleteFunc(feedTitles(r, "feed.xml"), isKeyEvent)
 	want := []string{
 		"clock: fully read; 1 needs review",
 		"clock: fully read; 1 needs review",
@@ -59,12 +61,14 @@ func TestNoSubjectCrowdsTheFeed(t *testing.T) {
 	if !slices.Equal(got, want) {
 		t.Errorf("the registry's feed has\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
 	}
-	if own := feedTitles(r, "e/clock/feed.xml"); len(own) != runs {
+	own := feedTitles(r, "e/clock/feed.xml")
+	if len(own) != runs {
 		t.Errorf("the subject's own feed has %d entries, want %d", len(own), runs)
 	}
 }
 
 func TestTheFeedKeepsARejectionAndEveryKeyEvent(t *testing.T) {
+	t.Parallel()
 	r := testreg.New(t, false)
 	r.Examine("alpha", "1.0.0", "forbidden-tool")
 	for range 4 {
@@ -73,7 +77,8 @@ func TestTheFeedKeepsARejectionAndEveryKeyEvent(t *testing.T) {
 	}
 	feed := strings.Join(feedTitles(r, "feed.xml"), "\n")
 	for title, want := range map[string]int{"alpha: SCHEMA_VERIFIED": 3, "alpha: REJECTED": 1, "keys: ": 5} {
-		if got := strings.Count(feed, title); got != want {
+		got := strings.Count(feed, title)
+		if got != want {
 			t.Errorf("%q is there %d times, want %d:\n%s", title, got, want, feed)
 		}
 	}

@@ -9,7 +9,8 @@ import (
 
 func TestHostWarnings(t *testing.T) {
 	below := output.Totals{Files: 15_999, Bytes: 799e6, LargestName: "a", LargestSize: 19 << 20}
-	if got := hostWarnings(below); len(got) != 0 {
+	got := hostWarnings(below)
+	if len(got) != 0 {
 		t.Errorf("below four fifths of each limit: got %q", got)
 	}
 
@@ -19,7 +20,8 @@ func TestHostWarnings(t *testing.T) {
 		"the site has 800 MB, and GitHub Pages takes 1,000",
 		"a has 20 MiB, and Cloudflare Pages takes 25 in one file",
 	}
-	if got := hostWarnings(near); !slices.Equal(got, want) {
+	got = hostWarnings(near)
+	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

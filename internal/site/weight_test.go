@@ -46,8 +46,7 @@ func renderSample(t *testing.T) (map[string][]byte, loadList) {
 	if _, err := os.Stat(sample.Path("content/subjects/example-notes")); err != nil {
 		t.Skip("this is not the sample registry")
 	}
-	files, _, err := render(sample)
-	sample.Check(err)
+	files := mustRender(sample)
 	var list loadList
 	sample.Check(json.Unmarshal(sample.Read("interop/testdata/loads.json"), &list))
 	if len(list.EveryPage) == 0 || len(list.ModulesBySubject) == 0 {
@@ -127,8 +126,7 @@ func gzippedSize(t *testing.T, files map[string][]byte, name string) int {
 
 func TestScriptsAreServedAsWritten(t *testing.T) {
 	r := testreg.New(t, false)
-	files, _, err := render(r)
-	r.Check(err)
+	files := mustRender(r)
 	scripts, err := fs.Glob(templates.Files, "verify/*.js")
 	r.Check(err)
 	for _, name := range append(scripts, "site.js") {

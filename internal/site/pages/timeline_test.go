@@ -13,10 +13,28 @@ import (
 	"github.com/passport/passport/internal/signed/receipt"
 )
 
+var firstDay = time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
+
+// historyOf reads each character as a day: "o" is an observation, "x" an outage and "." no run.
+func historyOf(days string) []*ledger.Entry {
+	var history []*ledger.Entry
+	for i, day := range days {
+		if day == '.' {
+			continue
+		}
+		observation := &receipt.Observation{
+			Header:  receipt.Header{ObservedAt: firstDay.AddDate(0, 0, i).Format(canon.TimeLayout)},
+			Outline: surface.Outline{Conclusive: day == 'o'},
+		}
+		signed := &receipt.Receipt{Header: &observation.Header, Body: observation}
+		history = append(history, &ledger.Entry{Receipt: signed})
+	}
+	return history
+}
+
 func TestTimeline(t *testing.T) {
-	start := time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
-	// Each character is a day: observed, an outage, or no run. The registry's newest receipt is on the last.
-	for days, want := range map[string]string{
+	// Each span is given as its state, position and width.
+	spansByDays := map[string]string{
 		"ooooooooooo":           "seen 0% 100%",
 		"ooxxooooooo":           "seen 0% 20%, seen 40% 60%, outage 20% 20%",
 		"ooo...ooooo":           "seen 0% 20%, seen 60% 40%, gap 20% 40%",
@@ -24,20 +42,17 @@ func TestTimeline(t *testing.T) {
 		"ooooooooo..":           "seen 0% 80%",
 		"o....o....o....o....o": "seen 0% 100%",
 		"o":                     "seen 0% 0.6%",
-	} {
-		var history []*ledger.Entry
-		for i, day := range days {
-			o := &receipt.Observation{Header: receipt.Header{ObservedAt: start.AddDate(0, 0, i).Format(canon.TimeLayout)}, Outline: surface.Outline{Conclusive: day == 'o'}}
-			if day != '.' {
-				history = append(history, &ledger.Entry{Receipt: &receipt.Receipt{Header: &o.Header, Body: o}})
-			}
+	}
+	emptyLedger := &ledger.Ledger{Keys: new(keyring.Ring)}
+	for days, want := range spansByDays {
+		lastDay := firstDay.AddDate(0, 0, len(days)-1)
+		var spans []string
+		for _, s := range timelineOf(emptyLedger, historyOf(days), lastDay).Spans {
+			spans = append(spans, fmt.Sprint(s.State, " ", s.X, " ", s.Width))
 		}
-		var got []string
-		for _, s := range timelineOf(&ledger.Ledger{Keys: new(keyring.Ring)}, history, start.AddDate(0, 0, len(days)-1)).Spans {
-			got = append(got, fmt.Sprint(s.State, " ", s.X, " ", s.Width))
-		}
-		if strings.Join(got, ", ") != want {
-			t.Errorf("%s: got %q, want %s", days, got, want)
+		got := strings.Join(spans, ", ")
+		if got != want {
+			t.Errorf("%s: got %q, want %q", days, got, want)
 		}
 	}
 }
