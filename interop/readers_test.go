@@ -111,6 +111,10 @@ func TestAReportSaysWhatIsNotKnown(t *testing.T) {
 	r.Observe("notes", 1)
 	deploy(r, dir+"/changed")
 
+	r.Git("rm", "-r", "--quiet", "content/subjects/newcomer")
+	r.Git("commit", "--quiet", "--message", "Stop observing newcomer")
+	deploy(r, dir+"/deleted")
+
 	mustRun(t, "node", "js/unknown.js", dir)
 }
 

@@ -109,5 +109,5 @@ function describeChanges(changedAt, isListed, hasGap) {
   if (hasGap) {
     return `Whether it has changed ${gap}`;
   }
-  return isListed ? "No change is shown." : "Whether it has changed is not known.";
+  return isListed ? "No change is shown up to that day." : "Whether it has changed is not known.";
 }

@@ -18,11 +18,15 @@ const cacheExcuse = "A cache can do that for some minutes.";
 /**
  * Checks the files of the subject whose page this is.
  * @param {HTMLElement} output
- * @param {DOMStringMap} page It has the subject, its newest receipt's id, and `bundle` if it has a snapshot.
+ * @param {DOMStringMap} page It has the subject and its newest receipt's id. It also has `bundle` if
+ *   the subject has a snapshot, and `unobserved` if the registry has stopped observing the subject.
  */
 export function verifySubject(output, page) {
-  const scope = "This checks the signed files beside this page, and not the page's own text. " +
+  let scope = "This checks the signed files beside this page, and not the page's own text. " +
     "Rebuilding the site checks that.";
+  if (page.unobserved !== undefined) {
+    scope = `The page says that this subject is no longer observed, so nothing is known of the time since. ${scope}`;
+  }
   return runCheck(output, scope, async (siteTrust) => {
     const trust = { ...siteTrust, subject: page.subject };
     const bytes = await fetchFile(`e/${page.subject}/passport.json`);
