@@ -1,0 +1,87 @@
+package report_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/passport/passport/internal/diff/report"
+	"github.com/passport/passport/internal/model/change"
+	"github.com/passport/passport/internal/model/surface"
+)
+
+func removedTool(name string) change.Change {
+	return change.Change{
+		Code:       change.CodeCapabilityRemoved,
+		Class:      change.Breaking,
+		Reason:     change.ReasonNowAbsent,
+		EntityKind: change.EntityCapability,
+		EntityID:   name,
+		Kind:       surface.Tool,
+		Message:    "removed",
+	}
+}
+
+func TestTheLayoutOfAChange(t *testing.T) {
+	c := removedTool("find")
+	c.Part = "mcp /mcp"
+	c.Path = "$.limit"
+	c.Before = json.RawMessage("100")
+	c.Example = json.RawMessage(`{"limit":26}`)
+
+	const terminal = `breaking       tool find: removed
+                 in: mcp /mcp
+                 at: $.limit
+                 from: 100 to absent
+                 example: {"limit":26} was accepted, and is now refused
+                 codes: CAPABILITY_REMOVED, PREVIOUSLY_PRESENT_CURRENTLY_ABSENT_COMPLETE_INVENTORIES
+note           A note.
+`
+	got := report.Terminal([]change.Change{c}, []change.Note{{Message: "A note."}})
+	if got != terminal {
+		t.Errorf("got\n%s\nwant\n%s", got, terminal)
+	}
+
+	const markdown = "- **breaking**: tool ` find `: removed\n  - codes: CAPABILITY_REMOVED, PREVIOUSLY_PRESENT_CURRENTLY_ABSENT_COMPLETE_INVENTORIES\n"
+	got = report.Markdown([]change.Change{removedTool("find")}, nil)
+	if got != markdown {
+		t.Errorf("got\n%s\nwant\n%s", got, markdown)
+	}
+}
+
+func TestAServersTextStaysText(t *testing.T) {
+	tests := []struct{ text, plain, code string }{
+		{"a\x1b[2Jb", "a<U+001B>[2Jb", "` a<U+001B>[2Jb `"},
+		{"a\n::error::b", "a<U+000A>::error::b", "` a<U+000A>::error::b `"},
+		{"a\u202eb", "a<U+202E>b", "` a<U+202E>b `"},
+		{"##[error]", "##<U+005B>error]", "` ##[error] `"},
+		{"` <b> ``", "` <b> ``", "``` ` <b> `` ```"},
+	}
+	for _, test := range tests {
+		changes := []change.Change{removedTool(test.text)}
+		terminal := report.Terminal(changes, nil)
+		markdown := report.Markdown(changes, nil)
+		if !strings.Contains(terminal, "tool "+test.plain+": removed") || !strings.Contains(markdown, "tool "+test.code+": removed") {
+			t.Errorf("%q: got\n%s%s", test.text, terminal, markdown)
+		}
+	}
+}
+
+func TestSixLikeChangesAreOneEntry(t *testing.T) {
+	tests := map[int]string{
+		5:  "tool 0: removed",
+		6:  "6 tools: removed\n                 names: 0, 1, 2, 3, 4, 5\n",
+		15: "names: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, and 2 more\n",
+	}
+	for count, want := range tests {
+		var changes []change.Change
+		for i := range count {
+			changes = append(changes, removedTool(fmt.Sprint(i)))
+		}
+		got := report.Terminal(changes, nil)
+		if !strings.Contains(got, want) {
+			t.Errorf("%d changes: got\n%s\nwant %q in it", count, got, want)
+		}
+	}
+}
