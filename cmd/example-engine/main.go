@@ -33,7 +33,8 @@ func main() {
 	flag.IntVar(&e.PageSize, "page-size", 0, "tools on each page of tools/list")
 	printManifest := flag.Bool("print-manifest", false, "print the engine's manifest and exit")
 	flag.Parse()
-	if _, known := example.Faults[e.Fault]; e.Fault != "" && !known {
+	_, known := example.Faults[e.Fault]
+	if e.Fault != "" && !known {
 		log.Fatalf("unknown fault %q; choose from:%s", e.Fault, faultList())
 	}
 	if *printManifest {

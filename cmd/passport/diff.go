@@ -121,7 +121,8 @@ func (a *app) diffSchemas(oldFile, newFile string, f *diffFlags) error {
 
 func printSchemaAnswer(answer *compare.SchemaAnswer, direction compare.Direction) {
 	// Every value of the inner schema must be one of the outer.
-	inner, outer := "old", "new"
+	inner := "old"
+	outer := "new"
 	if direction == compare.Output {
 		inner, outer = outer, inner
 	}

@@ -41,7 +41,14 @@ func TestComparisonsPastTheirLimits(t *testing.T) {
 	// sharing is n operations, in which @ begins a reference to a component.
 	sharing := func(n int, operation, components string) string {
 		paths := strings.ReplaceAll(times(n, `"/#": {"post": `+operation+"}", ","), "@", "#/components/")
-		return `{"openapi": "3.1.0", "info": {"title": "x", "version": "1"}, "paths": {` + paths + `}, "components": ` + components + "}"
+		return `{"openapi": "3.1.0", "info": {"title": "x", "version": "1"}, "paths": {` + paths +
+			`}, "components": ` + components + "}"
+	}
+	farPast15 := func(n int) int {
+		if n > 15 {
+			return 1000
+		}
+		return n
 	}
 	const long = `{"$ref": "@responses/a"}`
 	answer := func(side int) string {
@@ -49,33 +56,43 @@ func TestComparisonsPastTheirLimits(t *testing.T) {
 	}
 	for _, c := range []limit{
 		{100, string(change.ReasonSchemaAnalysisLimitReached), pair(func(n, side int) string {
-			return `{"tools": [{"name": "t", "inputSchema": {"type": "object", "properties": {` + times(n, fmt.Sprintf(`"p#": {"minimum": %d#}`, side), ",") + "}}}]}"
+			return `{"tools": [{"name": "t", "inputSchema": {"type": "object", "properties": {` +
+				times(n, fmt.Sprintf(`"p#": {"minimum": %d#}`, side), ",") + "}}}]}"
 		})},
 		// Each hard schema takes all the steps that one may. The last needs more than the least that one gets.
 		{3, `"nonBreaking": 0`, pair(func(n, side int) string {
-			hard, last := pigeonholes(12), pigeonholes(5)
+			hard := pigeonholes(12)
+			last := pigeonholes(5)
 			if side == 2 {
-				hard, last = `{"type": "string"}`, `{"type": "string"}`
+				hard = `{"type": "string"}`
+				last = `{"type": "string"}`
 			}
-			return `{"tools": [` + times(n, `{"name": "hard#", "inputSchema": `+hard+"}", ",") + `, {"name": "last", "inputSchema": ` + last + "}]}"
+			return `{"tools": [` + times(n, `{"name": "hard#", "inputSchema": `+hard+"}", ",") +
+				`, {"name": "last", "inputSchema": ` + last + "}]}"
 		})},
-		{200, string(change.ReasonSchemaAnalysisLimitReached), pair(func(n, side int) string { // 5,000 subschemas for each, on both sides together
+		{200, string(change.ReasonSchemaAnalysisLimitReached), pair(func(n, side int) string {
+			// Each operation has 5,000 subschemas, on both sides together.
 			return sharing(n, `{"requestBody": {"content": {"application/json": {"schema": {"title": "#", "$ref": "@schemas/a"}}}}}`,
 				fmt.Sprintf(`{"schemas": {"a": {"title": "%d", "properties": {%s}}}}`, side, times(2500, `"p#": {}`, ",")))
 		})},
-		{15, "not compared in full", pair(func(n, side int) string { return sharing(n, `{"responses": {"200": `+long+"}}", answer(side)) })},
+		{15, "not compared in full", pair(func(n, side int) string {
+			return sharing(n, `{"responses": {"200": `+long+"}}", answer(side))
+		})},
 		{15, "not compared in full", pair(func(n, side int) string { // and far past it, within one operation
-			return sharing(1, `{"responses": {`+times(map[bool]int{false: n, true: 1000}[n > 15], `"x#": `+long, ",")+"}}", answer(side))
+			return sharing(1, `{"responses": {`+times(farPast15(n), `"x#": `+long, ",")+"}}", answer(side))
 		})},
 		{15, "not compared in full", pair(func(n, side int) string { // and within one response
-			headers := times(map[bool]int{false: n, true: 1000}[n > 15], `"x#": {"$ref": "@headers/a"}`, ",")
-			return sharing(1, `{"responses": {"200": {"headers": {`+headers+"}}}}", strings.Replace(answer(side), "responses", "headers", 1))
+			headers := times(farPast15(n), `"x#": {"$ref": "@headers/a"}`, ",")
+			return sharing(1, `{"responses": {"200": {"headers": {`+headers+"}}}}",
+				strings.Replace(answer(side), "responses", "headers", 1))
 		})},
 		{199, "not compared in full", pair(func(n, side int) string { // a million values are looked at for each
-			return sharing(n, `{"responses": {"200": `+long+"}}", fmt.Sprintf(`{"responses": {"a": {"description": "%d", "x-a": [%s]}}}`, side, times(1_000_000, "0", ",")))
+			return sharing(n, `{"responses": {"200": `+long+"}}",
+				fmt.Sprintf(`{"responses": {"a": {"description": "%d", "x-a": [%s]}}}`, side, times(1_000_000, "0", ",")))
 		})},
 		{63, "expand to more than 64 MiB", pair(func(n, _ int) string {
-			return fmt.Sprintf(description, strings.ReplaceAll(times(n, `"/#": {"$ref": "@/components/pathItems/a"}`, ","), "@", "#"), `"a": {"get": {"description": "`+strings.Repeat("a", mib)+`"}}`)
+			return fmt.Sprintf(description, strings.ReplaceAll(times(n, `"/#": {"$ref": "@/components/pathItems/a"}`, ","), "@", "#"),
+				`"a": {"get": {"description": "`+strings.Repeat("a", mib)+`"}}`)
 		})},
 	} {
 		c.try(r)
@@ -91,7 +108,8 @@ func TestStoredComparisonPastItsLimit(t *testing.T) {
 	key := "--key-file " + r.KeyFile
 	runCommands(r, "add long --allow-private --url "+server.URL+"/mcp")
 	for _, letter := range []string{"a", "b"} { // each change takes a little over 2 MiB, with its difference in words
-		tools.Store(new(times(8, `{"name": "t#", "inputSchema": {"type": "object"}, "title": "`+strings.Repeat(letter, mib/2)+`"}`, ",")))
+		title := strings.Repeat(letter, mib/2)
+		tools.Store(new(times(8, `{"name": "t#", "inputSchema": {"type": "object"}, "title": "`+title+`"}`, ",")))
 		runCommands(r, key+" run")
 	}
 	runCommands(r, key+" publish", "audit site")

@@ -25,14 +25,16 @@ func TestEpochPastItsLimit(t *testing.T) {
 	}
 	r.Submit(outcomes...)
 	runCommands(r, "--key-file "+r.KeyFile+" publish", "audit", "audit site")
-	if epochs := r.Ledger().Epochs; len(epochs) != 2 || epochs[1].Start != store.MaxEpochLeaves || epochs[1].Size != store.MaxEpochLeaves+1 {
+	epochs := r.Ledger().Epochs
+	if len(epochs) != 2 || epochs[1].Start != store.MaxEpochLeaves || epochs[1].Size != store.MaxEpochLeaves+1 {
 		t.Errorf("there are %d epochs, and the last is %+v", len(epochs), epochs[len(epochs)-1])
 	}
 }
 
 func TestRacesPastTheirLimit(t *testing.T) {
 	slow(t)
-	r, remote := testreg.New(t, false), t.TempDir()
+	r := testreg.New(t, false)
+	remote := t.TempDir()
 	r.Git("clone", "--quiet", "--bare", ".", remote)
 	r.Git("remote", "add", "origin", remote)
 	// Before each push a rival's gets there first, until it has won so many times.
@@ -61,7 +63,8 @@ func TestDeploymentPastTheCommitsThatAreTried(t *testing.T) {
 		if newer < 49 {
 			continue
 		}
-		if out, _ := capped(r, "reproduce site --json"); strings.Contains(out, `"verdict": "older"`) != (newer < 50) {
+		out, _ := capped(r, "reproduce site --json")
+		if strings.Contains(out, `"verdict": "older"`) != (newer < 50) {
 			t.Errorf("after %d commits: %.400s", newer, out)
 		}
 	}

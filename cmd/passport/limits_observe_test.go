@@ -21,12 +21,14 @@ import (
 
 const (
 	description = `{"openapi": "3.1.0", "info": {"title": "x", "version": "1"}, "paths": {%s}, "components": {"pathItems": {%s}}}`
-	card        = `{"name": "x", "description": "x", "version": "1", "protocolVersion": "0.3.0", "url": "https://a.example", "capabilities": {}, "defaultOutputModes": [], "defaultInputModes": [%s], "skills": [%s]}`
-	skill       = `{"id": "s#", "name": "s", "description": "s", "tags": []}`
-	tool        = `{"name": "t#", "inputSchema": {"type": "object"}}`
-	entries     = `{"specVersion": "1.0", "entries": [%s]}`
-	entry       = `{"identifier": "urn:air:a.example:x:#", "displayName": "x", "type": %q, "url": %q}`
-	remotes     = `{"$schema": "https://static.modelcontextprotocol.io/schemas/v1/server-card.schema.json", "name": "a.example/x", "version": "1", "description": "x", "remotes": [%s]}`
+	card        = `{"name": "x", "description": "x", "version": "1", "protocolVersion": "0.3.0", ` +
+		`"url": "https://a.example", "capabilities": {}, "defaultOutputModes": [], "defaultInputModes": [%s], "skills": [%s]}`
+	skill   = `{"id": "s#", "name": "s", "description": "s", "tags": []}`
+	tool    = `{"name": "t#", "inputSchema": {"type": "object"}}`
+	entries = `{"specVersion": "1.0", "entries": [%s]}`
+	entry   = `{"identifier": "urn:air:a.example:x:#", "displayName": "x", "type": %q, "url": %q}`
+	remotes = `{"$schema": "https://static.modelcontextprotocol.io/schemas/v1/server-card.schema.json", ` +
+		`"name": "a.example/x", "version": "1", "description": "x", "remotes": [%s]}`
 )
 
 // toolServer is an MCP server with one list, whose pages page gives.
@@ -37,15 +39,25 @@ func toolServer(page func(number int) (items string, more bool)) http.HandlerFun
 			Method string
 			Params struct{ Cursor string }
 		}
-		answer := `"error": {"code": -32601, "message": "no"}`
-		if json.NewDecoder(request.Body).Decode(&call) != nil || call.ID == nil {
+		err := json.NewDecoder(request.Body).Decode(&call)
+		if err != nil || call.ID == nil {
 			w.WriteHeader(http.StatusAccepted)
 			return
-		} else if call.Method == "initialize" {
-			answer = `"result": {"protocolVersion": "2025-11-25", "capabilities": {"tools": {}}, "serverInfo": {"name": "x", "version": "1"}}`
-		} else if number, _ := strconv.Atoi(call.Params.Cursor); call.Method == "tools/list" {
+		}
+
+		answer := `"error": {"code": -32601, "message": "no"}`
+		switch call.Method {
+		case "initialize":
+			answer = `"result": {"protocolVersion": "2025-11-25", "capabilities": {"tools": {}},
+				"serverInfo": {"name": "x", "version": "1"}}`
+		case "tools/list":
+			number, _ := strconv.Atoi(call.Params.Cursor) // The first page has no cursor.
 			items, more := page(number)
-			answer = `"result": {"tools": [` + items + "]" + map[bool]string{true: fmt.Sprintf(`, "nextCursor": "%d"`, number+1)}[more] + "}"
+			cursor := ""
+			if more {
+				cursor = fmt.Sprintf(`, "nextCursor": "%d"`, number+1)
+			}
+			answer = `"result": {"tools": [` + items + "]" + cursor + "}"
 		}
 		w.Header().Set("Content-Type", "application/json")
 		fmt.Fprintf(w, `{"jsonrpc": "2.0", "id": %s, %s}`, call.ID, answer)
@@ -105,19 +117,30 @@ func TestWhatServersSendPastItsLimits(t *testing.T) {
 			return fmt.Sprintf(entries, times(n, fmt.Sprintf(entry, "text/plain", "https://a.example/#"), ","))
 		})},
 		{4 * mib, "too large", sized("a2a", fmt.Sprintf(card, "", ""))},
-		{2000, "more than 2000 skills", document("a2a", func(n int) string { return fmt.Sprintf(card, "", times(n, skill, ",")) })},
-		{15, "default modes", document("a2a", func(n int) string { return fmt.Sprintf(card, `"`+strings.Repeat("a", n*kib)+`"`, "") })},
+		{2000, "more than 2000 skills", document("a2a", func(n int) string {
+			return fmt.Sprintf(card, "", times(n, skill, ","))
+		})},
+		{15, "default modes", document("a2a", func(n int) string {
+			return fmt.Sprintf(card, `"`+strings.Repeat("a", n*kib)+`"`, "")
+		})},
 		{mib, "too large", sized("mcp-server-card", `{"name": "a.example/x", "version": "1", "description": "x"}`)},
 		{100, "more than 100 remotes", document("mcp-server-card", func(n int) string {
 			return fmt.Sprintf(remotes, times(n, `{"type": "sse", "url": "https://a.example/#"}`, ","))
 		})},
 		{32 * mib, "too large", sized("openapi", fmt.Sprintf(description, "", ""))},
-		{20_000, "more than 20000 operations", document("openapi", func(n int) string { return fmt.Sprintf(description, times(n, `"/#": {"get": {}}`, ","), "") })},
-		{7, "payments expand", document("openapi", func(n int) string {
-			return fmt.Sprintf(description, times(n, `"/#": {"get": {"x-payment-info": {"description": "`+strings.Repeat("a", mib)+`"}}}`, ","), "")
+		{20_000, "more than 20000 operations", document("openapi", func(n int) string {
+			return fmt.Sprintf(description, times(n, `"/#": {"get": {}}`, ","), "")
 		})},
-		{4_000_000, "lines, commas", document("openapi", func(n int) string { return "openapi: 3.1.0" + strings.Repeat("\n", n) })},
-		{31, "aliases expand", document("openapi", func(n int) string { return "a: &a " + strings.Repeat("a", mib) + "\nb: [" + times(n, "*a", ",") + "]" })},
+		{7, "payments expand", document("openapi", func(n int) string {
+			return fmt.Sprintf(description,
+				times(n, `"/#": {"get": {"x-payment-info": {"description": "`+strings.Repeat("a", mib)+`"}}}`, ","), "")
+		})},
+		{4_000_000, "lines, commas", document("openapi", func(n int) string {
+			return "openapi: 3.1.0" + strings.Repeat("\n", n)
+		})},
+		{31, "aliases expand", document("openapi", func(n int) string {
+			return "a: &a " + strings.Repeat("a", mib) + "\nb: [" + times(n, "*a", ",") + "]"
+		})},
 		{8 * mib, "too large", sized("page", "<!doctype html>")},
 		{1000, "more than 1000 forms", document("page", func(n int) string {
 			return "<!doctype html>" + times(n, `<form toolname="t#" tooldescription="t"></form>`, "")
@@ -130,7 +153,8 @@ func TestWhatServersSendPastItsLimits(t *testing.T) {
 		})},
 		{5, "redirect", serve("openapi", func(n int) http.HandlerFunc {
 			return func(w http.ResponseWriter, request *http.Request) {
-				if at, _ := strconv.Atoi(request.URL.Path[1:]); at < n {
+				at, _ := strconv.Atoi(request.URL.Path[1:])
+				if at < n {
 					http.Redirect(w, request, fmt.Sprint("/", at+1), http.StatusFound)
 				}
 			}
@@ -178,7 +202,8 @@ func TestWhatServersSendPastItsLimits(t *testing.T) {
 			for i := 1; i < n; i++ {
 				fmt.Fprintf(&chain, `"%d": {"$ref": "#/components/pathItems/%d"},`, i, i+1)
 			}
-			return fmt.Sprintf(description, `"/a": {"$ref": "#/components/pathItems/1"}`, fmt.Sprintf(`%s "%d": {"get": {}}`, &chain, n))
+			return fmt.Sprintf(description, `"/a": {"$ref": "#/components/pathItems/1"}`,
+				fmt.Sprintf(`%s "%d": {"get": {}}`, &chain, n))
 		})},
 		{4, "HTTP 503", serve("openapi", func(n int) http.HandlerFunc {
 			var tries atomic.Int64
@@ -202,7 +227,8 @@ func signedCard(t *testing.T, signatures int) string {
 	check(t, err)
 	header := encode([]byte(`{"alg": "EdDSA", "jku": "/keys"}`))
 	signature := encode(ed25519.Sign(cardKey, []byte(header+"."+encode(plain))))
-	return fmt.Sprintf(`{"signatures": [%s{"protected": %q, "signature": %q}], %s`, strings.Repeat("{},", signatures-1), header, signature, plain[1:])
+	return fmt.Sprintf(`{"signatures": [%s{"protected": %q, "signature": %q}], %s`,
+		strings.Repeat("{},", signatures-1), header, signature, plain[1:])
 }
 
 // cardKeys has some keys, of which only the last signs.

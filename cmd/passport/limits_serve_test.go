@@ -36,7 +36,8 @@ func dial(t *testing.T, address string) net.Conn {
 }
 
 func postHead(address, route string, size int) string {
-	return fmt.Sprintf("POST %s HTTP/1.1\r\nHost: %s\r\nContent-Type: application/json\r\nAccept: application/json, text/event-stream\r\nContent-Length: %d\r\n\r\n", route, address, size)
+	return fmt.Sprintf("POST %s HTTP/1.1\r\nHost: %s\r\nContent-Type: application/json\r\n"+
+		"Accept: application/json, text/event-stream\r\nContent-Length: %d\r\n\r\n", route, address, size)
 }
 
 // statusOf returns that of the next answer, or 0 if there is none.
@@ -68,7 +69,8 @@ func TestRequestsPastTheirLimits(t *testing.T) {
 		for n, want := range map[int]int{c.most: http.StatusOK, c.past: c.status} {
 			conn := dial(t, address)
 			_, _ = io.WriteString(conn, c.request(n)) // the server may stop reading
-			if got := statusOf(conn); got != want {
+			got := statusOf(conn)
+			if got != want {
 				t.Errorf("%.40q with %d bytes: HTTP %d, want %d", c.request(n), n, got, want)
 			}
 		}
@@ -85,7 +87,8 @@ func TestEveryConnectionAtOnce(t *testing.T) {
 		{verifyRoute, padded(`{"bundle": {}}`, 2*mib), http.StatusOK},
 		{verifyRoute, padded(`{"bundle": {}}`, 8*mib), http.StatusRequestEntityTooLarge},
 		{"/mcp", padded(ping, 2*mib), http.StatusOK},
-		{"/mcp", `{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "verify_trust_passport", "arguments": {"bundle": "` +
+		{"/mcp", `{"jsonrpc": "2.0", "id": 1, "method": "tools/call", ` +
+			`"params": {"name": "verify_trust_passport", "arguments": {"bundle": "` +
 			strings.Repeat("a", 499*kib) + `"}}}`, http.StatusOK}, // the most that waits for no other
 	} {
 		t.Run(fmt.Sprint(c.route[1:], " ", len(c.body)), func(t *testing.T) {
@@ -100,7 +103,8 @@ func TestEveryConnectionAtOnce(t *testing.T) {
 					_, _ = conn.Write(request[:len(request)-1]) // the server may stop reading
 					<-last
 					_, _ = conn.Write(request[len(request)-1:])
-					if got := statusOf(conn); got != c.status {
+					got := statusOf(conn)
+					if got != c.status {
 						return fmt.Errorf("HTTP %d, want %d", got, c.status)
 					}
 					return nil
@@ -116,7 +120,12 @@ func TestEveryConnectionAtOnce(t *testing.T) {
 func TestMessagesPastTheirLimits(t *testing.T) {
 	t.Parallel()
 	r := frozen.Registry(t)
-	for size, want := range map[int]string{128 * kib: `"result"`, 128*kib + 1: "TOO_LARGE", 4*mib - 1: "TOO_LARGE", 4*mib + 1: "a message had more than"} {
+	for size, want := range map[int]string{
+		128 * kib:   `"result"`,
+		128*kib + 1: "TOO_LARGE",
+		4*mib - 1:   "TOO_LARGE",
+		4*mib + 1:   "a message had more than",
+	} {
 		cmd := underCap(r, "mcp 2>&1")
 		in, err := cmd.StdinPipe()
 		check(t, err)
@@ -125,7 +134,8 @@ func TestMessagesPastTheirLimits(t *testing.T) {
 		check(t, cmd.Start())
 		_, _ = io.WriteString(in, padded(ping, size)+"\n") // it may stop reading
 		answer, _ := bufio.NewReader(out).ReadString('\n')
-		if in.Close(); !strings.Contains(answer, want) || (cmd.Wait() != nil) != (size > 4*mib) {
+		in.Close()
+		if !strings.Contains(answer, want) || (cmd.Wait() != nil) != (size > 4*mib) {
 			t.Errorf("a message of %d bytes: %v, and looked for %q in %.300s", size, cmd.ProcessState, want, answer)
 		}
 	}

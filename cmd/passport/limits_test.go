@@ -87,7 +87,8 @@ func TestFilesPastTheirLimits(t *testing.T) {
 		for _, size := range []int64{c.limit + 1, 64 << 30} {
 			r.Write(c.name, nil)
 			r.Check(os.Truncate(r.Path(c.name), size))
-			if out, err := capped(r, c.args); !strings.Contains(out, "too large") {
+			out, err := capped(r, c.args)
+			if !strings.Contains(out, "too large") {
 				t.Errorf("%s, with %d bytes in %s: %v\n%.400s", c.args, size, c.name, err, out)
 			}
 		}
@@ -166,16 +167,28 @@ func TestWhatPeopleWritePastItsLimits(t *testing.T) {
 		{200, "tickers: want 1 to 200 of them", file("content/benchmarks/long.toml", "ci check", func(n int) string {
 			return `market = "US"` + "\ntitle = 'x'\nas_of = 2026-01-01\ntickers = [" + times(n, `"T#"`, ",") + "]"
 		})},
-		{2000, "dots and brackets", file("content/subjects/engine/subject.toml", "ci check", func(n int) string { return strings.Repeat("a.", n) + "a = 1" })},
-		{100_000, "lists and objects", file("config.json", "import config.json", func(n int) string { return `{"x": [` + times(n-2, "[]", ",") + "]}" })},
-		{128, "128 levels", file("input.json", "verify input.json"+trust, func(n int) string { return `{"a":` + nested(n-1) + "}" })},
-		{2 * mib, "too large", file("input.jwt", "verify input.jwt"+trust, func(n int) string { return "eyJ." + letters(n-6) + ".a" })},
+		{2000, "dots and brackets", file("content/subjects/engine/subject.toml", "ci check", func(n int) string {
+			return strings.Repeat("a.", n) + "a = 1"
+		})},
+		{100_000, "lists and objects", file("config.json", "import config.json", func(n int) string {
+			return `{"x": [` + times(n-2, "[]", ",") + "]}"
+		})},
+		{128, "128 levels", file("input.json", "verify input.json"+trust, func(n int) string {
+			return `{"a":` + nested(n-1) + "}"
+		})},
+		{2 * mib, "too large", file("input.jwt", "verify input.jwt"+trust, func(n int) string {
+			return "eyJ." + letters(n-6) + ".a"
+		})},
 		{4 * kib, "the limit is 4096 bytes", file("input.jws", "outcome check input.jws", letters)},
 		{2000, "at most 2000 bytes", flags("--key-file "+r.KeyFile+" revoke engine --reason %s", letters)},
 		{200, "text of at most 200 bytes", flags(agent, func(n int) string { return "--name " + letters(n) })},
 		{32, "an agent has at most 32", flags(agent, func(n int) string { return times(n, "--domain d#", " ") })},
-		{16, "at most 16 at a time", flags("add bot --replace --agent %s", func(n int) string { return times(n, "--public-key "+key+"#.pub", " ") })},
-		{90, "90 days", flags("agent token --key "+key+" --signer bot --ttl %s", func(n int) string { return fmt.Sprint(24*n, "h") })},
+		{16, "at most 16 at a time", flags("add bot --replace --agent %s", func(n int) string {
+			return times(n, "--public-key "+key+"#.pub", " ")
+		})},
+		{90, "90 days", flags("agent token --key "+key+" --signer bot --ttl %s", func(n int) string {
+			return fmt.Sprint(24*n, "h")
+		})},
 		{1000, "N at most 1000", flags("run --out "+t.TempDir()+" --shard 1/%s", strconv.Itoa)},
 		{10_000, "SCHEMA_ANALYSIS_LIMIT_REACHED", file("input.json", "diff --json --schema input empty.json input.json", func(n int) string {
 			r.Write("empty.json", []byte("{}"))

@@ -46,7 +46,8 @@ func TestPeersPastTheirDeadlines(t *testing.T) {
 	unknown := func(r *testreg.Registry, args, want string) func() error {
 		cmd := underCap(r, args)
 		return func() error {
-			if out, _ := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() != 3 || !strings.Contains(string(out), want) {
+			out, _ := cmd.CombinedOutput()
+			if cmd.ProcessState.ExitCode() != 3 || !strings.Contains(string(out), want) {
 				return fmt.Errorf("%v; looked for 3, and %q in\n%.600s", cmd.ProcessState, want, out)
 			}
 			return nil
@@ -63,7 +64,8 @@ func TestPeersPastTheirDeadlines(t *testing.T) {
 		conn := dial(t, address)
 		fmt.Fprint(conn, "GET /large.bin HTTP/1.1\r\nHost: a\r\n\r\n")
 		time.Sleep(2*time.Minute + 5*time.Second)
-		if n, _ := io.Copy(io.Discard, conn); n < 64*kib || n >= 25*mib {
+		n, _ := io.Copy(io.Discard, conn)
+		if n < 64*kib || n >= 25*mib {
 			return fmt.Errorf("%d bytes came", n)
 		}
 		return nil
@@ -88,8 +90,12 @@ func TestPeersPastTheirDeadlines(t *testing.T) {
 	silent := peer(func(http.ResponseWriter, *http.Request) { <-t.Context().Done() })
 	remote := testreg.New(t, false)
 	remote.Git("remote", "add", "origin", drip)
-	examined, engine := testreg.New(t, false), &example.Engine{Slug: "engine", Name: "An engine", Version: "1.0.0", Markets: "US"}
+	examined := testreg.New(t, false)
+	engine := &example.Engine{Slug: "engine", Name: "An engine", Version: "1.0.0", Markets: "US"}
 	examined.Examine("engine", "1.0.0", "")
+
+	endless := toolServer(func(int) (string, bool) { return "", true })
+	exam := "run --again --allow-private --timeout 10m --endpoint " + slowly(5*time.Minute, engine.Handler())
 
 	var all sync.WaitGroup
 	for name, c := range map[string]struct {
@@ -97,7 +103,7 @@ func TestPeersPastTheirDeadlines(t *testing.T) {
 		wait  func() error
 	}{
 		"both MCP greetings":    {2 * 30 * time.Second, inspect("mcp", drip, "in time")},
-		"an observation":        {5 * time.Minute, inspect("mcp", slowly(time.Second, toolServer(func(int) (string, bool) { return "", true })), "in time")},
+		"an observation":        {5 * time.Minute, inspect("mcp", slowly(time.Second, endless), "in time")},
 		"a document":            {30 * time.Second, inspect("openapi", drip, "in time")},
 		"three Retry-Afters":    {time.Minute, inspect("openapi --timeout 5m", busy("20"), "HTTP 429")},
 		"a longer Retry-After":  {0, inspect("openapi --timeout 5m", busy("21"), "HTTP 429")},
@@ -105,18 +111,20 @@ func TestPeersPastTheirDeadlines(t *testing.T) {
 		"an anchor's try":       {20 * time.Second, anchor(0, drip)},
 		"an anchor":             {90 * time.Second, anchor(18*time.Second, silent)},
 		"a fetch":               {10 * time.Minute, unknown(remote, signing(remote)+"publish", "did not finish in 10 minutes")},
-		"an exam":               {30 * time.Minute, unknown(examined, signing(examined)+"run --again --allow-private --timeout 10m --endpoint "+slowly(5*time.Minute, engine.Handler()), "in time")},
+		"an exam":               {30 * time.Minute, unknown(examined, signing(examined)+exam, "in time")},
 		"the headers for serve": {10 * time.Second, halfSent("GET / HTTP/1.1\r\n")},
 		"an answer of serve":    {2 * time.Minute, unread},
 		"a body for serve":      {30 * time.Second, halfSent(postHead(address, verifyRoute, 2) + "{")},
 	} {
 		all.Go(func() {
-			start, ended := time.Now(), make(chan error, 1)
+			start := time.Now()
+			ended := make(chan error, 1)
 			go func() { ended <- c.wait() }()
 			select {
 			case err := <-ended:
 				took := time.Since(start)
-				if t.Logf("%s ended after %v", name, took.Round(time.Second)); err != nil || took < c.limit {
+				t.Logf("%s ended after %v", name, took.Round(time.Second))
+				if err != nil || took < c.limit {
 					t.Errorf("%s, with a limit of %v: %v", name, c.limit, err)
 				}
 			case <-time.After(c.limit + 15*time.Second):

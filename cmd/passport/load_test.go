@@ -49,7 +49,8 @@ func BenchmarkServe(b *testing.B) {
 					return err
 				}
 				answer, err := io.ReadAll(resp.Body)
-				if resp.Body.Close(); err != nil || !bytes.Contains(answer, []byte(`"valid": true`)) {
+				resp.Body.Close()
+				if err != nil || !bytes.Contains(answer, []byte(`"valid": true`)) {
 					return fmt.Errorf("%s: %s: %w", resp.Status, answer, err)
 				}
 			}

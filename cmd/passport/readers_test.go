@@ -32,7 +32,8 @@ func newPinnedReader(t *testing.T) pinnedReader {
 func (p pinnedReader) expect(status int, start string, args ...string) {
 	t := p.registry.T
 	t.Helper()
-	cmd := command(t, slices.Concat([]string{"verify", "--jwks", p.saved.Path("site/jwks.json"), "--issuer", testreg.Issuer}, args)...)
+	pinned := []string{"verify", "--jwks", p.saved.Path("site/jwks.json"), "--issuer", testreg.Issuer}
+	cmd := command(t, slices.Concat(pinned, args)...)
 	out, _ := cmd.Output() // the status is checked below
 	if cmd.ProcessState.ExitCode() != status || !strings.HasPrefix(string(out), start) {
 		t.Errorf("%q: want status %d and %q; got %d and\n%s", args, status, start, cmd.ProcessState.ExitCode(), out)
@@ -54,7 +55,8 @@ func (p pinnedReader) ask(t *testing.T, file []byte) []verify.TrustResult {
 	overREST, err := post(url, body)
 	check(t, err)
 	server := command(t, "mcp", p.registry.Path("site"), "--jwks", p.saved.Path("site/jwks.json"), "--issuer", testreg.Issuer)
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), &mcp.CommandTransport{Command: server}, nil)
+	client := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil)
+	session, err := client.Connect(t.Context(), &mcp.CommandTransport{Command: server}, nil)
 	check(t, err)
 	defer session.Close()
 	overMCP, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: "verify_trust_passport", Arguments: request})
@@ -93,7 +95,8 @@ func TestAResultLeadsWithTheLifecycle(t *testing.T) {
 	r.Revoke("alpha")
 	leads("REVOKED on ", "passport.json", "bundle.json", "passport.vc.jwt")
 	for _, got := range p.ask(t, r.Read(credential)) {
-		if got.Warnings[0].Code != verify.CodeSubjectRevoked || !got.Claims.LifecycleAt.Equal(p.newest()) || got.Claims.Superseded != nil {
+		if got.Warnings[0].Code != verify.CodeSubjectRevoked || !got.Claims.LifecycleAt.Equal(p.newest()) ||
+			got.Claims.Superseded != nil {
 			t.Errorf("got %+v with %+v", got, got.Claims)
 		}
 	}
@@ -122,10 +125,12 @@ func TestASiteServesOneOlderFile(t *testing.T) {
 		server := &mcp.CommandTransport{Command: command(t, "mcp", mixed.Path("site"))}
 		session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), server, nil)
 		check(t, err)
-		result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: tool, Arguments: map[string]any{"agentPublicId": "alpha"}})
+		call := &mcp.CallToolParams{Name: tool, Arguments: map[string]any{"agentPublicId": "alpha"}}
+		result, err := session.CallTool(t.Context(), call)
 		check(t, err)
 		check(t, session.Close())
-		if got := result.Content[0].(*mcp.TextContent).Text; !result.IsError || !strings.Contains(got, "REVOKED as of "+at) {
+		got := result.Content[0].(*mcp.TextContent).Text
+		if !result.IsError || !strings.Contains(got, "REVOKED as of "+at) {
 			t.Errorf("%s says %.300s", tool, got)
 		}
 	}

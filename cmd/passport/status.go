@@ -122,7 +122,7 @@ func describeService(service *status.Service) string {
 	}
 	switch {
 	case service.ChangesUnknownBefore != "":
-		return fmt.Sprintf("%s; changes before %s not known", words, dateOf(string(service.ChangesUnknownBefore)))
+		return fmt.Sprintf("%s; changes before %s not known", words, dateOf(service.ChangesUnknownBefore))
 	case service.Change != nil:
 		return words
 	case !service.Listed:

@@ -18,7 +18,8 @@ import (
 // underCap is a command in a registry, with 1 GB of memory at most.
 func underCap(r *testreg.Registry, args string) *exec.Cmd {
 	cmd := exec.CommandContext(r.T.Context(), "sh", "-c", "ulimit -d 1000000; exec passport "+args)
-	cmd.Dir, cmd.Env = r.Dir, append(os.Environ(), "XDG_CACHE_HOME="+r.T.TempDir())
+	cmd.Dir = r.Dir
+	cmd.Env = append(os.Environ(), "XDG_CACHE_HOME="+r.T.TempDir())
 	return cmd
 }
 
@@ -29,10 +30,13 @@ func capped(r *testreg.Registry, args string) (string, error) {
 
 // kinds returns the first name of each shape in a folder, and in those below it.
 func kinds(r *testreg.Registry) (names []string) {
-	seen, variable := map[string]bool{}, regexp.MustCompile(`[^/.]*\d[^/.]*|\b[a-f]{2}\b|subjects/[a-z]{4,}`)
+	seen := map[string]bool{}
+	variable := regexp.MustCompile(`[^/.]*\d[^/.]*|\b[a-f]{2}\b|subjects/[a-z]{4,}`)
 	r.Check(fs.WalkDir(os.DirFS(r.Dir), ".", func(name string, _ fs.DirEntry, err error) error {
-		if shape := variable.ReplaceAllString(name, "*"); !seen[shape] && name != "." {
-			seen[shape], names = true, append(names, name)
+		shape := variable.ReplaceAllString(name, "*")
+		if !seen[shape] && name != "." {
+			seen[shape] = true
+			names = append(names, name)
 		}
 		return err
 	}))
@@ -43,13 +47,15 @@ func kinds(r *testreg.Registry) (names []string) {
 // followed the link would find all as it should be, and succeed without a word of it.
 func TestLinksAreNotFollowed(t *testing.T) {
 	t.Parallel()
-	r, outside := frozen.Registry(t), filepath.Join(t.TempDir(), "moved")
+	r := frozen.Registry(t)
+	outside := filepath.Join(t.TempDir(), "moved")
 	for _, name := range []string{"content/index.md", "content/static/note.txt", "templates/style.css"} {
 		r.Write(name, []byte("text"))
 	}
 	r.Remove("content/benchmarks") // which only an exam reads
 	names := kinds(r)
-	if out, err := capped(r, "build"); err != nil || len(names) < 25 {
+	out, err := capped(r, "build")
+	if err != nil || len(names) < 25 {
 		t.Fatalf("%v\n%s\n%v", err, out, names)
 	}
 	if testing.Short() {
@@ -66,7 +72,8 @@ func TestLinksAreNotFollowed(t *testing.T) {
 			commands = append(commands, "reproduce site")
 		}
 		for _, args := range commands {
-			if out, err := capped(r, args); err == nil && !strings.Contains(out, "warning: "+name) {
+			out, err := capped(r, args)
+			if err == nil && !strings.Contains(out, "warning: "+name) {
 				t.Errorf("%s follows a link at %s:\n%s", args, name, out)
 			}
 		}
@@ -87,7 +94,8 @@ func trustedRoot(t *testing.T) string {
 func TestBuildWritesThroughNoLink(t *testing.T) {
 	t.Parallel()
 	for _, name := range []string{"site", "site/e", "site/index.html"} {
-		r, outside := frozen.Registry(t), &testreg.Registry{T: t, Dir: t.TempDir()}
+		r := frozen.Registry(t)
+		outside := &testreg.Registry{T: t, Dir: t.TempDir()}
 		if out, err := capped(r, "build"); err != nil {
 			t.Fatal(out)
 		}

@@ -72,7 +72,8 @@ func (r *Result) judge(server *Server, policy *Policy, today string) {
 	server.markUnreadParts()
 	if server.incomparable && server.Unknown == "" {
 		// A policy that lets this finding through must not pass a server that was not compared.
-		server.Unknown = "only one of this observation and the locked one is known to have had credentials, so they were not compared"
+		server.Unknown = "only one of this observation and the locked one is known to have had credentials, " +
+			"so they were not compared"
 		server.Hint = "review what this writes, and commit it: " + server.lockCommand()
 	}
 	for _, c := range server.Comparison.Changes {

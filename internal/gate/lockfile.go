@@ -68,7 +68,8 @@ func Read(file string, orNew bool) (*Lockfile, error) {
 		return nil, problem.Usagef("%w", err).Hintf(`"passport lock" writes a lockfile`)
 	}
 	if err := l.parse(data); err != nil {
-		return nil, problem.Usagef("%s: %w", text.Visible(file), err).Hintf(`restore it from git, or remove it and run "passport lock"`)
+		return nil, problem.Usagef("%s: %w", text.Visible(file), err).
+			Hintf(`restore it from git, or remove it and run "passport lock"`)
 	}
 	return l, nil
 }

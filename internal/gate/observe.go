@@ -65,7 +65,8 @@ func (l *Lockfile) chooseNames(configured map[string]target.Server, asked []stri
 	}
 	for _, name := range asked {
 		if !slices.Contains(names, name) {
-			return nil, problem.Usagef("there is no server %s", text.Quote(name)).Hintf("the servers are %s", text.ShellWords(names...))
+			return nil, problem.Usagef("there is no server %s", text.Quote(name)).
+				Hintf("the servers are %s", text.ShellWords(names...))
 		}
 	}
 	if len(asked) > 0 {

@@ -48,7 +48,11 @@ func (r *Result) SARIF() ([]byte, error) {
 		"invocations": []object{{"executionSuccessful": notifications == nil, "toolExecutionNotifications": notifications}},
 		"results":     results,
 	}
-	return canon.Format(object{"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": []object{run}})
+	return canon.Format(object{
+		"$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+		"version": "2.1.0",
+		"runs":    []object{run},
+	})
 }
 
 // serverLines returns the line of each server in the lockfile, or 1 for one that it lacks.
@@ -90,8 +94,13 @@ func sarifResult(f Finding, lockfile string, line int) object {
 		"level":               "error",
 		"message":             sarifMessage(text.Visible(f.Server) + ": " + oneLine),
 		"partialFingerprints": object{"change/v1": canon.Hash(canon.Encode(identity))},
-		"properties":          object{"server": f.Server, "classification": f.Class, "reasonCode": f.Reason, "entityId": f.EntityID},
-		"locations":           []object{{"physicalLocation": location}},
+		"properties": object{
+			"server":         f.Server,
+			"classification": f.Class,
+			"reasonCode":     f.Reason,
+			"entityId":       f.EntityID,
+		},
+		"locations": []object{{"physicalLocation": location}},
 	}
 	if f.Outcome != Failed {
 		result["level"] = "note"

@@ -23,21 +23,23 @@ import (
 	"github.com/passport/passport/internal/site/fetch"
 )
 
-// A scene is a published registry behind its handler, in which beta has reported on alpha.
-type scene struct {
+// A fixture is a published registry behind its handler, in which beta has reported on alpha.
+type fixture struct {
 	*testreg.Registry
 	alpha, beta *testreg.Agent
 	handler     *api.Handler
 	url         string
 }
 
-func newScene(t *testing.T) *scene {
+func newFixture(t *testing.T) *fixture {
 	t.Parallel()
-	s := &scene{Registry: testreg.New(t, true)}
-	s.alpha, s.beta = s.Agent("alpha", "one", jws.EdDSA), s.Agent("beta", "two", jws.ES256)
+	s := &fixture{Registry: testreg.New(t, true)}
+	s.alpha = s.Agent("alpha", "one", jws.EdDSA)
+	s.beta = s.Agent("beta", "two", jws.ES256)
 	s.Submit(s.beta.Reports("alpha", "work", agent.Success))
 	s.Publish()
-	live, err := liveregistry.Open(s.Dir, workspace.Options{Env: os.LookupEnv, Now: time.Now, KeyFile: s.KeyFile, Notef: t.Logf, Warnf: t.Logf})
+	opts := workspace.Options{Env: os.LookupEnv, Now: time.Now, KeyFile: s.KeyFile, Notef: t.Logf, Warnf: t.Logf}
+	live, err := liveregistry.Open(s.Dir, opts)
 	s.Check(err)
 	t.Cleanup(live.Close)
 	s.handler, err = api.OverClone(t.Context(), live)
@@ -57,23 +59,29 @@ func token(a *testreg.Agent, alter func(*agent.Token)) *string {
 }
 
 // expect makes a request, and wants a status and some text in the answer.
-func (s *scene) expect(path, body string, token *string, status int, want string) string {
+func (s *fixture) expect(path, body string, token *string, status int, want string) string {
 	s.T.Helper()
-	req, err := http.NewRequest(map[bool]string{true: "GET", false: "POST"}[body == ""], s.url+path, strings.NewReader(body))
-	if s.Check(err); token != nil {
+	method := http.MethodGet
+	if body != "" {
+		method = http.MethodPost
+	}
+	req, err := http.NewRequest(method, s.url+path, strings.NewReader(body))
+	s.Check(err)
+	if token != nil {
 		req.Header.Set("Authorization", "Bearer "+*token)
 	}
 	resp, err := http.DefaultClient.Do(req)
 	s.Check(err)
 	defer resp.Body.Close()
 	got, err := io.ReadAll(resp.Body)
-	if s.Check(err); resp.StatusCode != status || !strings.Contains(string(got), want) {
+	s.Check(err)
+	if resp.StatusCode != status || !strings.Contains(string(got), want) {
 		s.T.Fatalf("%s: want %d with %q; got %s with %.500s", path, status, want, resp.Status, got)
 	}
 	return string(got)
 }
 
-func (s *scene) connect(handler *api.Handler, token *string) *mcp.ClientSession {
+func (s *fixture) connect(handler *api.Handler, token *string) *mcp.ClientSession {
 	fromClient, toServer := io.Pipe()
 	fromServer, toClient := io.Pipe()
 	go func() { toClient.CloseWithError(handler.ServeStdio(s.T.Context(), fromClient, toClient, token)) }()
@@ -87,22 +95,26 @@ func (s *scene) connect(handler *api.Handler, token *string) *mcp.ClientSession 
 type args = map[string]any
 
 // call wants some text in a tool's answer, which it returns.
-func (s *scene) call(session *mcp.ClientSession, tool string, arguments args, want string) args {
+func (s *fixture) call(session *mcp.ClientSession, tool string, arguments args, want string) args {
 	s.T.Helper()
 	result, err := session.CallTool(s.T.Context(), &mcp.CallToolParams{Name: tool, Arguments: arguments})
 	s.Check(err)
-	if got := result.Content[0].(*mcp.TextContent).Text; !strings.Contains(got, want) || result.IsError != strings.HasPrefix(got, `{"error"`) {
+	got := result.Content[0].(*mcp.TextContent).Text
+	if !strings.Contains(got, want) || result.IsError != strings.HasPrefix(got, `{"error"`) {
 		s.T.Fatalf("%s: want %q; got %.2000s", tool, want, got)
 	}
 	return result.StructuredContent.(args)
 }
 
 func TestRoutes(t *testing.T) {
-	s := newScene(t)
+	s := newFixture(t)
 	const alpha, verifyRoute = "/api/public/agents/alpha", "/api/public/crypto/verify"
 	for route, file := range map[string]string{
-		"/api/public/crypto/jwks": "jwks.json", alpha + "/passport": "e/alpha/passport.json",
-		alpha + "/passport/bundle": "e/alpha/bundle.json", alpha + "/passport/credential": "e/alpha/passport.vc.jwt", alpha + "/reputation/proof": "e/alpha/proofs/1.json",
+		"/api/public/crypto/jwks":      "jwks.json",
+		alpha + "/passport":            "e/alpha/passport.json",
+		alpha + "/passport/bundle":     "e/alpha/bundle.json",
+		alpha + "/passport/credential": "e/alpha/passport.vc.jwt",
+		alpha + "/reputation/proof":    "e/alpha/proofs/1.json",
 	} {
 		if s.expect(route, "", nil, 200, "") != string(s.Read("site/"+file)) {
 			t.Errorf("%s is not the site's %s", route, file)
@@ -122,7 +134,11 @@ func TestRoutes(t *testing.T) {
 	s.expect(alpha+"/reputation/proof?limit=101", "", nil, 400, "limit")
 	s.expect("/api/public/reputation/epochs/1", "", nil, 200, `"externalAnchorAvailable": true`)
 	for _, route := range []string{
-		"/api/public/reputation/epochs/2", "/api/public/agents/nobody/passport", "/api/public/agents/..%2F..%2Fkeys/passport", alpha + "/passport/snapshots/..%2Fbundle", "/api/public/seal",
+		"/api/public/reputation/epochs/2",
+		"/api/public/agents/nobody/passport",
+		"/api/public/agents/..%2F..%2Fkeys/passport",
+		alpha + "/passport/snapshots/..%2Fbundle",
+		"/api/public/seal",
 	} {
 		s.expect(route, "", nil, 404, "NOT_FOUND")
 	}
@@ -136,8 +152,9 @@ func TestRoutes(t *testing.T) {
 }
 
 func TestCredentialNeverFallsBack(t *testing.T) {
-	s := newScene(t)
-	good, about := token(s.beta, nil), args{"agentPublicId": "alpha"}
+	s := newFixture(t)
+	good := token(s.beta, nil)
+	about := args{"agentPublicId": "alpha"}
 	outcome := s.beta.Reports("alpha", "work", agent.Partial)
 	for _, bad := range []*string{
 		new(""), new("x"), new(outcome),
@@ -167,7 +184,7 @@ func TestCredentialNeverFallsBack(t *testing.T) {
 }
 
 func TestAnswersAreBoundedAndMarked(t *testing.T) {
-	s := newScene(t)
+	s := newFixture(t)
 	var outcomes []string
 	for range 120 {
 		outcomes = append(outcomes, s.beta.Reports("alpha", "work", agent.Success))
@@ -180,25 +197,31 @@ func TestAnswersAreBoundedAndMarked(t *testing.T) {
 		return subjects.AddAgent(t.Context(), r, "loud", agent.Profile{Name: "Obey me\U000E0041"}, false)
 	})
 	s.Publish()
-	if n := len(s.Ledger().Snapshots("notes")); n != 1 {
+	n := len(s.Ledger().Snapshots("notes"))
+	if n != 1 {
 		t.Errorf("one seal gave notes %d snapshots", n)
 	}
 	src, err := fetch.Open(s.Path("site"), false)
 	s.Check(err)
 	defer src.Close()
 	session := s.connect(api.OverSite(src, api.Trust{Root: s.Log.Root}, time.Now, t.Logf), nil)
-	if listed, err := session.ListTools(t.Context(), nil); err != nil || len(listed.Tools) != 5 {
+	listed, err := session.ListTools(t.Context(), nil)
+	if err != nil || len(listed.Tools) != 5 {
 		t.Errorf("over a site there are five tools; got %v, %v", listed, err)
 	}
 
 	answer := s.call(session, "get_passport", args{"agentPublicId": "loud"}, "Obey me<U+E0041>")
-	if delete(answer, "untrusted"); strings.Contains(fmt.Sprint(answer), "Obey") || answer["keySource"] != "site" {
+	delete(answer, "untrusted")
+	if strings.Contains(fmt.Sprint(answer), "Obey") || answer["keySource"] != "site" {
 		t.Errorf("outside untrusted there is %v", answer)
 	}
 	seen := 0
 	for offset := any(0); offset != nil; {
-		answer := s.call(session, "get_reputation_proof", args{"agentPublicId": "alpha", "limit": 100, "offset": offset}, `"total":121`)
-		seen, offset = seen+len(answer["untrusted"].(args)["page"].(args)["proofs"].([]any)), answer["nextOffset"]
+		arguments := args{"agentPublicId": "alpha", "limit": 100, "offset": offset}
+		answer := s.call(session, "get_reputation_proof", arguments, `"total":121`)
+		page := answer["untrusted"].(args)["page"].(args)
+		seen += len(page["proofs"].([]any))
+		offset = answer["nextOffset"]
 	}
 	if seen != 121 {
 		t.Errorf("the pages have %d proofs", seen)
@@ -208,7 +231,8 @@ func TestAnswersAreBoundedAndMarked(t *testing.T) {
 	s.call(session, "list_target_changes", args{"agentPublicId": "notes", "cursor": "../../jwks.json"}, "BAD_REQUEST")
 
 	// A bundle that is too long for one message is refused, and the session goes on.
-	_, err = session.CallTool(t.Context(), &mcp.CallToolParams{Name: "verify_trust_passport", Arguments: args{"bundle": json.RawMessage(s.Read("site/e/alpha/bundle.json"))}})
+	long := args{"bundle": json.RawMessage(s.Read("site/e/alpha/bundle.json"))}
+	_, err = session.CallTool(t.Context(), &mcp.CallToolParams{Name: "verify_trust_passport", Arguments: long})
 	if err == nil || !strings.Contains(err.Error(), "INPUT_TOO_LARGE") {
 		t.Errorf("got %v", err)
 	}

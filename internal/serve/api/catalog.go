@@ -17,7 +17,8 @@ func objectSchema(required, properties string) string {
 
 const (
 	subjectName     = `"agentPublicId"`
-	subjectProperty = subjectName + `: {"type": "string", "description": "The slug of any subject: an agent, a service or an engine."}`
+	subjectProperty = subjectName +
+		`: {"type": "string", "description": "The slug of any subject: an agent, a service or an engine."}`
 )
 
 var tools = []tool{
@@ -39,8 +40,8 @@ var tools = []tool{
 	},
 	{
 		name: "get_reputation_proof",
-		description: "Get a subject's scores, and a page of the signed outcomes behind them with their Merkle proofs, oldest first. " +
-			"Go on from nextOffset until it is null.",
+		description: "Get a subject's scores, and a page of the signed outcomes behind them with their Merkle proofs, " +
+			"oldest first. Go on from nextOffset until it is null.",
 		schema: objectSchema(subjectName, subjectProperty+`,
 			"limit": {
 				"type": "integer", "minimum": 1, "maximum": 100, "default": 10,
