@@ -162,7 +162,8 @@ func TestManualInventsNoCode(t *testing.T) {
 		if err != nil || entry.IsDir() || strings.HasSuffix(name, "_test.go") {
 			return err
 		}
-		if extension := filepath.Ext(name); extension != ".go" && extension != ".yml" {
+		extension := filepath.Ext(name)
+		if extension != ".go" && extension != ".yml" {
 			return nil
 		}
 		source, err := os.ReadFile(name)

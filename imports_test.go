@@ -67,7 +67,8 @@ func TestImportsFollowTheFlow(t *testing.T) {
 			t.Errorf("%s is in no stage", importer)
 		}
 		for _, imported := range imports {
-			if to := stageOf(imported); to != "base" && to != stage && !slices.Contains(allowed, to) {
+			to := stageOf(imported)
+			if to != "base" && to != stage && !slices.Contains(allowed, to) {
 				t.Errorf("%s imports %s, but %s may not import %s", importer, imported, stage, to)
 			}
 		}
@@ -81,7 +82,8 @@ func TestReadersReachNoObserverGitOrKey(t *testing.T) {
 				t.Fatalf("the dependencies of %s were not read: %q", reader, dependencies)
 			}
 			for _, path := range dependencies {
-				if stage := stageOf(path); stage == "observe" || stage == "operator" || path == "internal/base/git" {
+				stage := stageOf(path)
+				if stage == "observe" || stage == "operator" || path == "internal/base/git" {
 					t.Errorf("%s reaches %s", reader, path)
 				}
 			}

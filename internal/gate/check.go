@@ -49,7 +49,8 @@ func (l *Lockfile) Check(ctx context.Context, policy *Policy, opts Options) (*Re
 			result.judge(server, policy, today)
 		}
 	}
-	if usual := l.usualConfig(); l.Config == "" && usual != "" {
+	usual := l.usualConfig()
+	if l.Config == "" && usual != "" {
 		result.warnf(`the servers of %s are not checked; "passport lock" takes them in`, usual)
 	}
 	result.warnOfPolicy(policy, today)

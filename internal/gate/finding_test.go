@@ -51,7 +51,8 @@ func TestOutcomes(t *testing.T) {
 		"on a waiver's last day":      {"web", removal("old"), "2027-01-31", Waived},
 		"on the day after":            {"web", removal("old"), "2027-02-01", Failed},
 	} {
-		if got := policy.judge(c.server, c.change, c.today).Outcome; got != c.want {
+		got := policy.judge(c.server, c.change, c.today).Outcome
+		if got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
 		}
 	}

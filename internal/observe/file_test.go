@@ -48,7 +48,8 @@ func TestPublicSamples(t *testing.T) {
 		"openapi/webhook-example.yaml":                 "openapi valid 3.1.0 1 1",
 		"webmcp/search-cars.html":                      "webmcp observed passport-forms-v1 1 1",
 	} {
-		o, got := read(t, fixture.Data(t, name)), ""
+		o := read(t, fixture.Data(t, name))
+		got := ""
 		for _, p := range o.Parts {
 			if p.Location == "" {
 				got = fmt.Sprint(p.Name, " ", p.Status, " ", p.Revision, " ", len(o.Parts), " ", len(o.Capabilities))
@@ -57,7 +58,7 @@ func TestPublicSamples(t *testing.T) {
 		saved, err := canon.Format(o)
 		if got != want || err != nil {
 			t.Errorf("%s: got %q, %v", name, got, err)
-		} else if again := read(t, saved); again.Fingerprints != o.Fingerprints {
+		} else if read(t, saved).Fingerprints != o.Fingerprints {
 			t.Errorf("%s: saving it changed its fingerprint", name)
 		}
 	}
@@ -71,7 +72,8 @@ func TestPublicSamples(t *testing.T) {
 // The two tictactoe samples are different documents, so each is converted.
 func TestJSONAndYAMLHaveOneFingerprint(t *testing.T) {
 	for _, name := range []string{"tictactoe.json", "tictactoe.yaml", "payment-discovery.json", "3.2-tags-example.yaml", "webhook-example.yaml", "non-oauth-scopes.yaml"} {
-		data, convert := fixture.Data(t, "openapi/"+name), json.Marshal
+		data := fixture.Data(t, "openapi/"+name)
+		convert := json.Marshal
 		if strings.HasSuffix(name, ".json") {
 			convert = yaml.Marshal
 		}
@@ -83,7 +85,9 @@ func TestJSONAndYAMLHaveOneFingerprint(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if a, b := read(t, data), read(t, other); a.Status != surface.Valid || a.Fingerprints != b.Fingerprints {
+		a := read(t, data)
+		b := read(t, other)
+		if a.Status != surface.Valid || a.Fingerprints != b.Fingerprints {
 			t.Errorf("%s: %s, with %v and %v", name, a.Status, a.Fingerprints, b.Fingerprints)
 		}
 	}
@@ -129,7 +133,8 @@ func FuzzDocumentSurvivesBeingSaved(f *testing.F) {
 		}
 		again := read(t, saved)
 		want := compare.Observations(o, o, compare.Options{}) // an invalid one needs review even so
-		if c := compare.Observations(o, again, compare.Options{}); !reflect.DeepEqual(c, want) || !reflect.DeepEqual(o.Fingerprint(), again.Fingerprint()) {
+		c := compare.Observations(o, again, compare.Options{})
+		if !reflect.DeepEqual(c, want) || !reflect.DeepEqual(o.Fingerprint(), again.Fingerprint()) {
 			t.Errorf("it came back changed: %+v", c)
 		}
 	})

@@ -64,7 +64,8 @@ func TestTheOfficialSDK(t *testing.T) {
 		"2025-11-25 sse":             sdk.NewSSEHandler(notes, nil),
 	} {
 		o := look(t, target.Source{URL: serve(t, handler)})
-		if p := o.Protocols[0]; p.Revision+" "+p.Transport != want || p.Status != surface.Valid || len(o.Capabilities) != 5 ||
+		p := o.Protocols[0]
+		if p.Revision+" "+p.Transport != want || p.Status != surface.Valid || len(o.Capabilities) != 5 ||
 			o.Parts[0].Server.Instructions.Decoded() != "Search before you add a note." || !strings.Contains(string(o.Parts[0].Server.Identity.Value), "example-notes") {
 			t.Errorf("%s: got %+v", want, o)
 		}
@@ -103,8 +104,10 @@ func (m mock) start(t *testing.T) string {
 	return serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		c := new(call)
 		_ = json.NewDecoder(r.Body).Decode(c) // a GET or a DELETE has no body
-		c.ResponseWriter, c.Request = w, r
-		switch method := cmp.Or(c.Method, r.Method); {
+		c.ResponseWriter = w
+		c.Request = r
+		method := cmp.Or(c.Method, r.Method)
+		switch {
 		case !strings.HasSuffix(method, "/list") && !slices.Contains(strings.Fields("server/discover initialize notifications/initialized GET DELETE"), method):
 			t.Errorf("the observer sent %s", method)
 		case m[method] != nil:
@@ -146,7 +149,8 @@ func TestQuirks(t *testing.T) {
 		"discover names older":  {mock{"server/discover": func(c *call) { c.refuse(400, -32022, `{"supported":["2025-06-18"]}`) }}, whole},
 		"discover names newer":  {mock{"server/discover": func(c *call) { c.refuse(400, -32022, `{"supported":["2030-01-01"]}`) }}, "unsupported_version"},
 		"discover only": {mock{"initialize": status(400), "server/discover": func(c *call) {
-			if h := c.Request.Header; h.Get("Mcp-Method") == "server/discover" && h.Get("Mcp-Protocol-Version") == "2026-07-28" {
+			h := c.Request.Header
+			if h.Get("Mcp-Method") == "server/discover" && h.Get("Mcp-Protocol-Version") == "2026-07-28" {
 				c.result(`{"supportedVersions":["2026-07-28"],"capabilities":{"tools":{}}}`)
 			}
 		}}, "valid 2026-07-28 complete 1"},
@@ -240,7 +244,8 @@ func TestAccess(t *testing.T) {
 		"an echo":        {mock{"tools/list": func(c *call) { c.result(`{"tools":[{"name":%q}]}`, c.Request.Header.Get("Authorization")) }}, "TOKEN", "blocked  map[]"},
 	} {
 		o := look(t, target.Source{URL: c.start(t), TokenEnv: c.token})
-		if p := o.Protocols[0]; fmt.Sprintf("%s %s %v", p.Status, p.Access, p.Challenges) != c.want || len(o.Parts[0].Lists)+len(o.Capabilities) > 0 {
+		p := o.Protocols[0]
+		if fmt.Sprintf("%s %s %v", p.Status, p.Access, p.Challenges) != c.want || len(o.Parts[0].Lists)+len(o.Capabilities) > 0 {
 			t.Errorf("%s: got %+v", name, o)
 		}
 	}

@@ -46,7 +46,8 @@ func TestPrograms(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			if o := look(t, program(t, c[0], c[1])); outline(o) != c[2] {
+			o := look(t, program(t, c[0], c[1]))
+			if outline(o) != c[2] {
 				t.Errorf("got %+v", o)
 			}
 		})
@@ -59,7 +60,8 @@ func TestEnvironmentIsScrubbed(t *testing.T) {
 	}
 	s := program(t, "", "exit")
 	s.Env = map[string]string{"NAMED": "${MINE}"}
-	if got := look(t, s).Capabilities[0].Key; got != "[named]" {
+	got := look(t, s).Capabilities[0].Key
+	if got != "[named]" {
 		t.Errorf("the program saw %s", got)
 	}
 }
@@ -68,7 +70,8 @@ func TestDeadlineEndsChildren(t *testing.T) {
 	// On a busy machine the deadline can pass before the child has started. That shows
 	// nothing, so the test tries again with a later one.
 	for timeout := 500 * time.Millisecond; timeout < time.Minute; timeout *= 2 {
-		switch said := childSays(t, timeout); said {
+		said := childSays(t, timeout)
+		switch said {
 		case "":
 			continue
 		case "started\n":

@@ -92,7 +92,8 @@ func TestLiveSite(t *testing.T) {
 			if report, err := audit.Run(t.Context(), host.URL+"/a/b/", audit.Options{AllowPrivate: true}); err != nil {
 				said = err.Error() + problem.HintOf(err)
 			} else {
-				got, said = report.Verdict, fmt.Sprint(report)
+				got = report.Verdict
+				said = fmt.Sprint(report)
 			}
 			if got != c.want || !strings.Contains(said, c.says) {
 				t.Errorf("want %q and %q; got %q: %s", c.want, c.says, got, said)
@@ -118,7 +119,8 @@ func TestFailedHostIsAskedNoMore(t *testing.T) {
 			w.WriteHeader(http.StatusForbidden)
 		}))
 		_, err := audit.Run(t.Context(), host.URL, audit.Options{AllowPrivate: true})
-		if host.Close(); err == nil || !strings.Contains(err.Error(), "HTTP 403") || refused.Load() > most {
+		host.Close()
+		if err == nil || !strings.Contains(err.Error(), "HTTP 403") || refused.Load() > most {
 			t.Errorf("%s was refused %d times: %v", path, refused.Load(), err)
 		}
 	}

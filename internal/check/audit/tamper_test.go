@@ -101,7 +101,8 @@ func (s *scene) reseal(leaves ...merkle.Leaf) {
 }
 
 func (s *scene) swap(a, b string) {
-	first, second := s.Read(a), s.Read(b)
+	first := s.Read(a)
+	second := s.Read(b)
 	s.Write(a, second)
 	s.Write(b, first)
 }
@@ -124,11 +125,13 @@ func TestTamperTable(t *testing.T) {
 	for _, target := range []string{original.Dir, original.Path("site")} {
 		report, err := audit.Run(t.Context(), target, original.reader)
 		original.Check(err)
-		if i := slices.IndexFunc(report.Checks, func(c verify.Check) bool { return c.Status != verify.Passed }); i >= 0 || !report.Valid {
+		i := slices.IndexFunc(report.Checks, func(c verify.Check) bool { return c.Status != verify.Passed })
+		if i >= 0 || !report.Valid {
 			t.Fatalf("before any tampering: %+v", report)
 		}
 	}
-	alpha, beta := original.first("alpha"), original.first("beta")
+	alpha := original.first("alpha")
+	beta := original.first("beta")
 
 	for name, tamper := range map[string]func(*scene){
 		"edit": func(s *scene) {

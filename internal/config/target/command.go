@@ -143,7 +143,8 @@ func (c *commandLine) operand(flag, word string) string {
 	if name, value, ok := cutAssignment(word); ok && (!strings.Contains(value, ";") || upperName.MatchString(name)) {
 		return name + "=" + c.setting(name, value)
 	}
-	if header := headerLine.FindStringSubmatch(word); header != nil && (flag == "-H" || strings.HasSuffix(flag, "-header")) {
+	header := headerLine.FindStringSubmatch(word)
+	if header != nil && (flag == "-H" || strings.HasSuffix(flag, "-header")) {
 		if authScheme.MatchString(header[3]) {
 			return header[1] + header[2] + c.credential(header[1], header[3])
 		}

@@ -66,7 +66,8 @@ func appendEscaped(plain, text []byte) ([]byte, int) {
 		}
 		return utf8.AppendRune(plain, r), 6
 	}
-	if i := strings.IndexByte(`"'/\bfnrt`, text[1]); i >= 0 {
+	i := strings.IndexByte(`"'/\bfnrt`, text[1])
+	if i >= 0 {
 		return append(plain, "\"'/\\\b\f\n\r\t"[i]), 2
 	}
 	return append(plain, '\\'), 1
@@ -132,7 +133,8 @@ func decodeRuns(text []byte) []byte {
 			run = run[:0]
 		}
 		for _, c := range text {
-			if digit := e.digit(c); digit != 0 {
+			digit := e.digit(c)
+			if digit != 0 {
 				run = append(run, digit)
 			} else if len(run) > 0 && strings.IndexByte(e.spacing, c) < 0 {
 				flush()

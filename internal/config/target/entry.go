@@ -36,10 +36,12 @@ func parseEntry(name string, raw json.RawMessage) Server {
 	if err := canon.Extract(raw, &entry); err != nil {
 		return Server{Name: name, Skipped: err.Error()}
 	}
-	if reason := entry.whySkipped(raw); reason != "" {
+	reason := entry.whySkipped(raw)
+	if reason != "" {
 		return Server{Name: name, Skipped: reason}
 	}
-	if address := portable(entry.address()); address != "" {
+	address := portable(entry.address())
+	if address != "" {
 		return Server{Name: name, Source: entry.remote(address)}
 	}
 	return Server{Name: name, Source: entry.local()}

@@ -74,7 +74,8 @@ func (f *finder) find(reply []byte) string {
 	}
 	for round := 0; ; round++ {
 		for _, spelling := range unescapings(reply) {
-			if label := f.scan(fold(spelling), round > 0); label != "" {
+			label := f.scan(fold(spelling), round > 0)
+			if label != "" {
 				return label
 			}
 			reply = spelling

@@ -98,7 +98,8 @@ func (l listing) server() Server {
 		s.Source.URL = fill(remote.URL, s.Name, remote.Variables)
 		s.Source.Type = "mcp"
 		for _, h := range remote.Headers {
-			if value := h.template(s.Name); value != "" {
+			value := h.template(s.Name)
+			if value != "" {
 				s.Source.Headers[h.Name] = value
 			}
 		}

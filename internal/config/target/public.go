@@ -155,7 +155,8 @@ func isPackage(value string) bool {
 	if match == nil || isAbsolute(value) || isInHome(value) {
 		return false
 	}
-	name, tag := match[1], match[3]
+	name := match[1]
+	tag := match[3]
 	parts := strings.FieldsFunc(name, func(c rune) bool { return c == '/' || c == '@' || c == ':' })
 	return all(parts, isName) && (tag == "" || isName(tag) || number.MatchString(tag) || commit.MatchString(tag))
 }

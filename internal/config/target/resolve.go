@@ -92,8 +92,10 @@ type filler struct {
 func (f *filler) fill(template string) string {
 	return variable.ReplaceAllStringFunc(template, func(reference string) string {
 		match := variable.FindStringSubmatch(reference)
-		name, fallback := match[1], match[2]
-		if value := cmp.Or(f.environment.Get(name), f.fallbacks[name]); value != "" {
+		name := match[1]
+		fallback := match[2]
+		value := cmp.Or(f.environment.Get(name), f.fallbacks[name])
+		if value != "" {
 			f.values[name] = value
 			return value
 		}

@@ -32,7 +32,8 @@ func (w *withholder) endpoint(raw string) string {
 // url rewrites each part of a URL by itself. It takes whole what only looks like one.
 func (w *withholder) url(name, raw string) string {
 	match := anyURL.FindStringSubmatch(raw)
-	scheme, rest := match[1], match[2]
+	scheme := match[1]
+	rest := match[2]
 	user, address := cutUser(scheme, rest)
 	if !webScheme.MatchString(scheme) && !mask.MatchString(rest) && strings.ContainsAny(address, "; ") {
 		return w.take(name, raw)
@@ -52,7 +53,8 @@ func cutUser(scheme, rest string) (user, address string) {
 	if webScheme.MatchString(scheme) {
 		authority := urlParts.FindStringSubmatch(rest)[1]
 		host := mask.ReplaceAllString(authority[strings.LastIndex(authority, "@")+1:], maskedWord)
-		if name := hostPort.FindStringSubmatch(host)[1]; strings.HasPrefix(name, "[") || !strings.Contains(name, ":") {
+		name := hostPort.FindStringSubmatch(host)[1]
+		if strings.HasPrefix(name, "[") || !strings.Contains(name, ":") {
 			searched = authority
 		}
 	}

@@ -59,7 +59,8 @@ func (s *Source) watchlist(address string, values map[string]string, credentials
 			l.AddHome()
 		}
 		// A password that is too short to look for by itself is long enough with its user.
-		if password, _ := u.User.Password(); inURL && password == value {
+		password, _ := u.User.Password()
+		if inURL && password == value {
 			l.AddSetting(name, u.User.Username()+":"+password+"@")
 		}
 	}
@@ -229,9 +230,10 @@ func partsOf(secret string) (parts []string) {
 	isPassphrase := !slices.Contains(random, 1)
 	for i := 0; i+randomPart <= len(secret); i++ {
 		size := randomPart
+		isInner := i > 0 && i+size < len(secret)
 		if isPassphrase {
 			size = wordsPart
-		} else if isInner := i > 0 && i+size < len(secret); isInner && isHex(secret[i:i+size]) {
+		} else if isInner && isHex(secret[i:i+size]) {
 			size = hexPart
 		}
 		if i+size > len(secret) {

@@ -51,7 +51,8 @@ func TestASecretIsFoundInAnySpelling(t *testing.T) {
 			"every byte": eachByte("%%%02x", secret), "twice": eachByte("%%25%02X", secret),
 			"escapes": strconv.QuoteToASCII(secret), "byte escapes": eachByte(`\x%02x`, secret), "HTML": html.EscapeString(secret),
 		} {
-			if got := echoed(t, withEnv("API_KEY", "${V}"), secret, "Use "+said+" here."); !strings.HasSuffix(got, " V") {
+			got := echoed(t, withEnv("API_KEY", "${V}"), secret, "Use "+said+" here.")
+			if !strings.HasSuffix(got, " V") {
 				t.Errorf("%q, %s: found %q", secret, name, got)
 			}
 		}
@@ -60,7 +61,8 @@ func TestASecretIsFoundInAnySpelling(t *testing.T) {
 
 func TestWhatCountsAsAnEcho(t *testing.T) {
 	const key, whole, part, host = "github_pat_11Zq81LmXw04TyBv6RkPd2", "the secret in V", "a part of the secret in V", "the host in V"
-	token, setting := target.Source{URL: "https://h.example/mcp", TokenEnv: "V"}, withEnv("A", "${V}")
+	token := target.Source{URL: "https://h.example/mcp", TokenEnv: "V"}
+	setting := withEnv("A", "${V}")
 	allowed := setting
 	allowed.AllowEcho = []string{"V"}
 	t.Setenv("HOME", "/home/alice")
@@ -108,13 +110,15 @@ func TestWhatCountsAsAnEcho(t *testing.T) {
 		{setting, "a", "%2Fhome%2Falice", "your home folder"},
 		{setting, "a", "/home/alicent", ""},
 	} {
-		if got := echoed(t, c.Source, c.value, c.said); got != c.want {
+		got := echoed(t, c.Source, c.value, c.said)
+		if got != c.want {
 			t.Errorf("%q in %q: found %q, want %q", c.value, c.said, got, c.want)
 		}
 	}
 	for _, home := range []string{"/", "/root", ""} {
 		t.Setenv("HOME", home)
-		if got := echoed(t, setting, "a", "Lists / and /root/notes."); got != "" {
+		got := echoed(t, setting, "a", "Lists / and /root/notes.")
+		if got != "" {
 			t.Errorf("with HOME=%s, found %q", home, got)
 		}
 	}

@@ -59,7 +59,8 @@ func (w *withholder) source(s Source) Source {
 	s.Headers = maps.Clone(s.Headers)
 	for _, name := range slices.Sorted(maps.Keys(s.Headers)) {
 		s.Headers[name] = w.rewrite(place{key: "headers", what: "the value of " + name}, s.Headers[name], func(value string) string {
-			if scheme := authScheme.FindString(value); scheme != "" {
+			scheme := authScheme.FindString(value)
+			if scheme != "" {
 				return scheme + w.credential("token", value[len(scheme):])
 			}
 			return w.setting(name, value)
@@ -133,7 +134,8 @@ func (w *withholder) unmask(reference string) string {
 	if match == nil || match[2] == "" {
 		return reference
 	}
-	name, fallback := match[1], strings.TrimPrefix(match[2], ":-")
+	name := match[1]
+	fallback := strings.TrimPrefix(match[2], ":-")
 	trial := newWithholder("")
 	trial.rewrite(w.at, fallback, func(value string) string {
 		if w.credentials[name] {

@@ -231,7 +231,8 @@ func TestEveryHiddenValueIsACredential(t *testing.T) {
 			t.Errorf("%+v has credentials: %t; without them it is %s", c.Source, c.HasCredentials(), got)
 		}
 	}
-	if s := withEnv("HEADLESS", "true"); s.HasCredentials() {
+	s := withEnv("HEADLESS", "true")
+	if s.HasCredentials() {
 		t.Error("a public setting counts as a credential")
 	}
 }

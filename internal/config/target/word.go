@@ -107,7 +107,8 @@ func isNameWord(word string) bool {
 		return false
 	}
 	humps := splitHumps(word)
-	numbers, stubs := 0, 0
+	numbers := 0
+	stubs := 0
 	for _, h := range humps {
 		switch {
 		case unicode.IsDigit(rune(h[0])) && len(h) > mostDigits:

@@ -18,7 +18,8 @@ import (
 // seen returns an observation of some tools, as in "a b", or of a list that was cut
 // short, as in "a …", or of a failure, as in "!unreachable".
 func seen(what string) *surface.Observation {
-	s, by := new(surface.Section), surface.Observer{}
+	s := new(surface.Section)
+	by := surface.Observer{}
 	if status, failed := strings.CutPrefix(what, "!"); failed {
 		s.Protocol = surface.Protocol{Name: surface.MCP, Status: surface.Status(status), Access: surface.Status(strings.TrimPrefix(status, "unreachable"))}
 		return known.Protocols.New(surface.Target{}, by, s)
@@ -101,8 +102,10 @@ func TestAllThatAModelReadsIsCovered(t *testing.T) {
 		{`,"logging":{}`, ""}:                  "? SERVER_CAPABILITY_WITHDRAWN",
 		{"2025-06-18", "2025-11-25"}:           "? NEGOTIATED_REVISION_CHANGED",
 	} {
-		old, current := parse(t, dump), parse(t, strings.Replace(dump, edit[0], edit[1], 1))
-		if got := verdicts(compare.Observations(old, current, compare.Options{})); got != want || old.Fingerprint() == current.Fingerprint() {
+		old := parse(t, dump)
+		current := parse(t, strings.Replace(dump, edit[0], edit[1], 1))
+		got := verdicts(compare.Observations(old, current, compare.Options{}))
+		if got != want || old.Fingerprint() == current.Fingerprint() {
 			t.Errorf("%s: got %s, want %s", edit[0], got, want)
 		}
 	}
@@ -116,7 +119,8 @@ func TestFingerprintVector(t *testing.T) {
 		`"inventories":{"mcp.prompt":"not_advertised","mcp.resource":"not_advertised","mcp.resource_template":"not_advertised","mcp.tool":"complete"},` +
 		`"revision":"2025-11-25","server":[null,{"tools":{}},null],"status":"valid"}`
 	projection := `{"authenticated":false,"clientCapabilities":{},"parts":{"mcp":"` + canon.Hash([]byte(part)) + `"},"projectionVersion":"passport-surface-v1"}`
-	if got := o.Fingerprints.Passport.Value; got != canon.Hash([]byte(projection)) {
+	got := o.Fingerprints.Passport.Value
+	if got != canon.Hash([]byte(projection)) {
 		t.Errorf("got %s", got)
 	}
 
@@ -126,7 +130,8 @@ func TestFingerprintVector(t *testing.T) {
 		t.Fatal(err)
 	}
 	older := strings.NewReplacer("surface-v1", "surface-v0", o.Fingerprints.Passport.Value, digest, digest, "other").Replace(string(saved))
-	if c := compare.Observations(parse(t, older), o, compare.Options{}); c.State != change.Unchanged {
+	c := compare.Observations(parse(t, older), o, compare.Options{})
+	if c.State != change.Unchanged {
 		t.Errorf("got %+v", c)
 	}
 }
@@ -134,7 +139,8 @@ func TestFingerprintVector(t *testing.T) {
 func TestWordDiffHasBothTexts(t *testing.T) {
 	texts := rapid.StringOf(rapid.SampledFrom([]rune("ab  \n漢字")))
 	fixture.Property(t, func(t *rapid.T) {
-		before, after := texts.Draw(t, "before"), texts.Draw(t, "after")
+		before := texts.Draw(t, "before")
+		after := texts.Draw(t, "after")
 		sides := map[change.SpanOp]string{}
 		for _, span := range change.Words(before, after) {
 			for _, side := range []change.SpanOp{change.Delete, change.Insert} {

@@ -75,7 +75,8 @@ func TestDocumentRules(t *testing.T) {
 		for _, ch := range compare.Observations(readDocument(t, choice.ReplaceAllString(c[0], "$1")), readDocument(t, choice.ReplaceAllString(c[0], "$2")), compare.Options{}).Changes {
 			got = append(got, strings.TrimSpace(letters[string(ch.Class)]+" "+string(ch.Reason)+" "+string(ch.Example)))
 		}
-		if slices.Sort(got); strings.Join(slices.Compact(got), "; ") != c[1] {
+		slices.Sort(got)
+		if strings.Join(slices.Compact(got), "; ") != c[1] {
 			t.Errorf("%s:\n got %q\nwant %s", c[0], got, c[1])
 		}
 	}
@@ -96,14 +97,16 @@ func TestSharedPayments(t *testing.T) {
 	}
 	o := readDocument(t, shared(20, 1))
 	for _, c := range o.Capabilities {
-		if got := string(c.Payment.Value); got != `{"offers":[{"method":"m","pricingMode":"fixed"}]}` {
+		got := string(c.Payment.Value)
+		if got != `{"offers":[{"method":"m","pricingMode":"fixed"}]}` {
 			t.Errorf("%s: got %s", c.Key, got)
 		}
 	}
 	if saved, err := canon.Format(o); err != nil || strings.Contains(string(saved), `"7331"`) || len(o.Capabilities) != 40 {
 		t.Errorf("%v: %s", err, saved)
 	}
-	if o := readDocument(t, shared(100, 2000)); o.Status != surface.TooLarge {
-		t.Errorf("got %s", o.Status)
+	expanded := readDocument(t, shared(100, 2000))
+	if expanded.Status != surface.TooLarge {
+		t.Errorf("got %s", expanded.Status)
 	}
 }

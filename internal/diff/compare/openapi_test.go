@@ -78,7 +78,8 @@ func TestOpenAPIRules(t *testing.T) {
 				t.Errorf("%s: no example", c[1])
 			}
 		}
-		if slices.Sort(got); strings.Join(slices.Compact(got), ", ") != c[2] {
+		slices.Sort(got)
+		if strings.Join(slices.Compact(got), ", ") != c[2] {
 			t.Errorf("%s:\n got %q\nwant %s", c[1], got, c[2])
 		}
 	}

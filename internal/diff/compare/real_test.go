@@ -45,13 +45,15 @@ func TestEveryRealSchemaPairIsDecided(t *testing.T) {
 	for key, schemas := range versions {
 		for i, a := range schemas {
 			for _, b := range slices.Delete(slices.Clone(schemas), i, i+1) {
-				if pairs++; contain.NewChecker(contain.Budget).Counterexample(a, b).Answer == contain.Unknown {
+				pairs++
+				if contain.NewChecker(contain.Budget).Counterexample(a, b).Answer == contain.Unknown {
 					t.Errorf("%s: undecided for %v and %v", key, a, b)
 				}
 			}
 		}
 	}
-	if t.Logf("%d ordered pairs", pairs); pairs < 100 {
+	t.Logf("%d ordered pairs", pairs)
+	if pairs < 100 {
 		t.Error("that is too few")
 	}
 	for _, a := range releases {
@@ -79,20 +81,24 @@ func TestWhatRealServersTaught(t *testing.T) {
 		"a break that only closes the object": {"filesystem@2026.1.14", "filesystem@2025.8.21", "B ADDITIONAL_PROPERTIES_RESTRICTED {"},
 		"an update empties every schema":      {"filesystem@2025.8.21", "filesystem@2025.8.21+zod4", "? SCHEMA_COLLAPSED"},
 	} {
-		if got := verdicts(between(t, c.old, c.current)); !strings.Contains(got, c.want) {
+		got := verdicts(between(t, c.old, c.current))
+		if !strings.Contains(got, c.want) {
 			t.Errorf("%s: want %s among %s", lesson, c.want, got)
 		}
 	}
 
 	renamed := between(t, "everything@2025.9.25", "everything@2026.1.26")
-	if printed := report.Terminal(renamed.Changes, nil); renamed.Counts.Breaking != 113 || !strings.Contains(printed, "100 resources: removed") || strings.Count(printed, "\n") > 100 {
+	printed := report.Terminal(renamed.Changes, nil)
+	if renamed.Counts.Breaking != 113 || !strings.Contains(printed, "100 resources: removed") || strings.Count(printed, "\n") > 100 {
 		t.Errorf("113 removals are shown as:\n%s", printed)
 	}
 	moved := parse(t, strings.Replace(string(fixture.Data(t, "inventories/server-everything@2026.8.31.json")), `"get-sum"`, `"add-up"`, 1))
-	if ch := compare.Observations(release(t, "everything@2026.8.31"), moved, compare.Options{}).Changes[0]; ch.Class != change.Breaking || ch.RenamedTo != "add-up" {
+	ch := compare.Observations(release(t, "everything@2026.8.31"), moved, compare.Options{}).Changes[0]
+	if ch.Class != change.Breaking || ch.RenamedTo != "add-up" {
 		t.Errorf("a rename is %+v", ch)
 	}
-	if notes := between(t, "filesystem@2025.3.28", "filesystem@2025.8.21").Notes; len(notes) != 1 || notes[0].Code != "VERSION_UNCHANGED" {
+	notes := between(t, "filesystem@2025.3.28", "filesystem@2025.8.21").Notes
+	if len(notes) != 1 || notes[0].Code != "VERSION_UNCHANGED" {
 		t.Errorf("an unchanged version gives %v", notes)
 	}
 }
@@ -110,10 +116,12 @@ func BenchmarkCompare(b *testing.B) {
 		return data
 	}
 	for _, times := range []int{1, 10, 100, 1000} {
-		old, current := string(repeated("filesystem@2025.8.21", times)), string(repeated("filesystem@2026.8.31", times))
+		old := string(repeated("filesystem@2025.8.21", times))
+		current := string(repeated("filesystem@2026.8.31", times))
 		b.Run(fmt.Sprint(14*times, "_tools"), func(b *testing.B) {
 			for b.Loop() {
-				if c := compare.Observations(parse(b, old), parse(b, current), compare.Options{}); c.Counts.Breaking != times {
+				c := compare.Observations(parse(b, old), parse(b, current), compare.Options{})
+				if c.Counts.Breaking != times {
 					b.Fatal(c.Summary)
 				}
 			}

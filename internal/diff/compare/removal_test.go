@@ -53,7 +53,8 @@ func TestWhatBecomesOfAPart(t *testing.T) {
 		return `{"entries": [` + strings.Join(entries, ",") + `]}`
 	}
 	doc := api("", "")
-	withAPI, withCard := files{ard: catalog(apiType, "/a"), "/a": doc}, files{ard: catalog(cardType, "/c"), "/c": card}
+	withAPI := files{ard: catalog(apiType, "/a"), "/a": doc}
+	withCard := files{ard: catalog(cardType, "/c"), "/c": card}
 	badCard := files{ard: catalog(cardType, "/c2"), "/c2": "{}"}
 	for name, c := range map[string]struct {
 		history      []files
@@ -96,7 +97,8 @@ func TestWhatBecomesOfAPart(t *testing.T) {
 				got = append(got, string(ch.Code)+" "+ch.EntityID)
 			}
 		}
-		if slices.Sort(got); strings.Join(got, "; ") != c.want || string(last.Status) != c.status {
+		slices.Sort(got)
+		if strings.Join(got, "; ") != c.want || string(last.Status) != c.status {
 			t.Errorf("%s: got %s, %q", name, last.Status, got)
 		}
 	}

@@ -101,7 +101,8 @@ func TestSchemaRules(t *testing.T) {
 		tool := func(members string) *surface.Observation {
 			return parse(t, fmt.Sprintf(`{"tools":[{"name":"t","%sSchema":{"type":"object",%s}}]}`, strings.Replace(slot, "strict", "input", 1), members))
 		}
-		if got := verdicts(compare.Observations(tool(c[0]), tool(c[1]), compare.Options{Strict: slot == "strict"})); got != c[2] {
+		got := verdicts(compare.Observations(tool(c[0]), tool(c[1]), compare.Options{Strict: slot == "strict"}))
+		if got != c[2] {
 			t.Errorf("%s:\n got %s\nwant %s", name, got, c[2])
 		}
 	}
@@ -139,7 +140,8 @@ func TestPathologicalSchemasHitTheBudget(t *testing.T) {
 			return parse(t, fmt.Sprintf(`{"tools":[{"name":"bad","inputSchema":%s},{"name":"good","inputSchema":{"maximum":%d}}]}`, pair[i], maximum))
 		}
 		got := strings.Split(verdicts(compare.Observations(tools(0, 2), tools(1, 1), compare.Options{})), "; ")
-		if want := []string{"B UPPER_BOUND_LOWERED 2", "? SCHEMA_ANALYSIS_LIMIT_REACHED"}; !slices.Equal(slices.Compact(got), want) {
+		want := []string{"B UPPER_BOUND_LOWERED 2", "? SCHEMA_ANALYSIS_LIMIT_REACHED"}
+		if !slices.Equal(slices.Compact(got), want) {
 			t.Errorf("%s: got %q", name, got)
 		}
 	}

@@ -48,31 +48,36 @@ func TestCorpus(t *testing.T) {
 				t.Fatal(err)
 			}
 			for label, contained := range row.Tests {
-				sub, super := decode(t, string(row.Schema1)), decode(t, string(row.Schema2))
+				sub := decode(t, string(row.Schema1))
+				super := decode(t, string(row.Schema2))
 				if label == "s2SubsetEqOfs1" {
 					sub, super = super, sub
 				}
 				checker := contain.NewChecker(contain.Budget)
 				checker.Dialect = contain.Dialects[c.dialect]
 				r := checker.Counterexample(sub, super)
-				if labels++; r.Answer == contain.Unknown {
+				labels++
+				if r.Answer == contain.Unknown {
 					t.Logf("undecided: %s %s %s: %s", c.file, row.Source, label, r.Reason)
 					continue
 				}
 				decided++
 				value, isDisputed := disputed[c.file+" "+row.Source+" "+label]
-				if agrees := contained == (r.Answer == contain.None); agrees == isDisputed {
+				agrees := contained == (r.Answer == contain.None)
+				if agrees == isDisputed {
 					t.Errorf("%s as %q, %s: got %+v for %s", c.file, c.dialect, label, r, line)
 				}
 				if isDisputed {
-					v, dialect := decode(t, value), contain.Dialects[cmp.Or(c.dialect, "draft-07")]
+					v := decode(t, value)
+					dialect := contain.Dialects[cmp.Or(c.dialect, "draft-07")]
 					if validator(t, sub, dialect).Validate(v) != nil || (validator(t, super, dialect).Validate(v) == nil) == contained {
 						t.Errorf("%s does not disprove the label of %s", value, row.Source)
 					}
 				}
 			}
 		}
-		if t.Logf("%s as %q: %d of %d labels decided", c.file, c.dialect, decided, labels); decided < labels*99/100 {
+		t.Logf("%s as %q: %d of %d labels decided", c.file, c.dialect, decided, labels)
+		if decided < labels*99/100 {
 			t.Error("that is under 99%")
 		}
 	}

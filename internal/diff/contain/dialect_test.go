@@ -27,7 +27,8 @@ func TestPatternsMeanWhatECMA262Says(t *testing.T) {
 		{`^\n$`, `(?s)^.$`, contain.Unknown},
 	} {
 		schema := func(pattern string) any { return map[string]any{"type": "string", "pattern": pattern} }
-		if r := contain.NewChecker(contain.Budget).Counterexample(schema(c.sub), schema(c.super)); r.Answer != c.answer {
+		r := contain.NewChecker(contain.Budget).Counterexample(schema(c.sub), schema(c.super))
+		if r.Answer != c.answer {
 			t.Errorf("%s in %s: got %+v", c.sub, c.super, r)
 		}
 	}
@@ -37,7 +38,8 @@ func TestDraft7IgnoresAllBesideAReference(t *testing.T) {
 	const draft7 = `"$schema": "http://json-schema.org/draft-07/schema#"`
 	for _, rule := range []string{`"const": 1`, `"contains": false`, `"propertyNames": false`, `"if": true, "then": false`} {
 		sub := decode(t, fmt.Sprintf(`{%s, "$ref": "#/definitions/any", "definitions": {"any": {}}, %s}`, draft7, rule))
-		if r := contain.NewChecker(contain.Budget).Counterexample(sub, decode(t, "{"+draft7+","+rule+"}")); r.Answer != contain.Found {
+		r := contain.NewChecker(contain.Budget).Counterexample(sub, decode(t, "{"+draft7+","+rule+"}"))
+		if r.Answer != contain.Found {
 			t.Errorf("%s: got %+v", rule, r)
 		}
 	}

@@ -35,7 +35,8 @@ func several(t *rapid.T, least int, one func() any) []any {
 }
 
 func value(t *rapid.T, depth int) any {
-	switch choice := pick(t, 0, 1, 2); {
+	choice := pick(t, 0, 1, 2)
+	switch {
 	case depth > 0 && choice == 1:
 		return several(t, 0, func() any { return value(t, depth-1) })
 	case depth > 0 && choice == 2:
@@ -139,7 +140,8 @@ func TestAgainstTheValidator(t *testing.T) {
 			b := pick(t, edited(t, a), schema(t, 2))
 			for _, pair := range [][2]any{{a, b}, {b, a}} {
 				r := contain.NewChecker(contain.Budget).Counterexample(pair[0], pair[1])
-				sub, super := validator(t, pair[0], ""), validator(t, pair[1], "")
+				sub := validator(t, pair[0], "")
+				super := validator(t, pair[1], "")
 				separates := func(v any) bool { return sub.Validate(v) == nil && super.Validate(v) != nil }
 				counts[r.Answer]++
 				if r.Answer == contain.Found && !separates(r.Example) {

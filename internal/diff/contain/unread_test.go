@@ -10,7 +10,8 @@ import (
 )
 
 func TestUnread(t *testing.T) {
-	a, b := string(canon.Encode(contain.Unread("a"))), string(canon.Encode(contain.Unread("b")))
+	a := string(canon.Encode(contain.Unread("a")))
+	b := string(canon.Encode(contain.Unread("b")))
 	defined := func(kind string) string {
 		return fmt.Sprintf(`{"allOf":[%s],"$defs":{"a":{"$id":%q,"type":%q}}}`, a, contain.Unread("a")["$ref"], kind)
 	}

@@ -62,7 +62,8 @@ func TestIsKnownName(t *testing.T) {
 		"capability":         false,
 		"":                   false,
 	} {
-		if got := IsKnownName(name); got != want {
+		got := IsKnownName(name)
+		if got != want {
 			t.Errorf("IsKnownName(%q) = %v, want %v", name, got, want)
 		}
 	}

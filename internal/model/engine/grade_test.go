@@ -36,9 +36,11 @@ func TestGradeAtTheBoundaries(t *testing.T) {
 		"a decision not declared":   {[2]engine.Reply{reply("A", "BUY", ""), reply("A", "BUY", "")}, engine.AnswerInvalid},
 		"two decisions in one text": {[2]engine.Reply{watch(`,"decision":"PASS"`), watch("")}, engine.AnswerInvalid},
 	} {
-		g, other := engine.NewGrade(m), reply("B", "INSUFFICIENT_DATA", "")
+		g := engine.NewGrade(m)
+		other := reply("B", "INSUFFICIENT_DATA", "")
 		g.Answers(&engine.Benchmark{Tickers: []string{"A", "B"}}, [][2]engine.Reply{c.replies, {other, other}})
-		if want := slices.DeleteFunc([]engine.Finding{c.want}, func(f engine.Finding) bool { return f == "" }); !slices.Equal(g.Findings, want) {
+		want := slices.DeleteFunc([]engine.Finding{c.want}, func(f engine.Finding) bool { return f == "" })
+		if !slices.Equal(g.Findings, want) {
 			t.Errorf("%s: got %v %q, want %v", name, g.Findings, g.Reasons, want)
 		}
 	}

@@ -50,16 +50,19 @@ func TestManifestRules(t *testing.T) {
 	}
 	everything := manifest
 	for _, r := range rules {
-		if got := paths(strings.Replace(manifest, r.old, r.replacement, 1)); !slices.Equal(got, []string{r.path}) {
+		got := paths(strings.Replace(manifest, r.old, r.replacement, 1))
+		if !slices.Equal(got, []string{r.path}) {
 			t.Errorf("%s: faults at %v, want %s", r.replacement, got, r.path)
 		}
 		everything = strings.Replace(everything, r.old, r.replacement, 1)
 	}
-	if got := paths(everything); len(got) != len(rules) {
-		t.Errorf("%d faults at once are reported as %v", len(rules), got)
+	reported := paths(everything)
+	if len(reported) != len(rules) {
+		t.Errorf("%d faults at once are reported as %v", len(rules), reported)
 	}
 	for _, slug := range []string{"ab", "Alpha", "a--b", "-abc", "a_b", "../x", "aux", "com1", "엔진", strings.Repeat("a", 41)} {
-		if got := paths(strings.Replace(manifest, "alpha", slug, 1)); !slices.Equal(got, []string{"$.engine.slug"}) {
+		got := paths(strings.Replace(manifest, "alpha", slug, 1))
+		if !slices.Equal(got, []string{"$.engine.slug"}) {
 			t.Errorf("the slug %q has faults at %v", slug, got)
 		}
 	}

@@ -15,7 +15,8 @@ func tally(p Policies, events ...Event) (t *Tally, sum Delta) {
 	t = NewTally(p)
 	for _, e := range events {
 		d := t.Add(e)
-		sum.Overall, sum.Domain = sum.Overall+d.Overall, sum.Domain+d.Domain
+		sum.Overall = sum.Overall + d.Overall
+		sum.Domain = sum.Domain + d.Domain
 	}
 	return t, sum
 }
@@ -39,7 +40,8 @@ func TestScores(t *testing.T) {
 		"its own owner moves nothing":      {times(3, "a", "us", "d", agent.Success), Score{0, 3, 3, 0, 0, 3, 0}},
 		"each owner has a cap for its own": {slices.Concat(times(20, "a", "x", "d", agent.Success), times(20, "b", "y", "d", agent.Success)), Score{200, 40, 40, 0, 0, 0, 2}},
 	} {
-		if got, _ := tally(Default, c.events...); got.Reputation().Overall != c.want {
+		got, _ := tally(Default, c.events...)
+		if got.Reputation().Overall != c.want {
 			t.Errorf("%s: got %+v, want %+v", name, got.Reputation().Overall, c.want)
 		}
 	}
@@ -52,7 +54,8 @@ func TestIndependence(t *testing.T) {
 	}{{"x", "y", 2, 2}, {"x", "x", 0, 0}, {"", "y", 2, 0}, {"x", "", 2, 0}, {"", "", 2, 0}} {
 		for policy, want := range map[string]int64{ValueV1: c.v1, ValueV2: c.v2} {
 			got, _ := tally(Policies{ScoreV1, policy}, Event{"a", c.signerOwner, c.subjectOwner, "d", agent.Success}, Event{"a", c.signerOwner, c.subjectOwner, "d", agent.Failure})
-			if v := got.NetworkValue(); v.Value != 2 || v.Contributions != 1 || v.IndependentValue != want {
+			v := got.NetworkValue()
+			if v.Value != 2 || v.Contributions != 1 || v.IndependentValue != want {
 				t.Errorf("%s, from %q to %q: got %+v, want %d independent of 2", policy, c.signerOwner, c.subjectOwner, v, want)
 			}
 		}

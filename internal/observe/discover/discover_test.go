@@ -91,7 +91,8 @@ func TestFaultsEndWithANamedState(t *testing.T) {
 		if strings.HasSuffix(want, "in time") {
 			timeout = 100 * time.Millisecond
 		}
-		if o := crawl(t, "/openapi.yaml", timeout, h); !strings.HasPrefix(string(o.Status)+": "+o.Reason, want) || o.Conclusive {
+		o := crawl(t, "/openapi.yaml", timeout, h)
+		if !strings.HasPrefix(string(o.Status)+": "+o.Reason, want) || o.Conclusive {
 			t.Errorf("got %s: %s (conclusive: %v), want %s", o.Status, o.Reason, o.Conclusive, want)
 		}
 	}
@@ -103,7 +104,8 @@ func TestFaultsEndWithANamedState(t *testing.T) {
 func TestASiteThatAnswersEveryPathHasNothing(t *testing.T) {
 	for _, home := range []string{"<!doctype html><title>Home</title>", `{"hello": "world"}`} {
 		o := crawl(t, "", time.Minute, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, home) })
-		if got := states(o); o.Status != surface.NotDetected || strings.Count(got, ".json=not_found") != 3 {
+		got := states(o)
+		if o.Status != surface.NotDetected || strings.Count(got, ".json=not_found") != 3 {
 			t.Errorf("%s: got %s with %s", home, o.Status, got)
 		}
 	}
@@ -121,7 +123,8 @@ func TestAURLIsWhatItsPathSays(t *testing.T) {
 			}
 			http.NotFound(w, r)
 		})
-		if got := states(o); got != want {
+		got := states(o)
+		if got != want {
 			t.Errorf("%s: got %s", path, got)
 		}
 	}
@@ -154,7 +157,8 @@ func TestCatalogsAreFollowedWithinLimits(t *testing.T) {
 			requests.Add(1)
 			fmt.Fprint(w, catalog(c.links(r.URL.Path)...))
 		})
-		if passed := strings.Count(states(o), "="+string(surface.NotFetched)); int(requests.Load()) != c.requests || passed != c.passed {
+		passed := strings.Count(states(o), "="+string(surface.NotFetched))
+		if int(requests.Load()) != c.requests || passed != c.passed {
 			t.Errorf("%s: %d requests, and %d passed over", name, requests.Load(), passed)
 		}
 		if _, err := known.Protocols.Rederive(o); err != nil {

@@ -36,7 +36,8 @@ func sit(t *testing.T, f fault) (*exam.Evidence, []mcp.Request, error) {
 			mcp.Request
 		}
 		body, _ := io.ReadAll(r.Body)
-		if r.Body = io.NopCloser(bytes.NewReader(body)); json.Unmarshal(body, &message) == nil {
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		if json.Unmarshal(body, &message) == nil {
 			seen = append(seen, message.Request)
 		}
 		if f == nil || !f(w, r, message.ID, message.Request) {
@@ -62,13 +63,15 @@ func TestExactlyTheSpecifiedCalls(t *testing.T) {
 		}
 		calls = append(calls, r.Method)
 	}
-	a, probe := "engine.analyze map[market:US ticker:A]", "engine.analyze map[market:US ticker:0096B0]"
+	a := "engine.analyze map[market:US ticker:A]"
+	probe := "engine.analyze map[market:US ticker:0096B0]"
 	want := []string{"initialize", "notifications/initialized", "tools/list", "tools/list", "engine.describe map[]", "engine.health map[]", a, a, probe, probe}
 	if !slices.Equal(calls, want) || seen[0].Params["protocolVersion"] != "2025-06-18" {
 		t.Errorf("got %q after %v", calls, seen[0])
 	}
 	transcript, err := canon.Marshal(seen)
-	if counts := evidence.Result.Sandbox; err != nil || counts.TranscriptHash != canon.Hash(transcript) || counts.Probe != engine.ProbePassed {
+	counts := evidence.Result.Sandbox
+	if err != nil || counts.TranscriptHash != canon.Hash(transcript) || counts.Probe != engine.ProbePassed {
 		t.Errorf("got %+v for %s, %v", counts, transcript, err)
 	}
 }

@@ -55,7 +55,8 @@ func unanchored(w *workspace.Workspace) []artifact {
 // needsOwnAnchor reports whether a receipt is anchored by itself. The checkpoint's anchor is date
 // enough for the registry's creation, for an outcome, and for an observation that saw no change.
 func needsOwnAnchor(entry *ledger.Entry) bool {
-	if observation := entry.Observed(); observation != nil {
+	observation := entry.Observed()
+	if observation != nil {
 		return observation.ChangesHash != ""
 	}
 	return entry.Type != receipt.TypeCreation && entry.Type != receipt.TypeOutcome

@@ -70,7 +70,8 @@ func Publish(ctx context.Context, w *workspace.Workspace, opts Options) (*Result
 	if err != nil {
 		return nil, err
 	}
-	if failure := result.Anchored.Failure; failure != nil {
+	failure := result.Anchored.Failure
+	if failure != nil {
 		w.Warnf("%v; %s", failure, problem.HintOf(failure))
 	}
 

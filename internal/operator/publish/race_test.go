@@ -31,7 +31,8 @@ import (
 // clones returns clones of one published registry, whose remote refuses a forced push.
 func clones(t *testing.T, n int) []*testreg.Registry {
 	t.Parallel()
-	r, remote := testreg.New(t, true), t.TempDir()
+	r := testreg.New(t, true)
+	remote := t.TempDir()
 	r.Git("init", "--quiet", "--bare", "--initial-branch=main", remote)
 	r.Git("-C", remote, "config", "receive.denyNonFastForwards", "true")
 	r.Git("remote", "add", "origin", remote)
@@ -51,7 +52,8 @@ func landed(r *testreg.Registry, subjects ...string) *ledger.Ledger {
 	fresh := &testreg.Registry{T: r.T, Dir: r.T.TempDir()}
 	fresh.Git("clone", "--quiet", r.Git("remote", "get-url", "origin"), ".")
 	report, err := audit.Run(r.T.Context(), fresh.Dir, audit.Options{TrustedRoot: r.Log.Root})
-	if r.Check(err); !report.Valid {
+	r.Check(err)
+	if !report.Valid {
 		r.T.Fatalf("the remote does not audit: %+v", report)
 	}
 	l := fresh.Ledger()
@@ -63,7 +65,8 @@ func landed(r *testreg.Registry, subjects ...string) *ledger.Ledger {
 		known = append(known, hex.EncodeToString(leaf.Receipt[:]))
 	}
 	for _, ep := range l.Epochs {
-		if known = append(known, canon.Hash(ep.Body())); ep.Anchor == nil {
+		known = append(known, canon.Hash(ep.Body()))
+		if ep.Anchor == nil {
 			r.T.Errorf("epoch %d has no anchor", ep.Number)
 		}
 	}
@@ -98,7 +101,8 @@ func TestEightClonesRace(t *testing.T) {
 	}
 	wg.Wait()
 	all[0].Check(errors.Join(errs...))
-	if l := landed(all[0], append(slugs, "shared")...); len(l.History("shared")) != 9 {
+	l := landed(all[0], append(slugs, "shared")...)
+	if len(l.History("shared")) != 9 {
 		t.Errorf("shared has %d receipts, want 9", len(l.History("shared")))
 	}
 }
@@ -107,7 +111,8 @@ func TestOneOutcomeInTwoClonesCountsOnce(t *testing.T) {
 	first := clones(t, 1)[0]
 	signer := first.Agent("signer", "one", jws.EdDSA)
 	first.Publish()
-	second, outcome := first.Copy(t), signer.Reports("shared", "work", agent.Success)
+	second := first.Copy(t)
+	outcome := signer.Reports("shared", "work", agent.Success)
 	for _, r := range []*testreg.Registry{first, second} {
 		r.Submit(outcome)
 		r.Seal()
@@ -116,7 +121,8 @@ func TestOneOutcomeInTwoClonesCountsOnce(t *testing.T) {
 	second.Publish()
 	c := landed(first, "shared", "signer").Composer("shared")
 	current, err := c.Current()
-	if first.Check(err); len(c.History("shared")) != 3 || len(c.Events(current)) != 1 || current.Sequence != 2 {
+	first.Check(err)
+	if len(c.History("shared")) != 3 || len(c.Events(current)) != 1 || current.Sequence != 2 {
 		t.Errorf("want two receipts of one outcome, and one new snapshot; got %+v", current.Record)
 	}
 }
@@ -136,7 +142,8 @@ func TestOutcomeFromAStaleCloneIsAnnulled(t *testing.T) {
 	stale.Publish()
 	c := landed(first, "shared", "signer").Composer("shared")
 	current, err := c.Current()
-	if first.Check(err); len(c.Events(current)) != 1 || c.Events(current)[0].Overall != 10 {
+	first.Check(err)
+	if len(c.Events(current)) != 1 || c.Events(current)[0].Overall != 10 {
 		t.Errorf("want only the outcome from before the revocation; got %+v", c.Events(current))
 	}
 }
@@ -149,14 +156,16 @@ func TestReplacingALapsedAgentKeepsItsKeys(t *testing.T) {
 	r.Do(func(open *workspace.Workspace) (any, error) {
 		return subjects.AddAgent(t.Context(), open, "signer", agent.Profile{Owner: "two"}, true)
 	})
-	if got := r.Ledger().Standing("signer").Signer(); len(got.Keys) != 1 || got.Keys[0] != signer.Key || got.Owner != "two" {
+	got := r.Ledger().Standing("signer").Signer()
+	if len(got.Keys) != 1 || got.Keys[0] != signer.Key || got.Owner != "two" {
 		t.Errorf("got %+v", got)
 	}
 }
 
 func TestUnchangedObservationGetsNoSnapshot(t *testing.T) {
 	t.Parallel()
-	r, release := testreg.New(t, false), new(atomic.Int64)
+	r := testreg.New(t, false)
+	release := new(atomic.Int64)
 	server := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return example.Notes(int(release.Load())) }, nil))
 	defer server.Close()
 	for i, step := range []struct{ release, snapshots int }{{1, 1}, {1, 1}, {2, 2}, {2, 2}} {
@@ -165,7 +174,8 @@ func TestUnchangedObservationGetsNoSnapshot(t *testing.T) {
 		if _, err := r.Ledger().Composer("notes").Current(); (err == nil) != (i%2 == 1) {
 			t.Errorf("before seal %d: %v", i, err)
 		}
-		if r.Seal(); len(r.Ledger().Snapshots("notes")) != step.snapshots || len(r.Ledger().History("notes")) != i+1 {
+		r.Seal()
+		if len(r.Ledger().Snapshots("notes")) != step.snapshots || len(r.Ledger().History("notes")) != i+1 {
 			t.Fatalf("after seal %d there are %d snapshots", i, len(r.Ledger().Snapshots("notes")))
 		}
 	}
@@ -173,11 +183,13 @@ func TestUnchangedObservationGetsNoSnapshot(t *testing.T) {
 
 func TestLosingSealIsNeverAnchoredOrPushed(t *testing.T) {
 	all := clones(t, 2)
-	winner, loser := all[0], all[1]
+	winner := all[0]
+	loser := all[1]
 	loser.Examine("loser", "1.0.0", "")
 	loser.Seal()
 	lost := loser.Ledger().Latest().Root.String()
-	if result := anchor(loser); result.Held != 1 || result.Anchored != 1 {
+	result := anchor(loser)
+	if result.Held != 1 || result.Anchored != 1 {
 		t.Errorf("want the receipt anchored and the checkpoint held, got %+v", result)
 	}
 	loser.Write("notes.txt", []byte("staged work"))
@@ -187,17 +199,20 @@ func TestLosingSealIsNeverAnchoredOrPushed(t *testing.T) {
 	winner.Publish()
 	loser.Publish()
 	landed(loser, "loser", "shared", "winner")
-	if commits := loser.Git("log", "--format=%h", "-S", lost, "origin/main"); commits != "" {
+	commits := loser.Git("log", "--format=%h", "-S", lost, "origin/main")
+	if commits != "" {
 		t.Errorf("the losing checkpoint is in %s", commits)
 	}
-	if status := loser.Git("status", "--porcelain"); status != "A  notes.txt" {
+	status := loser.Git("status", "--porcelain")
+	if status != "A  notes.txt" {
 		t.Errorf("the staged work became %q", status)
 	}
 }
 
 func TestRaceWithRotation(t *testing.T) {
 	all := clones(t, 2)
-	rotator, other := all[0], all[1]
+	rotator := all[0]
+	other := all[1]
 	other.Examine("late", "1.0.0", "")
 	other.Seal()
 	rotator.Rotate()
@@ -207,7 +222,8 @@ func TestRaceWithRotation(t *testing.T) {
 	}
 	other.KeyFile = rotator.KeyFile
 	other.Publish()
-	if l := landed(other, "late", "shared"); l.History("late")[0].KeyID != rotator.Key().ID {
+	l := landed(other, "late", "shared")
+	if l.History("late")[0].KeyID != rotator.Key().ID {
 		t.Error("the late receipt is not under the new key")
 	}
 }
@@ -219,7 +235,8 @@ func TestRotationCatchesUp(t *testing.T) {
 	old := all[1].Rotate()
 	all[1].Publish()
 	l := landed(all[1], "early", "shared")
-	if final := l.Keys.Find(old.ID).FinalTree; l.History("early")[0].Index >= final.Size {
+	final := l.Keys.Find(old.ID).FinalTree
+	if l.History("early")[0].Index >= final.Size {
 		t.Errorf("the other clone's receipt is outside the final tree %v", final)
 	}
 }
@@ -236,7 +253,8 @@ func TestRaceWithWithdrawal(t *testing.T) {
 			}
 			all[0].Publish()
 			all[1].Publish()
-			if l := landed(all[1], "other", "shared"); !l.Withdrawn("shared") || len(l.Leftovers) > 0 {
+			l := landed(all[1], "other", "shared")
+			if !l.Withdrawn("shared") || len(l.Leftovers) > 0 {
 				t.Errorf("withdrawn: %v, with %d receipts left", l.Withdrawn("shared"), len(l.Leftovers))
 			}
 		})
@@ -263,7 +281,8 @@ func TestPublishFinishesInterruptedWork(t *testing.T) {
 	r.Log.Fail()
 	anchor(r) // committed, and not pushed
 	r.Publish()
-	if l := landed(r, "alpha", "shared"); l.History("alpha")[0].Anchor == nil {
+	l := landed(r, "alpha", "shared")
+	if l.History("alpha")[0].Anchor == nil {
 		t.Error("the receipt has no anchor")
 	}
 }
@@ -273,7 +292,8 @@ func TestPendingAnchorsOutliveTheirKey(t *testing.T) {
 	r.Examine("alpha", "1.0.0", "")
 	r.Rotate()
 	r.Publish()
-	if l := landed(r, "alpha", "shared"); l.History("alpha")[0].Anchor == nil {
+	l := landed(r, "alpha", "shared")
+	if l.History("alpha")[0].Anchor == nil {
 		t.Error("the retired key's receipt has no anchor")
 	}
 }

@@ -61,7 +61,8 @@ func TestFaults(t *testing.T) {
 			if err != nil || facts.LogIndex != 1000 || facts.IntegratedAt == nil || facts.TimestampedAt == nil {
 				t.Errorf("got %+v, %v", facts, err)
 			}
-			if entries := log.Entries(); len(entries) != 1 || bytes.Contains(entries[0], []byte("stays on this machine")) || !bytes.Contains(entries[0], []byte(canon.Hash(artifact))) {
+			entries := log.Entries()
+			if len(entries) != 1 || bytes.Contains(entries[0], []byte("stays on this machine")) || !bytes.Contains(entries[0], []byte(canon.Hash(artifact))) {
 				t.Errorf("want one entry with the hash alone, got %s", entries)
 			}
 		})

@@ -32,7 +32,10 @@ func repository(t *testing.T, expires time.Time) fstest.MapFS {
 	}
 	signer := must(signature.LoadSigner(private, crypto.Hash(0)))
 	later := time.Now().Add(time.Hour)
-	root, targets, snapshot, timestamp := metadata.Root(later), metadata.Targets(later), metadata.Snapshot(later), metadata.Timestamp(expires)
+	root := metadata.Root(later)
+	targets := metadata.Targets(later)
+	snapshot := metadata.Snapshot(later)
+	timestamp := metadata.Timestamp(expires)
 	root.Signed.ConsistentSnapshot = false
 	for _, role := range []string{"root", "targets", "snapshot", "timestamp"} {
 		if err := root.Signed.AddKey(must(metadata.KeyFromPublicKey(public)), role); err != nil {
@@ -53,7 +56,8 @@ func repository(t *testing.T, expires time.Time) fstest.MapFS {
 
 func TestTUF(t *testing.T) {
 	fresh := time.Now().Add(time.Hour)
-	edited, foreign := repository(t, fresh), repository(t, fresh)
+	edited := repository(t, fresh)
+	foreign := repository(t, fresh)
 	edited["targets/trusted_root.json"].Data = bytes.Replace(anchor.SigstoreRoot, []byte("rekor."), []byte("other."), 1)
 	foreign["1.root.json"] = repository(t, fresh)["1.root.json"]
 
@@ -62,7 +66,8 @@ func TestTUF(t *testing.T) {
 	} {
 		mirror := httptest.NewServer(http.FileServerFS(files))
 		got, err := rekor.TUF{Mirror: mirror.URL, Root: files["1.root.json"].Data}.TrustedRoot(t.Context())
-		if good := name == "good"; (err == nil) != good || good && !bytes.Equal(got, anchor.SigstoreRoot) {
+		good := name == "good"
+		if (err == nil) != good || good && !bytes.Equal(got, anchor.SigstoreRoot) {
 			t.Errorf("%s: got %d bytes, %v", name, len(got), err)
 		}
 		mirror.Close()

@@ -67,7 +67,8 @@ func chainedTool(links int, lastType string) string {
 func TestAnExampleTooDeepToStoreIsLeftOut(t *testing.T) {
 	t.Parallel()
 	r := testreg.New(t, false)
-	deep, plain := testreg.NewServer(t), testreg.NewServer(t)
+	deep := testreg.NewServer(t)
+	plain := testreg.NewServer(t)
 	deep.SetTools(chainedTool(126, "string"))
 	plain.SetTools(`{"name":"a"}`)
 	addService(r, "deep", deep.URL+"/mcp")
@@ -79,7 +80,8 @@ func TestAnExampleTooDeepToStoreIsLeftOut(t *testing.T) {
 	if verdict != nil || reports["plain"].ReceiptID == "" {
 		t.Errorf("got %v and %+v, want the later subject recorded", verdict, reports["plain"])
 	}
-	if stored := lastChange(r, "deep"); stored.Counts.Breaking != 1 || len(stored.Changes) != 1 || !hasNote(stored, "VALUES_OMITTED") {
+	stored := lastChange(r, "deep")
+	if stored.Counts.Breaking != 1 || len(stored.Changes) != 1 || !hasNote(stored, "VALUES_OMITTED") {
 		t.Errorf("got %+v, want one break and a note that its example is left out", stored)
 	}
 	r.Publish()
@@ -154,7 +156,8 @@ func TestAFaultySubjectCostsOnlyItself(t *testing.T) {
 			if problem.KindOf(verdict) != problem.Usage {
 				t.Errorf("the verdict is %v, want bad usage", verdict)
 			}
-			if faulty := reports[c.subject]; faulty.Status != run.NotTried || !strings.Contains(faulty.Error, c.cause) {
+			faulty := reports[c.subject]
+			if faulty.Status != run.NotTried || !strings.Contains(faulty.Error, c.cause) {
 				t.Errorf("got %+v, want it not tried because of %s", faulty, c.cause)
 			}
 			if len(r.Ledger().History("last")) != 1 {
@@ -183,7 +186,8 @@ func TestAComparisonDoesNotDependOnSealing(t *testing.T) {
 	server.SetTools(`{"name":"a"}`)
 	for name, r := range map[string]*testreg.Registry{"unsealed": unsealed, "sealed": sealed} {
 		r.Run()
-		if got := lastChange(r, "walled").String(); got != "2 breaking, 1 non-breaking" {
+		got := lastChange(r, "walled").String()
+		if got != "2 breaking, 1 non-breaking" {
 			t.Errorf("%s: got %s, want two removals and the end of the login", name, got)
 		}
 	}

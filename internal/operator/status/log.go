@@ -64,7 +64,8 @@ func logEntryOf(log *ledger.Ledger, entry *ledger.Entry) LogEntry {
 	if entry.Sealed {
 		listed.Index = &entry.Index
 	}
-	if dating := log.DatedBy(entry); dating != nil {
+	dating := log.DatedBy(entry)
+	if dating != nil {
 		listed.ExistedBy = new(dating.Facts.ExistedBy())
 	}
 	return listed

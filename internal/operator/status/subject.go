@@ -59,7 +59,8 @@ func subjectOf(w *workspace.Workspace, slug string) (Subject, error) {
 	if len(current.Receipts) > 0 {
 		subject.Lifecycle = canon.Optional(current.Lifecycle())
 	}
-	if signer := current.Signer(); signer != nil {
+	signer := current.Signer()
+	if signer != nil {
 		subject.Agent = &signer.Profile
 	}
 	if sitedata.FolderGone(w.FS(), slug) {

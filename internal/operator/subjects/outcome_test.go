@@ -8,7 +8,8 @@ import (
 
 func TestOutcomesAreSplitAtEitherLineEnd(t *testing.T) {
 	for _, file := range []string{"eyA\neyB\n", "eyA\reyB\r"} {
-		if all := subjects.ParseSubmissions("f", []byte(file)); len(all) != 2 || all[1].From != "f:2" {
+		all := subjects.ParseSubmissions("f", []byte(file))
+		if len(all) != 2 || all[1].From != "f:2" {
 			t.Errorf("%q has %d outcomes", file, len(all))
 		}
 	}

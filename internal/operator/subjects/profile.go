@@ -53,7 +53,8 @@ func RecordProfile(
 	result = &RegisteredAgent{Subject: subject, Profile: profile, Recorded: true}
 	current := w.Ledger.Standing(subject)
 
-	if recorded := current.Signer(); recorded != nil {
+	recorded := current.Signer()
+	if recorded != nil {
 		for _, id := range recordedKeyIDs(w.Ledger, subject) {
 			_, kept := profile.Key(id)
 			if kept || slices.Contains(recorded.Revoked, id) {

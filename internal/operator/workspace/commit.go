@@ -28,7 +28,8 @@ func (w *Workspace) checkUnedited(ctx context.Context, changes []git.Change) err
 		if change.Kind == git.Added || !store.Permanent(change.Path, w.Ledger.Withdrawn) {
 			continue
 		}
-		if damage := w.Repo.AttributeDamage(ctx, change.Path); damage != nil {
+		damage := w.Repo.AttributeDamage(ctx, change.Path)
+		if damage != nil {
 			return errDamaged(damage)
 		}
 		return problem.Invalidf("%s was %s since it was committed", text.Visible(change.Path), change.Kind).

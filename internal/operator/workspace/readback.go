@@ -39,7 +39,8 @@ func (w *Workspace) readBack(signed *receipt.Receipt, objects [][]byte) error {
 		return w.Ledger.Object(hash)
 	}
 
-	if observation := parsed.Observed(); observation != nil {
+	observation := parsed.Observed()
+	if observation != nil {
 		if err := readBackObservation(observation, readObject); err != nil {
 			return err
 		}
