@@ -44,10 +44,11 @@ func (j *Job) connect(ctx context.Context, u *url.URL) (*mcp.Client, *mcp.Hello,
 // readServer reads, in one session, every list that a server advertises.
 func (j *Job) readServer(ctx context.Context, u *url.URL) (*surface.Section, error) {
 	client, hello, err := j.connect(ctx, u)
-	defer client.Close(ctx)
 	if err != nil {
+		client.Close(ctx) // A failed handshake can still leave a session or a program behind.
 		return nil, err
 	}
+	defer client.Close(ctx)
 
 	section := new(surface.Section)
 	section.Protocol = surface.Protocol{

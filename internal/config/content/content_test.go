@@ -42,7 +42,9 @@ func TestTheDefaultsOfARegistry(t *testing.T) {
 			t.Fatal(err)
 		}
 		got := []string{config.Issuer, config.BaseURL, config.Policies.Reputation, config.Policies.NetworkValue}
-		want := []string{"https://registry.example", "https://registry.example", "passport-reputation-v1", "passport-network-value-v2"}
+		want := []string{
+			"https://registry.example", "https://registry.example", "passport-reputation-v1", "passport-network-value-v2",
+		}
 		if !slices.Equal(got, want) || config.Observe.Interval() != 20*time.Hour || config.Anchor.Enabled() {
 			t.Errorf("got %+v", config)
 		}

@@ -43,7 +43,8 @@ note           A note.
 		t.Errorf("got\n%s\nwant\n%s", got, terminal)
 	}
 
-	const markdown = "- **breaking**: tool ` find `: removed\n  - codes: CAPABILITY_REMOVED, PREVIOUSLY_PRESENT_CURRENTLY_ABSENT_COMPLETE_INVENTORIES\n"
+	const markdown = "- **breaking**: tool ` find `: removed\n" +
+		"  - codes: CAPABILITY_REMOVED, PREVIOUSLY_PRESENT_CURRENTLY_ABSENT_COMPLETE_INVENTORIES\n"
 	got = report.Markdown([]change.Change{removedTool("find")}, nil)
 	if got != markdown {
 		t.Errorf("got\n%s\nwant\n%s", got, markdown)
@@ -62,7 +63,8 @@ func TestAServersTextStaysText(t *testing.T) {
 		changes := []change.Change{removedTool(test.text)}
 		terminal := report.Terminal(changes, nil)
 		markdown := report.Markdown(changes, nil)
-		if !strings.Contains(terminal, "tool "+test.plain+": removed") || !strings.Contains(markdown, "tool "+test.code+": removed") {
+		if !strings.Contains(terminal, "tool "+test.plain+": removed") ||
+			!strings.Contains(markdown, "tool "+test.code+": removed") {
 			t.Errorf("%q: got\n%s%s", test.text, terminal, markdown)
 		}
 	}

@@ -44,7 +44,8 @@ func TestInputsAndOutputsBreakInOppositeDirections(t *testing.T) {
 		input := classes(judge.Inputs(decode(t, test.old), decode(t, test.current)))
 		output := classes(judge.Outputs(decode(t, test.old), decode(t, test.current)))
 		if input != test.input || output != test.output {
-			t.Errorf("from %s to %s: got %q and %q, want %q and %q", test.old, test.current, input, output, test.input, test.output)
+			t.Errorf("from %s to %s: got %q and %q, want %q and %q",
+				test.old, test.current, input, output, test.input, test.output)
 		}
 	}
 }

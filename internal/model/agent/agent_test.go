@@ -87,7 +87,8 @@ func TestProfileCheckNamesTheFaultyMember(t *testing.T) {
 		want    string
 	}{
 		{agent.Profile{}, ""},
-		{agent.Profile{Name: strings.Repeat("n", 200), Owner: "a@b.example/c", Domains: domains[:32], Keys: []agent.Key{key}}, ""},
+		{agent.Profile{Name: strings.Repeat("n", 200)}, ""},
+		{agent.Profile{Owner: "a@b.example/c", Domains: domains[:32], Keys: []agent.Key{key}}, ""},
 		{agent.Profile{Name: strings.Repeat("n", 201)}, "name"},
 		{agent.Profile{Name: "\xff"}, "name"},
 		{agent.Profile{Owner: "Example.com"}, "owner"},

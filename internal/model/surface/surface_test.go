@@ -225,8 +225,10 @@ func TestTheOutlineOfAnObservation(t *testing.T) {
 		"an outage":            {sections{attempt("mcp", "", "unreachable")}, "unreachable"},
 		"a demand to log in":   {sections{refused}, "auth_required conclusive"},
 		"a firewall's refusal": {sections{attempt("mcp", "", "forbidden")}, "forbidden"},
-		"a site that is down":  {sections{attempt("webmcp", "/", "unreachable"), attempt("ard", "/a", "unreachable")}, "unreachable"},
-		"a site with nothing":  {sections{page(), attempt("ard", "/a", "not_found")}, "not_detected conclusive inventory"},
+		"a site that is down": {
+			sections{attempt("webmcp", "/", "unreachable"), attempt("ard", "/a", "unreachable")}, "unreachable",
+		},
+		"a site with nothing": {sections{page(), attempt("ard", "/a", "not_found")}, "not_detected conclusive inventory"},
 		"a path that is not used": {
 			sections{catalog(), attempt("ard", "/b", "not_found")}, "valid conclusive repeatable complete inventory",
 		},

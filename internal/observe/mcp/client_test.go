@@ -16,6 +16,13 @@ func initialized(revision string) response {
 	return result(`{"protocolVersion":"` + revision + `","serverInfo":{"name":"a"},"capabilities":{}}`)
 }
 
+// dial begins a session that is closed when the test ends, even if it failed to begin.
+func dial(t *testing.T, endpoint mcp.Endpoint) (*mcp.Client, *mcp.Hello, error) {
+	client, hello, err := mcp.Dial(t.Context(), endpoint)
+	t.Cleanup(func() { client.Close(t.Context()) })
+	return client, hello, err
+}
+
 func TestHowASessionBegins(t *testing.T) {
 	const (
 		discover   = "server/discover"
@@ -71,8 +78,7 @@ func TestHowASessionBegins(t *testing.T) {
 	for name, test := range tests {
 		t.Run(name, func(t *testing.T) {
 			s := newServer(t, test.responses...)
-			client, hello, err := mcp.Dial(t.Context(), s.endpoint)
-			defer client.Close(t.Context())
+			client, hello, err := dial(t, s.endpoint)
 			if s.transcript() != test.requests {
 				t.Errorf("the client sent %s; want %s", s.transcript(), test.requests)
 			}
@@ -172,8 +178,7 @@ func TestWhatAFailureMeans(t *testing.T) {
 func TestAPrivateAddressNeedsConsent(t *testing.T) {
 	s := newServer(t)
 	s.endpoint.AllowPrivate = false
-	client, _, err := mcp.Dial(t.Context(), s.endpoint)
-	defer client.Close(t.Context())
+	_, _, err := dial(t, s.endpoint)
 	checkFailure(t, err, "blocked")
 	if s.transcript() != "" {
 		t.Errorf("the client sent %s", s.transcript())
@@ -345,8 +350,7 @@ func legacyServer(postTo string) http.Handler {
 }
 
 func TestLegacySSE(t *testing.T) {
-	client, _, err := mcp.Dial(t.Context(), serve(t, legacyServer("/messages?session=1")))
-	defer client.Close(t.Context())
+	client, _, err := dial(t, serve(t, legacyServer("/messages?session=1")))
 	if err != nil || client.Transport != "sse" || client.Revision != "2024-11-05" {
 		t.Errorf("got %s at %q, and the error %v", client.Transport, client.Revision, err)
 	}
@@ -354,8 +358,7 @@ func TestLegacySSE(t *testing.T) {
 
 func TestLegacySSEPostsToNoOtherOrigin(t *testing.T) {
 	other := newServer(t)
-	client, _, err := mcp.Dial(t.Context(), serve(t, legacyServer(other.endpoint.URL.String())))
-	defer client.Close(t.Context())
+	_, _, err := dial(t, serve(t, legacyServer(other.endpoint.URL.String())))
 	checkFailure(t, err, "blocked")
 	if other.transcript() != "" {
 		t.Errorf("the other origin got %s", other.transcript())

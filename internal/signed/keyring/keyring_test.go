@@ -23,7 +23,8 @@ const (
 	checkpointMembers = `"kty":"OKP","crv":"Ed25519","x":"O2onvM62pC1io6jQKm8Nc2UyFXcd4kOmOsBIoYtZ2ik"`
 	verifierKey       = "registry.example+f9b6d35f+ATtqJ7zOtqQtYqOo0CpvDXNlMhV3HeJDpjrASKGLWdop"
 
-	issuerJWK     = `{` + issuerMembers + `,"kid":"` + firstID + `","alg":"ES256","use":"sig","status":"active","created_at":"day 1"}`
+	issuerJWK = `{` + issuerMembers + `,"kid":"` + firstID + `","alg":"ES256","use":"sig",` +
+		`"status":"active","created_at":"day 1"}`
 	checkpointJWK = `{` + checkpointMembers + `,"kid":"` + firstID + `-checkpoint","alg":"EdDSA","use":"sig",` +
 		`"verifier_key":"` + verifierKey + `","status":"active","created_at":"day 1"}`
 	keySet = `{"keys":[` + issuerJWK + `,` + checkpointJWK + `]}`

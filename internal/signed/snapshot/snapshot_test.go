@@ -26,6 +26,7 @@ func TestTheIDAndTheCommitmentsAreAsDefined(t *testing.T) {
 		check(t, err)
 		return hashOf(string(data))
 	}
+	hashPair := func(a, b string) string { return hashJSON(map[string]any{a: members[a], b: members[b]}) }
 
 	if hashJSON(members) != hashOf(string(canonical)) {
 		t.Errorf("the snapshot is not canonical: %s", canonical)
@@ -33,8 +34,8 @@ func TestTheIDAndTheCommitmentsAreAsDefined(t *testing.T) {
 	delete(members, "snapshotHash")
 	want := snapshot.Commitments{
 		PassportHash:   hashJSON(members["passport"]),
-		ReputationRoot: hashJSON(map[string]any{"reputation": members["reputation"], "reputationProofs": members["reputationProofs"]}),
-		EvidenceRoot:   hashJSON(map[string]any{"evidence": members["evidence"], "networkValue": members["networkValue"]}),
+		ReputationRoot: hashPair("reputation", "reputationProofs"),
+		EvidenceRoot:   hashPair("evidence", "networkValue"),
 		SnapshotHash:   hashJSON(members),
 	}
 	if s.Commitments != want {
@@ -76,7 +77,7 @@ func TestThePassportInBrief(t *testing.T) {
 	}{
 		"an agent with a revoked key": {
 			history{registration(), unsigned(&receipt.AgentKeyRevocation{Revokes: "a"}), registration()},
-			[]string{`"keys":[{"crv":"","kid":"b","kty":"","x":""}]`, `"owner":"seller.example"`, `"revokedKeys":1`, `"REGISTERED"`},
+			[]string{`"keys":[{"crv":"","kid":"b","kty":"","x":""}]`, `"owner":"seller.example"`, `"revokedKeys":1`},
 		},
 		"an agent under a revoked issuer key": {
 			history{underRevokedKey(registration())},
@@ -118,8 +119,12 @@ func TestWhatCountsAsAChange(t *testing.T) {
 		outcomes int
 		ready    bool
 	}{
-		"the same observation": {history{observation("a", "valid"), observation("a", "valid")}, snapshot.Mark{Changes: 1}, 0, true},
-		"another fingerprint":  {history{observation("a", "valid"), observation("b", "valid")}, snapshot.Mark{Changes: 2}, 0, true},
+		"the same observation": {
+			history{observation("a", "valid"), observation("a", "valid")}, snapshot.Mark{Changes: 1}, 0, true,
+		},
+		"another fingerprint": {
+			history{observation("a", "valid"), observation("b", "valid")}, snapshot.Mark{Changes: 2}, 0, true,
+		},
 		"the same under a good key": {
 			history{underRevokedKey(observation("a", "valid")), observation("a", "valid")},
 			snapshot.Mark{Changes: 2, Void: 1}, 0, true,

@@ -35,6 +35,7 @@ func TestWhatIsRefused(t *testing.T) {
 }
 
 func TestChanges(t *testing.T) {
+	const needsKey = `"securityRequirements":[{"schemes":{"key":{}}}]`
 	tests := map[string]string{
 		edited(`["a","b"]`, `["b","a"]`):                           "",
 		edited(interfaces, `"url":"/a2a","protocolVersion":"1.0"`): "",
@@ -44,10 +45,11 @@ func TestChanges(t *testing.T) {
 		edited("text/plain", "text/*"):   "non_breaking A2A_MODES_CHANGED MEDIA_TYPE_ADDED",
 		edited("text/csv", "text/*"):     "indeterminate A2A_MODES_CHANGED MEDIA_TYPE_WIDENED",
 		edited("true", "false"):          "indeterminate SERVER_CAPABILITIES_CHANGED SERVER_CAPABILITY_WITHDRAWN",
-		edited("/a2a", "/b"):             "breaking ENDPOINT_REMOVED NO_LONGER_DECLARED; non_breaking ENDPOINT_ADDED NEWLY_DECLARED",
+		edited("/a2a", "/b"): "breaking ENDPOINT_REMOVED NO_LONGER_DECLARED; " +
+			"non_breaking ENDPOINT_ADDED NEWLY_DECLARED",
 
-		edited(`"id"`, `"inputModes":["image/png"],"id"`):                      "breaking A2A_MODES_CHANGED MEDIA_TYPE_REMOVED",
-		edited(`"id"`, `"securityRequirements":[{"schemes":{"key":{}}}],"id"`): "breaking ACCESS_NOW_REQUIRES_AUTH PREVIOUSLY_OPEN",
+		edited(`"id"`, `"inputModes":["image/png"],"id"`): "breaking A2A_MODES_CHANGED MEDIA_TYPE_REMOVED",
+		edited(`"id"`, needsKey+`,"id"`):                  "breaking ACCESS_NOW_REQUIRES_AUTH PREVIOUSLY_OPEN",
 	}
 	for current, want := range tests {
 		formattest.CheckChanges(t, a2a.Format{}, card, current, want)

@@ -53,7 +53,8 @@ func TestOperations(t *testing.T) {
 			"breaking OPENAPI_OPERATION_REMOVED PREVIOUSLY_PRESENT_CURRENTLY_ABSENT_COMPLETE_INVENTORIES",
 		},
 		"described": {
-			operation(`summary: a`), operation(`summary: b`), "indeterminate CAPABILITY_DESCRIPTION_CHANGED DESCRIPTION_CHANGED",
+			operation(`summary: a`), operation(`summary: b`),
+			"indeterminate CAPABILITY_DESCRIPTION_CHANGED DESCRIPTION_CHANGED",
 		},
 		"a renamed path variable": {byID("id"), byID("name"), "indeterminate UNCLASSIFIED_SEMANTIC_CHANGE DOCUMENT_REWRITTEN"},
 		"moved to another file": {
@@ -76,10 +77,12 @@ func TestRequests(t *testing.T) {
 	in30 := func(content string) string { return strings.Replace(content, "3.1.0", "3.0.3", 1) }
 	checkEdits(t, map[string]edit{
 		"an optional parameter": {
-			operation(``), parameter(`required: false`), "non_breaking OPENAPI_PARAMETER_SCHEMA_CHANGED OPTIONAL_PROPERTY_ADDED",
+			operation(``), parameter(`required: false`),
+			"non_breaking OPENAPI_PARAMETER_SCHEMA_CHANGED OPTIONAL_PROPERTY_ADDED",
 		},
 		"a required parameter": {
-			operation(``), parameter(`required: true`), "breaking OPENAPI_PARAMETER_SCHEMA_CHANGED REQUIRED_PROPERTY_ADDED",
+			operation(``), parameter(`required: true`),
+			"breaking OPENAPI_PARAMETER_SCHEMA_CHANGED REQUIRED_PROPERTY_ADDED",
 		},
 		"a narrower parameter": {
 			parameter(`schema: {enum: [a, b]}`), parameter(`schema: {enum: [a]}`),
@@ -90,13 +93,16 @@ func TestRequests(t *testing.T) {
 			"indeterminate INVENTORY_COMPARISON_INDETERMINATE REMOTE_REF_NOT_RESOLVED",
 		},
 		"a required body": {
-			operation(``), operation(`requestBody: {required: true}`), "breaking OPENAPI_REQUEST_BODY_CHANGED REQUEST_BODY_NOW_REQUIRED",
+			operation(``), operation(`requestBody: {required: true}`),
+			"breaking OPENAPI_REQUEST_BODY_CHANGED REQUEST_BODY_NOW_REQUIRED",
 		},
 		"a wider body": {
-			request(`{enum: [a]}`), request(`{enum: [a, b]}`), "non_breaking OPENAPI_REQUEST_SCHEMA_CHANGED ENUM_WIDENED",
+			request(`{enum: [a]}`), request(`{enum: [a, b]}`),
+			"non_breaking OPENAPI_REQUEST_SCHEMA_CHANGED ENUM_WIDENED",
 		},
 		"a narrower component": {
-			viaComponent(`{maximum: 9}`), viaComponent(`{maximum: 5}`), "breaking OPENAPI_REQUEST_SCHEMA_CHANGED UPPER_BOUND_LOWERED",
+			viaComponent(`{maximum: 9}`), viaComponent(`{maximum: 5}`),
+			"breaking OPENAPI_REQUEST_SCHEMA_CHANGED UPPER_BOUND_LOWERED",
 		},
 		"no longer nullable": {
 			in30(request(`{type: string, nullable: true}`)), in30(request(`{type: string}`)),
@@ -104,7 +110,8 @@ func TestRequests(t *testing.T) {
 		},
 		"another media type": {
 			operation(`requestBody: {content: {text/csv: {}}}`), operation(`requestBody: {content: {text/xml: {}}}`),
-			"breaking OPENAPI_REQUEST_BODY_CHANGED MEDIA_TYPE_REMOVED; non_breaking OPENAPI_REQUEST_BODY_CHANGED MEDIA_TYPE_ADDED",
+			"breaking OPENAPI_REQUEST_BODY_CHANGED MEDIA_TYPE_REMOVED; " +
+				"non_breaking OPENAPI_REQUEST_BODY_CHANGED MEDIA_TYPE_ADDED",
 		},
 	})
 }
@@ -115,10 +122,12 @@ func TestWhatTheServiceSendsIsJudgedTheOtherWayRound(t *testing.T) {
 	}
 	checkEdits(t, map[string]edit{
 		"a wider response": {
-			response(`{enum: [a]}`), response(`{enum: [a, b]}`), "breaking OPENAPI_RESPONSE_SCHEMA_CHANGED ENUM_WIDENED",
+			response(`{enum: [a]}`), response(`{enum: [a, b]}`),
+			"breaking OPENAPI_RESPONSE_SCHEMA_CHANGED ENUM_WIDENED",
 		},
 		"a narrower response": {
-			response(`{enum: [a, b]}`), response(`{enum: [a]}`), "non_breaking OPENAPI_RESPONSE_SCHEMA_CHANGED ENUM_NARROWED",
+			response(`{enum: [a, b]}`), response(`{enum: [a]}`),
+			"non_breaking OPENAPI_RESPONSE_SCHEMA_CHANGED ENUM_NARROWED",
 		},
 		"a wider webhook": {
 			webhook(`{enum: [a]}`), webhook(`{enum: [a, b]}`), "breaking OPENAPI_REQUEST_SCHEMA_CHANGED ENUM_WIDENED",
@@ -144,17 +153,20 @@ func TestAccess(t *testing.T) {
 			operation(``), operation(``) + "\nsecurity: [{key: []}]", "breaking ACCESS_NOW_REQUIRES_AUTH PREVIOUSLY_OPEN",
 		},
 		"a further scope": {
-			security(`{oauth: [read]}`), security(`{oauth: [read, write]}`), "breaking SECURITY_REQUIREMENTS_CHANGED SECURITY_RESTRICTED",
+			security(`{oauth: [read]}`), security(`{oauth: [read, write]}`),
+			"breaking SECURITY_REQUIREMENTS_CHANGED SECURITY_RESTRICTED",
 		},
 		"a further alternative": {
-			security(`{key: []}`), security(`{key: []}, {oauth: []}`), "non_breaking SECURITY_REQUIREMENTS_CHANGED SECURITY_RELAXED",
+			security(`{key: []}`), security(`{key: []}, {oauth: []}`),
+			"non_breaking SECURITY_REQUIREMENTS_CHANGED SECURITY_RELAXED",
 		},
 		"payment with a 402": {
 			operation(`responses: {402: {}}`), paid("1", `402: {}`),
 			"breaking OPENAPI_OPERATION_NOW_REQUIRES_PAYMENT PAYMENT_DECLARED_WITH_402_RESPONSE",
 		},
 		"payment without a 402": {
-			operation(`responses: {}`), paid("1", ``), "indeterminate OPENAPI_PAYMENT_DECLARATION_CHANGED DECLARATION_CHANGED",
+			operation(`responses: {}`), paid("1", ``),
+			"indeterminate OPENAPI_PAYMENT_DECLARATION_CHANGED DECLARATION_CHANGED",
 		},
 		"another price": {paid("1", `402: {}`), paid("2", `402: {}`), ""},
 	})
