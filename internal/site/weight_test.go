@@ -63,6 +63,10 @@ func TestEveryPageIsLight(t *testing.T) {
 			continue
 		}
 		size := shared + weigh(t, files, name)
+		badge := strings.TrimSuffix(name, "index.html") + "badge.svg"
+		if files[badge] != nil {
+			size += weigh(t, files, badge)
+		}
 		if name == "verify/index.html" {
 			size += weigh(t, files, list.VerifyPage...)
 		}
@@ -78,7 +82,7 @@ func TestTheVerifierStaysWithinItsLimits(t *testing.T) {
 	logSize := strings.Split(string(files["log/checkpoint"]), "\n")[1]
 
 	for slug, modules := range list.ModulesBySubject {
-		page := weigh(t, files, "e/"+slug+"/index.html") + weigh(t, files, list.EveryPage...)
+		page := weigh(t, files, "e/"+slug+"/index.html", "e/"+slug+"/badge.svg") + weigh(t, files, list.EveryPage...)
 		verifier := weigh(t, files, list.Verifier...) + weigh(t, files, modules...)
 		placeholders := strings.NewReplacer("SLUG", slug, "SIZE", logSize)
 		evidence := 0

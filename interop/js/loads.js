@@ -52,12 +52,13 @@ function assertLoaded(loaded, names) {
 for (const [slug, modules] of Object.entries(list.modulesBySubject)) {
   const path = `e/${slug}/index.html`;
   const { page, loaded } = await open(path);
-  assertLoaded(loaded, [path, ...list.everyPage]);
+  const opened = [path, `e/${slug}/badge.svg`, ...list.everyPage];
+  assertLoaded(loaded, opened);
 
   await page.locator("#verify").click();
   assert.equal(await page.locator("#verdict[data-verdict]").getAttribute("data-verdict"), "valid");
   const evidence = list.evidence.map((name) => name.replace("SLUG", slug).replace("SIZE", treeSize));
-  assertLoaded(loaded, [path, ...list.everyPage, ...evidence, ...list.verifier, ...modules]);
+  assertLoaded(loaded, [...opened, ...evidence, ...list.verifier, ...modules]);
 }
 
 const verifyPage = await open("verify/index.html");

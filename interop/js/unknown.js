@@ -11,7 +11,7 @@ const [dir] = process.argv.slice(2);
 const browser = await launch();
 
 const visitor = await Visitor.arrive(browser, dir, "before");
-await visitor.verify("steady", "valid", /No change is shown/);
+await visitor.verify("steady", "valid", /was fully read\. No change is shown/);
 await visitor.verify("notes", "valid", /It last changed on/);
 await visitor.verify("silent", "valid", /could not be read.* Whether it has changed is not known\./);
 

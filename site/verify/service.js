@@ -45,10 +45,18 @@ export async function checkService(passport, receipts, ring) {
   }
 
   const isListed = derived.inventoryObservedAt === derived.inspectedAt;
-  const answer = isListed ? "was read" : `could not be read (${latest.status.replaceAll("_", " ")})`;
+  const answer = describeReading(latest, isListed);
   const changedAt = change?.payload.platform_observed_at;
   const changes = describeChanges(changedAt, isListed, hasRevokedTime(receipts, ring, changedAt));
   return `On ${dayOf(derived.inspectedAt)} its interface ${answer}. ${changes}`;
+}
+
+/** @param {JSONObject} observation @param {boolean} isListed */
+function describeReading({ status, fingerprint }, isListed) {
+  if (!isListed) {
+    return `could not be read (${status.replaceAll("_", " ")})`;
+  }
+  return status === "valid" && fingerprint.complete ? "was fully read" : "was partly read";
 }
 
 /** @param {Receipt} change */
