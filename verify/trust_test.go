@@ -128,12 +128,11 @@ func TestCredentialFitsTheW3CSchema(t *testing.T) {
 }
 
 func TestTenThousandOutcomes(t *testing.T) {
-	t.Parallel()
-	const signers, domains = 60, 70
-	total := int64(10_000)
 	if testing.Short() {
-		total = 420 // That is still several pages, and more signers and domains than a snapshot lists.
+		t.Skip(`"make test-all" runs this`)
 	}
+	t.Parallel()
+	const total, signers, domains = 10_000, 60, 70
 	r := testreg.New(t, false)
 	r.Agent("alpha", "owner-0", jws.EdDSA)
 	var agents []*testreg.Agent
