@@ -29,7 +29,7 @@ interop/node_modules: interop/package-lock.json
 	touch $@
 
 synth:
-	go run ./internal/dev/fixture/synth $(if $(ANCHORS),-anchors) "$(DIR)" $(SUBJECTS) $(EACH)
+	go run ./internal/dev/fixture/synth $(if $(ANCHORS),-anchors) $(if $(INVENTORIES),-inventories "$(INVENTORIES)") "$(DIR)" $(SUBJECTS) $(EACH)
 
 bench: build
 	go run ./internal/dev/fixture/bench $(BENCH)

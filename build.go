@@ -50,7 +50,7 @@ func build() error {
 			Hintf(`"passport build" tells whether it counts, and how to restore it`)
 	}
 
-	report, err := s.Write(site.Dir, nil)
+	report, err := s.Write(site.Dir)
 	if err != nil {
 		return err
 	}

@@ -78,7 +78,8 @@ func TestManualNamesRealPathsAndTargets(t *testing.T) {
 // documentedNames has each set of names that users meet, and the page that must explain all of them.
 var documentedNames = []struct {
 	dir      string
-	typeName string // is empty for constants without a type whose names begin with "Code"
+	typeName string
+	prefix   string // chooses constants without a type, by the start of their names
 	page     string
 }{
 	{dir: "internal/model/change", typeName: "Class", page: "reference/rules.md"},
@@ -102,14 +103,15 @@ var documentedNames = []struct {
 	{dir: "internal/check/reproduce", typeName: "Verdict", page: "reference/commands.md"},
 	{dir: "internal/gate", typeName: "Verdict", page: "guides/gate-ci.md"},
 	{dir: "internal/log/ledger", typeName: "Check", page: "design/trust.md"},
-	{dir: "verify", typeName: "", page: "reference/api.md"},
+	{dir: "verify", prefix: "Check", page: "design/trust.md"},
+	{dir: "verify", prefix: "Code", page: "reference/api.md"},
 }
 
 func TestManualExplainsEveryStatusAndCode(t *testing.T) {
 	for _, set := range documentedNames {
-		names := stringConstants(t, set.dir, set.typeName)
+		names := stringConstants(t, set.dir, set.typeName, set.prefix)
 		if len(names) == 0 {
-			t.Errorf("%s has no constants of type %q", set.dir, set.typeName)
+			t.Errorf("%s has no constants of type %q with the prefix %q", set.dir, set.typeName, set.prefix)
 		}
 		spans := manual.Read(t, "docs/"+set.page).Spans()
 		for _, name := range names {
@@ -120,8 +122,9 @@ func TestManualExplainsEveryStatusAndCode(t *testing.T) {
 	}
 }
 
-// stringConstants returns the values of the constants of one type in a package.
-func stringConstants(t *testing.T, dir, typeName string) []string {
+// stringConstants returns the values of the constants of one type in a package, or else of those
+// without a type whose names have a prefix.
+func stringConstants(t *testing.T, dir, typeName, prefix string) []string {
 	files, err := filepath.Glob(dir + "/*.go")
 	if err != nil {
 		t.Fatal(err)
@@ -129,7 +132,7 @@ func stringConstants(t *testing.T, dir, typeName string) []string {
 	var values []string
 	collect := func(node ast.Node) bool {
 		spec, ok := node.(*ast.ValueSpec)
-		if !ok || len(spec.Values) != 1 || !isOfType(spec, typeName) {
+		if !ok || len(spec.Values) != 1 || !isChosen(spec, typeName, prefix) {
 			return true
 		}
 		if literal, ok := spec.Values[0].(*ast.BasicLit); ok && literal.Value != `""` {
@@ -147,9 +150,9 @@ func stringConstants(t *testing.T, dir, typeName string) []string {
 	return values
 }
 
-func isOfType(spec *ast.ValueSpec, typeName string) bool {
+func isChosen(spec *ast.ValueSpec, typeName, prefix string) bool {
 	if typeName == "" {
-		return spec.Type == nil && strings.HasPrefix(spec.Names[0].Name, "Code")
+		return spec.Type == nil && strings.HasPrefix(spec.Names[0].Name, prefix)
 	}
 	declared, ok := spec.Type.(*ast.Ident)
 	return ok && declared.Name == typeName

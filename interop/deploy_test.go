@@ -49,3 +49,9 @@ func observeNothing(r *testreg.Registry, slug string) {
 		r.T.Fatalf("observing a server that has nothing: %v", err)
 	}
 }
+
+// buildSite builds a registry's site without sealing anything, and returns the site's folder.
+func buildSite(r *testreg.Registry) string {
+	mustRun(r.T, "go", "run", "../cmd/passport", "-C", r.Dir, "build")
+	return r.Path("site")
+}

@@ -48,7 +48,7 @@ func TestInterop(t *testing.T) {
 }
 
 // mustRun runs a program that must succeed, and returns its standard output without the space around it.
-func mustRun(t *testing.T, program string, args ...string) string {
+func mustRun(t testing.TB, program string, args ...string) string {
 	t.Helper()
 	var stderr strings.Builder
 	cmd := exec.Command(program, args...)

@@ -4,17 +4,16 @@ package interop
 
 import (
 	"encoding/json"
-	"fmt"
-	"os"
 	"regexp"
 	"testing"
+	"time"
 
-	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/base/jws"
 	"github.com/passport/passport/internal/dev/fixture"
+	"github.com/passport/passport/internal/dev/fixture/passportvectors"
 	"github.com/passport/passport/internal/dev/fixture/testreg"
-	"github.com/passport/passport/internal/dev/fixture/vectors"
 	"github.com/passport/passport/internal/model/agent"
+	"github.com/passport/passport/internal/signed/passport"
 	"github.com/passport/passport/verify"
 )
 
@@ -27,48 +26,63 @@ var checkedOnlyInGo = regexp.MustCompile(`timestamped_at|timestampVerificationDa
 func TestVerifiersAgreeOnEveryChange(t *testing.T) {
 	t.Parallel()
 	r := registryWithEveryKind(t)
-	opts := optionsForSite(r)
+	service := r.Passport("service")
+	if service.Version != 2 || service.Head == nil || len(service.Rounds) == 0 {
+		t.Fatal("the service's passport is not of version 2, with a head and a round")
+	}
 
-	output := &testreg.Registry{T: t, Dir: t.TempDir()}
-	set := vectors.Set{Issuer: testreg.Issuer}
+	c := newComparison(t, r.Path("site"), r.Path("site/jwks.json"))
 	for _, slug := range r.Ledger().Subjects() {
-		var passport any
-		r.Check(json.Unmarshal(r.Read("site/e/"+slug+"/passport.json"), &passport))
-
-		// addVector saves the passport as it is at that moment, with the Go verifier's verdict.
-		addVector := func(changedPath string) *verify.Result {
-			data, err := json.Marshal(passport)
-			r.Check(err)
-			result, err := verify.Passport(data, opts)
-			r.Check(err)
-			name := fmt.Sprintf("%s%s %d", slug, changedPath, len(set.Vectors))
-			output.Write(name, data)
-			set.Vectors = append(set.Vectors, vectors.Vector{File: name, Verdict: result.Verdict})
-			return result
-		}
-
-		unchanged := addVector("")
-		if !unchanged.Valid {
-			t.Fatalf("the passport of %s is not valid: %+v", slug, unchanged)
-		}
-		fixture.Mutations(passport, func(path string) {
-			if !checkedOnlyInGo.MatchString(path) {
-				addVector(path)
-			}
-		})
+		c.addEveryChange(slug, r.Read("site/"+passport.File(slug)), verify.Valid)
 	}
-	if len(set.Vectors) < 500 {
-		t.Errorf("made only %d vectors", len(set.Vectors))
-	}
+	c.runBrowser(500)
+}
 
-	index, err := canon.Marshal(set)
-	r.Check(err)
-	output.Write("index.json", index)
-	mustRun(t, "node", "js/vectors.js", output.Dir, r.Path("site"))
+// The vectors have what a registry needs days, or a later release, to write.
+func TestVerifiersAgreeOnEveryChangeToAVector(t *testing.T) {
+	t.Parallel()
+	dir := passportvectors.Dir(t)
+	c := newComparison(t, dir, dir+"/jwks.json")
+	for file, verdict := range map[string]verify.Verdict{
+		"outage-with-two-rounds.json":  verify.Valid,
+		"unsealed-round.json":          verify.Valid,
+		"unsealed-revocation.json":     verify.Valid,
+		"moved.json":                   verify.Valid,
+		"bounded.json":                 verify.Valid,
+		"extension.json":               verify.Valid,
+		"stripped-of-every-proof.json": verify.Valid,
+		"later-passport-version.json":  verify.Unknown,
+		"later-version.json":           verify.Unknown,
+	} {
+		c.addEveryChange(file, passportvectors.Read(t, file), verdict)
+	}
+	c.runBrowser(500)
+}
+
+// addEveryChange adds a passport that has some verdict, and then that passport with each value changed.
+func (c *comparison) addEveryChange(name string, data []byte, want verify.Verdict) {
+	got := c.addPassport(name, data)
+	if got != want {
+		c.T.Fatalf("%s is %s, not %s", name, got, want)
+	}
+	var document any
+	c.Check(json.Unmarshal(data, &document))
+	fixture.Mutations(document, func(path string) {
+		// Go refuses a member of the wrong type as it parses. The browser comes upon one only as it
+		// checks the display, which it leaves out if a later release wrote part of the file.
+		hasUnreadWrongType := want == verify.Unknown && path == "$.lastChange"
+		if checkedOnlyInGo.MatchString(path) || hasUnreadWrongType {
+			return
+		}
+		changed, err := json.Marshal(document)
+		c.Check(err)
+		c.addPassport(name+path, changed)
+	})
 }
 
 // registryWithEveryKind publishes an anchored registry with a retired key. It has a revoked
-// engine, an agent, and services that have changed, have never answered and are withdrawn.
+// engine, an agent, and services that have changed, have never answered and are withdrawn. A round
+// confirms the one that changed.
 func registryWithEveryKind(t *testing.T) *testreg.Registry {
 	r := testreg.New(t, true)
 	r.Examine("engine", "1.0.0", "")
@@ -79,24 +93,11 @@ func registryWithEveryKind(t *testing.T) *testreg.Registry {
 
 	r.Rotate()
 	r.Observe("service", 2)
+	r.Advance(24 * time.Hour)
+	r.RunReleases(map[string]int{"service": 2})
 	r.Observe("gone", 1)
 	observeNothing(r, "closed")
 	r.Withdraw("gone")
 	r.Publish()
 	return r
-}
-
-// optionsForSite returns the options that verify a registry's passports against its own site.
-func optionsForSite(r *testreg.Registry) verify.Options {
-	site := verify.NewFSClient(os.DirFS(r.Path("site")))
-	keys, err := site.Keys(r.T.Context())
-	r.Check(err)
-	root, err := verify.ParseTrustedRoot(r.Log.Root)
-	r.Check(err)
-	return verify.Options{
-		Issuer:      testreg.Issuer,
-		Keys:        keys,
-		TrustedRoot: root,
-		ReadTile:    site.ReadTile(r.T.Context()),
-	}
 }

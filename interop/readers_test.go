@@ -4,6 +4,8 @@ package interop
 
 import (
 	"net/http/httptest"
+	"os"
+	"strings"
 	"testing"
 
 	"github.com/passport/passport/internal/config/content"
@@ -116,6 +118,44 @@ func TestAReportSaysWhatIsNotKnown(t *testing.T) {
 	deploy(r, dir+"/deleted")
 
 	mustRun(t, "node", "js/unknown.js", dir)
+}
+
+func TestReadersOfFormat2(t *testing.T) {
+	t.Parallel()
+	const here = "https://here.example/mcp"
+	const there = "https://there.example/mcp"
+	dir := t.TempDir()
+	r := testreg.NewFormat1(t, false)
+	r.Examine("engine", "1.0.0", "")
+	r.SealInFormat1()
+	r.Check(os.CopyFS(dir+"/format-1", os.DirFS(buildSite(r))))
+
+	long := strings.Repeat("It does one thing. ", 300)
+	r.Record(testreg.Sightings{
+		"steady": r.Listing(here, testreg.Day(0), "It is short."),
+		"moving": r.Listing(here, testreg.Day(0), "It is short."),
+		"large":  r.Listing(here, testreg.Day(0), long, "<b>Bold</b>\u202e reversed"),
+	})
+	deploy(r, dir+"/upgraded")
+
+	r.Record(testreg.Sightings{
+		"steady": r.Listing(here, testreg.Day(1), "It is short."),
+		"moving": r.Listing(there, testreg.Day(1), "It is short."),
+		"large":  r.Listing(here, testreg.Day(1), long, "It is plain."),
+	})
+	deploy(r, dir+"/confirmed")
+
+	r.Record(testreg.Sightings{"steady": r.Listing(here, testreg.Day(2), "It is short.")})
+	r.Check(os.CopyFS(dir+"/unsealed", os.DirFS(buildSite(r))))
+
+	r.Edit(content.ConfigFile, "[observe]", "[observe]\nallowance_mib = 1")
+	r.Git("commit", "--quiet", "--all", "--message", "Store less")
+	for day, description := range []string{strings.Repeat("large ", 200_000), "small", "smaller"} {
+		r.Record(testreg.Sightings{"bounded": r.Listing(here, testreg.Day(3+day), description)})
+	}
+	deploy(r, dir+"/bounded")
+
+	mustRun(t, "node", "js/format2.js", dir)
 }
 
 // examineOn examines an engine that is already registered, on one benchmark.

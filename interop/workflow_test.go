@@ -54,7 +54,7 @@ func publishForTheFirstTime(r *runner, pagesURL, serverURL string) {
 		"only-unset left no evidence",
 		"web: valid, baseline",
 		"local: valid, baseline",
-		"serves the log at size 4",
+		"serves the log at size 5",
 	)
 	r.asOperator(`git pull --quiet
 		passport reproduce %s --allow-private
@@ -88,24 +88,24 @@ func checkAndMergePullRequests(r *runner) {
 	r.expect("publish", nil,
 		"helper: recorded its registration",
 		"reviewer reports success",
-		"serves the log at size 7",
+		"serves the log at size 9",
 	)
 
 	// With nothing new, the workflow deploys the same commit again, which is live already.
-	r.expect("publish", nil, "serves the log at size 7")
+	r.expect("publish", nil, "serves the log at size 9")
 }
 
 // The remote is forced back to before the last seal, which only the live site remembers.
 func restoreAfterARollback(r *runner, pagesURL string) {
 	r.sh(`git -C remote.git update-ref refs/heads/main "$(git -C registry rev-parse main)"`)
 	restore := "passport restore " + pagesURL + " --allow-private"
-	r.expect("publish", []string{"publish"}, "has a checkpoint of size 7 that this log does not extend", restore)
+	r.expect("publish", []string{"publish"}, "has a checkpoint of size 9 that this log does not extend", restore)
 
 	r.asOperator(`%s
 		git rm --quiet content/outcomes/*.jws
 		git commit --quiet --message Recorded
 		git push --quiet`, restore)
-	r.expect("publish", nil, "serves the log at size 7")
+	r.expect("publish", nil, "serves the log at size 9")
 }
 
 func TestWorkflowsOfAFork(t *testing.T) {
@@ -122,7 +122,7 @@ func TestWorkflowsOfAFork(t *testing.T) {
 		GIT_COMMITTER_DATE=2020-01-01T00:00:00Z git commit --quiet --amend --no-edit
 		git push --quiet origin main`, pagesURL)
 	r.addSigningKey()
-	r.expect("publish", nil, "serves the log at size 1")
+	r.expect("publish", nil, "serves the log at size 2")
 
 	// The last commit was old, and GitHub stops the schedule of a repository that has been idle.
 	r.sh(`test "$(git -C remote.git rev-list --count --grep 'Keep the schedule running' main)" = 1`)

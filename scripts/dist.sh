@@ -17,7 +17,7 @@ for target; do
 	name=passport-$version-$os-$arch
 	mkdir "$scratch/$name"
 	CGO_ENABLED=0 GOOS=$os GOARCH=$arch go build -trimpath -ldflags=-s -o "$scratch/$name/" ./cmd/...
-	cp -R LICENSE NOTICE README.md docs "$scratch/$name/"
+	cp -R LICENSE NOTICE README.md CHANGELOG.md CONTRIBUTING.md SECURITY.md docs "$scratch/$name/"
 	# Git writes both formats, so neither zip nor a particular tar is needed.
 	git -C "$scratch" add --force "$name"
 	git -C "$scratch" archive --output "$out/$name.$format" "$(git -C "$scratch" write-tree)" "$name"

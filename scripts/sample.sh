@@ -70,7 +70,13 @@ passport run example-site
 stop
 passport run example-offline || [ $? -eq 3 ]
 RELEASE=2 passport run example-notes --allow-exec
-RELEASE=2 passport run example-notes --allow-exec --again
+# A round is signed only once the interval has passed, so that is set aside for two runs.
+settings=$scratch/registry/content/registry.toml
+cp "$settings" "$scratch/registry.toml"
+sed 's/"20h"/"0s"/' "$scratch/registry.toml" >"$settings"
+RELEASE=2 passport run example-notes example-offline --allow-exec
+RELEASE=2 passport run example-notes --allow-exec
+cp "$scratch/registry.toml" "$settings"
 
 # agent SLUG FLAG... registers an agent with a new key.
 agent() {

@@ -6,6 +6,11 @@
  * @typedef {Record<string, string>} Row
  */
 
+/**
+ * A tool or another item in a service's passport.json.
+ * @typedef {{digest: string, definition?: unknown, definitionText?: string}} Capability
+ */
+
 const siteRoot = new URL(".", /** @type {HTMLScriptElement} */ (document.currentScript).src);
 const maxMatchesShown = 100;
 const millisecondsPerDay = 24 * 60 * 60 * 1000;
@@ -173,6 +178,65 @@ function setUpVerifier() {
   });
 }
 
+// The page of a large service leaves each full definition to passport.json, and names it by its digest.
+function addDefinitions() {
+  /** @type {Promise<Capability[]> | undefined} */
+  let loading;
+
+  /** @param {string} digest */
+  async function describe(digest) {
+    loading ??= fetchCapabilities();
+    const capabilities = await loading.catch(() => undefined);
+    if (!capabilities) {
+      // Opening a definition again tries again.
+      loading = undefined;
+      return "The definition could not be shown: passport.json did not load.";
+    }
+    const found = capabilities.find((capability) => capability.digest.startsWith(digest));
+    if (!found) {
+      return "This definition is not in passport.json, which is from another deployment. Reload the page.";
+    }
+    return escapeHidden(found.definitionText ?? JSON.stringify(found.definition, null, 2));
+  }
+
+  for (const item of selectAll("[data-digest]")) {
+    const template = /** @type {HTMLTemplateElement} */ (select("#definition"));
+    const details = /** @type {HTMLDetailsElement} */ (select("details", document.importNode(template.content, true)));
+    details.addEventListener("toggle", async () => {
+      if (details.open) {
+        select("code", details).textContent = await describe(item.dataset.digest ?? "");
+      }
+    });
+    item.append(details);
+  }
+}
+
+/** @returns {Promise<Capability[]>} */
+async function fetchCapabilities() {
+  const response = await fetch("passport.json", { cache: "no-cache" });
+  const passport = JSON.parse(await response.text(), keepNumber);
+  return passport.capabilities ?? [];
+}
+
+/**
+ * Keeps a number as the service spelt it, in a browser that can. Parsing alone would round it.
+ * @param {string} _name @param {unknown} value @param {{source?: string}} [context]
+ */
+function keepNumber(_name, value, context) {
+  return typeof value === "number" && context?.source ? /** @type {any} */ (JSON).rawJSON(context.source) : value;
+}
+
+/**
+ * Writes each character that is invisible, or that can reverse a line, as JSON escapes it.
+ * @param {string} text
+ */
+function escapeHidden(text) {
+  return text.replace(/(?!\n)[\p{C}\p{Zl}\p{Zp}\p{DI}\u2800]/gu, (character) => {
+    const units = character.split("").map((unit) => unit.charCodeAt(0).toString(16).padStart(4, "0"));
+    return units.map((unit) => `\\u${unit}`).join("");
+  });
+}
+
 function unfoldForPrinting() {
   for (const details of selectAll("details:not(.raw)")) {
     details.setAttribute("open", "");
@@ -184,6 +248,7 @@ for (const control of selectAll("[data-scripted]")) {
 }
 addCopyButtons();
 addAges();
+addDefinitions();
 const searchForm = document.getElementById("search");
 if (searchForm instanceof HTMLFormElement) {
   setUpSearch(searchForm);

@@ -11,6 +11,7 @@ import (
 // checkNames is the order of [Result.Checks].
 var checkNames = []string{
 	CheckFormat, CheckIssuer, CheckSubject, CheckSignature, CheckKey, CheckInclusion, CheckAnchor, CheckDisplay,
+	CheckComplete,
 }
 
 // maxDetails is how many details one [Check] quotes.
@@ -100,4 +101,9 @@ func (c *checklist) check(name string) Check {
 		}
 	}
 	return Check{Name: name, Status: NotChecked, Detail: "an earlier check failed"}
+}
+
+// has reports whether a check had some outcome.
+func (c *checklist) has(name string, status Status) bool {
+	return len(c.details[checkState{name: name, status: status}]) > 0
 }

@@ -4,13 +4,14 @@ import (
 	"slices"
 	"time"
 
+	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/signed/passport"
 	"github.com/passport/passport/internal/signed/receipt"
 	"github.com/passport/passport/internal/signed/standing"
 )
 
 // Claims is what the receipts in a passport add up to. Whoever serves a passport
-// can serve an older one, or leave out a later receipt, such as a revocation.
+// can serve an older one.
 type Claims struct {
 	Subject string `json:"subject"`
 	// Lifecycle is CURRENT, STALE, REVOKED or WITHDRAWN, OBSERVED for a service, or
@@ -23,7 +24,12 @@ type Claims struct {
 	// Superseded is nil unless [Options.ReadPassport] or [Options.ReadBundle] showed a later
 	// standing.
 	Superseded *Superseded `json:"superseded"`
-	// AsOf is the claimed time of the newest receipt in the passport.
+	// Complete means that the claims are the subject's whole standing in the log of TreeSize leaves.
+	// Otherwise they hold only as of AsOf, since a later receipt, such as a revocation, may have been
+	// left out.
+	Complete bool `json:"complete"`
+	// AsOf is the claimed time of the newest receipt in the passport, or the first time of the round
+	// that confirms it.
 	AsOf time.Time `json:"as_of"`
 	// TreeSize is the size of the log at the checkpoint, or 0 without one.
 	TreeSize int64          `json:"tree_size"`
@@ -50,6 +56,11 @@ type Service struct {
 	Comparison string `json:"comparison"`
 	// Highest is the highest class among those changes, such as "breaking".
 	Highest string `json:"highest_classification"`
+	// MovedAt is when the service's present target was first observed, if it had another before.
+	// Nothing was compared across that move.
+	MovedAt *time.Time `json:"moved_at,omitzero"`
+	// Bounded means that the newest inventory was not stored, so the passport shows an older one.
+	Bounded bool `json:"bounded,omitzero"`
 }
 
 // An EngineResult is a tier that an engine earned on one market.
@@ -72,7 +83,7 @@ type EngineResult struct {
 // claims returns what a valid passport says. It may read the file's own members, because the
 // display check has shown that they follow from the receipts.
 func (v *passportVerifier) claims() *Claims {
-	claims := &Claims{Subject: v.doc.Subject.Slug, AsOf: v.newestReceipt().Time()}
+	claims := &Claims{Subject: v.doc.Subject.Slug, Complete: v.isComplete, AsOf: v.newestReceipt().Time()}
 	if v.checkpoint != nil {
 		claims.TreeSize = v.checkpoint.Size
 	}
@@ -91,6 +102,10 @@ func (v *passportVerifier) claims() *Claims {
 		markPassportRejection(claims.Results, v.doc)
 	}
 	claims.LifecycleAt = v.lifecycleAt(claims.Lifecycle)
+	if claims.Service != nil {
+		claims.AsOf = checkedTime(v.doc.InspectedAt)
+		claims.LifecycleAt = claims.AsOf
+	}
 	return claims
 }
 
@@ -103,12 +118,23 @@ func agentClaims(shown *passport.Agent) *Agent {
 }
 
 func serviceClaims(shown *passport.Service) *Service {
-	return &Service{
+	claims := &Service{
 		Status:      string(shown.Status),
 		Fingerprint: shown.Fingerprints.Passport.Value,
 		Comparison:  string(shown.Comparison.State),
 		Highest:     string(shown.Comparison.Highest),
+		Bounded:     shown.Bounded != nil,
 	}
+	if shown.LastMove != nil {
+		claims.MovedAt = new(checkedTime(shown.LastMove.InspectedAt))
+	}
+	return claims
+}
+
+// checkedTime parses a time that has been found to be a receipt's.
+func checkedTime(spelt string) time.Time {
+	parsed, _ := canon.ParseTime(spelt)
+	return parsed
 }
 
 func (v *passportVerifier) engineResult(shown passport.Result) EngineResult {

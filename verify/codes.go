@@ -6,7 +6,6 @@ import "github.com/passport/passport/internal/base/problem"
 const (
 	CodeTooLarge             = "INPUT_TOO_LARGE"
 	CodeMalformed            = "MALFORMED"
-	CodeUnsupportedVersion   = "UNSUPPORTED_VERSION"
 	CodeUnsupportedAlgorithm = "UNSUPPORTED_ALGORITHM"
 	CodeWrongPurpose         = "WRONG_PURPOSE" // the signature was made for another use
 	CodeEmbeddedKey          = "EMBEDDED_KEY"  // the file brings a key of its own
@@ -29,6 +28,9 @@ const (
 
 // The codes of errors that leave a verdict [Unknown].
 const (
+	// CodeUnsupportedVersion means that a later release wrote the file. It makes the verdict [Invalid]
+	// only for a version that no release could have written.
+	CodeUnsupportedVersion = "UNSUPPORTED_VERSION"
 	// CodeEpochRequired means that the registry has yet to seal the subject's newest receipts.
 	CodeEpochRequired = "EPOCH_REQUIRED"
 	// CodeRetirementUnproven means that the key has retired since the file was saved.
@@ -37,7 +39,8 @@ const (
 	// CodeSuccessionUnproven means that a credential's key, or the site's, is not shown to follow
 	// the pinned keys. See [Options.ReadPassport].
 	CodeSuccessionUnproven = "SUCCESSION_UNPROVEN"
-	// CodeUnknownLog means that the anchor is in a log that [Options.TrustedRoot] does not list.
+	// CodeUnknownLog means that [Options.TrustedRoot] does not list the anchor's log or its timestamp
+	// authority.
 	CodeUnknownLog = "UNKNOWN_LOG"
 	// CodeProofsUnavailable means that [Options.ReadProofs] did not give this snapshot's pages.
 	CodeProofsUnavailable = "PROOFS_UNAVAILABLE"

@@ -22,6 +22,10 @@ type Options struct {
 	// Subject, if set, is the slug that the passport must be about.
 	Subject string
 
+	// RequireComplete makes the verdict on a passport [Unknown] unless it proves to be complete.
+	// See [Claims.Complete]. A snapshot needs no such proof, since it is signed as a whole.
+	RequireComplete bool
+
 	// TrustedRoot is what anchors are checked against. If it is nil, a built-in copy of public
 	// Sigstore's root is used.
 	TrustedRoot *TrustedRoot

@@ -1,12 +1,10 @@
 package verify
 
 import (
-	"errors"
 	"fmt"
 	"reflect"
 	"slices"
 
-	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/signed/keyring"
 	"github.com/passport/passport/internal/signed/merkle"
@@ -33,15 +31,21 @@ type passportVerifier struct {
 	checklist
 	opts Options
 
-	// doc is the file. Nothing in it is trusted until the display check has passed.
-	doc       *passport.Passport
+	// Nothing in the file is trusted until the display check has passed.
+	passportFile
+	// isNewer is set if a later release wrote the file, or one of its receipts.
+	isNewer bool
+
 	keyEvents []*receipt.Receipt
 	// keys is the pinned keys, brought up to date by keyEvents.
 	keys *keyring.Ring
 	// checkpoint is nil unless one of those keys signed the passport's checkpoint.
 	checkpoint *merkle.Checkpoint
-	// receipts has, by id, each receipt whose signature holds.
+	// These have, by id, each of the subject's receipts and each round whose signature holds.
 	receipts map[string]*signedReceipt
+	rounds   map[string]*signedReceipt
+	// isComplete is set once the complete check has passed.
+	isComplete bool
 }
 
 // A signedReceipt is a receipt whose signature holds, with the proofs that the passport gives.
@@ -52,59 +56,37 @@ type signedReceipt struct {
 
 // verifyPassport makes every check, in the order of the passport rules.
 func verifyPassport(saved []byte, opts Options) *passportVerifier {
-	v := &passportVerifier{opts: opts, receipts: map[string]*signedReceipt{}}
+	v := &passportVerifier{opts: opts, receipts: map[string]*signedReceipt{}, rounds: map[string]*signedReceipt{}}
 
-	doc, data, err := parsePassport(saved)
+	file, err := parsePassport(saved)
 	if err != nil {
-		v.abort(CheckFormat, "%v", err)
+		v.stop(CheckFormat, err)
 		return v
 	}
-	v.doc = doc
-	v.pass(CheckFormat, "a version %d passport", doc.Version)
+	v.passportFile = file
+	v.pass(CheckFormat, "a version %d passport", v.doc.Version)
+	v.noteNewer(checkPassportVersion(v.doc.Version))
 
 	if err := v.followKeys(); err != nil {
-		v.abort(CheckKey, "%v", err)
+		v.stop(CheckKey, err)
 		return v
 	}
 	v.checkCheckpoint()
-	for _, evidence := range evidenceIn(doc) {
-		v.checkReceipt(evidence)
+	for _, evidence := range evidenceIn(v.doc) {
+		v.checkOwnReceipt(evidence)
 	}
-	if !v.anyFailed() {
-		v.checkDisplay(data)
+	v.checkRounds()
+	v.checkComplete()
+
+	switch {
+	case v.isNewer:
+		v.skip(CheckDisplay, "a later release wrote part of the file")
+	case v.unknownMemberErr != nil:
+		v.abort(CheckFormat, "%v", v.unknownMemberErr)
+	case !v.anyFailed():
+		v.checkDisplay()
 	}
 	return v
-}
-
-// parsePassport reads a passport strictly, and returns it with its text (passport rule 1).
-func parsePassport(saved []byte) (*passport.Passport, []byte, error) {
-	data, err := decodeText(saved, MaxSize)
-	if err != nil {
-		return nil, nil, err
-	}
-	if err := canon.CheckDepth(data, canon.MaxDepth); err != nil {
-		return nil, nil, err
-	}
-
-	// The version is read first, so that a later format is not blamed for its unknown members.
-	var head struct {
-		Version int `json:"passport_version"`
-	}
-	if err := canon.Extract(data, &head); err != nil {
-		return nil, nil, err
-	}
-	if head.Version == 0 {
-		return nil, nil, errors.New("there is no passport_version; want a site's e/SLUG/passport.json")
-	}
-	if head.Version != passport.Version {
-		return nil, nil, fmt.Errorf("this release reads passport_version %d, not %d", passport.Version, head.Version)
-	}
-
-	doc := new(passport.Passport)
-	if err := canon.Unmarshal(data, doc); err != nil {
-		return nil, nil, err
-	}
-	return doc, data, nil
 }
 
 // followKeys applies the passport's key events to the pinned keys (passport rule 2).
@@ -119,6 +101,9 @@ func (v *passportVerifier) followKeys() error {
 	keys, err := receipt.Follow(v.opts.Keys.ring, events)
 	if err != nil {
 		return err
+	}
+	for _, event := range events {
+		v.noteUnchecked(event)
 	}
 	v.keyEvents = events
 	v.keys = keys
@@ -155,32 +140,49 @@ func evidenceIn(doc *passport.Passport) []passport.Evidence {
 	return append(all, doc.LifecycleReceipts...)
 }
 
-// checkReceipt checks one receipt's signature (passport rule 4; RFC 7797, section 3). Only if that
-// holds does it go on to what the receipt says, and to its proofs.
-func (v *passportVerifier) checkReceipt(evidence passport.Evidence) {
-	opened, err := evidence.Receipt.Open()
+// checkOwnReceipt checks one of the subject's receipts.
+func (v *passportVerifier) checkOwnReceipt(evidence passport.Evidence) {
+	signed := v.checkEvidence(evidence)
+	if signed != nil {
+		v.checkSubject(signed.Receipt)
+		v.receipts[signed.ID] = signed
+	}
+}
+
+// checkEvidence checks a receipt and its proofs. It returns nil unless the signature holds.
+func (v *passportVerifier) checkEvidence(evidence passport.Evidence) *signedReceipt {
+	opened, key := v.checkSignature(evidence.Receipt)
+	if opened == nil {
+		return nil
+	}
+	signed := &signedReceipt{Receipt: opened, Proofs: evidence.Proofs}
+	v.checkReceiptKey(signed, key)
+	v.checkInclusion(signed)
+	v.checkAnchor(signed, key)
+	return signed
+}
+
+// checkSignature returns a receipt and its key, or nil unless the signature holds (passport rule 4;
+// RFC 7797, section 3). Only then does it look at what the receipt says.
+func (v *passportVerifier) checkSignature(envelope receipt.Envelope) (*receipt.Receipt, *keyring.Key) {
+	opened, err := envelope.Open()
 	if err != nil {
 		v.abort(CheckSignature, "%v", err)
-		return
+		return nil, nil
 	}
 	key := v.keys.Find(opened.KeyID)
 	if key == nil {
 		v.abort(CheckKey, "key %s is not among the pinned keys, and no pinned key names it as successor", opened.KeyID)
-		return
+		return nil, nil
 	}
 	if err := opened.Verify(key.Public); err != nil {
 		v.abort(CheckSignature, "%v", err)
-		return
+		return nil, nil
 	}
 	v.pass(CheckSignature, "ES256 by key %s", key.ID)
-
-	signed := &signedReceipt{Receipt: opened, Proofs: evidence.Proofs}
 	v.checkIssuer(opened)
-	v.checkSubject(opened)
-	v.checkReceiptKey(signed, key)
-	v.checkInclusion(signed)
-	v.checkAnchor(signed, key)
-	v.receipts[signed.ID] = signed
+	v.noteUnchecked(opened)
+	return opened, key
 }
 
 // checkIssuer checks that a receipt names the issuer that the caller expects (passport rule 4).

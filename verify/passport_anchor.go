@@ -68,7 +68,7 @@ func openCheckpointProof(
 func (v *passportVerifier) verifyAnchor(r *signedReceipt, shown anchor.Proof, artifact []byte, key *keyring.Key) anchor.Proof {
 	id := receipt.Short(r.ID)
 	facts, err := v.opts.anchorRoot().Verify(shown.Bundle, artifact, key.Issuer)
-	if errors.Is(err, anchor.ErrUnknownLog) {
+	if errors.Is(err, anchor.ErrUnlisted) {
 		v.leaveOpen(CheckAnchor, "%v", err)
 		return shown
 	}
@@ -78,7 +78,7 @@ func (v *passportVerifier) verifyAnchor(r *signedReceipt, shown anchor.Proof, ar
 	}
 
 	v.pass(CheckAnchor, "receipt %s existed by %s", id, facts.ExistedBy().Format(time.RFC3339))
-	doubt := facts.Doubt(r.Time())
+	doubt := r.Doubt(facts)
 	if doubt != "" {
 		v.warnings = append(v.warnings, "receipt "+id+" "+doubt)
 	}

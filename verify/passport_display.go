@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strconv"
@@ -11,38 +12,46 @@ import (
 	"github.com/passport/passport/internal/signed/receipt"
 )
 
-// checkDisplay checks every member that nothing signs (passport rule 8). It composes the passport
+// checkDisplay checks every member that nothing signs (passport rule 10). It composes the passport
 // anew from the evidence that was checked, as the generator did, and compares that with the file.
 // So no member can be displayed without being checked.
-func (v *passportVerifier) checkDisplay(data []byte) {
-	if err := v.compareWithEvidence(data); err != nil {
+func (v *passportVerifier) checkDisplay() {
+	if err := v.compareWithEvidence(); err != nil {
 		v.fail(CheckDisplay, "%v", err)
 		return
 	}
 	v.pass(CheckDisplay, "what the file shows follows from what was signed")
 }
 
-func (v *passportVerifier) compareWithEvidence(data []byte) error {
+func (v *passportVerifier) compareWithEvidence() error {
 	history, err := v.history()
 	if err != nil {
 		return err
 	}
 	want, err := passport.Compose(passport.Inputs{
-		History:    history,
-		KeyEvents:  v.keyEvents,
-		KeyRevoked: func(id string) bool { return v.keys.Find(id).Status == keyring.Revoked },
-		Checkpoint: string(v.doc.Checkpoint),
-		Proofs:     func(r *receipt.Receipt) passport.Proofs { return v.receipts[r.ID].Proofs },
-		Object:     v.shownObject,
+		History:       history,
+		KeyEvents:     v.keyEvents,
+		KeyRevoked:    func(id string) bool { return v.keys.Find(id).Status == keyring.Revoked },
+		Checkpoint:    string(v.doc.Checkpoint),
+		Head:          v.doc.Head,
+		Rounds:        v.roundsOf,
+		ListInclusion: v.listInclusion,
+		Proofs:        v.proofsOf,
+		Manifest:      v.shownManifest,
+		Inventory:     v.shownInventory,
 	})
 	if err != nil {
 		return err
+	}
+	// A later release may reword the notice. That of version 1 is frozen.
+	if want.Version > 1 {
+		want.Notice = v.doc.Notice
 	}
 	composed, err := canon.Format(want)
 	if err != nil {
 		return err
 	}
-	path, err := canon.Differ(data, composed)
+	path, err := canon.Differ(v.data, composed)
 	if err != nil {
 		return err
 	}
@@ -79,16 +88,34 @@ func (r *signedReceipt) mayFollow(previous *signedReceipt) bool {
 	return previous.Inclusion != nil && previous.Inclusion.Index < r.Inclusion.Index
 }
 
-// shownObject returns the one object that a passport displays: a service's inventory or an engine's
-// manifest. [passport.Compose] checks it against the hash that was signed.
-func (v *passportVerifier) shownObject(string) ([]byte, error) {
-	if v.doc.Service != nil {
-		return canon.MarshalExact(v.doc.Inventory)
+// proofsOf returns the checked proofs of a receipt or a round.
+func (v *passportVerifier) proofsOf(r *receipt.Receipt) passport.Proofs {
+	if r.Round() != nil {
+		return v.rounds[r.ID].Proofs
 	}
+	return v.receipts[r.ID].Proofs
+}
+
+// shownManifest returns an engine's manifest, which [passport.Compose] checks against the signed hash.
+func (v *passportVerifier) shownManifest(string) ([]byte, error) {
 	if v.doc.Engine == nil || v.doc.Manifest == nil {
 		return nil, errors.New("$.manifest is missing")
 	}
 	return v.doc.Manifest.Document, nil
+}
+
+// shownInventory is shownManifest for a service's inventory. It takes the members from the file's own
+// text, so that the hash does not depend on how this release would write them.
+func (v *passportVerifier) shownInventory(*receipt.Observation) ([]byte, error) {
+	var members struct {
+		Parts        json.RawMessage `json:"parts,omitzero"`
+		Capabilities json.RawMessage `json:"capabilities,omitzero"`
+		Consistency  json.RawMessage `json:"consistency,omitzero"`
+	}
+	if err := canon.Extract(v.data, &members); err != nil {
+		return nil, err
+	}
+	return canon.MarshalExact(members)
 }
 
 func errDoesNotFollow(path string) error {

@@ -34,6 +34,9 @@ const (
 	CheckInclusion = "inclusion" // each receipt is in the log that the checkpoint signs
 	CheckAnchor    = "anchor"    // an outside log has seen each receipt
 	CheckDisplay   = "display"   // the rest of the file follows from the receipts
+	CheckComplete  = "complete"  // the passport leaves out no receipt that its checkpoint requires
+	// CheckExtensions is listed only if a receipt has optional additions, and is never passed.
+	CheckExtensions = "extensions"
 )
 
 // A Check is one thing that was, or was not, established.
@@ -69,6 +72,9 @@ func (v *passportVerifier) result() *Result {
 	result := &Result{Verdict: v.verdict()}
 	for _, name := range checkNames {
 		result.Checks = append(result.Checks, v.check(name))
+	}
+	if v.has(CheckExtensions, NotChecked) {
+		result.Checks = append(result.Checks, v.check(CheckExtensions))
 	}
 	if result.Verdict == Valid {
 		result.Valid = true

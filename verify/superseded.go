@@ -26,6 +26,7 @@ func (v *trustVerifier) superseded() *Superseded {
 	}
 	opts := v.opts
 	opts.Subject = v.snapshot.Subject
+	opts.RequireComplete = false
 	site := verifyPassport(v.site.passport, opts)
 	later := site.result().Claims
 	if later == nil {
@@ -55,6 +56,7 @@ func (v *trustVerifier) superseded() *Superseded {
 func (v *passportVerifier) superseded(claims *Claims) *Superseded {
 	opts := v.opts
 	opts.Subject = claims.Subject
+	opts.RequireComplete = false // A later revocation is worth a word even before it is sealed.
 
 	var newest *Superseded
 	for _, later := range []*Superseded{v.laterPassport(opts), v.laterBundle(opts)} {

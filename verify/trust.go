@@ -28,6 +28,8 @@ type trustVerifier struct {
 
 	// bundle is the file. A bare credential or JWS is a bundle with that one member.
 	bundle snapshot.Bundle
+	// unknownMemberErr names a member of the bundle that this release does not know.
+	unknownMemberErr error
 	// keys is the pinned keys, brought up to date by the site's key events and the bundle's.
 	keys *keyring.Ring
 	site siteView
@@ -60,7 +62,10 @@ func (v *trustVerifier) authenticate(saved []byte) error {
 		return err
 	}
 	v.SignatureValid = true
-	return v.decodeSnapshot()
+	if err := v.decodeSnapshot(); err != nil {
+		return err
+	}
+	return v.unknownMemberErr
 }
 
 // checkSnapshot checks what the signed snapshot says (snapshot rules 5 to 12). Each check is made
@@ -140,8 +145,12 @@ func (v *trustVerifier) parseBundle(data []byte) error {
 	if members["snapshot"] == nil || members["jws"] == nil || members["credential"] == nil {
 		return errors.New("a bundle has snapshot, jws and credential; want a site's e/SLUG/bundle.json")
 	}
-	if err := canon.Unmarshal(data, &v.bundle); err != nil {
-		return err
+	// A later release may add members. They are refused only once the signed version proves to be known.
+	v.unknownMemberErr = canon.Unmarshal(data, &v.bundle)
+	if v.unknownMemberErr != nil {
+		if err := canon.Extract(data, &v.bundle); err != nil {
+			return err
+		}
 	}
 	if v.bundle.JWS == "" || v.bundle.Credential == "" {
 		return errors.New("neither jws nor credential can be empty")

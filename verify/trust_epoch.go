@@ -108,7 +108,7 @@ func (v *trustVerifier) checkAnchor() error {
 	}
 
 	facts, err := v.opts.anchorRoot().Verify(shown.Anchor.Bundle, checkpoint.Body(), key.Issuer)
-	if errors.Is(err, anchor.ErrUnknownLog) {
+	if errors.Is(err, anchor.ErrUnlisted) {
 		return unknownf(CodeUnknownLog, "%w", err)
 	}
 	if err != nil {

@@ -80,7 +80,7 @@ func (v *trustVerifier) checkOutcomeSignatures(r *receipt.Receipt) error {
 	if err := r.Verify(key.Public); err != nil {
 		return invalidf(CodeBadSignature, "receipt %s: %w", id, err)
 	}
-	if err := r.Reported().VerifySigner(); err != nil {
+	if err := r.VerifySigner(); err != nil {
 		return invalidf(CodeBadSignature, "receipt %s: %w", id, err)
 	}
 	if key.Status == keyring.Revoked {

@@ -1,6 +1,8 @@
 package verify
 
 import (
+	"errors"
+
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/base/jws"
 	"github.com/passport/passport/internal/base/slug"
@@ -29,8 +31,16 @@ func (v *trustVerifier) followKeys() error {
 		return invalidf(CodeMalformed, "$.keyEvents%w", err)
 	}
 	keys, err := receipt.Follow(v.keys, events)
+	if errors.Is(err, receipt.ErrNewer) {
+		return unknownf(CodeUnsupportedVersion, "%w; upgrade passport", err)
+	}
 	if err != nil {
 		return invalidf(CodeUnknownKey, "%w", err)
+	}
+	for _, event := range events {
+		if err := event.CheckKnown(); err != nil {
+			v.record(unknownf(CodeUnsupportedVersion, "%w; upgrade passport", err))
+		}
 	}
 	v.keys = keys
 	return nil
@@ -50,10 +60,11 @@ func (v *trustVerifier) followSiteKeys() {
 	if err != nil {
 		return
 	}
-	doc, _, err := parsePassport(data)
+	file, err := parsePassport(data)
 	if err != nil {
 		return
 	}
+	doc := file.doc
 	events, err := receipt.OpenAll(doc.KeyEvents)
 	if err != nil {
 		return
@@ -83,6 +94,9 @@ func (v *trustVerifier) checkSiteKeys() error {
 
 // errUnknownKey returns the error for a signer that the trusted keys lack.
 func (v *trustVerifier) errUnknownKey(id string) error {
+	if errors.Is(v.site.keysErr, receipt.ErrNewer) {
+		return unknownf(CodeUnsupportedVersion, "%w; upgrade passport", v.site.keysErr)
+	}
 	if v.site.keysErr != nil {
 		return invalidf(CodeUnknownKey, "%w", v.site.keysErr)
 	}

@@ -111,12 +111,16 @@ func checkSnapshotVersion(signed []byte) error {
 	if err := canon.Extract(signed, &head); err != nil {
 		return err
 	}
+	if head.Version > snapshot.Version {
+		return unknownf(CodeUnsupportedVersion,
+			"a later release wrote snapshotVersion %d, and its signature holds; upgrade passport", head.Version)
+	}
 	isKnown := head.Context == snapshot.Context &&
-		head.Version == snapshot.Version &&
+		head.Version >= 1 &&
 		head.PassportVersion == snapshot.PassportVersion
 	if !isKnown {
 		return invalidf(CodeUnsupportedVersion,
-			"this release reads the context %s, at snapshotVersion %d and passportVersion %s",
+			"this release reads the context %s, up to snapshotVersion %d and passportVersion %s",
 			snapshot.Context, snapshot.Version, snapshot.PassportVersion)
 	}
 	return nil

@@ -117,13 +117,18 @@ func TestCredentialFitsTheW3CSchema(t *testing.T) {
 	if err = errors.Join(err, compiler.AddResource("vc.json", doc)); err != nil {
 		t.Fatal(err)
 	}
-	token, err := jws.Parse(strings.TrimSpace(string(vectors.Load(t).Read(t, "credential.jwt"))))
-	if err != nil {
-		t.Fatal(err)
-	}
-	credential, err := jsonschema.UnmarshalJSON(bytes.NewReader(token.Payload))
-	if err = errors.Join(err, compiler.MustCompile("vc.json").Validate(credential)); err != nil {
-		t.Error(err)
+	for _, format := range []string{vectors.Format1, vectors.Format2} {
+		token, err := jws.Parse(strings.TrimSpace(string(vectors.Load(t, format).Read(t, "credential.jwt"))))
+		if err != nil {
+			t.Fatal(err)
+		}
+		credential, err := jsonschema.UnmarshalJSON(bytes.NewReader(token.Payload))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := compiler.MustCompile("vc.json").Validate(credential); err != nil {
+			t.Errorf("%s: %v", format, err)
+		}
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -74,8 +75,9 @@ func tryEveryValue(t *testing.T, r *testreg.Registry, opts verify.Options) {
 	tried := 0
 	fixture.Mutations(doc, func(path string) {
 		// Sigstore leaves these members of a bundle unsigned, and nothing shows
-		// them. Without key events, the passport is one for a newer pin.
-		for _, free := range []string{".publicKey.hint", ".inclusionProof.treeSize", ".inclusionProof.rootHash", "$.key_events"} {
+		// them. Without key events, the passport is one for a newer pin. The notice is prose, which
+		// a later release may reword, and which no verifier repeats.
+		for _, free := range []string{".publicKey.hint", ".inclusionProof.treeSize", ".inclusionProof.rootHash", "$.key_events", "$.notice"} {
 			if strings.HasSuffix(path, free) {
 				return
 			}
@@ -134,7 +136,8 @@ func TestCheckpointAnchor(t *testing.T) {
 	r.Publish()
 	data := r.Read(passportFile)
 	expect(t, data, pin(r), verify.Valid, verify.CheckAnchor, "existed by")
-	if !bytes.Contains(data, []byte(`"transparency_anchor": null`)) || !bytes.Contains(data, []byte("anchored through a checkpoint")) {
+	hasNoOwnAnchor := regexp.MustCompile(`"transparency_anchor": ?null`).Match(data)
+	if !hasNoOwnAnchor || !bytes.Contains(data, []byte("anchored through a checkpoint")) {
 		t.Errorf("got %s", data)
 	}
 }
@@ -160,7 +163,7 @@ func TestKeyLifeCycle(t *testing.T) {
 
 	thief.Examine("alpha", "2.0.0", "")
 	thief.Publish()
-	expect(t, thief.Read(passportFile), opts, verify.Invalid, verify.CheckKey, "is not among the 3 leaves")
+	expect(t, thief.Read(passportFile), opts, verify.Invalid, verify.CheckKey, "is not among the 5 leaves")
 	thief.Rotate()
 	thief.Publish()
 	expect(t, thief.Read(passportFile), opts, verify.Invalid, verify.CheckInclusion, "no trusted key signed the checkpoint")
@@ -176,4 +179,14 @@ func TestKeyLifeCycle(t *testing.T) {
 	r.Publish()
 	expect(t, r.Read(passportFile), pin(r), verify.Valid, verify.CheckKey, "is active")
 	expect(t, r.Read(passportFile), firstPin, verify.Invalid, verify.CheckKey, "pin again")
+}
+
+func TestTheNoticeOfVersion1IsChecked(t *testing.T) {
+	r := testreg.NewFormat1(t, false)
+	r.Examine("alpha", "1.0.0", "")
+	r.SealInFormat1()
+	r.PublishInFormat1()
+	expect(t, r.Read(passportFile), pin(r), verify.Valid, verify.CheckFormat, "version 1")
+	r.Edit(passportFile, "It does not show", "It does show")
+	expect(t, r.Read(passportFile), pin(r), verify.Invalid, verify.CheckDisplay, "notice")
 }

@@ -90,7 +90,7 @@ func serviceFlags(cmd *cobra.Command, opts *subjects.ServiceOptions) {
 // add tells from the flags which form of the command is meant.
 func (a *app) add(cmd *cobra.Command, args []string, f *addFlags) error {
 	ctx := cmd.Context()
-	w, err := a.openRegistry(ctx, workspace.Write)
+	w, err := a.openRegistry(ctx, workspace.Extend)
 	if err != nil {
 		return err
 	}

@@ -102,6 +102,17 @@ func printPassportClaims(claims *verify.Claims) {
 		service := claims.Service
 		comparison := strings.TrimSuffix(service.Comparison+": "+change.Class(service.Highest).Words(), ": ")
 		sayf("  state %s, fingerprint %s, %s", service.Status, receipt.Short(service.Fingerprint), comparison)
+		if service.MovedAt != nil {
+			sayf("  its address changed on %s, and nothing was compared across that", service.MovedAt.Format(time.DateOnly))
+		}
+		if service.Bounded {
+			sayf("  its newest inventory was not stored, so the file lists an older one")
+		}
+	}
+	if claims.Complete {
+		sayf("It is complete in the log of size %d.", claims.TreeSize)
+	} else {
+		sayf("It is not proven complete: the log may already have a later receipt, such as a revocation or a change.")
 	}
 	sayf("This does not show that nothing came later, or that the subject is safe or any good.")
 }

@@ -32,7 +32,7 @@ variable. Import shows what it commits; read that before you push.`,
 		Example: `  passport import ../project/.mcp.json
   passport import server.json`,
 		Args: cobra.ExactArgs(1),
-		RunE: a.inRegistry(workspace.Write, func(ctx context.Context, w *workspace.Workspace, args []string) error {
+		RunE: a.inRegistry(workspace.Extend, func(ctx context.Context, w *workspace.Workspace, args []string) error {
 			return a.importServers(ctx, w, args[0], &f)
 		}),
 	}

@@ -19,22 +19,23 @@ func TestEpochPastItsLimit(t *testing.T) {
 	r := testreg.New(t, false)
 	signer := r.Agent("signer", "one", jws.EdDSA)
 	r.Agent("subject", "two", jws.EdDSA)
-	outcomes := make([]string, store.MaxEpochLeaves+1-r.Ledger().Unsealed())
+	outcomes := make([]string, store.MaxEpochReceipts+1-r.Ledger().Unsealed())
 	for i := range outcomes {
 		outcomes[i] = signer.Reports("subject", "work", agent.Success)
 	}
 	r.Submit(outcomes...)
 	runCommands(r, "--key-file "+r.KeyFile+" publish", "audit", "audit site")
+	// Each epoch ends in a head, so the second has two leaves.
+	const firstSize = store.MaxEpochReceipts + 1
 	epochs := r.Ledger().Epochs
-	if len(epochs) != 2 || epochs[1].Start != store.MaxEpochLeaves || epochs[1].Size != store.MaxEpochLeaves+1 {
+	if len(epochs) != 2 || epochs[1].Start != firstSize || epochs[1].Size != firstSize+2 {
 		t.Errorf("there are %d epochs, and the last is %+v", len(epochs), epochs[len(epochs)-1])
 	}
 }
 
 func TestRacesPastTheirLimit(t *testing.T) {
 	slow(t)
-	r := testreg.New(t, false)
-	remote := t.TempDir()
+	r, remote := testreg.New(t, false), t.TempDir()
 	r.Git("clone", "--quiet", "--bare", ".", remote)
 	r.Git("remote", "add", "origin", remote)
 	// Before each push a rival's gets there first, until it has won so many times.
@@ -63,8 +64,7 @@ func TestDeploymentPastTheCommitsThatAreTried(t *testing.T) {
 		if newer < 49 {
 			continue
 		}
-		out, _ := capped(r, "reproduce site --json")
-		if strings.Contains(out, `"verdict": "older"`) != (newer < 50) {
+		if out, _ := capped(r, "reproduce site --json"); strings.Contains(out, `"verdict": "older"`) != (newer < 50) {
 			t.Errorf("after %d commits: %.400s", newer, out)
 		}
 	}

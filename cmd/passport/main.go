@@ -65,12 +65,11 @@ func (a *app) execute(ctx context.Context) int {
 
 func (a *app) workspaceOptions() workspace.Options {
 	return workspace.Options{
-		Env:      a.env,
-		Now:      time.Now,
-		KeyFile:  a.keyFile,
-		UseCache: true,
-		Notef:    notef,
-		Warnf:    warnf,
+		Env:     a.env,
+		Now:     time.Now,
+		KeyFile: a.keyFile,
+		Notef:   notef,
+		Warnf:   warnf,
 	}
 }
 

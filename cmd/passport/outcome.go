@@ -119,7 +119,7 @@ removes each file in content/outcomes/ that it has recorded.` + outcomeFilesHelp
 		Example: `  passport outcome submit outcome.jws
   passport outcome submit`,
 		RunE: func(cmd *cobra.Command, files []string) error {
-			return a.judgeOutcomes(cmd.Context(), files, workspace.Write)
+			return a.judgeOutcomes(cmd.Context(), files, workspace.Extend)
 		},
 	}
 }
@@ -143,7 +143,7 @@ func (a *app) judgeOutcomes(ctx context.Context, files []string, access workspac
 		}
 	}
 
-	if access == workspace.Write {
+	if access == workspace.Extend {
 		if err := subjects.SubmitOutcomes(ctx, w, submissions); err != nil {
 			return err
 		}

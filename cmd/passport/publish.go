@@ -59,7 +59,7 @@ changed. Where there is a remote, both are provisional until they are pushed.`,
 		Example: `  passport seal
   passport seal --min 10 --max 1000`,
 		Args: cobra.NoArgs,
-		RunE: a.inRegistry(workspace.Write, func(ctx context.Context, w *workspace.Workspace, _ []string) error {
+		RunE: a.inRegistry(workspace.Extend, func(ctx context.Context, w *workspace.Workspace, _ []string) error {
 			if fewest < 0 || most < 0 || (most > 0 && most < fewest) {
 				return problem.Usagef("--min and --max count receipts, and --max cannot be below --min")
 			}

@@ -89,7 +89,7 @@ func (a *app) run(ctx context.Context, slugs []string, f *runFlags) error {
 	}
 
 	onlyGathers := f.out != ""
-	access := workspace.Write
+	access := workspace.Extend
 	if onlyGathers {
 		access = workspace.Read
 	}
@@ -169,10 +169,15 @@ func printRunStatus(r run.Report, out string) {
 func printObservedService(r run.Report) {
 	seen := fmt.Sprintf("%s, %s", r.State, r.Comparison.String())
 	if r.Status == run.Unreached {
-		seen = fmt.Sprintf("not observed from here (%s)", r.State)
+		seen = fmt.Sprintf("could not be read (%s)", r.State)
+	}
+	if r.MovedFrom != nil {
+		seen += "; its address has changed, so it is not compared with the last"
 	}
 	signed := "its last receipt is recent"
-	if r.ReceiptID != "" {
+	if r.Confirms != "" {
+		signed = "confirmed by round " + receipt.Short(r.ReceiptID)
+	} else if r.ReceiptID != "" {
 		signed = "receipt " + receipt.Short(r.ReceiptID)
 	}
 	sayf("%s: %s; %s", r.Subject, seen, signed)

@@ -117,6 +117,9 @@ func describeService(service *status.Service) string {
 		return "signed by a revoked key"
 	}
 	words := string(service.State)
+	if service.MovedAt != "" {
+		words += "; moved on " + dateOf(service.MovedAt)
+	}
 	if service.Change != nil {
 		words += fmt.Sprintf("; last changed on %s: %s", dateOf(string(service.ChangedAt)), service.Change)
 	}
@@ -127,6 +130,9 @@ func describeService(service *status.Service) string {
 		return words
 	case !service.Listed:
 		return words + "; changes not known"
+	}
+	if service.MovedAt != "" {
+		return words + "; no change seen since"
 	}
 	return words + "; no change seen"
 }

@@ -14,7 +14,12 @@ import (
 )
 
 func TestVectorsThroughEveryInterface(t *testing.T) {
-	set := vectors.Load(t)
+	for _, format := range []string{vectors.Format1, vectors.Format2} {
+		t.Run(format, func(t *testing.T) { testEveryInterface(t, vectors.Load(t, format)) })
+	}
+}
+
+func testEveryInterface(t *testing.T, set *vectors.Set) {
 	dir := set.Registry(t)
 	url, _ := startServe(t, dir)
 	built := filepath.Join(dir, "site")

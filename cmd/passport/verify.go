@@ -20,8 +20,9 @@ bundle.json or a passport.vc.jwt. It trusts only the keys and the root that you
 give it. Given a file, it uses no network.
 
 It exits 0 if the file is valid, 1 if not, and 3 if the file claims something that
-could not be checked. A valid passport may say REJECTED or REVOKED, and cannot
-show that nothing came later; "passport audit" can.
+could not be checked, such as what a later release wrote. A valid passport may
+say REJECTED or REVOKED. A complete one leaves nothing out at its checkpoint, but
+cannot show that nothing came later; "passport audit" can.
 
 A bare proof is signed by nobody, so give it without --jwks and --issuer. With
 them it exits 3, lest one be passed off as a passport.`,
@@ -44,6 +45,8 @@ them it exits 3, lest one be passed off as a passport.`,
 	readerFlags(cmd, &opts.Reader)
 	flags := cmd.Flags()
 	flags.StringVar(&opts.Subject, "subject", "", "the `slug` that you expect")
+	flags.BoolVar(&opts.RequireComplete, "require-complete", false,
+		"exit 3 unless a passport proves that it leaves out no receipt")
 	flags.StringVar(&opts.LogSite, "log", "",
 		"the `site`, as folder or URL, that shows key rotations, and what has superseded the file")
 	flags.StringVar(&opts.ProofsSite, "proofs", "",

@@ -129,7 +129,7 @@ func (s *Server) Summary() string {
 	case s.observation != nil:
 		return "not observed in full (" + string(s.Status) + ")"
 	}
-	return "not observed from here (" + string(s.Status) + ")"
+	return "could not be read (" + string(s.Status) + ")"
 }
 
 // errUnobserved returns the error for servers of which something is unknown, or nil.

@@ -70,7 +70,7 @@ func TestOneReplyAddsAtMostTenTimesItsSize(t *testing.T) {
 				nested := strings.Repeat("[", 40) + strings.Repeat("0,", size/2) + "0" + strings.Repeat("]", 40)
 				return `{"name":"t","` + edition + `":` + nested + "}"
 			},
-			"too long to show",
+			"The full definitions are too long for this page",
 		},
 		"tiny tools": {
 			func(edition string) string { return numbered(20_000, `{"name":"`+edition+`%d"}`) },

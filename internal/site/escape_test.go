@@ -10,6 +10,7 @@ import (
 	"path"
 	"regexp"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -72,8 +73,7 @@ func TestTextStaysTextAndLinksResolve(t *testing.T) {
 func registryWithMarkup(t *testing.T) *testreg.Registry {
 	r := testreg.New(t, true)
 	examineEngineWithMarkup(r)
-	observeServiceWithMarkup(r, markup)
-	observeServiceWithMarkup(r, markup+" and more")
+	observeServiceWithMarkup(r)
 	r.Do(func(open *workspace.Workspace) (any, error) {
 		return subjects.AddAgent(t.Context(), open, "helper", agent.Profile{Name: markup}, false)
 	})
@@ -103,9 +103,19 @@ func examineEngineWithMarkup(r *testreg.Registry) {
 	r.ExamineAs(engine, string(encoded))
 }
 
-// observeServiceWithMarkup observes a server that has the text in some places and markup in the others.
-// Two observations with different texts make a change.
-func observeServiceWithMarkup(r *testreg.Registry, text string) {
+// observeServiceWithMarkup observes one address before and after a change.
+func observeServiceWithMarkup(r *testreg.Registry) {
+	var server atomic.Pointer[mcp.Server]
+	host := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server.Load() }, nil))
+	defer host.Close()
+	for _, text := range []string{markup, markup + " and more"} {
+		server.Store(serverWithMarkup(text))
+		r.ObserveAt("service", host.URL)
+	}
+}
+
+// serverWithMarkup has the text in some places and markup in the others.
+func serverWithMarkup(text string) *mcp.Server {
 	identity := &mcp.Implementation{Name: markup, Title: markup, Version: markup}
 	server := mcp.NewServer(identity, &mcp.ServerOptions{Instructions: text})
 
@@ -115,10 +125,7 @@ func observeServiceWithMarkup(r *testreg.Registry, text string) {
 	arguments := []*mcp.PromptArgument{{Name: markup, Description: markup}}
 	server.AddPrompt(&mcp.Prompt{Name: text, Description: markup, Arguments: arguments}, nil)
 	server.AddResource(&mcp.Resource{URI: "notes://a", Name: markup, Description: markup, MIMEType: markup}, nil)
-
-	host := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil))
-	defer host.Close()
-	r.ObserveAt("service", host.URL)
+	return server
 }
 
 func checkNotices(t *testing.T, name string, page []byte) {

@@ -30,10 +30,6 @@ type Report struct {
 
 // Render passes each file of the site to emit, from several goroutines, and [BuildFile] last.
 func (s *Site) Render(emit output.Func) (*Report, error) {
-	return s.render(emit)
-}
-
-func (s *Site) render(destination output.Destination) (*Report, error) {
 	// A fault in one subject's folder is only a warning, but this one would hide every subject's.
 	if err := content.CheckFolder(s.fsys, content.SubjectsDir); err != nil {
 		return nil, err
@@ -44,12 +40,11 @@ func (s *Site) render(destination output.Destination) (*Report, error) {
 	}
 	index.MarkUnobserved(s.fsys, s.ledger)
 
-	out := output.NewWriter(destination)
+	out := output.NewWriter(emit)
 	renderer, err := pages.NewRenderer(s.fsys, s.config, s.ledger, index, out)
 	if err != nil {
 		return nil, err
 	}
-	out.CommonBasis = renderer.CommonBasis()
 
 	var unrecorded []string
 	findUnrecorded := func() error {

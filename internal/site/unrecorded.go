@@ -3,7 +3,6 @@ package site
 import (
 	"fmt"
 	"io/fs"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -70,7 +69,7 @@ func checkRecorded(fsys fs.FS, slug string, recorded *standing.Standing) error {
 
 	switch subject.Kind {
 	case kind.Service:
-		if !reflect.DeepEqual(recorded.Latest.Observed().Target, subject.Observable().Target()) {
+		if !recorded.Latest.Observed().IsOf(subject.Observable().Target()) {
 			const format = "%s names another address, and the passport shows the one last observed; %q observes the new one"
 			return fmt.Errorf(format, file, run)
 		}

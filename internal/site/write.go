@@ -11,14 +11,13 @@ import (
 	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/config/content"
-	"github.com/passport/passport/internal/log/store"
 	"github.com/passport/passport/internal/site/output"
 	"github.com/passport/passport/internal/site/sitedata"
 )
 
 // Write replaces the folder dir with the site. A failure leaves the old site whole. The caller
-// must hold the registry's lock. The cache may be nil.
-func (s *Site) Write(dir string, cache *store.Cache) (*Report, error) {
+// must hold the registry's lock.
+func (s *Site) Write(dir string) (*Report, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
@@ -27,13 +26,13 @@ func (s *Site) Write(dir string, cache *store.Cache) (*Report, error) {
 		return nil, err
 	}
 
-	folder, err := output.NewFolder(dir, cache)
+	folder, err := output.NewFolder(dir)
 	if err != nil {
 		return nil, err
 	}
 	defer folder.Close()
 
-	report, err := s.render(folder)
+	report, err := s.Render(folder.Put)
 	if err != nil {
 		return nil, err
 	}

@@ -68,6 +68,11 @@ test("the files of a page are compared", async () => {
   visitor.serve("revoked", { "e/alpha/passport.json": JSON.stringify(withoutRevocation) });
   await visitor.verify("alpha", "invalid", revokedAnd("leaves out a receipt"));
 
+  delete withoutRevocation.head;
+  withoutRevocation.passport_version = 1;
+  visitor.serve("revoked", { "e/alpha/passport.json": JSON.stringify(withoutRevocation) });
+  await visitor.verify("alpha", "invalid", revokedAnd("lacks the signed head"));
+
   visitor.serve("revoked");
   await visitor.verify("notes", "valid", /^OBSERVED as of/);
   visitor.serve("revoked", { "e/notes/passport.json": read("first/e/notes/passport.json") });

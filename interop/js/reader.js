@@ -89,7 +89,7 @@ async function verifyEachKind(session) {
     await verify(session, slug);
     await expectReport(session, "valid");
     const report = session.page.locator("#verdict");
-    assert.equal(await report.locator(".passed").count(), 13, await report.innerText());
+    assert.equal(await report.locator(".passed").count(), 14, await report.innerText());
   }
 
   await verify(session, "gone");
@@ -101,11 +101,11 @@ async function meetTampering(session) {
   const engine = { slug: "example-value", file: "passport.json" };
   const service = { slug: "notes", file: "passport.json" };
   const cases = [
-    { ...engine, from: /"tickers": 10/g, to: '"tickers": 11', row: "Signatures" },
-    { ...engine, from: '"tier": "SCHEMA_VERIFIED"', to: '"tier": "SCHEMA_ONLY"', row: "The file's summary" },
+    { ...engine, from: /"tickers": ?10/g, to: '"tickers": 11', row: "Signatures" },
+    { ...engine, from: /"tier": ?"SCHEMA_VERIFIED"/, to: '"tier": "SCHEMA_ONLY"', row: "The file's summary" },
     { ...service, from: "Saves a note", to: "Keeps a note", row: "The file's summary" },
-    { ...service, from: '"integratedTime": "1', to: '"integratedTime": "2', row: "Rekor signed time" },
-    { slug: "notes", file: "bundle.json", from: '"score": 10', to: '"score": 90', row: "Signatures" },
+    { ...service, from: /"integratedTime": ?"1/, to: '"integratedTime": "2', row: "Rekor signed time" },
+    { slug: "notes", file: "bundle.json", from: /"score": ?10/, to: '"score": 90', row: "Signatures" },
   ];
   for (const { slug, file, from, to, row } of cases) {
     alterFile(session, `e/${slug}/${file}`, from, to);
@@ -125,7 +125,7 @@ async function meetUnusableTrust(session) {
 
   const { publicKey } = generateKeyPairSync("ec", { namedCurve: "P-384" });
   const p384 = publicKey.export({ type: "spki", format: "der" }).toString("base64");
-  alterFile(session, "verify/trusted_root.json", /(?<="rawBytes": ?")[^"]+/, p384);
+  alterFile(session, "verify/trusted_root.json", /(?<="rawBytes": ?")[^"]+/g, p384);
   await verify(session, "notes");
   await expectReport(session, "unknown", { Signatures: /^passed/ }, /neither P-256 nor Ed25519/);
 

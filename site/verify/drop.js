@@ -3,7 +3,7 @@
 import { fromBase64URL } from "./crypto.js";
 import { fetchFile } from "./fetch.js";
 import { decodeText } from "./json.js";
-import { isLater, leavesOut } from "./standing.js";
+import { isLater, leavesOut, sayTheSame, slugOf } from "./standing.js";
 import { checkLog, runCheck } from "./ui.js";
 import { isToken, maxPassportSize, verify } from "./verify.js";
 
@@ -44,7 +44,7 @@ function claimedSubject(bytes) {
       return undefined;
     }
     const snapshot = (claimed.credentialSubject ?? claimed).snapshot ?? claimed;
-    const subject = claimed.passport_version ? (claimed.subject.slug ?? claimed.subject) : snapshot.agentPublicId;
+    const subject = claimed.passport_version ? slugOf(claimed) : snapshot.agentPublicId;
     return /^[a-z0-9][\w.-]*$/.exec(subject ?? "")?.[0];
   } catch {
     return undefined;
@@ -88,7 +88,7 @@ function compareWithSite(report, saved, siteReport) {
     return;
   }
   report.heads.push(...siteReport.heads);
-  if (saved.state === current.state) {
+  if (sayTheSame(saved, current)) {
     // The results are the same, but only a passport has the manifest, which decides which of them leads.
     saved.engine = current.engine;
     report.pass("agreement", "The site's passport says the same of the subject.");

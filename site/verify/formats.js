@@ -28,7 +28,8 @@
  * Why a check could be neither passed nor failed.
  * @typedef {"EPOCH_REQUIRED" | "NO_BUNDLE" | "NO_CHECKPOINT" | "NO_PASSPORT" | "NOT_A_PASSPORT" | "NOT_LOADED"
  *   | "OLDER_COPY" | "OLDER_FILE" | "RETIREMENT_UNPROVEN" | "ROOT_NOT_ESTABLISHED" | "SUCCESSION_UNPROVEN"
- *   | "UNKNOWN_LOG" | "UNPROVEN_CHECKPOINT" | "UNPROVEN_GROWTH" | "UNSUPPORTED_BROWSER"} QuestionCode
+ *   | "UNKNOWN_LOG" | "UNPROVEN_CHECKPOINT" | "UNPROVEN_GROWTH" | "UNSUPPORTED_BROWSER"
+ *   | "UNSUPPORTED_VERSION"} QuestionCode
  */
 
 /**
@@ -79,6 +80,11 @@
  */
 
 /**
+ * A tree, and the trusted key that signed it.
+ * @typedef {{head: Head, key: IssuerKey}} Checkpoint
+ */
+
+/**
  * A receipt as a file has it.
  * @typedef {{payload: JSONObject, detached_jws: string}} Envelope
  */
@@ -87,6 +93,9 @@
  * @typedef {object} Receipt
  * @property {string} id The hash of `text`.
  * @property {string} kid
+ * @property {string} type
+ * @property {string} subject It is empty for a key event, a round or a head.
+ * @property {boolean} isKnown It is false if a later release wrote the body.
  * @property {JSONObject} payload
  * @property {string} text The payload in canonical form, which is what was signed.
  * @property {string} jws
@@ -107,6 +116,36 @@
  */
 
 /** @typedef {{receipt: Receipt, evidence: Evidence}} CheckedReceipt */
+
+/** @typedef {{index: number, hashes: string[]}} Proof */
+
+/**
+ * A round, with the proof that it lists one of the passport's observations.
+ * @typedef {Evidence & {confirms: string, list_inclusion: Proof}} Confirmation
+ */
+
+/**
+ * The last leaf of the checkpoint's tree. `entry` is null while one of the subject's receipts is not sealed.
+ * @typedef {{receipt_id: string, receipt: Envelope, inclusion: Proof, entry: Proof | null}} LogHead
+ */
+
+/**
+ * All that is signed in a passport, once each signature holds.
+ * @typedef {object} PassportEvidence
+ * @property {Receipt[]} keyEvents
+ * @property {Checkpoint} [checkpoint]
+ * @property {CheckedReceipt[]} receipts They are the subject's own.
+ * @property {CheckedReceipt[]} rounds
+ */
+
+/**
+ * What the rest of a passport is derived from.
+ * @typedef {object} DisplayEvidence
+ * @property {Receipt[]} receipts They are in the log's order.
+ * @property {CheckedReceipt[]} rounds
+ * @property {KeyRing} ring
+ * @property {boolean} isComplete
+ */
 
 // Anchors.
 
@@ -220,7 +259,10 @@
  * @property {Lifecycle} lifecycle
  * @property {{type: string, at: string, index?: number}[]} receipts Oldest first. An unsealed one has no index.
  * @property {string} state It is the same in two files that agree.
+ * @property {string} [inspectedAt] When a service was last observed, which may have been in a round.
+ * @property {string} [movedAt] When a service was first observed at its present address, if it had another.
  * @property {number} treeSize
+ * @property {boolean} isComplete It is false for a passport that may leave out a later receipt.
  * @property {boolean} isPassport It is false for a snapshot.
  * @property {EngineResults} [engine]
  */

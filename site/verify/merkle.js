@@ -34,6 +34,28 @@ export async function leafOf(receiptID, subject) {
 }
 
 /**
+ * Reads the size and the root of a tree, as receipts and jwks.json spell them.
+ * @param {{tree_size: number, root_hash: string}} tree
+ * @returns {Head}
+ */
+export function headOfTree(tree) {
+  return { size: tree.tree_size, root: tree.root_hash };
+}
+
+/**
+ * Returns the root of the tree over some leaves, of which there must be at least one.
+ * @param {Bytes[]} leaves
+ * @returns {Promise<Bytes>}
+ */
+export async function rootOfLeaves(leaves) {
+  if (leaves.length === 1) {
+    return hashLeaf(leaves[0]);
+  }
+  const left = leftSize(leaves.length);
+  return hashNode(await rootOfLeaves(leaves.slice(0, left)), await rootOfLeaves(leaves.slice(left)));
+}
+
+/**
  * Checks an inclusion proof (RFC 6962, section 2.1.1).
  * @param {Head} head @param {Bytes} leaf @param {number} index @param {string[]} proof
  */

@@ -1,6 +1,6 @@
 // Checks an anchor: a Sigstore bundle with one hashedrekord entry of Rekor v1 or v2.
 import { concat, fromBase64, importKey, isValidSignature, sha256Hex, toBase64, toHex } from "./crypto.js";
-import { allowMembers, canonical, decodeText, parseJSON } from "./json.js";
+import { canonical, decodeText, parseJSON } from "./json.js";
 import { hashLeaf, leafOf, originOf, parseCheckpoint, provesConsistency, provesInclusion } from "./merkle.js";
 import { need, Question, wrongShape } from "./report.js";
 
@@ -13,6 +13,10 @@ import { need, Question, wrongShape } from "./report.js";
  */
 
 const rekorV1 = "0.0.1";
+const anchorMembers = [
+  "provider", "uuid", "log_index", "integrated_at", "timestamped_at", "payload_sha256", "transparency_log_url",
+  "bundle",
+];
 
 /**
  * Checks the anchor of a passport's receipt: its own, or that of a checkpoint that includes it.
@@ -24,12 +28,12 @@ export function checkReceiptAnchor(context, { receipt, evidence }) {
     if (!indirect) {
       return { anchor: /** @type {Anchor} */ (own), artifact: receipt.text, key: context.ring.get(receipt.kid) };
     }
-    const { issuer, subject } = receipt.payload;
-    const head = parseAnchoredCheckpoint(indirect);
+    const { issuer } = receipt.payload;
+    const head = parseAnchoredCheckpoint(context, indirect);
     const message = "A receipt is not proven to be in the anchored checkpoint.";
     needAnchor(!own && head.origin === originOf(issuer), message);
     need(inclusion, "MALFORMED", wrongShape);
-    const leaf = await leafOf(receipt.id, subject);
+    const leaf = await leafOf(receipt.id, receipt.subject);
     needAnchor(await provesInclusion(head, leaf, inclusion.index, indirect.hashes), message);
     return { anchor: indirect.anchor, artifact: head.body, key: context.ring.get(indirect.kid) };
   });
@@ -41,7 +45,7 @@ export function checkReceiptAnchor(context, { receipt, evidence }) {
  */
 export function checkEpochAnchor(context, indirect, epoch, issuer) {
   return checkAnchor(context, async () => {
-    const head = parseAnchoredCheckpoint(indirect);
+    const head = parseAnchoredCheckpoint(context, indirect);
     const message = "The anchored checkpoint is not proven to extend the snapshot's epoch.";
     needAnchor(head.origin === originOf(issuer), message);
     needAnchor(await provesConsistency(head, epoch, indirect.hashes), message);
@@ -51,10 +55,10 @@ export function checkEpochAnchor(context, indirect, epoch, issuer) {
 
 /**
  * Reads what was anchored, which is a checkpoint's body without its signatures.
- * @param {CheckpointAnchor} indirect
+ * @param {Context} context @param {CheckpointAnchor} indirect
  */
-function parseAnchoredCheckpoint(indirect) {
-  allowMembers(indirect, ["checkpoint", "kid", "hashes", "anchor"]);
+function parseAnchoredCheckpoint({ report }, indirect) {
+  report.expectMembers(indirect, ["checkpoint", "kid", "hashes", "anchor"]);
   return parseCheckpoint(`${indirect.checkpoint}\n`, "BAD_ANCHOR");
 }
 
@@ -68,6 +72,7 @@ async function checkAnchor({ report, trust }, findClaim) {
   await report.run("rekor", async () => {
     const claim = await findClaim();
     const { anchor } = claim;
+    report.expectMembers(anchor, anchorMembers);
     const entry = await checkEntry(claim);
     const log = await findLog(trust, entry);
     await checkInclusion(entry, log);
@@ -93,10 +98,6 @@ async function checkAnchor({ report, trust }, findClaim) {
  * @param {Claim} claim
  */
 async function checkEntry({ anchor, artifact, key }) {
-  allowMembers(anchor, [
-    "provider", "uuid", "log_index", "integrated_at", "timestamped_at", "payload_sha256", "transparency_log_url",
-    "bundle",
-  ]);
   const { messageSignature, verificationMaterial } = anchor.bundle;
   const entries = verificationMaterial.tlogEntries;
   const entry = entries[0];

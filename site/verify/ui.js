@@ -5,11 +5,11 @@ import { decodeText, parseJSON } from "./json.js";
 import { KeyRing } from "./keys.js";
 import { checkHistory } from "./memory.js";
 import { element, showReport } from "./show.js";
-import { isLater, leavesOut } from "./standing.js";
+import { isLater, leavesOut, sayTheSame } from "./standing.js";
 import { knownIssuer, load, save } from "./storage.js";
 import { verify } from "./verify.js";
 
-/** @import { Envelope, Standing, Trust } from "./formats.js" */
+/** @import { Envelope, JSONObject, Standing, Trust } from "./formats.js" */
 /** @import { Memory } from "./memory.js" */
 /** @import { Report } from "./report.js" */
 
@@ -18,8 +18,9 @@ const cacheExcuse = "A cache can do that for some minutes.";
 /**
  * Checks the files of the subject whose page this is.
  * @param {HTMLElement} output
- * @param {DOMStringMap} page It has the subject and its newest receipt's id. It also has `bundle` if
- *   the subject has a snapshot, and `unobserved` if the registry has stopped observing the subject.
+ * @param {DOMStringMap} page It has the subject, its newest receipt's id, and that of any round which confirms
+ *   that receipt. It also has `bundle` if the subject has a snapshot, and `unobserved` if the registry has
+ *   stopped observing the subject.
  */
 export function verifySubject(output, page) {
   let scope = "This checks the signed files beside this page, and not the page's own text. " +
@@ -41,12 +42,24 @@ export function verifySubject(output, page) {
     if (live && passport.treeSize < live.size) {
       report.doubt("agreement", "OLDER_FILE",
         `This site's passport.json is older than its log, and may lack a later receipt. ${cacheExcuse}`);
-    } else if (parseJSON(decodeText(bytes)).log_order.at(-1) !== page.receipt) {
+    } else if (!isShownBy(page, parseJSON(decodeText(bytes)))) {
       report.doubt("agreement", "OLDER_FILE",
         "This page and its passport.json are from different deployments. Reload it.");
     }
     return report;
   });
+}
+
+/**
+ * Says whether a page was made from a passport's newest receipt, and from the round that confirms that.
+ * @param {DOMStringMap} page @param {JSONObject} passport
+ */
+function isShownBy(page, passport) {
+  const receipt = passport.log_order.at(-1);
+  /** @type {JSONObject[]} */
+  const rounds = passport.rounds ?? [];
+  const round = rounds.find(({ confirms }) => confirms === receipt);
+  return page.receipt === receipt && page.round === round?.receipt_id;
 }
 
 /**
@@ -91,7 +104,7 @@ function skipSnapshot(report, reason) {
  * @param {Report} report @param {Standing} passport @param {Standing} bundle
  */
 function compareWithBundle(report, passport, bundle) {
-  if (passport.state === bundle.state) {
+  if (sayTheSame(passport, bundle)) {
     report.pass("agreement", "The passport and the bundle say the same of the subject.");
     return;
   }

@@ -3,11 +3,10 @@
 import { allowMembers, sameJSON } from "./json.js";
 import { need, notLoaded } from "./report.js";
 
-/** @import { EngineResults, JSONObject, Receipt } from "./formats.js" */
-/** @import { KeyRing } from "./keys.js" */
+/** @import { DisplayEvidence, EngineResults, JSONObject, Receipt } from "./formats.js" */
 
 export const commonMembers = [
-  "passport_version", "kind", "issuer", "subject", "notice", "log_order", "checkpoint", "key_events",
+  "passport_version", "kind", "issuer", "subject", "notice", "log_order", "checkpoint", "head", "key_events",
 ];
 
 /** The members of an engine's result, as a passport has them when there is no result. */
@@ -27,6 +26,7 @@ export const noResult = {
 export const resultMembers = [...Object.keys(noResult), "lifecycle"];
 export const engineMembers = [...commonMembers, ...resultMembers, "manifest", "results", "lifecycle_receipts"];
 
+// A later release may reword the notices, so only those of a version 1 passport are compared.
 const generalNotice = "A passport is evidence of what was observed at one time. It does not show that an engine " +
   "or a service is safe, that its answers are right, or anything about investment quality or performance.";
 const notices = {
@@ -40,31 +40,40 @@ const notices = {
 
 /**
  * Checks what a passport shows, and returns it in words.
- * @param {JSONObject} passport
- * @param {Receipt[]} receipts They have been checked, and are in the log's order.
- * @param {KeyRing} ring
- * @returns {Promise<{claim?: string, engine?: EngineResults}>}
+ * @param {JSONObject} passport @param {DisplayEvidence} evidence
+ * @returns {Promise<{claims: string[], engine?: EngineResults}>}
  */
-export async function checkDisplay(passport, receipts, ring) {
+export async function checkDisplay(passport, evidence) {
+  const { receipts } = evidence;
   const kind = kindOf(receipts);
-  needMembers(passport, { kind, issuer: receipts[0].payload.issuer, notice: notices[kind] });
-  if (kind === "withdrawn") {
-    return { claim: checkWithdrawn(passport) };
-  }
-  if (kind === "agent") {
-    return { claim: checkAgent(passport, receipts) };
-  }
+  const hasOwnNotice = passport.passport_version > 1 && typeof passport.notice === "string";
+  needMembers(passport, {
+    kind,
+    issuer: receipts[0].payload.issuer,
+    notice: hasOwnNotice ? passport.notice : notices[kind],
+    checkpoint: passport.checkpoint || null,
+    head: passport.head || undefined,
+    key_events: passport.key_events ?? [],
+  });
   if (kind === "service") {
     const { checkService } = await import("./service.js").catch(notLoaded);
-    return { claim: await checkService(passport, receipts, ring) };
+    return { claims: await checkService(passport, evidence) };
+  }
+
+  needMembers(passport, { subject: receipts[0].subject });
+  if (kind === "withdrawn") {
+    return { claims: [checkWithdrawn(passport)] };
+  }
+  if (kind === "agent") {
+    return { claims: [checkAgent(passport, receipts)] };
   }
   const { checkEngine } = await import("./engine.js").catch(notLoaded);
-  return { engine: await checkEngine(passport, receipts) };
+  return { claims: [], engine: await checkEngine(passport, receipts) };
 }
 
 /** @param {Receipt[]} receipts */
 function kindOf(receipts) {
-  const types = receipts.map(({ payload }) => payload.receipt_type);
+  const types = receipts.map(({ type }) => type);
   if (types.includes("tombstone")) {
     return "withdrawn";
   }
@@ -117,5 +126,5 @@ export function needMembers(shown, derived) {
 
 /** @param {Receipt[]} receipts @param {string} type */
 export function ofType(receipts, type) {
-  return receipts.filter(({ payload }) => payload.receipt_type === type);
+  return receipts.filter((receipt) => receipt.type === type);
 }

@@ -2,7 +2,7 @@
 //
 // JSON.parse alone will not do. It lets a repeated name hide an earlier member, so that two
 // readers could see different things in one signed file, and it rounds numbers.
-import { Failure, need } from "./report.js";
+import { Failure, need, UnknownMember } from "./report.js";
 
 const maxDepth = 128;
 
@@ -165,7 +165,9 @@ export function sameJSON(a, b) {
  */
 export function allowMembers(object, names) {
   for (const name of Object.keys(object)) {
-    need(names.includes(name), "MALFORMED", `It has the unknown member ${quote(name)}.`);
+    if (!names.includes(name)) {
+      throw new UnknownMember(name);
+    }
   }
 }
 

@@ -1,35 +1,14 @@
-// The two forms of signed document: receipts, and compact JWSs (RFC 7515).
-import { fromBase64URL, isValidSignature, sha256Hex } from "./crypto.js";
-import { allowMembers, canonical, decodeText, parseJSON, sameJSON } from "./json.js";
+// Compact JWSs (RFC 7515), which sign snapshots, credentials and outcomes.
+import { fromBase64URL, isValidSignature } from "./crypto.js";
+import { allowMembers, decodeText, parseJSON } from "./json.js";
 import { need } from "./report.js";
 
-/** @import { Envelope, JSONObject, JWK, Receipt } from "./formats.js" */
+/** @import { JSONObject, JWK } from "./formats.js" */
 
 /** @param {string} jws @returns {JSONObject} */
 export function headerOf(jws) {
   const [encoded] = jws.split(".");
   return parseJSON(decodeText(fromBase64URL(encoded)));
-}
-
-/**
- * Checks a receipt's form, and not its signature. That is an ES256 JWS of the canonical payload,
- * detached and unencoded (RFC 7797).
- * @param {Envelope} envelope
- * @returns {Promise<Receipt>}
- */
-export async function openReceipt(envelope) {
-  allowMembers(envelope, ["payload", "detached_jws"]);
-  const { payload, detached_jws: jws } = envelope;
-  const isDetached = /^[\w-]+\.\.[\w-]{86}$/.test(jws);
-  need(isDetached && payload.receipt_version === 1, "MALFORMED",
-    "A receipt is not a version 1 payload with a detached JWS.");
-
-  const header = headerOf(jws);
-  const expected = { alg: "ES256", b64: false, crit: ["b64"], kid: String(header.kid) };
-  need(sameJSON(header, expected), "MALFORMED", "A receipt's header is not exactly alg, b64, crit and kid.");
-
-  const text = canonical(payload);
-  return { id: await sha256Hex(text), kid: header.kid, payload, text, jws };
 }
 
 /**

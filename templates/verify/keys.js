@@ -1,24 +1,21 @@
 // An issuer's keys: which of them the reader trusts, and what each was entitled to sign.
 import { fromBase64URL, isValidSignature, keyID, sha256, short, toHex } from "./crypto.js";
 import { parseJSON } from "./json.js";
-import { openReceipt } from "./jws.js";
-import { originOf, parseCheckpoint } from "./merkle.js";
-import { Failure, need, Question } from "./report.js";
+import { headOfTree, originOf, parseCheckpoint } from "./merkle.js";
+import { describeVersion, envelopeMembers, noteUnread, openReceipt } from "./receipt.js";
+import { Failure, need, Newer, Question } from "./report.js";
 import { isSameLog } from "./tiles.js";
 
-/** @import { Envelope, Head, IssuerKey, JSONObject, JWK, ReadTile, Receipt } from "./formats.js" */
+/** @import { Context, Envelope, Head, IssuerKey, JSONObject, JWK, ReadTile, Receipt } from "./formats.js" */
 
-const keyEventTypes = ["registry_creation", "key_rotation", "key_recovery", "key_revocation"];
-
-/** @param {{tree_size: number, root_hash: string} | undefined} finalTree */
-function toHead(finalTree) {
-  return finalTree ? { size: finalTree.tree_size, root: finalTree.root_hash } : undefined;
-}
+const keyEventTypes = ["registry_creation", "key_rotation", "key_recovery", "key_revocation", "log_upgrade"];
 
 /** A KeyRing holds the keys that the reader trusts, and the successors that those keys named. */
 export class KeyRing {
   /** @type {Map<string, IssuerKey>} */
   #keys = new Map();
+  /** Every checkpoint of this size or more must end in a head. See complete.js. */
+  #headsFrom = Infinity;
 
   /**
    * Reads a jwks.json, which lists a P-256 and an Ed25519 JWK for every key there has been.
@@ -26,11 +23,13 @@ export class KeyRing {
    */
   static async parse(text) {
     const ring = new KeyRing();
+    const keySet = parseJSON(text);
+    ring.#requireHeads(keySet.heads_from);
     /** @type {(JWK & JSONObject)[]} */
-    const jwks = parseJSON(text).keys ?? [];
+    const jwks = keySet.keys ?? [];
     for (const signingKey of jwks.filter((jwk) => jwk.kty === "EC")) {
       const { kid, status } = signingKey;
-      const finalTree = toHead(signingKey.final_tree);
+      const finalTree = signingKey.final_tree ? headOfTree(signingKey.final_tree) : undefined;
       const isRetired = status === "retired" && finalTree;
       need(status === "active" || status === "revoked" || isRetired, "MALFORMED", "A key has no status.");
       await ring.#add({
@@ -54,6 +53,22 @@ export class KeyRing {
     need(!this.#keys.has(key.kid), "UNKNOWN_KEY", message);
     need(key.kid === (await keyID(key.signingKey)), "UNKNOWN_KEY", message);
     this.#keys.set(key.kid, key);
+  }
+
+  /**
+   * Requires heads from some size. Nothing can put that off, once the reader knows of it.
+   * @param {number | undefined} size
+   */
+  #requireHeads(size = 0) {
+    need(Number.isInteger(size), "MALFORMED", "heads_from is not a number.");
+    if (size > 0) {
+      this.#headsFrom = Math.min(this.#headsFrom, size);
+    }
+  }
+
+  /** @param {number} size */
+  requiresHead(size) {
+    return size >= this.#headsFrom;
   }
 
   get keys() {
@@ -103,30 +118,49 @@ export class KeyRing {
   /**
    * Brings the ring up to date. A key in the ring must have signed each event. Only an active key
    * can change the ring, so the first succession wins, and a stolen retired key can name no other.
+   * It returns the events, among which may be some that a later release wrote.
    * @param {Envelope[]} keyEvents
    */
   async follow(keyEvents) {
+    const events = [];
     const rotatedKeys = [];
     for (const envelope of keyEvents) {
-      const receipt = await openReceipt(envelope);
-      const signer = await this.verifyReceipt(receipt);
-      const event = receipt.payload;
-      need(keyEventTypes.includes(event.receipt_type), "UNKNOWN_KEY", "A key event is not one.");
+      const event = await openReceipt(envelope);
+      const signer = await this.verifyReceipt(event);
+      need(event.isKnown ? keyEventTypes.includes(event.type) : !event.subject, "UNKNOWN_KEY",
+        "A key event is not one.");
+      events.push(event);
       if (signer.status !== "active") {
         continue;
       }
-      if (event.receipt_type === "key_rotation") {
-        await this.#rotate(signer, event);
+      await this.#apply(signer, event);
+      if (event.type === "key_rotation") {
         rotatedKeys.push(signer);
-      } else if (event.receipt_type === "key_revocation") {
-        const revoked = this.get(event.revokes);
-        need(revoked.status !== "active", "UNKNOWN_KEY", "An active key cannot be revoked.");
-        revoked.status = "revoked";
       }
     }
     need(rotatedKeys.every((key) => key.status !== "revoked"), "UNKNOWN_KEY",
       "A pinned key was revoked, so its successor cannot be trusted on its word. " +
       "Confirm the new keys with the operator.");
+    return events;
+  }
+
+  /** @param {IssuerKey} signer @param {Receipt} event */
+  async #apply(signer, event) {
+    const { type, payload } = event;
+    if (!event.isKnown) {
+      // This prefix is reserved for events that may change the keys, so no later signature can be judged.
+      if (type.startsWith("key_")) {
+        throw new Newer(describeVersion(event));
+      }
+    } else if (type === "registry_creation" || type === "log_upgrade") {
+      this.#requireHeads(payload.heads_from);
+    } else if (type === "key_rotation") {
+      await this.#rotate(signer, payload);
+    } else if (type === "key_revocation") {
+      const revoked = this.get(payload.revokes);
+      need(revoked.status !== "active", "UNKNOWN_KEY", "An active key cannot be revoked.");
+      revoked.status = "revoked";
+    }
   }
 
   /** @param {IssuerKey} signer @param {JSONObject} rotation */
@@ -134,7 +168,7 @@ export class KeyRing {
     need(rotation.retires === signer.kid, "UNKNOWN_KEY", "A rotation retires another key than its own.");
     signer.status = "retired";
     signer.retiredAt = rotation.platform_observed_at;
-    signer.finalTree = toHead(rotation.final_tree);
+    signer.finalTree = headOfTree(rotation.final_tree);
     await this.#add({
       kid: rotation.key.kid,
       signingKey: rotation.key.issuer_key,
@@ -143,6 +177,23 @@ export class KeyRing {
       createdAt: rotation.platform_observed_at,
     });
   }
+}
+
+/**
+ * Applies a file's key events to the trusted keys. It returns the events, or undefined if the keys
+ * cannot be followed to their end.
+ * @param {Context} context @param {Envelope[]} keyEvents
+ */
+export async function followKeyEvents({ report, ring }, keyEvents) {
+  report.keyEvents = keyEvents;
+  /** @type {Receipt[] | undefined} */
+  let events;
+  await report.run("key", async () => {
+    events = await ring.follow(keyEvents);
+    keyEvents.forEach((envelope) => report.expectMembers(envelope, envelopeMembers));
+    events.forEach((event) => noteUnread(report, event));
+  });
+  return events;
 }
 
 /** @param {IssuerKey} key */

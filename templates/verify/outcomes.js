@@ -1,8 +1,9 @@
 // Checks a snapshot's outcomes. An outcome is one agent's signed report about a subject, inside a
 // receipt that the registry signed.
 import { concat, keyID, toBase64URL } from "./crypto.js";
-import { canonical, sameJSON } from "./json.js";
-import { openJWS, openReceipt } from "./jws.js";
+import { allowMembers, canonical, sameJSON } from "./json.js";
+import { openJWS } from "./jws.js";
+import { envelopeMembers, openReceipt } from "./receipt.js";
 import { need } from "./report.js";
 import { addUp, pointsOf } from "./reputation.js";
 
@@ -15,9 +16,10 @@ import { addUp, pointsOf } from "./reputation.js";
  * @param {ProvenOutcome} proven
  */
 export async function openOutcome({ receipt: envelope, merkleProof }) {
+  allowMembers(envelope, envelopeMembers);
   const receipt = await openReceipt(envelope);
-  const isProvenLeaf = receipt.id === merkleProof.receiptId && receipt.payload.subject === merkleProof.subject;
-  need(isProvenLeaf && receipt.payload.receipt_type === "outcome", "BAD_PROOF",
+  const isProvenLeaf = receipt.id === merkleProof.receiptId && receipt.subject === merkleProof.subject;
+  need(isProvenLeaf && receipt.type === "outcome" && receipt.isKnown, "BAD_PROOF",
     "An outcome is not the one that is proven.");
   return receipt;
 }

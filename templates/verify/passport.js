@@ -2,48 +2,47 @@
 //
 //   1. Bring the trusted keys up to date from its key events.
 //   2. Check that one of those keys signed its checkpoint.
-//   3. For each receipt, check the signature, the issuer and subject, the key's term, the proof
-//      that it is in the checkpoint's tree, and any anchor.
-//   4. Check that everything else in the file follows from those receipts, in the log's order.
-import { noteUnanchored, withRekor } from "./anchor.js";
-import { short } from "./crypto.js";
+//   3. Check each receipt and its proofs (evidence.js), and that it is about the passport's subject.
+//   4. Check that each round lists the observation that it confirms (round.js).
+//   5. Check that no receipt is left out (complete.js).
+//   6. Check that everything else in the file follows from those receipts (display.js).
+//
+// If a later release wrote part of the file, the last step is left out. The verdict is then invalid
+// if another step fails, and is otherwise unknown.
+import { checkComplete } from "./complete.js";
 import { checkDisplay } from "./display.js";
-import { allowMembers } from "./json.js";
-import { openReceipt } from "./jws.js";
-import { checkTerm, isPrefixOf, needNoStrayProof } from "./keys.js";
-import { leafOf, provesInclusion } from "./merkle.js";
-import { need, wrongShape } from "./report.js";
-import { standingOfPassport } from "./standing.js";
+import { checkEvidence, checkIssuer, checkLabels, evidenceMembers, mayFollow } from "./evidence.js";
+import { sameJSON } from "./json.js";
+import { checkTerm, followKeyEvents, isPrefixOf } from "./keys.js";
+import { isOfFormat1 } from "./receipt.js";
+import { need } from "./report.js";
+import { checkConfirmation } from "./round.js";
+import { slugOf, standingOfPassport } from "./standing.js";
 
-/** @import { CheckedReceipt, Context, Evidence, Head, IssuerKey, JSONObject, Receipt, Trust } from "./formats.js" */
-/** @import { Report } from "./report.js" */
+/** @import { CheckedReceipt, Checkpoint, Context, Evidence, JSONObject } from "./formats.js" */
+/** @import { PassportEvidence, Receipt, Trust } from "./formats.js" */
 
-// These receipts take something back. Revoking the key that signed one must not undo that.
-const takesBack = ["tombstone", "revocation", "agent_key_revocation"];
+const newestVersion = 2;
 
 /** @param {Context} context @param {JSONObject} passport */
 export async function checkPassport(context, passport) {
   const { report, ring } = context;
-  const allEvidence = readEvidence(passport);
+  const version = passport.passport_version;
+  need(Number.isInteger(version) && version >= 1, "MALFORMED", "Its passport_version is not a number from 1.");
   report.pass("form", "It is strict JSON, and what is signed has one RFC 8785 form.");
+  if (version > newestVersion) {
+    report.noteNewer(`passport_version ${version}`);
+    report.hasNewerLayout = true;
+  }
 
-  report.keyEvents = passport.key_events;
-  const hasKeys = await report.run("key", () => ring.follow(passport.key_events));
-  if (!hasKeys) {
+  const checked = await checkAllEvidence(context, passport);
+  if (!checked) {
+    report.cutShort(["identity", "key", "inclusion", "rekor", "time", "complete", "display"]);
     return;
   }
-  const head = await checkCheckpoint(context, passport.checkpoint);
-
-  /** @type {CheckedReceipt[]} */
-  const checked = [];
-  for (const evidence of allEvidence) {
-    await report.run("signature", async () => {
-      checked.push(await checkReceipt(context, passport, evidence, head));
-      return "Each receipt is as it was signed (ES256).";
-    });
-  }
-  if (checked.length < allEvidence.length) {
-    report.cutShort(["identity", "key", "inclusion", "rekor", "time"]);
+  const isComplete = await checkComplete(context, passport, checked);
+  if (report.isNewer) {
+    report.cutShort(["display"]);
     return;
   }
   if (report.failures.length > 0) {
@@ -51,38 +50,78 @@ export async function checkPassport(context, passport) {
   }
 
   await report.run("display", async () => {
-    const ordered = putInLogOrder(checked, passport.log_order);
-    for (const { evidence } of ordered) {
-      need(evidence.proof_status === proofStatusOf(evidence), "DISPLAY_MISMATCH",
-        "A proof_status does not follow from the proofs.");
-    }
+    [...checked.receipts, ...checked.rounds].forEach(checkLabels);
+    need(version === leastVersion(passport, checked), "DISPLAY_MISMATCH",
+      "Its passport_version does not follow from what it carries.");
+    const ordered = putInLogOrder(checked.receipts, passport.log_order);
     const receipts = ordered.map(({ receipt }) => receipt);
-    const { claim, engine } = await checkDisplay(passport, receipts, ring);
-    if (claim) {
-      report.claims.push(claim);
-    }
-    report.standing = { ...standingOfPassport(passport, ordered, head?.size ?? 0), engine };
+    const { claims, engine } = await checkDisplay(passport, { receipts, rounds: checked.rounds, ring, isComplete });
+    report.claims.push(...claims);
+    const treeSize = checked.checkpoint?.head.size ?? 0;
+    report.standing = { ...standingOfPassport(passport, ordered), treeSize, isComplete, engine };
     return "All that passport.json says follows from its receipts.";
   });
 }
 
 /**
- * Returns a passport's receipts with their proofs. Each kind of subject has its own place for them.
- * @param {JSONObject} passport
+ * Takes the first four steps. It returns undefined unless every receipt is as it was signed.
+ * @param {Context} context @param {JSONObject} passport
+ * @returns {Promise<PassportEvidence | undefined>}
  */
-function readEvidence(passport) {
-  need(passport.passport_version === 1, "UNSUPPORTED_VERSION", "This page reads passport_version 1.");
+async function checkAllEvidence(context, passport) {
+  const { report, trust } = context;
+  const keyEvents = await followKeyEvents(context, passport.key_events ?? []);
+  if (!keyEvents) {
+    return undefined;
+  }
+  keyEvents.forEach((event) => checkIssuer(context, event));
+
+  const ownEvidence = evidenceIn(context, passport);
   /** @type {Evidence[]} */
-  const all = passport.agent?.receipts ?? passport.observations ??
-    [...passport.results, ...passport.lifecycle_receipts];
-  const message = "It has no receipt, or a proof with no checkpoint.";
-  need(all.length > 0, "MALFORMED", message);
-  need(passport.checkpoint || !all.some((evidence) => evidence.inclusion), "MALFORMED", message);
-  return all;
+  const roundEvidence = passport.rounds ?? [];
+  need(passport.checkpoint || ![...ownEvidence, ...roundEvidence].some(({ inclusion }) => inclusion), "MALFORMED",
+    "It has a proof with no checkpoint.");
+  const checkpoint = await checkCheckpoint(context, passport.checkpoint);
+
+  const receipts = await checkEach(context, ownEvidence, checkpoint);
+  const rounds = await checkEach(context, roundEvidence, checkpoint);
+  if (receipts.length < ownEvidence.length || rounds.length < roundEvidence.length) {
+    return undefined;
+  }
+  for (const { receipt } of receipts) {
+    await report.run("identity", () => checkSubject(trust, passport, receipt));
+  }
+  for (const round of rounds) {
+    await report.run("inclusion", () => checkConfirmation(report, round, receipts));
+  }
+  return { keyEvents, checkpoint, receipts, rounds };
 }
 
 /**
- * Returns the tree that a passport's checkpoint signs, if a trusted key signed it.
+ * Returns the subject's receipts with their proofs. Each kind of subject has its own place for them.
+ * @param {Context} context @param {JSONObject} passport
+ * @returns {Evidence[]}
+ */
+function evidenceIn({ report }, passport) {
+  const { observations, agent, lifecycle_receipts: lifecycleReceipts } = passport;
+  const plain = [...(observations ?? []), ...(agent?.receipts ?? []), ...(lifecycleReceipts ?? [])];
+  for (const evidence of plain) {
+    report.expectMembers(evidence, evidenceMembers);
+  }
+
+  // An engine's results have more members, which engine.js checks. The top level should repeat one
+  // of them. If it does not, it is checked in its own right.
+  /** @type {JSONObject[]} */
+  const results = passport.results ?? [];
+  const isRepeated = results.some((result) => {
+    return Object.keys(result).every((name) => sameJSON(result[name], passport[name]));
+  });
+  const allResults = isRepeated ? results : [passport, ...results];
+  return [...allResults.filter((result) => result.connection_receipt), ...plain];
+}
+
+/**
+ * Returns the tree that a passport's checkpoint signs and the key that signed it, if that is a trusted key.
  * @param {Context} context @param {string | null} note
  */
 async function checkCheckpoint({ report, ring, trust }, note) {
@@ -90,11 +129,11 @@ async function checkCheckpoint({ report, ring, trust }, note) {
     report.skip("checkpoint", "Nothing is sealed yet.");
     return undefined;
   }
-  /** @type {Head | undefined} */
-  let signedHead;
+  /** @type {Checkpoint | undefined} */
+  let checkpoint;
   await report.run("checkpoint", async () => {
-    const { head, key } = await ring.verifyCheckpoint(note, trust.issuer);
-    signedHead = head;
+    checkpoint = await ring.verifyCheckpoint(note, trust.issuer);
+    const { head, key } = checkpoint;
     const isInTerm = await report.run("key", () => {
       return checkTerm(key, (finalTree) => isPrefixOf(head, finalTree, trust.readTile));
     });
@@ -104,93 +143,43 @@ async function checkCheckpoint({ report, ring, trust }, note) {
     }
     return `A trusted key signed the log's tree of size ${head.size}.`;
   });
-  return signedHead;
+  return checkpoint;
 }
 
 /**
- * Throws unless a receipt is as it was signed, and then reports on its other checks.
- * @param {Context} context @param {JSONObject} passport @param {Evidence} evidence @param {Head} [head]
+ * Checks some receipts, and returns those that are as they were signed.
+ * @param {Context} context @param {Evidence[]} allEvidence @param {Checkpoint} [checkpoint]
  */
-async function checkReceipt(context, passport, evidence, head) {
-  const { report, ring, trust } = context;
-  // An engine's result has more members, which engine.js checks.
-  if (evidence.receipt) {
-    allowMembers(evidence, [
-      "receipt_id", "receipt", "proof_status", "inclusion", "transparency_anchor", "checkpoint_anchor",
-    ]);
+async function checkEach(context, allEvidence, checkpoint) {
+  const signed = [];
+  for (const evidence of allEvidence) {
+    const checked = await checkEvidence(context, evidence, checkpoint?.head);
+    if (checked) {
+      signed.push(checked);
+    }
   }
-  const receipt = await openReceipt(evidence.receipt ?? evidence.connection_receipt);
-  const key = await ring.verifyReceipt(receipt);
-  need(typeof receipt.payload.subject === "string", "MALFORMED", wrongShape);
-  const checked = { receipt, evidence };
-
-  await report.run("identity", () => checkIdentity(trust, passport, receipt));
-  await report.run("key", () => checkSigner(trust, key, checked, head));
-  await checkInclusion(report, checked, head);
-  if (evidence.transparency_anchor || evidence.checkpoint_anchor) {
-    await withRekor(report, (rekor) => rekor.checkReceiptAnchor(context, checked));
-  } else {
-    noteUnanchored(report);
-  }
-  return checked;
+  return signed;
 }
 
 /**
- * Checks that a receipt is from the expected issuer and about the passport's subject. Otherwise
- * a genuine receipt about another subject would do.
+ * Checks that a receipt is about the passport's subject. Otherwise a genuine receipt about another
+ * subject would do.
  * @param {Trust} trust @param {JSONObject} passport @param {Receipt} receipt
  */
-function checkIdentity(trust, passport, receipt) {
-  const { issuer, subject } = receipt.payload;
-  need(issuer === trust.issuer, "WRONG_ISSUER", `It was issued by ${issuer}, not ${trust.issuer}.`);
-  const shown = passport.observations ? passport.subject.slug : passport.subject;
+function checkSubject(trust, passport, { subject, payload }) {
+  const shown = slugOf(passport);
   const expected = trust.subject ?? shown;
-  need(subject === shown && subject === expected, "WRONG_SUBJECT", `A receipt is about ${subject}.`);
-  return `It is about ${subject}, from ${issuer}.`;
+  need(subject === shown && subject === expected, "WRONG_SUBJECT", `A receipt is about ${subject || "no subject"}.`);
+  return `It is about ${subject}, from ${payload.issuer}.`;
 }
 
 /**
- * Checks that a key was entitled to sign a receipt.
- * @param {Trust} trust @param {IssuerKey} key @param {CheckedReceipt} checked @param {Head} [head]
+ * Returns the least passport_version that can hold all that a passport carries.
+ * @param {JSONObject} passport @param {PassportEvidence} checked
  */
-function checkSigner(trust, key, { receipt, evidence }, head) {
-  const { inclusion } = evidence;
-  const proof = inclusion?.final_tree_hashes;
-  needNoStrayProof(key, proof);
-  if (key.status === "revoked" && inclusion && takesBack.includes(receipt.payload.receipt_type)) {
-    return "What a revoked key took back, and was sealed, stays in force.";
-  }
-  return checkTerm(key, async (finalTree) => {
-    if (!inclusion || !head) {
-      return false;
-    }
-    if (proof) {
-      const leaf = await leafOf(receipt.id, receipt.payload.subject);
-      return provesInclusion(finalTree, leaf, inclusion.index, proof);
-    }
-    // A copy that was saved before the key retired has no such proof.
-    return isPrefixOf(head, finalTree, trust.readTile);
-  });
-}
-
-/** @param {Report} report @param {CheckedReceipt} checked @param {Head} [head] */
-async function checkInclusion(report, { receipt, evidence }, head) {
-  const { inclusion } = evidence;
-  if (!inclusion) {
-    report.skip("inclusion", `Receipt ${short(receipt.id)} is not yet sealed.`);
-    return;
-  }
-  if (!head) {
-    report.cutShort(["inclusion"]);
-    return;
-  }
-  await report.run("inclusion", async () => {
-    allowMembers(inclusion, ["index", "hashes", "final_tree_hashes"]);
-    const leaf = await leafOf(receipt.id, receipt.payload.subject);
-    need(await provesInclusion(head, leaf, inclusion.index, inclusion.hashes), "BAD_PROOF",
-      `Receipt ${short(receipt.id)} is not proven to be in the checkpoint's tree.`);
-    return "Each receipt is in the tree that the checkpoint signs.";
-  });
+function leastVersion(passport, { keyEvents, receipts, rounds }) {
+  const all = [...keyEvents, ...receipts.map(({ receipt }) => receipt)];
+  return !passport.head && rounds.length === 0 && all.every(isOfFormat1) ? 1 : 2;
 }
 
 /**
@@ -199,30 +188,17 @@ async function checkInclusion(report, { receipt, evidence }, head) {
  * @param {CheckedReceipt[]} checked @param {string[]} logOrder
  */
 function putInLogOrder(checked, logOrder) {
+  need(checked.length > 0, "MALFORMED", "It has no receipt.");
   const message = "Its log_order is not the proven one.";
   /** @type {CheckedReceipt[]} */
   const ordered = [];
-  let previousIndex = 0;
   for (const id of logOrder) {
-    const next = checked.find(({ receipt, evidence }) => receipt.id === id && evidence.receipt_id === id);
-    need(next, "MALFORMED", wrongShape);
-    const index = next.evidence.inclusion?.index ?? Infinity;
-    need(index >= previousIndex && !ordered.includes(next), "DISPLAY_MISMATCH", message);
+    const next = checked.find(({ receipt }) => receipt.id === id);
+    need(next && !ordered.includes(next), "DISPLAY_MISMATCH", message);
+    const previous = ordered.at(-1);
+    need(!previous || mayFollow(next, previous), "DISPLAY_MISMATCH", message);
     ordered.push(next);
-    previousIndex = index;
   }
   need(ordered.length === checked.length, "DISPLAY_MISMATCH", message);
   return ordered;
-}
-
-/** @param {Evidence} evidence */
-function proofStatusOf(evidence) {
-  const sealing = evidence.inclusion ? "sealed" : "not yet sealed";
-  if (evidence.transparency_anchor) {
-    return `${sealing}; anchored`;
-  }
-  if (evidence.checkpoint_anchor) {
-    return `${sealing}; anchored through a checkpoint`;
-  }
-  return `${sealing}; not externally anchored`;
 }

@@ -20,6 +20,24 @@ export class Question extends Error {
   }
 }
 
+/** A Newer is something that a later release wrote. It is no sign of tampering. */
+export class Newer extends Question {
+  /** @param {string} what */
+  constructor(what) {
+    super("UNSUPPORTED_VERSION",
+      `It could not be checked in full, because it is newer than this page: it has ${what}. ` +
+      "Use the newest passport command.");
+  }
+}
+
+/** An UnknownMember is a fault of a file's form, whichever check comes upon it. */
+export class UnknownMember extends Failure {
+  /** @param {string} name */
+  constructor(name) {
+    super("MALFORMED", `It has the unknown member ${JSON.stringify(name.slice(0, 80))}.`);
+  }
+}
+
 /**
  * Throws a Failure unless a rule holds.
  * @param {unknown} holds @param {FailureCode} code @param {string} message
@@ -51,10 +69,12 @@ const titles = {
   totals: "Scores",
   checkpoint: "Checkpoint signature",
   inclusion: "Merkle inclusion",
+  complete: "Completeness",
   rekor: "Rekor entry and proof",
   time: "Rekor signed time",
   agreement: "Comparison of files",
   history: "Log history",
+  extensions: "Extensions",
 };
 
 /** @typedef {keyof typeof titles} Check */
@@ -84,6 +104,10 @@ export class Report {
   standing;
   /** Whether the claims and the standing are those of a later file than the reader's. */
   isSuperseded = false;
+  /** Whether the file claims a later version, in which a member may have another shape. */
+  hasNewerLayout = false;
+  /** @type {string[]} These are a fault only if a later release wrote no part of the file. */
+  unknownMembers = [];
 
   /** @param {Check} check @param {string} detail */
   pass(check, detail) {
@@ -116,6 +140,31 @@ export class Report {
     }
   }
 
+  /** @param {string} what It is what a later release wrote. */
+  noteNewer(what) {
+    const { code, message } = new Newer(what);
+    this.doubt("form", code, message);
+  }
+
+  get isNewer() {
+    return this.questions.some(({ code }) => code === "UNSUPPORTED_VERSION");
+  }
+
+  /**
+   * Records any other member than those named, since no check would vouch for it.
+   * @param {object} object @param {string[]} names
+   */
+  expectMembers(object, names) {
+    if (typeof object !== "object") {
+      throw new TypeError(wrongShape);
+    }
+    for (const name of Object.keys(object)) {
+      if (!names.includes(name)) {
+        this.unknownMembers.push(name);
+      }
+    }
+  }
+
   /**
    * Makes one check, and returns false if it threw. A check that returns words is noted as
    * passed. Any error but a Failure or a Question comes from a file of the wrong shape.
@@ -132,7 +181,9 @@ export class Report {
       if (error instanceof Question) {
         this.doubt(check, error.code, error.message);
       } else if (error instanceof Failure) {
-        this.fail(check, error.code, error.message);
+        this.fail(error instanceof UnknownMember ? "form" : check, error.code, error.message);
+      } else if (this.hasNewerLayout) {
+        this.skip(check, "This page cannot read that part of the file.");
       } else {
         this.fail(check, "MALFORMED", wrongShape);
       }
@@ -155,7 +206,7 @@ export class Report {
    * @param {Report} other
    */
   join(other) {
-    const checksOfOneFile = checks.filter((check) => check !== "history" && check !== "agreement");
+    const checksOfOneFile = checks.filter((check) => !["history", "agreement", "extensions"].includes(check));
     for (const report of [this, other]) {
       if (report.verdict !== "valid") {
         const reached = new Set(report.notes.map((note) => note.check));
@@ -179,7 +230,9 @@ export class Report {
 
   /** Each check with its worst outcome, and at most two details of that outcome. */
   get rows() {
-    return checks.map((check) => {
+    const hasExtensions = this.notes.some(({ check }) => check === "extensions");
+    const listed = checks.filter((check) => check !== "extensions" || hasExtensions);
+    return listed.map((check) => {
       const title = titles[check];
       for (const status of worstFirst) {
         const notes = this.notes.filter((note) => note.check === check && note.status === status);

@@ -1,62 +1,144 @@
 // Derives what a service's passport shows from its observations, and puts that in words.
 import { sha256Hex } from "./crypto.js";
-import { commonMembers, needMembers } from "./display.js";
-import { allowMembers, canonicalWithRawNumbers } from "./json.js";
+import { commonMembers, needMembers, ofType } from "./display.js";
+import { allowMembers, canonicalWithRawNumbers, sameJSON } from "./json.js";
 import { need } from "./report.js";
 import { dayOf } from "./standing.js";
 
-/** @import { JSONObject, Receipt } from "./formats.js" */
+/** @import { Confirmation, DisplayEvidence, JSONObject, Receipt } from "./formats.js" */
 /** @import { KeyRing } from "./keys.js" */
 
 /**
- * The outline is that of the newest observation. The inventory is that of the newest that has
- * one, so that an outage does not hide what the service last listed.
- * @param {JSONObject} passport @param {Receipt[]} receipts @param {KeyRing} ring
+ * The observations that a passport must carry. All are of the service's present target.
+ * @typedef {object} ServiceState
+ * @property {Receipt} latest
+ * @property {Receipt} [listing] The newest with a stored inventory, so that an outage does not hide that.
+ * @property {Receipt} [unstored] The newest that was bounded since the listing.
+ * @property {Receipt} [change] The newest that conclusively saw a change.
+ * @property {Receipt} [move] The first of the present target, if there was another before.
  */
-export async function checkService(passport, receipts, ring) {
-  const latest = receipts[receipts.length - 1].payload;
-  const listing = receipts.findLast(({ payload }) => payload.inventory_hash)?.payload;
-  const change = receipts.findLast(({ payload }) => payload.changes_hash && payload.conclusive);
+
+const noChanges = { breaking: 0, nonBreaking: 0, informational: 0, indeterminate: 0 };
+
+/** @param {JSONObject} passport @param {DisplayEvidence} evidence */
+export async function checkService(passport, evidence) {
+  const state = stateOf(evidence.receipts);
+  const { latestRound, listingRound } = chooseRounds(passport, state, evidence.rounds);
+  const { listing, unstored, change, move } = state;
+  const latest = state.latest.payload;
+
+  // A round saw the same as the observation that it confirms, and so it saw no change.
+  const { ruleVersion } = latest.comparison;
+  const unchanged = { state: "unchanged", ruleVersion, counts: noChanges, highestClassification: null };
+  // A bounded observation has the newest fingerprint, though its inventory was not stored.
+  const fingerprinted = (unstored ?? listing ?? state.latest).payload;
   const derived = {
-    inspectedAt: latest.platform_observed_at,
+    inspectedAt: lastSeen(state.latest, latestRound),
     status: latest.status,
     reason: latest.reason,
     conclusive: latest.conclusive,
     observer: latest.observer,
     protocols: latest.protocols,
-    comparison: latest.comparison,
+    comparison: latestRound ? unchanged : latest.comparison,
     subject: { ...latest.target, slug: latest.subject },
     signedByRevokedKey: false,
     schemaVersion: "0.5.0",
-    fingerprints: { passport: listing?.fingerprint ?? latest.fingerprint },
-    inventoryObservedAt: listing?.platform_observed_at ?? null,
+    fingerprints: { passport: fingerprinted.fingerprint },
+    inventoryObservedAt: listing ? lastSeen(listing, listingRound) : null,
     lastChange: change ? lastChangeOf(change) : null,
+    lastMove: move ? { inspectedAt: move.payload.platform_observed_at, from: move.payload.moved_from } : undefined,
+    bounded: unstored?.payload.bounded,
   };
   const { parts, capabilities, consistency } = passport;
   const inventory = { parts, capabilities, consistency };
-  allowMembers(passport, [...commonMembers, ...Object.keys(derived), ...Object.keys(inventory), "observations"]);
+  const ownMembers = [...Object.keys(derived), ...Object.keys(inventory), "observations", "rounds"];
+  allowMembers(passport, [...commonMembers, ...ownMembers]);
   needMembers(passport, derived);
 
   if (listing) {
     const hash = await sha256Hex(canonicalWithRawNumbers(inventory));
-    need(hash === listing.inventory_hash, "DISPLAY_MISMATCH", "The inventory is not the one whose hash was signed.");
+    need(hash === listing.payload.inventory_hash, "DISPLAY_MISMATCH",
+      "The inventory is not the one whose hash was signed.");
   } else {
     needMembers(passport, emptyInventory(latest));
   }
-
-  const isListed = derived.inventoryObservedAt === derived.inspectedAt;
-  const answer = describeReading(latest, isListed);
-  const changedAt = change?.payload.platform_observed_at;
-  const changes = describeChanges(changedAt, isListed, hasRevokedTime(receipts, ring, changedAt));
-  return `On ${dayOf(derived.inspectedAt)} its interface ${answer}. ${changes}`;
+  return describeService(passport, state, evidence);
 }
 
-/** @param {JSONObject} observation @param {boolean} isListed */
-function describeReading({ status, fingerprint }, isListed) {
-  if (!isListed) {
-    return `could not be read (${status.replaceAll("_", " ")})`;
+/**
+ * Chooses the observations that count, and refuses a passport that carries any other receipt.
+ * @param {Receipt[]} receipts
+ */
+function stateOf(receipts) {
+  /** @type {ServiceState} */
+  const state = { latest: receipts[receipts.length - 1] };
+  for (const receipt of ofType(receipts, "interface_observation")) {
+    const { payload } = receipt;
+    // A clone that has not seen a move signs the old target again, and names no move back.
+    if (payload.receipt_version >= 2) {
+      state.listing = ifSameTarget(state.listing, receipt);
+      state.unstored = ifSameTarget(state.unstored, receipt);
+      state.change = ifSameTarget(state.change, receipt);
+      state.move = ifSameTarget(state.move, receipt);
+    }
+    if (payload.moved_from) {
+      state.move = receipt;
+      state.listing = undefined;
+      state.unstored = undefined;
+      state.change = undefined;
+    }
+    if (payload.inventory_hash) {
+      state.listing = receipt;
+      state.unstored = undefined;
+    }
+    if (payload.bounded) {
+      state.unstored = receipt;
+    }
+    if (payload.changes_hash && payload.conclusive) {
+      state.change = receipt;
+    }
   }
-  return status === "valid" && fingerprint.complete ? "was fully read" : "was partly read";
+  const required = Object.values(state);
+  need(receipts.every((receipt) => receipt.type === "interface_observation" && required.includes(receipt)),
+    "DISPLAY_MISMATCH", "It carries a receipt that the service's state does not rest on.");
+  return state;
+}
+
+/** @param {Receipt | undefined} earlier @param {Receipt} next */
+function ifSameTarget(earlier, next) {
+  const ours = earlier?.payload.target;
+  const theirs = next.payload.target;
+  const isSame = ours && ours.inputUrl === theirs.inputUrl && sameJSON(ours.command, theirs.command);
+  return isSame ? earlier : undefined;
+}
+
+/**
+ * Returns the rounds of the newest observation and of the listing, and refuses any other round.
+ * @param {JSONObject} passport @param {ServiceState} state @param {DisplayEvidence["rounds"]} rounds
+ */
+function chooseRounds(passport, { latest, listing }, rounds) {
+  /** @param {Receipt | undefined} observation */
+  function roundOf(observation) {
+    return rounds.find(({ evidence }) => /** @type {Confirmation} */ (evidence).confirms === observation?.id);
+  }
+  const latestRound = roundOf(latest);
+  const listingRound = roundOf(listing);
+
+  const message = "Its rounds are not those that the service's state rests on.";
+  // Confirming a listing after a newer observation has superseded it does not make it current.
+  if (listingRound && listing !== latest) {
+    need(listingRound.receipt.payload.first_observed_at <= latest.payload.platform_observed_at,
+      "DISPLAY_MISMATCH", message);
+  }
+  const chosen = [...new Set([listingRound, latestRound])].filter((round) => round !== undefined);
+  const expected = chosen.length > 0 ? chosen.map(({ evidence }) => evidence) : undefined;
+  need(sameJSON(passport.rounds, expected), "DISPLAY_MISMATCH", message);
+  return { latestRound: latestRound?.receipt, listingRound: listingRound?.receipt };
+}
+
+/** @param {Receipt} observation @param {Receipt | undefined} round */
+function lastSeen(observation, round) {
+  return round ? round.payload.first_observed_at : observation.payload.platform_observed_at;
 }
 
 /** @param {Receipt} change */
@@ -84,6 +166,42 @@ function emptyInventory({ protocols, status, reason }) {
 }
 
 /**
+ * Puts a passport in words, once all that it shows has been checked.
+ * @param {JSONObject} passport @param {ServiceState} state @param {DisplayEvidence} evidence
+ */
+function describeService(passport, { latest, listing, unstored }, { receipts, ring, isComplete }) {
+  const { inspectedAt, inventoryObservedAt, lastChange, lastMove, bounded } = passport;
+  const isListed = latest === listing || latest === unstored;
+  const changedAt = lastChange?.inspectedAt;
+  const changes = describeChanges({
+    changedAt,
+    isListed,
+    isComplete,
+    hasMoved: lastMove !== undefined,
+    hasGap: hasRevokedTime(receipts, ring, changedAt),
+  });
+  const lines = [`On ${dayOf(inspectedAt)} its interface ${describeReading(latest.payload, isListed)}. ${changes}`];
+  if (lastMove) {
+    lines.push(`Its address changed on ${dayOf(lastMove.inspectedAt)}. ` +
+      "The two were not compared, and may be different services.");
+  }
+  if (bounded) {
+    const shown = inventoryObservedAt ? `the older one of ${dayOf(inventoryObservedAt)}` : "none";
+    lines.push("It has used up its share of the registry's storage, so its newest inventory was not kept. " +
+      `The passport shows ${shown}.`);
+  }
+  return lines;
+}
+
+/** @param {JSONObject} observation @param {boolean} isListed */
+function describeReading({ status, fingerprint }, isListed) {
+  if (!isListed) {
+    return `could not be read (${status.replaceAll("_", " ")})`;
+  }
+  return status === "valid" && fingerprint.complete ? "was fully read" : "was partly read";
+}
+
+/**
  * Says whether a revoked key may have signed observations since the last change that is shown.
  * A passport leaves those out, and any change that they saw, without a trace. So this is ruled
  * out only if no revoked key was in use then, or if the passport has the subject's whole history.
@@ -104,18 +222,23 @@ function hasRevokedTime(receipts, ring, changedAt) {
 
 /**
  * Says when a service changed. What is not known must never read as "no change".
- * @param {string | undefined} changedAt @param {boolean} isListed @param {boolean} hasGap
+ * @param {{changedAt?: string, isListed: boolean, isComplete: boolean, hasMoved: boolean, hasGap: boolean}} facts
  */
-function describeChanges(changedAt, isListed, hasGap) {
+function describeChanges({ changedAt, isListed, isComplete, hasMoved, hasGap }) {
   const gap = "is not known from this file, which leaves out anything that a revoked key signed.";
   if (changedAt && hasGap) {
     return `It changed on ${dayOf(changedAt)}. Whether it has changed since ${gap}`;
   }
   if (changedAt) {
-    return `It last changed on ${dayOf(changedAt)}.`;
+    const words = isComplete ? "It last changed on" : "The last change in its own receipts was on";
+    return `${words} ${dayOf(changedAt)}.`;
   }
   if (hasGap) {
     return `Whether it has changed ${gap}`;
   }
-  return isListed ? "No change is shown up to that day." : "Whether it has changed is not known.";
+  if (!isListed) {
+    return "Whether it has changed is not known.";
+  }
+  const words = isComplete ? "No change is shown" : "Its own receipts show no change";
+  return `${words} ${hasMoved ? "from its move " : ""}up to that day.`;
 }

@@ -90,6 +90,9 @@ function leadingLines(report) {
       lines.push("This file is genuine, but out of date. The site's passport says:");
     }
     lines.push(...(report.standing?.engine?.lines ?? []), ...report.claims);
+    if (report.standing?.isComplete === false) {
+      lines.push("The passport is not proven complete, so it may leave out a later receipt, such as a revocation.");
+    }
   }
   return [...new Set(lines)];
 }

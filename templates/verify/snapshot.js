@@ -5,9 +5,9 @@ import { noteUnanchored, withRekor } from "./anchor.js";
 import { sha256Hex, short } from "./crypto.js";
 import { canonical, parseJSON, sameJSON } from "./json.js";
 import { openJWS } from "./jws.js";
-import { checkTerm, isPrefixOf, needNoStrayProof, needUnrevoked } from "./keys.js";
+import { checkTerm, followKeyEvents, isPrefixOf, needNoStrayProof, needUnrevoked } from "./keys.js";
 import { leafOf, provesConsistency, provesInclusion } from "./merkle.js";
-import { need, notLoaded } from "./report.js";
+import { need, Newer, notLoaded } from "./report.js";
 import { standingOfSnapshot } from "./standing.js";
 
 /** @import { Bundle, Context, Coverage, IssuerKey, MerkleProof, Policies, Snapshot, Trust } from "./formats.js" */
@@ -16,6 +16,7 @@ import { standingOfSnapshot } from "./standing.js";
 
 /** @typedef {{snapshot: Snapshot, key: IssuerKey, text: string}} SignedSnapshot */
 
+const newestVersion = 2;
 const maxListLength = 50;
 
 /** @param {Context} context @param {Bundle} bundle */
@@ -73,10 +74,10 @@ function headOf({ treeSize, merkleRoot }) {
  * signed bytes, and never from the copy that a bundle shows beside them.
  * @param {Context} context @param {Bundle} bundle
  */
-async function openSnapshot({ report, ring }, bundle) {
-  report.keyEvents = bundle.keyEvents ?? [];
-  const hasKeys = await report.run("key", () => ring.follow(report.keyEvents));
-  if (!hasKeys) {
+async function openSnapshot(context, bundle) {
+  const { report, ring } = context;
+  const keyEvents = await followKeyEvents(context, bundle.keyEvents ?? []);
+  if (!keyEvents) {
     return undefined;
   }
 
@@ -97,9 +98,14 @@ async function openSnapshot({ report, ring }, bundle) {
   }
 
   const { snapshot, text } = signed;
-  const isKnownVersion = snapshot.snapshotVersion === 1 && snapshot.passportVersion === "0.1";
+  const version = snapshot.snapshotVersion;
+  need(Number.isInteger(version), "MALFORMED", "What was signed has no snapshotVersion.");
+  if (version > newestVersion) {
+    throw new Newer(`snapshotVersion ${version}`);
+  }
+  const isKnownVersion = version >= 1 && snapshot.passportVersion === "0.1";
   need(snapshot.context === "PASSPORT_TRUST_SNAPSHOT_V1" && isKnownVersion, "UNSUPPORTED_VERSION",
-    "This page reads snapshotVersion 1.");
+    "It names a context or a version that no release has written.");
   need(canonical(parseJSON(text)) === text && snapshot.epoch.checkpoint, "MALFORMED",
     "What was signed is not a snapshot in RFC 8785 form.");
   report.pass("form", "It is strict JSON, and what is signed has one RFC 8785 form.");
@@ -210,6 +216,7 @@ async function checkCredential(ring, { snapshot, key }, jws) {
     type: ["VerifiableCredential", "TrustPassportCredential"],
     id: `${page}snapshots/${snapshot.snapshotId}.json`,
     issuer: snapshot.issuer,
+    iss: snapshot.snapshotVersion >= 2 ? snapshot.issuer : undefined,
     validFrom: snapshot.issuedAt,
     credentialSubject: { id: page, snapshot },
   };

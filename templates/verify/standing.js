@@ -5,21 +5,34 @@
 // A snapshot lists no more than this many of the newest receipts.
 const listedReceipts = 20;
 
-/** @param {JSONObject} passport @param {CheckedReceipt[]} ordered @param {number} treeSize @returns {Standing} */
-export function standingOfPassport(passport, ordered, treeSize) {
+/**
+ * Returns the slug that a passport names. A service's subject is an object.
+ * @param {JSONObject} passport
+ * @returns {string}
+ */
+export function slugOf({ subject }) {
+  return subject?.slug ?? subject;
+}
+
+/**
+ * @param {JSONObject} passport @param {CheckedReceipt[]} ordered
+ * @returns {Omit<Standing, "treeSize" | "isComplete">}
+ */
+export function standingOfPassport(passport, ordered) {
   const receipts = ordered.map(({ receipt, evidence }) => ({
-    type: receipt.payload.receipt_type,
+    type: receipt.type,
     at: receipt.payload.platform_observed_at,
     index: evidence.inclusion?.index,
   }));
   // An observation that saw no change gets no new snapshot, so a service's files may list different receipts.
   if (passport.kind === "service") {
     const state = [passport.fingerprints.passport.value, passport.lastChange?.inspectedAt].join();
-    return { lifecycle: "OBSERVED", receipts, state, treeSize, isPassport: true };
+    const movedAt = passport.lastMove?.inspectedAt;
+    return { lifecycle: "OBSERVED", receipts, state, inspectedAt: passport.inspectedAt, movedAt, isPassport: true };
   }
   const { lifecycle } = passport.agent ?? passport;
   const state = passport.log_order.slice(-listedReceipts).join();
-  return { lifecycle, receipts, state, treeSize, isPassport: true };
+  return { lifecycle, receipts, state, isPassport: true };
 }
 
 /** @param {Snapshot} snapshot @returns {Standing} */
@@ -32,7 +45,7 @@ export function standingOfSnapshot({ passport, evidence, epoch }) {
   }));
   const ids = evidence.receipts.map((listed) => listed.merkleProof.receiptId);
   const state = service ? [service.fingerprint, service.lastChangeAt].join() : ids.join();
-  return { lifecycle, receipts, state, treeSize: epoch.treeSize, isPassport: false };
+  return { lifecycle, receipts, state, treeSize: epoch.treeSize, isComplete: true, isPassport: false };
 }
 
 /**
@@ -47,7 +60,7 @@ export function isAdverse({ lifecycle, engine }) {
  * Returns the words that head a report: a leading rejection or else the lifecycle, with its date.
  * @param {Standing} standing
  */
-export function standingWords({ lifecycle, receipts, engine }) {
+export function standingWords({ lifecycle, receipts, inspectedAt, isComplete, engine }) {
   if (engine?.rejection) {
     return engine.rejection;
   }
@@ -55,13 +68,29 @@ export function standingWords({ lifecycle, receipts, engine }) {
     // A manifest that is recorded after a revocation does not move the revocation.
     return `REVOKED on ${dayOf(receipts.findLast(({ type }) => type === "revocation")?.at)}`;
   }
-  const day = dayOf(receipts.at(-1)?.at);
-  return lifecycle === "WITHDRAWN" ? `WITHDRAWN on ${day}` : `${lifecycle} as of ${day}`;
+  const day = dayOf(inspectedAt ?? receipts.at(-1)?.at);
+  if (lifecycle === "WITHDRAWN") {
+    return `WITHDRAWN on ${day}`;
+  }
+  return isComplete ? `${lifecycle} as of ${day}` : `${lifecycle} as of its own receipts, up to ${day}`;
 }
 
 /** @param {string | undefined} time */
 export function dayOf(time) {
   return time?.slice(0, 10) ?? "an unknown day";
+}
+
+/**
+ * Says whether two files agree. A service may list the same at a new address, and that is still news.
+ * @param {Standing} one @param {Standing} other
+ */
+export function sayTheSame(one, other) {
+  return one.state === other.state && !hasMovedSince(one, other) && !hasMovedSince(other, one);
+}
+
+/** @param {Standing} one @param {Standing} other */
+function hasMovedSince({ movedAt }, other) {
+  return movedAt !== undefined && other.receipts.every(({ at }) => at < movedAt);
 }
 
 /**

@@ -4,16 +4,18 @@
 // To read it, start here, and then see:
 //
 //   passport.js, display.js   a passport.json
+//   round.js, complete.js     its rounds, and the proof that it leaves nothing out
 //   snapshot.js               a bundle.json
+//   receipt.js, evidence.js   one receipt, and its proofs
 //   keys.js, jws.js           which keys count, and their signatures
 //   merkle.js, tiles.js       the log
 //   rekor.js                  anchors
 //   ui.js, memory.js          what a page does with the result
 //   formats.js                the shapes of the files
-import { allowMembers, decodeText, parseJSON } from "./json.js";
+import { decodeText, parseJSON } from "./json.js";
 import { KeyRing } from "./keys.js";
 import { checkPassport } from "./passport.js";
-import { Failure, need, notLoaded, Question, Report } from "./report.js";
+import { Failure, need, notLoaded, Question, Report, UnknownMember } from "./report.js";
 import { checkSnapshot } from "./snapshot.js";
 
 /** @import { Context, JSONObject, Trust } from "./formats.js" */
@@ -32,6 +34,9 @@ export async function verify(bytes, trust) {
     const ring = await KeyRing.parse(trust.jwks);
     await ring.follow(trust.site?.events ?? []);
     await checkByKind({ report, ring, trust }, decodeText(bytes).trim());
+    if (report.unknownMembers.length > 0 && !report.isNewer) {
+      throw new UnknownMember(report.unknownMembers[0]);
+    }
   });
   if (report.verdict !== "valid") {
     report.standing = undefined;
@@ -81,6 +86,6 @@ async function checkByKind(context, text) {
 function checkBundle(context, bundle) {
   const bringsKeys = bundle.jwks || bundle.jwk || bundle.keys;
   need(!bringsKeys, "EMBEDDED_KEY", "It brings keys of its own, and a document never vouches for itself.");
-  allowMembers(bundle, ["snapshot", "jws", "credential", "keyEvents", "finalTreeProof", "anchor"]);
+  context.report.expectMembers(bundle, ["snapshot", "jws", "credential", "keyEvents", "finalTreeProof", "anchor"]);
   return checkSnapshot(context, bundle);
 }

@@ -3,7 +3,6 @@
 //   - [FS] is a folder as a file system that no link in it can lead out of.
 //   - [Write] writes a file that a crash leaves either whole or absent.
 //   - [Lock] keeps two commands from changing one registry at once.
-//   - [Walk] gives each file a [Stamp], which tells without reading the file whether it has changed.
 package disk
 
 import (

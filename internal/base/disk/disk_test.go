@@ -58,9 +58,6 @@ func TestNoLinkLeadsOutOfTheFolder(t *testing.T) {
 	if err := Write(root, "link/file", nil, 0o644); err == nil {
 		t.Error("a file outside was written")
 	}
-	if err := Walk(root, "link", func(string, []File) {}); err == nil {
-		t.Error("a folder outside was walked")
-	}
 	wantContent(t, outside, "file", "private")
 }
 
@@ -79,22 +76,4 @@ func TestASecondLockWaitsForTheFirst(t *testing.T) {
 	release, err = Lock(t.Context(), dir, func() { t.Error("a released lock was waited for") })
 	check(t, err)
 	release()
-}
-
-func TestAStampChangesWithItsFile(t *testing.T) {
-	root := tempRoot(t)
-	check(t, Write(root, "folder/file", []byte("old"), 0o644))
-	check(t, Write(root, "folder/.hidden", nil, 0o644))
-
-	var walked []File
-	check(t, Walk(root, "folder", func(_ string, files []File) { walked = files }))
-	before := StampOf(root, "folder/file")
-	if len(walked) != 1 || walked[0].Stamp != before {
-		t.Errorf("the walk gave %v; want one file with the stamp %d", walked, before)
-	}
-
-	check(t, Write(root, "folder/file", []byte("longer"), 0o644))
-	if StampOf(root, "folder/file") == before {
-		t.Error("the stamp is as it was")
-	}
 }

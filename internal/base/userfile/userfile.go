@@ -1,8 +1,9 @@
 // Package userfile reads and writes the files that a user names on the command line. Whatever is
-// wrong with such a file is an error of usage.
+// wrong with such a file is an error of usage, unless its parser says that it cannot know.
 package userfile
 
 import (
+	"errors"
 	"strings"
 
 	"github.com/passport/passport/internal/base/canon"
@@ -24,6 +25,10 @@ func Parse[T any](name string, limit int, parse func([]byte) (T, error)) (T, err
 		return none, problem.Usagef("%w", err)
 	}
 	value, err := parse(data)
+	cause, isClassified := errors.AsType[*problem.Error](err)
+	if isClassified && cause.Kind == problem.Unknown {
+		return none, problem.Unknownf("%s: %w", text.Visible(name), err).Hintf("%s", problem.HintOf(err))
+	}
 	if err != nil {
 		return none, problem.Usagef("%s: %w", text.Visible(name), err)
 	}

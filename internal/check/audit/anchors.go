@@ -2,6 +2,7 @@ package audit
 
 import (
 	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/log/history"
 	"github.com/passport/passport/internal/log/ledger"
 	"github.com/passport/passport/internal/signed/receipt"
 )
@@ -17,7 +18,7 @@ func (a *auditor) checkAnchors() {
 	case total == 0:
 		a.skip(ledger.CheckAnchors, "not externally anchored, so every time is the issuer's claim")
 	case len(unchecked) > 0:
-		const format = "%d of %d are in a log that your trusted root does not list; give that log's with --trusted-root"
+		const format = "%d of %d have a log or a timestamp authority that your trusted root does not list; give a root that does with --trusted-root"
 		a.leaveUndecided(ledger.CheckAnchors, format, len(unchecked), total)
 	default:
 		a.pass(ledger.CheckAnchors, "%s, each for its own receipt or checkpoint", text.Count(total, "anchor"))
@@ -29,18 +30,17 @@ func (a *auditor) checkAnchors() {
 func (a *auditor) checkClaimedTimes() {
 	undated := 0
 	doubted := 0
-	for stored := range a.ledger.Receipts() {
-		dating := a.ledger.AnchorOf(stored)
+	for _, entry := range history.All(a.ledger) {
+		dating := a.ledger.DatedBy(entry)
 		if dating == nil {
 			undated++
 			continue
 		}
-		doubt := dating.Facts.Doubt(stored.Time())
+		doubt := entry.Doubt(dating.Facts)
 		if doubt == "" {
 			continue
 		}
 		// A registry may be created long before it is first published.
-		entry := stored.Entry()
 		if entry.Type == receipt.TypeCreation {
 			continue
 		}

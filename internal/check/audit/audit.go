@@ -17,11 +17,13 @@ import (
 
 	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/config/content"
+	"github.com/passport/passport/internal/log/history"
 	"github.com/passport/passport/internal/log/ledger"
 	"github.com/passport/passport/internal/log/store"
 	"github.com/passport/passport/internal/signed/anchor"
 	"github.com/passport/passport/internal/signed/keyring"
 	"github.com/passport/passport/internal/signed/merkle"
+	"github.com/passport/passport/internal/signed/receipt"
 	"github.com/passport/passport/internal/site/fetch"
 	"github.com/passport/passport/verify"
 )
@@ -106,7 +108,12 @@ func isClone(fsys fs.FS) bool {
 // checkLog takes a log that has loaded without faults, and checks it against the options.
 func (a *auditor) checkLog(l *ledger.Ledger) {
 	a.ledger = l
+	if len(l.Newer) > 0 {
+		a.checkNewerLog()
+		return
+	}
 	a.recordLedgerChecks()
+	a.warnOfExtensions()
 	a.warnOfKeys()
 	a.checkAnchors()
 	a.checkPin()
@@ -124,6 +131,10 @@ func (a *auditor) recordLedgerChecks() {
 	a.pass(ledger.CheckChains, "every link holds, for %s", text.Count(len(l.Subjects()), "subject"))
 	a.pass(ledger.CheckObjects, "%s, each matching its hash", text.Count(len(l.Objects()), "object"))
 	a.pass(ledger.CheckSnapshots, "%s, each following from the log", text.Count(len(l.AllSnapshots()), "snapshot"))
+	if len(l.NewerSnapshots) > 0 {
+		a.leaveUndecided(ledger.CheckSnapshots, "%s; upgrade passport", l.NewerSnapshots[0])
+	}
+	a.recordRoundsAndHeads()
 	if l.Latest() == nil {
 		a.skip(ledger.CheckLog, "nothing is sealed yet")
 	} else {
@@ -131,6 +142,22 @@ func (a *auditor) recordLedgerChecks() {
 	}
 	if l.Unsealed() > 0 {
 		a.warnf("%s not yet sealed, and could be dropped without trace", text.Count(l.Unsealed(), "receipt"))
+	}
+}
+
+func (a *auditor) recordRoundsAndHeads() {
+	l := a.ledger
+	if len(l.Rounds()) == 0 {
+		a.skip(ledger.CheckRounds, "there is no round")
+	} else {
+		a.pass(ledger.CheckRounds, "%s, each confirming only earlier observations", text.Count(len(l.Rounds()), "round"))
+	}
+
+	heads := len(history.OfType(l, receipt.TypeHead))
+	if heads == 0 {
+		a.skip(ledger.CheckHeads, "no checkpoint ends in a head, so a passport alone cannot show that it is complete")
+	} else {
+		a.pass(ledger.CheckHeads, "%s, each following from the log", text.Count(heads, "head"))
 	}
 }
 

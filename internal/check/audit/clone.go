@@ -20,7 +20,7 @@ func (a *auditor) auditClone(ctx context.Context, dir string, fsys fs.FS) error 
 	}
 
 	_, unchecked := l.Anchors()
-	needsOwnRoot := len(unchecked) > 0 && a.opts.TrustedRoot == nil
+	needsOwnRoot := len(unchecked) > 0 && a.opts.TrustedRoot == nil && len(l.Newer) == 0
 	if needsOwnRoot && len(a.faults) == 0 {
 		if err := a.checkAnchorsWithOwnRoot(fsys); err != nil {
 			return err

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/log/history"
 	"github.com/passport/passport/internal/log/ledger"
 	"github.com/passport/passport/internal/signed/keyring"
 	"github.com/passport/passport/internal/signed/merkle"
@@ -82,12 +83,15 @@ func (s *siteAudit) isEarlierKeySet(served []byte) bool {
 	return false
 }
 
-// isLaterKeySet reports whether a key set says that one of the log's keys has since been retired
-// or revoked.
+// isLaterKeySet reports whether a key set says that the log has since been upgraded, or that one of
+// its keys has since been retired or revoked.
 func (s *siteAudit) isLaterKeySet(served []byte) bool {
 	servedKeys, err := keyring.ParseJWKS(served)
 	if err != nil {
 		return false
+	}
+	if s.ledger.Keys.HeadsFrom == 0 && servedKeys.HeadsFrom > s.ledger.SealedSize() {
+		return true
 	}
 	for _, logged := range s.ledger.Keys.Keys {
 		later := servedKeys.Find(logged.ID)
@@ -249,7 +253,7 @@ func (s *siteAudit) hasRevokedKey() bool {
 // firstOmittedEntry returns a sealed receipt that a passport must carry and does not, or nil.
 func (s *siteAudit) firstOmittedEntry(slug string, p *passport.Passport) *ledger.Entry {
 	required := s.ledger.Standing(slug).Receipts
-	for _, entry := range s.ledger.History(slug) {
+	for _, entry := range history.Of(s.ledger, slug) {
 		isRequired := entry.Sealed && slices.Contains(required, entry.Receipt)
 		if isRequired && !slices.Contains(p.LogOrder, entry.ID) {
 			return entry

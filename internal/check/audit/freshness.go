@@ -4,8 +4,10 @@ import (
 	"time"
 
 	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/log/history"
 	"github.com/passport/passport/internal/log/ledger"
 	"github.com/passport/passport/internal/signed/anchor"
+	"github.com/passport/passport/internal/signed/receipt"
 )
 
 // checkFreshness finds a registry whose schedule has stopped. Such a registry still verifies, and
@@ -32,12 +34,16 @@ func (a *auditor) checkFreshness() {
 // or later than the receipt's anchor, is wrong and shows nothing. It is only counted, as postdated.
 func newestCredibleTime(l *ledger.Ledger, now time.Time) (newest time.Time, postdated int) {
 	anchors, _ := l.Anchors()
-	for stored := range l.Receipts() {
+	for _, entry := range history.All(l) {
+		// A seal makes these, however old the evidence that it seals is.
+		if entry.Type == receipt.TypeHead || entry.Type == receipt.TypeUpgrade {
+			continue
+		}
 		existedBy := now
 		if anchors > 0 {
-			existedBy = earlierOf(now, l.AnchorOf(stored))
+			existedBy = earlierOf(now, l.DatedBy(entry))
 		}
-		claimed := stored.Time()
+		claimed := entry.Time()
 		if claimed.After(existedBy.Add(anchor.ClockSkew)) {
 			postdated++
 		} else if claimed.After(newest) {

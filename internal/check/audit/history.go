@@ -20,7 +20,7 @@ func (a *auditor) checkHistory(ctx context.Context, repo *git.Repo, l *ledger.Le
 		return nil
 	}
 	// Without its first receipt the log has a fault already, and its history has no known start.
-	if len(l.Entries) == 0 || l.Entries[0].Type != receipt.TypeCreation {
+	if l.Creation() == nil {
 		return nil
 	}
 
@@ -47,7 +47,7 @@ func (a *auditor) checkHistory(ctx context.Context, repo *git.Repo, l *ledger.Le
 
 // checkCommits looks for commits that changed or removed evidence since the registry was created.
 func (a *auditor) checkCommits(ctx context.Context, repo *git.Repo, l *ledger.Ledger, uncommitted []git.Change) error {
-	firstCommit := repo.FirstCommitWith(ctx, l.Entries[0].Name)
+	firstCommit := repo.FirstCommitWith(ctx, l.Creation().Name)
 	if firstCommit == "" {
 		a.skip(CheckHistory, "the registry has not been committed")
 		return nil

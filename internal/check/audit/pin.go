@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"errors"
 	"strings"
 
 	"github.com/passport/passport/internal/base/text"
@@ -23,7 +24,17 @@ func (a *auditor) checkPin() {
 		return
 	}
 
-	followed, err := receipt.Follow(a.opts.Pin, ledger.Receipts(l.KeyEvents()))
+	// Anyone can add an event that cannot be read, so the pinned keys must vouch for that one too.
+	events := ledger.Receipts(l.KeyEvents())
+	unreadable := a.unreadableKeyEvent()
+	if unreadable != nil {
+		events = append(events, unreadable.Receipt)
+	}
+	followed, err := receipt.Follow(a.opts.Pin, events)
+	if errors.Is(err, receipt.ErrNewer) {
+		a.leaveUndecided(CheckPin, "%v", err)
+		return
+	}
 	if err != nil {
 		a.faults.Addf(CheckPin, "--jwks: %v", err)
 		return
@@ -43,6 +54,10 @@ func (a *auditor) checkPin() {
 			const format = "--jwks: key %s is %s, but the log tells its history otherwise: the log is cut short or forked"
 			a.faults.Addf(CheckPin, format, pinned.ID, pinned.Status)
 		}
+	}
+	if followed.HeadsFrom != l.Keys.HeadsFrom && len(l.Newer) == 0 {
+		const format = "--jwks: the pinned keys require heads from size %d, and the log does not: it is cut short or forked"
+		a.faults.Addf(CheckPin, format, followed.HeadsFrom)
 	}
 	a.pass(CheckPin, "the pinned keys lead to every key of the log")
 }

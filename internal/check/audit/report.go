@@ -17,7 +17,7 @@ type Report struct {
 	Checks   []verify.Check `json:"checks"`
 	Faults   ledger.Faults  `json:"faults"`
 	Warnings []string       `json:"warnings"`
-	// Log is nil if there are faults.
+	// Log is nil if there are faults, or if a later release wrote part of the log.
 	Log *Log `json:"log"`
 }
 
@@ -78,7 +78,9 @@ func (a *auditor) report(sourceCheck ledger.Check) *Report {
 		report.Verdict = verify.Valid
 		report.Valid = true
 	}
-	report.Log = describeLog(a.ledger)
+	if len(a.ledger.Newer) == 0 {
+		report.Log = describeLog(a.ledger)
+	}
 	return report
 }
 

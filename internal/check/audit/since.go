@@ -36,7 +36,7 @@ func (a *auditor) checkSince() {
 	case !l.Tree.Extends(since.Head):
 		const format = "--since: the first %d leaves had root %s and now have root %s: the log was forked or rewritten"
 		a.faults.Addf(CheckCompleteness, format, since.Size, since.Root, l.Tree.Head(since.Size).Root)
-	case l.Keys.Signer(since) == nil:
+	case l.Keys.Signer(since) == nil && a.unreadableKeyEvent() == nil:
 		a.faults.Addf(CheckCompleteness, "--since: no key of this log signed that checkpoint")
 	default:
 		a.pass(CheckCompleteness, "the log extends the remembered tree of size %d", since.Size)

@@ -53,6 +53,9 @@ func (a *auditor) auditSite(ctx context.Context, source *fetch.Site) error {
 		return nil
 	}
 	a.checkLog(l)
+	if len(l.Newer) > 0 {
+		return nil
+	}
 	if index.Checkpoint != l.Checkpoint() {
 		a.faults.Addf(CheckSite, "%s: its checkpoint is not that of the last epoch that it lists", sitedata.PackIndexFile)
 	}
@@ -120,11 +123,14 @@ func (a *auditor) checkDerivedFiles(read sitedata.ReadFunc, overHTTP bool) error
 	if err != nil {
 		return err
 	}
-	if s.anchorsChecked {
+	switch {
+	case !s.anchorsChecked:
+		a.leaveUndecided(CheckSite, "passports cannot be compared with the log until its anchors are checked")
+	case len(a.ledger.NewerSnapshots) > 0:
+		a.leaveUndecided(CheckSite, "bundles cannot be compared with the log, since a later release wrote a snapshot")
+	default:
 		a.pass(CheckSite, `passports, snapshots, changes, keys, index and tiles follow from the log; `+
 			`"passport reproduce" checks the HTML`)
-	} else {
-		a.leaveUndecided(CheckSite, "passports cannot be compared with the log until its anchors are checked")
 	}
 
 	var group errgroup.Group
@@ -164,7 +170,7 @@ func (s *siteAudit) checkSubject(slug string) error {
 			compare = func(served []byte) error { return s.comparePassport(slug, served) }
 		case strings.HasPrefix(file.Name, passport.Dir(slug)+"changes/"):
 			compare = func(served []byte) error { return compareFile(served, file) }
-		case s.anchorsChecked:
+		case s.anchorsChecked && len(s.ledger.NewerSnapshots) == 0:
 			compare = func(served []byte) error { return s.compareTrustFile(slug, served, file) }
 		default:
 			continue

@@ -22,6 +22,46 @@ import (
 	"github.com/passport/passport/verify"
 )
 
+// withoutRevocation serves a passport of alpha that has the newest checkpoint, and only its first receipt.
+func withoutRevocation(r *testreg.Registry) http.HandlerFunc {
+	l := r.Ledger()
+	full, err := l.Passport("alpha")
+	r.Check(err)
+	stripped, err := passport.Compose(passport.Inputs{
+		History:    ledger.Receipts(l.History("alpha")[:1]),
+		KeyEvents:  ledger.Receipts(l.KeyEvents()),
+		KeyRevoked: l.KeyRevoked,
+		Checkpoint: l.Latest().Note,
+		Head:       full.Head,
+		Proofs:     func(*receipt.Receipt) passport.Proofs { return full.Proofs },
+		Manifest:   l.Object,
+	})
+	r.Check(err)
+	data, err := canon.Format(stripped)
+	r.Check(err)
+	return func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(data) }
+}
+
+// With no head the passport verifies by itself, so only the log can show what it lacks.
+func TestRevocationLeftOutOfAFormat1Passport(t *testing.T) {
+	r := testreg.NewFormat1(t, false)
+	r.Examine("alpha", "1.0.0", "")
+	r.Revoke("alpha")
+	r.SealInFormat1()
+	r.PublishInFormat1()
+
+	mux := http.NewServeMux()
+	mux.Handle("/", preview.Handler(r.Path("site")))
+	mux.Handle("/e/alpha/passport.json", withoutRevocation(r))
+	host := httptest.NewServer(mux)
+	defer host.Close()
+	report, err := audit.Run(t.Context(), host.URL, audit.Options{AllowPrivate: true})
+	r.Check(err)
+	if len(report.Faults) != 1 || !strings.Contains(report.Faults[0].Message, "it leaves out") {
+		t.Errorf("got %s with %q", report.Verdict, report.Faults)
+	}
+}
+
 func TestLiveSite(t *testing.T) {
 	r := testreg.New(t, false)
 	r.Examine("alpha", "1.0.0", "")
@@ -35,20 +75,7 @@ func TestLiveSite(t *testing.T) {
 	stale := preview.Handler(old).ServeHTTP
 	homePage := func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(r.Read("site/index.html")) }
 	broken := func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusForbidden) }
-	// A passport that verifies by itself, under the newest checkpoint, and omits the revocation.
-	silent := func(w http.ResponseWriter, _ *http.Request) {
-		l := r.Ledger()
-		full, err := l.Passport("alpha")
-		r.Check(err)
-		p, err := passport.Compose(passport.Inputs{
-			History: ledger.Receipts(l.History("alpha")[:1]), KeyEvents: ledger.Receipts(l.KeyEvents()), Checkpoint: l.Latest().Note,
-			KeyRevoked: l.KeyRevoked, Object: l.Object, Proofs: func(*receipt.Receipt) passport.Proofs { return full.Proofs },
-		})
-		r.Check(err)
-		data, err := canon.Format(p)
-		r.Check(err)
-		_, _ = w.Write(data)
-	}
+	silent := withoutRevocation(r)
 
 	both := func(path string, handler http.HandlerFunc, otherPath string, other http.HandlerFunc) http.HandlerFunc {
 		mux := http.NewServeMux()
@@ -75,7 +102,7 @@ func TestLiveSite(t *testing.T) {
 		{"refusing host", "/objects/", broken, "", "HTTP 403"},
 		{"stale index, and no build.json to tell by", "/", both("/log/index.json", stale, "/build.json", broken), "", "HTTP 403"},
 		{"a fault, and then a refusal", "/", both("/e/alpha/passport.json", silent, "/e/alpha/bundle.json", broken), verify.Invalid, "not every file was checked"},
-		{"revocation left out", "/e/", silent, verify.Invalid, "it leaves out"},
+		{"revocation left out", "/e/", silent, verify.Invalid, "the log's head requires other receipts"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			mux := http.NewServeMux()

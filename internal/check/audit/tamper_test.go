@@ -2,15 +2,18 @@ package audit_test
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/check/audit"
+	"github.com/passport/passport/internal/config/content"
 	"github.com/passport/passport/internal/dev/fixture/testreg"
 	"github.com/passport/passport/internal/log/ledger"
 	"github.com/passport/passport/internal/log/store"
@@ -29,7 +32,7 @@ type scene struct {
 	reader  audit.Options
 }
 
-// newScene makes four epochs: two engines, a rotation, a withdrawal, and a last
+// newScene makes four epochs: three engines, a rotation, a withdrawal with a round, and a last
 // one in which alpha is revoked.
 func newScene(t *testing.T) *scene {
 	s := &scene{Registry: testreg.New(t, true)}
@@ -41,6 +44,10 @@ func newScene(t *testing.T) *scene {
 	s.Publish()
 	s.retired = s.Rotate()
 	s.Withdraw("gone")
+	s.Edit(content.ConfigFile, `"20h"`, `"0s"`)
+	s.Git("commit", "--quiet", "--all", "--message", "Sign a round at every run")
+	s.Observe("notes", 1)
+	s.RunReleases(map[string]int{"notes": 1})
 	s.Publish()
 	s.Revoke("alpha")
 	s.Publish()
@@ -80,7 +87,7 @@ func (s *scene) writer() *store.Writer {
 // forge stores a revocation of beta, signed by any key and claiming any time.
 func (s *scene) forge(key *privatekey.Key, at string) *receipt.Receipt {
 	signed, err := key.Sign(&receipt.Revocation{Reason: "Forged.", Header: receipt.Header{
-		Type: receipt.TypeRevocation, Version: receipt.Version, Issuer: testreg.Issuer, ObservedAt: at, Subject: "beta",
+		Type: receipt.TypeRevocation, Version: 1, Issuer: testreg.Issuer, ObservedAt: at, Subject: "beta",
 	}})
 	s.Check(err)
 	_, err = s.writer().Receipt(signed)
@@ -88,7 +95,7 @@ func (s *scene) forge(key *privatekey.Key, at string) *receipt.Receipt {
 	return signed
 }
 
-// reseal replaces the last epoch with one that the real key signs.
+// reseal replaces the last epoch with one that the real key signs, and that has no head.
 func (s *scene) reseal(leaves ...merkle.Leaf) {
 	var tree merkle.Tree
 	for _, leaf := range append(s.l.Tree.Leaves(0, s.l.Latest().Start), leaves...) {
@@ -98,6 +105,15 @@ func (s *scene) reseal(leaves ...merkle.Leaf) {
 	s.Check(err)
 	s.removeEvidence(s.l.Latest().Name)
 	s.Check(s.writer().Epoch(s.l.Latest().Number, ledger.Seal{Checkpoint: c.Note, Leaves: leaves}))
+}
+
+// sealWaiting has the real key seal what waits under a true head, as a dishonest issuer could.
+func (s *scene) sealWaiting() {
+	l := s.Ledger()
+	name := store.EpochPath(len(l.Epochs) + 1)
+	epoch, err := l.SealNext(l.Unsealed(), name, s.Key(), canon.FormatTime(time.Now()))
+	s.Check(err)
+	s.Check(s.writer().Epoch(epoch.Number, l.SealOf(epoch)))
 }
 
 func (s *scene) swap(a, b string) {
@@ -155,6 +171,15 @@ func TestTamperTable(t *testing.T) {
 			s.removeEvidence(s.l.Tombstone("gone").Name)
 			s.expect(s.Dir, ledger.CheckLog, "leaf 3, is missing and its subject has no tombstone")
 		},
+		"delete a round": func(s *scene) {
+			round := s.l.Rounds()[0]
+			s.removeEvidence(round.Name)
+			s.expect(s.Dir, ledger.CheckLog, round.ID[:16], "is missing")
+		},
+		"seal without a head": func(s *scene) {
+			s.reseal(s.l.History("alpha")[1].Leaf())
+			s.expect(s.Dir, ledger.CheckHeads, s.l.Latest().Name, "it has no head")
+		},
 		"delete a snapshot": func(s *scene) {
 			s.Remove(s.l.Snapshots("alpha")[0].Name)
 			s.expect(s.Dir, ledger.CheckSnapshots, "snapshot 1 is missing")
@@ -179,7 +204,8 @@ func TestTamperTable(t *testing.T) {
 		},
 		"fork": func(s *scene) {
 			s.dropLastEpoch()
-			s.reseal(s.forge(s.Key(), beta.ObservedAt).Leaf())
+			s.forge(s.Key(), beta.ObservedAt)
+			s.sealWaiting()
 			s.expect(s.Dir, audit.CheckCompleteness, "forked")
 		},
 		"swap two anchors": func(s *scene) {
@@ -244,7 +270,11 @@ func TestTamperTable(t *testing.T) {
 			s.expect(before.Dir, audit.CheckPin, s.retired.ID, "cut short or forked")
 		},
 		"edit only the displayed tier": func(s *scene) {
-			s.Edit("site/e/beta/passport.json", `"tier": "SCHEMA_ONLY"`, `"tier": "SCHEMA_VERIFIED"`)
+			const name = "site/e/beta/passport.json"
+			compact, err := canon.Compact(s.Read(name))
+			s.Check(err)
+			s.Write(name, compact)
+			s.Edit(name, `"tier":"SCHEMA_ONLY"`, `"tier":"SCHEMA_VERIFIED"`)
 			s.expect(s.Path("site"), audit.CheckSite, "e/beta/passport.json", "$.tier does not follow")
 		},
 		"edit the index's tier": func(s *scene) {
@@ -257,7 +287,7 @@ func TestTamperTable(t *testing.T) {
 			s.expect(s.Path("site"), ledger.CheckReceipts, name, alpha.ID[:16])
 		},
 		"edit a tile": func(s *scene) {
-			name := "log/tile/0/000.p/4"
+			name := fmt.Sprint("log/tile/0/000.p/", s.l.Epochs[0].Size)
 			s.Write("site/"+name, bytes.Repeat([]byte{1}, len(s.Read("site/"+name))))
 			s.expect(s.Path("site"), audit.CheckSite, name)
 		},

@@ -13,6 +13,8 @@ type Result struct {
 	Trust    *verify.TrustResult // for a bundle, a credential or a proof
 }
 
+const upgradeHint = "a later release of passport may be able to check it"
+
 // hints has the next step for each code that the reader can do something about.
 var hints = map[string]string{
 	verify.CodeEpochRequired:      `the operator runs "passport publish"; the subject's page links to its earlier snapshots`,
@@ -21,7 +23,8 @@ var hints = map[string]string{
 		"if that does not settle it, confirm the keys with the operator",
 	verify.CodeRootNotEstablished: "a bare proof is no issuer's word; " +
 		"leave out --jwks, --issuer and --subject to check its arithmetic alone",
-	verify.CodeUnknownLog: "--trusted-root gives the keys of another transparency log",
+	verify.CodeUnknownLog:         "--trusted-root gives the keys of another transparency log",
+	verify.CodeUnsupportedVersion: upgradeHint,
 }
 
 // Err returns nil only if the file is valid.
@@ -39,7 +42,18 @@ func (r *Result) Err() error {
 func passportErr(result *verify.Result) error {
 	hint := ""
 	if result.Verdict == verify.Unknown {
-		hint = "--trusted-root gives the keys of another transparency log, and --log the site's log"
+		hint = unknownPassportHint(result)
 	}
 	return verdict.Err(result.Verdict, "passport", hint)
+}
+
+func unknownPassportHint(result *verify.Result) string {
+	if result.Check(verify.CheckFormat).Status == verify.NotChecked {
+		return upgradeHint
+	}
+	hint := "--trusted-root gives the keys of another transparency log, and --log the site's log"
+	if result.Check(verify.CheckComplete).Status == verify.NotChecked {
+		hint += "; --require-complete needs a passport that was built after a seal in format 2"
+	}
+	return hint
 }

@@ -30,6 +30,8 @@ type Reader struct {
 type Options struct {
 	Reader
 	Subject string
+	// RequireComplete is as in [verify.Options].
+	RequireComplete bool
 	// LogSite shows key rotations and later receipts. By default it is the site of the file's URL.
 	LogSite string
 	// ProofsSite has the pages of proofs to add up.
@@ -87,7 +89,13 @@ func (o Options) readTrust() (verify.Options, error) {
 	if err != nil {
 		return verify.Options{}, err
 	}
-	return verify.Options{Issuer: o.Issuer, Subject: o.Subject, Keys: keys, TrustedRoot: root}, nil
+	return verify.Options{
+		Issuer:          o.Issuer,
+		Subject:         o.Subject,
+		Keys:            keys,
+		TrustedRoot:     root,
+		RequireComplete: o.RequireComplete,
+	}, nil
 }
 
 // ReadTrustedRoot returns the bytes of the file that --trusted-root names, or nil if it names none.

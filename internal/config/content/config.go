@@ -31,12 +31,19 @@ type Config struct {
 // Observe says how services are observed.
 type Observe struct {
 	UnchangedInterval string `toml:"unchanged_interval"`
+	// AllowanceMiB is how much one service's changes may add to the log in 30 days.
+	AllowanceMiB int `toml:"allowance_mib"`
 	// Shards is how many jobs the workflow observes with, or 0 for one per hundred subjects.
 	Shards int `toml:"shards"`
 }
 
 // defaultInterval is under a day, so that a daily run which starts early still leaves a receipt.
 const defaultInterval = "20h"
+
+const (
+	defaultAllowanceMiB = 4
+	maxAllowanceMiB     = 1 << 20
+)
 
 // Interval returns the least time between two receipts that say the same.
 func (o Observe) Interval() time.Duration {
@@ -61,7 +68,7 @@ func CleanURL(raw string) (string, error) {
 var configKeys = []string{
 	"name", "issuer", "base_url",
 	"anchor", "anchor.log", "anchor.url", "anchor.read_url", "anchor.timestamp_url",
-	"observe", "observe.unchanged_interval",
+	"observe", "observe.unchanged_interval", "observe.allowance_mib",
 	"policies", "policies.reputation", "policies.network_value",
 	"observe.shards",
 	"repository",
@@ -70,7 +77,10 @@ var configKeys = []string{
 
 // ReadConfig reads and checks content/registry.toml.
 func ReadConfig(fsys fs.FS) (*Config, error) {
-	config := &Config{Observe: Observe{UnchangedInterval: defaultInterval}, Policies: reputation.Default}
+	config := &Config{
+		Observe:  Observe{UnchangedInterval: defaultInterval, AllowanceMiB: defaultAllowanceMiB},
+		Policies: reputation.Default,
+	}
 	if err := ReadTOML(fsys, ConfigFile, config, configKeys...); err != nil {
 		return nil, err
 	}
@@ -92,6 +102,9 @@ func (c *Config) normalize() (key string, err error) {
 	c.BaseURL, err = CleanURL(cmp.Or(c.BaseURL, c.Issuer))
 	if err != nil {
 		return "base_url", err
+	}
+	if c.Observe.AllowanceMiB < 1 || c.Observe.AllowanceMiB > maxAllowanceMiB {
+		return "observe.allowance_mib", fmt.Errorf("want a whole number from 1 to %d", maxAllowanceMiB)
 	}
 	if interval, err := time.ParseDuration(c.Observe.UnchangedInterval); err != nil || interval < 0 {
 		return "observe.unchanged_interval", errors.New(`want hours, minutes or seconds, such as "20h"`)
@@ -144,7 +157,7 @@ revision = %s
 version = %s
 
 [observe]
-# A service that has not changed gets a receipt at most this often.
+# A service that has not changed is confirmed at most this often.
 unchanged_interval = %q
 
 [policies]

@@ -1,8 +1,12 @@
 package content
 
 import (
+	"bytes"
 	"errors"
 	"regexp"
+
+	"github.com/passport/passport/internal/base/problem"
+	"github.com/passport/passport/internal/base/text"
 )
 
 // MaxJobs is how many jobs a matrix of GitHub's may have.
@@ -10,6 +14,9 @@ const MaxJobs = 256
 
 // OwnSource is the [Generator.Repository] of a fork, which holds the program itself.
 const OwnSource = "."
+
+// InstallAction is the file by which a registry's workflows build the generator that it pins.
+const InstallAction = ".github/actions/passport/action.yml"
 
 // Generator pins the program that a registry's workflows build and run.
 type Generator struct {
@@ -34,4 +41,17 @@ func (g Generator) check() (key string, err error) {
 		return "version", errors.New(`want what "passport version" prints, such as 0.1.0`)
 	}
 	return "", nil
+}
+
+// GeneratorOf returns the pin in some copy of [ConfigFile], such as a committed one.
+func GeneratorOf(saved []byte) (Generator, error) {
+	data, err := text.Read(bytes.NewReader(saved), maxTOMLSize)
+	if err != nil {
+		return Generator{}, problem.Usagef("%s: %w", ConfigFile, err)
+	}
+	var config struct {
+		Generator Generator `toml:"generator"`
+	}
+	_, err = decodeTOML(ConfigFile, data, &config)
+	return config.Generator, err
 }

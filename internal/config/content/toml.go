@@ -27,13 +27,9 @@ func ReadTOML(fsys fs.FS, name string, v any, keys ...string) error {
 	if err != nil {
 		return problem.Usagef("%w", err)
 	}
-	source := string(data)
-	if strings.Count(source, ".")+strings.Count(source, "{")+strings.Count(source, "[") > maxNesting {
-		return problem.Usagef("%s: more than %d dots and brackets; no settings need so many", name, maxNesting)
-	}
-	meta, err := toml.Decode(source, v)
+	meta, err := decodeTOML(name, data, v)
 	if err != nil {
-		return decodingError(name, err)
+		return err
 	}
 	for _, key := range meta.Keys() {
 		if !slices.Contains(keys, key.String()) && !slices.Contains(keys, key[0]+".*") {
@@ -42,6 +38,18 @@ func ReadTOML(fsys fs.FS, name string, v any, keys ...string) error {
 		}
 	}
 	return nil
+}
+
+func decodeTOML(name string, data []byte, v any) (toml.MetaData, error) {
+	source := string(data)
+	if strings.Count(source, ".")+strings.Count(source, "{")+strings.Count(source, "[") > maxNesting {
+		return toml.MetaData{}, problem.Usagef("%s: more than %d dots and brackets; no settings need so many", name, maxNesting)
+	}
+	meta, err := toml.Decode(source, v)
+	if err != nil {
+		return meta, decodingError(name, err)
+	}
+	return meta, nil
 }
 
 // decodingError adds a hint to the two mistakes that people make most.

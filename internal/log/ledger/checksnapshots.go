@@ -2,19 +2,17 @@ package ledger
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 
+	"github.com/passport/passport/internal/signed/receipt"
 	"github.com/passport/passport/internal/signed/snapshot"
 )
 
-// readSnapshots collects the snapshots of the cache and of the source.
+// readSnapshots collects the snapshots of the source.
 func (ld *loader) readSnapshots() error {
-	for _, s := range ld.cachedSnapshots {
-		s.cached = true
-		ld.addSnapshot(s)
-	}
 	for file, readErr := range ld.source.Snapshots() {
 		if readErr != nil {
 			if err := ld.absorb(CheckSnapshots, readErr); err != nil {
@@ -23,11 +21,19 @@ func (ld *loader) readSnapshots() error {
 			continue
 		}
 		s, err := parseSnapshot(file)
+		if errors.Is(err, receipt.ErrNewer) {
+			ld.NewerSnapshots = append(ld.NewerSnapshots, fmt.Sprintf("%s: %v", file.Name, err))
+			continue
+		}
 		if err != nil {
 			ld.faultf(CheckSnapshots, "%s: %v", file.Name, err)
 			continue
 		}
 		ld.addSnapshot(s)
+	}
+	if len(ld.NewerSnapshots) > 0 {
+		slices.Sort(ld.NewerSnapshots)
+		clear(ld.snapshots)
 	}
 	return nil
 }
@@ -71,38 +77,43 @@ func (ld *loader) verifySnapshotsOf(slug string) {
 
 	composer := ld.Composer(slug)
 	for i, s := range snapshots {
-		if err := composer.verify(s, snapshots[:i]); err != nil {
+		err := ld.checkSnapshotPlace(s, snapshots[:i])
+		if err == nil && !ld.trustsSeals {
+			err = composer.verify(s)
+		}
+		if err != nil {
 			ld.faultf(CheckSnapshots, "%s: %v", s.Name, err)
 			return
 		}
 	}
 }
 
-// verify checks a snapshot that follows some earlier ones of its subject.
-func (c *Composer) verify(s *Snapshot, earlier []*Snapshot) error {
+// checkSnapshotPlace checks the number, the epoch and the key of a snapshot that follows some earlier
+// ones of its subject.
+func (l *Ledger) checkSnapshotPlace(s *Snapshot, earlier []*Snapshot) error {
 	expected := len(earlier) + 1
 	if s.Sequence != expected {
 		return fmt.Errorf("it is snapshot %d of %s, but snapshot %d is missing or is there twice",
 			s.Sequence, s.Subject, min(s.Sequence, expected))
 	}
-	if s.Epoch < 1 || s.Epoch > len(c.Epochs) {
+	if s.Epoch < 1 || s.Epoch > len(l.Epochs) {
 		return fmt.Errorf("its epoch, %d, is missing", s.Epoch)
 	}
 	if len(earlier) > 0 && s.Epoch < earlier[len(earlier)-1].Epoch {
 		return fmt.Errorf("its epoch is before that of snapshot %d", len(earlier))
 	}
-	key := c.epochOf(s).Key
+	key := l.epochOf(s).Key
 	if s.KeyID != key.ID {
 		return fmt.Errorf("it is not signed by key %s, which was active at its epoch", key.ID)
 	}
+	return nil
+}
 
-	if s.cached {
-		// A snapshot follows from sealed receipts alone, and those are in the cache with it.
-		return nil
-	}
+// verify composes a snapshot anew, and checks its signatures.
+func (c *Composer) verify(s *Snapshot) error {
 	signed, err := c.signed(s)
 	if err != nil {
 		return err
 	}
-	return signed.Verify(key.Public)
+	return signed.Verify(c.epochOf(s).Key.Public)
 }

@@ -55,13 +55,7 @@ func (c *Composer) stateAt(treeSize int64, policies reputation.Policies) *snapsh
 // voidAt returns the ids of the keys that were revoked, and of the subject's outcomes that were
 // annulled, when the tree had some size.
 func (c *Composer) voidAt(treeSize int64) map[string]bool {
-	void := map[string]bool{}
-	for _, entry := range c.KeyEvents() {
-		revocation, ok := entry.Body.(*receipt.KeyRevocation)
-		if ok && entry.Index < treeSize {
-			void[revocation.Revokes] = true
-		}
-	}
+	void := c.keysRevokedBefore(treeSize)
 	for _, entry := range c.annulments[c.slug] {
 		if entry.Index < treeSize {
 			void[entry.Body.(*receipt.Annulment).Annuls] = true

@@ -7,6 +7,7 @@ import (
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/signed/keyring"
 	"github.com/passport/passport/internal/signed/merkle"
+	"github.com/passport/passport/internal/signed/required"
 )
 
 // An Epoch is one act of sealing: some leaves, and a checkpoint over all the leaves so far.
@@ -17,6 +18,35 @@ type Epoch struct {
 	Start  int64  // the index of its first leaf
 	Key    *keyring.Key
 	Anchor *Anchor
+	// HeadEntry is the epoch's last leaf, or nil in an epoch of format 1.
+	HeadEntry *Entry
+
+	changedEntries []required.Entry // as in [Seal]
+}
+
+// SealOf returns the content of an epoch's file.
+func (l *Ledger) SealOf(epoch *Epoch) Seal {
+	seal := Seal{Checkpoint: epoch.Note, Leaves: l.Tree.Leaves(epoch.Start, epoch.Size), Entries: epoch.changedEntries}
+	if epoch.HeadEntry != nil {
+		seal.Head = &epoch.HeadEntry.Envelope
+	}
+	return seal
+}
+
+// LastEntryOf returns the entry of an epoch's last leaf, or nil if its subject was withdrawn.
+func (l *Ledger) LastEntryOf(epoch *Epoch) *Entry {
+	position, found := l.position(epoch.Size - 1)
+	if !found {
+		return nil
+	}
+	return l.Entries[position]
+}
+
+// position returns where in Entries the leaf with some index is, or else where it would be.
+func (l *Ledger) position(index int64) (position int, found bool) {
+	return slices.BinarySearchFunc(l.Entries, index, func(entry *Entry, index int64) int {
+		return cmp.Compare(entry.Index, index)
+	})
 }
 
 // Latest returns the newest epoch, or nil before the first seal.
@@ -47,15 +77,6 @@ func (l *Ledger) SealedSize() int64 {
 
 // Unsealed returns how many receipts await a seal.
 func (l *Ledger) Unsealed() int64 { return l.Tree.Size() - l.SealedSize() }
-
-// Seal adds an epoch that has just been signed and stored.
-func (l *Ledger) Seal(checkpoint *merkle.Checkpoint, name string) {
-	epoch := l.appendEpoch(checkpoint, name)
-	epoch.Key = l.Keys.Signer(checkpoint)
-	for _, entry := range l.Entries {
-		entry.Sealed = entry.Index < checkpoint.Size
-	}
-}
 
 // appendEpoch adds an epoch that begins where the newest one ends.
 func (l *Ledger) appendEpoch(checkpoint *merkle.Checkpoint, name string) *Epoch {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/signed/receipt"
 )
 
 // A Check is a group of rules that is reported as one.
@@ -21,13 +22,17 @@ const (
 	CheckKeys      Check = "keys"
 	CheckLog       Check = "log"
 	CheckChains    Check = "chains"
+	CheckRounds    Check = "rounds"
+	CheckHeads     Check = "heads"
 	CheckObjects   Check = "objects"
 	CheckAnchors   Check = "anchors"
 	CheckSnapshots Check = "snapshots"
 )
 
 // Checks lists the checks in the order that they are reported in.
-var Checks = []Check{CheckReceipts, CheckKeys, CheckLog, CheckChains, CheckObjects, CheckAnchors, CheckSnapshots}
+var Checks = []Check{
+	CheckReceipts, CheckKeys, CheckLog, CheckChains, CheckRounds, CheckHeads, CheckObjects, CheckAnchors, CheckSnapshots,
+}
 
 // A Fault is one broken rule. Its message begins with the name of a file.
 type Fault struct {
@@ -50,7 +55,7 @@ func Unread(err error) bool {
 	if err == nil {
 		return false
 	}
-	for _, damage := range []error{ErrDamaged, fs.ErrNotExist, text.ErrTooLarge, text.ErrIrregular} {
+	for _, damage := range []error{ErrDamaged, receipt.ErrInventory, fs.ErrNotExist, text.ErrTooLarge, text.ErrIrregular} {
 		if errors.Is(err, damage) {
 			return false
 		}
@@ -67,7 +72,8 @@ func (f *Faults) Absorb(check Check, err error) error {
 	return nil
 }
 
-// Sorted sorts the faults into an order that is the same on every run, and returns them.
+// Sorted sorts the faults into an order that is the same on every run, and returns them without
+// repeats. One damaged object can be found through several receipts.
 func (f Faults) Sorted() Faults {
 	slices.SortFunc(f, func(a, b Fault) int {
 		return cmp.Or(
@@ -75,7 +81,7 @@ func (f Faults) Sorted() Faults {
 			cmp.Compare(a.Message, b.Message),
 		)
 	})
-	return f
+	return slices.Compact(f)
 }
 
 // Err returns the first few faults as an error, or nil if there are none.

@@ -24,7 +24,7 @@ import (
 
 const issuer = "https://registry.example"
 
-// A memoryLog is a [ledger.Source] in memory. It signs whatever a test asks, valid or not.
+// A memoryLog is a [ledger.Source] in memory, in format 1. It signs whatever a test asks, valid or not.
 type memoryLog struct {
 	t   *testing.T
 	key *privatekey.Key // which signs the next receipt, checkpoint or snapshot
@@ -40,7 +40,8 @@ type memoryLog struct {
 	objectErr error
 }
 
-var anyPlace = &ledger.Place{Belongs: func(string, *receipt.Receipt) error { return nil }}
+// belongsAnywhere lets a receipt have any name.
+func belongsAnywhere(string, *receipt.Receipt) error { return nil }
 
 // newLog returns a log that holds only its unsealed creation, in a file named "creation".
 func newLog(t *testing.T) *memoryLog {
@@ -73,7 +74,7 @@ func (m *memoryLog) header(receiptType receipt.Type, subject string, previous *r
 	m.now = m.now.Add(time.Minute)
 	header := receipt.Header{
 		Type:       receiptType,
-		Version:    receipt.Version,
+		Version:    1,
 		Issuer:     issuer,
 		ObservedAt: canon.FormatTime(m.now),
 		Subject:    subject,
@@ -91,7 +92,7 @@ func (m *memoryLog) add(name string, payload receipt.Payload) *receipt.Receipt {
 	m.check(err)
 	data, err := signed.File()
 	m.check(err)
-	m.receipts[name] = ledger.ReceiptFile{Name: name, Claim: signed.ID, Data: data, Place: anyPlace}
+	m.receipts[name] = ledger.ReceiptFile{Name: name, Claim: signed.ID, Data: data, Belongs: belongsAnywhere}
 	m.unsealed = append(m.unsealed, signed.Leaf())
 	return signed
 }

@@ -110,7 +110,7 @@ func (g *Gate) signer(slug string) (*agent.Signer, error) {
 }
 
 func (g *Gate) checkSubject(slug string) error {
-	if g.ledger.Withdrawn(slug) || len(g.ledger.History(slug)) == 0 {
+	if g.ledger.Withdrawn(slug) || !g.ledger.Has(slug) {
 		return agent.UnknownSubject.Errorf("%s has no passport in this registry", slug)
 	}
 	if g.agentState(slug).Lapsed {

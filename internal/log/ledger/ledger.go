@@ -12,11 +12,16 @@
 //   - each object that a receipt names is there, and each anchor verifies;
 //   - each outcome has its signer's signature, and what it copies is in some registration;
 //   - each annulment is of an outcome whose key was revoked or whose signer was withdrawn;
+//   - each round follows its base and every receipt that it lists, and its list has the signed root;
+//   - from the size that a key event gives, each epoch ends in a head, whose entries follow from the
+//     log;
 //   - each subject's snapshots are numbered from 1, follow from the log, and are signed by the key
 //     of their epoch.
 //
 // [Load] applies these rules. They are the same whether the [Source] is a clone or a website, and
-// whether the caller is about to build, sign or audit.
+// whether the caller is about to build or to audit. [LoadToExtend] is a quicker form for a writer.
+//
+// Package history answers questions about the past. Other packages ask it, and do not walk entries.
 package ledger
 
 import (
@@ -26,13 +31,15 @@ import (
 	"slices"
 
 	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/base/problem"
+	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/signed/anchor"
 	"github.com/passport/passport/internal/signed/keyring"
 	"github.com/passport/passport/internal/signed/merkle"
 	"github.com/passport/passport/internal/signed/receipt"
 )
 
-// noSubject is the subject of a key event.
+// noSubject is the subject of a key event, a round and a head.
 const noSubject = ""
 
 // A Ledger is a log and what follows from it.
@@ -44,12 +51,23 @@ type Ledger struct {
 	// entry has an index, and the same rules cover sealed and unsealed receipts.
 	Tree   merkle.Tree
 	Epochs []*Epoch
-	// Entries is in the order of Tree. It leaves out the receipts of withdrawn subjects, and those
-	// that are folded into another entry; see [Unfolded].
+	// Entries is in the order of Tree. It leaves out the receipts of withdrawn subjects.
 	Entries []*Entry
 	// Leftovers are receipts of withdrawn subjects whose files still exist, after a crash or a
 	// race. They count for nothing and await removal.
 	Leftovers []*Entry
+	// Newer describes each receipt that a later release wrote. If there is one, the log's envelopes have
+	// been checked, but nothing that follows from it can be relied on.
+	Newer []string
+	// NewerSnapshots does the same for snapshots. Nothing signs that a record is newer, so one leaves all
+	// else to be checked. If there is one, the ledger has no snapshots.
+	NewerSnapshots []string
+
+	keyEvents []*Entry
+	rounds    []*Entry
+	heads     headState
+	// confirmations is the total length of the rounds' lists.
+	confirmations int
 
 	// These three maps are by subject, and each list is oldest first.
 	histories  map[string][]*Entry
@@ -66,7 +84,11 @@ type Entry struct {
 	Index  int64
 	Sealed bool
 	Anchor *Anchor // nil unless the receipt has an anchor of its own
-	run
+	// ConfirmedBy has the rounds that confirm an observation, in the log's order. It leaves out those
+	// under a revoked key.
+	ConfirmedBy []*Entry
+
+	list *roundList // nil unless the entry is a round
 }
 
 func byIndex(a, b *Entry) int { return cmp.Compare(a.Index, b.Index) }
@@ -83,7 +105,9 @@ func Receipts(entries []*Entry) []*receipt.Receipt {
 // An Anchor is a Sigstore bundle and what it proves.
 type Anchor struct {
 	Bundle []byte
-	Facts  *anchor.Facts // nil if the trusted root does not list the bundle's log
+	// Facts is nil if the trusted root does not list the bundle's log or its timestamp authority.
+	Facts   *anchor.Facts
+	unknown error // says which of the two
 }
 
 // Origin returns the name of the log.
@@ -93,19 +117,10 @@ func (l *Ledger) Origin() string { return merkle.Origin(l.Issuer) }
 func (l *Ledger) leafAt(index int64) merkle.Leaf { return l.Tree.Leaves(index, index+1)[0] }
 
 // Subjects returns the slugs that have receipts, sorted.
-func (l *Ledger) Subjects() []string {
-	slugs := slices.Sorted(maps.Keys(l.histories))
-	return slices.DeleteFunc(slugs, func(slug string) bool { return slug == noSubject })
-}
+func (l *Ledger) Subjects() []string { return slices.Sorted(maps.Keys(l.histories)) }
 
 // History returns a subject's entries, oldest first.
 func (l *Ledger) History(slug string) []*Entry { return l.histories[slug] }
-
-// OwnHistory is [Ledger.History] without the outcomes, which other agents reported.
-func (l *Ledger) OwnHistory(slug string) []*Entry {
-	history := slices.Clone(l.History(slug))
-	return slices.DeleteFunc(history, func(entry *Entry) bool { return entry.Type == receipt.TypeOutcome })
-}
 
 // Tombstone returns the entry that withdrew a subject, or nil.
 func (l *Ledger) Tombstone(slug string) *Entry {
@@ -120,8 +135,29 @@ func (l *Ledger) Tombstone(slug string) *Entry {
 // Withdrawn reports whether a subject has a tombstone.
 func (l *Ledger) Withdrawn(slug string) bool { return l.Tombstone(slug) != nil }
 
-// KeyEvents returns the entries that create, retire and revoke the registry's keys, oldest first.
-func (l *Ledger) KeyEvents() []*Entry { return l.histories[noSubject] }
+// Has reports whether a subject has a receipt.
+func (l *Ledger) Has(slug string) bool { return len(l.histories[slug]) > 0 }
+
+// Creation returns the log's first entry, or nil if a faulty log lacks it.
+func (l *Ledger) Creation() *Entry {
+	if len(l.Entries) == 0 || l.Entries[0].Type != receipt.TypeCreation || l.Entries[0].Index != 0 {
+		return nil
+	}
+	return l.Entries[0]
+}
+
+// Count returns how many receipts there are.
+func (l *Ledger) Count() int { return len(l.Entries) }
+
+// InFormat1 reports whether release 0.1.0 could read the whole log.
+func (l *Ledger) InFormat1() bool {
+	isNewerEntry := func(entry *Entry) bool { return !entry.InFormat1() }
+	isNewerSnapshot := func(s *Snapshot) bool { return s.Version > 1 }
+	return !slices.ContainsFunc(l.Entries, isNewerEntry) && !slices.ContainsFunc(l.AllSnapshots(), isNewerSnapshot)
+}
+
+// KeyEvents returns the entries that change the registry's key set, oldest first.
+func (l *Ledger) KeyEvents() []*Entry { return l.keyEvents }
 
 // KeyRevoked reports whether the registry's key with this id has been revoked.
 func (l *Ledger) KeyRevoked(id string) bool {
@@ -175,8 +211,13 @@ func (l *Ledger) Object(hash string) ([]byte, error) {
 	return canonical, nil
 }
 
+// Inventory returns the canonical bytes of an observation's inventory, which it must have.
+func (l *Ledger) Inventory(observation *receipt.Observation) ([]byte, error) {
+	return observation.ReadInventory(l.Object)
+}
+
 // Anchors returns how many anchors there are, and a description of each that could not be checked
-// because the trusted root does not list its log.
+// because the trusted root does not list its log or its timestamp authority.
 func (l *Ledger) Anchors() (total int, unchecked []string) {
 	count := func(a *Anchor, name string) {
 		if a == nil {
@@ -184,7 +225,7 @@ func (l *Ledger) Anchors() (total int, unchecked []string) {
 		}
 		total++
 		if a.Facts == nil {
-			unchecked = append(unchecked, fmt.Sprintf("%s: %v", name, anchor.ErrUnknownLog))
+			unchecked = append(unchecked, fmt.Sprintf("%s: %v", name, a.unknown))
 		}
 	}
 	for _, entry := range l.Entries {
@@ -194,4 +235,14 @@ func (l *Ledger) Anchors() (total int, unchecked []string) {
 		count(epoch.Anchor, epoch.Name)
 	}
 	return total, unchecked
+}
+
+// CheckKnown returns an error if a later release wrote part of the log. What that part says is
+// unknown, so nothing may be derived from the log or added to it.
+func (l *Ledger) CheckKnown() error {
+	newer := slices.Concat(l.Newer, l.NewerSnapshots)
+	if len(newer) == 0 {
+		return nil
+	}
+	return problem.Unknownf("%s", text.Visible(newer[0])).Hintf("upgrade passport")
 }

@@ -2,12 +2,14 @@ package ledger
 
 import (
 	"runtime"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/passport/passport/internal/signed/anchor"
 	"github.com/passport/passport/internal/signed/keyring"
+	"github.com/passport/passport/internal/signed/receipt"
 )
 
 // Load reads a log and checks all of it against the keys in the log itself. It is for the caller to
@@ -19,16 +21,30 @@ func Load(source Source, root *anchor.Root) (*Ledger, Faults, error) {
 	return newLoader(source, root).load()
 }
 
+// LoadToExtend is a quicker [Load] for a writer that only adds to its own log, and publishes nothing.
+//
+// The newest checkpoint, which the registry's own key signed, fixes the payload of every sealed
+// receipt, and those fix every object. So whatever the writer goes on to sign rests on checked bytes
+// without four costly steps, which are left out for all that is sealed: checking signatures, checking
+// anchors, hashing the objects that nobody reads, and deriving the roots and snapshots that were
+// signed. The ledger lacks those anchors. Damage that only these steps would find is found before
+// anything is pushed or built, by [Load].
+func LoadToExtend(source Source, root *anchor.Root) (*Ledger, Faults, error) {
+	ld := newLoader(source, root)
+	ld.trustsSeals = true
+	return ld.load()
+}
+
 // A loader builds a ledger step by step, and collects the faults that it finds on the way.
 type loader struct {
 	*Ledger
 	root    *anchor.Root
 	workers errgroup.Group
 
-	epochAnchors    []AnchorFile        // one for each of Epochs
-	leafIndexes     map[idPrefix]uint32 // of every sealed leaf
-	folded          []bool              // by index, whether a leaf's receipt is folded into an entry
-	cachedSnapshots []*Snapshot
+	// trustsSeals is set by [LoadToExtend].
+	trustsSeals bool
+
+	epochAnchors []AnchorFile // one for each of Epochs
 
 	// mu guards the fields below while several goroutines run.
 	mu     sync.Mutex
@@ -37,8 +53,6 @@ type loader struct {
 	// broken holds the id prefixes that unusable files claim, so that an edited receipt is reported
 	// as edited, and not as missing too.
 	broken map[string]bool
-	// cachedRuns has each subject's newest entry from the cache, until a stream continues its run.
-	cachedRuns map[subjectHash]*Entry
 }
 
 // A parsedFile is a receipt on its way to becoming an entry.
@@ -47,9 +61,6 @@ type parsedFile struct {
 	anchorFile AnchorFile
 	// misplaced says why the receipt may not be kept under its name, or is nil.
 	misplaced error
-	// cached is how many receipts came from a [Cache], and so need no signature check. The entry's
-	// own receipt counts first, and then its repeats in order.
-	cached int
 }
 
 func newLoader(source Source, root *anchor.Root) *loader {
@@ -61,10 +72,9 @@ func newLoader(source Source, root *anchor.Root) *loader {
 			snapshots:  map[string][]*Snapshot{},
 			source:     source,
 		},
-		root:       root,
-		files:      map[string]*parsedFile{},
-		broken:     map[string]bool{},
-		cachedRuns: map[subjectHash]*Entry{},
+		root:   root,
+		files:  map[string]*parsedFile{},
+		broken: map[string]bool{},
 	}
 	ld.workers.SetLimit(runtime.GOMAXPROCS(0))
 	return ld
@@ -78,23 +88,42 @@ func (ld *loader) load() (*Ledger, Faults, error) {
 	if err := ld.readReceipts(); err != nil {
 		return nil, nil, err
 	}
-
-	ld.settleRuns()
 	ld.arrange()
 	ld.replay()
-	ld.checkOutcomeCopies()
-	ld.checkAnnulments()
+	ld.checkHeadPlaces()
 	if err := ld.verify(); err != nil {
 		return nil, nil, err
 	}
 
-	if err := ld.readSnapshots(); err != nil {
-		return nil, nil, err
+	// The rules above are about envelopes. Those below are about what the receipts say, and one that
+	// this release cannot read may say anything.
+	if len(ld.Newer) == 0 {
+		if err := ld.checkBodies(); err != nil {
+			return nil, nil, err
+		}
 	}
-	if err := ld.verifySnapshots(); err != nil {
-		return nil, nil, err
-	}
+	slices.Sort(ld.Newer)
 	return ld.Ledger, ld.faults.Sorted(), nil
+}
+
+func (ld *loader) checkBodies() error {
+	ld.checkOutcomeCopies()
+	ld.checkAnnulments()
+	if err := ld.readRounds(); err != nil {
+		return err
+	}
+	ld.checkEntries()
+	if err := ld.readSnapshots(); err != nil {
+		return err
+	}
+	return ld.verifySnapshots()
+}
+
+// needsFullCheck is false of what [LoadToExtend] takes on trust. Key events are always checked, since
+// they say which key may sign the checkpoint that vouches for the rest.
+func (ld *loader) needsFullCheck(entry *Entry) bool {
+	_, isKeyEvent := entry.Body.(receipt.KeyEvent)
+	return !ld.trustsSeals || !entry.Sealed || isKeyEvent
 }
 
 // faultf is [Faults.Addf] for any goroutine.

@@ -26,8 +26,6 @@ func (ld *loader) arrange() {
 			ld.Leftovers = append(ld.Leftovers, &file.Entry)
 		case file.Sealed:
 			ld.Entries = append(ld.Entries, &file.Entry)
-		case ld.isFolded(file.ID):
-			ld.faultf(CheckReceipts, "%s: the same receipt is there twice", file.Name)
 		default:
 			unsealed = append(unsealed, &file.Entry)
 		}
@@ -48,12 +46,6 @@ func (ld *loader) matchLeaves(withdrawn map[subjectHash]bool) {
 	for _, epoch := range ld.Epochs {
 		for i, leaf := range ld.Tree.Leaves(epoch.Start, epoch.Size) {
 			index := epoch.Start + int64(i)
-			if ld.folded[index] {
-				// Folding has matched this leaf. If it follows a tombstone, then so does the last
-				// receipt of its run, which is never folded and so is reported below.
-				continue
-			}
-
 			id := leaf.ID()
 			file, found := ld.files[id]
 			switch {
@@ -82,12 +74,16 @@ func (e *Entry) sealAt(index int64) {
 }
 
 // sealingOrder orders unsealed receipts the same way on every machine: by claimed time and then by
-// id, but never before their previous, whatever the clocks said.
+// id, but never before their previous or their base, whatever the clocks said.
+//
+// A round is dated no earlier than the receipts that it lists, and comes after them in a tie. A writer
+// chooses a base that is dated no later than the round, so moving a base forward keeps that order.
 func sealingOrder(entries []*Entry) []*Entry {
 	slices.SortFunc(entries, func(a, b *Entry) int {
 		return cmp.Or(
 			cmp.Compare(sealingRank(a.Type), sealingRank(b.Type)),
 			cmp.Compare(a.ObservedAt, b.ObservedAt),
+			cmp.Compare(tieRank(a.Type), tieRank(b.Type)),
 			cmp.Compare(a.ID, b.ID),
 		)
 	})
@@ -100,7 +96,7 @@ func sealingOrder(entries []*Entry) []*Entry {
 	for _, entry := range entries {
 		// Take the entry and those of its ancestors that still wait, and turn them oldest first.
 		start := len(ordered)
-		for next := waiting[entry.ID]; next != nil; next = waiting[string(next.Previous)] {
+		for next := waiting[entry.ID]; next != nil; next = waiting[parentOf(next)] {
 			delete(waiting, next.ID)
 			ordered = append(ordered, next)
 		}
@@ -109,15 +105,33 @@ func sealingOrder(entries []*Entry) []*Entry {
 	return ordered
 }
 
-// sealingRank puts the registry's creation first. It puts a succession last, since all the other
-// unsealed receipts were signed by the key that it retires.
+// parentOf returns the id of the receipt that an entry must follow, or "".
+func parentOf(entry *Entry) string {
+	if round := entry.Round(); round != nil {
+		return string(round.Base)
+	}
+	return string(entry.Previous)
+}
+
+// sealingRank puts the registry's creation first, and then an upgrade, so that the first epoch with a
+// head includes the event that requires it. It puts a succession last, since all the other unsealed
+// receipts were signed by the key that it retires.
 func sealingRank(t receipt.Type) int {
 	switch t {
 	case receipt.TypeCreation:
+		return -2
+	case receipt.TypeUpgrade:
 		return -1
 	case receipt.TypeRotation, receipt.TypeRecovery:
 		return 1
 	default:
 		return 0
 	}
+}
+
+func tieRank(t receipt.Type) int {
+	if t == receipt.TypeRound {
+		return 1
+	}
+	return 0
 }

@@ -2,8 +2,6 @@ package ledger
 
 import (
 	"crypto/sha256"
-	"encoding/binary"
-	"encoding/hex"
 	"iter"
 	"runtime"
 
@@ -15,11 +13,6 @@ import (
 
 // idPrefixLength is how many hex digits of a receipt's id the name of its file has.
 const idPrefixLength = 16
-
-// An idPrefix is those digits as a number.
-type idPrefix uint64
-
-func prefixOf(id []byte) idPrefix { return idPrefix(binary.BigEndian.Uint64(id)) }
 
 // shortID returns the first [idPrefixLength] digits of an id.
 func shortID(id string) string { return id[:min(len(id), idPrefixLength)] }
@@ -62,17 +55,16 @@ func (ld *loader) addEpoch(file EpochFile) {
 
 	// Later steps index the tree by the size, so it must be true even if the checkpoint is not.
 	checkpoint.Size = head.Size
-	ld.appendEpoch(checkpoint, file.Name)
+	epoch := ld.appendEpoch(checkpoint, file.Name)
+	epoch.changedEntries = file.Entries
 	ld.epochAnchors = append(ld.epochAnchors, file.Anchor)
+	if file.Head != nil {
+		ld.addHead(epoch, *file.Head)
+	}
 }
 
-// readReceipts parses or folds the receipts of all the source's streams.
+// readReceipts parses the receipts of all the source's streams.
 func (ld *loader) readReceipts() error {
-	ld.leafIndexes = make(map[idPrefix]uint32, ld.Tree.Size())
-	for index, leaf := range ld.Tree.Leaves(0, ld.Tree.Size()) {
-		ld.leafIndexes[prefixOf(leaf.Receipt[:])] = uint32(index)
-	}
-
 	// There are more readers than processors, since most of them may be waiting for the disk.
 	var readers errgroup.Group
 	readers.SetLimit(8 * runtime.GOMAXPROCS(0))
@@ -83,78 +75,46 @@ func (ld *loader) readReceipts() error {
 }
 
 func (ld *loader) readStream(stream iter.Seq2[ReceiptFile, error]) error {
-	runs := openRuns{}
 	for file, readErr := range stream {
-		if readErr != nil {
-			if err := ld.absorb(CheckReceipts, readErr); err != nil {
-				return err
-			}
-			continue
+		if readErr == nil {
+			ld.parse(file)
+		} else if err := ld.absorb(CheckReceipts, readErr); err != nil {
+			return err
 		}
-		if runs.fold(ld, file) {
-			continue
-		}
-		entry := ld.parse(file)
-		if entry != nil {
-			runs.begin(ld, entry, file.Data)
-		}
-	}
-	for subject := range runs {
-		runs.end(subject)
 	}
 	return nil
 }
 
-// parse adds a file to ld.files. It returns the entry that the file will become, or nil if the file
-// is faulty.
-func (ld *loader) parse(file ReceiptFile) *Entry {
+// parse adds a file to ld.files, or reports why it cannot be a receipt.
+func (ld *loader) parse(file ReceiptFile) {
 	parsed, err := receipt.Parse(file.Data)
 	if err != nil {
 		ld.mu.Lock()
 		defer ld.mu.Unlock()
 		ld.broken[shortID(file.Claim)] = true
 		ld.faults.Addf(CheckReceipts, "%s: %v", file.Name, err)
-		return nil
+		return
 	}
-	added := &parsedFile{
-		Entry:      Entry{Receipt: parsed, Name: file.Name},
-		anchorFile: file.Anchor,
-		misplaced:  file.Place.Belongs(file.Name, parsed),
-	}
+	added := &parsedFile{Entry: Entry{Receipt: parsed, Name: file.Name}, anchorFile: file.Anchor}
+	added.misplaced = file.Belongs(file.Name, parsed)
 
 	ld.mu.Lock()
 	defer ld.mu.Unlock()
-	isNew := ld.addFile(added)
+	ld.addFile(added)
 	if added.misplaced != nil {
 		// The fault is reported later, since a bad signature is the better explanation.
 		ld.broken[shortID(file.Claim)] = true
-		return nil
 	}
-	if !isNew {
-		return nil
-	}
-	return &added.Entry
 }
 
-// addFile reports whether the file is the first with its receipt. A second one is a fault. The
-// caller holds ld.mu, or is the only goroutine.
-func (ld *loader) addFile(file *parsedFile) bool {
+// addFile keeps a file, unless another has the same receipt. The caller holds ld.mu, or is the only
+// goroutine.
+func (ld *loader) addFile(file *parsedFile) {
 	if other, ok := ld.files[file.ID]; ok {
 		// The names are ordered, so that the message does not depend on which was read first.
 		ld.faults.Addf(CheckReceipts, "%s: the same receipt is also at %s",
 			max(file.Name, other.Name), min(file.Name, other.Name))
-		return false
+		return
 	}
 	ld.files[file.ID] = file
-	return true
-}
-
-// sealedIndex returns the index of the sealed leaf whose id begins as some hex digits do.
-func (ld *loader) sealedIndex(digits string) (index int64, sealed bool) {
-	var id [idPrefixLength / 2]byte
-	if _, err := hex.Decode(id[:], []byte(shortID(digits))); err != nil {
-		return 0, false
-	}
-	found, sealed := ld.leafIndexes[prefixOf(id[:])]
-	return int64(found), sealed
 }

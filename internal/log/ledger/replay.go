@@ -15,12 +15,16 @@ import (
 // One rule gives keys their whole life cycle: each receipt and checkpoint is signed by the key that
 // was active at its place in the log. Claimed times play no part, so nothing can be backdated.
 func (ld *loader) replay() {
-	if !ld.beginsWithCreation() {
+	if ld.Creation() == nil {
 		ld.faultf(CheckKeys, "the log does not begin with a %s receipt, so it has no key to be checked by",
 			receipt.TypeCreation)
 		return
 	}
-	creation := ld.Entries[0].Body.(*receipt.Creation)
+	creation, isKnown := ld.Creation().Body.(*receipt.Creation)
+	if !isKnown {
+		ld.noteNewer(ld.Creation().Name, ld.Creation().CheckKnown())
+		return
+	}
 	ld.Issuer = creation.Issuer
 	ld.Sample = creation.Sample
 
@@ -32,18 +36,13 @@ func (ld *loader) replay() {
 			unchecked = unchecked[1:]
 		}
 		ld.replayEntry(entry)
+		if entry.MayChangeKeys() {
+			return // Nobody who cannot read the event knows which key is active after it.
+		}
 	}
 	for _, epoch := range unchecked {
 		ld.checkEpochSigner(epoch)
 	}
-}
-
-func (ld *loader) beginsWithCreation() bool {
-	if len(ld.Entries) == 0 {
-		return false
-	}
-	first := ld.Entries[0]
-	return first.Type == receipt.TypeCreation && first.Index == 0
 }
 
 func (ld *loader) replayEntry(entry *Entry) {
@@ -56,7 +55,24 @@ func (ld *loader) replayEntry(entry *Entry) {
 	if err := ld.checkPrevious(entry); err != nil {
 		ld.faultf(CheckChains, "%s: %v", entry.Name, err)
 	}
-	ld.histories[entry.Subject] = append(ld.histories[entry.Subject], entry)
+	if err := entry.CheckKnown(); err != nil {
+		ld.noteNewer(entry.Name, err)
+	}
+
+	_, isKeyEvent := entry.Body.(receipt.KeyEvent)
+	switch {
+	case entry.Subject != noSubject:
+		ld.histories[entry.Subject] = append(ld.histories[entry.Subject], entry)
+	case isKeyEvent:
+		ld.keyEvents = append(ld.keyEvents, entry)
+	case entry.Round() != nil:
+		ld.rounds = append(ld.rounds, entry)
+	}
+}
+
+// noteNewer records a file that a later release wrote.
+func (ld *loader) noteNewer(name string, cause error) {
+	ld.Newer = append(ld.Newer, fmt.Sprintf("%s: %v", name, cause))
 }
 
 // authorize checks that an entry names the right key, and applies the entry if it is a key event.
@@ -82,12 +98,16 @@ func (ld *loader) authorize(entry *Entry) error {
 }
 
 func (ld *loader) checkKeyID(entry *Entry) error {
-	if entry.Type.SelfSigned() {
-		introduced := entry.Body.(receipt.KeyEvent).Introduces()
-		if entry.KeyID != introduced.ID {
+	event, isKeyEvent := entry.Body.(receipt.KeyEvent)
+	if isKeyEvent && entry.Type.SelfSigned() {
+		if entry.KeyID != event.Introduces().ID {
 			return errors.New("it is not signed by the key that it introduces")
 		}
 		return nil
+	}
+
+	if entry.Type.SelfSigned() && entry.CheckKnown() != nil {
+		return nil // Its key is in a body that this release cannot read.
 	}
 
 	key := ld.Keys.Find(entry.KeyID)
@@ -115,25 +135,13 @@ func (ld *loader) checkPrevious(entry *Entry) error {
 
 	previous, found := ld.files[id]
 	if !found {
-		return ld.checkFoldedPrevious(entry, id)
+		return fmt.Errorf("its previous receipt, %s, is missing", shortID(id))
 	}
 	if previous.Subject != entry.Subject {
 		return fmt.Errorf("its previous receipt, %s, is about another subject", previous.Name)
 	}
 	if previous.Index >= entry.Index {
 		return fmt.Errorf("its previous receipt, %s, comes after it in the log", previous.Name)
-	}
-	return nil
-}
-
-// checkFoldedPrevious is checkPrevious for an id that no parsed file has.
-func (ld *loader) checkFoldedPrevious(entry *Entry, id string) error {
-	if !ld.isFolded(id) {
-		return fmt.Errorf("its previous receipt, %s, is missing", shortID(id))
-	}
-	index, _ := ld.sealedIndex(id)
-	if index >= entry.Index || ld.leafAt(index).Subject != merkle.SubjectHash(entry.Subject) {
-		return fmt.Errorf("its previous receipt, %s, is about another subject or comes after it", shortID(id))
 	}
 	return nil
 }

@@ -10,8 +10,7 @@ import (
 // A Snapshot is the stored record of a snapshot. A [Composer] derives the rest from the log.
 type Snapshot struct {
 	*snapshot.Record
-	Name   string // the file that it was read from
-	cached bool   // it came from a [Cache], so its signatures have been checked
+	Name string // the file that it was read from
 }
 
 // Snapshots returns a subject's snapshots, oldest first.
@@ -50,5 +49,5 @@ func (e *Epoch) Reference() snapshot.Epoch {
 
 // logAt returns the log as a snapshot at some epoch sees it.
 func (l *Ledger) logAt(epoch *Epoch) snapshot.Log {
-	return snapshot.Log{Issuer: l.Issuer, Epoch: epoch.Reference(), Tree: &l.Tree}
+	return snapshot.Log{Issuer: l.Issuer, Epoch: epoch.Reference(), EpochStart: epoch.Start, Tree: &l.Tree}
 }

@@ -6,11 +6,12 @@ import (
 
 	"github.com/passport/passport/internal/signed/merkle"
 	"github.com/passport/passport/internal/signed/receipt"
+	"github.com/passport/passport/internal/signed/required"
 	"github.com/passport/passport/internal/signed/snapshot"
 )
 
 // MaxObjectSize bounds one object, as stored.
-const MaxObjectSize = 96 << 20
+const MaxObjectSize = receipt.MaxObjectSize
 
 // ErrDamaged marks an error of a [Source] as a fault in the evidence, and not a
 // failure to get at it. A file that is absent, too large or not a regular file
@@ -22,8 +23,8 @@ var ErrDamaged = errors.New("damaged")
 type Source interface {
 	// Epochs yields the epochs in order.
 	Epochs() iter.Seq2[EpochFile, error]
-	// Receipts returns streams that may be read in parallel. Any order will do, but loading is
-	// quickest if each subject's receipts are in one stream, oldest first.
+	// Receipts returns streams that may be read in parallel. Any order will do. They lack the
+	// heads, which come with their epochs.
 	Receipts() []iter.Seq2[ReceiptFile, error]
 	// Snapshots yields the snapshots' records in any order.
 	Snapshots() iter.Seq2[SnapshotFile, error]
@@ -35,6 +36,11 @@ type Source interface {
 type Seal struct {
 	Checkpoint string        `json:"checkpoint"`
 	Leaves     []merkle.Leaf `json:"leaves"` // those that this epoch added
+	// Head is the receipt of the last leaf. It is stored with the checkpoint so that a crash or a lost
+	// race never leaves one without the other. An epoch of format 1 has none.
+	Head *receipt.Envelope `json:"head,omitzero"`
+	// Entries are those of the head that differ from the last head's, ascending.
+	Entries []required.Entry `json:"entries,omitempty"`
 }
 
 // An EpochFile is an epoch as the source has it.
@@ -51,16 +57,8 @@ type ReceiptFile struct {
 	Claim  string
 	Data   []byte
 	Anchor AnchorFile
-	Place  *Place
-}
-
-// A Place is where some receipts are kept: a folder of a clone, or a pack of a website.
-type Place struct {
-	Name string
 	// Belongs returns an error unless a receipt may be kept under a name.
 	Belongs func(name string, r *receipt.Receipt) error
-	// NameOf returns the name of a receipt that belongs in this place.
-	NameOf func(*receipt.Receipt) string
 }
 
 // A SnapshotFile is a snapshot's record as the source has it.

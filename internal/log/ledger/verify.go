@@ -2,10 +2,13 @@ package ledger
 
 import (
 	"errors"
+	"fmt"
+	"strings"
 
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/signed/anchor"
 	"github.com/passport/passport/internal/signed/keyring"
+	"github.com/passport/passport/internal/signed/receipt"
 )
 
 // verify checks signatures, anchors and objects. These checks are costly and independent of each
@@ -25,48 +28,75 @@ func (ld *loader) verify() error {
 
 	startEach(&ld.workers, ld.Epochs, func(i int, epoch *Epoch) error {
 		anchorFile := ld.epochAnchors[i]
-		if epoch.Key != nil && anchorFile.Data != nil {
+		if epoch.Key != nil && anchorFile.Data != nil && !ld.trustsSeals {
 			epoch.Anchor = ld.verifyAnchor(anchorFile, epoch.Body(), epoch.Key)
 		}
 		return nil
 	})
 
-	startEach(&ld.workers, ld.uncheckedObjects(), func(_ int, hash string) error {
+	objects, inventories := ld.objectsToCheck()
+	startEach(&ld.workers, objects, func(_ int, hash string) error {
 		_, err := ld.Object(hash)
+		return ld.absorb(CheckObjects, err)
+	})
+	startEach(&ld.workers, inventories, func(_ int, entry *Entry) error {
+		_, err := ld.Inventory(entry.Observed())
+		if errors.Is(err, receipt.ErrInventory) {
+			err = fmt.Errorf("%s: %w", entry.Name, err)
+		}
 		return ld.absorb(CheckObjects, err)
 	})
 	return ld.workers.Wait()
 }
 
-// uncheckedObjects returns the hashes of the objects that entries rely on. It leaves out those of
-// cached entries, which were checked before the cache was written.
-func (ld *loader) uncheckedObjects() []string {
-	checked := map[string]bool{}
+// objectsToCheck returns the hashes of the objects that entries rely on, and an entry for each
+// inventory that is stored as deltas. Putting such an inventory together checks its objects too, so
+// those are left out of the hashes. So are the lists of rounds, which readRounds checks.
+func (ld *loader) objectsToCheck() (hashes []string, inventories []*Entry) {
+	needed := map[string]bool{}
+	inChain := map[string]bool{}
+	chains := map[string]bool{}
 	for _, entry := range ld.Entries {
+		if !ld.needsFullCheck(entry) || entry.Round() != nil {
+			continue
+		}
 		for _, hash := range entry.Body.Objects() {
-			checked[hash] = checked[hash] || ld.files[entry.ID].cached > 0
+			needed[hash] = true
+		}
+
+		observation := entry.Observed()
+		if observation == nil || observation.InventoryObjects == nil {
+			continue
+		}
+		chain := string(observation.InventoryHash) + strings.Join(observation.InventoryObjects, "")
+		if !chains[chain] {
+			chains[chain] = true
+			inventories = append(inventories, entry)
+		}
+		for _, hash := range observation.InventoryObjects {
+			inChain[hash] = true
 		}
 	}
 
-	var hashes []string
-	for hash, isChecked := range checked {
-		if !isChecked {
+	for hash := range needed {
+		if !inChain[hash] {
 			hashes = append(hashes, hash)
 		}
 	}
-	return hashes
+	return hashes, inventories
 }
 
-// verifyReceipt checks the signatures, the name and the anchor of a receipt, and the signatures of
-// its repeats.
+// verifyReceipt checks the signatures, the name and the anchor of a receipt.
 func (ld *loader) verifyReceipt(file *parsedFile) {
+	anchorFile := file.anchorFile
+	file.anchorFile = AnchorFile{} // The entry outlives the load, and must not keep the file's bytes.
+
 	key := ld.Keys.Find(file.KeyID)
 	if key == nil {
 		return // replay has reported the unknown key.
 	}
-	ld.verifyRepeats(file, key)
-
-	if file.cached == 0 {
+	inFull := ld.needsFullCheck(&file.Entry)
+	if inFull {
 		if err := verifySignatures(&file.Entry, key); err != nil {
 			ld.faultf(CheckReceipts, "%s: %v", file.Name, err)
 			return
@@ -76,17 +106,8 @@ func (ld *loader) verifyReceipt(file *parsedFile) {
 		ld.faultf(CheckReceipts, "%s: %v", file.Name, file.misplaced)
 		return
 	}
-	if file.anchorFile.Data != nil {
-		file.Anchor = ld.verifyAnchor(file.anchorFile, file.Envelope.Payload, key)
-		file.anchorFile = AnchorFile{} // This frees the file's bytes.
-	}
-}
-
-func (ld *loader) verifyRepeats(file *parsedFile, key *keyring.Key) {
-	for i := file.cachedRepeats(); i < len(file.repeats); i++ {
-		if err := file.form.Verify(&file.repeats[i].Repeat, file.previousID(i), key.Public); err != nil {
-			ld.faultf(CheckReceipts, "%s: %v", file.unfold(i).Name, err)
-		}
+	if inFull && anchorFile.Data != nil {
+		file.Anchor = ld.verifyAnchor(anchorFile, file.Envelope.Payload, key)
 	}
 }
 
@@ -95,15 +116,14 @@ func verifySignatures(entry *Entry, key *keyring.Key) error {
 	if err := entry.Verify(key.Public); err != nil {
 		return err
 	}
-	outcome := entry.Reported()
-	if outcome == nil {
+	if entry.Reported() == nil {
 		return nil
 	}
-	return outcome.VerifySigner()
+	return entry.VerifySigner()
 }
 
-// verifyAnchor returns the anchor that a file holds, or nil after a fault. A bundle from a log that
-// the trusted root does not list is no fault, since it may be true; its anchor has no facts.
+// verifyAnchor returns the anchor that a file holds, or nil after a fault. A bundle whose log or timestamp
+// authority the trusted root does not list is no fault, since it may be true; its anchor has no facts.
 func (ld *loader) verifyAnchor(file AnchorFile, artifact []byte, key *keyring.Key) *Anchor {
 	bundle, err := canon.Transform(file.Data)
 	if err != nil {
@@ -111,9 +131,9 @@ func (ld *loader) verifyAnchor(file AnchorFile, artifact []byte, key *keyring.Ke
 		return nil
 	}
 	facts, err := ld.root.Verify(bundle, artifact, key.Issuer)
-	if err != nil && !errors.Is(err, anchor.ErrUnknownLog) {
+	if err != nil && !errors.Is(err, anchor.ErrUnlisted) {
 		ld.faultf(CheckAnchors, "%s: %v", file.Name, err)
 		return nil
 	}
-	return &Anchor{Bundle: bundle, Facts: facts}
+	return &Anchor{Bundle: bundle, Facts: facts, unknown: err}
 }

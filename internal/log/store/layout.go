@@ -1,11 +1,12 @@
 // Package store keeps a log in the files of a registry:
 //
 //	receipts/keys/MONTH/NAME.json               key events
+//	receipts/rounds/MONTH/NAME.json             rounds
 //	receipts/subjects/HH/SLUG/MONTH/NAME.json   a subject's receipts
 //	receipts/subjects/HH/SLUG/snapshots/NNN/NNNNNN.json  its snapshots, by number
 //	receipts/withdrawn/HH/SLUG/MONTH/NAME.json  its tombstone
 //	receipts/objects/HH/HASH.json               evidence, by hash
-//	receipts/log/NNN/NNNNNN.json                epochs, by number
+//	receipts/log/NNN/NNNNNN.json                epochs with their heads, by number
 //	keys/jwks.json                              the key set that the key events give
 //	keys/trusted_root.json                      the root that anchors are checked against
 //
@@ -45,8 +46,9 @@ const (
 	requestSuffix = ".request.json"
 )
 
-// MaxEpochLeaves keeps an epoch's file under 7 MB.
-const MaxEpochLeaves = 50_000
+// MaxEpochReceipts is how many receipts one epoch seals, besides its head. Their leaves take under
+// 7 MB of its file, and so do their entries.
+const MaxEpochReceipts = 50_000
 
 // SubjectDir returns the folder of a subject's receipts and snapshots, which a withdrawal removes.
 func SubjectDir(slug string) string { return Dir + "/subjects/" + shard(slug) + "/" + slug }
@@ -61,6 +63,8 @@ func shard(slug string) string { return canon.Hash([]byte(slug))[:2] }
 // historyDir returns the folder that holds the folder of a receipt's month.
 func historyDir(r *receipt.Receipt) string {
 	switch {
+	case r.Type == receipt.TypeRound:
+		return Dir + "/rounds"
 	case r.Subject == "":
 		return Dir + "/keys"
 	case r.Type == receipt.TypeTombstone:
@@ -91,6 +95,9 @@ func claimedID(base string) string {
 // checkReceiptPath returns an error unless a receipt may be kept under a name. The rule ensures that
 // a subject's folder holds all of its history.
 func checkReceiptPath(name string, r *receipt.Receipt) error {
+	if r.CheckKnown() != nil {
+		return nil // A later release may keep its own types elsewhere.
+	}
 	folder, base := path.Split(name)
 	parent, monthDir := path.Split(strings.TrimSuffix(folder, "/"))
 	inRightFolder := strings.TrimSuffix(parent, "/") == historyDir(r) && strings.HasPrefix(monthDir, month(r))

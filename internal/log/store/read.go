@@ -21,7 +21,27 @@ func Load(fsys fs.FS) (*ledger.Ledger, error) {
 	return requireValid(Check(fsys, root))
 }
 
-// requireValid returns a ledger only if it has no fault, and every anchor in it was checked.
+// LoadToExtend is [Load] with the shortcuts of [ledger.LoadToExtend].
+func LoadToExtend(fsys fs.FS) (*ledger.Ledger, error) {
+	root, err := TrustedRoot(fsys)
+	if err != nil {
+		return nil, err
+	}
+	files := &source{fsys: fsys}
+	if err := files.scan(); err != nil {
+		return nil, err
+	}
+	l, faults, err := ledger.LoadToExtend(files, root)
+	if err != nil {
+		return nil, err
+	}
+	if len(faults) == 0 {
+		faults = files.missingObjects(l)
+	}
+	return requireValid(files.checkLayout(l, faults))
+}
+
+// requireValid returns a ledger only if it has no fault, and all of it could be read and checked.
 func requireValid(l *ledger.Ledger, faults ledger.Faults, err error) (*ledger.Ledger, error) {
 	if err != nil {
 		return nil, err
@@ -29,10 +49,13 @@ func requireValid(l *ledger.Ledger, faults ledger.Faults, err error) (*ledger.Le
 	if err := faults.Err(); err != nil {
 		return nil, err
 	}
+	if err := l.CheckKnown(); err != nil {
+		return nil, err
+	}
 	_, unchecked := l.Anchors()
 	if len(unchecked) > 0 {
-		return nil, problem.Invalidf("%s", text.Visible(unchecked[0])).
-			Hintf("%s must list every log that this registry has anchored in", RootFile)
+		return nil, problem.Unknownf("%s", text.Visible(unchecked[0])).
+			Hintf("%s must list every log and timestamp authority that this registry has used", RootFile)
 	}
 	return l, nil
 }
@@ -68,6 +91,9 @@ func Check(fsys fs.FS, root *anchor.Root) (*ledger.Ledger, ledger.Faults, error)
 
 // checkLayout adds the faults that only a registry's files can have to those of its log.
 func (s *source) checkLayout(l *ledger.Ledger, faults ledger.Faults) (*ledger.Ledger, ledger.Faults, error) {
+	if len(l.Newer) > 0 {
+		return l, faults, nil // A later release may have files and keys that these rules do not know.
+	}
 	var err error
 	// The key events of a faulty log are no measure for the stored key set.
 	if len(faults) == 0 {

@@ -19,15 +19,15 @@ import (
 	"github.com/passport/passport/internal/signed/snapshot"
 )
 
-const maxEpochSize = 8 << 20
+const maxEpochSize = 32 << 20
 
 // A source is the files under receipts/ as a [ledger.Source]. It sorts them by what their names
 // claim that they are.
 type source struct {
-	fsys fs.FS
-	// cachedEpochs is how many epochs to pass over, and epochs is how many follow those.
-	cachedEpochs int
-	epochs       int
+	fsys   fs.FS
+	epochs int
+	// objects has the name of each file under [ObjectsDir].
+	objects map[string]bool
 	// epochAnchors has the anchors under [LogDir] that no epoch has claimed so far.
 	epochAnchors map[string]bool
 	// folders has one folder for each subject, so that subjects can be read in parallel and no list
@@ -36,7 +36,7 @@ type source struct {
 
 	// mu guards the fields below, which the streams of receipts fill.
 	mu            sync.Mutex
-	snapshots     []string
+	snapshots     []ledger.SnapshotFile
 	orphanAnchors []string // whose receipts are missing
 	faults        ledger.Faults
 }
@@ -50,6 +50,7 @@ type receiptFolder struct {
 // scan finds the epochs and the folders of receipts. It must run before the source is read.
 func (s *source) scan() error {
 	s.epochAnchors = map[string]bool{}
+	s.objects = map[string]bool{}
 	return fs.WalkDir(s.fsys, Dir, s.visit)
 }
 
@@ -72,9 +73,11 @@ func (s *source) visit(name string, entry fs.DirEntry, err error) error {
 
 	switch {
 	case inObjects:
-		// The ledger asks for the objects that it needs.
+		s.objects[name] = true
 	case inLog && IsAnchor(name):
 		s.epochAnchors[name] = true
+	case inLog && strings.Count(entry.Name(), ".") > 1:
+		// A later release may keep more beside an epoch, as NNNNNN.KIND.json. Nothing signed rests on it.
 	case inLog:
 		s.epochs++
 	default:
@@ -117,11 +120,23 @@ func (s *source) layoutFaults(l *ledger.Ledger) ledger.Faults {
 	return s.faults.Sorted()
 }
 
+// missingObjects returns a fault for each object that the log needs and the registry lacks.
+func (s *source) missingObjects(l *ledger.Ledger) ledger.Faults {
+	var faults ledger.Faults
+	for _, hash := range l.Objects() {
+		name := ObjectPath(hash)
+		if !s.objects[name] {
+			faults.Addf(ledger.CheckObjects, "%s: %v", name, fs.ErrNotExist)
+		}
+	}
+	return faults
+}
+
 // Epochs asks for each epoch by its number, so that a gap shows as a missing file.
 func (s *source) Epochs() iter.Seq2[ledger.EpochFile, error] {
 	return func(yield func(ledger.EpochFile, error) bool) {
 		for i := range s.epochs {
-			if !yield(s.readEpoch(s.cachedEpochs + i + 1)) {
+			if !yield(s.readEpoch(i + 1)) {
 				return
 			}
 		}
@@ -174,7 +189,6 @@ func (s *source) stream(here fs.FS, folder receiptFolder, yield receiptYield) er
 	if err != nil {
 		return err
 	}
-	place := placeOf(folder.dir)
 
 	for _, entry := range entries {
 		base := entry.Name()
@@ -196,13 +210,15 @@ func (s *source) stream(here fs.FS, folder receiptFolder, yield receiptYield) er
 		switch {
 		case IsAnchor(base):
 			if !hasEntry(entries, anchoredPath(base)) {
-				s.appendLocked(&s.orphanAnchors, name)
+				s.addOrphanAnchor(name)
 			}
 		case isSnapshot(name):
-			s.appendLocked(&s.snapshots, name)
+			if err := s.readSnapshot(here, folder.dir, base); err != nil {
+				return err
+			}
 		default:
 			hasAnchor := hasEntry(entries, AnchorPath(base))
-			if !yield(readReceipt(here, place, base, hasAnchor)) {
+			if !yield(readReceipt(here, folder.dir, base, hasAnchor)) {
 				return fs.SkipAll
 			}
 		}
@@ -210,10 +226,10 @@ func (s *source) stream(here fs.FS, folder receiptFolder, yield receiptYield) er
 	return nil
 }
 
-func (s *source) appendLocked(list *[]string, name string) {
+func (s *source) addOrphanAnchor(name string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	*list = append(*list, name)
+	s.orphanAnchors = append(s.orphanAnchors, name)
 }
 
 // hasEntry reports whether a folder's entries, which are sorted by name, include one named base.
@@ -224,23 +240,14 @@ func hasEntry(entries []fs.DirEntry, base string) bool {
 	return found
 }
 
-// placeOf returns a folder as a place for receipts.
-func placeOf(dir string) *ledger.Place {
-	return &ledger.Place{
-		Name:    dir,
-		Belongs: checkReceiptPath,
-		NameOf:  func(r *receipt.Receipt) string { return dir + "/" + fileName(r) },
-	}
-}
-
-// readReceipt reads the file named base, and any anchor of it, from a place that is open as here.
-func readReceipt(here fs.FS, place *ledger.Place, base string, hasAnchor bool) (ledger.ReceiptFile, error) {
-	file := ledger.ReceiptFile{Name: place.Name + "/" + base, Claim: claimedID(base), Place: place}
+// readReceipt reads the file named base, and any anchor of it, from a folder that is open as here.
+func readReceipt(here fs.FS, dir, base string, hasAnchor bool) (ledger.ReceiptFile, error) {
+	file := ledger.ReceiptFile{Name: dir + "/" + base, Claim: claimedID(base), Belongs: checkReceiptPath}
 
 	var err error
 	file.Data, err = text.ReadListed(here, base, receipt.MaxSize)
 	if err != nil {
-		return file, fmt.Errorf("%s/%w", place.Name, markBadEncoding(base, err))
+		return file, fmt.Errorf("%s/%w", dir, markBadEncoding(base, err))
 	}
 	if !hasAnchor {
 		return file, nil
@@ -249,18 +256,35 @@ func readReceipt(here fs.FS, place *ledger.Place, base string, hasAnchor bool) (
 	file.Anchor.Name = AnchorPath(file.Name)
 	file.Anchor.Data, err = read(here, AnchorPath(base), anchor.MaxSize)
 	if err != nil {
-		return file, fmt.Errorf("%s/%w", place.Name, err)
+		return file, fmt.Errorf("%s/%w", dir, err)
 	}
 	return file, nil
 }
 
-// Snapshots yields the records that the streams of receipts came across.
+// readSnapshot keeps a snapshot's record for [source.Snapshots]. It is read now, because its folder is
+// open as here.
+func (s *source) readSnapshot(here fs.FS, dir, base string) error {
+	name := dir + "/" + base
+	data, err := text.ReadListed(here, base, snapshot.MaxRecordSize)
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if err != nil {
+		return s.faults.Absorb(ledger.CheckSnapshots, fmt.Errorf("%s/%w", dir, markBadEncoding(base, err)))
+	}
+	belongs := func(record *snapshot.Record) error { return checkSnapshotPath(name, record) }
+	s.snapshots = append(s.snapshots, ledger.SnapshotFile{Name: name, Data: data, Belongs: belongs})
+	return nil
+}
+
+// Snapshots yields the records that the streams of receipts came across. It forgets them then, since the
+// ledger keeps its source.
 func (s *source) Snapshots() iter.Seq2[ledger.SnapshotFile, error] {
 	return func(yield func(ledger.SnapshotFile, error) bool) {
-		for _, name := range s.snapshots {
-			data, err := read(s.fsys, name, snapshot.MaxRecordSize)
-			belongs := func(record *snapshot.Record) error { return checkSnapshotPath(name, record) }
-			if !yield(ledger.SnapshotFile{Name: name, Data: data, Belongs: belongs}, err) {
+		files := s.snapshots
+		s.snapshots = nil
+		for _, file := range files {
+			if !yield(file, nil) {
 				return
 			}
 		}

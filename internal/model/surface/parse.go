@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/base/problem"
 )
 
 // MaxInventorySize bounds an inventory as it is saved, with its indentation.
@@ -28,6 +29,9 @@ func (v Vocabulary) Parse(data []byte) (*Observation, error) {
 	if err := canon.ExtractLoosely(data, &members); err != nil {
 		return nil, err
 	}
+	if err := checkPassportVersion(members["passport_version"]); err != nil {
+		return nil, err
+	}
 	if members["schemaVersion"] == nil {
 		return v.parseDump(members)
 	}
@@ -38,12 +42,35 @@ func (v Vocabulary) Parse(data []byte) (*Observation, error) {
 	if err := canon.Extract(data, &saved); err != nil {
 		return nil, err
 	}
+	if members["bounded"] != nil {
+		return nil, problem.Unknownf("$.bounded: the registry did not store this service's newest inventory").
+			Hintf("inspect the service itself")
+	}
 	// After an outage, a passport still shows the last inventory that was seen. That inventory is
 	// not part of the newest observation, so it is left out.
 	if members["inventoryObservedAt"] != nil && !saved.HasInventory() {
 		saved.Inventory = saved.MinimalInventory()
 	}
 	return v.Rederive(&saved.Observation)
+}
+
+// PassportVersion is the newest passport_version that this release reads.
+const PassportVersion = 2
+
+// checkPassportVersion refuses a passport of a later release, in which the same members may mean
+// something else. The member is nil in any other kind of file.
+func checkPassportVersion(member json.RawMessage) error {
+	if member == nil {
+		return nil
+	}
+	var version int
+	if err := canon.Unmarshal(member, &version); err != nil {
+		return errors.New("$.passport_version: want a whole number")
+	}
+	if version > PassportVersion {
+		return problem.Unknownf("a later release wrote passport_version %d", version).Hintf("upgrade passport")
+	}
+	return nil
 }
 
 // parseDump makes an observation of a server's own replies.

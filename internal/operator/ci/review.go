@@ -42,7 +42,7 @@ func Review(w *workspace.Workspace) ([]Proposal, error) {
 			faults = append(faults, err)
 			continue
 		}
-		if len(w.Ledger.History(slug)) == 0 {
+		if !w.Ledger.Has(slug) {
 			proposals = append(proposals, Proposal{Subject: slug, Kind: subject.Kind, Caution: cautions(subject)})
 		}
 	}

@@ -195,8 +195,8 @@ func recordSuccession(w *workspace.Workspace, successor *privatekey.Key, lost bo
 // checkRecoveryFits requires the waiting receipts and a recovery to fit in one epoch. The new key
 // cannot sign an epoch that ends before its own receipt.
 func checkRecoveryFits(log *ledger.Ledger) error {
-	if log.Unsealed() >= store.MaxEpochLeaves {
-		return problem.Usagef("a recovery must seal all that waits in one epoch, which holds %d receipts", store.MaxEpochLeaves).
+	if log.Unsealed() >= store.MaxEpochReceipts {
+		return problem.Usagef("a recovery must seal all that waits in one epoch, which holds %d receipts", store.MaxEpochReceipts).
 			Hintf("drop the newest unpushed commits, and record what they held again afterwards")
 	}
 	return nil

@@ -27,9 +27,8 @@ type Registry struct {
 	// which would be proof of a fork if its push lost a race.
 	Exposed bool
 
-	dir   string
-	root  *os.Root
-	cache *store.Cache
+	dir  string
+	root *os.Root
 }
 
 // Open finds the registry that dir is in. The caller must close it.
@@ -42,7 +41,7 @@ func Open(dir string, opts workspace.Options) (*Registry, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Registry{Options: opts, dir: dir, root: root, cache: opts.OpenCache(dir)}, nil
+	return &Registry{Options: opts, dir: dir, root: root}, nil
 }
 
 // Close releases the folder.
@@ -57,7 +56,7 @@ func (r *Registry) FS() fs.FS {
 
 // Ledger verifies the log as it is at this moment.
 func (r *Registry) Ledger(ctx context.Context) (*ledger.Ledger, error) {
-	loaded, err := store.LoadCached(r.root, r.cache)
+	log, err := store.Load(r.FS())
 	if err != nil {
 		// The log may have failed only because another command is writing, so wait and read it again.
 		unlock, lockErr := disk.Lock(ctx, r.dir, func() {})
@@ -66,12 +65,12 @@ func (r *Registry) Ledger(ctx context.Context) (*ledger.Ledger, error) {
 		}
 		defer unlock()
 
-		loaded, err = store.LoadCached(r.root, r.cache)
+		log, err = store.Load(r.FS())
 		if err != nil {
 			return nil, err
 		}
 	}
-	return loaded.Ledger, r.checkPushed(ctx, git.Open(r.dir), loaded.Ledger)
+	return log, r.checkPushed(ctx, git.Open(r.dir), log)
 }
 
 // checkPushed refuses a log with a provisional seal, if the server is exposed.
@@ -119,7 +118,7 @@ func (r *Registry) Build(ctx context.Context) (*site.Report, error) {
 
 // Submit records one signed outcome. A refusal is an error that has a code.
 func (r *Registry) Submit(ctx context.Context, compact string) (*subjects.Submission, error) {
-	w, err := workspace.Open(ctx, r.dir, workspace.Write, r.Options)
+	w, err := workspace.Open(ctx, r.dir, workspace.Extend, r.Options)
 	if err != nil {
 		return nil, err
 	}

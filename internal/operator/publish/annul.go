@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"github.com/passport/passport/internal/log/history"
 	"github.com/passport/passport/internal/operator/workspace"
 	"github.com/passport/passport/internal/signed/receipt"
 )
@@ -34,12 +35,11 @@ func AnnulLateOutcomes(w *workspace.Workspace) error {
 // needs no annulment, since a snapshot counts only the first.
 func warnOfRepeatedOutcomes(w *workspace.Workspace) {
 	seen := map[string]bool{}
-	for _, entry := range w.Ledger.Entries {
-		reported := entry.Reported()
-		if reported == nil || w.Ledger.KeyRevoked(entry.KeyID) {
+	for _, entry := range history.OfType(w.Ledger, receipt.TypeOutcome) {
+		if w.Ledger.KeyRevoked(entry.KeyID) {
 			continue
 		}
-		outcome := reported.Outcome
+		outcome := entry.Reported().Outcome
 		identity := entry.Subject + " " + outcome.ReplayKey()
 		if seen[identity] && !entry.Sealed {
 			w.Warnf("two clones recorded an outcome %s of %s, and only the first counts", outcome.ID, outcome.Signer)

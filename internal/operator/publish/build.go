@@ -18,7 +18,7 @@ func Build(ctx context.Context, w *workspace.Workspace, out string) (*site.Repor
 	if err := checkSite(ctx, w, out); err != nil {
 		return nil, err
 	}
-	built, err := site.New(w.FS(), w.Config, w.Ledger).Write(out, w.Cache)
+	built, err := site.New(w.FS(), w.Config, w.Ledger).Write(out)
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/log/history"
 	"github.com/passport/passport/internal/log/ledger"
 	"github.com/passport/passport/internal/log/store"
 	"github.com/passport/passport/internal/operator/privatekey"
@@ -43,7 +44,7 @@ func unanchored(w *workspace.Workspace) []artifact {
 			artifacts = append(artifacts, artifact{name: epoch.Name, content: epoch.Body(), key: epoch.Key})
 		}
 	}
-	for _, entry := range w.Ledger.Entries {
+	for _, entry := range history.All(w.Ledger) {
 		if entry.Anchor == nil && needsOwnAnchor(entry) {
 			key := w.Ledger.Keys.Find(entry.KeyID)
 			artifacts = append(artifacts, artifact{name: entry.Name, content: entry.Envelope.Payload, key: key})
@@ -52,14 +53,18 @@ func unanchored(w *workspace.Workspace) []artifact {
 	return artifacts
 }
 
-// needsOwnAnchor reports whether a receipt is anchored by itself. The checkpoint's anchor is date
-// enough for the registry's creation, for an outcome, and for an observation that saw no change.
+// needsOwnAnchor reports whether a receipt is anchored by itself. The checkpoint's anchor is date enough
+// for one that brings no news of a subject or a key. A head and an upgrade must have no anchor of their
+// own, since they are dropped with a seal that loses its race.
 func needsOwnAnchor(entry *ledger.Entry) bool {
-	observation := entry.Observed()
-	if observation != nil {
-		return observation.ChangesHash != ""
+	switch entry.Type {
+	case receipt.TypeObservation:
+		return entry.Observed().ChangesHash != "" || entry.Observed().MovedFrom != nil
+	case receipt.TypeCreation, receipt.TypeOutcome, receipt.TypeRound, receipt.TypeHead, receipt.TypeUpgrade:
+		return false
+	default:
+		return true
 	}
-	return entry.Type != receipt.TypeCreation && entry.Type != receipt.TypeOutcome
 }
 
 // pendingAnchors returns the artifacts that can still be anchored. What a revoked key signed, or a

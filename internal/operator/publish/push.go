@@ -52,6 +52,10 @@ func ApplyAndPush(
 			return err
 		}
 
+		if err := checkGenerator(ctx, w); err != nil {
+			return err
+		}
+
 		if pushErr != nil && tip == lastTip {
 			refusals++
 		}

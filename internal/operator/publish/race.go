@@ -8,6 +8,7 @@ import (
 	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/config/content"
+	"github.com/passport/passport/internal/log/history"
 	"github.com/passport/passport/internal/log/ledger"
 	"github.com/passport/passport/internal/log/store"
 	"github.com/passport/passport/internal/operator/workspace"
@@ -30,23 +31,23 @@ type race struct {
 	withdrawn map[string]bool
 
 	// These are keyed by the names of our files.
-	droppedAnchors    map[string]bool
-	droppedSuccession map[string]bool   // a succession and its anchor, which are part of a seal
-	keptObjects       map[string]bool   // the objects that our remaining receipts name
-	signedAgain       map[string][]byte // the new content of receipts that a retired key had signed
+	droppedAnchors map[string]bool
+	droppedEvents  map[string]bool   // the key events that are part of a seal, and their anchors
+	keptObjects    map[string]bool   // the objects that our remaining receipts name
+	signedAgain    map[string][]byte // the new content of receipts that a retired key had signed
 }
 
 func newRace(w *workspace.Workspace, upstream *git.Upstream, base, tip string) *race {
 	return &race{
-		w:                 w,
-		upstream:          upstream,
-		base:              base,
-		tip:               tip,
-		withdrawn:         map[string]bool{},
-		droppedAnchors:    map[string]bool{},
-		droppedSuccession: map[string]bool{},
-		keptObjects:       map[string]bool{},
-		signedAgain:       map[string][]byte{},
+		w:              w,
+		upstream:       upstream,
+		base:           base,
+		tip:            tip,
+		withdrawn:      map[string]bool{},
+		droppedAnchors: map[string]bool{},
+		droppedEvents:  map[string]bool{},
+		keptObjects:    map[string]bool{},
+		signedAgain:    map[string][]byte{},
 	}
 }
 
@@ -125,15 +126,9 @@ func (r *race) decideOurEvidence(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	// The ledger folds repeated observations into one entry. They need a decision of their own only
-	// after a rotation or a withdrawal.
-	entries := r.w.Ledger.Entries
-	rotated := activeID != r.w.Ledger.Keys.Active().ID || r.successorID != ""
-	if rotated || len(r.withdrawn) > 0 {
-		entries = ledger.Unfolded(entries)
-	}
-	for _, entry := range entries {
-		if !unpushed[entry.Name] {
+	for _, entry := range history.All(r.w.Ledger) {
+		// A head is in the file of its epoch, and goes with that.
+		if !unpushed[entry.Name] || entry.Type == receipt.TypeHead {
 			continue
 		}
 		if err := r.decideReceipt(entry, activeID); err != nil {
@@ -168,6 +163,11 @@ func (r *race) decideReceipt(entry *ledger.Entry, activeID string) error {
 		r.keptObjects[store.ObjectPath(hash)] = true
 	}
 
+	if entry.Type == receipt.TypeUpgrade {
+		// An upgrade signs the size of the log too. The next seal records another, unless they have.
+		r.droppedEvents[entry.Name] = true
+		return nil
+	}
 	if succession, ok := entry.Body.(*receipt.Succession); ok {
 		// A succession signs the size of the log at which the old key ends, so it cannot be moved.
 		willBeRecordedAgain := succession.Key.ID == r.successorID
@@ -175,8 +175,8 @@ func (r *race) decideReceipt(entry *ledger.Entry, activeID string) error {
 		if !willBeRecordedAgain && !theyRotatedFirst {
 			return errForked(entry.Name)
 		}
-		r.droppedSuccession[entry.Name] = true
-		r.droppedSuccession[store.AnchorPath(entry.Name)] = true
+		r.droppedEvents[entry.Name] = true
+		r.droppedEvents[store.AnchorPath(entry.Name)] = true
 		return nil
 	}
 
@@ -243,7 +243,7 @@ func (r *race) isLostSeal(change git.Change) bool {
 		return false
 	}
 	name := change.Path
-	return store.IsSeal(name) || store.IsRequest(name) || r.droppedSuccession[name] || name == store.JWKSFile
+	return store.IsSeal(name) || store.IsRequest(name) || r.droppedEvents[name] || name == store.JWKSFile
 }
 
 // isDropped reports whether a change of ours is left out of the new commits.

@@ -32,10 +32,7 @@ import (
 func clones(t *testing.T, n int) []*testreg.Registry {
 	t.Parallel()
 	r := testreg.New(t, true)
-	remote := t.TempDir()
-	r.Git("init", "--quiet", "--bare", "--initial-branch=main", remote)
-	r.Git("-C", remote, "config", "receive.denyNonFastForwards", "true")
-	r.Git("remote", "add", "origin", remote)
+	addRemote(r)
 	r.Examine("shared", "1.0.0", "")
 	r.Publish()
 	all := []*testreg.Registry{r}
@@ -43,6 +40,13 @@ func clones(t *testing.T, n int) []*testreg.Registry {
 		all = append(all, r.Copy(t))
 	}
 	return all
+}
+
+func addRemote(r *testreg.Registry) {
+	remote := r.T.TempDir()
+	r.Git("init", "--quiet", "--bare", "--initial-branch=main", remote)
+	r.Git("-C", remote, "config", "receive.denyNonFastForwards", "true")
+	r.Git("remote", "add", "origin", remote)
 }
 
 // landed audits a fresh clone of the remote, and checks that Rekor holds exactly
@@ -60,6 +64,11 @@ func landed(r *testreg.Registry, subjects ...string) *ledger.Ledger {
 	if !slices.Equal(l.Subjects(), subjects) || l.Unsealed() > 0 {
 		r.T.Errorf("the remote has %v with %d unsealed, want %v", l.Subjects(), l.Unsealed(), subjects)
 	}
+	for _, slug := range subjects {
+		if !l.Withdrawn(slug) {
+			checkComplete(fresh, l, slug)
+		}
+	}
 	var known []string
 	for _, leaf := range l.Tree.Leaves(0, l.Tree.Size()) {
 		known = append(known, hex.EncodeToString(leaf.Receipt[:]))
@@ -76,6 +85,16 @@ func landed(r *testreg.Registry, subjects ...string) *ledger.Ledger {
 		}
 	}
 	return l
+}
+
+// checkComplete wants a subject's passport to prove its entry under the newest head.
+func checkComplete(r *testreg.Registry, l *ledger.Ledger, slug string) {
+	r.T.Helper()
+	p, err := l.Passport(slug)
+	r.Check(err)
+	if p.Head == nil || p.Head.Entry == nil {
+		r.T.Errorf("the passport of %s does not prove that it is complete", slug)
+	}
 }
 
 func anchor(r *testreg.Registry) (result *publish.AnchorResult) {
@@ -188,6 +207,7 @@ func TestLosingSealIsNeverAnchoredOrPushed(t *testing.T) {
 	loser.Examine("loser", "1.0.0", "")
 	loser.Seal()
 	lost := loser.Ledger().Latest().Root.String()
+	lostHead := loser.Ledger().Latest().HeadEntry.Envelope.JWS
 	result := anchor(loser)
 	if result.Held != 1 || result.Anchored != 1 {
 		t.Errorf("want the receipt anchored and the checkpoint held, got %+v", result)
@@ -202,6 +222,10 @@ func TestLosingSealIsNeverAnchoredOrPushed(t *testing.T) {
 	commits := loser.Git("log", "--format=%h", "-S", lost, "origin/main")
 	if commits != "" {
 		t.Errorf("the losing checkpoint is in %s", commits)
+	}
+	commits = loser.Git("log", "--format=%h", "-S", lostHead, "origin/main")
+	if commits != "" {
+		t.Errorf("the losing head is in %s", commits)
 	}
 	status := loser.Git("status", "--porcelain")
 	if status != "A  notes.txt" {

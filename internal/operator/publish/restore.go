@@ -8,6 +8,7 @@ import (
 	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/base/userfile"
+	"github.com/passport/passport/internal/log/history"
 	"github.com/passport/passport/internal/log/ledger"
 	"github.com/passport/passport/internal/log/store"
 	"github.com/passport/passport/internal/operator/workspace"
@@ -94,12 +95,15 @@ func loadSiteLog(ctx context.Context, w *workspace.Workspace, published *fetch.S
 	if err != nil {
 		return nil, err
 	}
-	return log, faults.Err()
+	if err := faults.Err(); err != nil {
+		return nil, err
+	}
+	return log, log.CheckKnown()
 }
 
 // checkRestorable requires a site's log to be ours, at the same or a later time.
 func checkRestorable(ours, theirs *ledger.Ledger) error {
-	if theirs.Entries[0].ID != ours.Entries[0].ID {
+	if theirs.Creation().ID != ours.Creation().ID {
 		return problem.Usagef("that is the site of another registry")
 	}
 	latest := ours.Latest()
@@ -136,8 +140,9 @@ func checkNoUnknownRecovery(ours, theirs *ledger.Ledger) error {
 // copyEvidence writes whatever another copy of the log has and this one lacks, except for the
 // evidence of subjects that are withdrawn here.
 func copyEvidence(w *workspace.Workspace, theirs *ledger.Ledger) error {
-	entries := slices.DeleteFunc(ledger.Unfolded(theirs.Entries), func(entry *ledger.Entry) bool {
-		return w.Ledger.Withdrawn(entry.Subject)
+	entries := slices.DeleteFunc(slices.Clone(history.All(theirs)), func(entry *ledger.Entry) bool {
+		// A head is copied with its epoch.
+		return w.Ledger.Withdrawn(entry.Subject) || entry.Type == receipt.TypeHead
 	})
 
 	// The objects come first, since they are yet to be read from the site and that can fail.
@@ -179,7 +184,7 @@ func copyObjects(w *workspace.Workspace, theirs *ledger.Ledger, entries []*ledge
 
 func copyReceipts(w *workspace.Workspace, entries []*ledger.Entry) error {
 	ourFiles := map[string]string{} // by receipt id
-	for _, entry := range slices.Concat(ledger.Unfolded(w.Ledger.Entries), w.Ledger.Leftovers) {
+	for _, entry := range slices.Concat(history.All(w.Ledger), w.Ledger.Leftovers) {
 		ourFiles[entry.ID] = entry.Name
 	}
 
@@ -202,8 +207,7 @@ func copyReceipts(w *workspace.Workspace, entries []*ledger.Entry) error {
 func copyEpochs(w *workspace.Workspace, theirs *ledger.Ledger) error {
 	for _, epoch := range theirs.Epochs {
 		if epoch.Number > len(w.Ledger.Epochs) {
-			seal := ledger.Seal{Checkpoint: epoch.Note, Leaves: theirs.Tree.Leaves(epoch.Start, epoch.Size)}
-			if err := w.Writer.Epoch(epoch.Number, seal); err != nil {
+			if err := w.Writer.Epoch(epoch.Number, theirs.SealOf(epoch)); err != nil {
 				return err
 			}
 		}

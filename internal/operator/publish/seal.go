@@ -41,7 +41,6 @@ func sealWaiting(ctx context.Context, w *workspace.Workspace, minReceipts, maxRe
 	if err := AnnulLateOutcomes(w); err != nil {
 		return nil, err
 	}
-	sealedBefore := w.Ledger.SealedSize()
 	count := countToSeal(w.Ledger.Unsealed(), minReceipts, maxReceipts)
 
 	// The receipts get a commit of their own, which stays if the seal is dropped.
@@ -51,6 +50,8 @@ func sealWaiting(ctx context.Context, w *workspace.Workspace, minReceipts, maxRe
 
 	// A failure from here on leaves epochs and snapshots that are valid but not committed. The next
 	// run commits them as they are, and signs only what is still missing.
+	epochsBefore := len(w.Ledger.Epochs)
+	sizeBefore := w.Ledger.SealedSize()
 	if err := WriteEpochs(w, w.Key, count); err != nil {
 		return nil, err
 	}
@@ -58,7 +59,7 @@ func sealWaiting(ctx context.Context, w *workspace.Workspace, minReceipts, maxRe
 	if err != nil {
 		return nil, err
 	}
-	if count > 0 {
+	if len(w.Ledger.Epochs) > epochsBefore {
 		err = w.CommitWritten(ctx, fmt.Sprintf("Seal epoch %d", len(w.Ledger.Epochs)))
 	} else if issued > 0 {
 		err = w.CommitWritten(ctx, "Issue snapshots")
@@ -67,8 +68,14 @@ func sealWaiting(ctx context.Context, w *workspace.Workspace, minReceipts, maxRe
 		return nil, err
 	}
 
+	var heads int64
+	for _, epoch := range w.Ledger.Epochs[epochsBefore:] {
+		if epoch.HeadEntry != nil {
+			heads++
+		}
+	}
 	return &SealResult{
-		Receipts:    w.Ledger.SealedSize() - sealedBefore,
+		Receipts:    w.Ledger.SealedSize() - sizeBefore - heads,
 		Snapshots:   issued,
 		Epoch:       len(w.Ledger.Epochs),
 		TreeSize:    w.Ledger.SealedSize(),
@@ -89,23 +96,28 @@ func countToSeal(waiting, minReceipts, maxReceipts int64) int64 {
 }
 
 // WriteEpochs signs and writes the epochs that hold the next count receipts, and adds them to the
-// ledger. Each epoch is one file, so a failure leaves whole epochs and some receipts still waiting.
+// ledger. Each epoch is one file with its head, so a failure leaves whole epochs and some receipts still
+// waiting. A log of format 1 is upgraded first, even if nothing waits, since its passports can be stripped
+// until then.
 func WriteEpochs(w *workspace.Workspace, key *privatekey.Key, count int64) error {
+	sealsAll := count == w.Ledger.Unsealed()
+	if (count > 0 || sealsAll) && mayUpgrade(w.Ledger) {
+		if err := upgrade(w, key); err != nil {
+			return err
+		}
+		count++
+	}
+
 	log := w.Ledger
-	finalSize := log.SealedSize() + count
-	for start := log.SealedSize(); start < finalSize; start += store.MaxEpochLeaves {
-		end := min(finalSize, start+store.MaxEpochLeaves)
-		checkpoint, err := key.SignCheckpoint(log.Origin(), log.Tree.Head(end))
+	for ; count > 0; count -= store.MaxEpochReceipts {
+		name := store.EpochPath(len(log.Epochs) + 1)
+		epoch, err := log.SealNext(min(count, store.MaxEpochReceipts), name, key, w.Timestamp())
 		if err != nil {
 			return err
 		}
-
-		number := len(log.Epochs) + 1
-		seal := ledger.Seal{Checkpoint: checkpoint.Note, Leaves: log.Tree.Leaves(start, end)}
-		if err := w.Writer.Epoch(number, seal); err != nil {
+		if err := w.Writer.Epoch(epoch.Number, log.SealOf(epoch)); err != nil {
 			return err
 		}
-		log.Seal(checkpoint, store.EpochPath(number))
 	}
 	return nil
 }
@@ -129,5 +141,5 @@ func ProvisionalEpochs(ctx context.Context, repo *git.Repo, log *ledger.Ledger) 
 // creationFile returns the file of a log's first receipt. A commit that has this file holds this
 // registry. Any other holds no registry, or another one, such as the sample.
 func creationFile(log *ledger.Ledger) string {
-	return log.Entries[0].Name
+	return log.Creation().Name
 }

@@ -139,7 +139,7 @@ func (c *Client) logID(origin string) (*protocommon.LogId, error) {
 			return &protocommon.LogId{KeyId: log.ID}, nil
 		}
 	}
-	return nil, anchor.ErrUnknownLog
+	return nil, fmt.Errorf("the entry is in a log that %w", anchor.ErrUnlisted)
 }
 
 // awaitCheckpoint polls until the log's checkpoint covers an index. It returns that checkpoint as

@@ -13,6 +13,7 @@ import (
 	"github.com/passport/passport/internal/config/content"
 	"github.com/passport/passport/internal/diff/consistency"
 	"github.com/passport/passport/internal/diff/format/known"
+	"github.com/passport/passport/internal/log/history"
 	"github.com/passport/passport/internal/model/kind"
 	"github.com/passport/passport/internal/model/surface"
 	"github.com/passport/passport/internal/observe"
@@ -144,14 +145,15 @@ func checkFresh(w *workspace.Workspace, slug, observedAt string) error {
 		return errors.New("its time is not within the last 24 hours")
 	}
 
-	receipts := w.Ledger.OwnHistory(slug)
+	receipts := history.Own(w.Ledger, slug)
 	if len(receipts) == 0 {
 		return nil
 	}
 	last := receipts[len(receipts)-1]
 	// A receipt from a clock that was far ahead must not keep out all evidence until that day comes.
 	lastIsInFuture := last.Time().Sub(now) >= maxClockSkew
-	if observedAt <= last.ObservedAt && !lastIsInFuture {
+	isRecorded := !observed.After(last.Time()) && !lastIsInFuture
+	if isRecorded || history.ConfirmedBetween(last, observed, now.Add(maxClockSkew)) {
 		return errors.New("it is no newer than the subject's last receipt")
 	}
 	return nil

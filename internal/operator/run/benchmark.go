@@ -5,6 +5,7 @@ import (
 	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/config/content"
+	"github.com/passport/passport/internal/log/history"
 	"github.com/passport/passport/internal/log/ledger"
 	"github.com/passport/passport/internal/model/engine"
 	"github.com/passport/passport/internal/operator/workspace"
@@ -38,11 +39,8 @@ func ReadBenchmarks(w *workspace.Workspace) ([]*engine.Benchmark, error) {
 // firstUsedHashes returns, by id, the hash that each benchmark had when a receipt first used it.
 func firstUsedHashes(log *ledger.Ledger) map[string]string {
 	hashes := map[string]string{}
-	for _, entry := range log.Entries {
-		verification, ok := entry.Body.(*receipt.Verification)
-		if !ok {
-			continue
-		}
+	for _, entry := range history.OfType(log, receipt.TypeVerification) {
+		verification := entry.Body.(*receipt.Verification)
 		id := string(verification.BenchmarkID)
 		if hashes[id] == "" {
 			hashes[id] = string(verification.BenchmarkHash)

@@ -6,28 +6,14 @@ import (
 	"github.com/passport/passport/internal/signed/receipt"
 )
 
-// anonymousRules names the rules of a comparison for which a service's hidden settings were kept back.
-//
-// Hidden settings are those that a receipt does not show, such as a query or an environment. Release
-// 0.1.0 sent them without consent and still signed "authenticated": false, so its receipts look like
-// ones for which they really were kept back. Only a receipt under this name is trusted to be anonymous.
-const anonymousRules = compare.RuleVersion + "+anonymous"
-
-// ruleVersion returns the name of the rules under which a service's comparison is signed.
-func (t *task) ruleVersion() string {
-	if !t.PublishAuthenticated && t.HasHiddenSettings() {
-		return anonymousRules
-	}
-	return compare.RuleVersion
-}
-
 // mayHaveUsedCredentials reports whether a receipt that says that it had no credentials may have
 // been made with the service's hidden settings.
+//
+// Hidden settings are those that a receipt does not show, such as a query or an environment. Release
+// 0.1.0 sent them without consent and still signed "authenticated": false, so an observation of version 1
+// looks like one for which they really were kept back.
 func (t *task) mayHaveUsedCredentials(signed *receipt.Observation) bool {
-	if signed.Observer.Authenticated || signed.Comparison.RuleVersion == anonymousRules {
-		return false
-	}
-	return t.HasHiddenSettings()
+	return signed.Version == 1 && !signed.Observer.Authenticated && t.HasHiddenSettings()
 }
 
 // startsNewBaseline reports whether the task's observation must not be compared with an earlier one,

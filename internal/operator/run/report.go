@@ -12,6 +12,7 @@ import (
 	"github.com/passport/passport/internal/observe"
 	"github.com/passport/passport/internal/observe/mcp"
 	"github.com/passport/passport/internal/operator/status"
+	"github.com/passport/passport/internal/signed/receipt"
 )
 
 // A Status is what a run did about a subject.
@@ -48,8 +49,13 @@ type Report struct {
 
 	Fingerprint string             `json:"fingerprint,omitempty"`
 	Comparison  *change.Comparison `json:"comparison,omitzero"`
-	// ReceiptID is empty if a recent receipt says the same of the service.
+	// ReceiptID is empty if a recent receipt says the same of the service. If it is a round's id,
+	// Confirms is the id of the observation that the round confirms.
 	ReceiptID string `json:"receipt_id,omitempty"`
+	Confirms  string `json:"confirms,omitempty"`
+	// MovedFrom and Bounded are as in [receipt.Observation].
+	MovedFrom *surface.Target `json:"moved_from,omitzero"`
+	Bounded   *receipt.Bound  `json:"bounded,omitzero"`
 
 	// RevokedKeys has the ids of the keys that were taken out of an agent's settings.
 	RevokedKeys []string `json:"revoked_keys,omitempty"`
@@ -79,6 +85,10 @@ func (t *task) report() Report {
 		report.Status = Examined
 	case t.observation != nil:
 		report.setObservation(t.observation)
+	}
+	if t.roundID != "" {
+		report.ReceiptID = t.roundID
+		report.Confirms = t.confirms.ID
 	}
 	return report
 }

@@ -3,7 +3,7 @@
 //
 // A run has three steps. It schedules a task for each subject, it contacts the subjects, and it
 // records the results in one commit. A subject that fails, or whose files are faulty, costs only
-// itself.
+// itself. The services that showed nothing new share one receipt, which is a round.
 //
 // Contacting a subject may run a stranger's code, so the second step can be done where there is no
 // key. [Gather] then writes unsigned evidence to a folder, and [Run] checks and signs that evidence
@@ -13,11 +13,14 @@ package run
 import (
 	"context"
 	"errors"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/config/content"
 	"github.com/passport/passport/internal/model/kind"
+	"github.com/passport/passport/internal/model/surface"
 	"github.com/passport/passport/internal/operator/subjects"
 	"github.com/passport/passport/internal/operator/workspace"
 )
@@ -67,11 +70,36 @@ func Run(ctx context.Context, w *workspace.Workspace, opts Options) (Reports, er
 		return nil, err
 	}
 
+	return recordAll(ctx, w, tasks, opts.Again)
+}
+
+// Record signs and commits observations that this process has made in some other way, by their
+// services' slugs. It is how benchmarks and tests give a registry a history that no server produced.
+func Record(ctx context.Context, w *workspace.Workspace, seen map[string]*surface.Observation) (Reports, error) {
+	if err := w.RequireKey(); err != nil {
+		return nil, err
+	}
+	var tasks []*task
+	for _, slug := range slices.Sorted(maps.Keys(seen)) {
+		subject := &content.Subject{Slug: slug, Kind: kind.Service}
+		tasks = append(tasks, &task{Subject: subject, allowance: allowanceOf(w.Config), observation: seen[slug]})
+	}
+	return recordAll(ctx, w, tasks, false)
+}
+
+// recordAll signs what the tasks have found, and commits it.
+func recordAll(ctx context.Context, w *workspace.Workspace, tasks []*task, again bool) (Reports, error) {
+	if !again {
+		if err := recordRounds(w, planRound(w, tasks)); err != nil {
+			return nil, err
+		}
+	}
+
 	var reports Reports
 	var recorded []*task
 	holders := subjects.NewKeyHolders(w.Ledger)
 	for _, t := range tasks {
-		report, err := record(w, holders, t, opts.Again)
+		report, err := record(w, holders, t, again)
 		if errors.Is(err, workspace.ErrUnreadable) {
 			report = report.unrecorded(err)
 		} else if err != nil {

@@ -54,7 +54,7 @@ func schedule(w *workspace.Workspace, opts Options) ([]*task, error) {
 
 		if subject.Kind != kind.Engine {
 			if !enginesOnly {
-				tasks = append(tasks, &task{Subject: subject})
+				tasks = append(tasks, &task{Subject: subject, allowance: allowanceOf(w.Config)})
 			} else if named {
 				return nil, problem.Usagef("--endpoint and --benchmark are for engines, and %s is not one", slug)
 			}

@@ -4,9 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/config/content"
+	"github.com/passport/passport/internal/diff/compare"
 	"github.com/passport/passport/internal/diff/format/known"
+	"github.com/passport/passport/internal/log/history"
 	"github.com/passport/passport/internal/log/ledger"
 	"github.com/passport/passport/internal/model/change"
 	"github.com/passport/passport/internal/model/surface"
@@ -28,80 +32,93 @@ func recordService(w *workspace.Workspace, t *task, again bool) (Report, error) 
 	return report, err
 }
 
-// recordObservation signs a task's observation. Without again, it signs nothing if the last receipt
-// says the same and is recent.
+// recordObservation signs a task's observation. Without again, it signs nothing if a round is to
+// confirm the last receipt, or if that receipt is recent and has the same fingerprint.
 func recordObservation(w *workspace.Workspace, t *task, again bool) (Report, error) {
-	seen := t.observation
 	report := t.report()
-	payload := &receipt.Observation{
-		Header:      receipt.Header{ObservedAt: seen.InspectedAt},
-		Target:      seen.Subject,
-		Outline:     seen.Outline,
-		Fingerprint: seen.Fingerprints.Passport,
-	}
-
-	earlier := trustedObservations(w.Ledger, t.Slug)
-	unchanged, err := repeatsLast(w.Ledger, earlier, seen)
+	last := lastObservation(w.Ledger, t.Slug)
+	unchanged, err := t.repeats(w.Ledger, last)
 	if err != nil {
 		return report, fmt.Errorf("%w: %w", workspace.ErrUnreadable, err)
 	}
-
-	var objects [][]byte
-	if unchanged {
-		last := earlier[len(earlier)-1]
-		report.Comparison = change.New(t.ruleVersion(), nil)
-		if !again && stillStands(w, last, payload) {
-			return report, nil
-		}
-		payload.InventoryHash = last.Observed().InventoryHash
-		payload.ComparedWith = canon.Optional(last.ID)
-	} else {
-		report.Comparison, objects, err = compareWithBaseline(w.Ledger, t, earlier, payload)
-		if err != nil {
-			return report, fmt.Errorf("%w: %w", workspace.ErrUnreadable, err)
-		}
+	if unchanged && !again && (t.confirms != nil || stillStands(w, t, last)) {
+		report.Comparison = change.New(compare.RuleVersion, nil)
+		return report, nil
 	}
-	payload.Comparison = report.Comparison.Summary
 
-	signed, err := w.Record(w.Key, receipt.TypeObservation, t.Slug, payload, objects...)
+	d, err := draftObservation(w.Ledger, t, last, unchanged)
+	if err != nil {
+		return report, fmt.Errorf("%w: %w", workspace.ErrUnreadable, err)
+	}
+	signed, err := w.Record(w.Key, receipt.TypeObservation, t.Slug, d.payload, d.objects...)
 	if err != nil {
 		return report, err
 	}
+	if d.payload.Bounded != nil {
+		w.Warnf("%s has added over %d MiB in %d days, so its inventory is not stored this time; "+
+			"observe.allowance_mib in %s sets that limit",
+			t.Slug, t.allowance.LimitBytes>>20, t.allowance.WindowDays, content.ConfigFile)
+	}
 	report.ReceiptID = signed.ID
+	report.Comparison = d.comparison
+	report.MovedFrom = d.payload.MovedFrom
+	report.Bounded = d.payload.Bounded
 	return report, nil
 }
 
-// stillStands reports whether the last receipt can speak for a later observation that saw the same.
-// It must be of the same address, under a key that is trusted, and within the registry's interval.
-func stillStands(w *workspace.Workspace, last *receipt.Receipt, next *receipt.Observation) bool {
-	lastTarget := last.Observed().Target
-	moved := lastTarget.InputURL != next.Target.InputURL || !slices.Equal(lastTarget.Command, next.Target.Command)
-	if moved || w.Ledger.Standing(last.Subject).KeyRevoked {
+// stillStands reports whether the last receipt can speak for a later observation that saw the same. It
+// must be what the passport shows, and have been seen within the registry's interval.
+func stillStands(w *workspace.Workspace, t *task, last *ledger.Entry) bool {
+	if w.Ledger.Standing(t.Slug).KeyRevoked {
 		return false
 	}
-	age := next.Time().Sub(last.Time())
+	age := t.observedAt().Sub(history.LastSeen(last))
 	return age >= 0 && age < w.Config.Observe.Interval()
 }
 
-// trustedObservations returns a service's observations, oldest first, except those that a revoked
-// key signed.
-func trustedObservations(log *ledger.Ledger, slug string) []*receipt.Receipt {
-	var observations []*receipt.Receipt
-	for _, entry := range log.History(slug) {
-		if entry.Observed() != nil && !log.KeyRevoked(entry.KeyID) {
-			observations = append(observations, entry.Receipt)
-		}
+// lastObservation returns a service's newest observation that no revoked key signed, or nil.
+func lastObservation(log *ledger.Ledger, slug string) *ledger.Entry {
+	observations := history.Observations(log, slug)
+	if len(observations) == 0 {
+		return nil
 	}
-	return observations
+	return observations[len(observations)-1]
 }
 
-// repeatsLast reports whether seen is what the last of the earlier observations saw.
-func repeatsLast(log *ledger.Ledger, earlier []*receipt.Receipt, seen *surface.Observation) (bool, error) {
-	if len(earlier) == 0 {
+// observedAt returns when the task's service was observed.
+func (t *task) observedAt() time.Time {
+	at, _ := canon.ParseTime(t.observation.InspectedAt) // This program wrote the time, or has checked it.
+	return at
+}
+
+// movedFrom returns the target that the service's passport has, if the task observed another.
+func (t *task) movedFrom(log *ledger.Ledger) *surface.Target {
+	// Release 0.1.0 recorded no move, so the last inventory may be of another target than an outage
+	// that came after it.
+	for _, entry := range slices.Backward(history.Observations(log, t.Slug)) {
+		earlier := entry.Observed()
+		if !earlier.IsOf(t.observation.Subject) {
+			return &earlier.Target
+		}
+		if earlier.Version > 1 || earlier.HasInventory() {
+			break
+		}
+	}
+	return nil
+}
+
+// repeats reports whether the task saw what the last observation did, which may be nil. If that one's
+// inventory was not stored and now can be, there is something new to record.
+func (t *task) repeats(log *ledger.Ledger, entry *ledger.Entry) (bool, error) {
+	if entry == nil || t.movedFrom(log) != nil {
 		return false, nil
 	}
-	last := earlier[len(earlier)-1].Observed()
-	fingerprint := seen.Fingerprints.Passport.Value
+	last := entry.Observed()
+	fingerprint := t.observation.Fingerprints.Passport.Value
+	if last.Bounded != nil {
+		spent, err := t.hasSpentAllowance(log)
+		return spent && last.Fingerprint.Value == fingerprint, err
+	}
 	if last.Fingerprint.ProjectionVersion == surface.ProjectionVersion {
 		return last.Fingerprint.Value == fingerprint, nil
 	}
@@ -116,7 +133,7 @@ func repeatsLast(log *ledger.Ledger, earlier []*receipt.Receipt, seen *surface.O
 
 // restoreObservation rebuilds an observation from its receipt and objects, under today's rules.
 func restoreObservation(log *ledger.Ledger, signed *receipt.Observation) (*surface.Observation, error) {
-	stored, err := passport.Restore(signed, log.Object)
+	stored, err := passport.Restore(signed, log.Inventory)
 	if err != nil {
 		return nil, err
 	}

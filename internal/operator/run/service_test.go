@@ -8,6 +8,7 @@ import (
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/dev/fixture/testreg"
 	"github.com/passport/passport/internal/diff/format/known"
+	"github.com/passport/passport/internal/model/surface"
 	"github.com/passport/passport/internal/operator/run"
 	"github.com/passport/passport/internal/operator/workspace"
 	"github.com/passport/passport/internal/signed/receipt"
@@ -22,8 +23,7 @@ func TestAnUnreadableObservationIsRecordedAsInconclusive(t *testing.T) {
 	seen.Reason = strings.Repeat("x", receipt.MaxSize)
 
 	r.Do(func(w *workspace.Workspace) (any, error) {
-		r.Check(w.RequireKey())
-		return run.RecordService(w, "service", seen)
+		return run.Record(t.Context(), w, map[string]*surface.Observation{"service": seen})
 	})
 
 	const want = "what it sent cannot be stored in a form that readers accept"

@@ -2,9 +2,11 @@ package run
 
 import (
 	"github.com/passport/passport/internal/config/content"
+	"github.com/passport/passport/internal/log/ledger"
 	"github.com/passport/passport/internal/model/surface"
 	"github.com/passport/passport/internal/observe/exam"
 	"github.com/passport/passport/internal/observe/mcp"
+	"github.com/passport/passport/internal/signed/receipt"
 	"github.com/passport/passport/internal/signed/standing"
 )
 
@@ -19,8 +21,12 @@ type task struct {
 	endpoint        mcp.Endpoint
 	evidence        []*examEvidence // one for each of dueExams, or none
 
-	// This is what a service showed.
+	// These are for a service.
+	allowance   receipt.Bound
 	observation *surface.Observation
+	// confirms is the receipt that says the same, if a round can confirm it. roundID is set if one did.
+	confirms *ledger.Entry
+	roundID  string
 
 	failure error
 	// untried is set if the failure is ours, and says nothing about the subject.

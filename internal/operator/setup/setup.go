@@ -160,9 +160,10 @@ func chooseFirstKey(dir string, opts workspace.Options) (*firstKey, error) {
 // exists without it.
 func beginLog(w *workspace.Workspace, key *privatekey.Key, isSample bool) error {
 	creation := &receipt.Creation{
-		Header: receipt.Header{ObservedAt: w.Timestamp()},
-		Key:    key.Public,
-		Sample: isSample,
+		Header:    receipt.Header{ObservedAt: w.Timestamp()},
+		Key:       key.Public,
+		Sample:    isSample,
+		HeadsFrom: 1,
 	}
 	ring := new(keyring.Ring)
 	if err := creation.Apply(ring); err != nil {

@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/log/history"
 	"github.com/passport/passport/internal/log/ledger"
 	"github.com/passport/passport/internal/operator/subjects"
 	"github.com/passport/passport/internal/operator/workspace"
@@ -24,6 +26,10 @@ type LogEntry struct {
 	KeyID      string     `json:"kid"`
 	KeyRevoked bool       `json:"signed_by_revoked_key"`
 	File       string     `json:"file"`
+	// Confirmations counts the rounds that saw the same as an observation. LastConfirmedAt is the first
+	// time of the newest.
+	Confirmations   int    `json:"confirmations,omitzero"`
+	LastConfirmedAt string `json:"last_confirmed_at,omitzero"`
 	// Summary is for people, and its wording may change.
 	Summary string           `json:"summary"`
 	Receipt receipt.Envelope `json:"receipt"`
@@ -31,16 +37,16 @@ type LogEntry struct {
 
 // Log returns the receipts of one subject, newest first. If subject is empty, it returns them all.
 func Log(w *workspace.Workspace, subject string) ([]LogEntry, error) {
-	entries := w.Ledger.Entries
+	entries := history.All(w.Ledger)
 	if subject != "" {
 		if err := subjects.CheckKnown(w, subject); err != nil {
 			return nil, err
 		}
-		entries = w.Ledger.History(subject)
+		entries = history.Of(w.Ledger, subject)
 	}
 
 	var listed []LogEntry
-	for _, entry := range slices.Backward(ledger.Unfolded(entries)) {
+	for _, entry := range slices.Backward(entries) {
 		listed = append(listed, logEntryOf(w.Ledger, entry))
 	}
 	return listed, nil
@@ -57,6 +63,11 @@ func logEntryOf(log *ledger.Ledger, entry *ledger.Entry) LogEntry {
 		File:       entry.Name,
 		Summary:    entry.Summary(),
 		Receipt:    entry.Envelope,
+	}
+	if len(entry.ConfirmedBy) > 0 {
+		listed.Confirmations = len(entry.ConfirmedBy)
+		listed.LastConfirmedAt = canon.FormatTime(history.LastSeen(entry))
+		listed.Summary += "; confirmed by " + text.Count(listed.Confirmations, "later run")
 	}
 	if listed.KeyRevoked {
 		listed.Summary += " (signed by a revoked key)"

@@ -39,6 +39,8 @@ type Service struct {
 	KeyRevoked  bool            `json:"signed_by_revoked_key"`
 	// ChangesUnknownBefore is absent unless a revoked key signed an observation.
 	ChangesUnknownBefore string `json:"changes_unknown_before,omitzero"`
+	// MovedAt is absent unless the service's target has changed. All else is of the present target.
+	MovedAt string `json:"moved_at,omitzero"`
 	// Listed is set if the newest observation has an inventory.
 	Listed bool `json:"-"`
 }
@@ -81,11 +83,14 @@ func serviceOf(log *ledger.Ledger, slug string, state standing.ServiceState) *Se
 	latest := state.Latest.Observed()
 	service := &Service{
 		State:                latest.Status,
-		ObservedAt:           latest.ObservedAt,
+		ObservedAt:           state.InspectedAt(),
 		Fingerprint:          latest.Fingerprint.Value,
 		KeyRevoked:           state.KeyRevoked,
 		ChangesUnknownBefore: sitedata.ChangesUnknownBefore(log, slug),
 		Listed:               latest.HasInventory(),
+	}
+	if state.Moved != nil {
+		service.MovedAt = state.Moved.ObservedAt
 	}
 	if state.Changed != nil {
 		service.ChangedAt = canon.Optional(state.Changed.ObservedAt)

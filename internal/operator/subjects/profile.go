@@ -6,6 +6,7 @@ import (
 
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/config/content"
+	"github.com/passport/passport/internal/log/history"
 	"github.com/passport/passport/internal/log/ledger"
 	"github.com/passport/passport/internal/model/agent"
 	"github.com/passport/passport/internal/operator/workspace"
@@ -33,7 +34,7 @@ func withoutKeys(profile agent.Profile, ids []string) agent.Profile {
 // recordedKeyIDs returns the id of every key that the log has ever given to an agent, sorted.
 func recordedKeyIDs(log *ledger.Ledger, subject string) []string {
 	var ids []string
-	for _, entry := range log.History(subject) {
+	for _, entry := range history.Of(log, subject) {
 		if registration, ok := entry.Body.(*receipt.Registration); ok {
 			for _, key := range registration.Agent.Keys {
 				ids = append(ids, key.ID)

@@ -24,7 +24,7 @@ func CheckKnown(w *workspace.Workspace, subject string) error {
 	if err := slug.Check(subject); err != nil {
 		return ErrUnknown(subject)
 	}
-	if len(w.Ledger.History(subject)) == 0 && !w.Exists(content.SubjectDir(subject)) {
+	if !w.Ledger.Has(subject) && !w.Exists(content.SubjectDir(subject)) {
 		return ErrUnknown(subject)
 	}
 	return nil

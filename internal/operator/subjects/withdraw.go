@@ -7,6 +7,7 @@ import (
 
 	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/config/content"
+	"github.com/passport/passport/internal/log/history"
 	"github.com/passport/passport/internal/log/ledger"
 	"github.com/passport/passport/internal/log/store"
 	"github.com/passport/passport/internal/operator/workspace"
@@ -51,7 +52,7 @@ func Withdraw(ctx context.Context, w *workspace.Workspace, subject, reason strin
 	tombstone := w.Ledger.Tombstone(subject)
 	removedObjects := tombstone.Body.(*receipt.Tombstone).Removed
 	paths := []string{contentDir, store.SubjectDir(subject)}
-	for _, hash := range workspace.UnneededObjects(removedObjects, w.Ledger.Entries) {
+	for _, hash := range workspace.UnneededObjects(removedObjects, history.All(w.Ledger)) {
 		paths = append(paths, store.ObjectPath(hash))
 	}
 	return &Withdrawal{
@@ -67,10 +68,10 @@ func recordTombstone(w *workspace.Workspace, subject, reason string) error {
 	if err := w.RequireKey(); err != nil {
 		return err
 	}
-	others := slices.DeleteFunc(slices.Clone(w.Ledger.Entries), func(entry *ledger.Entry) bool {
+	others := slices.DeleteFunc(slices.Clone(history.All(w.Ledger)), func(entry *ledger.Entry) bool {
 		return entry.Subject == subject
 	})
-	objects := workspace.OwnObjects(w.Ledger.History(subject))
+	objects := workspace.OwnObjects(history.Of(w.Ledger, subject))
 	tombstone := &receipt.Tombstone{Reason: reason, Removed: workspace.UnneededObjects(objects, others)}
 	_, err := w.Record(w.Key, receipt.TypeTombstone, subject, tombstone)
 	return err

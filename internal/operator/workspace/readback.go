@@ -11,9 +11,6 @@ import (
 	"github.com/passport/passport/internal/signed/receipt"
 )
 
-// An objectReader returns the object that has a hash.
-type objectReader = func(hash string) ([]byte, error)
-
 // readBack reads a receipt and its new objects as a reader will, within a reader's limits. Evidence
 // is never removed, so a single file past a limit would stop every later command.
 func (w *Workspace) readBack(signed *receipt.Receipt, objects [][]byte) error {
@@ -39,6 +36,9 @@ func (w *Workspace) readBack(signed *receipt.Receipt, objects [][]byte) error {
 		return w.Ledger.Object(hash)
 	}
 
+	if parsed.Round() != nil {
+		return nil // No passport rests on a round alone.
+	}
 	observation := parsed.Observed()
 	if observation != nil {
 		if err := readBackObservation(observation, readObject); err != nil {
@@ -70,13 +70,16 @@ func checkObjectLimits(object []byte) error {
 
 // readBackObservation restores an observation as the next run will, and reads its changes as the
 // page that shows them will.
-func readBackObservation(observation *receipt.Observation, readObject objectReader) error {
-	restored, err := passport.Restore(observation, readObject)
-	if err != nil {
-		return err
-	}
-	if _, err := known.Protocols.Rederive(restored); err != nil {
-		return err
+func readBackObservation(observation *receipt.Observation, readObject receipt.ObjectReader) error {
+	// Nothing is ever compared with a bounded observation, since it has no inventory.
+	if observation.Bounded == nil {
+		restored, err := passport.Restore(observation, inventoryReader(readObject))
+		if err != nil {
+			return err
+		}
+		if _, err := known.Protocols.Rederive(restored); err != nil {
+			return err
+		}
 	}
 
 	if observation.ChangesHash == "" {
@@ -90,12 +93,13 @@ func readBackObservation(observation *receipt.Observation, readObject objectRead
 }
 
 // readBackPassport composes the passport that rests on one receipt, and parses it as a verifier does.
-func readBackPassport(signed *receipt.Receipt, readObject objectReader) error {
+func readBackPassport(signed *receipt.Receipt, readObject receipt.ObjectReader) error {
 	composed, err := passport.Compose(passport.Inputs{
 		History:    []*receipt.Receipt{signed},
 		KeyRevoked: func(string) bool { return false },
 		Proofs:     func(*receipt.Receipt) passport.Proofs { return passport.Proofs{} },
-		Object:     readObject,
+		Manifest:   readObject,
+		Inventory:  inventoryReader(readObject),
 	})
 	if err != nil {
 		return err
@@ -112,4 +116,8 @@ func readBackPassport(signed *receipt.Receipt, readObject objectReader) error {
 		return err
 	}
 	return canon.Unmarshal(file, new(passport.Passport))
+}
+
+func inventoryReader(readObject receipt.ObjectReader) func(*receipt.Observation) ([]byte, error) {
+	return func(observation *receipt.Observation) ([]byte, error) { return observation.ReadInventory(readObject) }
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/passport/passport/internal/log/history"
 	"github.com/passport/passport/internal/log/ledger"
 	"github.com/passport/passport/internal/log/store"
 	"github.com/passport/passport/internal/signed/receipt"
@@ -13,22 +14,16 @@ import (
 // wrote the tombstone, an interrupted one did, or another clone. It removes all that it can, even
 // if some file resists.
 func (w *Workspace) removeWithdrawn() error {
-	if len(w.Ledger.Leftovers) > 0 {
-		w.Cache.Clear() // The cache has copies of the withdrawn receipts.
-	}
-
 	hashes := OwnObjects(w.Ledger.Leftovers)
 	var folders []string
-	for _, entry := range w.Ledger.Entries {
-		if tombstone, ok := entry.Body.(*receipt.Tombstone); ok {
-			hashes = append(hashes, tombstone.Removed...)
-			folders = append(folders, store.SubjectDir(entry.Subject))
-		}
+	for _, entry := range history.OfType(w.Ledger, receipt.TypeTombstone) {
+		hashes = append(hashes, entry.Body.(*receipt.Tombstone).Removed...)
+		folders = append(folders, store.SubjectDir(entry.Subject))
 	}
 
 	// The objects go first, because the receipts in the folders may be all that names them.
 	var failures []error
-	for _, hash := range UnneededObjects(hashes, w.Ledger.Entries) {
+	for _, hash := range UnneededObjects(hashes, history.All(w.Ledger)) {
 		failures = append(failures, w.Root.RemoveAll(store.ObjectPath(hash)))
 	}
 	for _, folder := range folders {

@@ -38,20 +38,10 @@ type Options struct {
 
 	// KeyFile is the value of the --key-file flag.
 	KeyFile string
-	// UseCache keeps what has verified in the user's cache folder, so that it is not checked twice.
-	UseCache bool
 
 	// Notef reports progress and Warnf reports a doubt, one line at a time. They may be called
 	// from several goroutines.
 	Notef, Warnf func(format string, args ...any)
-}
-
-// OpenCache returns the cache of the registry in dir, or nil if no cache is to be used.
-func (o Options) OpenCache(dir string) *store.Cache {
-	if !o.UseCache {
-		return nil
-	}
-	return store.OpenCache(dir)
 }
 
 // Timestamp returns the present time in the form that receipts have.
@@ -70,16 +60,18 @@ const (
 	Build
 	// Write also needs a git repository, whose evidence is as it was committed.
 	Write
+	// Extend is Write for a job that only adds evidence, and neither pushes nor builds. It reads the log
+	// with the shortcuts of [ledger.LoadToExtend].
+	Extend
 )
 
 // A Workspace is an open registry: a verified log and the files around it.
 type Workspace struct {
 	Options
 
-	Dir   string
-	Root  *os.Root
-	Repo  *git.Repo    // nil in a copy that has no git repository
-	Cache *store.Cache // nil unless Options.UseCache is set
+	Dir  string
+	Root *os.Root
+	Repo *git.Repo // nil in a copy that has no git repository
 
 	// Config, Ledger and Writer are replaced by each call of Reload or Commit.
 	Config *content.Config
@@ -110,7 +102,7 @@ func Open(ctx context.Context, dir string, access Access, opts Options) (*Worksp
 		return nil, err
 	}
 
-	if access == Write {
+	if access >= Write {
 		err = w.loadForWriting(ctx)
 	} else {
 		err = w.Reload()
@@ -137,7 +129,7 @@ func OpenNew(ctx context.Context, dir string, config *content.Config, opts Optio
 // acquire opens the folder and takes the locks that the access needs.
 func acquire(ctx context.Context, dir string, access Access, opts Options) (*Workspace, error) {
 	repo := git.Open(dir)
-	if access == Write && repo == nil {
+	if access >= Write && repo == nil {
 		return nil, problem.Usagef("%s is not the top of a git repository, so nothing can be committed", dir).
 			Hintf("work in a clone")
 	}
@@ -146,7 +138,7 @@ func acquire(ctx context.Context, dir string, access Access, opts Options) (*Wor
 		return nil, err
 	}
 
-	w := &Workspace{Options: opts, Dir: dir, Root: root, Repo: repo, Cache: opts.OpenCache(dir), access: access}
+	w := &Workspace{Options: opts, Dir: dir, Root: root, Repo: repo, access: access}
 	if err := w.lock(ctx); err != nil {
 		w.Close()
 		return nil, err
@@ -167,7 +159,7 @@ func (w *Workspace) lock(ctx context.Context) error {
 		return err
 	}
 	w.unlock = unlock
-	if w.access != Write {
+	if w.access < Write {
 		return nil
 	}
 
@@ -228,15 +220,16 @@ func (w *Workspace) Reload() error {
 	if err != nil {
 		return err
 	}
-	loaded, err := store.LoadCached(w.Root, w.Cache)
+	load := store.Load
+	if w.access == Extend {
+		load = store.LoadToExtend
+	}
+	log, err := load(disk.FS(w.Root))
 	if err != nil {
 		return err
 	}
-	if w.access != Read {
-		loaded.Remember()
-	}
-	w.reset(config, loaded.Ledger)
-	return config.CheckIssuer(loaded.Issuer)
+	w.reset(config, log)
+	return config.CheckIssuer(log.Issuer)
 }
 
 // reset takes up a ledger, and forgets all that was noted about the one before.

@@ -119,6 +119,10 @@ func (h *changeHistory) answer(listed []*listedChange, nextCursor string) (answe
 		"kind":          h.passport.Kind,
 		"nextCursor":    canon.Optional(nextCursor),
 	}
+	// Nothing was compared across a move, so an empty list must not read as "no change".
+	if h.passport.Service != nil && h.passport.LastMove != nil {
+		facts["movedAt"] = h.passport.LastMove.InspectedAt
+	}
 	isRevoked := func(key *keyring.Key) bool { return key.Status == keyring.Revoked }
 	if slices.ContainsFunc(h.keys.Keys, isRevoked) {
 		facts["caveat"] = "A key of this registry is revoked. " +
@@ -141,7 +145,7 @@ func (h *changeHistory) read(ctx context.Context, path string) (*listedChange, s
 		return nil, "", NotVerified.Errorf("%s is not the file of a change", name)
 	}
 
-	signed, key, err := h.verify(name, &file)
+	signed, key, err := h.verify(name, data, file.Receipt)
 	if err != nil {
 		return nil, "", NotVerified.Errorf("%s: %w", name, err)
 	}
@@ -157,8 +161,8 @@ func (h *changeHistory) read(ctx context.Context, path string) (*listedChange, s
 
 // verify checks that the file's receipt is the registry's, belongs under the file's
 // name, and signs the file's comparison. It returns the receipt and its key.
-func (h *changeHistory) verify(name string, file *sitedata.Change) (*receipt.Receipt, *keyring.Key, error) {
-	signed, err := file.Receipt.Open()
+func (h *changeHistory) verify(name string, data []byte, envelope receipt.Envelope) (*receipt.Receipt, *keyring.Key, error) {
+	signed, err := envelope.Open()
 	if err != nil {
 		return nil, nil, err
 	}
@@ -174,7 +178,7 @@ func (h *changeHistory) verify(name string, file *sitedata.Change) (*receipt.Rec
 	if observation == nil || signed.Issuer != h.passport.Issuer || sitedata.ChangeFile(signed) != name {
 		return nil, nil, errors.New("its receipt is that of another change")
 	}
-	comparison, err := canon.MarshalExact(file.Comparison)
+	comparison, err := sitedata.StoredComparison(data)
 	if err != nil || canon.Hash(comparison) != string(observation.ChangesHash) {
 		return nil, nil, errors.New("its comparison is not the one that its receipt signs")
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/dev/fixture"
+	"github.com/passport/passport/internal/dev/fixture/testreg"
 	"github.com/passport/passport/internal/signed/anchor"
 )
 
@@ -53,7 +54,7 @@ func TestProductionBundle(t *testing.T) {
 		"version":     {`"0.0.1"`, `"0.0.2"`},
 	} {
 		edited := strings.Replace(string(bundle), edit[0], edit[1], 1)
-		if _, err := anchor.Sigstore().Verify([]byte(edited), artifact, key); err == nil || errors.Is(err, anchor.ErrUnknownLog) {
+		if _, err := anchor.Sigstore().Verify([]byte(edited), artifact, key); err == nil || errors.Is(err, anchor.ErrUnlisted) {
 			t.Errorf("an edited %s gave %v", name, err)
 		}
 	}
@@ -62,5 +63,34 @@ func TestProductionBundle(t *testing.T) {
 func TestBuiltInRootIsSigstores(t *testing.T) {
 	if path, err := canon.Differ(anchor.SigstoreRoot, fixture.Data(t, "sigstore/trusted_root.json")); path != "" || err != nil {
 		t.Errorf("differs at %q, %v", path, err)
+	}
+}
+
+func TestAnUnlistedTimestampAuthorityIsUnknown(t *testing.T) {
+	r := testreg.New(t, true)
+	r.Examine("engine", "1.0.0", "")
+	r.Publish()
+	l := r.Ledger()
+	exam := l.History("engine")[0]
+	if exam.Anchor.Facts.TimestampedAt == nil {
+		t.Fatal("the anchor has no token")
+	}
+
+	var members map[string]any
+	r.Check(canon.Unmarshal(r.Log.Root, &members))
+	delete(members, "timestampAuthorities")
+	root, err := anchor.ParseRoot(canon.Encode(members))
+	r.Check(err)
+	key := l.Keys.Active().Issuer
+
+	_, err = root.Verify(exam.Anchor.Bundle, exam.Envelope.Payload, key)
+	if !errors.Is(err, anchor.ErrUnlisted) {
+		t.Errorf("an honest anchor gave %v", err)
+	}
+	stranger, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	r.Check(err)
+	_, err = root.Verify(exam.Anchor.Bundle, exam.Envelope.Payload, &stranger.PublicKey)
+	if err == nil || errors.Is(err, anchor.ErrUnlisted) {
+		t.Errorf("an anchor of another key gave %v", err)
 	}
 }

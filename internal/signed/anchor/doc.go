@@ -21,8 +21,9 @@
 //  4. The key signed the artifact, and the entry records that digest, signature and key. The
 //     inclusion proof leads to a checkpoint that the log signed. In Rekor v2, the entry's index is
 //     the one that is proven.
-//  5. Every time is signed. A Rekor v1 entry needs its signed entry timestamp. A token must be from
-//     an authority that the root lists. Rekor v2 signs no time, so there a token is required.
+//  5. Every time is signed. A Rekor v1 entry needs its signed entry timestamp. Rekor v2 signs no
+//     time, so there a token is required. A token is over the bundle's signature. If all else holds
+//     but the root does not list the token's authority, the anchor is neither good nor bad.
 //
 // The result is the anchor's [Facts]. With the key as PEM, cosign checks an anchor too:
 //

@@ -24,14 +24,20 @@ import (
 // MaxSize bounds a bundle. A real one has about 4 KB.
 const MaxSize = 128 << 10
 
-// ErrUnknownLog means that an anchor is neither good nor bad to this reader.
-var ErrUnknownLog = errors.New("the anchor is in a log that the trusted root does not list")
+// ErrUnlisted means that an anchor is neither good nor bad to this reader, whose trusted root does not
+// list the anchor's log or its timestamp authority.
+var ErrUnlisted = errors.New("the trusted root does not list")
+
+var (
+	errUnknownLog       = fmt.Errorf("the anchor is in a log that %w", ErrUnlisted)
+	errUnknownAuthority = fmt.Errorf("the anchor's time is from a timestamp authority that %w", ErrUnlisted)
+)
 
 // Verify checks that the bundle in data anchors artifact, signed by key, in a log that r trusts.
 // It applies the rules in the package comment, and reports only times that are signed.
 func (r *Root) Verify(data, artifact []byte, key *ecdsa.PublicKey) (*Facts, error) {
 	facts, err := r.verify(data, artifact, key)
-	if errors.Is(err, ErrUnknownLog) {
+	if errors.Is(err, ErrUnlisted) {
 		return nil, err
 	}
 	if err != nil {
@@ -49,9 +55,16 @@ func (r *Root) verify(data, artifact []byte, key *ecdsa.PublicKey) (*Facts, erro
 	}
 	log, ok := r.Logs()[anchor.logID]
 	if !ok {
-		return nil, ErrUnknownLog // Rule 3.
+		return nil, errUnknownLog // Rule 3.
 	}
-	result, err := r.verifySignatures(anchor, artifact, key)
+	result, err := r.verifySignatures(anchor, artifact, key, anchor.timeOptions())
+	if err != nil && r.hasOnlyUnlistedTokens(anchor) {
+		// All the rest must still hold (rule 5).
+		_, err = r.verifySignatures(anchor, artifact, key, anchor.timeOptionsWithoutToken())
+		if err == nil {
+			return nil, errUnknownAuthority
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +85,7 @@ type parsedAnchor struct {
 	// may differ from logIndex.
 	proofIndex int64
 	isRekorV1  bool
-	hasToken   bool
+	tokens     [][]byte // RFC 3161 responses
 }
 
 // parseAnchor reads a bundle that must be for the artifact with a digest (rules 1 and 2).
@@ -94,6 +107,10 @@ func parseAnchor(data []byte, digest string) (*parsedAnchor, error) {
 	if entry.GetKindVersion().GetKind() != "hashedrekord" {
 		return nil, errors.New("the log entry is not a hashedrekord")
 	}
+	tokens, err := parsed.Timestamps()
+	if err != nil {
+		return nil, err
+	}
 	return &parsedAnchor{
 		bundle:     parsed,
 		logID:      hex.EncodeToString(entry.GetLogId().GetKeyId()),
@@ -101,26 +118,20 @@ func parseAnchor(data []byte, digest string) (*parsedAnchor, error) {
 		entryBody:  entry.GetCanonicalizedBody(),
 		proofIndex: entry.GetInclusionProof().GetLogIndex(),
 		isRekorV1:  entry.GetKindVersion().GetVersion() == "0.0.1",
-		hasToken:   len(material.GetTimestampVerificationData().GetRfc3161Timestamps()) > 0,
+		tokens:     tokens,
 	}, nil
 }
 
 // verifySignatures has sigstore-go check the signature, the entry and the times (rules 4 and 5).
 func (r *Root) verifySignatures(
-	anchor *parsedAnchor, artifact []byte, key *ecdsa.PublicKey,
+	anchor *parsedAnchor, artifact []byte, key *ecdsa.PublicKey, timeOptions []verify.VerifierOption,
 ) (*verify.VerificationResult, error) {
 	// In Rekor v1 the signed entry timestamp covers the index. In Rekor v2 only the proof does.
 	if !anchor.isRekorV1 && anchor.logIndex != anchor.proofIndex {
 		return nil, errors.New("the entry's index is not the one that is proven")
 	}
 
-	options := []verify.VerifierOption{verify.WithTransparencyLog(1)}
-	if anchor.isRekorV1 {
-		options = append(options, verify.WithIntegratedTimestamps(1))
-	}
-	if anchor.hasToken || !anchor.isRekorV1 {
-		options = append(options, verify.WithSignedTimestamps(1))
-	}
+	options := append([]verify.VerifierOption{verify.WithTransparencyLog(1)}, timeOptions...)
 	verifier, err := verify.NewVerifier(root.TrustedMaterialCollection{r.material, onlyKey(key)}, options...)
 	if err != nil {
 		return nil, err

@@ -13,7 +13,8 @@
 // A registry's jwks.json is a JWK set with two members for every key that there has been, oldest
 // first. The P-256 one has the kid. The Ed25519 one has the kid with "-checkpoint" added, and a
 // verifier_key as c2sp.org/signed-note spells it. Both have the members of a [History]. A reader
-// takes the history from the P-256 one, and refuses a kid that is not that of its key.
+// takes the history from the P-256 one, and refuses a kid that is not that of its key. Beside
+// "keys", the set repeats the "heads_from" of the key event that made heads required, if there is one.
 //
 // # Rules
 //
@@ -28,8 +29,10 @@
 //     receipt that only takes something back: a revocation of results or of an agent's key, or a
 //     tombstone. That stays in force if it is in a checkpoint that a good key vouches for.
 //  4. A reader brings pinned keys up to date by going through the key events in order. A key that
-//     the reader holds by then must have signed each. A rotation or revocation is applied if its
-//     signer is active in the reader's view, and is passed over otherwise, so the first succession
-//     wins. At the end, no key whose rotation was applied may be revoked. The function
-//     receipt.Follow does this.
+//     the reader holds by then must have signed each. An event is applied if its signer is
+//     active in the reader's view, and is passed over otherwise, so the first succession wins. At
+//     the end, no key whose rotation was applied may be revoked. The function receipt.Follow does
+//     this.
+//  5. A reader keeps the least heads_from that its pin or an applied event gives. A checkpoint of at
+//     least that size must end in a head.
 package keyring

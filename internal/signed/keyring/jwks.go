@@ -32,6 +32,12 @@ type jwk struct {
 	History
 }
 
+// A keySet is the content of jwks.json.
+type keySet[Member any] struct {
+	Keys      []Member `json:"keys"`
+	HeadsFrom int64    `json:"heads_from,omitzero"`
+}
+
 // JWKS returns the ring as an RFC 7517 key set, for the log called origin.
 func (r *Ring) JWKS(origin string) ([]byte, error) {
 	var keys []jwk
@@ -46,7 +52,7 @@ func (r *Ring) JWKS(origin string) ([]byte, error) {
 		}
 		keys = append(keys, issuer, checkpoint)
 	}
-	return canon.Format(map[string]any{"keys": keys})
+	return canon.Format(keySet[jwk]{Keys: keys, HeadsFrom: r.HeadsFrom})
 }
 
 // issuerJWK returns the P-256 half of a key (RFC 7518, section 6.2.1).
@@ -88,11 +94,16 @@ func (k *Key) checkpointJWK(origin string) (jwk, error) {
 
 // ParseJWKS reads a key set that [Ring.JWKS] wrote, at any time in the ring's life.
 func ParseJWKS(data []byte) (*Ring, error) {
-	halves, material, err := parseHalves(data)
+	var set keySet[json.RawMessage]
+	if err := canon.Extract(data, &set); err != nil {
+		return nil, err
+	}
+	halves, material, err := parseHalves(set.Keys)
 	if err != nil {
 		return nil, err
 	}
 	ring := new(Ring)
+	ring.RequireHeads(set.HeadsFrom)
 	for i, half := range halves {
 		if half.Type != "EC" {
 			continue
@@ -110,16 +121,10 @@ func ParseJWKS(data []byte) (*Ring, error) {
 }
 
 // parseHalves returns the members of a key set in order, and their key material by kid.
-func parseHalves(data []byte) ([]jwk, map[string]jose.JSONWebKey, error) {
-	var set struct {
-		Keys []json.RawMessage `json:"keys"`
-	}
-	if err := canon.Extract(data, &set); err != nil {
-		return nil, nil, err
-	}
-	halves := make([]jwk, len(set.Keys))
+func parseHalves(members []json.RawMessage) ([]jwk, map[string]jose.JSONWebKey, error) {
+	halves := make([]jwk, len(members))
 	material := map[string]jose.JSONWebKey{}
-	for i, raw := range set.Keys {
+	for i, raw := range members {
 		// Each JWK is read twice, for our members and for its key. Both faults are reported.
 		var key jose.JSONWebKey
 		membersErr := canon.Extract(raw, &halves[i])

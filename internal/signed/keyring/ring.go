@@ -38,6 +38,21 @@ type History struct {
 // A Ring is an issuer's keys, oldest first. The zero value is empty.
 type Ring struct {
 	Keys []*Key
+	// HeadsFrom is the size from which every checkpoint must end in a head, or 0 if none must.
+	HeadsFrom int64
+}
+
+// RequireHeads sets HeadsFrom, unless heads are required from an earlier size already. A size of 0
+// changes nothing.
+func (r *Ring) RequireHeads(from int64) {
+	if from > 0 && !r.RequiresHead(from) {
+		r.HeadsFrom = from
+	}
+}
+
+// RequiresHead reports whether a checkpoint of some size must end in a head.
+func (r *Ring) RequiresHead(size int64) bool {
+	return r.HeadsFrom > 0 && size >= r.HeadsFrom
 }
 
 // Find returns the key with this id, or nil.
@@ -69,7 +84,7 @@ func (r *Ring) find(match func(*Key) bool) *Key {
 
 // Clone returns a ring whose history can change without changing r's.
 func (r *Ring) Clone() *Ring {
-	clone := new(Ring)
+	clone := &Ring{HeadsFrom: r.HeadsFrom}
 	for _, key := range r.Keys {
 		copied := *key
 		clone.Keys = append(clone.Keys, &copied)

@@ -4,7 +4,7 @@
 // # The tree
 //
 // A leaf is 64 bytes: a receipt's id, and then the SHA-256 of the receipt's subject, or of the empty
-// string for a key event. Leaves are numbered from 0, and are hashed as in RFC 6962, section 2.1:
+// string if it has none. Leaves are numbered from 0, and are hashed as in RFC 6962, section 2.1:
 //
 //	leaf hash = SHA-256(0x00 || leaf)
 //	node hash = SHA-256(0x01 || left || right)

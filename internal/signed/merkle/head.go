@@ -23,10 +23,7 @@ var errTooLarge = errors.New("no tree is so large")
 
 // Includes checks that leaf is at index in the tree (RFC 6962, section 2.1.1).
 func (h Head) Includes(leaf Leaf, index int64, proof []tlog.Hash) error {
-	if h.Size > MaxSize {
-		return errTooLarge
-	}
-	return tlog.CheckRecord(proof, h.Size, h.Root, index, tlog.RecordHash(leaf.Bytes()))
+	return Proof{Index: index, Hashes: proof}.Check(h, leaf.Bytes())
 }
 
 // Extends checks that the tree once had an older head (RFC 6962, section 2.1.2).

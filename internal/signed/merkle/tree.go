@@ -1,8 +1,6 @@
 package merkle
 
 import (
-	"slices"
-
 	"golang.org/x/mod/sumdb/tlog"
 )
 
@@ -31,12 +29,10 @@ func (t *Tree) Append(leaf Leaf) {
 	t.leaves = append(t.leaves, leaf)
 }
 
-// Grow makes room for some more leaves, so that adding them copies nothing.
-func (t *Tree) Grow(leaves int64) {
-	t.leaves = slices.Grow(t.leaves, int(leaves))
-	// Each leaf adds two hashes on average, and one leaf can complete a subtree at every level.
-	const maxLevels = 64
-	t.hashes = slices.Grow(t.hashes, int(2*leaves)+maxLevels)
+// Truncate drops the leaves from an index on.
+func (t *Tree) Truncate(size int64) {
+	t.leaves = t.leaves[:size]
+	t.hashes = t.hashes[:tlog.StoredHashCount(size)]
 }
 
 // Size returns the number of leaves.

@@ -2,9 +2,11 @@ package passport
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/model/kind"
+	"github.com/passport/passport/internal/signed/merkle"
 	"github.com/passport/passport/internal/signed/receipt"
 	"github.com/passport/passport/internal/signed/standing"
 )
@@ -19,10 +21,18 @@ type Inputs struct {
 	KeyRevoked func(id string) bool
 	// Checkpoint is the log's newest, or empty.
 	Checkpoint string
-	// Proofs returns the proofs of a receipt in History. Their Status is ignored.
+	// Head is the head of that checkpoint, or nil.
+	Head *Head
+	// Rounds returns the rounds that confirm an observation in History, in the log's order. It may
+	// be nil.
+	Rounds func(observation *receipt.Receipt) []*receipt.Receipt
+	// ListInclusion returns the proof that one of those rounds lists the observation.
+	ListInclusion func(round, observation *receipt.Receipt) merkle.Proof
+	// Proofs returns the proofs of a receipt in History, or of a round. Their Status is ignored.
 	Proofs func(*receipt.Receipt) Proofs
-	// Object returns a manifest or an inventory. It need not be trusted, since the hash is checked.
-	Object func(hash string) ([]byte, error)
+	// Manifest and Inventory return canonical bytes. They need not be trusted, since hashes are checked.
+	Manifest  receipt.ObjectReader
+	Inventory func(*receipt.Observation) ([]byte, error)
 }
 
 // Compose makes a passport.
@@ -31,8 +41,12 @@ func Compose(in Inputs) (*Passport, error) {
 	if len(s.Receipts) == 0 {
 		return nil, errors.New("no receipt records a manifest, an observation, a registration or a withdrawal")
 	}
+	if in.Rounds != nil {
+		s.Confirm(in.Rounds)
+	}
 	p := &Passport{
-		Version:    Version,
+		Version:    versionOf(s, in),
+		Head:       in.Head,
 		Kind:       s.Kind(),
 		Issuer:     s.Receipts[0].Issuer,
 		Subject:    Subject{Slug: s.Receipts[0].Subject},
@@ -63,11 +77,28 @@ func Compose(in Inputs) (*Passport, error) {
 	return p, nil
 }
 
+// versionOf returns the least passport_version that can hold all that a passport carries.
+func versionOf(s *standing.Standing, in Inputs) int {
+	if in.Head != nil || s.LatestRound != nil || s.AnsweredRound != nil {
+		return Version
+	}
+	for _, r := range slices.Concat(in.KeyEvents, s.Receipts) {
+		if !r.InFormat1() {
+			return Version
+		}
+	}
+	return 1
+}
+
 // evidence returns some receipts with their proofs.
 func (in Inputs) evidence(receipts []*receipt.Receipt) []Evidence {
 	var all []Evidence
 	for _, r := range receipts {
-		all = append(all, Evidence{ReceiptID: r.ID, Receipt: r.Envelope, Proofs: in.Proofs(r).withStatus()})
+		all = append(all, in.evidenceOf(r))
 	}
 	return all
+}
+
+func (in Inputs) evidenceOf(r *receipt.Receipt) Evidence {
+	return Evidence{ReceiptID: r.ID, Receipt: r.Envelope, Proofs: in.Proofs(r).withStatus()}
 }

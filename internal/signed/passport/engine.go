@@ -79,7 +79,7 @@ func (p *Passport) addEngine(s *standing.Standing, in Inputs) error {
 
 // manifest returns the manifest that has a signed hash.
 func (in Inputs) manifest(hash string) (*engine.Manifest, error) {
-	data, err := in.Object(hash)
+	data, err := in.Manifest(hash)
 	if err != nil {
 		return nil, err
 	}

@@ -7,8 +7,9 @@ import (
 	"github.com/passport/passport/internal/signed/receipt"
 )
 
-// Version is the passport_version that this release writes and reads.
-const Version = 1
+// Version is the newest passport_version. A passport that has nothing of format 2 has version 1, so
+// that readers of release 0.1.0 can check a registry until it is upgraded.
+const Version = surface.PassportVersion
 
 // MaxSize bounds a passport.json.
 const MaxSize = surface.MaxSize
@@ -34,7 +35,8 @@ type Passport struct {
 	Kind    kind.Kind `json:"kind"`
 	Issuer  string    `json:"issuer"`
 	Subject Subject   `json:"subject"`
-	Notice  string    `json:"notice"`
+	// Notice is prose for people. In version 2 a verifier does not compare it.
+	Notice string `json:"notice"`
 
 	// A passport has one of these three. A withdrawn subject has an Engine without results.
 	*Engine
@@ -45,6 +47,8 @@ type Passport struct {
 	LogOrder []string `json:"log_order"`
 	// Checkpoint is the log's newest, as a signed note. It is null before the first seal.
 	Checkpoint canon.Optional `json:"checkpoint"`
+	// Head is absent unless the checkpoint ends in one.
+	Head *Head `json:"head,omitzero"`
 	// KeyEvents lead from a reader's pinned keys to the newest.
 	KeyEvents []receipt.Envelope `json:"key_events"`
 }

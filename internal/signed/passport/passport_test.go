@@ -50,7 +50,8 @@ func compose(object string, history ...*receipt.Receipt) (*passport.Passport, er
 		History:    history,
 		KeyRevoked: func(id string) bool { return id == "revoked" },
 		Proofs:     func(*receipt.Receipt) passport.Proofs { return passport.Proofs{Status: "sealed; anchored"} },
-		Object:     func(string) ([]byte, error) { return []byte(object), nil },
+		Manifest:   func(string) ([]byte, error) { return []byte(object), nil },
+		Inventory:  func(*receipt.Observation) ([]byte, error) { return []byte(object), nil },
 	})
 }
 

@@ -15,7 +15,7 @@ type Evidence struct {
 
 // Proofs place a receipt in the log and in time.
 type Proofs struct {
-	// Status puts the other members into words.
+	// Status repeats the other members in a fixed vocabulary, which a verifier compares.
 	Status string `json:"proof_status"`
 	// Inclusion is null until the receipt is sealed.
 	Inclusion *Inclusion `json:"inclusion"`

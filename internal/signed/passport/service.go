@@ -17,19 +17,40 @@ const ServiceNotice = "A passport is evidence of what a service declared to one 
 // Service is the part of a passport that only a service has.
 type Service struct {
 	SchemaVersion string `json:"schemaVersion"`
-	// InspectedAt, the outline and Comparison are of the newest observation.
+	// InspectedAt, the outline and Comparison are of the newest observation, which may be a round's.
 	InspectedAt string `json:"inspectedAt"`
 	surface.Outline
 	Comparison change.Summary `json:"comparison"`
 	LastChange *LastChange    `json:"lastChange"`
+	// LastMove is absent unless the service's target has changed. All else is of the present target.
+	LastMove *LastMove `json:"lastMove,omitzero"`
+	// Bounded is absent unless the newest inventory that was seen was not stored.
+	Bounded *receipt.Bound `json:"bounded,omitzero"`
 	// The inventory and its fingerprint are of the newest observation that has an inventory, so an
-	// outage shows the last surface that was seen.
+	// outage shows the last surface that was seen. If Bounded is set, the fingerprint is
+	// that of the inventory which was not stored.
 	InventoryObservedAt canon.Optional       `json:"inventoryObservedAt"`
 	Fingerprints        surface.Fingerprints `json:"fingerprints"`
 	surface.Inventory
 	SignedByRevokedKey bool `json:"signedByRevokedKey"`
 	// Observations are the receipts of all the above, oldest first.
 	Observations []Evidence `json:"observations"`
+	// Rounds are the newest that confirm the newest observation and the inventory's.
+	Rounds []Confirmation `json:"rounds,omitempty"`
+}
+
+// LastMove is the first observation of the present target.
+type LastMove struct {
+	InspectedAt string         `json:"inspectedAt"`
+	From        surface.Target `json:"from"`
+}
+
+// LastMoveOf returns a service's newest move, or nil if it never moved.
+func LastMoveOf(state standing.ServiceState) *LastMove {
+	if state.Moved == nil {
+		return nil
+	}
+	return &LastMove{InspectedAt: state.Moved.ObservedAt, From: *state.Moved.Observed().MovedFrom}
 }
 
 // LastChange is the newest observation of a change.
@@ -58,7 +79,7 @@ func LastChangeOf(state standing.ServiceState) *LastChange {
 }
 
 func (p *Passport) addService(s *standing.Standing, in Inputs) error {
-	shown, err := Restore(s.Shown(), in.Object)
+	shown, err := Restore(s.Shown(), in.Inventory)
 	if err != nil {
 		return err
 	}
@@ -66,25 +87,26 @@ func (p *Passport) addService(s *standing.Standing, in Inputs) error {
 	p.Notice = ServiceNotice
 	p.Subject.Target = &latest.Target
 	p.Service = &Service{
-		SchemaVersion:      surface.SchemaVersion,
-		InspectedAt:        latest.ObservedAt,
-		Outline:            latest.Outline,
-		Comparison:         latest.Comparison,
-		LastChange:         LastChangeOf(s.ServiceState),
-		Fingerprints:       shown.Fingerprints,
-		Inventory:          shown.Inventory,
-		SignedByRevokedKey: s.KeyRevoked,
-		Observations:       in.evidence(s.Receipts),
-	}
-	if s.Answered != nil {
-		p.InventoryObservedAt = canon.Optional(s.Answered.ObservedAt)
+		SchemaVersion:       surface.SchemaVersion,
+		InspectedAt:         s.InspectedAt(),
+		Outline:             latest.Outline,
+		Comparison:          s.Comparison(),
+		LastChange:          LastChangeOf(s.ServiceState),
+		LastMove:            LastMoveOf(s.ServiceState),
+		Bounded:             s.Bound(),
+		InventoryObservedAt: canon.Optional(s.InventoryObservedAt()),
+		Fingerprints:        surface.Fingerprints{Passport: s.Fingerprint()},
+		Inventory:           shown.Inventory,
+		SignedByRevokedKey:  s.KeyRevoked,
+		Observations:        in.evidence(s.Receipts),
+		Rounds:              in.confirmations(s.ServiceState),
 	}
 	return nil
 }
 
 // Restore puts an observation back together from its receipt and its inventory. It checks what
-// object returns against the hash that the receipt signs.
-func Restore(signed *receipt.Observation, object func(hash string) ([]byte, error)) (*surface.Observation, error) {
+// inventoryOf returns against the hash that the receipt signs.
+func Restore(signed *receipt.Observation, inventoryOf func(*receipt.Observation) ([]byte, error)) (*surface.Observation, error) {
 	observation := &surface.Observation{
 		SchemaVersion: surface.SchemaVersion,
 		Subject:       signed.Target,
@@ -92,20 +114,17 @@ func Restore(signed *receipt.Observation, object func(hash string) ([]byte, erro
 		Outline:       signed.Outline,
 		Fingerprints:  surface.Fingerprints{Passport: signed.Fingerprint},
 	}
-	signedHash := string(signed.InventoryHash)
-	if signedHash == "" {
+	if !signed.HasInventory() {
 		observation.Inventory = signed.MinimalInventory()
 		return observation, nil
 	}
 
-	data, err := object(signedHash)
+	data, err := inventoryOf(signed)
 	if err != nil {
 		return nil, err
 	}
-	hash := canon.Hash(data)
-	if hash != signedHash {
-		return nil, fmt.Errorf("the inventory hashes to %s, but the signed inventory_hash is %s",
-			receipt.Short(hash), receipt.Short(signedHash))
+	if err := signed.CheckInventory(data); err != nil {
+		return nil, err
 	}
 	if err := canon.Unmarshal(data, &observation.Inventory); err != nil {
 		return nil, err

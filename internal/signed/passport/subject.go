@@ -23,10 +23,11 @@ func (s Subject) MarshalJSON() ([]byte, error) {
 	return canon.Marshal(subjectObject(s))
 }
 
-// UnmarshalJSON reads a string or an object.
+// UnmarshalJSON reads a string or an object. It passes over an unknown member, which a later release's
+// target may have. In a passport that this release can read in full, the display check refuses one.
 func (s *Subject) UnmarshalJSON(data []byte) error {
 	if data[0] == '"' {
 		return canon.Unmarshal(data, &s.Slug)
 	}
-	return canon.Unmarshal(data, (*subjectObject)(s))
+	return canon.Extract(data, (*subjectObject)(s))
 }

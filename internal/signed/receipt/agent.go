@@ -1,6 +1,7 @@
 package receipt
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 
@@ -78,13 +79,17 @@ func (o *Outcome) check() error {
 	return agent.CheckOwner(string(o.SubjectOwner))
 }
 
-// VerifySigner checks the agent's own signature, under the key that the receipt copies.
-func (o *Outcome) VerifySigner() error {
-	payload, err := canon.Marshal(o.Outcome)
-	if err != nil {
+// VerifySigner checks the agent's own signature on an outcome, under the key that the receipt copies.
+// The receipt must be an outcome.
+func (r *Receipt) VerifySigner() error {
+	var stored struct {
+		Outcome json.RawMessage `json:"outcome"`
+	}
+	if err := canon.Extract(r.Envelope.Payload, &stored); err != nil {
 		return err
 	}
-	if err := o.authenticate(jws.Attach(o.JWS, payload)); err != nil {
+	o := r.Reported()
+	if err := o.authenticate(jws.Attach(o.JWS, stored.Outcome)); err != nil {
 		return fmt.Errorf("the outcome is not as %s signed it: %w", o.Outcome.Signer, err)
 	}
 	return nil

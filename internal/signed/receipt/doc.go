@@ -29,6 +29,9 @@
 //	key_rotation           Succession          signed by the key that retires
 //	key_recovery           Succession          signed by the new key, because the old one is lost
 //	key_revocation         KeyRevocation       a retired key may be in other hands
+//	log_upgrade            Upgrade             a log of format 1 requires heads from now on
+//	observation_round      Round               one run saw no change in some services
+//	log_head               LogHead             the last leaf of an epoch
 //	engine_manifest        ManifestChange      an engine declares a new manifest
 //	engine_verification    Verification        an engine was examined on one market
 //	interface_observation  Observation         a service was observed
@@ -39,9 +42,15 @@
 //	revocation             Revocation          the subject's results are taken back
 //	tombstone              Tombstone           the subject is withdrawn
 //
-// The first four are key events, which have no subject. Evidence that is too large for a receipt,
-// such as a manifest or an inventory, is an object: canonical JSON, which the receipt names by its
-// SHA-256.
+// The first five are key events. They have no subject, and neither has a round or a head. Evidence
+// that is too large for a receipt, such as a manifest or an inventory, is an object: canonical JSON,
+// which the receipt names by its SHA-256.
+//
+// # Growth
+//
+// A receipt's envelope is its JWS, its [Header] and its leaf. Those have one form for ever, so a
+// reader checks them whatever the type and version, and a failure there is always invalid. A body
+// that the reader does not know is a [Newer]. Under a good envelope it makes the verdict unknown.
 //
 // # Verifying
 //

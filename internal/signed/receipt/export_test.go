@@ -6,4 +6,4 @@ import (
 )
 
 // Types lists every type of receipt.
-var Types = slices.Collect(maps.Keys(newPayload))
+var Types = slices.Collect(maps.Keys(codecs))

@@ -9,12 +9,16 @@ import (
 // Follow brings a reader's pinned keys up to date with a registry's key events (keyring rule 4).
 // It fails if the events lead to a key that the pinned keys cannot vouch for. It does not change
 // pinned.
+//
+// It passes over a well-signed event that it cannot read, which the caller must not call valid. If
+// such an event may have changed the keys, Follow stops there, and returns the keys so far with an
+// error that wraps [ErrNewer].
 func Follow(pinned *keyring.Ring, events []*Receipt) (*keyring.Ring, error) {
 	ring := pinned.Clone()
 	var predecessors []*keyring.Key // the keys on whose word a successor was accepted
 	for _, r := range events {
-		event, ok := r.Body.(KeyEvent)
-		if !ok {
+		event, isKnown := r.Body.(KeyEvent)
+		if !isKnown && (r.CheckKnown() == nil || r.Subject != "") {
 			return nil, fmt.Errorf("receipt %s is not a key event", Short(r.ID))
 		}
 		signer, err := signerOf(r, ring)
@@ -24,8 +28,20 @@ func Follow(pinned *keyring.Ring, events []*Receipt) (*keyring.Ring, error) {
 
 		// Only a key that is active in the reader's view can change that view. An event by any other
 		// key is in the pinned keys already, or is the work of someone who kept a retired key.
+		if signer.Status != keyring.Active {
+			continue
+		}
+		if r.MayChangeKeys() {
+			return ring, fmt.Errorf("key event %s: %w", Short(r.ID), r.CheckKnown())
+		}
+		if !isKnown {
+			continue
+		}
+		if creation, ok := event.(*Creation); ok {
+			ring.RequireHeads(creation.HeadsFrom)
+		}
 		// A self-signed event brings in its own signer, which the reader has been found to hold.
-		if signer.Status != keyring.Active || r.Type.SelfSigned() {
+		if r.Type.SelfSigned() {
 			continue
 		}
 		if err := event.Apply(ring); err != nil {

@@ -30,6 +30,8 @@ type Creation struct {
 	// Sample marks the registry that ships with the source, and that "passport
 	// init" may therefore replace. It is signed so that no edit can set it.
 	Sample bool `json:"sample,omitzero"`
+	// HeadsFrom is 1 in version 2, where every checkpoint must end in a head. Version 1 lacks it.
+	HeadsFrom int64 `json:"heads_from,omitzero"`
 }
 
 // Introduces returns the first key.
@@ -42,10 +44,14 @@ func (c *Creation) Apply(ring *keyring.Ring) error {
 	if len(ring.Keys) > 0 {
 		return errors.New("the registry was already created")
 	}
+	ring.RequireHeads(c.HeadsFrom)
 	return ring.Add(c.Key, c.ObservedAt)
 }
 
 func (c *Creation) check() error {
+	if c.HeadsFrom != int64(c.Version-1) {
+		return errors.New("$.heads_from: it is absent from version 1, and is 1 in version 2")
+	}
 	return checkKey(c.Key)
 }
 

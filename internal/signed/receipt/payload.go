@@ -1,8 +1,10 @@
 package receipt
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"time"
 
 	"github.com/passport/passport/internal/base/canon"
@@ -10,9 +12,6 @@ import (
 	"github.com/passport/passport/internal/base/slug"
 	"github.com/passport/passport/internal/base/text"
 )
-
-// Version is the receipt_version that this release writes and reads.
-const Version = 1
 
 // A Type says which claim a receipt makes.
 type Type string
@@ -23,6 +22,9 @@ const (
 	TypeRotation           Type = "key_rotation"
 	TypeRecovery           Type = "key_recovery"
 	TypeKeyRevocation      Type = "key_revocation"
+	TypeUpgrade            Type = "log_upgrade"
+	TypeRound              Type = "observation_round"
+	TypeHead               Type = "log_head"
 	TypeVerification       Type = "engine_verification"
 	TypeManifest           Type = "engine_manifest"
 	TypeObservation        Type = "interface_observation"
@@ -33,23 +35,6 @@ const (
 	TypeRevocation         Type = "revocation"
 	TypeTombstone          Type = "tombstone"
 )
-
-// newPayload makes an empty payload of each type.
-var newPayload = map[Type]func() Payload{
-	TypeCreation:           func() Payload { return new(Creation) },
-	TypeRotation:           func() Payload { return new(Succession) },
-	TypeRecovery:           func() Payload { return new(Succession) },
-	TypeKeyRevocation:      func() Payload { return new(KeyRevocation) },
-	TypeVerification:       func() Payload { return new(Verification) },
-	TypeManifest:           func() Payload { return new(ManifestChange) },
-	TypeObservation:        func() Payload { return new(Observation) },
-	TypeRegistration:       func() Payload { return new(Registration) },
-	TypeAgentKeyRevocation: func() Payload { return new(AgentKeyRevocation) },
-	TypeOutcome:            func() Payload { return new(Outcome) },
-	TypeAnnulment:          func() Payload { return new(Annulment) },
-	TypeRevocation:         func() Payload { return new(Revocation) },
-	TypeTombstone:          func() Payload { return new(Tombstone) },
-}
 
 // A Payload is the signed part of a receipt.
 type Payload interface {
@@ -69,11 +54,14 @@ type Header struct {
 	// ObservedAt is the issuer's claim, spelt as 2026-12-25T10:00:00.000Z. Only an anchor proves
 	// a time.
 	ObservedAt string `json:"platform_observed_at"`
-	// Subject is a slug. Key events have none.
+	// Subject is a slug. Key events, rounds and heads have none.
 	Subject string `json:"subject,omitempty"`
 	// Previous is the id of the newest receipt with the same Subject that the
 	// writer knew. Writers can race, so two receipts may name the same one.
 	Previous canon.Optional `json:"previous"`
+	// Extensions has optional additions by name. None of them alters what is current, so a reader
+	// that does not know one lists it as not checked, and goes on.
+	Extensions map[string]json.RawMessage `json:"extensions,omitzero"`
 }
 
 // Head returns the header, which every payload embeds.
@@ -92,24 +80,30 @@ func (h *Header) Objects() []string {
 	return nil
 }
 
-// decodePayload reads a canonical payload as the type that it names, and checks its form.
+// decodePayload reads a canonical payload as the type that it names, and checks its form. Of a type
+// or a version that this release does not know, it reads only the header.
 func decodePayload(canonical []byte) (Payload, error) {
 	var header Header
 	if err := canon.Extract(canonical, &header); err != nil {
 		return nil, err
 	}
-	create, known := newPayload[header.Type]
-	if !known || header.Version != Version {
-		return nil, fmt.Errorf("this release does not know receipt_type %s at receipt_version %d; "+
-			"the receipt was edited, or a later release wrote it", text.Quote(string(header.Type)), header.Version)
+	if err := header.checkEnvelope(); err != nil {
+		return nil, err
+	}
+	codec := codecs[header.Type]
+	if header.Version > codec.newest {
+		return &Newer{Header: header}, nil
 	}
 
-	payload := create()
+	payload := codec.newPayload()
 	if err := canon.Unmarshal(canonical, payload); err != nil {
 		return nil, err
 	}
-	if err := checkHeader(payload); err != nil {
-		return nil, err
+	if codec.hasSubject && header.Subject == "" {
+		return nil, errors.New("$.subject: missing")
+	}
+	if !codec.hasSubject && header.Subject != "" {
+		return nil, fmt.Errorf("$.subject: a %s has none", header.Type)
 	}
 	if err := checkHashes(payload.Objects()); err != nil {
 		return nil, err
@@ -120,28 +114,26 @@ func decodePayload(canonical []byte) (Payload, error) {
 	return payload, nil
 }
 
-func checkHeader(payload Payload) error {
-	header := payload.Head()
-	if _, err := canon.ParseTime(header.ObservedAt); err != nil {
+var typePattern = regexp.MustCompile(`^[a-z][a-z0-9_]{0,63}$`)
+
+// checkEnvelope applies the rules that hold for every type and version, present or future.
+func (h *Header) checkEnvelope() error {
+	if !typePattern.MatchString(string(h.Type)) {
+		return errors.New("$.receipt_type: want up to 64 lower-case letters, digits and underscores")
+	}
+	if h.Version < 1 {
+		return errors.New("$.receipt_version: want a number from 1")
+	}
+	if _, err := canon.ParseTime(h.ObservedAt); err != nil {
 		return fmt.Errorf("$.platform_observed_at: %w", err)
 	}
-	if err := checkSubject(payload); err != nil {
-		return fmt.Errorf("$.subject: %w", err)
+	if h.Subject != "" {
+		if err := slug.Check(h.Subject); err != nil {
+			return fmt.Errorf("$.subject: %w", err)
+		}
 	}
-	if header.Previous != "" && !canon.IsHash(string(header.Previous)) {
+	if h.Previous != "" && !canon.IsHash(string(h.Previous)) {
 		return errors.New("$.previous: want a receipt's id or null")
-	}
-	return nil
-}
-
-func checkSubject(payload Payload) error {
-	subject := payload.Head().Subject
-	_, isKeyEvent := payload.(KeyEvent)
-	if !isKeyEvent {
-		return slug.Check(subject)
-	}
-	if subject != "" {
-		return errors.New("a key event has none")
 	}
 	return nil
 }

@@ -42,7 +42,7 @@ func (e Envelope) Open() (*Receipt, error) {
 	if len(e.Payload) == 0 {
 		return nil, errors.New("there is no payload")
 	}
-	payload, err := canon.Transform(e.Payload)
+	payload, err := canon.Marshal(e.Payload)
 	if err != nil {
 		return nil, fmt.Errorf("payload: %w", err)
 	}

@@ -27,7 +27,7 @@ func must[T any](v T, err error) T {
 
 func revocation(reason string) *receipt.Revocation {
 	return &receipt.Revocation{Reason: reason, Header: receipt.Header{
-		Type: receipt.TypeRevocation, Version: receipt.Version, Issuer: "https://registry.example", ObservedAt: "2026-12-25T00:00:00.000Z", Subject: "alpha",
+		Type: receipt.TypeRevocation, Version: 1, Issuer: "https://registry.example", ObservedAt: "2026-12-25T00:00:00.000Z", Subject: "alpha",
 	}}
 }
 

@@ -15,7 +15,13 @@ func (r *Receipt) Summary() string {
 		benchmark := cmp.Or(body.BenchmarkID, "no benchmark")
 		return fmt.Sprintf("%s on %s (%s), declared version %s", body.Tier, body.Market, benchmark, body.Attribution.Version)
 	case *Observation:
-		return fmt.Sprintf("%s, fingerprint %s, %s", body.Status, Short(body.Fingerprint.Value), body.Comparison)
+		return summarizeObservation(body)
+	case *Round:
+		return "confirmed " + text.Count(int(body.Confirmed.Size), "unchanged observation")
+	case *LogHead:
+		return "head over " + text.Count(int(body.Entries.Size), "subject")
+	case *Upgrade:
+		return fmt.Sprintf("upgraded to format 2: checkpoints end in a head from size %d", body.HeadsFrom)
 	case *ManifestChange:
 		return "new manifest, declared version " + body.Attribution.Version
 	case *Registration:
@@ -43,6 +49,17 @@ func (r *Receipt) Summary() string {
 		return withReason("key "+Short(body.Revokes)+" revoked", body.Reason)
 	}
 	return string(r.Type)
+}
+
+func summarizeObservation(o *Observation) string {
+	summary := fmt.Sprintf("%s, fingerprint %s, %s", o.Status, Short(o.Fingerprint.Value), o.Comparison)
+	if o.MovedFrom != nil {
+		return "moved to a new target: " + summary
+	}
+	if o.Bounded != nil {
+		return summary + "; its inventory is not stored"
+	}
+	return summary
 }
 
 // withReason adds a reason after a colon, and adds nothing for an empty reason.

@@ -7,13 +7,16 @@ import (
 	"github.com/passport/passport/internal/model/reputation"
 	"github.com/passport/passport/internal/signed/merkle"
 	"github.com/passport/passport/internal/signed/receipt"
+	"github.com/passport/passport/internal/signed/required"
 )
 
 // A Log is what a snapshot needs from outside its subject.
 type Log struct {
 	Issuer string
 	Epoch  Epoch
-	Tree   *merkle.Tree
+	// EpochStart is the index of the epoch's first leaf.
+	EpochStart int64
+	Tree       *merkle.Tree
 }
 
 // Prove returns the proofs that some events are in the epoch.
@@ -46,8 +49,9 @@ func (s *State) Snapshot(issue Issue, log Log) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	stated := s.summary.ofOwnEntries()
-	events := newest(s.Events, MaxProofs)
+	// The passport in brief must follow from the receipts that the snapshot names, and no others.
+	stated := summary{Set: s.required.OfOwnItems()}
+	events := s.embeddedEvents(issue.Version, log.EpochStart)
 	snapshot := &Snapshot{
 		Context:         Context,
 		ID:              canon.Hash(name)[:IDLength],
@@ -57,7 +61,7 @@ func (s *State) Snapshot(issue Issue, log Log) (*Snapshot, error) {
 		EvidenceAsOf:    s.changedAt,
 		Epoch:           log.Epoch,
 		Passport:        stated.passport(issue.Subject),
-		Evidence:        s.evidence(stated.entries(), log),
+		Evidence:        evidenceOf(stated.Items(), log),
 		Reputation:      s.tally.Reputation(),
 		Proofs:          Proofs{Events: log.Prove(events), Coverage: reputation.NewCoverage(len(events), len(s.Events))},
 		NetworkValue:    s.tally.NetworkValue(),
@@ -68,19 +72,35 @@ func (s *State) Snapshot(issue Issue, log Log) (*Snapshot, error) {
 	return snapshot, nil
 }
 
-// evidence names and proves the newest of the receipts that the passport follows from.
-func (s *State) evidence(entries []*entry, log Log) Evidence {
+// embeddedEvents returns the outcomes whose proofs a snapshot holds. That is all of them if they fit.
+//
+// If they do not, the snapshot cannot be added up without the pages of proofs anyway. Version 1 then
+// holds the newest that fit, and so repeats most of them at every seal. Version 2 holds only those of
+// its own epoch, or else the newest one.
+func (s *State) embeddedEvents(version int, epochStart int64) []Event {
+	events := newest(s.Events, MaxProofs)
+	if version == 1 || len(s.Events) <= MaxProofs {
+		return events
+	}
+	for len(events) > 1 && events[0].Index < epochStart {
+		events = events[1:]
+	}
+	return events
+}
+
+// evidenceOf names and proves the newest of the receipts that the passport follows from.
+func evidenceOf(items []*required.Item, log Log) Evidence {
 	var references []Reference
-	for _, e := range newest(entries, maxReferences) {
+	for _, e := range newest(items, maxReferences) {
 		references = append(references, Reference{
 			Type:       e.Type,
 			ObservedAt: e.ObservedAt,
 			KeyID:      e.KeyID,
-			KeyRevoked: s.keyRevoked(e.KeyID),
-			Proof:      log.proveReceipt(e.Receipt, e.index),
+			KeyRevoked: e.KeyRevoked,
+			Proof:      log.proveReceipt(e.Receipt, e.Index),
 		})
 	}
-	return Evidence{Receipts: references, Coverage: reputation.NewCoverage(len(references), len(entries))}
+	return Evidence{Receipts: references, Coverage: reputation.NewCoverage(len(references), len(items))}
 }
 
 // newest returns the last limit items of a list, or all of a shorter one.

@@ -11,7 +11,7 @@ import (
 // canonical bytes too. Terms beyond the base context fall to its vocabulary for issuers, so there
 // is no further context to fetch.
 func CredentialOf(s *Snapshot, canonical []byte) ([]byte, error) {
-	frame, err := canon.Marshal(map[string]any{
+	claims := map[string]any{
 		"@context": []string{
 			"https://www.w3.org/ns/credentials/v2",
 			"https://www.w3.org/ns/credentials/undefined-terms/v2",
@@ -24,7 +24,12 @@ func CredentialOf(s *Snapshot, canonical []byte) ([]byte, error) {
 			"id":       s.Issuer + "/" + subjectDir(s.Subject),
 			"snapshot": nil,
 		},
-	})
+	}
+	if s.Version >= 2 {
+		// VC-JOSE requires this claim where the issuer is a URL and the kid is not one.
+		claims["iss"] = s.Issuer
+	}
+	frame, err := canon.Marshal(claims)
 	if err != nil {
 		return nil, err
 	}

@@ -29,6 +29,9 @@
 //	{"alg":"ES256","kid":…,"purpose":"passport-trust-snapshot"}
 //	{"alg":"ES256","kid":…,"purpose":"passport-trust-credential","typ":"vc+jwt","cty":"vc"}
 //
+// Version 2 differs from version 1 in two ways. Its credential has the claim "iss". And if the subject
+// has more outcomes than a snapshot can hold, it holds only the proofs of those in its own epoch.
+//
 // A [Bundle] holds the snapshot, both signatures, and the key events and proofs that came later.
 //
 // # Verifying
@@ -41,7 +44,8 @@
 //  2. The pinned keys are brought up to date by keyEvents (keyring rule 4).
 //  3. One of those keys signed the JWS, with ES256 and for its purpose. The snapshot that a bundle
 //     shows is the payload of its jws.
-//  4. The payload is a snapshot of a known version, with every member, in canonical form.
+//  4. The payload is a snapshot of a known version, with every member, in canonical form. A later
+//     version under a good signature is neither valid nor invalid.
 //  5. It names the expected issuer and subject, and policies that the verifier knows.
 //  6. The key is not revoked, and issuedAt lies within its term. If the key has retired, its final
 //     tree extends the epoch, as finalTreeProof or the log's tiles show (keyring rule 2).

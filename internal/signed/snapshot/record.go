@@ -9,6 +9,7 @@ import (
 	"github.com/passport/passport/internal/base/jws"
 	"github.com/passport/passport/internal/base/slug"
 	"github.com/passport/passport/internal/signed/keyring"
+	"github.com/passport/passport/internal/signed/receipt"
 )
 
 // MaxRecordSize bounds a [Record]'s file.
@@ -26,17 +27,25 @@ type Record struct {
 	Credential string `json:"credential"`
 }
 
-// ParseRecord reads a record's file.
+// ParseRecord reads a record's file. If a later release wrote it, the error wraps [receipt.ErrNewer].
 func ParseRecord(data []byte) (*Record, error) {
+	var head struct {
+		Version int `json:"snapshotVersion"`
+	}
+	if err := canon.Extract(data, &head); err != nil {
+		return nil, err
+	}
+	if head.Version > Version {
+		return nil, fmt.Errorf("this release does not know snapshotVersion %d: %w", head.Version, receipt.ErrNewer)
+	}
+	if head.Version < 1 {
+		return nil, errors.New("$.snapshotVersion: want a number from 1")
+	}
+
 	record := new(Record)
 	if err := canon.Unmarshal(data, record); err != nil {
 		return nil, err
 	}
-	if record.Version != Version {
-		return nil, fmt.Errorf(
-			"this release does not know snapshotVersion %d; the file was edited, or a later release wrote it", record.Version)
-	}
-
 	// These three faults are independent, so all are reported at once.
 	_, timeErr := record.Time()
 	subjectErr := slug.Check(record.Subject)

@@ -11,10 +11,10 @@ import (
 	"github.com/passport/passport/internal/signed/receipt"
 )
 
-// The names and versions of the format that this release writes and reads.
+// The names and versions of the format that this release writes. It reads every Version from 1.
 const (
 	Context         = "PASSPORT_TRUST_SNAPSHOT_V1"
-	Version         = 1
+	Version         = 2
 	PassportVersion = "0.1"
 )
 

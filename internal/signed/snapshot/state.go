@@ -5,6 +5,7 @@ import (
 
 	"github.com/passport/passport/internal/model/reputation"
 	"github.com/passport/passport/internal/signed/receipt"
+	"github.com/passport/passport/internal/signed/required"
 )
 
 // A State is what one subject's receipts have added up to so far. Snapshots at rising tree sizes
@@ -20,8 +21,8 @@ type State struct {
 	tally *reputation.Tally
 	// counted has the replay key of each outcome in Events.
 	counted map[string]bool
-	// summary sums up the receipts that are not outcomes.
-	summary summary
+	// required has the receipts that the passport in brief rests on.
+	required *required.Set
 	// changedAt is the claimed time of the last receipt that changed anything.
 	changedAt string
 }
@@ -50,7 +51,7 @@ func NewState(policies reputation.Policies, keyRevoked, annulled func(id string)
 		annulled:   annulled,
 		tally:      reputation.NewTally(policies),
 		counted:    map[string]bool{},
-		summary:    summary{keyRevoked: keyRevoked},
+		required:   required.NewSet(keyRevoked),
 	}
 }
 
@@ -65,7 +66,7 @@ func (s *State) Add(r *receipt.Receipt, index int64) {
 	}
 }
 
-// apply adds a receipt to the tally or to the summary, and reports whether that is a change.
+// apply adds a receipt to the tally or to the required set, and reports whether that is a change.
 func (s *State) apply(r *receipt.Receipt, index int64) (changed bool) {
 	if r.Reported() != nil {
 		return s.applyOutcome(r, index)
@@ -73,7 +74,7 @@ func (s *State) apply(r *receipt.Receipt, index int64) (changed bool) {
 	if r.Observed() != nil && s.repeatsLastObservation(r) {
 		return false
 	}
-	s.summary.add(&entry{Receipt: r, index: index})
+	s.required.Add(r, index)
 	return true
 }
 
@@ -98,12 +99,16 @@ func (s *State) applyOutcome(r *receipt.Receipt, index int64) (changed bool) {
 // repeatsLastObservation reports whether an observation saw what the last one did, at the same
 // target. It is still news if only one of the two is under a revoked key.
 func (s *State) repeatsLastObservation(r *receipt.Receipt) bool {
-	previous := s.summary.observation
-	if previous == nil || s.keyRevoked(previous.KeyID) != s.keyRevoked(r.KeyID) {
+	previous := s.required.Observation
+	if previous == nil || previous.KeyRevoked != s.keyRevoked(r.KeyID) {
 		return false
 	}
 	last := previous.Observed()
 	next := r.Observed()
+	// Version 2 can record a move, or store an inventory that was bounded, under the same fingerprint.
+	if next.Version >= 2 && (next.MovedFrom != nil || next.InventoryHash != last.InventoryHash) {
+		return false
+	}
 	return last.Fingerprint.Value == next.Fingerprint.Value &&
 		last.Target.InputURL == next.Target.InputURL &&
 		slices.Equal(last.Target.Command, next.Target.Command)
@@ -111,5 +116,5 @@ func (s *State) repeatsLastObservation(r *receipt.Receipt) bool {
 
 // Ready reports whether there is a passport to take a snapshot of. A withdrawn subject has none.
 func (s *State) Ready() bool {
-	return len(s.summary.entries()) > 0
+	return s.required.Tombstone == nil && len(s.required.Items()) > 0
 }

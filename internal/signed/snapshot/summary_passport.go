@@ -10,6 +10,7 @@ import (
 	"github.com/passport/passport/internal/model/kind"
 	"github.com/passport/passport/internal/model/reputation"
 	"github.com/passport/passport/internal/signed/receipt"
+	"github.com/passport/passport/internal/signed/required"
 )
 
 // A receipt's rules do not bound the length of these texts, so a snapshot cuts them, to keep under
@@ -28,12 +29,22 @@ func truncate[S ~string](text S, limit int) S {
 	return S(fmt.Sprintf("%.*s", limit, text))
 }
 
-// passport returns the passport in brief. The summary must have an entry.
-func (s *summary) passport(slug string) Passport {
+// A summary states a subject's required receipts as a passport in brief.
+//
+// Package standing reads the same receipts in nearly the same way, and the likeness is deliberate. Do
+// not merge the two. A standing is for display, so it may be improved in any release. A summary decides
+// bytes that issuers have signed and that every reader derives anew from the log, so a change here would
+// make those signatures fail. New rules need a new snapshot [Version].
+type summary struct {
+	*required.Set
+}
+
+// passport returns the passport in brief. The subject must require a receipt.
+func (s summary) passport(slug string) Passport {
 	switch {
-	case s.registration != nil:
+	case s.Registration != nil:
 		return Passport{Subject: slug, Kind: kind.Agent, Lifecycle: lifecycleRegistered, Identity: s.identity()}
-	case s.observation != nil:
+	case s.Observation != nil:
 		return Passport{Subject: slug, Kind: kind.Service, Lifecycle: lifecycleObserved, Service: s.service()}
 	}
 	return Passport{Subject: slug, Kind: kind.Engine, Lifecycle: s.engineLifecycle(), Engine: s.engine()}
@@ -41,13 +52,13 @@ func (s *summary) passport(slug string) Passport {
 
 // identity returns an agent's registration less its revoked keys. Anyone may have signed a
 // registration under a revoked issuer key, so such a one gives no owner and no keys.
-func (s *summary) identity() *Identity {
-	profile := s.registration.Body.(*receipt.Registration).Agent
+func (s summary) identity() *Identity {
+	profile := s.Registration.Body.(*receipt.Registration).Agent
 	identity := &Identity{
 		Name:        profile.Name,
 		Domains:     profile.Domains,
-		RevokedKeys: len(s.keyRevocations),
-		KeyRevoked:  s.isVoid(s.registration),
+		RevokedKeys: len(s.KeyRevocations),
+		KeyRevoked:  s.Registration.KeyRevoked,
 	}
 	if !identity.KeyRevoked {
 		identity.Owner = canon.Optional(profile.Owner)
@@ -56,18 +67,20 @@ func (s *summary) identity() *Identity {
 	return identity
 }
 
-func (s *summary) revokesAgentKey(key agent.Key) bool {
-	return slices.ContainsFunc(s.keyRevocations, func(revocation *entry) bool {
+func (s summary) revokesAgentKey(key agent.Key) bool {
+	return slices.ContainsFunc(s.KeyRevocations, func(revocation *required.Item) bool {
 		return revocation.Body.(*receipt.AgentKeyRevocation).Revokes == key.ID
 	})
 }
 
 // service returns a service's state. During an outage its fingerprint is that of the last inventory.
-func (s *summary) service() *Service {
-	newest := s.observation.Observed()
+func (s summary) service() *Service {
+	newest := s.Observation.Observed()
 	fingerprint := newest.Fingerprint
-	if s.inventory != nil {
-		fingerprint = s.inventory.Observed().Fingerprint
+	if s.Bounded != nil {
+		fingerprint = s.Bounded.Observed().Fingerprint
+	} else if s.Inventory != nil {
+		fingerprint = s.Inventory.Observed().Fingerprint
 	}
 	service := &Service{
 		URL:         canon.Optional(truncate(newest.Target.InputURL, maxURLLength)),
@@ -75,18 +88,18 @@ func (s *summary) service() *Service {
 		Since:       newest.ObservedAt,
 		Fingerprint: truncate(fingerprint.Value, maxWordLength),
 		Projection:  truncate(fingerprint.ProjectionVersion, maxWordLength),
-		KeyRevoked:  s.isVoid(s.observation),
+		KeyRevoked:  s.Observation.KeyRevoked,
 	}
-	if s.change != nil {
-		service.LastChange = canon.Optional(truncate(s.change.Observed().Comparison.Highest, maxWordLength))
-		service.LastChangeAt = canon.Optional(s.change.ObservedAt)
+	if s.Change != nil {
+		service.LastChange = canon.Optional(truncate(s.Change.Observed().Comparison.Highest, maxWordLength))
+		service.LastChangeAt = canon.Optional(s.Change.ObservedAt)
 	}
 	return service
 }
 
 // engine returns an engine's results, by market and then by the benchmark's date and id.
-func (s *summary) engine() *Engine {
-	exams := slices.SortedFunc(slices.Values(s.exams), func(a, b *exam) int {
+func (s summary) engine() *Engine {
+	exams := slices.SortedFunc(slices.Values(s.Exams), func(a, b *required.Exam) int {
 		return cmp.Or(
 			cmp.Compare(a.Market, b.Market),
 			cmp.Compare(a.BenchmarkAsOf, b.BenchmarkAsOf),
@@ -95,7 +108,7 @@ func (s *summary) engine() *Engine {
 	})
 	listed := exams[:min(len(exams), maxResults)]
 
-	declared := s.manifest.Declared()
+	declared := s.Manifest.Declared()
 	engine := &Engine{
 		DeclaredVersion: truncate(declared.Attribution.Version, maxVersionLength),
 		ManifestHash:    declared.ManifestHash,
@@ -106,9 +119,9 @@ func (s *summary) engine() *Engine {
 			Market:      e.Market,
 			BenchmarkID: truncate(e.BenchmarkID, maxBenchmarkIDLength),
 			Lifecycle:   s.examLifecycle(e),
-			ReceiptID:   e.entry.ID,
+			ReceiptID:   e.Item.ID,
 		}
-		if !e.keyRevoked {
+		if !e.Item.KeyRevoked {
 			result.Tier = canon.Optional(e.Tier)
 		}
 		engine.Results = append(engine.Results, result)
@@ -116,20 +129,20 @@ func (s *summary) engine() *Engine {
 	return engine
 }
 
-func (s *summary) examLifecycle(e *exam) string {
+func (s summary) examLifecycle(e *required.Exam) string {
 	switch {
-	case e.revocation != nil:
+	case e.Revocation != nil:
 		return lifecycleRevoked
-	case e.ManifestHash != s.manifest.Declared().ManifestHash:
+	case e.ManifestHash != s.Manifest.Declared().ManifestHash:
 		return lifecycleStale
 	}
 	return lifecycleCurrent
 }
 
 // engineLifecycle returns the lifecycle of the most current result, or STALE if there is none.
-func (s *summary) engineLifecycle() string {
+func (s summary) engineLifecycle() string {
 	has := map[string]bool{}
-	for _, e := range s.exams {
+	for _, e := range s.Exams {
 		has[s.examLifecycle(e)] = true
 	}
 	switch {

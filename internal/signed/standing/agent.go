@@ -5,6 +5,7 @@ import (
 
 	"github.com/passport/passport/internal/model/agent"
 	"github.com/passport/passport/internal/signed/receipt"
+	"github.com/passport/passport/internal/signed/required"
 )
 
 // An AgentState is what an agent's receipts add up to.
@@ -16,6 +17,17 @@ type AgentState struct {
 	// Lapsed means that a revoked issuer key signed the registration, so that anyone may have
 	// signed it.
 	Lapsed bool
+}
+
+func agentStateOf(set *required.Set) AgentState {
+	if set.Registration == nil {
+		return AgentState{}
+	}
+	state := AgentState{Registered: set.Registration.Receipt, Lapsed: set.Registration.KeyRevoked}
+	for _, revocation := range set.KeyRevocations {
+		state.KeyRevocations = append(state.KeyRevocations, revocation.Receipt)
+	}
+	return state
 }
 
 // Signer returns the agent, or nil if the subject is not one. Under a lapsed

@@ -6,6 +6,7 @@ import (
 
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/signed/receipt"
+	"github.com/passport/passport/internal/signed/required"
 )
 
 // An Exam is the newest verification of an engine on one benchmark.
@@ -26,51 +27,32 @@ func (e *Exam) CountedTier() canon.Optional {
 	return canon.Optional(e.Tier)
 }
 
-// supersedes reports whether an earlier exam leaves the passport because of e. It does if it was on
-// the same benchmark, or stood in for a market that had no benchmark. It also does if a revoked key
-// signed it, and a good key has verified the engine since.
-func (e *Exam) supersedes(earlier *Exam) bool {
-	if earlier.KeyRevoked && !e.KeyRevoked {
-		return true
-	}
-	if earlier.Market != e.Market {
-		return false
-	}
-	return earlier.BenchmarkID == e.BenchmarkID || earlier.BenchmarkID == ""
-}
-
-func (s *Standing) addExam(exam *Exam) {
-	s.Exams = slices.DeleteFunc(s.Exams, exam.supersedes)
-	s.Exams = append(s.Exams, exam)
-}
-
-func (s *Standing) revokeExams(revocation *receipt.Receipt) {
-	for _, exam := range s.Exams {
-		if exam.Revocation == nil {
-			exam.Revocation = revocation
+// examsOf returns an engine's results, each with its lifecycle.
+func examsOf(set *required.Set) []*Exam {
+	var exams []*Exam
+	for _, result := range set.Exams {
+		exam := &Exam{
+			Verification: result.Verification,
+			Receipt:      result.Item.Receipt,
+			Lifecycle:    Current,
+			Revocation:   receiptOf(result.Revocation),
+			KeyRevoked:   result.Item.KeyRevoked,
 		}
-	}
-}
-
-// settleExams gives each exam its lifecycle and its place, once the newest manifest is known.
-func (s *Standing) settleExams() {
-	for _, exam := range s.Exams {
-		switch {
-		case exam.Revocation != nil:
+		if exam.Revocation != nil {
 			exam.Lifecycle = Revoked
-		case exam.ManifestHash != s.Declared.Declared().ManifestHash:
+		} else if exam.ManifestHash != set.Manifest.Declared().ManifestHash {
 			exam.Lifecycle = Stale
-		default:
-			exam.Lifecycle = Current
 		}
+		exams = append(exams, exam)
 	}
-	slices.SortFunc(s.Exams, func(a, b *Exam) int {
+	slices.SortFunc(exams, func(a, b *Exam) int {
 		return cmp.Or(
 			cmp.Compare(a.Market, b.Market),
 			cmp.Compare(a.BenchmarkAsOf, b.BenchmarkAsOf),
 			cmp.Compare(a.BenchmarkID, b.BenchmarkID),
 		)
 	})
+	return exams
 }
 
 // Exam returns the result on one benchmark of a market, or nil.

@@ -1,13 +1,14 @@
 // Package standing sums up a subject's receipts: which of an engine's results stand, what a service
 // last showed, and which keys an agent has.
 //
-// A standing is derived for display, and nothing signs it, so its rules may change from one release
-// to the next. Package snapshot, whose bytes are signed, has a frozen summary of its own.
+// Package required chooses the receipts that count, by a frozen rule. A standing is what they mean to
+// a reader. Nothing signs it, so it may gain more from one release to the next.
 package standing
 
 import (
 	"github.com/passport/passport/internal/model/kind"
 	"github.com/passport/passport/internal/signed/receipt"
+	"github.com/passport/passport/internal/signed/required"
 )
 
 // A Standing is what a subject's receipts add up to.
@@ -26,60 +27,29 @@ type Standing struct {
 }
 
 // Of sums up a subject's receipts, given in the log's order. The function keyRevoked says which of
-// the issuer's keys are revoked.
+// the issuer's keys are revoked. The standing knows of no round until [ServiceState.Confirm] is called.
 func Of(history []*receipt.Receipt, keyRevoked func(id string) bool) *Standing {
-	s := new(Standing)
-	for _, r := range history {
-		switch body := r.Body.(type) {
-		case *receipt.Tombstone:
-			return &Standing{Tombstone: r, Receipts: []*receipt.Receipt{r}}
-		case *receipt.Observation:
-			s.addObservation(r, keyRevoked)
-		case *receipt.Registration:
-			s.Registered = r
-			s.Lapsed = keyRevoked(r.KeyID)
-		case *receipt.AgentKeyRevocation:
-			s.KeyRevocations = append(s.KeyRevocations, r)
-		case *receipt.ManifestChange:
-			s.Declared = r
-		case *receipt.Verification:
-			s.Declared = r
-			s.addExam(&Exam{Verification: body, Receipt: r, KeyRevoked: keyRevoked(r.KeyID)})
-		case *receipt.Revocation:
-			s.revokeExams(r)
-		}
+	all := required.NewSet(keyRevoked)
+	for i, r := range history {
+		all.Add(r, int64(i))
 	}
-	s.settleExams()
-	s.Receipts = s.neededOf(history)
-	return s
+	set := all.OfOwnItems()
+	return &Standing{
+		Tombstone:    receiptOf(set.Tombstone),
+		Declared:     receiptOf(set.Manifest),
+		Exams:        examsOf(set),
+		ServiceState: serviceStateOf(set),
+		AgentState:   agentStateOf(set),
+		Receipts:     set.Receipts(),
+	}
 }
 
-// neededOf returns the receipts of a history that the standing rests on.
-func (s *Standing) neededOf(history []*receipt.Receipt) []*receipt.Receipt {
-	isNeeded := map[*receipt.Receipt]bool{
-		s.Declared:   true,
-		s.Latest:     true,
-		s.Answered:   true,
-		s.Changed:    true,
-		s.Registered: true,
+// receiptOf returns nil for a nil item.
+func receiptOf(item *required.Item) *receipt.Receipt {
+	if item == nil {
+		return nil
 	}
-	if s.Registered != nil {
-		for _, revocation := range s.KeyRevocations {
-			isNeeded[revocation] = true
-		}
-	}
-	for _, exam := range s.Exams {
-		isNeeded[exam.Receipt] = true
-		isNeeded[exam.Revocation] = true
-	}
-
-	var needed []*receipt.Receipt
-	for _, r := range history {
-		if isNeeded[r] {
-			needed = append(needed, r)
-		}
-	}
-	return needed
+	return item.Receipt
 }
 
 // Kind returns the subject's kind, or "" before the first receipt.

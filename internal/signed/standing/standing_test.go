@@ -126,8 +126,10 @@ func TestATierUnderARevokedKeyDoesNotCount(t *testing.T) {
 
 func TestWhatAServiceLastShowed(t *testing.T) {
 	read := surface.Outline{Conclusive: true, Protocols: []surface.Protocol{{Access: surface.Open}}}
-	same := func() *receipt.Receipt { return unsigned(&receipt.Observation{Outline: read}) }
-	changed := func() *receipt.Receipt { return unsigned(&receipt.Observation{Outline: read, ChangesHash: "c"}) }
+	same := func() *receipt.Receipt { return unsigned(&receipt.Observation{Outline: read, InventoryHash: "i"}) }
+	changed := func() *receipt.Receipt {
+		return unsigned(&receipt.Observation{Outline: read, InventoryHash: "i", ChangesHash: "c"})
+	}
 	outage := func() *receipt.Receipt { return unsigned(&receipt.Observation{ChangesHash: "c"}) }
 
 	tests := map[string]struct {

@@ -9,40 +9,30 @@ import (
 	"sync"
 
 	"github.com/passport/passport/internal/base/disk"
-	"github.com/passport/passport/internal/log/store"
 )
 
-// A Folder is a [Destination] that replaces a folder on disk. Files go to a staging folder beside
+// A Folder replaces a folder on disk. Files go to a staging folder beside
 // the target, so a build that fails before [Folder.Commit] leaves the old site whole.
 type Folder struct {
 	target  string
 	staging string
 	retired string // where the old site waits, on a system that cannot exchange two folders
-
-	cache    *store.Cache
-	previous *previousBuild // nil if there is nothing to reuse
-
-	mu      sync.Mutex // guards records
-	records map[string]fileRecord
 }
 
 // NewFolder prepares to replace the folder at the absolute path target, which need not exist.
-// The cache may be nil, and then no file is reused. The caller must close the result.
-func NewFolder(target string, cache *store.Cache) (*Folder, error) {
+// The caller must close the result.
+func NewFolder(target string) (*Folder, error) {
 	prefix := filepath.Join(filepath.Dir(target), disk.TempPrefix+filepath.Base(target))
 	f := &Folder{
 		target:  target,
 		staging: prefix + "-new",
 		retired: prefix + "-old",
-		cache:   cache,
-		records: map[string]fileRecord{},
 	}
 
 	// A build that was killed leaves its staging folder behind.
 	if err := os.RemoveAll(f.staging); err != nil {
 		return nil, err
 	}
-	f.previous = openPreviousBuild(target, f.staging, cache)
 	return f, nil
 }
 
@@ -52,31 +42,22 @@ func (f *Folder) Has(name string) bool {
 	return err == nil
 }
 
-func (f *Folder) put(name string, basis Basis, hash string, data []byte) error {
-	if basis != "" {
-		f.record(name, fileRecord{Basis: basis, Hash: hash})
-	}
-	return f.create(name, func(path string) error { return os.WriteFile(path, data, 0o644) })
-}
-
-// create calls createFile with the path of a file in the staging folder. It makes the file's
-// folder only if that turns out to be missing, which saves a system call for most files.
-func (f *Folder) create(name string, createFile func(path string) error) error {
+// Put writes a file of the new site. It makes the file's folder only if that turns out to be missing,
+// which saves a system call for most files.
+func (f *Folder) Put(name string, data []byte) error {
 	path := filepath.Join(f.staging, filepath.FromSlash(name))
-	err := createFile(path)
+	err := os.WriteFile(path, data, 0o644)
 	if !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
-	return createFile(path)
+	return os.WriteFile(path, data, 0o644)
 }
 
 // Commit puts the new site in the place of the old one, in one step where the system allows.
 func (f *Folder) Commit() error {
-	f.closePrevious()
-	f.saveRecords()
 	if exchange(f.target, f.staging) == nil {
 		return nil
 	}
@@ -103,8 +84,6 @@ func (f *Folder) replaceByRenaming() error {
 // Close removes the staging folder, which holds the old site after an exchange and the unfinished
 // site after a failure. It ignores errors, because the next build removes whatever is left.
 func (f *Folder) Close() {
-	f.closePrevious()
-
 	// Each entry is removed by a goroutine of its own, to use more than one core.
 	var removals sync.WaitGroup
 	entries, _ := os.ReadDir(f.staging)

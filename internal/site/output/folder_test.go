@@ -20,9 +20,9 @@ func check(t *testing.T, err error) {
 // stage writes a site for the folder "site" in dir. The caller commits or closes the result.
 func stage(t *testing.T, dir string, files map[string]string) *output.Folder {
 	t.Helper()
-	folder, err := output.NewFolder(filepath.Join(dir, "site"), nil)
+	folder, err := output.NewFolder(filepath.Join(dir, "site"))
 	check(t, err)
-	writer := output.NewWriter(folder)
+	writer := output.NewWriter(folder.Put)
 	for name, content := range files {
 		check(t, writer.WriteBytes(name, []byte(content)))
 	}

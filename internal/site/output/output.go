@@ -1,13 +1,11 @@
 // Package output takes the files of a site to where they are going. It knows nothing of what
 // the files say.
 //
-// A [Writer] hashes and counts each [File], and passes it to a [Destination]. That is either a
-// [Func], which receives the bytes, or a [Folder], which replaces an older site in one step and
-// reuses those of its files that have not changed.
+// A [Writer] hashes and counts each [File], and passes it to a [Func]. A [Folder] has such a function,
+// and replaces an older site in one step.
 package output
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"sync"
 
@@ -19,44 +17,13 @@ const MaxFileSize = 25 << 20
 
 // A File is a file of a site whose content is made only when it is needed.
 type File struct {
-	Name  string // the path within the site, with forward slashes
-	Make  func() ([]byte, error)
-	Basis Basis
+	Name string // the path within the site, with forward slashes
+	Make func() ([]byte, error)
 }
 
-// A Basis is a hash of everything that a file is made from. A file with the same name and basis
-// as in the last build is not made again. A file with an empty basis is always made.
-//
-// Whatever a file comes to depend on must be added to its basis, or a build will keep a stale
-// copy. TestACacheChangesNoByte checks this.
-type Basis string
-
-// BasisOf hashes the values that a file is made from. They must hold no pointers, because a
-// pointer would be hashed by its address.
-func BasisOf(parts ...any) Basis {
-	h := sha256.New()
-	fmt.Fprintf(h, "%#v", parts)
-	return Basis(h.Sum(nil))
-}
-
-// A Destination is where a [Writer] puts files.
-type Destination interface {
-	// reuse keeps the last build's copy of a file, if that copy has the same basis.
-	reuse(name string, basis Basis) (hash string, size int64, ok bool)
-	put(name string, basis Basis, hash string, data []byte) error
-}
-
-// A Func is a [Destination] that receives every file. It may be called from several goroutines,
+// A Func receives every file of a site. It may be called from several goroutines,
 // and must not keep data after it returns.
 type Func func(name string, data []byte) error
-
-func (Func) reuse(string, Basis) (hash string, size int64, ok bool) {
-	return "", 0, false
-}
-
-func (f Func) put(name string, _ Basis, _ string, data []byte) error {
-	return f(name, data)
-}
 
 // Totals describes the files that a [Writer] has written.
 type Totals struct {
@@ -68,11 +35,7 @@ type Totals struct {
 
 // A Writer writes the files of one build. Its Write methods may be called from several goroutines.
 type Writer struct {
-	// CommonBasis covers what every file may depend on, and is added to each basis that is not
-	// empty. It must be set before the first such file is written.
-	CommonBasis Basis
-
-	destination Destination
+	destination Func
 
 	mu     sync.Mutex // guards the fields below
 	hashes map[string]string
@@ -80,34 +43,23 @@ type Writer struct {
 }
 
 // NewWriter returns a Writer that has written nothing.
-func NewWriter(destination Destination) *Writer {
+func NewWriter(destination Func) *Writer {
 	return &Writer{destination: destination, hashes: map[string]string{}}
 }
 
-// Write makes a file and writes it, unless the destination can reuse the last build's copy.
+// Write makes a file and writes it.
 func (w *Writer) Write(file File) error {
-	basis := file.Basis
-	if basis != "" {
-		basis += w.CommonBasis
-		hash, size, reused := w.destination.reuse(file.Name, basis)
-		if reused {
-			w.record(file.Name, hash, size)
-			return nil
-		}
-	}
-
 	data, err := file.Make()
 	if err != nil {
 		return err
 	}
-	hash := canon.Hash(data)
-	w.record(file.Name, hash, int64(len(data)))
-	return w.destination.put(file.Name, basis, hash, data)
+	return w.WriteBytes(file.Name, data)
 }
 
 // WriteBytes writes a file whose content is already made. It does not keep data.
 func (w *Writer) WriteBytes(name string, data []byte) error {
-	return w.Write(File{Name: name, Make: func() ([]byte, error) { return data, nil }})
+	w.record(name, canon.Hash(data), int64(len(data)))
+	return w.destination(name, data)
 }
 
 // WriteJSON writes a value as indented JSON.

@@ -26,7 +26,11 @@ type changePage struct {
 
 func (r *Renderer) writeChangePage(ref sitedata.ChangeRef) error {
 	name := pageOfJSON(sitedata.ChangeFile(ref.Receipt))
-	return r.writeReusablePage(name, "change.html", ref.Basis(), func() (view, error) { return r.changeView(ref) })
+	v, err := r.changeView(ref)
+	if err != nil {
+		return err
+	}
+	return r.writePage(name, "change.html", v)
 }
 
 func (r *Renderer) changeView(ref sitedata.ChangeRef) (view, error) {

@@ -6,12 +6,12 @@ import (
 	"slices"
 
 	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/log/history"
 	"github.com/passport/passport/internal/log/ledger"
 	"github.com/passport/passport/internal/model/change"
 	"github.com/passport/passport/internal/model/engine"
 	"github.com/passport/passport/internal/signed/passport"
 	"github.com/passport/passport/internal/signed/receipt"
-	"github.com/passport/passport/internal/site/output"
 )
 
 const (
@@ -48,16 +48,12 @@ type atomEntry struct {
 }
 
 func (r *Renderer) writeRegistryFeed() error {
-	return r.writeXML(feedFile, r.feedOf("", r.config.Name, r.ledger.Entries))
+	return r.writeXML(feedFile, r.feedOf("", r.config.Name, history.All(r.ledger)))
 }
 
-func (r *Renderer) writeSubjectFeed(slug string, history []*ledger.Entry, basis output.Basis) error {
+func (r *Renderer) writeSubjectFeed(slug string, entries []*ledger.Entry) error {
 	dir := passport.Dir(slug)
-	return r.out.Write(output.File{
-		Name:  dir + feedFile,
-		Make:  func() ([]byte, error) { return formatXML(r.feedOf(dir, slug+" · "+r.config.Name, history)) },
-		Basis: basis,
-	})
+	return r.writeXML(dir+feedFile, r.feedOf(dir, slug+" · "+r.config.Name, entries))
 }
 
 // feedOf returns the feed of the folder dir, which is "" for the whole registry. Its ids are made
@@ -132,16 +128,16 @@ func (r *Renderer) selectNews(entries []*ledger.Entry, isShared bool) []*ledger.
 	return selected
 }
 
-// isNews is false for outcomes, and for observations that saw no change.
+// isNews is false for outcomes, rounds and heads, and for observations that saw no change.
 func isNews(entry *ledger.Entry) bool {
-	if isOutcome(entry) {
+	if isOutcome(entry) || entry.Type == receipt.TypeRound || entry.Type == receipt.TypeHead {
 		return false
 	}
 	observation := entry.Observed()
 	return observation == nil || observation.Comparison.State != change.Unchanged
 }
 
-// isAdverse reports whether an entry takes something back, or is a breaking change or a rejection
+// isAdverse reports whether an entry takes something back, or is a breaking change, a move or a rejection
 // under a key that is not revoked.
 func (r *Renderer) isAdverse(entry *ledger.Entry) bool {
 	if entry.Type.TakesBack() {
@@ -152,7 +148,7 @@ func (r *Renderer) isAdverse(entry *ledger.Entry) bool {
 	}
 	switch body := entry.Body.(type) {
 	case *receipt.Observation:
-		return body.Comparison.Highest == change.Breaking
+		return body.Comparison.Highest == change.Breaking || body.MovedFrom != nil
 	case *receipt.Verification:
 		return body.Tier == engine.Rejected
 	default:

@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
+	"github.com/passport/passport/internal/log/history"
 	"github.com/passport/passport/internal/log/ledger"
 	"github.com/passport/passport/internal/model/change"
 	"github.com/passport/passport/internal/signed/passport"
-	"github.com/passport/passport/internal/site/output"
 )
 
 const historyRowsPerPage = 50
@@ -29,21 +30,23 @@ type historyRow struct {
 	ChangePage string // relative to the passport, or ""
 	Repeats    int    // how many earlier receipts this row stands for
 	Since      string // the time of the first row that was merged into this one, or ""
+	// Confirmations counts the rounds that confirm the row's receipts. LastSeen is when the newest
+	// receipt was last confirmed, or else its own time.
+	Confirmations int
+	LastSeen      time.Time
 	// BaselineRevoked is set if a revoked key signed the receipt that this one was compared with.
 	BaselineRevoked bool
 }
 
 // writeEarlierHistory writes every page of a subject's history but the newest, which it returns.
 // The pages are numbered from the oldest, so that a full page keeps its name.
-func (r *Renderer) writeEarlierHistory(slug string, history []*ledger.Entry, basis output.Basis) (historyPage, error) {
-	pages := paginateHistory(r.historyRows(history))
+func (r *Renderer) writeEarlierHistory(slug string, entries []*ledger.Entry) (historyPage, error) {
+	pages := paginateHistory(r.historyRows(entries))
 	newest := len(pages) - 1
 	for i, page := range pages[:newest] {
 		name := passport.Dir(slug) + historyPageName(i+1)
-		makeView := func() (view, error) {
-			return view{Title: "Earlier history of " + slug, Subject: slug, Page: page}, nil
-		}
-		if err := r.writeReusablePage(name, "history.html", basis, makeView); err != nil {
+		v := view{Title: "Earlier history of " + slug, Subject: slug, Page: page}
+		if err := r.writePage(name, "history.html", v); err != nil {
 			return historyPage{}, err
 		}
 	}
@@ -69,15 +72,16 @@ func paginateHistory(rows []historyRow) []historyPage {
 }
 
 // historyRows returns the rows for a subject's entries, oldest first.
-func (r *Renderer) historyRows(history []*ledger.Entry) []historyRow {
+func (r *Renderer) historyRows(entries []*ledger.Entry) []historyRow {
 	var rows []historyRow
 	underRevokedKey := map[string]bool{} // by receipt id
-	for _, entry := range history {
+	for _, entry := range entries {
 		row := historyRow{
-			Entry:      entry,
-			KeyRevoked: r.ledger.KeyRevoked(entry.KeyID),
-			ChangePage: changePagePath(entry),
-			Repeats:    entry.Repeats(),
+			Entry:         entry,
+			KeyRevoked:    r.ledger.KeyRevoked(entry.KeyID),
+			ChangePage:    changePagePath(entry),
+			Confirmations: len(entry.ConfirmedBy),
+			LastSeen:      history.LastSeen(entry),
 		}
 		observation := entry.Observed()
 		if row.KeyRevoked {
@@ -100,6 +104,7 @@ func appendOrMerge(rows []historyRow, row historyRow) []historyRow {
 		return append(rows, row)
 	}
 	row.Repeats += rows[last].Repeats + 1
+	row.Confirmations += rows[last].Confirmations
 	row.Since = cmp.Or(rows[last].Since, rows[last].ObservedAt)
 	rows[last] = row
 	return rows

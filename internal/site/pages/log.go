@@ -3,7 +3,6 @@ package pages
 import (
 	"slices"
 
-	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/log/ledger"
 	"github.com/passport/passport/internal/signed/keyring"
 	"github.com/passport/passport/internal/site/sitedata"
@@ -25,6 +24,7 @@ type logPage struct {
 	Dates    map[int]string // by epoch number, the claimed time of the epoch's last receipt
 	Unsealed int
 	Anchors  int
+	HasHeads bool
 	Keys     []*keyring.Key
 	Events   []*ledger.Entry // the key events
 	Audit    string          // commands
@@ -35,8 +35,11 @@ func (r *Renderer) writeLogPages() error {
 	l := r.ledger
 	anchors, _ := l.Anchors()
 	dates := map[int]string{}
-	for number, at := range l.EpochTimes() {
-		dates[number] = at.Format(canon.TimeLayout)
+	for _, epoch := range l.Epochs {
+		last := l.LastEntryOf(epoch)
+		if last != nil {
+			dates[epoch.Number] = last.ObservedAt
+		}
 	}
 	page := logPage{
 		Epochs:   newestFirst(l.Epochs, maxShownEpochs),
@@ -44,6 +47,7 @@ func (r *Renderer) writeLogPages() error {
 		Dates:    dates,
 		Unsealed: int(l.Unsealed()),
 		Anchors:  anchors,
+		HasHeads: l.Keys.HeadsFrom > 0,
 		Keys:     reversed(l.Keys.Keys),
 		Events:   reversed(l.KeyEvents()),
 		Audit:    r.auditCommands(),

@@ -33,6 +33,7 @@ import (
 	"time"
 
 	"github.com/passport/passport/internal/config/content"
+	"github.com/passport/passport/internal/log/history"
 	"github.com/passport/passport/internal/log/ledger"
 	"github.com/passport/passport/internal/site/output"
 	"github.com/passport/passport/internal/site/sitedata"
@@ -85,7 +86,7 @@ func NewRenderer(
 		trustedRoot:     trustedRoot,
 		summaries:       summarizeAll(l, index),
 		usesPrivateLog:  usesPrivateLog(l),
-		lastReceiptTime: l.Entries[len(l.Entries)-1].Time(),
+		lastReceiptTime: history.Newest(l).Time(),
 	}, nil
 }
 

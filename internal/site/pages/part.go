@@ -38,7 +38,13 @@ type itemView struct {
 	Description string
 	Offers      []string // of payment
 	Parameters  []parameter
+	// DroppedDigest is the start of the digest, if the page leaves the definition out. With it, site.js
+	// finds the definition in passport.json.
+	DroppedDigest string
 }
+
+// droppedDigestLength is in hex digits. It is too long for a service to give two items the same start.
+const droppedDigestLength = 32
 
 func partViews(inventory surface.Inventory) []partView {
 	var views []partView
@@ -145,8 +151,12 @@ func valueAt[T any](document any, path ...string) T {
 func (part *partView) dropDefinitions() {
 	for _, list := range part.Shown {
 		for i := range list.Items {
-			list.Items[i].Definition = nil
-			list.Items[i].DefinitionText = ""
+			item := &list.Items[i]
+			if item.Definition != nil || item.DefinitionText != "" {
+				item.DroppedDigest = item.Digest[:min(len(item.Digest), droppedDigestLength)]
+			}
+			item.Definition = nil
+			item.DefinitionText = ""
 		}
 	}
 }

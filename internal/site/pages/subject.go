@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/passport/passport/internal/log/history"
 	"github.com/passport/passport/internal/log/ledger"
 	"github.com/passport/passport/internal/model/kind"
 	"github.com/passport/passport/internal/signed/passport"
 	"github.com/passport/passport/internal/signed/receipt"
-	"github.com/passport/passport/internal/site/output"
 	"github.com/passport/passport/internal/site/sitedata"
 )
 
@@ -50,39 +50,25 @@ func (r *Renderer) WriteSubject(subject *sitedata.Subject) error {
 		}
 	}
 
-	summary := r.summaryOf(slug)
-	about := r.renderAbout(slug)
-	history := r.ledger.OwnHistory(slug)
-	end := timelineEnd(history, r.lastReceiptTime)
-	basis := r.subjectBasis(summary, about, end)
-
-	newestHistory, err := r.writeEarlierHistory(slug, history, basis)
+	entries := history.Own(r.ledger, slug)
+	page, err := r.newSubjectPage(subject, entries)
+	if err != nil {
+		return err
+	}
+	page.History, err = r.writeEarlierHistory(slug, entries)
 	if err != nil {
 		return err
 	}
 
-	makeView := func() (view, error) {
-		page, err := r.newSubjectPage(subject)
-		if err != nil {
-			return view{}, err
-		}
-		page.Summary = summary
-		page.About = about
-		page.First = history[0].ObservedAt
-		page.History = newestHistory
-		page.Timeline = timelineOf(r.ledger, history, end)
-		return view{Title: slug, Description: summary.Sentence(), Subject: slug, Page: page}, nil
-	}
 	dir := passport.Dir(slug)
-	if err := r.writeReusablePage(dir+"index.html", string(summary.Kind)+".html", basis, makeView); err != nil {
+	v := view{Title: slug, Description: page.Summary.Sentence(), Subject: slug, Page: page}
+	if err := r.writePage(dir+"index.html", string(page.Summary.Kind)+".html", v); err != nil {
 		return err
 	}
-
-	if err := r.writeSubjectFeed(slug, history, basis); err != nil {
+	if err := r.writeSubjectFeed(slug, entries); err != nil {
 		return err
 	}
-	makeBadge := func() ([]byte, error) { return badge(summary), nil }
-	return r.out.Write(output.File{Name: dir + "badge.svg", Make: makeBadge, Basis: basis})
+	return r.out.WriteBytes(dir+"badge.svg", badge(page.Summary))
 }
 
 func (r *Renderer) summaryOf(slug string) summary {
@@ -91,9 +77,8 @@ func (r *Renderer) summaryOf(slug string) summary {
 	return r.summaries[i]
 }
 
-// newSubjectPage fills in the fields that follow from the passport and the snapshots. They are
-// slow to work out, so this is called only for a page that cannot be reused.
-func (r *Renderer) newSubjectPage(subject *sitedata.Subject) (*subjectPage, error) {
+// newSubjectPage fills in every field but History. The entries are the subject's own.
+func (r *Renderer) newSubjectPage(subject *sitedata.Subject, entries []*ledger.Entry) (*subjectPage, error) {
 	p, err := subject.Passport()
 	if err != nil {
 		return nil, err
@@ -104,6 +89,10 @@ func (r *Renderer) newSubjectPage(subject *sitedata.Subject) (*subjectPage, erro
 	}
 	page := &subjectPage{
 		Passport:      p,
+		Summary:       r.summaryOf(subject.Slug),
+		First:         entries[0].ObservedAt,
+		About:         r.renderAbout(subject.Slug),
+		Timeline:      timelineOf(r.ledger, entries, history.Sightings(r.ledger, entries[0].Subject), r.lastReceiptTime),
 		ReceiptID:     p.LogOrder[len(p.LogOrder)-1],
 		Proof:         newestReceiptOf(p).proofs,
 		Trust:         trust,
@@ -135,7 +124,7 @@ func (r *Renderer) agentDetailsOf(slug string) agentDetails {
 // countedHistory returns a subject's own history, without the receipts that a revoked key voids.
 // A receipt that takes something back stays in force.
 func (r *Renderer) countedHistory(slug string) []*ledger.Entry {
-	return slices.DeleteFunc(r.ledger.OwnHistory(slug), func(entry *ledger.Entry) bool {
+	return slices.DeleteFunc(history.Own(r.ledger, slug), func(entry *ledger.Entry) bool {
 		return r.ledger.KeyRevoked(entry.KeyID) && !entry.Type.TakesBack()
 	})
 }

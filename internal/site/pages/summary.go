@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/log/history"
 	"github.com/passport/passport/internal/log/ledger"
 	"github.com/passport/passport/internal/model/engine"
 	"github.com/passport/passport/internal/model/kind"
@@ -42,6 +43,8 @@ type summary struct {
 	adverseResult string
 	// unknownBefore is the day up to which a revoked key leaves a service's changes unknown.
 	unknownBefore string
+	// movedOn is the day on which a service was first observed at its present target, if it had another.
+	movedOn string
 }
 
 const (
@@ -64,7 +67,7 @@ func summarizeAll(l *ledger.Ledger, index *sitedata.Index) []summary {
 func countOutcomes(l *ledger.Ledger, slug string) int {
 	composer := l.Composer(slug)
 	newest := composer.Newest()
-	if newest == nil || !slices.ContainsFunc(l.History(slug), isOutcome) {
+	if newest == nil || !slices.ContainsFunc(history.Of(l, slug), isOutcome) {
 		return 0
 	}
 	return len(composer.Events(newest))
@@ -125,7 +128,7 @@ func (s *summary) describeAgent(listed *sitedata.ListedAgent) (details []string)
 func (s *summary) describeService(listed *sitedata.ListedService, state standing.ServiceState) (details []string) {
 	latest := state.Latest.Observed()
 	s.About = address(latest.Target)
-	s.At = latest.ObservedAt
+	s.At = state.InspectedAt()
 	if state.KeyRevoked {
 		s.setState(revokedKeyState, warnTone)
 		return nil
@@ -141,11 +144,15 @@ func (s *summary) describeService(listed *sitedata.ListedService, state standing
 		s.ChangeTone = classTone(highest)
 		s.ChangeDay = day(listed.LastChange.InspectedAt)
 	}
-	if listed.ChangesUnknownBefore == "" {
-		return nil
+	if listed.LastMove != nil {
+		s.movedOn = day(listed.LastMove.InspectedAt)
+		details = append(details, "moved on "+s.movedOn)
 	}
-	s.unknownBefore = day(listed.ChangesUnknownBefore)
-	return []string{"changes before " + s.unknownBefore + " not known"}
+	if listed.ChangesUnknownBefore != "" {
+		s.unknownBefore = day(listed.ChangesUnknownBefore)
+		details = append(details, "changes before "+s.unknownBefore+" not known")
+	}
+	return details
 }
 
 func (s *summary) describeEngine(listing sitedata.Listing, state *standing.Standing) (details []string) {
@@ -215,6 +222,9 @@ func (s summary) Sentence() string {
 	}
 	if s.adverseResult != "" {
 		sentence += fmt.Sprintf(" It %s.", s.adverseResult)
+	}
+	if s.movedOn != "" {
+		sentence += fmt.Sprintf(" Its address changed on %s.", s.movedOn)
 	}
 	if s.Change != "" {
 		sentence += fmt.Sprintf(" %s, on %s.", s.Change, s.ChangeDay)

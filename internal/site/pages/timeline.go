@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/log/history"
 	"github.com/passport/passport/internal/log/ledger"
 	"github.com/passport/passport/internal/signed/receipt"
 )
@@ -76,11 +77,14 @@ const (
 	maxGapThreshold = 21 * oneDay
 )
 
-// timelineEnd returns the time of a subject's newest receipt. Once that is over two days old, it
+// timelineEnd returns the time at which a subject was last heard of. Once that is over two days old, it
 // returns the day of the registry's last receipt instead. So a page shows that observations have
 // stopped, and yet does not change with every receipt of another subject.
-func timelineEnd(history []*ledger.Entry, registryTime time.Time) time.Time {
-	newest := slices.MaxFunc(history, compareClaimedTimes).Time()
+func timelineEnd(entries []*ledger.Entry, samples []sample, registryTime time.Time) time.Time {
+	newest := slices.MaxFunc(entries, compareClaimedTimes).Time()
+	if len(samples) > 0 && samples[len(samples)-1].at.After(newest) {
+		newest = samples[len(samples)-1].at
+	}
 	today := registryTime.Truncate(oneDay)
 	if today.Sub(newest) > minGapThreshold {
 		return today
@@ -93,10 +97,11 @@ func compareClaimedTimes(a, b *ledger.Entry) int {
 	return strings.Compare(a.ObservedAt, b.ObservedAt)
 }
 
-func timelineOf(l *ledger.Ledger, history []*ledger.Entry, end time.Time) timeline {
-	history = slices.SortedStableFunc(slices.Values(history), compareClaimedTimes)
-	t := timeline{Start: history[0].Time(), End: end}
-	for _, entry := range history {
+func timelineOf(l *ledger.Ledger, entries []*ledger.Entry, sightings []history.Sighting, registryTime time.Time) timeline {
+	entries = slices.SortedStableFunc(slices.Values(entries), compareClaimedTimes)
+	samples := samplesOf(sightings)
+	t := timeline{Start: entries[0].Time(), End: timelineEnd(entries, samples, registryTime)}
+	for _, entry := range entries {
 		if getsMark(entry) {
 			m := markOf(entry.Receipt, l.KeyRevoked(entry.KeyID))
 			m.X = percent(t.position(entry.Time()), axisSlots)
@@ -104,7 +109,6 @@ func timelineOf(l *ledger.Ledger, history []*ledger.Entry, end time.Time) timeli
 		}
 	}
 
-	samples := samplesOf(l, history)
 	if len(samples) == 0 {
 		return t
 	}
@@ -140,10 +144,14 @@ func percent(fraction float64, steps int) string {
 	return strconv.FormatFloat(float64(step)*100/float64(steps), 'f', -1, 64) + "%"
 }
 
-// getsMark is true of every receipt but an observation that is an outage or found no change.
+// getsMark is true of every receipt but an observation that is an outage or found no change, at the
+// same target as before.
 func getsMark(entry *ledger.Entry) bool {
 	observation := entry.Observed()
-	return observation == nil || observation.Conclusive && observation.ChangesHash != ""
+	if observation == nil || observation.MovedFrom != nil {
+		return true
+	}
+	return observation.Conclusive && observation.ChangesHash != ""
 }
 
 func markOf(r *receipt.Receipt, keyRevoked bool) mark {
@@ -152,6 +160,9 @@ func markOf(r *receipt.Receipt, keyRevoked bool) mark {
 		return mark{Label: prefix + "signed by a revoked key", Tone: quietTone}
 	}
 	observation := r.Observed()
+	if observation != nil && observation.MovedFrom != nil {
+		return mark{Label: prefix + "moved to another address", Tone: warnTone}
+	}
 	if observation != nil {
 		comparison := observation.Comparison
 		return mark{Label: prefix + comparison.String(), Tone: classTone(comparison.Highest), Change: true}
@@ -178,23 +189,15 @@ func (t *timeline) addMark(m mark) {
 	}
 }
 
-// samplesOf returns the observations that no revoked key signed, in order of time.
-func samplesOf(l *ledger.Ledger, history []*ledger.Entry) []sample {
+func samplesOf(sightings []history.Sighting) []sample {
 	var samples []sample
-	for _, entry := range history {
-		observation := entry.Observed()
-		if observation == nil || l.KeyRevoked(entry.KeyID) {
-			continue
-		}
+	for _, sighting := range sightings {
 		state := outageSpan
-		if observation.Conclusive {
+		if sighting.Observation.Observed().Conclusive {
 			state = seenSpan
 		}
-		for at := range entry.Times {
-			samples = append(samples, sample{at: at, state: state})
-		}
+		samples = append(samples, sample{at: sighting.Time, state: state})
 	}
-	slices.SortStableFunc(samples, func(a, b sample) int { return a.at.Compare(b.at) })
 	return samples
 }
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/log/history"
 	"github.com/passport/passport/internal/log/ledger"
 	"github.com/passport/passport/internal/model/surface"
 	"github.com/passport/passport/internal/signed/keyring"
@@ -15,21 +16,25 @@ import (
 
 var firstDay = time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
 
-// historyOf reads each character as a day: "o" is an observation, "x" an outage and "." no run.
-func historyOf(days string) []*ledger.Entry {
-	var history []*ledger.Entry
+// historyOf reads each character as a day: "o" is an observation, "x" an outage, "r" a round that
+// confirms the last of those, and "." no run.
+func historyOf(days string) (entries []*ledger.Entry, sightings []history.Sighting) {
 	for i, day := range days {
 		if day == '.' {
 			continue
 		}
-		observation := &receipt.Observation{
-			Header:  receipt.Header{ObservedAt: firstDay.AddDate(0, 0, i).Format(canon.TimeLayout)},
-			Outline: surface.Outline{Conclusive: day == 'o'},
+		at := firstDay.AddDate(0, 0, i)
+		if day != 'r' {
+			observation := &receipt.Observation{
+				Header:  receipt.Header{ObservedAt: canon.FormatTime(at)},
+				Outline: surface.Outline{Conclusive: day == 'o'},
+			}
+			signed := &receipt.Receipt{Header: &observation.Header, Body: observation}
+			entries = append(entries, &ledger.Entry{Receipt: signed})
 		}
-		signed := &receipt.Receipt{Header: &observation.Header, Body: observation}
-		history = append(history, &ledger.Entry{Receipt: signed})
+		sightings = append(sightings, history.Sighting{Time: at, Observation: entries[len(entries)-1]})
 	}
-	return history
+	return entries, sightings
 }
 
 func TestTimeline(t *testing.T) {
@@ -37,17 +42,21 @@ func TestTimeline(t *testing.T) {
 	spansByDays := map[string]string{
 		"ooooooooooo":           "seen 0% 100%",
 		"ooxxooooooo":           "seen 0% 20%, seen 40% 60%, outage 20% 20%",
+		"orxrorrrrrr":           "seen 0% 20%, seen 40% 60%, outage 20% 20%",
+		"orr...rrrrr":           "seen 0% 20%, seen 60% 40%, gap 20% 40%",
 		"ooo...ooooo":           "seen 0% 20%, seen 60% 40%, gap 20% 40%",
 		"ooooo......":           "seen 0% 40%, gap 40% 60%",
-		"ooooooooo..":           "seen 0% 80%",
+		"ooooooooo..":           "seen 0% 100%",
+		"oooooooo...":           "seen 0% 70%",
 		"o....o....o....o....o": "seen 0% 100%",
 		"o":                     "seen 0% 0.6%",
 	}
 	emptyLedger := &ledger.Ledger{Keys: new(keyring.Ring)}
 	for days, want := range spansByDays {
 		lastDay := firstDay.AddDate(0, 0, len(days)-1)
+		entries, sightings := historyOf(days)
 		var spans []string
-		for _, s := range timelineOf(emptyLedger, historyOf(days), lastDay).Spans {
+		for _, s := range timelineOf(emptyLedger, entries, sightings, lastDay).Spans {
 			spans = append(spans, fmt.Sprint(s.State, " ", s.X, " ", s.Width))
 		}
 		got := strings.Join(spans, ", ")

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 
 	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/log/history"
 	"github.com/passport/passport/internal/log/ledger"
 	"github.com/passport/passport/internal/log/store"
 	"github.com/passport/passport/internal/signed/anchor"
@@ -67,7 +68,7 @@ func usesPrivateLog(l *ledger.Ledger) bool {
 			return true
 		}
 	}
-	for _, entry := range l.Entries {
+	for _, entry := range history.All(l) {
 		if isPrivate(entry.Anchor) {
 			return true
 		}

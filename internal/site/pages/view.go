@@ -7,7 +7,6 @@ import (
 	"github.com/passport/passport/internal/base/version"
 	"github.com/passport/passport/internal/config/content"
 	"github.com/passport/passport/internal/signed/passport"
-	"github.com/passport/passport/internal/site/output"
 )
 
 // registryDescription describes any page that has no description of its own.
@@ -36,20 +35,11 @@ type view struct {
 
 // writePage renders the template named templateName as the file name.
 func (r *Renderer) writePage(name, templateName string, v view) error {
-	return r.writeReusablePage(name, templateName, "", func() (view, error) { return v, nil })
-}
-
-// writeReusablePage is like writePage, but keeps the last build's page if that has the same basis.
-// It calls makeView only if the page must be rendered.
-func (r *Renderer) writeReusablePage(name, templateName string, basis output.Basis, makeView func() (view, error)) error {
-	render := func() ([]byte, error) {
-		v, err := makeView()
-		if err != nil {
-			return nil, err
-		}
-		return r.renderPage(name, templateName, v)
+	page, err := r.renderPage(name, templateName, v)
+	if err != nil {
+		return err
 	}
-	return r.out.Write(output.File{Name: name, Make: render, Basis: basis})
+	return r.out.WriteBytes(name, page)
 }
 
 func (r *Renderer) renderPage(name, templateName string, v view) ([]byte, error) {

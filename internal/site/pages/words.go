@@ -75,6 +75,10 @@ func describe(r *receipt.Receipt) string {
 	switch {
 	case o == nil:
 		return r.Summary()
+	case o.MovedFrom != nil:
+		return "moved to another address: " + observationWords(o) + "; not compared with the last"
+	case o.Bounded != nil:
+		return observationWords(o) + ", but not stored; " + o.Comparison.String()
 	case !o.Conclusive:
 		return observationWords(o)
 	case o.Comparison.State != change.Baseline:

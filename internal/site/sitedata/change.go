@@ -1,19 +1,21 @@
 package sitedata
 
 import (
+	"encoding/json"
+
 	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/log/history"
 	"github.com/passport/passport/internal/log/ledger"
 	"github.com/passport/passport/internal/model/change"
 	"github.com/passport/passport/internal/signed/passport"
 	"github.com/passport/passport/internal/signed/receipt"
-	"github.com/passport/passport/internal/site/output"
 )
 
 // A Change is the content of a [ChangeFile]. Once written, the file stays the same.
 type Change struct {
 	ReceiptID string `json:"receipt_id"`
 	// Previous is the path of the change before this one, relative to the passport. The passport's
-	// lastChange starts this chain, which leaves out outages.
+	// lastChange starts this chain, which leaves out outages and ends at a move.
 	Previous canon.Optional `json:"previous_change"`
 	*change.Comparison
 	Receipt receipt.Envelope `json:"receipt"`
@@ -39,8 +41,11 @@ type ChangeRef struct {
 func ChangesOf(l *ledger.Ledger, slug string) []ChangeRef {
 	var refs []ChangeRef
 	var previous canon.Optional
-	for _, entry := range l.History(slug) {
+	for _, entry := range history.Of(l, slug) {
 		observation := entry.Observed()
+		if observation != nil && observation.MovedFrom != nil {
+			previous = "" // The changes before a move are of another target.
+		}
 		if observation == nil || observation.ChangesHash == "" {
 			continue
 		}
@@ -72,7 +77,15 @@ func (ref ChangeRef) Load() (*Change, error) {
 	}, nil
 }
 
-// Basis covers everything that the change's file and page are made from.
-func (ref ChangeRef) Basis() output.Basis {
-	return output.BasisOf(ref.ID, ref.Envelope.JWS, ref.Previous)
+// StoredComparison returns the canonical bytes of the comparison in a [ChangeFile]. It takes them from the
+// file's own text, so that their hash does not depend on how this release would write a comparison.
+func StoredComparison(file []byte) ([]byte, error) {
+	var members map[string]json.RawMessage
+	if err := canon.Unmarshal(file, &members); err != nil {
+		return nil, err
+	}
+	for _, name := range []string{"receipt_id", "previous_change", "receipt"} {
+		delete(members, name)
+	}
+	return canon.MarshalExact(members)
 }

@@ -70,6 +70,8 @@ type ListedService struct {
 	ObservedAt  string               `json:"platform_observed_at"`
 	Fingerprint string               `json:"fingerprint"`
 	LastChange  *passport.LastChange `json:"last_change"`
+	// LastMove is absent unless the service's target has changed.
+	LastMove *passport.LastMove `json:"last_move,omitzero"`
 }
 
 // A ListedAgent is the newest registration of an agent.
@@ -151,12 +153,13 @@ func listService(state standing.ServiceState) *ListedService {
 	latest := state.Latest.Observed()
 	listed := &ListedService{
 		Target:      latest.Target,
-		ObservedAt:  latest.ObservedAt,
-		Fingerprint: state.Shown().Fingerprint.Value,
+		ObservedAt:  state.InspectedAt(),
+		Fingerprint: state.Fingerprint().Value,
 	}
 	if !state.KeyRevoked {
 		listed.Status = canon.Optional(latest.Status)
 		listed.LastChange = passport.LastChangeOf(state)
+		listed.LastMove = passport.LastMoveOf(state)
 	}
 	return listed
 }

@@ -7,8 +7,9 @@ import (
 	"github.com/passport/passport/internal/log/ledger"
 )
 
-// packIndexVersion is the index_version of [PackIndexFile] that this release writes and reads.
-const packIndexVersion = 1
+// packIndexVersion is the newest index_version of [PackIndexFile]. A log that has nothing of format 2
+// keeps version 1, so that readers of release 0.1.0 can audit it until it is upgraded.
+const packIndexVersion = 2
 
 // MaxPackIndexSize is the most that a reader accepts of [PackIndexFile]. It is enough for about
 // twenty million receipts.
@@ -20,7 +21,7 @@ const (
 	fullPackSize  = 8 << 20
 
 	// maxPackSize allows for a pack that was nearly full before its largest element was added.
-	maxPackSize = 2 * fullPackSize
+	maxPackSize = fullPackSize + 32<<20
 )
 
 // A PackIndex is the content of [PackIndexFile]. Its paths are relative to [LogDir].

@@ -7,6 +7,7 @@ import (
 	"iter"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/base/text"
@@ -122,22 +123,18 @@ func (s packSource) Receipts() []iter.Seq2[ledger.ReceiptFile, error] {
 }
 
 func (s packSource) yieldReceipts(yield func(ledger.ReceiptFile, error) bool) {
-	places := map[string]*ledger.Place{} // by pack
 	for item, err := range elements[packedReceipt](s.read, s.index.Receipts) {
-		if places[item.pack] == nil {
-			places[item.pack] = placeOf(item.pack)
-		}
 		packed := item.value
 		name := receiptName(item.pack, packed.ID)
 		if err == nil && !canon.IsHash(packed.ID) {
 			err = damaged(name, errors.New("its id is not a hash"))
 		}
 		file := ledger.ReceiptFile{
-			Name:   name,
-			Claim:  packed.ID,
-			Data:   packed.Receipt,
-			Anchor: ledger.AnchorFile{Name: name, Data: packed.Anchor},
-			Place:  places[item.pack],
+			Name:    name,
+			Claim:   packed.ID,
+			Data:    packed.Receipt,
+			Anchor:  ledger.AnchorFile{Name: name, Data: packed.Anchor},
+			Belongs: checkFiledID,
 		}
 		if !yield(file, err) {
 			return
@@ -150,18 +147,12 @@ func receiptName(pack, id string) string {
 	return fmt.Sprintf("%s (receipt %.64s)", pack, id)
 }
 
-// placeOf lets any receipt be in the pack, provided that it is listed under its own id.
-func placeOf(pack string) *ledger.Place {
-	return &ledger.Place{
-		Name:   pack,
-		NameOf: func(r *receipt.Receipt) string { return receiptName(pack, r.ID) },
-		Belongs: func(name string, r *receipt.Receipt) error {
-			if name != receiptName(pack, r.ID) {
-				return errors.New("it is filed under another receipt's id")
-			}
-			return nil
-		},
+// checkFiledID lets any receipt be in any pack, provided that it is listed under its own id.
+func checkFiledID(name string, r *receipt.Receipt) error {
+	if !strings.HasSuffix(name, receiptName("", r.ID)) {
+		return errors.New("it is filed under another receipt's id")
 	}
+	return nil
 }
 
 func (s packSource) Snapshots() iter.Seq2[ledger.SnapshotFile, error] {

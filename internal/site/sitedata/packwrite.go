@@ -6,7 +6,9 @@ import (
 	"slices"
 
 	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/log/history"
 	"github.com/passport/passport/internal/log/ledger"
+	"github.com/passport/passport/internal/signed/receipt"
 	"github.com/passport/passport/internal/site/output"
 )
 
@@ -20,7 +22,7 @@ func WriteLog(l *ledger.Ledger, write output.Func) error {
 	if err != nil {
 		return err
 	}
-	receipts, err := writePacks("receipts", l.Receipts(), appendReceipt, write)
+	receipts, err := writePacks("receipts", withoutHeads(history.All(l)), appendReceipt, write)
 	if err != nil {
 		return err
 	}
@@ -35,8 +37,12 @@ func WriteLog(l *ledger.Ledger, write output.Func) error {
 		}
 	}
 
+	version := packIndexVersion
+	if l.InFormat1() {
+		version = 1
+	}
 	index, err := canon.Format(PackIndex{
-		Version:    packIndexVersion,
+		Version:    version,
 		Checkpoint: l.Checkpoint(),
 		Epochs:     epochs,
 		Receipts:   receipts,
@@ -46,6 +52,17 @@ func WriteLog(l *ledger.Ledger, write output.Func) error {
 		return err
 	}
 	return write(PackIndexFile, index)
+}
+
+// withoutHeads yields the entries that are not packed with an epoch.
+func withoutHeads(entries []*ledger.Entry) iter.Seq[*ledger.Entry] {
+	return func(yield func(*ledger.Entry) bool) {
+		for _, entry := range entries {
+			if entry.Type != receipt.TypeHead && !yield(entry) {
+				return
+			}
+		}
+	}
 }
 
 // Tiles yields the path and content of the checkpoint, and then of each tile. It yields nothing
@@ -129,10 +146,7 @@ func writePacks[T any](folder string, items iter.Seq[T], appendItem appendFunc[T
 }
 
 func packEpoch(l *ledger.Ledger, epoch *ledger.Epoch) packedEpoch {
-	packed := packedEpoch{
-		Number: epoch.Number,
-		Seal:   ledger.Seal{Checkpoint: epoch.Note, Leaves: l.Tree.Leaves(epoch.Start, epoch.Size)},
-	}
+	packed := packedEpoch{Number: epoch.Number, Seal: l.SealOf(epoch)}
 	if epoch.Anchor != nil {
 		packed.Anchor = epoch.Anchor.Bundle
 	}
@@ -141,16 +155,13 @@ func packEpoch(l *ledger.Ledger, epoch *ledger.Epoch) packedEpoch {
 
 // appendReceipt appends a [packedReceipt] in canonical form. Its parts are canonical already, so
 // joining them by hand saves parsing every receipt of the log.
-func appendReceipt(pack []byte, stored ledger.Stored) ([]byte, error) {
+func appendReceipt(pack []byte, entry *ledger.Entry) ([]byte, error) {
 	pack = append(pack, '{')
-	if stored.Anchor() != nil {
-		pack = fmt.Appendf(pack, `"anchor":%s,`, stored.Anchor().Bundle)
+	if entry.Anchor != nil {
+		pack = fmt.Appendf(pack, `"anchor":%s,`, entry.Anchor.Bundle)
 	}
-	pack = append(pack, `"id":"`...)
-	pack = stored.AppendID(pack)
-	pack = append(pack, `","receipt":`...)
-	pack = stored.AppendEnvelope(pack)
-	return append(pack, '}'), nil
+	const format = `"id":"%s","receipt":{"detached_jws":"%s","payload":%s}}`
+	return fmt.Appendf(pack, format, entry.ID, entry.Envelope.JWS, entry.Envelope.Payload), nil
 }
 
 func appendSnapshot(pack []byte, snap *ledger.Snapshot) ([]byte, error) {

@@ -1,6 +1,9 @@
 package sitedata
 
-import "github.com/passport/passport/internal/log/ledger"
+import (
+	"github.com/passport/passport/internal/log/history"
+	"github.com/passport/passport/internal/log/ledger"
+)
 
 // ChangesUnknownBefore returns the time up to which a revoked key leaves a subject's
 // changes unknown, or "" if no revoked key signed any of its receipts.
@@ -11,7 +14,7 @@ import "github.com/passport/passport/internal/log/ledger"
 func ChangesUnknownBefore(l *ledger.Ledger, slug string) string {
 	before := ""
 	unknown := false
-	for _, entry := range l.OwnHistory(slug) {
+	for _, entry := range history.Own(l, slug) {
 		switch {
 		case entry.Type.TakesBack():
 			// Such a receipt stays in force under a revoked key, and records no state.

@@ -7,7 +7,7 @@
 //	schemas/…                           the JSON Schemas for engines
 //	e/SLUG/…                            a subject's passport, changes and trust bundles
 //	log/index.json                      the names of the three kinds of pack
-//	log/epochs/NNNNNN-DIGEST.json       packs of epochs, with their leaves and anchors
+//	log/epochs/NNNNNN-DIGEST.json       packs of epochs, with their leaves, heads and anchors
 //	log/receipts/NNNNNN-DIGEST.json     packs of receipts, with their anchors
 //	log/snapshots/NNNNNN-DIGEST.json    packs of the records of snapshots
 //	log/checkpoint, log/tile/…          the tree, as in c2sp.org/tlog-tiles
@@ -53,9 +53,8 @@ func ObjectPath(hash string) string {
 // ObjectFile returns the file of the object with this hash.
 func ObjectFile(l *ledger.Ledger, hash string) output.File {
 	return output.File{
-		Name:  ObjectPath(hash),
-		Make:  func() ([]byte, error) { return l.Object(hash) },
-		Basis: output.Basis(hash),
+		Name: ObjectPath(hash),
+		Make: func() ([]byte, error) { return l.Object(hash) },
 	}
 }
 
@@ -99,7 +98,7 @@ func ReadFile(l *ledger.Ledger, name string) ([]byte, error) {
 		}
 	}
 	slug := subjectOfPath(name)
-	if slug != "" && len(l.History(slug)) > 0 {
+	if slug != "" && l.Has(slug) {
 		for file := range NewSubject(l, slug).Files() {
 			if file.Name == name {
 				return file.Make()

@@ -46,7 +46,7 @@ func (s *Subject) Files() iter.Seq[output.File] {
 			return
 		}
 		for _, ref := range ChangesOf(s.ledger, s.Slug) {
-			if !yield(output.File{Name: ChangeFile(ref.Receipt), Make: makeJSON(ref.Load), Basis: ref.Basis()}) {
+			if !yield(output.File{Name: ChangeFile(ref.Receipt), Make: makeJSON(ref.Load)}) {
 				return
 			}
 		}
@@ -69,15 +69,38 @@ func makeJSON[T any](load func() (T, error)) func() ([]byte, error) {
 	}
 }
 
-// formatJSON indents only a small file, because indentation can make a deeply nested definition a
-// hundred times as large.
+// formatJSON indents only a small file. Indentation nearly doubles a real inventory, and can make a
+// deeply nested definition a hundred times as large.
 func formatJSON(value any) ([]byte, error) {
 	compact, err := canon.FormatCompact(value)
 	if err != nil {
 		return nil, err
 	}
-	if len(compact) > budget.SmallFile || canon.IndentedSize(compact) > budget.SmallFile {
+	limit := indentLimit(value)
+	if len(compact) > limit || canon.IndentedSize(compact) > limit {
 		return compact, nil
 	}
 	return canon.Format(value)
+}
+
+// indentLimit returns the size up to which a file is laid out for people. Proofs and anchors alone take a
+// passport past the usual limit, so one that has little else is allowed more.
+func indentLimit(value any) int {
+	const usual = 16 << 10
+	const smallInventory = 4 << 10
+
+	p, isPassport := value.(*passport.Passport)
+	if !isPassport {
+		return usual
+	}
+	definitions := 0
+	if p.Service != nil {
+		for _, capability := range p.Capabilities {
+			definitions += len(capability.Definition)
+		}
+	}
+	if definitions > smallInventory {
+		return usual
+	}
+	return budget.SmallFile
 }

@@ -28,9 +28,8 @@ func (s *Subject) proofPages() []output.File {
 	events := int64(len(s.Composer.Events(newest)))
 	for offset := int64(0); offset < events; offset += snapshot.PageSize {
 		files = append(files, output.File{
-			Name:  snapshot.PageFile(s.Slug, offset),
-			Make:  func() ([]byte, error) { return canon.Format(s.Composer.Page(newest, offset)) },
-			Basis: s.bundleBasis(newest),
+			Name: snapshot.PageFile(s.Slug, offset),
+			Make: func() ([]byte, error) { return canon.Format(s.Composer.Page(newest, offset)) },
 		})
 	}
 	return files
@@ -55,7 +54,6 @@ func (s *Subject) currentFiles() []output.File {
 			bundle, err := s.formatBundle(current)
 			return []byte(bundle.credential), err
 		},
-		Basis: s.bundleBasis(current),
 	}
 	return []output.File{s.bundleFile(snapshot.BundleFile(s.Slug), current), credential}
 }
@@ -67,7 +65,6 @@ func (s *Subject) bundleFile(name string, snap *ledger.Snapshot) output.File {
 			bundle, err := s.formatBundle(snap)
 			return bundle.json, err
 		},
-		Basis: s.bundleBasis(snap),
 	}
 }
 
@@ -92,14 +89,4 @@ func (s *Subject) formatBundle(snap *ledger.Snapshot) (formattedBundle, error) {
 	}
 	s.lastBundle = formattedBundle{snapshot: snap, json: data, credential: bundle.Credential}
 	return s.lastBundle, nil
-}
-
-// bundleBasis covers everything that a snapshot's bundle, credential and proofs are made from.
-func (s *Subject) bundleBasis(snap *ledger.Snapshot) output.Basis {
-	parts := []any{snap.JWS, snap.Credential, s.ledger.Epochs[snap.Epoch-1].Note}
-	dating := s.ledger.SnapshotDatingEpoch(snap)
-	if dating != nil && dating.Anchor != nil {
-		parts = append(parts, canon.Hash(dating.Anchor.Bundle))
-	}
-	return output.BasisOf(parts...)
 }

@@ -29,7 +29,7 @@ func FolderGone(fsys fs.FS, slug string) bool {
 func UnobservedOf(state *standing.Standing) *Unobserved {
 	switch state.Kind() {
 	case kind.Service:
-		return &Unobserved{LastObservedAt: state.Latest.ObservedAt}
+		return &Unobserved{LastObservedAt: state.InspectedAt()}
 	case kind.Agent:
 		return &Unobserved{LastObservedAt: state.Registered.ObservedAt}
 	case kind.Engine:
