@@ -150,7 +150,8 @@ func (s *manualShell) check(step manual.Step) {
 	}
 
 	output := s.read(file)
-	if failed := status != "0"; failed != step.Fails() {
+	failed := status != "0"
+	if failed != step.Fails() {
 		s.t.Fatalf("line %d: $ %s\nexited with %s:\n%s", step.Line, step.Command, status, output)
 	}
 	if !step.Shows(output) {

@@ -107,7 +107,8 @@ func sealingOrder(entries []*Entry) []*Entry {
 
 // parentOf returns the id of the receipt that an entry must follow, or "".
 func parentOf(entry *Entry) string {
-	if round := entry.Round(); round != nil {
+	round := entry.Round()
+	if round != nil {
 		return string(round.Base)
 	}
 	return string(entry.Previous)

@@ -1,7 +1,9 @@
 package round_test
 
 import (
+	"encoding/binary"
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -62,5 +64,25 @@ func TestEveryIDIsProvenUnderTheRoot(t *testing.T) {
 				t.Fatalf("the proof of id %d of %d holds for another", i, len(list))
 			}
 		}
+	}
+}
+
+func TestAListOverTheLimitIsRefused(t *testing.T) {
+	ids := make(round.List, round.MaxLength+1)
+	for i := range ids {
+		binary.BigEndian.PutUint32(ids[i][:], uint32(i))
+	}
+	full, err := round.Difference{Added: ids[:round.MaxLength]}.Apply(nil)
+	if err != nil || len(full) != round.MaxLength {
+		t.Fatalf("a list at the limit has %d ids: %v", len(full), err)
+	}
+
+	_, err = round.Difference{Added: ids}.Apply(nil)
+	if err == nil || !strings.Contains(err.Error(), "the limit is") {
+		t.Errorf("too many ids at once: got %v", err)
+	}
+	_, err = round.Difference{Added: ids[round.MaxLength:]}.Apply(full)
+	if err == nil || !strings.Contains(err.Error(), "the limit is") {
+		t.Errorf("one id more than a full base: got %v", err)
 	}
 }
