@@ -11,7 +11,8 @@ import (
 
 // fuzzSaved wants a changed copy of a saved file to be refused, or to say what it said.
 func fuzzSaved(f *testing.F, name string, claims func([]byte, verify.Options) (claims any, valid bool)) {
-	r, saved := frozen.Registry(f), frozen.Saved(f).Read(name)
+	r := frozen.Registry(f)
+	saved := frozen.Saved(f).Read(name)
 	keys, err := verify.ParseKeys(r.Read("keys/jwks.json"))
 	r.Check(err)
 	root, err := verify.ParseTrustedRoot(r.Read("keys/trusted_root.json"))
@@ -26,7 +27,8 @@ func fuzzSaved(f *testing.F, name string, claims func([]byte, verify.Options) (c
 	f.Fuzz(func(t *testing.T, at uint, cut uint8, patch []byte) {
 		start := int(at % uint(len(saved)))
 		changed := bytes.Join([][]byte{saved[:start], saved[min(len(saved), start+int(cut)):]}, patch)
-		if got, valid := claims(changed, opts); valid && !reflect.DeepEqual(got, want) {
+		got, valid := claims(changed, opts)
+		if valid && !reflect.DeepEqual(got, want) {
 			t.Errorf("it is valid, and claims %+v instead of %+v", got, want)
 		}
 	})

@@ -27,7 +27,13 @@ import (
 
 const bundleFile = "site/e/alpha/bundle.json"
 
-func expectTrust(t *testing.T, data []byte, opts verify.Options, verdict verify.Verdict, code string) *verify.TrustResult {
+func expectTrust(
+	t *testing.T,
+	data []byte,
+	opts verify.Options,
+	verdict verify.Verdict,
+	code string,
+) *verify.TrustResult {
 	t.Helper()
 	result, err := verify.TrustPassport(data, opts)
 	if err != nil || !(vectors.Vector{Verdict: verdict, Code: code}).Agrees(result) {
@@ -56,7 +62,8 @@ func TestEveryValueOfABundleIsChecked(t *testing.T) {
 	r.Rotate()
 	r.Publish()
 	data := r.Read("site/" + snapshot.File("alpha", first.Snapshot.SnapshotID))
-	if got := expectTrust(t, data, opts, verify.Valid, verify.CodeKeyRetired); !got.ExternalAnchorAvailable || !got.AggregateVerified || got.Claims.ExistedBy == nil {
+	got := expectTrust(t, data, opts, verify.Valid, verify.CodeKeyRetired)
+	if !got.ExternalAnchorAvailable || !got.AggregateVerified || got.Claims.ExistedBy == nil {
 		t.Fatalf("%+v", got)
 	}
 	var doc any
@@ -68,7 +75,8 @@ func TestEveryValueOfABundleIsChecked(t *testing.T) {
 		}
 		changed, err := json.Marshal(doc)
 		r.Check(err)
-		if result, _ := verify.TrustPassport(changed, opts); result.Valid {
+		result, _ := verify.TrustPassport(changed, opts)
+		if result.Valid {
 			t.Errorf("a change to %s went unnoticed", path)
 		}
 	})
@@ -76,16 +84,27 @@ func TestEveryValueOfABundleIsChecked(t *testing.T) {
 
 func TestSavedBundle(t *testing.T) {
 	r, beta := reported(t, true)
-	old, saved := pin(r), r.Read(bundleFile)
-	for _, encode := range []func([]byte) ([]byte, error){unicode.UTF8BOM.NewEncoder().Bytes, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes} {
-		for name, kind := range map[string]verify.Kind{bundleFile: verify.KindBundle, "site/e/alpha/passport.vc.jwt": verify.KindCredential} {
+	old := pin(r)
+	saved := r.Read(bundleFile)
+	encoders := []func([]byte) ([]byte, error){
+		unicode.UTF8BOM.NewEncoder().Bytes,
+		unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes,
+	}
+	kinds := map[string]verify.Kind{
+		bundleFile:                     verify.KindBundle,
+		"site/e/alpha/passport.vc.jwt": verify.KindCredential,
+	}
+	for _, encode := range encoders {
+		for name, kind := range kinds {
 			data, err := encode(bytes.ReplaceAll(append(r.Read(name), '\n'), []byte("\n"), []byte("\r\n")))
-			if r.Check(err); expectTrust(t, data, old, verify.Valid, "").Kind != kind || verify.KindOf(data) != kind {
+			r.Check(err)
+			if expectTrust(t, data, old, verify.Valid, "").Kind != kind || verify.KindOf(data) != kind {
 				t.Errorf("%s is not taken for a %s", name, kind)
 			}
 		}
 	}
-	expectTrust(t, append(bytes.Repeat([]byte(" "), verify.MaxTrustSize), saved...), old, verify.Invalid, verify.CodeTooLarge)
+	padded := append(bytes.Repeat([]byte(" "), verify.MaxTrustSize), saved...)
+	expectTrust(t, padded, old, verify.Invalid, verify.CodeTooLarge)
 	noRoot := old
 	noRoot.TrustedRoot = nil
 	expectTrust(t, saved, noRoot, verify.Unknown, verify.CodeUnknownLog)
@@ -106,7 +125,8 @@ func TestSavedBundle(t *testing.T) {
 	r.Run()
 	r.Submit(beta.Reports("alpha", "work", agent.Partial))
 	r.Publish()
-	if got := expectTrust(t, r.Read(bundleFile), pin(r), verify.Valid, "").Claims.Reputation.Overall; got.Score != 3 || got.Samples != 1 {
+	got := expectTrust(t, r.Read(bundleFile), pin(r), verify.Valid, "").Claims.Reputation.Overall
+	if got.Score != 3 || got.Samples != 1 {
 		t.Errorf("got %+v, want only the new outcome", got)
 	}
 }
@@ -114,7 +134,8 @@ func TestSavedBundle(t *testing.T) {
 func TestCredentialFitsTheW3CSchema(t *testing.T) {
 	doc, err := jsonschema.UnmarshalJSON(bytes.NewReader(fixture.Data(t, "vc/verifiable-credential-schema.json")))
 	compiler := jsonschema.NewCompiler()
-	if err = errors.Join(err, compiler.AddResource("vc.json", doc)); err != nil {
+	err = errors.Join(err, compiler.AddResource("vc.json", doc))
+	if err != nil {
 		t.Fatal(err)
 	}
 	for _, format := range []string{vectors.Format1, vectors.Format2} {
@@ -137,7 +158,11 @@ func TestTenThousandOutcomes(t *testing.T) {
 		t.Skip(`"make test-all" runs this`)
 	}
 	t.Parallel()
-	const total, signers, domains = 10_000, 60, 70
+	const (
+		total   = 10_000
+		signers = 60
+		domains = 70
+	)
 	r := testreg.New(t, false)
 	r.Agent("alpha", "owner-0", jws.EdDSA)
 	var agents []*testreg.Agent
@@ -145,8 +170,17 @@ func TestTenThousandOutcomes(t *testing.T) {
 		agents = append(agents, r.Agent(fmt.Sprint("signer-", i), fmt.Sprint("owner-", i%20), jws.EdDSA))
 	}
 	var outcomes []string
+	results := []agent.Result{
+		agent.Success,
+		agent.Failure,
+		agent.Partial,
+		agent.Success,
+		agent.Failure,
+		agent.Failure,
+		agent.Success,
+	}
 	for i := range total {
-		result := []agent.Result{agent.Success, agent.Failure, agent.Partial, agent.Success, agent.Failure, agent.Failure, agent.Success}[i*i%7]
+		result := results[i*i%7]
 		outcomes = append(outcomes, agents[i%signers].Reports("alpha", fmt.Sprintf("%064d", i%domains), result))
 	}
 	r.Submit(outcomes...)
@@ -163,15 +197,18 @@ func TestTenThousandOutcomes(t *testing.T) {
 	canonical, err := canon.Transform(bundle.Snapshot)
 	r.Check(err)
 	record, err := fs.Glob(os.DirFS(r.Dir), "receipts/subjects/*/alpha/snapshots/*/*")
-	if r.Check(err); len(record) != 1 || len(r.Read(record[0])) > 4000 || len(canonical) > 256<<10 || len(data) > verify.MaxTrustSize {
+	r.Check(err)
+	if len(record) != 1 || len(r.Read(record[0])) > 4000 || len(canonical) > 256<<10 || len(data) > verify.MaxTrustSize {
 		t.Errorf("the snapshot has %d bytes, its bundle %d, and its records are %v", len(canonical), len(data), record)
 	}
-	t.Logf("the snapshot has %d bytes, its bundle %d and its record %d", len(canonical), len(data), len(r.Read(record[0])))
+	t.Logf("the snapshot has %d bytes, its bundle %d and its record %d",
+		len(canonical), len(data), len(r.Read(record[0])))
 
 	opts := pin(r)
 	partial := expectTrust(t, data, opts, verify.Valid, verify.CodePartialCoverage)
 	claims := partial.Claims
-	if partial.AggregateVerified || claims.Reputation.Overall.Samples != total || claims.Reputation.DomainCoverage.Complete || len(claims.NetworkValue.Sources) != 50 {
+	if partial.AggregateVerified || claims.Reputation.Overall.Samples != total ||
+		claims.Reputation.DomainCoverage.Complete || len(claims.NetworkValue.Sources) != 50 {
 		t.Errorf("got %+v", partial)
 	}
 
@@ -179,17 +216,20 @@ func TestTenThousandOutcomes(t *testing.T) {
 	for count < total {
 		var page struct{ Proofs []struct{ Delta int64 } }
 		data, err := client.Proofs(t.Context(), "alpha", 97, count)
-		if r.Check(errors.Join(err, json.Unmarshal(data, &page))); len(page.Proofs) == 0 {
+		r.Check(errors.Join(err, json.Unmarshal(data, &page)))
+		if len(page.Proofs) == 0 {
 			t.Fatalf("the pages end at %d", count)
 		}
 		for _, p := range page.Proofs {
-			sum, count = sum+p.Delta, count+1
+			sum += p.Delta
+			count++
 		}
 	}
 	if sum == 0 || sum != claims.Reputation.Overall.Score || count != total {
 		t.Errorf("%d proofs add up to %d, and the snapshot says %+v", count, sum, claims.Reputation.Overall)
 	}
-	if opts.ReadProofs = client.ReadProofs(t.Context()); !expectTrust(t, data, opts, verify.Valid, "").AggregateVerified {
+	opts.ReadProofs = client.ReadProofs(t.Context())
+	if !expectTrust(t, data, opts, verify.Valid, "").AggregateVerified {
 		t.Error("with every page, the totals are still not verified")
 	}
 	r.Edit("site/e/alpha/proofs/1.json", `"delta": -10`, `"delta": 0`)
@@ -200,8 +240,10 @@ func TestTenThousandOutcomes(t *testing.T) {
 
 func TestProofInAnEndlessTree(t *testing.T) {
 	hash := `"` + strings.Repeat("A", 43) + `="`
-	proof := fmt.Sprintf(`{"receiptId":"%064d","subject":"a","leafIndex":0,"treeSize":9223372036854775807,"merkleRoot":%s,"hashes":[%[2]s]}`, 0, hash)
-	if got := verify.Proof([]byte(proof)); got.Valid || got.Errors[0].Code != verify.CodeBadProof {
+	proof := fmt.Sprintf(`{"receiptId":"%064d","subject":"a","leafIndex":0,`+
+		`"treeSize":9223372036854775807,"merkleRoot":%s,"hashes":[%[2]s]}`, 0, hash)
+	got := verify.Proof([]byte(proof))
+	if got.Valid || got.Errors[0].Code != verify.CodeBadProof {
 		t.Errorf("got %+v", got)
 	}
 }

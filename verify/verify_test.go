@@ -32,13 +32,22 @@ func pin(r *testreg.Registry) verify.Options {
 	return opts
 }
 
-func expect(t *testing.T, data []byte, opts verify.Options, want verify.Verdict, check, detail string) *verify.Result {
+func expect(
+	t *testing.T,
+	data []byte,
+	opts verify.Options,
+	want verify.Verdict,
+	check,
+	detail string,
+) *verify.Result {
 	t.Helper()
 	result, err := verify.Passport(data, opts)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if result.Verdict != want || !strings.Contains(result.Check(check).Detail, detail) || (result.Claims != nil) != (want == verify.Valid) {
+	hasDetail := strings.Contains(result.Check(check).Detail, detail)
+	hasClaims := result.Claims != nil
+	if result.Verdict != want || !hasDetail || hasClaims != (want == verify.Valid) {
 		t.Fatalf("want %s, with %q from the %s check; got %+v", want, detail, check, result)
 	}
 	return result
@@ -53,8 +62,9 @@ func TestEveryValueIsChecked(t *testing.T) {
 	r.Revoke("alpha")
 	r.Publish()
 	result := expect(t, r.Read(passportFile), opts, verify.Valid, verify.CheckAnchor, "existed by")
-	if c := result.Claims; c.Lifecycle != "REVOKED" || c.Results[0].Tier != "SCHEMA_ONLY" || c.Results[0].ExistedBy == nil {
-		t.Errorf("got %+v", c)
+	claims := result.Claims
+	if claims.Lifecycle != "REVOKED" || claims.Results[0].Tier != "SCHEMA_ONLY" || claims.Results[0].ExistedBy == nil {
+		t.Errorf("got %+v", claims)
 	}
 	tryEveryValue(t, r, opts)
 }
@@ -77,7 +87,14 @@ func tryEveryValue(t *testing.T, r *testreg.Registry, opts verify.Options) {
 		// Sigstore leaves these members of a bundle unsigned, and nothing shows
 		// them. Without key events, the passport is one for a newer pin. The notice is prose, which
 		// a later release may reword, and which no verifier repeats.
-		for _, free := range []string{".publicKey.hint", ".inclusionProof.treeSize", ".inclusionProof.rootHash", "$.key_events", "$.notice"} {
+		unchecked := []string{
+			".publicKey.hint",
+			".inclusionProof.treeSize",
+			".inclusionProof.rootHash",
+			"$.key_events",
+			"$.notice",
+		}
+		for _, free := range unchecked {
 			if strings.HasSuffix(path, free) {
 				return
 			}
@@ -85,7 +102,8 @@ func tryEveryValue(t *testing.T, r *testreg.Registry, opts verify.Options) {
 		edited, err := json.Marshal(doc)
 		r.Check(err)
 		result, err := verify.Passport(edited, opts)
-		if tried++; err != nil || result.Valid {
+		tried++
+		if err != nil || result.Valid {
 			t.Errorf("%s can be changed: %v", path, err)
 		}
 	})
@@ -98,7 +116,8 @@ func TestWhatTheReaderBrings(t *testing.T) {
 	r := testreg.New(t, true)
 	r.Examine("alpha", "1.0.0", "")
 	r.Publish()
-	data, good := r.Read(passportFile), pin(r)
+	data := r.Read(passportFile)
+	good := pin(r)
 
 	opts := good
 	opts.Issuer = "https://other.example"
@@ -116,12 +135,15 @@ func TestWhatTheReaderBrings(t *testing.T) {
 		t.Error("it verifies without keys")
 	}
 
-	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(bytes.ReplaceAll(data, []byte("\n"), []byte("\r\n")))
+	crlf := bytes.ReplaceAll(data, []byte("\n"), []byte("\r\n"))
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(crlf)
 	r.Check(err)
-	r.Log.Close() // it is offline
+	r.Log.Close() // The reader is offline.
 	expect(t, utf16, good, verify.Valid, verify.CheckDisplay, "follows")
-	expect(t, bytes.Replace(data, []byte(`"tier"`), []byte(`"tier": "REJECTED", "tier"`), 1), good, verify.Invalid, verify.CheckFormat, "duplicate key")
-	expect(t, append(data, bytes.Repeat([]byte(" "), verify.MaxSize)...), good, verify.Invalid, verify.CheckFormat, "too large")
+	duplicated := bytes.Replace(data, []byte(`"tier"`), []byte(`"tier": "REJECTED", "tier"`), 1)
+	expect(t, duplicated, good, verify.Invalid, verify.CheckFormat, "duplicate key")
+	padded := append(data, bytes.Repeat([]byte(" "), verify.MaxSize)...)
+	expect(t, padded, good, verify.Invalid, verify.CheckFormat, "too large")
 }
 
 func TestCheckpointAnchor(t *testing.T) {
@@ -147,7 +169,8 @@ func TestKeyLifeCycle(t *testing.T) {
 	firstPin := pin(r)
 	r.Examine("alpha", "1.0.0", "")
 	r.Publish()
-	saved, thief := r.Read(passportFile), r.Copy(t)
+	saved := r.Read(passportFile)
+	thief := r.Copy(t)
 	r.Examine("beta", "1.0.0", "")
 	r.Withdraw("beta")
 	old := r.Rotate()

@@ -27,7 +27,7 @@ import (
 // A scene is a published registry, and what a reader saved from it.
 type scene struct {
 	*testreg.Registry
-	l       *ledger.Ledger
+	log     *ledger.Ledger
 	retired *privatekey.Key
 	reader  audit.Options
 }
@@ -51,8 +51,8 @@ func newScene(t *testing.T) *scene {
 	s.Publish()
 	s.Revoke("alpha")
 	s.Publish()
-	s.l = s.Ledger()
-	s.reader = audit.Options{Pin: pin, Since: s.l.Latest().Checkpoint, TrustedRoot: s.Log.Root}
+	s.log = s.Ledger()
+	s.reader = audit.Options{Pin: pin, Since: s.log.Latest().Checkpoint, TrustedRoot: s.Log.Root}
 	return s
 }
 
@@ -64,7 +64,9 @@ func (s *scene) export(t *testing.T) *scene {
 	return &c
 }
 
-func (s *scene) first(slug string) *ledger.Entry { return s.l.History(slug)[0] }
+func (s *scene) first(slug string) *ledger.Entry {
+	return s.log.History(slug)[0]
+}
 
 // removeEvidence deletes receipts or epochs together with their anchors.
 func (s *scene) removeEvidence(names ...string) {
@@ -74,7 +76,7 @@ func (s *scene) removeEvidence(names ...string) {
 }
 
 func (s *scene) dropLastEpoch() {
-	s.removeEvidence(s.l.Latest().Name, s.l.History("alpha")[1].Name, s.l.Composer("alpha").Newest().Name)
+	s.removeEvidence(s.log.Latest().Name, s.log.History("alpha")[1].Name, s.log.Composer("alpha").Newest().Name)
 }
 
 func (s *scene) writer() *store.Writer {
@@ -86,9 +88,16 @@ func (s *scene) writer() *store.Writer {
 
 // forge stores a revocation of beta, signed by any key and claiming any time.
 func (s *scene) forge(key *privatekey.Key, at string) *receipt.Receipt {
-	signed, err := key.Sign(&receipt.Revocation{Reason: "Forged.", Header: receipt.Header{
-		Type: receipt.TypeRevocation, Version: 1, Issuer: testreg.Issuer, ObservedAt: at, Subject: "beta",
-	}})
+	signed, err := key.Sign(&receipt.Revocation{
+		Reason: "Forged.",
+		Header: receipt.Header{
+			Type:       receipt.TypeRevocation,
+			Version:    1,
+			Issuer:     testreg.Issuer,
+			ObservedAt: at,
+			Subject:    "beta",
+		},
+	})
 	s.Check(err)
 	_, err = s.writer().Receipt(signed)
 	s.Check(err)
@@ -98,13 +107,13 @@ func (s *scene) forge(key *privatekey.Key, at string) *receipt.Receipt {
 // reseal replaces the last epoch with one that the real key signs, and that has no head.
 func (s *scene) reseal(leaves ...merkle.Leaf) {
 	var tree merkle.Tree
-	for _, leaf := range append(s.l.Tree.Leaves(0, s.l.Latest().Start), leaves...) {
+	for _, leaf := range append(s.log.Tree.Leaves(0, s.log.Latest().Start), leaves...) {
 		tree.Append(leaf)
 	}
-	c, err := s.Key().SignCheckpoint(s.l.Origin(), tree.Head(tree.Size()))
+	c, err := s.Key().SignCheckpoint(s.log.Origin(), tree.Head(tree.Size()))
 	s.Check(err)
-	s.removeEvidence(s.l.Latest().Name)
-	s.Check(s.writer().Epoch(s.l.Latest().Number, ledger.Seal{Checkpoint: c.Note, Leaves: leaves}))
+	s.removeEvidence(s.log.Latest().Name)
+	s.Check(s.writer().Epoch(s.log.Latest().Number, ledger.Seal{Checkpoint: c.Note, Leaves: leaves}))
 }
 
 // sealWaiting has the real key seal what waits under a true head, as a dishonest issuer could.
@@ -129,7 +138,8 @@ func (s *scene) expect(target string, check ledger.Check, parts ...string) {
 	report, err := audit.Run(s.T.Context(), target, s.reader)
 	s.Check(err)
 	named := slices.ContainsFunc(report.Faults, func(f ledger.Fault) bool {
-		return f.Check == check && !slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(f.Message, part) })
+		lacks := func(part string) bool { return !strings.Contains(f.Message, part) }
+		return f.Check == check && !slices.ContainsFunc(parts, lacks)
 	})
 	if !named || report.Verdict != verify.Invalid || report.Valid || report.Log != nil {
 		s.T.Errorf("want a %s fault with %q; got %s with %q", check, parts, report.Verdict, report.Faults)
@@ -164,39 +174,39 @@ func TestTamperTable(t *testing.T) {
 			s.expect(s.Dir, ledger.CheckLog, beta.ID[:16], "is missing and its subject has no tombstone")
 		},
 		"delete an epoch": func(s *scene) {
-			s.removeEvidence(s.l.Epochs[1].Name)
-			s.expect(s.Dir, ledger.CheckLog, s.l.Epochs[1].Name)
+			s.removeEvidence(s.log.Epochs[1].Name)
+			s.expect(s.Dir, ledger.CheckLog, s.log.Epochs[1].Name)
 		},
 		"delete a tombstone": func(s *scene) {
-			s.removeEvidence(s.l.Tombstone("gone").Name)
+			s.removeEvidence(s.log.Tombstone("gone").Name)
 			s.expect(s.Dir, ledger.CheckLog, "leaf 3, is missing and its subject has no tombstone")
 		},
 		"delete a round": func(s *scene) {
-			round := s.l.Rounds()[0]
+			round := s.log.Rounds()[0]
 			s.removeEvidence(round.Name)
 			s.expect(s.Dir, ledger.CheckLog, round.ID[:16], "is missing")
 		},
 		"seal without a head": func(s *scene) {
-			s.reseal(s.l.History("alpha")[1].Leaf())
-			s.expect(s.Dir, ledger.CheckHeads, s.l.Latest().Name, "it has no head")
+			s.reseal(s.log.History("alpha")[1].Leaf())
+			s.expect(s.Dir, ledger.CheckHeads, s.log.Latest().Name, "it has no head")
 		},
 		"delete a snapshot": func(s *scene) {
-			s.Remove(s.l.Snapshots("alpha")[0].Name)
+			s.Remove(s.log.Snapshots("alpha")[0].Name)
 			s.expect(s.Dir, ledger.CheckSnapshots, "snapshot 1 is missing")
 		},
 		"swap the signatures of a snapshot": func(s *scene) {
-			record := s.l.Snapshots("beta")[0]
-			s.Edit(record.Name, record.JWS, s.l.Snapshots("alpha")[0].JWS)
+			record := s.log.Snapshots("beta")[0]
+			s.Edit(record.Name, record.JWS, s.log.Snapshots("alpha")[0].JWS)
 			s.expect(s.Dir, ledger.CheckSnapshots, record.Name, "BAD_SIGNATURE")
 		},
 		"reorder": func(s *scene) {
-			ep := s.l.Epochs[0]
-			leaves := slices.Clone(s.l.Tree.Leaves(0, ep.Size))
+			epoch := s.log.Epochs[0]
+			leaves := slices.Clone(s.log.Tree.Leaves(0, epoch.Size))
 			leaves[1], leaves[2] = leaves[2], leaves[1]
-			data, err := canon.Format(ledger.Seal{Checkpoint: ep.Note, Leaves: leaves})
+			data, err := canon.Format(ledger.Seal{Checkpoint: epoch.Note, Leaves: leaves})
 			s.Check(err)
-			s.Write(ep.Name, data)
-			s.expect(s.Dir, ledger.CheckLog, ep.Name, "reordered")
+			s.Write(epoch.Name, data)
+			s.expect(s.Dir, ledger.CheckLog, epoch.Name, "reordered")
 		},
 		"drop the tail": func(s *scene) {
 			s.dropLastEpoch()
@@ -216,7 +226,8 @@ func TestTamperTable(t *testing.T) {
 		"alter an anchor's time": func(s *scene) {
 			name := store.AnchorPath(alpha.Name)
 			at := regexp.MustCompile(`"integratedTime": "\d+"`).Find(s.Read(name))
-			s.Edit(name, string(at), `"integratedTime": "`+strconv.FormatInt(alpha.Anchor.Facts.IntegratedAt.Unix()-1, 10)+`"`)
+			earlier := strconv.FormatInt(alpha.Anchor.Facts.IntegratedAt.Unix()-1, 10)
+			s.Edit(name, string(at), `"integratedTime": "`+earlier+`"`)
 			s.expect(s.Dir, ledger.CheckAnchors, name)
 		},
 		"alter a claimed time": func(s *scene) {
@@ -226,7 +237,8 @@ func TestTamperTable(t *testing.T) {
 		"foreign key": func(s *scene) {
 			stranger, err := privatekey.Generate()
 			s.Check(err)
-			s.expect(s.Dir, ledger.CheckKeys, s.forge(stranger, beta.ObservedAt).ID[:16], "not a key of this registry")
+			forged := s.forge(stranger, beta.ObservedAt)
+			s.expect(s.Dir, ledger.CheckKeys, forged.ID[:16], "not a key of this registry")
 		},
 		"foreign key in the key set": func(s *scene) {
 			s.Write(store.JWKSFile, testreg.New(s.T, false).Read(store.JWKSFile))
@@ -237,12 +249,12 @@ func TestTamperTable(t *testing.T) {
 		},
 		"hide a receipt under another subject's tombstone": func(s *scene) {
 			// The issuer seals a receipt as the withdrawn subject's, to delete it later.
-			hidden := s.l.History("alpha")[1]
+			hidden := s.log.History("alpha")[1]
 			s.reseal(merkle.NewLeaf(hidden.Envelope.Payload, "gone"))
 			s.reader.Since = nil
 			s.expect(s.Dir, ledger.CheckLog, hidden.Name, "under another subject")
 			s.removeEvidence(hidden.Name)
-			s.expect(s.Dir, ledger.CheckLog, s.l.Latest().Name, "already withdrawn")
+			s.expect(s.Dir, ledger.CheckLog, s.log.Latest().Name, "already withdrawn")
 		},
 		"put a withdrawn subject's receipt in the place of another": func(s *scene) {
 			s.Remove(store.AnchorPath(beta.Name))
@@ -252,9 +264,9 @@ func TestTamperTable(t *testing.T) {
 		"move a sealed receipt to a withdrawn subject": func(s *scene) {
 			own, _ := beta.Leaf().AppendText(nil)
 			other, _ := merkle.NewLeaf(beta.Envelope.Payload, "gone").AppendText(nil)
-			s.Edit(s.l.Epochs[0].Name, string(own), string(other))
+			s.Edit(s.log.Epochs[0].Name, string(own), string(other))
 			s.removeEvidence(beta.Name)
-			s.expect(s.Dir, ledger.CheckLog, s.l.Epochs[0].Name, "leaves were changed")
+			s.expect(s.Dir, ledger.CheckLog, s.log.Epochs[0].Name, "leaves were changed")
 		},
 		"backdate under a retired key": func(s *scene) {
 			forged := s.forge(s.retired, alpha.ObservedAt)
@@ -287,7 +299,7 @@ func TestTamperTable(t *testing.T) {
 			s.expect(s.Path("site"), ledger.CheckReceipts, name, alpha.ID[:16])
 		},
 		"edit a tile": func(s *scene) {
-			name := fmt.Sprint("log/tile/0/000.p/", s.l.Epochs[0].Size)
+			name := fmt.Sprint("log/tile/0/000.p/", s.log.Epochs[0].Size)
 			s.Write("site/"+name, bytes.Repeat([]byte{1}, len(s.Read("site/"+name))))
 			s.expect(s.Path("site"), audit.CheckSite, name)
 		},

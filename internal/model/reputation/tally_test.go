@@ -15,14 +15,15 @@ func tally(p Policies, events ...Event) (t *Tally, sum Delta) {
 	t = NewTally(p)
 	for _, e := range events {
 		d := t.Add(e)
-		sum.Overall = sum.Overall + d.Overall
-		sum.Domain = sum.Domain + d.Domain
+		sum.Overall += d.Overall
+		sum.Domain += d.Domain
 	}
 	return t, sum
 }
 
 func times(n int, signer, owner, domain string, result agent.Result) []Event {
-	return slices.Repeat([]Event{{signer, owner, "us", domain, result}}, n)
+	event := Event{Signer: signer, SignerOwner: owner, SubjectOwner: "us", Domain: domain, Result: result}
+	return slices.Repeat([]Event{event}, n)
 }
 
 func TestScores(t *testing.T) {
@@ -31,14 +32,42 @@ func TestScores(t *testing.T) {
 		want   Score
 	}{
 		"each result": {
-			slices.Concat(times(2, "a", "x", "d", agent.Success), times(1, "a", "x", "d", agent.Partial), times(1, "b", "y", "d", agent.Failure)),
-			Score{13, 4, 2, 1, 1, 0, 2},
+			events: slices.Concat(
+				times(2, "a", "x", "d", agent.Success),
+				times(1, "a", "x", "d", agent.Partial),
+				times(1, "b", "y", "d", agent.Failure),
+			),
+			want: Score{Score: 13, Samples: 4, Successes: 2, Partials: 1, Failures: 1, Owners: 2},
 		},
-		"one owner's agents share a cap":   {slices.Concat(times(8, "a", "x", "d", agent.Success), times(8, "b", "x", "e", agent.Success)), Score{100, 16, 16, 0, 0, 0, 1}},
-		"unknown owners share one":         {slices.Concat(times(8, "a", "", "d", agent.Success), times(8, "b", "", "d", agent.Success)), Score{100, 16, 16, 0, 0, 0, 0}},
-		"the cap holds downwards too":      {times(30, "a", "x", "d", agent.Failure), Score{-100, 30, 0, 0, 30, 0, 1}},
-		"its own owner moves nothing":      {times(3, "a", "us", "d", agent.Success), Score{0, 3, 3, 0, 0, 3, 0}},
-		"each owner has a cap for its own": {slices.Concat(times(20, "a", "x", "d", agent.Success), times(20, "b", "y", "d", agent.Success)), Score{200, 40, 40, 0, 0, 0, 2}},
+		"one owner's agents share a cap": {
+			events: slices.Concat(
+				times(8, "a", "x", "d", agent.Success),
+				times(8, "b", "x", "e", agent.Success),
+			),
+			want: Score{Score: 100, Samples: 16, Successes: 16, Owners: 1},
+		},
+		"unknown owners share one": {
+			events: slices.Concat(
+				times(8, "a", "", "d", agent.Success),
+				times(8, "b", "", "d", agent.Success),
+			),
+			want: Score{Score: 100, Samples: 16, Successes: 16},
+		},
+		"the cap holds downwards too": {
+			events: times(30, "a", "x", "d", agent.Failure),
+			want:   Score{Score: -100, Samples: 30, Failures: 30, Owners: 1},
+		},
+		"its own owner moves nothing": {
+			events: times(3, "a", "us", "d", agent.Success),
+			want:   Score{Samples: 3, Successes: 3, SameOwner: 3},
+		},
+		"each owner has a cap for its own": {
+			events: slices.Concat(
+				times(20, "a", "x", "d", agent.Success),
+				times(20, "b", "y", "d", agent.Success),
+			),
+			want: Score{Score: 200, Samples: 40, Successes: 40, Owners: 2},
+		},
 	} {
 		got, _ := tally(Default, c.events...)
 		if got.Reputation().Overall != c.want {
@@ -51,12 +80,28 @@ func TestIndependence(t *testing.T) {
 	for _, c := range []struct {
 		signerOwner, subjectOwner string
 		v1, v2                    int64
-	}{{"x", "y", 2, 2}, {"x", "x", 0, 0}, {"", "y", 2, 0}, {"x", "", 2, 0}, {"", "", 2, 0}} {
+	}{
+		{signerOwner: "x", subjectOwner: "y", v1: 2, v2: 2},
+		{signerOwner: "x", subjectOwner: "x", v1: 0, v2: 0},
+		{signerOwner: "", subjectOwner: "y", v1: 2, v2: 0},
+		{signerOwner: "x", subjectOwner: "", v1: 2, v2: 0},
+		{signerOwner: "", subjectOwner: "", v1: 2, v2: 0},
+	} {
 		for policy, want := range map[string]int64{ValueV1: c.v1, ValueV2: c.v2} {
-			got, _ := tally(Policies{ScoreV1, policy}, Event{"a", c.signerOwner, c.subjectOwner, "d", agent.Success}, Event{"a", c.signerOwner, c.subjectOwner, "d", agent.Failure})
+			success := Event{
+				Signer:       "a",
+				SignerOwner:  c.signerOwner,
+				SubjectOwner: c.subjectOwner,
+				Domain:       "d",
+				Result:       agent.Success,
+			}
+			failure := success
+			failure.Result = agent.Failure
+			got, _ := tally(Policies{Reputation: ScoreV1, NetworkValue: policy}, success, failure)
 			v := got.NetworkValue()
 			if v.Value != 2 || v.Contributions != 1 || v.IndependentValue != want {
-				t.Errorf("%s, from %q to %q: got %+v, want %d independent of 2", policy, c.signerOwner, c.subjectOwner, v, want)
+				t.Errorf("%s, from %q to %q: got %+v, want %d independent of 2",
+					policy, c.signerOwner, c.subjectOwner, v, want)
 			}
 		}
 	}
@@ -65,8 +110,15 @@ func TestIndependence(t *testing.T) {
 func TestOrderNeverMatters(t *testing.T) {
 	owner := rapid.SampledFrom([]string{"", "x", "y"})
 	event := rapid.Custom(func(t *rapid.T) Event {
-		result := rapid.SampledFrom([]agent.Result{agent.Success, agent.Success, agent.Partial, agent.Failure}).Draw(t, "result")
-		return Event{rapid.StringMatching(`[a-z]{2}`).Draw(t, "signer"), owner.Draw(t, "owner"), owner.Draw(t, "ours"), rapid.StringMatching(`[a-c]`).Draw(t, "domain"), result}
+		results := []agent.Result{agent.Success, agent.Success, agent.Partial, agent.Failure}
+		result := rapid.SampledFrom(results).Draw(t, "result")
+		return Event{
+			Signer:       rapid.StringMatching(`[a-z]{2}`).Draw(t, "signer"),
+			SignerOwner:  owner.Draw(t, "owner"),
+			SubjectOwner: owner.Draw(t, "ours"),
+			Domain:       rapid.StringMatching(`[a-c]`).Draw(t, "domain"),
+			Result:       result,
+		}
 	})
 	fixture.Property(t, func(t *rapid.T) {
 		events := rapid.SliceOfN(event, 80, 200).Draw(t, "events")

@@ -49,8 +49,12 @@ func TestFaults(t *testing.T) {
 
 			log.Fail(c.faults...)
 			_, err = submit()
-			if (err != nil) != (c.fails != "") || err != nil && (!strings.Contains(err.Error(), c.fails) || strings.Contains(err.Error(), "own words")) {
+			wantFailure := c.fails != ""
+			if (err != nil) != wantFailure {
 				t.Fatalf("got %v, want %q", err, c.fails)
+			}
+			if err != nil && (!strings.Contains(err.Error(), c.fails) || strings.Contains(err.Error(), "own words")) {
+				t.Fatalf("got %v, want %q without the server's own words", err, c.fails)
 			}
 			log.Fail()
 			bundle, err := submit()
@@ -62,7 +66,8 @@ func TestFaults(t *testing.T) {
 				t.Errorf("got %+v, %v", facts, err)
 			}
 			entries := log.Entries()
-			if len(entries) != 1 || bytes.Contains(entries[0], []byte("stays on this machine")) || !bytes.Contains(entries[0], []byte(canon.Hash(artifact))) {
+			if len(entries) != 1 || bytes.Contains(entries[0], []byte("stays on this machine")) ||
+				!bytes.Contains(entries[0], []byte(canon.Hash(artifact))) {
 				t.Errorf("want one entry with the hash alone, got %s", entries)
 			}
 		})
