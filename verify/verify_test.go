@@ -131,7 +131,8 @@ func TestWhatTheReaderBrings(t *testing.T) {
 	opts = good
 	opts.TrustedRoot = nil
 	expect(t, data, opts, verify.Unknown, verify.CheckAnchor, "does not list")
-	if _, err := verify.Passport(data, verify.Options{Issuer: testreg.Issuer}); err == nil {
+	_, err := verify.Passport(data, verify.Options{Issuer: testreg.Issuer})
+	if err == nil {
 		t.Error("it verifies without keys")
 	}
 

@@ -214,7 +214,8 @@ func TestInterruptionsOfAnUpgrade(t *testing.T) {
 }
 
 func interruptEach(t *testing.T, base sandbox, commands []interruptible) {
-	if _, _, err := trace(base.command("version"), base.top, fault{}); err != nil {
+	_, _, err := trace(base.command("version"), base.top, fault{})
+	if err != nil {
 		t.Skipf("this system lets no process trace another: %v", err)
 	}
 	for _, c := range commands {

@@ -62,8 +62,15 @@ func TestPublicSamples(t *testing.T) {
 			t.Errorf("%s: saving it changed its fingerprint", name)
 		}
 	}
-	for _, name := range []string{"ard/ai-catalog.schema.json", "ard/ard-entry.schema.json", "a2a/schema-v0.3.json", "server-card/schema.json"} {
-		if _, err := observe.File(fixture.Data(t, name), ""); err == nil {
+	schemas := []string{
+		"ard/ai-catalog.schema.json",
+		"ard/ard-entry.schema.json",
+		"a2a/schema-v0.3.json",
+		"server-card/schema.json",
+	}
+	for _, name := range schemas {
+		_, err := observe.File(fixture.Data(t, name), "")
+		if err == nil {
 			t.Errorf("%s was taken for a document", name)
 		}
 	}
@@ -71,7 +78,15 @@ func TestPublicSamples(t *testing.T) {
 
 // The two tictactoe samples are different documents, so each is converted.
 func TestJSONAndYAMLHaveOneFingerprint(t *testing.T) {
-	for _, name := range []string{"tictactoe.json", "tictactoe.yaml", "payment-discovery.json", "3.2-tags-example.yaml", "webhook-example.yaml", "non-oauth-scopes.yaml"} {
+	samples := []string{
+		"tictactoe.json",
+		"tictactoe.yaml",
+		"payment-discovery.json",
+		"3.2-tags-example.yaml",
+		"webhook-example.yaml",
+		"non-oauth-scopes.yaml",
+	}
+	for _, name := range samples {
 		data := fixture.Data(t, "openapi/"+name)
 		convert := json.Marshal
 		if strings.HasSuffix(name, ".json") {
@@ -104,7 +119,14 @@ func TestFormsBecomeSchemas(t *testing.T) {
 		t.Fatalf("got %+v", o.Capabilities)
 	}
 	got := string(o.Capabilities[0].Definition)
-	for _, want := range []string{`"required":["seats"]`, `"description":"Seats"`, `"maximum":4`, `"enum":["Second","a"]`, `"meal":{"type":"boolean"}`} {
+	wanted := []string{
+		`"required":["seats"]`,
+		`"description":"Seats"`,
+		`"maximum":4`,
+		`"enum":["Second","a"]`,
+		`"meal":{"type":"boolean"}`,
+	}
+	for _, want := range wanted {
 		if !strings.Contains(got, want) || strings.Contains(got, "SECRET") || strings.Contains(got, `"old"`) {
 			t.Errorf("want %s in %s", want, got)
 		}
@@ -132,7 +154,7 @@ func FuzzDocumentSurvivesBeingSaved(f *testing.F) {
 			t.Fatal(err)
 		}
 		again := read(t, saved)
-		want := compare.Observations(o, o, compare.Options{}) // an invalid one needs review even so
+		want := compare.Observations(o, o, compare.Options{}) // An invalid one needs review even so.
 		c := compare.Observations(o, again, compare.Options{})
 		if !reflect.DeepEqual(c, want) || !reflect.DeepEqual(o.Fingerprint(), again.Fingerprint()) {
 			t.Errorf("it came back changed: %+v", c)

@@ -28,7 +28,8 @@ import (
 func look(t *testing.T, s target.Source) *surface.Observation {
 	t.Helper()
 	s.Type = "mcp"
-	job, err := observe.Prepare(s, nil, observe.Options{Env: os.LookupEnv, Now: time.Now, AllowPrivate: true, AllowExec: true})
+	options := observe.Options{Env: os.LookupEnv, Now: time.Now, AllowPrivate: true, AllowExec: true}
+	job, err := observe.Prepare(s, nil, options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -66,7 +67,8 @@ func TestTheOfficialSDK(t *testing.T) {
 		o := look(t, target.Source{URL: serve(t, handler)})
 		p := o.Protocols[0]
 		if p.Revision+" "+p.Transport != want || p.Status != surface.Valid || len(o.Capabilities) != 5 ||
-			o.Parts[0].Server.Instructions.Decoded() != "Search before you add a note." || !strings.Contains(string(o.Parts[0].Server.Identity.Value), "example-notes") {
+			o.Parts[0].Server.Instructions.Decoded() != "Search before you add a note." ||
+			!strings.Contains(string(o.Parts[0].Server.Identity.Value), "example-notes") {
 			t.Errorf("%s: got %+v", want, o)
 		}
 	}
@@ -92,10 +94,17 @@ func (c *call) result(format string, args ...any) {
 func (c *call) refuse(status, code int, data string) {
 	c.ResponseWriter.Header().Set("Content-Type", "application/json")
 	c.WriteHeader(status)
-	fmt.Fprintf(c, `{"jsonrpc":"2.0","id":%s,"error":{"code":%d,"message":"REMOTE WORDS","data":%s}}`, map[bool]string{true: "null", false: string(c.ID)}[code == -32000], code, data)
+	id := string(c.ID)
+	if code == -32000 {
+		id = "null"
+	}
+	fmt.Fprintf(c, `{"jsonrpc":"2.0","id":%s,"error":{"code":%d,"message":"REMOTE WORDS","data":%s}}`,
+		id, code, data)
 }
 
-func (c *call) Write(p []byte) (int, error) { return c.ResponseWriter.Write(p) }
+func (c *call) Write(p []byte) (int, error) {
+	return c.ResponseWriter.Write(p)
+}
 
 // A mock is a 2025-06-18 server with one tool, but for the methods that it names.
 type mock map[string]func(*call)
@@ -103,12 +112,13 @@ type mock map[string]func(*call)
 func (m mock) start(t *testing.T) string {
 	return serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		c := new(call)
-		_ = json.NewDecoder(r.Body).Decode(c) // a GET or a DELETE has no body
+		_ = json.NewDecoder(r.Body).Decode(c) // A GET or a DELETE has no body.
 		c.ResponseWriter = w
 		c.Request = r
 		method := cmp.Or(c.Method, r.Method)
+		allowed := strings.Fields("server/discover initialize notifications/initialized GET DELETE")
 		switch {
-		case !strings.HasSuffix(method, "/list") && !slices.Contains(strings.Fields("server/discover initialize notifications/initialized GET DELETE"), method):
+		case !strings.HasSuffix(method, "/list") && !slices.Contains(allowed, method):
 			t.Errorf("the observer sent %s", method)
 		case m[method] != nil:
 			m[method](c)
@@ -132,7 +142,9 @@ func status(code int, header ...string) func(*call) {
 	}
 }
 
-func result(s string) func(*call) { return func(c *call) { c.result("%s", s) } }
+func result(s string) func(*call) {
+	return func(c *call) { c.result("%s", s) }
+}
 
 func TestQuirks(t *testing.T) {
 	const whole = "valid 2025-06-18 complete 1"
@@ -142,77 +154,148 @@ func TestQuirks(t *testing.T) {
 		mock
 		want string
 	}{
-		"discover gives -32601": {mock{}, whole},
-		"discover gives 400":    {mock{"server/discover": func(c *call) { c.refuse(400, -32000, "null") }}, whole},
-		"discover gives 500":    {mock{"server/discover": status(500)}, whole},
-		"discover gives 202":    {mock{"server/discover": status(202)}, whole},
-		"discover names older":  {mock{"server/discover": func(c *call) { c.refuse(400, -32022, `{"supported":["2025-06-18"]}`) }}, whole},
-		"discover names newer":  {mock{"server/discover": func(c *call) { c.refuse(400, -32022, `{"supported":["2030-01-01"]}`) }}, "unsupported_version"},
-		"discover only": {mock{"initialize": status(400), "server/discover": func(c *call) {
-			h := c.Request.Header
-			if h.Get("Mcp-Method") == "server/discover" && h.Get("Mcp-Protocol-Version") == "2026-07-28" {
-				c.result(`{"supportedVersions":["2026-07-28"],"capabilities":{"tools":{}}}`)
-			}
-		}}, "valid 2026-07-28 complete 1"},
-		"no counter-offer": {mock{"initialize": func(c *call) {
-			if c.Params.ProtocolVersion != "2024-11-05" {
-				c.refuse(200, -32602, "null")
-				return
-			}
-			c.result(`{"protocolVersion":"2024-11-05","capabilities":{"tools":{}}}`)
-		}}, "valid 2024-11-05 complete 1"},
-		"a batch": {mock{"tools/list": func(c *call) {
-			c.ResponseWriter.Header().Set("Content-Type", "application/json")
-			fmt.Fprintf(c, `[{"jsonrpc":"2.0","id":%s,"result":{"tools":[{"name":"a"}]}}]`, c.ID)
-		}}, whole},
-		"hangs up, and goes on when asked": {mock{
-			"tools/list": func(c *call) {
-				waiting.Store(string(c.ID))
-				status(200, "Content-Type", "text/event-stream")(c)
-				fmt.Fprint(c, "id: 7\nretry: 1\ndata:\n\n")
-			},
-			"GET": func(c *call) {
-				status(200, "Content-Type", "text/event-stream")(c)
-				if c.Request.Header.Get("Last-Event-ID") == "7" {
-					fmt.Fprintf(c, "data: {\"jsonrpc\":\"2.0\",\"id\":%s,\"result\":{\"tools\":[{\"name\":\"a\"}]}}\n\n", waiting.Load())
+		"discover gives -32601": {mock: mock{}, want: whole},
+		"discover gives 400": {
+			mock: mock{"server/discover": func(c *call) { c.refuse(400, -32000, "null") }},
+			want: whole,
+		},
+		"discover gives 500": {mock: mock{"server/discover": status(500)}, want: whole},
+		"discover gives 202": {mock: mock{"server/discover": status(202)}, want: whole},
+		"discover names older": {
+			mock: mock{"server/discover": func(c *call) { c.refuse(400, -32022, `{"supported":["2025-06-18"]}`) }},
+			want: whole,
+		},
+		"discover names newer": {
+			mock: mock{"server/discover": func(c *call) { c.refuse(400, -32022, `{"supported":["2030-01-01"]}`) }},
+			want: "unsupported_version",
+		},
+		"discover only": {
+			mock: mock{"initialize": status(400), "server/discover": func(c *call) {
+				h := c.Request.Header
+				if h.Get("Mcp-Method") == "server/discover" && h.Get("Mcp-Protocol-Version") == "2026-07-28" {
+					c.result(`{"supportedVersions":["2026-07-28"],"capabilities":{"tools":{}}}`)
 				}
-			}}, whole},
-		"an empty cursor is a cursor": {mock{"tools/list": func(c *call) {
-			c.result("%s", map[bool]string{true: `{"tools":[{"name":"a"}],"nextCursor":""}`, false: `{"tools":[{"name":"b"}]}`}[c.Params.Cursor == nil])
-		}}, "valid 2025-06-18 complete 2"},
-		"an empty cursor for ever": {mock{"tools/list": result(`{"tools":[{"name":"a"}],"nextCursor":""}`)}, whole},
-		"a stuck cursor":           {mock{"tools/list": result(`{"tools":[{"name":"a"}],"nextCursor":"x"}`)}, "truncated 2025-06-18 incomplete repeated_cursor 1"},
-		"endless pages":            {mock{"tools/list": func(c *call) { c.result(`{"tools":[],"nextCursor":"%s"}`, c.ID) }}, "truncated 2025-06-18 incomplete page_limit 0"},
-		"no list in the result":    {mock{"tools/list": result(`{}`)}, "truncated 2025-06-18 incomplete malformed_result 0"},
-		"a refused list":           {mock{"tools/list": func(c *call) { c.refuse(200, -32603, "null") }}, "truncated 2025-06-18 incomplete request_failed 0"},
-		"5,000 tools in 200 pages": {mock{"tools/list": func(c *call) {
-			page, _ := strconv.Atoi(*cmp.Or(c.Params.Cursor, new("0")))
-			tools := make([]string, 25)
-			for i := range tools {
-				tools[i] = fmt.Sprintf(`{"name":"t%d","description":%q}`, 25*page+i, strings.Repeat("word ", 600))
-			}
-			c.result(`{"tools":[%s],"nextCursor":%s}`, strings.Join(tools, ","), map[bool]string{true: "null", false: fmt.Sprintf(`"%d"`, page+1)}[page == 199])
-		}}, "valid 2025-06-18 complete 5000"},
-		"the session is lost between pages": {mock{"tools/list": func(c *call) {
-			switch {
-			case forgot.Load():
-				c.result(`{"tools":[{"name":"a"}]}`)
-			case c.Params.Cursor == nil:
-				c.result(`{"tools":[{"name":"of the first session"}],"nextCursor":"2"}`)
-			default:
-				forgot.Store(true)
-				c.WriteHeader(404)
-			}
-		}}, whole},
-		"advertised, but cannot be listed": {mock{"initialize": result(`{"protocolVersion":"2025-06-18","capabilities":{"tools":{},"resources":{}}}`)}, whole + " unsupported 0 unsupported 0"},
-		"null for no tools":                {mock{"tools/list": result(`{"tools":null}`)}, "valid 2025-06-18 complete 0"},
-		"odd tools void no others": {mock{"tools/list": result(`{"tools":[null,7,{"name":"a"},{"name":"a","title":"twin"},{"name":"b","name":"c"},{"name":"d","title":"` + "\xff" + `"},
-			{"name":"e","inputSchema":{"properties":{"x":true}}},{"name":"f","x":` + strings.Repeat("[", 200) + strings.Repeat("]", 200) + `}]}`)}, "valid 2025-06-18 complete 8"},
-		"a web page": {mock{"server/discover": status(200, "Content-Type", "text/html"), "initialize": status(200, "Content-Type", "text/html")}, "not_mcp"},
-		"an event stream that names another origin": {mock{"server/discover": status(405), "initialize": status(405), "GET": func(c *call) {
-			status(200, "Content-Type", "text/event-stream")(c)
-			fmt.Fprintf(c, "event: endpoint\ndata: %s\n\n", serve(t, http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("the other origin was contacted") })))
-		}}, "blocked"},
+			}},
+			want: "valid 2026-07-28 complete 1",
+		},
+		"no counter-offer": {
+			mock: mock{"initialize": func(c *call) {
+				if c.Params.ProtocolVersion != "2024-11-05" {
+					c.refuse(200, -32602, "null")
+					return
+				}
+				c.result(`{"protocolVersion":"2024-11-05","capabilities":{"tools":{}}}`)
+			}},
+			want: "valid 2024-11-05 complete 1",
+		},
+		"a batch": {
+			mock: mock{"tools/list": func(c *call) {
+				c.ResponseWriter.Header().Set("Content-Type", "application/json")
+				fmt.Fprintf(c, `[{"jsonrpc":"2.0","id":%s,"result":{"tools":[{"name":"a"}]}}]`, c.ID)
+			}},
+			want: whole,
+		},
+		"hangs up, and goes on when asked": {
+			mock: mock{
+				"tools/list": func(c *call) {
+					waiting.Store(string(c.ID))
+					status(200, "Content-Type", "text/event-stream")(c)
+					fmt.Fprint(c, "id: 7\nretry: 1\ndata:\n\n")
+				},
+				"GET": func(c *call) {
+					status(200, "Content-Type", "text/event-stream")(c)
+					if c.Request.Header.Get("Last-Event-ID") == "7" {
+						fmt.Fprintf(c, "data: {\"jsonrpc\":\"2.0\",\"id\":%s,\"result\":{\"tools\":[{\"name\":\"a\"}]}}\n\n", waiting.Load())
+					}
+				}},
+			want: whole,
+		},
+		"an empty cursor is a cursor": {
+			mock: mock{"tools/list": func(c *call) {
+				if c.Params.Cursor == nil {
+					c.result(`{"tools":[{"name":"a"}],"nextCursor":""}`)
+					return
+				}
+				c.result(`{"tools":[{"name":"b"}]}`)
+			}},
+			want: "valid 2025-06-18 complete 2",
+		},
+		"an empty cursor for ever": {
+			mock: mock{"tools/list": result(`{"tools":[{"name":"a"}],"nextCursor":""}`)},
+			want: whole,
+		},
+		"a stuck cursor": {
+			mock: mock{"tools/list": result(`{"tools":[{"name":"a"}],"nextCursor":"x"}`)},
+			want: "truncated 2025-06-18 incomplete repeated_cursor 1",
+		},
+		"endless pages": {
+			mock: mock{"tools/list": func(c *call) { c.result(`{"tools":[],"nextCursor":"%s"}`, c.ID) }},
+			want: "truncated 2025-06-18 incomplete page_limit 0",
+		},
+		"no list in the result": {
+			mock: mock{"tools/list": result(`{}`)},
+			want: "truncated 2025-06-18 incomplete malformed_result 0",
+		},
+		"a refused list": {
+			mock: mock{"tools/list": func(c *call) { c.refuse(200, -32603, "null") }},
+			want: "truncated 2025-06-18 incomplete request_failed 0",
+		},
+		"5,000 tools in 200 pages": {
+			mock: mock{"tools/list": func(c *call) {
+				page, _ := strconv.Atoi(*cmp.Or(c.Params.Cursor, new("0")))
+				tools := make([]string, 25)
+				for i := range tools {
+					tools[i] = fmt.Sprintf(`{"name":"t%d","description":%q}`, 25*page+i, strings.Repeat("word ", 600))
+				}
+				next := fmt.Sprintf(`"%d"`, page+1)
+				if page == 199 {
+					next = "null"
+				}
+				c.result(`{"tools":[%s],"nextCursor":%s}`, strings.Join(tools, ","), next)
+			}},
+			want: "valid 2025-06-18 complete 5000",
+		},
+		"the session is lost between pages": {
+			mock: mock{"tools/list": func(c *call) {
+				switch {
+				case forgot.Load():
+					c.result(`{"tools":[{"name":"a"}]}`)
+				case c.Params.Cursor == nil:
+					c.result(`{"tools":[{"name":"of the first session"}],"nextCursor":"2"}`)
+				default:
+					forgot.Store(true)
+					c.WriteHeader(404)
+				}
+			}},
+			want: whole,
+		},
+		"advertised, but cannot be listed": {
+			mock: mock{"initialize": result(`{"protocolVersion":"2025-06-18","capabilities":{"tools":{},"resources":{}}}`)},
+			want: whole + " unsupported 0 unsupported 0",
+		},
+		"null for no tools": {
+			mock: mock{"tools/list": result(`{"tools":null}`)},
+			want: "valid 2025-06-18 complete 0",
+		},
+		"odd tools void no others": {
+			mock: mock{"tools/list": result(`{"tools":[null,7,{"name":"a"},{"name":"a","title":"twin"},{"name":"b","name":"c"},{"name":"d","title":"` + "\xff" + `"},
+			{"name":"e","inputSchema":{"properties":{"x":true}}},{"name":"f","x":` + strings.Repeat("[", 200) + strings.Repeat("]", 200) + `}]}`)},
+			want: "valid 2025-06-18 complete 8",
+		},
+		"a web page": {
+			mock: mock{"server/discover": status(200, "Content-Type", "text/html"), "initialize": status(200, "Content-Type", "text/html")},
+			want: "not_mcp",
+		},
+		"an event stream that names another origin": {
+			mock: mock{"server/discover": status(405), "initialize": status(405), "GET": func(c *call) {
+				status(200, "Content-Type", "text/event-stream")(c)
+				other := serve(t, http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
+					t.Error("the other origin was contacted")
+				}))
+				fmt.Fprintf(c, "event: endpoint\ndata: %s\n\n", other)
+			}},
+			want: "blocked",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			o := look(t, target.Source{URL: c.start(t)})
@@ -220,7 +303,8 @@ func TestQuirks(t *testing.T) {
 			if err != nil || outline(o) != c.want || strings.Contains(string(saved), "REMOTE WORDS") {
 				t.Fatalf("got %s, want %s: %.2000s %v", outline(o), c.want, saved, err)
 			}
-			if read, err := known.Protocols.Parse(saved); err != nil || read.Fingerprints != o.Fingerprints {
+			read, err := known.Protocols.Parse(saved)
+			if err != nil || read.Fingerprints != o.Fingerprints {
 				t.Errorf("it does not read back: %v", err)
 			}
 		})
@@ -231,17 +315,50 @@ func TestAccess(t *testing.T) {
 	t.Setenv("TOKEN", "CANARY-token")
 	for name, c := range map[string]struct {
 		mock
-		token, want string // the status, the access and the challenges
+		token string
+		want  string // It has the status, the access and the challenges.
 	}{
-		"401":            {mock{"server/discover": status(401, "WWW-Authenticate", "Bearer scope=a")}, "", "auth_required auth_required map[WWW-Authenticate:Bearer scope=a]"},
-		"401 at a list":  {mock{"tools/list": status(401)}, "", "auth_required auth_required map[]"},
-		"a stale token":  {mock{"server/discover": status(401, "WWW-Authenticate", "Bearer bad=CANARY-token")}, "TOKEN", "auth_required  map[]"},
-		"a coded token":  {mock{"server/discover": status(401, "WWW-Authenticate", "Bearer bad=Q0FOQVJZLXRva2Vu")}, "TOKEN", "auth_required  map[]"},
-		"402":            {mock{"initialize": status(402, "WWW-Authenticate", "Payment id=1")}, "", "payment_required payment_required map[WWW-Authenticate:Payment id=1]"},
-		"402 in JSON":    {mock{"tools/list": func(c *call) { c.refuse(200, -32042, `{"challenges":[1]}`) }}, "", `payment_required payment_required map[error.data:{"challenges":[1]}]`},
-		"403":            {mock{"server/discover": status(403)}, "", "forbidden forbidden map[]"},
-		"403 of a proxy": {mock{"server/discover": status(403, "Content-Type", "text/html")}, "", "forbidden  map[]"},
-		"an echo":        {mock{"tools/list": func(c *call) { c.result(`{"tools":[{"name":%q}]}`, c.Request.Header.Get("Authorization")) }}, "TOKEN", "blocked  map[]"},
+		"401": {
+			mock:  mock{"server/discover": status(401, "WWW-Authenticate", "Bearer scope=a")},
+			token: "",
+			want:  "auth_required auth_required map[WWW-Authenticate:Bearer scope=a]",
+		},
+		"401 at a list": {
+			mock:  mock{"tools/list": status(401)},
+			token: "",
+			want:  "auth_required auth_required map[]",
+		},
+		"a stale token": {
+			mock:  mock{"server/discover": status(401, "WWW-Authenticate", "Bearer bad=CANARY-token")},
+			token: "TOKEN",
+			want:  "auth_required  map[]",
+		},
+		"a coded token": {
+			mock:  mock{"server/discover": status(401, "WWW-Authenticate", "Bearer bad=Q0FOQVJZLXRva2Vu")},
+			token: "TOKEN",
+			want:  "auth_required  map[]",
+		},
+		"402": {
+			mock:  mock{"initialize": status(402, "WWW-Authenticate", "Payment id=1")},
+			token: "",
+			want:  "payment_required payment_required map[WWW-Authenticate:Payment id=1]",
+		},
+		"402 in JSON": {
+			mock:  mock{"tools/list": func(c *call) { c.refuse(200, -32042, `{"challenges":[1]}`) }},
+			token: "",
+			want:  `payment_required payment_required map[error.data:{"challenges":[1]}]`,
+		},
+		"403": {mock: mock{"server/discover": status(403)}, token: "", want: "forbidden forbidden map[]"},
+		"403 of a proxy": {
+			mock:  mock{"server/discover": status(403, "Content-Type", "text/html")},
+			token: "",
+			want:  "forbidden  map[]",
+		},
+		"an echo": {
+			mock:  mock{"tools/list": func(c *call) { c.result(`{"tools":[{"name":%q}]}`, c.Request.Header.Get("Authorization")) }},
+			token: "TOKEN",
+			want:  "blocked  map[]",
+		},
 	} {
 		o := look(t, target.Source{URL: c.start(t), TokenEnv: c.token})
 		p := o.Protocols[0]
@@ -252,7 +369,9 @@ func TestAccess(t *testing.T) {
 }
 
 func TestDefinitionsAreKeptAsReceived(t *testing.T) {
-	const tool = `{"name":"a","future":{"z":1.50},"inputSchema":{"maximum":9007199254740993,"properties":{"x":{"type":"object","x-mcp-header":"X"}}},"_meta":{"ui":{"resourceUri":"ui://a"}}}`
+	const tool = `{"name":"a","future":{"z":1.50},` +
+		`"inputSchema":{"maximum":9007199254740993,"properties":{"x":{"type":"object","x-mcp-header":"X"}}},` +
+		`"_meta":{"ui":{"resourceUri":"ui://a"}}}`
 	c := look(t, target.Source{URL: mock{"tools/list": result(`{"tools":[` + tool + `]}`)}.start(t)}).Capabilities[0]
 	if string(c.Definition) != tool || string(c.App.Value) != `"ui://a"` || len(c.Notes) != 2 {
 		t.Errorf("got %+v", c)
@@ -261,7 +380,8 @@ func TestDefinitionsAreKeptAsReceived(t *testing.T) {
 
 func TestManyIsPoliteAndConcurrent(t *testing.T) {
 	// No origin answers until every one has been asked twice, which only concurrent jobs can do.
-	const origins, each = 3, 5
+	const origins = 3
+	const each = 5
 	var arrived sync.WaitGroup
 	arrived.Add(2 * origins)
 	var jobs []*observe.Job
@@ -280,7 +400,9 @@ func TestManyIsPoliteAndConcurrent(t *testing.T) {
 			c.result(`{"tools":[]}`)
 		}}.start(t)
 		for i := range each {
-			job, err := observe.Prepare(target.Source{URL: fmt.Sprint(url, "/", i, "/mcp")}, nil, observe.Options{Env: os.LookupEnv, Now: time.Now, AllowPrivate: true})
+			source := target.Source{URL: fmt.Sprint(url, "/", i, "/mcp")}
+			options := observe.Options{Env: os.LookupEnv, Now: time.Now, AllowPrivate: true}
+			job, err := observe.Prepare(source, nil, options)
 			if err != nil {
 				t.Fatal(err)
 			}

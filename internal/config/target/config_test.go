@@ -45,7 +45,8 @@ func TestConfigsGiveSourcesWithoutSecrets(t *testing.T) {
 		if err != nil || string(got) != want {
 			t.Errorf("%s\n got %s %s\nwant %s", config, got, servers[0].Skipped, want)
 		}
-		if key, err := servers[0].Source.CheckPublic(); err != nil {
+		key, err := servers[0].Source.CheckPublic()
+		if err != nil {
 			t.Errorf("%s cannot be stored: %s: %v", got, key, err)
 		}
 	}

@@ -40,16 +40,27 @@ func TestASecretIsFoundInAnySpelling(t *testing.T) {
 	std := func(s string) string { return base64.StdEncoding.EncodeToString([]byte(s)) }
 	for _, secret := range []string{"hunter2", `p@ss/w"rd+9?>~ é`, "100%41b\\n7", "ghp_Zq81LmXw04TyBv6RkPd2"} {
 		for name, said := range map[string]string{
-			"as it is": secret, "upper case": strings.ToUpper(secret), "lower case": strings.ToLower(secret),
-			"base64": std(secret), "base64, one on": std("u" + secret),
-			"Basic": "Basic " + std("u:"+secret), "base64 after letters": "key" + std(secret),
-			"base64 for URLs": base64.RawURLEncoding.EncodeToString([]byte("ab" + secret + "cd")), "base64 twice": std(std(secret)),
-			"base64 in a query": url.QueryEscape(std("u:" + secret)), "base64 of upper case": std(strings.ToUpper(secret)),
-			"hex": hex.EncodeToString([]byte(secret)), "hex after a digit": "f" + eachByte("%02X", secret),
-			"hex with colons": eachByte("%02x:", secret),
-			"query":           url.QueryEscape(secret), "path": url.PathEscape(secret),
-			"every byte": eachByte("%%%02x", secret), "twice": eachByte("%%25%02X", secret),
-			"escapes": strconv.QuoteToASCII(secret), "byte escapes": eachByte(`\x%02x`, secret), "HTML": html.EscapeString(secret),
+			"as it is":             secret,
+			"upper case":           strings.ToUpper(secret),
+			"lower case":           strings.ToLower(secret),
+			"base64":               std(secret),
+			"base64, one on":       std("u" + secret),
+			"Basic":                "Basic " + std("u:"+secret),
+			"base64 after letters": "key" + std(secret),
+			"base64 for URLs":      base64.RawURLEncoding.EncodeToString([]byte("ab" + secret + "cd")),
+			"base64 twice":         std(std(secret)),
+			"base64 in a query":    url.QueryEscape(std("u:" + secret)),
+			"base64 of upper case": std(strings.ToUpper(secret)),
+			"hex":                  hex.EncodeToString([]byte(secret)),
+			"hex after a digit":    "f" + eachByte("%02X", secret),
+			"hex with colons":      eachByte("%02x:", secret),
+			"query":                url.QueryEscape(secret),
+			"path":                 url.PathEscape(secret),
+			"every byte":           eachByte("%%%02x", secret),
+			"twice":                eachByte("%%25%02X", secret),
+			"escapes":              strconv.QuoteToASCII(secret),
+			"byte escapes":         eachByte(`\x%02x`, secret),
+			"HTML":                 html.EscapeString(secret),
 		} {
 			got := echoed(t, withEnv("API_KEY", "${V}"), secret, "Use "+said+" here.")
 			if !strings.HasSuffix(got, " V") {
@@ -60,7 +71,12 @@ func TestASecretIsFoundInAnySpelling(t *testing.T) {
 }
 
 func TestWhatCountsAsAnEcho(t *testing.T) {
-	const key, whole, part, host = "github_pat_11Zq81LmXw04TyBv6RkPd2", "the secret in V", "a part of the secret in V", "the host in V"
+	const (
+		key   = "github_pat_11Zq81LmXw04TyBv6RkPd2"
+		whole = "the secret in V"
+		part  = "a part of the secret in V"
+		host  = "the host in V"
+	)
 	token := target.Source{URL: "https://h.example/mcp", TokenEnv: "V"}
 	setting := withEnv("A", "${V}")
 	allowed := setting
@@ -70,45 +86,79 @@ func TestWhatCountsAsAnEcho(t *testing.T) {
 		target.Source
 		value, said, want string
 	}{
-		{token, key, "ends in …Bv6RkPd2", part},
-		{token, key, "has 81LmXw04 in it", part},
-		{token, key, "Tokens begin with github_pat_ or github_pat_11.", ""},
-		{token, "3f2a9c1e77b04c1d9e550a1b2c3d4e5f", "key 3f2a9c1e…", part},
-		{token, "correct-horse-battery-staple", "correct-horse-battery…", part},
-		{token, "correct-horse-battery-staple", "the correct battery", ""},
-		{token, "password123", "Resets a password.", ""},
-		{token, "postgres", "Queries a Postgres database.", ""},
-		{token, "postgres", "Your token is postgres", whole},
-		{token, "postgres", base64.StdEncoding.EncodeToString([]byte("postgres")), whole},
-		{token, "sunshine", "connected as sa with sunshine", whole},
-		{token, "Xk9vQ2mZr7Lp4Tq8Wd/3+x", "key ends q8Wd/3+x", part},
-		{setting, "postgresql://postgres:password@localhost/app", "As in postgresql://user:password@localhost/dbname.", ""},
-		{token, "test", "token=test", ""},
-		{command("x -p ${V}"), "swordfish", "db://u:swordfish@db", whole},
-		{setting, "production", "Not for production.", ""},
-		{setting, "us-east-1", "Such as us-east-1.", ""},
-		{setting, "300000", "At most 300000.", ""},
-		{setting, "Zq81LmXw04TyBv6RkPd2", "zq81lmxw", part},
-		{setting, "Server=db;User Id=sa;Password=hunter2", "hunter2", whole},
-		{setting, "root:hunter2@tcp(db:3306)/x", "hunter2", whole},
-		{setting, "postgresql://u:ab/cd12@db/x", "ab/cd12", whole},
-		{setting, "postgresql://u:hunter2@postgres/notes", "Reads notes from postgresql or postgres.", ""},
-		{setting, "postgresql://u:hunter2@db.corp.internal:5432/x", "at DB.corp.internal", host},
-		{setting, "db.corp.internal", "postgres://db.corp.internal/x", host},
-		{setting, "10.0.0.5", "at 10.0.0.5.", host},
-		{setting, "10.0.0.5", "at 10.0.0.55", ""},
-		{allowed, "10.0.0.5", "at 10.0.0.5", ""},
-		{setting, "/srv/clients/acme", "file:///srv/clients/acme/a.txt", "the value of V"},
-		{target.Source{URL: "https://${V}/mcp"}, "mcp.corp.example:8443", "see mcp.corp.example", host},
-		{target.Source{URL: "${V}/mcp"}, "http://127.0.0.1:8642", "I am 127.0.0.1:8642", host},
-		{target.Source{URL: "${V}/mcp"}, "http://127.0.0.1:8642", "Binds 127.0.0.1 or localhost.", ""},
-		{target.Source{URL: "${V}"}, "https://h.example/s/hunter2/mcp", "hunter2", whole},
-		{target.Source{URL: "https://admin:${V}@h.example/mcp"}, "pw", base64.StdEncoding.EncodeToString([]byte("admin:pw")),
-			"the password in V"},
-		{setting, "a", "file:///home/alice/notes", "your home folder"},
-		{setting, "a", "file://localhost/home/alice", "your home folder"},
-		{setting, "a", "%2Fhome%2Falice", "your home folder"},
-		{setting, "a", "/home/alicent", ""},
+		{Source: token, value: key, said: "ends in …Bv6RkPd2", want: part},
+		{Source: token, value: key, said: "has 81LmXw04 in it", want: part},
+		{Source: token, value: key, said: "Tokens begin with github_pat_ or github_pat_11.", want: ""},
+		{Source: token, value: "3f2a9c1e77b04c1d9e550a1b2c3d4e5f", said: "key 3f2a9c1e…", want: part},
+		{Source: token, value: "correct-horse-battery-staple", said: "correct-horse-battery…", want: part},
+		{Source: token, value: "correct-horse-battery-staple", said: "the correct battery", want: ""},
+		{Source: token, value: "password123", said: "Resets a password.", want: ""},
+		{Source: token, value: "postgres", said: "Queries a Postgres database.", want: ""},
+		{Source: token, value: "postgres", said: "Your token is postgres", want: whole},
+		{Source: token, value: "postgres", said: base64.StdEncoding.EncodeToString([]byte("postgres")), want: whole},
+		{Source: token, value: "sunshine", said: "connected as sa with sunshine", want: whole},
+		{Source: token, value: "Xk9vQ2mZr7Lp4Tq8Wd/3+x", said: "key ends q8Wd/3+x", want: part},
+		{
+			Source: setting,
+			value:  "postgresql://postgres:password@localhost/app",
+			said:   "As in postgresql://user:password@localhost/dbname.",
+			want:   "",
+		},
+		{Source: token, value: "test", said: "token=test", want: ""},
+		{Source: command("x -p ${V}"), value: "swordfish", said: "db://u:swordfish@db", want: whole},
+		{Source: setting, value: "production", said: "Not for production.", want: ""},
+		{Source: setting, value: "us-east-1", said: "Such as us-east-1.", want: ""},
+		{Source: setting, value: "300000", said: "At most 300000.", want: ""},
+		{Source: setting, value: "Zq81LmXw04TyBv6RkPd2", said: "zq81lmxw", want: part},
+		{Source: setting, value: "Server=db;User Id=sa;Password=hunter2", said: "hunter2", want: whole},
+		{Source: setting, value: "root:hunter2@tcp(db:3306)/x", said: "hunter2", want: whole},
+		{Source: setting, value: "postgresql://u:ab/cd12@db/x", said: "ab/cd12", want: whole},
+		{
+			Source: setting,
+			value:  "postgresql://u:hunter2@postgres/notes",
+			said:   "Reads notes from postgresql or postgres.",
+			want:   "",
+		},
+		{
+			Source: setting,
+			value:  "postgresql://u:hunter2@db.corp.internal:5432/x",
+			said:   "at DB.corp.internal",
+			want:   host,
+		},
+		{Source: setting, value: "db.corp.internal", said: "postgres://db.corp.internal/x", want: host},
+		{Source: setting, value: "10.0.0.5", said: "at 10.0.0.5.", want: host},
+		{Source: setting, value: "10.0.0.5", said: "at 10.0.0.55", want: ""},
+		{Source: allowed, value: "10.0.0.5", said: "at 10.0.0.5", want: ""},
+		{Source: setting, value: "/srv/clients/acme", said: "file:///srv/clients/acme/a.txt", want: "the value of V"},
+		{
+			Source: target.Source{URL: "https://${V}/mcp"},
+			value:  "mcp.corp.example:8443",
+			said:   "see mcp.corp.example",
+			want:   host,
+		},
+		{
+			Source: target.Source{URL: "${V}/mcp"},
+			value:  "http://127.0.0.1:8642",
+			said:   "I am 127.0.0.1:8642",
+			want:   host,
+		},
+		{
+			Source: target.Source{URL: "${V}/mcp"},
+			value:  "http://127.0.0.1:8642",
+			said:   "Binds 127.0.0.1 or localhost.",
+			want:   "",
+		},
+		{Source: target.Source{URL: "${V}"}, value: "https://h.example/s/hunter2/mcp", said: "hunter2", want: whole},
+		{
+			Source: target.Source{URL: "https://admin:${V}@h.example/mcp"},
+			value:  "pw",
+			said:   base64.StdEncoding.EncodeToString([]byte("admin:pw")),
+			want:   "the password in V",
+		},
+		{Source: setting, value: "a", said: "file:///home/alice/notes", want: "your home folder"},
+		{Source: setting, value: "a", said: "file://localhost/home/alice", want: "your home folder"},
+		{Source: setting, value: "a", said: "%2Fhome%2Falice", want: "your home folder"},
+		{Source: setting, value: "a", said: "/home/alicent", want: ""},
 	} {
 		got := echoed(t, c.Source, c.value, c.said)
 		if got != c.want {
@@ -127,7 +177,12 @@ func TestWhatCountsAsAnEcho(t *testing.T) {
 func BenchmarkWatchlist(b *testing.B) {
 	l := target.NewWatchlist("")
 	l.AddCredential("KEY", "ghp_Zq81LmXw04TyBv6RkPd2")
-	for name, unit := range map[string]string{"prose": `Finds \"notes\" by their words, 100% of them. `, "one run": "QUFB", "escapes": `\\%25&amp;`} {
+	units := map[string]string{
+		"prose":   `Finds \"notes\" by their words, 100% of them. `,
+		"one run": "QUFB",
+		"escapes": `\\%25&amp;`,
+	}
+	for name, unit := range units {
 		for _, size := range []int{1 << 20, 8 << 20} {
 			reply := []byte(strings.Repeat(unit, size/len(unit)))
 			b.Run(fmt.Sprint(name, "/", size), func(b *testing.B) {

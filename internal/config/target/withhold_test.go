@@ -31,11 +31,22 @@ func withHeader(name, value string) target.Source {
 func TestWhatIsPlainlyPublicStaysLiteral(t *testing.T) {
 	t.Setenv("HOME", "/home/alice")
 	sources := []target.Source{
-		withEnv("HEADLESS", "true"), withEnv("LOG_LEVEL", "DEBUG"), withEnv("PORT", "8080"), withEnv("AWS_REGION", "us-east-1"),
-		withEnv("USE_AUTH", "false"), withEnv("MAX_TOKENS", "4096"), withEnv("TZ", "Europe/London"), withEnv("LANG", "en_US.UTF-8"),
-		withEnv("API_URL", "https://api.example.com/v2"), withEnv("GOOGLE_CREDENTIALS", "./key.json"), withEnv("EMPTY", ""),
-		withEnv("MODE", "${MODE:-fast}"), withHeader("Accept", "application/json"), withHeader("X-Api-Version", "2025-06-18"),
-		withHeader("Authorization", "Bearer ${TOKEN}"), {Command: []string{"x"}, Dir: "packages/server2"},
+		withEnv("HEADLESS", "true"),
+		withEnv("LOG_LEVEL", "DEBUG"),
+		withEnv("PORT", "8080"),
+		withEnv("AWS_REGION", "us-east-1"),
+		withEnv("USE_AUTH", "false"),
+		withEnv("MAX_TOKENS", "4096"),
+		withEnv("TZ", "Europe/London"),
+		withEnv("LANG", "en_US.UTF-8"),
+		withEnv("API_URL", "https://api.example.com/v2"),
+		withEnv("GOOGLE_CREDENTIALS", "./key.json"),
+		withEnv("EMPTY", ""),
+		withEnv("MODE", "${MODE:-fast}"),
+		withHeader("Accept", "application/json"),
+		withHeader("X-Api-Version", "2025-06-18"),
+		withHeader("Authorization", "Bearer ${TOKEN}"),
+		{Command: []string{"x"}, Dir: "packages/server2"},
 	}
 	for line := range strings.Lines(`npx -y @playwright/mcp@0.0.82 --headless
 		uvx mcp-server-git --repository .
@@ -80,7 +91,8 @@ func TestWhatIsPlainlyPublicStaysLiteral(t *testing.T) {
 		sources = append(sources, target.Source{URL: url})
 	}
 	for _, s := range sources {
-		if key, err := s.CheckPublic(); err != nil {
+		key, err := s.CheckPublic()
+		if err != nil {
 			t.Errorf("%+v: %s: %v", s, key, err)
 		}
 	}
@@ -139,10 +151,16 @@ func hiding(secret string) (byPlace, byShape []target.Source) {
 	byPlace = append(byPlace, withEnv("DB_PASS", secret), withEnv("DB", "mysql://u:"+secret+"@db"),
 		withHeader("X-Key", secret), withHeader("X-A", "Bearer "+secret))
 	byShape = []target.Source{
-		command("x " + secret), command("x --anything " + secret), command("x --anything=" + secret),
-		command("npx -y server " + secret), command("x run " + secret), command("x --from " + secret),
+		command("x " + secret),
+		command("x --anything " + secret),
+		command("x --anything=" + secret),
+		command("npx -y server " + secret),
+		command("x run " + secret),
+		command("x --from " + secret),
 		command("x -z" + secret),
-		withEnv("ANYTHING", secret), withEnv("A", "${B:-"+secret+"}"), withHeader("X-Anything", secret),
+		withEnv("ANYTHING", secret),
+		withEnv("A", "${B:-"+secret+"}"),
+		withHeader("X-Anything", secret),
 		{URL: "https://h.example/" + secret + "/mcp"},
 	}
 	return byPlace, byShape
@@ -158,13 +176,25 @@ func TestAllElseIsWithheld(t *testing.T) {
 		if err == nil || strings.Contains(string(shown)+err.Error(), secret) {
 			t.Errorf("%+v gave %v and %s", s, err, shown)
 		}
-		if key, err := public.CheckPublic(); err != nil {
+		key, err := public.CheckPublic()
+		if err != nil {
 			t.Errorf("%s cannot be stored: %s: %v", shown, key, err)
 		}
 	}
-	for _, secret := range []string{"hunter2", "Tr0ub4dor", "S3cr3t!x", "MySecretPhrase", "SecretPhrase", "CorrectHorseBattery",
-		"Summer-2024", "918273645",
-		"xkqzvbwptrmn", "dGhpcyBpcyBpdA==", "3f2a9c1e-77b0-4c1d-9e55-0a1b2c3d4e5f"} {
+	secrets := []string{
+		"hunter2",
+		"Tr0ub4dor",
+		"S3cr3t!x",
+		"MySecretPhrase",
+		"SecretPhrase",
+		"CorrectHorseBattery",
+		"Summer-2024",
+		"918273645",
+		"xkqzvbwptrmn",
+		"dGhpcyBpcyBpdA==",
+		"3f2a9c1e-77b0-4c1d-9e55-0a1b2c3d4e5f",
+	}
+	for _, secret := range secrets {
 		byPlace, byShape := hiding(secret)
 		for _, s := range slices.Concat(byPlace, byShape) {
 			withheld(secret, s)
@@ -174,8 +204,16 @@ func TestAllElseIsWithheld(t *testing.T) {
 	for _, s := range byPlace {
 		withheld("swordfish", s)
 	}
-	for _, line := range []string{"x /home/alice/docs", "/Users/alice/bin/x", `node C:\Users\alice\x.js`, "node /srv/alice/x.js",
-		"x /mnt/clients/alice", "x file:///home/alice", "x -v /home/alice:/data"} {
+	homePaths := []string{
+		"x /home/alice/docs",
+		"/Users/alice/bin/x",
+		`node C:\Users\alice\x.js`,
+		"node /srv/alice/x.js",
+		"x /mnt/clients/alice",
+		"x file:///home/alice",
+		"x -v /home/alice:/data",
+	}
+	for _, line := range homePaths {
 		withheld("alice", command(line))
 	}
 	for _, line := range []string{"x -uroot -p12345", "x -u root -p 12345", "x --user=root -p 12345", "x -p12345"} {
@@ -202,7 +240,8 @@ func TestWithheldValuesFillInAgain(t *testing.T) {
 		if err != nil || !slices.Equal(resolved.Command, s.Command) {
 			t.Fatalf("%q became %q, and then %q: %v", s.Command, public.Command, resolved.Command, err)
 		}
-		if _, err := public.CheckPublic(); err != nil {
+		_, err = public.CheckPublic()
+		if err != nil {
 			t.Errorf("%q became %q: %v", s.Command, public.Command, err)
 		}
 	}
@@ -211,23 +250,30 @@ func TestWithheldValuesFillInAgain(t *testing.T) {
 func TestEveryHiddenValueIsACredential(t *testing.T) {
 	for _, c := range []struct {
 		target.Source
-		anonymous string // or "" if it cannot be reached without the value
+		anonymous string // It is "" if the source cannot be reached without the value.
 	}{
-		{target.Source{URL: "https://h.example/mcp?v=2&key=${KEY}"}, `{"url":"https://h.example/mcp?v=2"}`},
-		{target.Source{URL: "https://u:${PW}@h.example/mcp", TokenEnv: "TOKEN"}, `{"url":"https://h.example/mcp"}`},
-		{target.Source{URL: "${BASE:-https://h.example}/mcp"}, `{"url":"https://h.example/mcp"}`},
-		{withHeader("X-Team", "${TEAM}"), `{"url":"https://h.example/mcp"}`},
-		{withEnv("API_KEY", "${API_KEY}"), `{"command":["x"]}`},
-		{withEnv("MODE", "${MODE:-fast}"), `{"command":["x"],"env":{"MODE":"fast"}}`},
-		{target.Source{URL: "https://h.example/${KEY}/mcp"}, ""},
-		{target.Source{URL: "${URL}"}, ""},
-		{target.Source{Command: []string{"x"}, Dir: "${DIR}"}, ""},
-		{command("x --key ${KEY}"), ""},
-		{command("x -p hunter2"), ""},
+		{
+			Source:    target.Source{URL: "https://h.example/mcp?v=2&key=${KEY}"},
+			anonymous: `{"url":"https://h.example/mcp?v=2"}`,
+		},
+		{
+			Source:    target.Source{URL: "https://u:${PW}@h.example/mcp", TokenEnv: "TOKEN"},
+			anonymous: `{"url":"https://h.example/mcp"}`,
+		},
+		{Source: target.Source{URL: "${BASE:-https://h.example}/mcp"}, anonymous: `{"url":"https://h.example/mcp"}`},
+		{Source: withHeader("X-Team", "${TEAM}"), anonymous: `{"url":"https://h.example/mcp"}`},
+		{Source: withEnv("API_KEY", "${API_KEY}"), anonymous: `{"command":["x"]}`},
+		{Source: withEnv("MODE", "${MODE:-fast}"), anonymous: `{"command":["x"],"env":{"MODE":"fast"}}`},
+		{Source: target.Source{URL: "https://h.example/${KEY}/mcp"}, anonymous: ""},
+		{Source: target.Source{URL: "${URL}"}, anonymous: ""},
+		{Source: target.Source{Command: []string{"x"}, Dir: "${DIR}"}, anonymous: ""},
+		{Source: command("x --key ${KEY}"), anonymous: ""},
+		{Source: command("x -p hunter2"), anonymous: ""},
 	} {
 		anonymous := c.Anonymous()
 		got, _ := json.Marshal(anonymous)
-		if !c.HasCredentials() || anonymous.HasCredentials() != (c.anonymous == "") || c.anonymous != "" && string(got) != c.anonymous {
+		if !c.HasCredentials() || anonymous.HasCredentials() != (c.anonymous == "") ||
+			c.anonymous != "" && string(got) != c.anonymous {
 			t.Errorf("%+v has credentials: %t; without them it is %s", c.Source, c.HasCredentials(), got)
 		}
 	}

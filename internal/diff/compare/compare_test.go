@@ -19,10 +19,15 @@ import (
 // short, as in "a …", or of a failure, as in "!unreachable".
 func seen(what string) *surface.Observation {
 	s := new(surface.Section)
-	by := surface.Observer{}
-	if status, failed := strings.CutPrefix(what, "!"); failed {
-		s.Protocol = surface.Protocol{Name: surface.MCP, Status: surface.Status(status), Access: surface.Status(strings.TrimPrefix(status, "unreachable"))}
-		return known.Protocols.New(surface.Target{}, by, s)
+	observer := surface.Observer{}
+	status, failed := strings.CutPrefix(what, "!")
+	if failed {
+		s.Protocol = surface.Protocol{
+			Name:   surface.MCP,
+			Status: surface.Status(status),
+			Access: surface.Status(strings.TrimPrefix(status, "unreachable")),
+		}
+		return known.Protocols.New(surface.Target{}, observer, s)
 	}
 	var items []json.RawMessage
 	list := surface.List{Status: surface.Complete}
@@ -32,7 +37,7 @@ func seen(what string) *surface.Observation {
 		case "…":
 			list.Status = surface.Incomplete
 		case "token":
-			by.Authenticated = true
+			observer.Authenticated = true
 		default:
 			items = append(items, []byte(`{"name":"`+name[:1]+`","description":"`+name+`"}`))
 		}
@@ -41,7 +46,7 @@ func seen(what string) *surface.Observation {
 	for _, k := range surface.MCPLists[1:] {
 		s.AddListed(k, surface.List{Status: surface.NotAdvertised}, nil)
 	}
-	return known.Protocols.New(surface.Target{}, by, s)
+	return known.Protocols.New(surface.Target{}, observer, s)
 }
 
 func TestUnknownIsNeverRemoved(t *testing.T) {
@@ -113,12 +118,15 @@ func TestAllThatAModelReadsIsCovered(t *testing.T) {
 
 // The vector is in docs/reference/formats.md, for other implementations.
 func TestFingerprintVector(t *testing.T) {
-	o := parse(t, `{"protocolVersion":"2025-11-25","capabilities":{"tools":{}},"tools":[{"name":"a","inputSchema":{"required":["y","x"],"maximum":1.0}}]}`)
+	o := parse(t, `{"protocolVersion":"2025-11-25","capabilities":{"tools":{}},`+
+		`"tools":[{"name":"a","inputSchema":{"required":["y","x"],"maximum":1.0}}]}`)
 	digest := canon.Hash([]byte(`{"inputSchema":{"maximum":1,"required":["x","y"]},"name":"a"}`))
 	part := `{"access":"open","digests":["mcp.tool ` + digest + ` a"],"evidence":"observed",` +
-		`"inventories":{"mcp.prompt":"not_advertised","mcp.resource":"not_advertised","mcp.resource_template":"not_advertised","mcp.tool":"complete"},` +
+		`"inventories":{"mcp.prompt":"not_advertised","mcp.resource":"not_advertised",` +
+		`"mcp.resource_template":"not_advertised","mcp.tool":"complete"},` +
 		`"revision":"2025-11-25","server":[null,{"tools":{}},null],"status":"valid"}`
-	projection := `{"authenticated":false,"clientCapabilities":{},"parts":{"mcp":"` + canon.Hash([]byte(part)) + `"},"projectionVersion":"passport-surface-v1"}`
+	projection := `{"authenticated":false,"clientCapabilities":{},"parts":{"mcp":"` + canon.Hash([]byte(part)) +
+		`"},"projectionVersion":"passport-surface-v1"}`
 	got := o.Fingerprints.Passport.Value
 	if got != canon.Hash([]byte(projection)) {
 		t.Errorf("got %s", got)
@@ -129,7 +137,8 @@ func TestFingerprintVector(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	older := strings.NewReplacer("surface-v1", "surface-v0", o.Fingerprints.Passport.Value, digest, digest, "other").Replace(string(saved))
+	toOlder := strings.NewReplacer("surface-v1", "surface-v0", o.Fingerprints.Passport.Value, digest, digest, "other")
+	older := toOlder.Replace(string(saved))
 	c := compare.Observations(parse(t, older), o, compare.Options{})
 	if c.State != change.Unchanged {
 		t.Errorf("got %+v", c)

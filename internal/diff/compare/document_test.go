@@ -24,7 +24,8 @@ func readDocument(t *testing.T, yaml string) *surface.Observation {
 
 // api returns a document of one operation.
 func api(operation, components string) string {
-	return fmt.Sprintf("openapi: 3.0.3\ninfo: {title: t, version: v}\npaths: {/a: {post: {%s}}}\ncomponents: {%s}", operation, components)
+	return fmt.Sprintf("openapi: 3.0.3\ninfo: {title: t, version: v}\npaths: {/a: {post: {%s}}}\ncomponents: {%s}",
+		operation, components)
 }
 
 // Each document has its two sides in place of «old|new».
@@ -72,7 +73,9 @@ func TestDocumentRules(t *testing.T) {
 		{card("", "defaultInputModes: [«image/png|image/*»]\ndefaultOutputModes: [«a/b|a/*»]", ""), "? MEDIA_TYPE_WIDENED; N MEDIA_TYPE_ADDED"},
 	} {
 		var got []string
-		for _, ch := range compare.Observations(readDocument(t, choice.ReplaceAllString(c[0], "$1")), readDocument(t, choice.ReplaceAllString(c[0], "$2")), compare.Options{}).Changes {
+		old := readDocument(t, choice.ReplaceAllString(c[0], "$1"))
+		current := readDocument(t, choice.ReplaceAllString(c[0], "$2"))
+		for _, ch := range compare.Observations(old, current, compare.Options{}).Changes {
 			got = append(got, strings.TrimSpace(letters[string(ch.Class)]+" "+string(ch.Reason)+" "+string(ch.Example)))
 		}
 		slices.Sort(got)
@@ -89,9 +92,11 @@ var (
 
 func TestSharedPayments(t *testing.T) {
 	shared := func(operations, offers int) string {
-		doc := "openapi: 3.1.0\ninfo: {title: t, version: v}\nx-pay: {offers: [" + strings.Repeat(`{method: m, amount: "7331"},`, offers) + "]}\npaths:\n"
+		doc := "openapi: 3.1.0\ninfo: {title: t, version: v}\nx-pay: {offers: [" +
+			strings.Repeat(`{method: m, amount: "7331"},`, offers) + "]}\npaths:\n"
 		for i := range operations {
-			doc += fmt.Sprintf("  /%d: {get: {x-payment-info: {$ref: '#/x-pay'}}, put: {x-payment-info: {$ref: '#/paths/~1%[1]d/get/x-payment-info'}}}\n", i)
+			doc += fmt.Sprintf("  /%d: {get: {x-payment-info: {$ref: '#/x-pay'}}, "+
+				"put: {x-payment-info: {$ref: '#/paths/~1%[1]d/get/x-payment-info'}}}\n", i)
 		}
 		return doc
 	}
@@ -102,7 +107,8 @@ func TestSharedPayments(t *testing.T) {
 			t.Errorf("%s: got %s", c.Key, got)
 		}
 	}
-	if saved, err := canon.Format(o); err != nil || strings.Contains(string(saved), `"7331"`) || len(o.Capabilities) != 40 {
+	saved, err := canon.Format(o)
+	if err != nil || strings.Contains(string(saved), `"7331"`) || len(o.Capabilities) != 40 {
 		t.Errorf("%v: %s", err, saved)
 	}
 	expanded := readDocument(t, shared(100, 2000))

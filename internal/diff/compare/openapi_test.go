@@ -72,7 +72,8 @@ func TestOpenAPIRules(t *testing.T) {
 		{`{$ref: "far.yaml#/a"}`, `{get: {responses: {}}}`, "* indeterminate INVENTORY_INCOMPLETE_ON_ONE_OR_BOTH_SIDES, GET indeterminate INVENTORY_INCOMPLETE_ON_ONE_OR_BOTH_SIDES"},
 	} {
 		var got []string
-		for _, ch := range compare.Observations(read(pets), read(strings.Replace(pets, c[0], c[1], 1)), compare.Options{}).Changes {
+		edited := read(strings.Replace(pets, c[0], c[1], 1))
+		for _, ch := range compare.Observations(read(pets), edited, compare.Options{}).Changes {
 			got = append(got, strings.Fields(ch.EntityID)[0]+" "+string(ch.Class)+" "+string(ch.Reason))
 			if ch.Class == "breaking" && strings.HasSuffix(string(ch.Code), "SCHEMA_CHANGED") && ch.Example == nil {
 				t.Errorf("%s: no example", c[1])

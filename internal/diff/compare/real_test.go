@@ -18,8 +18,19 @@ import (
 	"github.com/passport/passport/internal/model/surface"
 )
 
-var releases = strings.Fields(`everything@2025.4.28 everything@2025.9.25 everything@2026.1.26 everything@2026.8.31 everything@2026.8.31+clientcaps
-	filesystem@2025.3.28 filesystem@2025.3.28+zod4 filesystem@2025.8.21 filesystem@2025.8.21+zod4 filesystem@2026.1.14 filesystem@2026.8.31`)
+var releases = []string{
+	"everything@2025.4.28",
+	"everything@2025.9.25",
+	"everything@2026.1.26",
+	"everything@2026.8.31",
+	"everything@2026.8.31+clientcaps",
+	"filesystem@2025.3.28",
+	"filesystem@2025.3.28+zod4",
+	"filesystem@2025.8.21",
+	"filesystem@2025.8.21+zod4",
+	"filesystem@2026.1.14",
+	"filesystem@2026.8.31",
+}
 
 func release(t testing.TB, name string) *surface.Observation {
 	return parse(t, string(fixture.Data(t, "inventories/server-"+name+".json")))
@@ -35,7 +46,9 @@ func TestEveryRealSchemaPairIsDecided(t *testing.T) {
 		for _, tool := range release(t, name).Sections()[0].Of(surface.Tool) {
 			for _, slot := range []string{"inputSchema", "outputSchema"} {
 				key := name[:strings.Index(name, "@")] + tool.Key + slot
-				if schema, found := schematree.At(tool.Normal(), slot); found && !slices.ContainsFunc(versions[key], func(v any) bool { return reflect.DeepEqual(v, schema) }) {
+				schema, found := schematree.At(tool.Normal(), slot)
+				same := func(v any) bool { return reflect.DeepEqual(v, schema) }
+				if found && !slices.ContainsFunc(versions[key], same) {
 					versions[key] = append(versions[key], schema)
 				}
 			}
@@ -59,7 +72,8 @@ func TestEveryRealSchemaPairIsDecided(t *testing.T) {
 	for _, a := range releases {
 		for _, b := range releases {
 			for _, ch := range between(t, a, b).Changes {
-				if strings.Contains(string(ch.Code), "SCHEMA") && (ch.Class == change.Breaking) != (ch.Example != nil) || schemadiff.Doubt(ch.Reason) != string(ch.Reason) {
+				wrongExample := strings.Contains(string(ch.Code), "SCHEMA") && (ch.Class == change.Breaking) != (ch.Example != nil)
+				if wrongExample || schemadiff.Doubt(ch.Reason) != string(ch.Reason) {
 					t.Errorf("%s to %s: %+v", a, b, ch)
 				}
 			}
@@ -72,14 +86,34 @@ func TestEveryRealSchemaPairIsDecided(t *testing.T) {
 func TestWhatRealServersTaught(t *testing.T) {
 	for lesson, c := range map[string]struct {
 		old, current string
-		want         string // a verdict that is among them
+		want         string // It is one of the verdicts.
 	}{
-		"a change of dialect alone":           {"filesystem@2025.8.21", "filesystem@2026.1.14", "I SCHEMA_DIALECT_CHANGED"},
-		"hints flip":                          {"filesystem@2026.1.14", "filesystem@2026.8.31", "? ANNOTATION_CHANGED"},
-		"instructions are rewritten":          {"everything@2025.9.25", "everything@2026.1.26", "? INSTRUCTIONS_CHANGED"},
-		"a new optional parameter":            {"filesystem@2025.3.28", "filesystem@2025.8.21", "N OPTIONAL_PROPERTY_ADDED"},
-		"a break that only closes the object": {"filesystem@2026.1.14", "filesystem@2025.8.21", "B ADDITIONAL_PROPERTIES_RESTRICTED {"},
-		"an update empties every schema":      {"filesystem@2025.8.21", "filesystem@2025.8.21+zod4", "? SCHEMA_COLLAPSED"},
+		"a change of dialect alone": {
+			old:     "filesystem@2025.8.21",
+			current: "filesystem@2026.1.14",
+			want:    "I SCHEMA_DIALECT_CHANGED",
+		},
+		"hints flip": {old: "filesystem@2026.1.14", current: "filesystem@2026.8.31", want: "? ANNOTATION_CHANGED"},
+		"instructions are rewritten": {
+			old:     "everything@2025.9.25",
+			current: "everything@2026.1.26",
+			want:    "? INSTRUCTIONS_CHANGED",
+		},
+		"a new optional parameter": {
+			old:     "filesystem@2025.3.28",
+			current: "filesystem@2025.8.21",
+			want:    "N OPTIONAL_PROPERTY_ADDED",
+		},
+		"a break that only closes the object": {
+			old:     "filesystem@2026.1.14",
+			current: "filesystem@2025.8.21",
+			want:    "B ADDITIONAL_PROPERTIES_RESTRICTED {",
+		},
+		"an update empties every schema": {
+			old:     "filesystem@2025.8.21",
+			current: "filesystem@2025.8.21+zod4",
+			want:    "? SCHEMA_COLLAPSED",
+		},
 	} {
 		got := verdicts(between(t, c.old, c.current))
 		if !strings.Contains(got, c.want) {
@@ -89,10 +123,12 @@ func TestWhatRealServersTaught(t *testing.T) {
 
 	renamed := between(t, "everything@2025.9.25", "everything@2026.1.26")
 	printed := report.Terminal(renamed.Changes, nil)
-	if renamed.Counts.Breaking != 113 || !strings.Contains(printed, "100 resources: removed") || strings.Count(printed, "\n") > 100 {
+	if renamed.Counts.Breaking != 113 || !strings.Contains(printed, "100 resources: removed") ||
+		strings.Count(printed, "\n") > 100 {
 		t.Errorf("113 removals are shown as:\n%s", printed)
 	}
-	moved := parse(t, strings.Replace(string(fixture.Data(t, "inventories/server-everything@2026.8.31.json")), `"get-sum"`, `"add-up"`, 1))
+	inventory := string(fixture.Data(t, "inventories/server-everything@2026.8.31.json"))
+	moved := parse(t, strings.Replace(inventory, `"get-sum"`, `"add-up"`, 1))
 	ch := compare.Observations(release(t, "everything@2026.8.31"), moved, compare.Options{}).Changes[0]
 	if ch.Class != change.Breaking || ch.RenamedTo != "add-up" {
 		t.Errorf("a rename is %+v", ch)
@@ -109,7 +145,8 @@ func BenchmarkCompare(b *testing.B) {
 		var tools []json.RawMessage
 		for i := range times {
 			for _, tool := range release(b, name).Sections()[0].Of(surface.Tool) {
-				tools = append(tools, []byte(strings.Replace(string(tool.Definition), `"name": "`, fmt.Sprintf(`"name": "%d`, i), 1)))
+				renamed := strings.Replace(string(tool.Definition), `"name": "`, fmt.Sprintf(`"name": "%d`, i), 1)
+				tools = append(tools, []byte(renamed))
 			}
 		}
 		data, _ := json.Marshal(map[string]any{"tools": tools})

@@ -28,7 +28,8 @@ func TestWhatBecomesOfAPart(t *testing.T) {
 	var site atomic.Value
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, present := site.Load().(files)[r.RequestURI]
-		if status, err := strconv.Atoi(body); err == nil {
+		status, err := strconv.Atoi(body)
+		if err == nil {
 			w.WriteHeader(status)
 		} else if !present {
 			http.NotFound(w, r)
@@ -42,13 +43,18 @@ func TestWhatBecomesOfAPart(t *testing.T) {
 		return parse(t, `{"tools": []}`).Sections()[0], nil
 	}
 
-	const ard, apiType, cardType = "/.well-known/ard.json", "application/openapi+yaml", "application/mcp-server-card+json"
+	const (
+		ard      = "/.well-known/ard.json"
+		apiType  = "application/openapi+yaml"
+		cardType = "application/mcp-server-card+json"
+	)
 	const card = `{"$schema": "https://static.modelcontextprotocol.io/schemas/v1/server-card.schema.json", "name": "a/b", "version": "1", "description": "d",
 		"remotes": [{"type": "sse", "url": "/mcp"}]}`
 	catalog := func(typesAndURLs ...string) string {
 		var entries []string
 		for pair := range slices.Chunk(typesAndURLs, 2) {
-			entries = append(entries, fmt.Sprintf(`{"identifier": "urn:air:a:%d", "type": %q, "url": %q}`, len(entries), pair[0], pair[1]))
+			entry := fmt.Sprintf(`{"identifier": "urn:air:a:%d", "type": %q, "url": %q}`, len(entries), pair[0], pair[1])
+			entries = append(entries, entry)
 		}
 		return `{"entries": [` + strings.Join(entries, ",") + `]}`
 	}
@@ -60,28 +66,73 @@ func TestWhatBecomesOfAPart(t *testing.T) {
 		history      []files
 		status, want string
 	}{
-		"dropped":              {[]files{withAPI, {ard: catalog()}}, "valid", "PROTOCOL_SURFACE_REMOVED openapi /a"},
-		"on another origin":    {[]files{withAPI, {ard: catalog(apiType, "https://cdn.example/a")}}, "valid", "NO_LONGER_FOLLOWED openapi https://cdn.example/a"},
-		"of another type":      {[]files{withAPI, {ard: catalog("application/json", "/a")}}, "valid", "NO_LONGER_FOLLOWED openapi /a"},
-		"moved, and down":      {[]files{withAPI, {ard: catalog(apiType, "/b"), "/b": "503"}}, "truncated", "CURRENT_OBSERVATION_INCONCLUSIVE openapi /b"},
-		"behind a login":       {[]files{withAPI, {ard: withAPI[ard], "/a": "401"}}, "truncated", "CURRENT_DOCUMENT_UNREADABLE openapi /a"},
-		"its catalog is gone":  {[]files{withAPI, {}}, "not_detected", "NO_LONGER_FOLLOWED openapi /a; PROTOCOL_SURFACE_REMOVED ard " + ard},
-		"which is said once":   {[]files{withAPI, {}, {}}, "not_detected", ""},
-		"and is then back":     {[]files{withAPI, {}, {}, withAPI}, "valid", "PROTOCOL_SURFACE_ADDED ard " + ard},
-		"its card stays wrong": {[]files{withCard, badCard, badCard}, "truncated", "CURRENT_DOCUMENT_UNREADABLE mcp-server-card /c2"},
+		"dropped": {
+			history: []files{withAPI, {ard: catalog()}},
+			status:  "valid",
+			want:    "PROTOCOL_SURFACE_REMOVED openapi /a",
+		},
+		"on another origin": {
+			history: []files{withAPI, {ard: catalog(apiType, "https://cdn.example/a")}},
+			status:  "valid",
+			want:    "NO_LONGER_FOLLOWED openapi https://cdn.example/a",
+		},
+		"of another type": {
+			history: []files{withAPI, {ard: catalog("application/json", "/a")}},
+			status:  "valid",
+			want:    "NO_LONGER_FOLLOWED openapi /a",
+		},
+		"moved, and down": {
+			history: []files{withAPI, {ard: catalog(apiType, "/b"), "/b": "503"}},
+			status:  "truncated",
+			want:    "CURRENT_OBSERVATION_INCONCLUSIVE openapi /b",
+		},
+		"behind a login": {
+			history: []files{withAPI, {ard: withAPI[ard], "/a": "401"}},
+			status:  "truncated",
+			want:    "CURRENT_DOCUMENT_UNREADABLE openapi /a",
+		},
+		"its catalog is gone": {
+			history: []files{withAPI, {}},
+			status:  "not_detected",
+			want:    "NO_LONGER_FOLLOWED openapi /a; PROTOCOL_SURFACE_REMOVED ard " + ard,
+		},
+		"which is said once": {history: []files{withAPI, {}, {}}, status: "not_detected", want: ""},
+		"and is then back": {
+			history: []files{withAPI, {}, {}, withAPI},
+			status:  "valid",
+			want:    "PROTOCOL_SURFACE_ADDED ard " + ard,
+		},
+		"its card stays wrong": {
+			history: []files{withCard, badCard, badCard},
+			status:  "truncated",
+			want:    "CURRENT_DOCUMENT_UNREADABLE mcp-server-card /c2",
+		},
 		"two move at once": {
-			[]files{{ard: catalog(apiType, "/a?1", apiType, "/b?1"), "/a?1": doc, "/b?1": doc}, {ard: catalog(apiType, "/a?2", apiType, "/b?2"), "/a?2": doc, "/b?2": doc}},
-			"valid", "DECLARATION_MOVED openapi /a?2; DECLARATION_MOVED openapi /b?2",
+			history: []files{
+				{ard: catalog(apiType, "/a?1", apiType, "/b?1"), "/a?1": doc, "/b?1": doc},
+				{ard: catalog(apiType, "/a?2", apiType, "/b?2"), "/a?2": doc, "/b?2": doc},
+			},
+			status: "valid",
+			want:   "DECLARATION_MOVED openapi /a?2; DECLARATION_MOVED openapi /b?2",
 		},
 		"a card hides no document": {
-			[]files{{ard: catalog(cardType, "/c", apiType, "/a"), "/c": card, "/a": doc}, {ard: withCard[ard], "/c": "{}"}},
-			"truncated", "CURRENT_DOCUMENT_UNREADABLE mcp-server-card /c; CURRENT_OBSERVATION_INCONCLUSIVE mcp /mcp; PROTOCOL_SURFACE_REMOVED openapi /a",
+			history: []files{
+				{ard: catalog(cardType, "/c", apiType, "/a"), "/c": card, "/a": doc},
+				{ard: withCard[ard], "/c": "{}"},
+			},
+			status: "truncated",
+			want:   "CURRENT_DOCUMENT_UNREADABLE mcp-server-card /c; CURRENT_OBSERVATION_INCONCLUSIVE mcp /mcp; PROTOCOL_SURFACE_REMOVED openapi /a",
 		},
 	} {
 		var seen []*surface.Observation
 		for _, step := range c.history {
 			site.Store(step)
-			sections, err := discover.Crawl(t.Context(), discover.Options{URL: origin, AllowPrivate: true, Timeout: time.Minute, Probe: probe})
+			sections, err := discover.Crawl(t.Context(), discover.Options{
+				URL:          origin,
+				AllowPrivate: true,
+				Timeout:      time.Minute,
+				Probe:        probe,
+			})
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -25,17 +25,19 @@ func parse(t testing.TB, dump string) *surface.Observation {
 func verdicts(c *change.Comparison) string {
 	var all []string
 	for _, ch := range c.Changes {
-		sign := map[change.Class]string{change.Breaking: "B", change.Indeterminate: "?", change.NonBreaking: "N", change.Informational: "I"}[ch.Class]
+		sign := letters[string(ch.Class)]
 		all = append(all, strings.TrimSpace(fmt.Sprintf("%s %s %s", sign, ch.Reason, []byte(ch.Example))))
 	}
 	return strings.Join(all, "; ")
 }
 
 func TestSchemaRules(t *testing.T) {
-	const draft7, draft2020 = `"$schema":"http://json-schema.org/draft-07/schema#"`, `"$schema":"https://json-schema.org/draft/2020-12/schema"`
+	const draft7 = `"$schema":"http://json-schema.org/draft-07/schema#"`
+	const draft2020 = `"$schema":"https://json-schema.org/draft/2020-12/schema"`
 	x := func(schema string) string { return `"properties":{"x":` + schema + `}` }
 	tree := func(leaf string) string {
-		return x(`{"$ref":"#/$defs/n"}`) + `,"$defs":{"n":{"type":"object","properties":{"v":{"type":` + leaf + `},"kids":{"type":"array","items":{"$ref":"#/$defs/n"}}}}}`
+		return x(`{"$ref":"#/$defs/n"}`) + `,"$defs":{"n":{"type":"object","properties":{"v":{"type":` + leaf +
+			`},"kids":{"type":"array","items":{"$ref":"#/$defs/n"}}}}}`
 	}
 	variant := func(tag, more string) string {
 		return `{"type":"object","required":["k"],"properties":{"k":{"const":"` + tag + `"}` + more + `}}`
@@ -99,7 +101,8 @@ func TestSchemaRules(t *testing.T) {
 	} {
 		slot, _, _ := strings.Cut(name, ":")
 		tool := func(members string) *surface.Observation {
-			return parse(t, fmt.Sprintf(`{"tools":[{"name":"t","%sSchema":{"type":"object",%s}}]}`, strings.Replace(slot, "strict", "input", 1), members))
+			return parse(t, fmt.Sprintf(`{"tools":[{"name":"t","%sSchema":{"type":"object",%s}}]}`,
+				strings.Replace(slot, "strict", "input", 1), members))
 		}
 		got := verdicts(compare.Observations(tool(c[0]), tool(c[1]), compare.Options{Strict: slot == "strict"}))
 		if got != c[2] {
@@ -137,7 +140,8 @@ func TestPathologicalSchemasHitTheBudget(t *testing.T) {
 		"a vast example":           {`{"type":"array"}`, `{"type":"array","maxItems":1e15}`},
 	} {
 		tools := func(i, maximum int) *surface.Observation {
-			return parse(t, fmt.Sprintf(`{"tools":[{"name":"bad","inputSchema":%s},{"name":"good","inputSchema":{"maximum":%d}}]}`, pair[i], maximum))
+			return parse(t, fmt.Sprintf(`{"tools":[{"name":"bad","inputSchema":%s},`+
+				`{"name":"good","inputSchema":{"maximum":%d}}]}`, pair[i], maximum))
 		}
 		got := strings.Split(verdicts(compare.Observations(tools(0, 2), tools(1, 1), compare.Options{})), "; ")
 		want := []string{"B UPPER_BOUND_LOWERED 2", "? SCHEMA_ANALYSIS_LIMIT_REACHED"}

@@ -26,7 +26,10 @@ func crawl(t *testing.T, path string, timeout time.Duration, h http.HandlerFunc)
 	defer server.Close()
 	u, _ := url.Parse(server.URL + path)
 	sections, err := discover.Crawl(t.Context(), discover.Options{
-		URL: u, AllowPrivate: true, Timeout: timeout, Header: http.Header{"X-Key": {"secret"}},
+		URL:          u,
+		AllowPrivate: true,
+		Timeout:      timeout,
+		Header:       http.Header{"X-Key": {"secret"}},
 		Probe: func(context.Context, *url.URL) (*surface.Section, error) {
 			return &surface.Section{Part: surface.Part{Protocol: surface.Protocol{Status: "not_mcp"}}}, nil
 		},
@@ -51,7 +54,10 @@ func TestFaultsEndWithANamedState(t *testing.T) {
 	defer other.Close()
 	var bomb bytes.Buffer
 	zip := gzip.NewWriter(&bomb)
-	if _, err := zip.Write(make([]byte, 40<<20)); err != nil || zip.Close() != nil {
+	if _, err := zip.Write(make([]byte, 40<<20)); err != nil {
+		t.Fatal(err)
+	}
+	if err := zip.Close(); err != nil {
 		t.Fatal(err)
 	}
 	aliases := "openapi: 3.1.0\na0: &a0 [x, x, x, x, x, x, x, x, x]\n"
@@ -61,22 +67,31 @@ func TestFaultsEndWithANamedState(t *testing.T) {
 	body := func(s string) http.HandlerFunc {
 		return func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, s) }
 	}
-	status := func(n int) http.HandlerFunc { return func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(n) } }
+	status := func(n int) http.HandlerFunc {
+		return func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(n) }
+	}
 	for want, h := range map[string]http.HandlerFunc{
-		"unreachable: too many redirects":       func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, r.URL.Path, http.StatusFound) },
-		"declared_not_fetched: it redirects to": func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, other.URL, http.StatusFound) },
+		"unreachable: too many redirects": func(w http.ResponseWriter, r *http.Request) {
+			http.Redirect(w, r, r.URL.Path, http.StatusFound)
+		},
+		"declared_not_fetched: it redirects to": func(w http.ResponseWriter, r *http.Request) {
+			http.Redirect(w, r, other.URL, http.StatusFound)
+		},
 		"unreachable: no complete reply in time": func(w http.ResponseWriter, r *http.Request) {
-			_ = http.NewResponseController(w).Flush() // the body never comes
+			_ = http.NewResponseController(w).Flush() // The body never comes.
 			<-r.Context().Done()
 		},
 		"too_large: too large: the limit": func(w http.ResponseWriter, _ *http.Request) {
-			for err := error(nil); err == nil; {
-				_, err = w.Write(bytes.Repeat([]byte(" "), 1<<20))
+			for {
+				_, err := w.Write(bytes.Repeat([]byte(" "), 1<<20))
+				if err != nil {
+					return
+				}
 			}
 		},
 		"too_large: too large": func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Encoding", "gzip")
-			_, _ = w.Write(bomb.Bytes()) // the client leaves early
+			_, _ = w.Write(bomb.Bytes()) // The client leaves early.
 		},
 		"too_large: too large: its YAML aliases": body(aliases),
 		"invalid: nested more than":              body(`{"a":` + strings.Repeat("[", 500) + strings.Repeat("]", 500) + "}"),
@@ -113,12 +128,18 @@ func TestASiteThatAnswersEveryPathHasNothing(t *testing.T) {
 
 func TestAURLIsWhatItsPathSays(t *testing.T) {
 	for path, want := range map[string]string{
-		"/v1/mcp/": "mcp=not_mcp", "/sse": "mcp=not_mcp", "/x/agent-card.json": "a2a=not_found", "/ai-catalog.json": "ard=not_found",
-		"/api/openapi.yml": "openapi=not_found", "/mcp/server-card": "mcp-server-card=not_found",
-		"/rpc?key=1": "a2a /.well-known/agent-card.json=not_found, ard /.well-known/ai-catalog.json=not_found, ard /.well-known/ard.json=not_found, webmcp=not_found, webmcp /=not_found",
+		"/v1/mcp/":           "mcp=not_mcp",
+		"/sse":               "mcp=not_mcp",
+		"/x/agent-card.json": "a2a=not_found",
+		"/ai-catalog.json":   "ard=not_found",
+		"/api/openapi.yml":   "openapi=not_found",
+		"/mcp/server-card":   "mcp-server-card=not_found",
+		"/rpc?key=1": "a2a /.well-known/agent-card.json=not_found, ard /.well-known/ai-catalog.json=not_found, " +
+			"ard /.well-known/ard.json=not_found, webmcp=not_found, webmcp /=not_found",
 	} {
 		o := crawl(t, path, time.Minute, func(w http.ResponseWriter, r *http.Request) {
-			if r.Method != http.MethodGet || r.Header.Get("X-Key") != "secret" || (r.URL.RawQuery != "") != (r.URL.Path == "/rpc") {
+			if r.Method != http.MethodGet || r.Header.Get("X-Key") != "secret" ||
+				(r.URL.RawQuery != "") != (r.URL.Path == "/rpc") {
 				t.Errorf("%s: got %s %s with %v", path, r.Method, r.URL, r.Header)
 			}
 			http.NotFound(w, r)
@@ -147,10 +168,18 @@ func TestCatalogsAreFollowedWithinLimits(t *testing.T) {
 		links            func(path string) []string
 		requests, passed int
 	}{
-		"a cycle":    {func(string) []string { return []string{"/b", catalogPath + "#self"} }, 2, 0},
-		"no end":     {func(path string) []string { return []string{path + "x"} }, 5, 1},
-		"very many":  {func(string) []string { return many }, 64, 137},
-		"other URLs": {func(string) []string { return []string{"file:///etc/passwd", "//other.example/c", "/%zz", "/{x}"} }, 1, 4},
+		"a cycle": {
+			links:    func(string) []string { return []string{"/b", catalogPath + "#self"} },
+			requests: 2,
+			passed:   0,
+		},
+		"no end":    {links: func(path string) []string { return []string{path + "x"} }, requests: 5, passed: 1},
+		"very many": {links: func(string) []string { return many }, requests: 64, passed: 137},
+		"other URLs": {
+			links:    func(string) []string { return []string{"file:///etc/passwd", "//other.example/c", "/%zz", "/{x}"} },
+			requests: 1,
+			passed:   4,
+		},
 	} {
 		var requests atomic.Int32
 		o := crawl(t, catalogPath, time.Minute, func(w http.ResponseWriter, r *http.Request) {
@@ -161,7 +190,8 @@ func TestCatalogsAreFollowedWithinLimits(t *testing.T) {
 		if int(requests.Load()) != c.requests || passed != c.passed {
 			t.Errorf("%s: %d requests, and %d passed over", name, requests.Load(), passed)
 		}
-		if _, err := known.Protocols.Rederive(o); err != nil {
+		_, err := known.Protocols.Rederive(o)
+		if err != nil {
 			t.Errorf("%s: %v", name, err)
 		}
 	}

@@ -40,7 +40,8 @@ func TestAnEngineCannotGetItsSecretsRecorded(t *testing.T) {
 			{Result: new(engine.Result), Tools: []string{"a", said}},
 		} {
 			err := evidence.CheckEchoes(mcp.Endpoint{URL: u, Token: token}, m)
-			if (err == nil) != (want == "") || err != nil && (!strings.Contains(err.Error(), want) || strings.Contains(err.Error(), said)) {
+			namesOnlyTheSource := err != nil && strings.Contains(err.Error(), want) && !strings.Contains(err.Error(), said)
+			if (err == nil) != (want == "") || err != nil && !namesOnlyTheSource {
 				t.Errorf("%s gave %v, want %q", said, err, want)
 			}
 		}
