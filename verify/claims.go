@@ -56,11 +56,22 @@ type Service struct {
 	Comparison string `json:"comparison"`
 	// Highest is the highest class among those changes, such as "breaking".
 	Highest string `json:"highest_classification"`
+	// LastChange is absent unless the service was seen to change. Comparison is only of the newest
+	// observation, so it says "unchanged" as soon as a later run has confirmed a change.
+	LastChange *LastChange `json:"last_change,omitzero"`
+	// Listed means that the newest observation read what the service offers.
+	Listed bool `json:"listed"`
 	// MovedAt is when the service's present target was first observed, if it had another before.
 	// Nothing was compared across that move.
 	MovedAt *time.Time `json:"moved_at,omitzero"`
 	// Bounded means that the newest inventory was not stored, so the passport shows an older one.
 	Bounded bool `json:"bounded,omitzero"`
+}
+
+// A LastChange is the newest observation in which a service had changed.
+type LastChange struct {
+	ObservedAt time.Time `json:"observed_at"` // the issuer's claim
+	Highest    string    `json:"highest_classification"`
 }
 
 // An EngineResult is a tier that an engine earned on one market.
@@ -123,7 +134,14 @@ func serviceClaims(shown *passport.Service) *Service {
 		Fingerprint: shown.Fingerprints.Passport.Value,
 		Comparison:  string(shown.Comparison.State),
 		Highest:     string(shown.Comparison.Highest),
+		Listed:      shown.HasInventory(),
 		Bounded:     shown.Bounded != nil,
+	}
+	if shown.LastChange != nil {
+		claims.LastChange = &LastChange{
+			ObservedAt: checkedTime(shown.LastChange.InspectedAt),
+			Highest:    string(shown.LastChange.Comparison.Highest),
+		}
 	}
 	if shown.LastMove != nil {
 		claims.MovedAt = new(checkedTime(shown.LastMove.InspectedAt))

@@ -69,7 +69,7 @@ func (v *passportVerifier) proveComplete() (whyNot string, err error) {
 		return "", errors.New("the log's head requires other receipts than these: one was taken out, added or moved")
 	}
 	if !v.hasOnlySealedReceipts() || !v.hasOnlySealedRounds() {
-		return "it has a receipt that is not yet sealed", nil
+		return "it has a receipt or a round that is not shown to be sealed", nil
 	}
 	return "", nil
 }

@@ -89,6 +89,13 @@ func serviceFlags(cmd *cobra.Command, opts *subjects.ServiceOptions) {
 
 // add tells from the flags which form of the command is meant.
 func (a *app) add(cmd *cobra.Command, args []string, f *addFlags) error {
+	if err := f.checkNames(a.env); err != nil {
+		return err
+	}
+	if err := target.CheckTypedNames(a.env, f.endpointEnv); err != nil {
+		return problem.Usagef("--endpoint-env: %w", err)
+	}
+
 	ctx := cmd.Context()
 	w, err := a.openRegistry(ctx, workspace.Extend)
 	if err != nil {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/passport/passport/internal/base/text"
@@ -100,8 +99,7 @@ func printPassportClaims(claims *verify.Claims) {
 	}
 	if claims.Service != nil {
 		service := claims.Service
-		comparison := strings.TrimSuffix(service.Comparison+": "+change.Class(service.Highest).Words(), ": ")
-		sayf("  state %s, fingerprint %s, %s", service.Status, receipt.Short(service.Fingerprint), comparison)
+		sayf("  state %s, fingerprint %s, %s", service.Status, receipt.Short(service.Fingerprint), describeChanges(service))
 		if service.MovedAt != nil {
 			sayf("  its address changed on %s, and nothing was compared across that", service.MovedAt.Format(time.DateOnly))
 		}
@@ -115,6 +113,23 @@ func printPassportClaims(claims *verify.Claims) {
 		sayf("It is not proven complete: the log may already have a later receipt, such as a revocation or a change.")
 	}
 	sayf("This does not show that nothing came later, or that the subject is safe or any good.")
+}
+
+// describeChanges names a service's last change, however many runs have confirmed it since.
+func describeChanges(service *verify.Service) string {
+	last := service.LastChange
+	words := service.Comparison
+	if last != nil {
+		words = fmt.Sprintf("last changed on %s: %s", last.ObservedAt.Format(time.DateOnly), change.Class(last.Highest).Words())
+	}
+	switch {
+	case service.Listed:
+		return words
+	case last != nil:
+		return words + "; nothing was read this time"
+	default:
+		return "nothing was read this time"
+	}
 }
 
 func printSnapshotClaims(claims *verify.TrustClaims) {

@@ -85,6 +85,9 @@ its old entry, and the command exits 3.`,
 }
 
 func (a *app) lock(cmd *cobra.Command, args []string, f *lockFlags) error {
+	if err := f.server.checkNames(a.env); err != nil {
+		return err
+	}
 	lockfile, err := gate.Read(f.gate.lockfile, true)
 	if err != nil {
 		return err

@@ -201,6 +201,9 @@ func printExamResult(slug string, result status.Result) {
 func describeResult(result status.Result) string {
 	tier := cmp.Or(result.Tier, "signed by a revoked key")
 	words := fmt.Sprintf("%s on %s (%s)", tier, result.Market, cmp.Or(result.BenchmarkID, "no benchmark"))
+	if result.Lifecycle != standing.Current && result.Tier == "" {
+		return fmt.Sprintf("%s; its exam was %s", result.Lifecycle, words)
+	}
 	if result.Lifecycle != standing.Current {
 		return fmt.Sprintf("%s, was %s", result.Lifecycle, words)
 	}

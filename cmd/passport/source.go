@@ -1,10 +1,13 @@
 package main
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/passport/passport/internal/base/env"
+	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/config/target"
 	"github.com/passport/passport/internal/diff/format/known"
 )
@@ -54,6 +57,21 @@ func (f *sourceFlags) source(command []string) target.Source {
 		source.Env[name] = value
 	}
 	return source
+}
+
+// checkNames refuses a secret that was typed where the name of its variable belongs.
+func (f *sourceFlags) checkNames(environment env.Env) error {
+	if err := target.CheckTypedNames(environment, f.plain.TokenEnv); err != nil {
+		return problem.Usagef("--token-env: %w", err)
+	}
+	if err := target.CheckTypedNames(environment, f.plain.AllowEcho...); err != nil {
+		return problem.Usagef("--allow-echo: %w", err)
+	}
+	hasValue := func(assignment string) bool { return strings.Contains(assignment, "=") }
+	if err := target.CheckTypedNames(environment, slices.DeleteFunc(slices.Clone(f.env), hasValue)...); err != nil {
+		return problem.Usagef("--env: %w", err)
+	}
+	return nil
 }
 
 // splitAtDashes returns the arguments before "--", and the server's command that follows it.

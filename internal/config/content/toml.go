@@ -52,13 +52,15 @@ func decodeTOML(name string, data []byte, v any) (toml.MetaData, error) {
 	return meta, nil
 }
 
-// decodingError adds a hint to the two mistakes that people make most.
+// decodingError adds a hint to the mistakes that people make most.
 func decodingError(name string, err error) error {
 	message := strings.TrimPrefix(err.Error(), "toml: ")
 	fault := problem.Usagef("%s: %s", name, text.Visible(message))
 	switch {
 	case strings.Contains(message, "map[string]any; destination has type slice"):
 		return fault.Hintf("a table that may repeat has double brackets, as in [[name]]")
+	case strings.Contains(message, "destination has type integer"):
+		return fault.Hintf("write a whole number, without quotes or a decimal point")
 	case strings.Contains(message, "destination has type string"):
 		return fault.Hintf("put the value in quotes")
 	}

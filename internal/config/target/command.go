@@ -36,6 +36,8 @@ var (
 
 	// shortCredential matches the letters that programs use for a password, a key or a token.
 	shortCredential = regexp.MustCompile(`^-[pPkKtTawWsS]$`)
+	// bareCredential matches a word that names the next one as a credential, as in "--set password VALUE".
+	bareCredential = regexp.MustCompile(`^([a-z]+[._-])?(passw(or)?d|secret|token|api[_-]?key)$`)
 	// userFlag matches a flag that names a user. To Python itself, -u means something else.
 	userFlag = regexp.MustCompile(`^(-[uU]|--user(name)?(=|$))`)
 	// wordFlag matches the flags that begin with -p and are no password joined to it.
@@ -110,6 +112,8 @@ func (c *commandLine) word(word string) string {
 		return word
 	case namesCredential(flag) && !isLongFlag:
 		return c.credential(flag, word)
+	case bareCredential.MatchString(c.previous) && !isFlag(word) && !isLongFlag:
+		return c.credential(c.previous, word)
 	case shortCredential.MatchString(flag) && !c.wantsPackage && !isLongFlag:
 		return c.afterShortFlag(c.name, word)
 	case shellFlag.MatchString(flag+c.windowsFlag()) && slices.Contains(shells, c.program):

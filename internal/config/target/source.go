@@ -19,6 +19,7 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
+	"github.com/passport/passport/internal/base/env"
 	"github.com/passport/passport/internal/model/surface"
 )
 
@@ -54,6 +55,20 @@ func CheckEnv(name string) error {
 		return errors.New("want the name of an environment variable, not its value")
 	case strings.EqualFold(name, "PASSPORT_SIGNING_KEY"), strings.EqualFold(name, "PASSPORT_KEY_FILE"):
 		return errors.New("the signing key is never sent to a subject; name another variable")
+	}
+	return nil
+}
+
+// CheckTypedNames checks the names of variables that a user has typed, and that are about to be stored.
+// It is an easy slip to type $TOKEN for TOKEN, so a name must either look like one or be set.
+func CheckTypedNames(environment env.Env, names ...string) error {
+	for _, name := range names {
+		_, isSet := environment(name)
+		looksLikeName := upperName.MatchString(name) && isName(name)
+		if name != "" && !isSet && !looksLikeName {
+			return errors.New("want the name of an environment variable, not its value; " +
+				"a name that is not words in upper case is taken only if it is set")
+		}
 	}
 	return nil
 }

@@ -170,7 +170,11 @@ func (w *withholder) value(name, value string) string {
 // credential rewrites what stands where a credential is expected.
 func (w *withholder) credential(name, value string) string {
 	scheme := authScheme.FindString(value)
-	kept := w.keepIf(isNoCredential, name, value[len(scheme):])
+	isPublic := isNoCredential
+	if passwordName.MatchString(name) {
+		isPublic = onOff.MatchString // A key may be given as a file, but a password is given as itself.
+	}
+	kept := w.keepIf(isPublic, name, value[len(scheme):])
 	w.expectCredentials(kept)
 	return scheme + kept
 }

@@ -128,6 +128,7 @@ var (
 	credentialWord = regexp.MustCompile(`passw|passphrase|passcode|secret|credential|` +
 		`(keys?|tokens?|pass|pwd|auth|authorization|bearer|cookies?|jwt|dsn)$|` +
 		`^(pw|pat|pin|otp|totp|psk|creds?|sig|signature|session|sid|salt|seed|mnemonic|license|login|access)$`)
+	passwordName = regexp.MustCompile(`(?i)pass(w(or)?d|phrase)?$`)
 	// aboutCredential has the last words that turn a name to something else, as in --token-file.
 	aboutCredential = strings.Fields("file path dir env var type mode method url uri endpoint host port " +
 		"header name timeout ttl limit size length scope scopes provider region")

@@ -13,7 +13,7 @@ import (
 // serviceClones returns two clones of a published registry with the services "notes" and "steady". They
 // were observed so long ago that any run has a round to sign.
 func serviceClones(t *testing.T) (first, second *testreg.Registry) {
-	t.Parallel()
+	heavy(t)
 	tenDaysAgo := func() time.Time { return time.Now().AddDate(0, 0, -10) }
 	first = testreg.NewWithClock(t, true, tenDaysAgo)
 	addRemote(first)

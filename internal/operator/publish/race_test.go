@@ -321,3 +321,11 @@ func TestPendingAnchorsOutliveTheirKey(t *testing.T) {
 		t.Error("the retired key's receipt has no anchor")
 	}
 }
+
+// heavy marks a test that "make test-all" runs, and "make test" does not.
+func heavy(t *testing.T) {
+	if testing.Short() {
+		t.Skip(`"make test-all" runs this`)
+	}
+	t.Parallel()
+}

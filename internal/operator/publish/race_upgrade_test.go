@@ -12,7 +12,7 @@ import (
 
 // format1Clones returns two clones of a published registry that has not been upgraded.
 func format1Clones(t *testing.T) (first, second *testreg.Registry) {
-	t.Parallel()
+	heavy(t)
 	first = testreg.NewFormat1(t, true)
 	addRemote(first)
 	first.Examine("shared", "1.0.0", "")

@@ -23,7 +23,7 @@ type checkCommands struct {
 func (r *Renderer) checkCommandsFor(p *passport.Passport, hasBundle bool) checkCommands {
 	newest := newestReceiptOf(p)
 	return checkCommands{
-		Passport: r.verifyCommands(p.Subject.Slug, hasBundle),
+		Passport: r.verifyCommands(p, hasBundle),
 		Cosign:   r.cosignCommands(p.Subject.Slug, newest),
 		Rebuild:  r.rebuildCommands(),
 		Anchored: newest.proofs.Facts() != nil,
@@ -31,7 +31,8 @@ func (r *Renderer) checkCommandsFor(p *passport.Passport, hasBundle bool) checkC
 }
 
 // verifyCommands download a subject's passport and its bundle, and verify them.
-func (r *Renderer) verifyCommands(slug string, hasBundle bool) string {
+func (r *Renderer) verifyCommands(p *passport.Passport, hasBundle bool) string {
+	slug := p.Subject.Slug
 	files := []string{passport.File(slug)}
 	if hasBundle {
 		files = append(files, snapshot.BundleFile(slug))
@@ -43,10 +44,23 @@ func (r *Renderer) verifyCommands(slug string, hasBundle bool) string {
 		s.download(file)
 	}
 	for _, file := range files {
-		s.linef(`passport verify %s --subject %s \`, path.Base(file), slug)
+		completeFlag := ""
+		if file == passport.File(slug) && provesComplete(p) {
+			completeFlag = " --require-complete"
+		}
+		s.linef(`passport verify %s --subject %s%s \`, path.Base(file), slug, completeFlag)
 		s.linef(`  %s`, trustFlags)
 	}
 	return s.String()
+}
+
+// provesComplete reports whether a passport has the proof of its entry, and no round that is unsealed.
+func provesComplete(p *passport.Passport) bool {
+	if p.Head == nil || p.Head.Entry == nil {
+		return false
+	}
+	isUnsealed := func(round passport.Confirmation) bool { return round.Inclusion == nil }
+	return p.Service == nil || !slices.ContainsFunc(p.Rounds, isUnsealed)
 }
 
 // auditCommands audit the site, and check that its log extends the checkpoint that the reader's

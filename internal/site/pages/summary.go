@@ -166,11 +166,12 @@ func (s *summary) describeEngine(listing sitedata.Listing, state *standing.Stand
 	s.At = exam.ObservedAt
 	s.market = exam.Market
 	switch {
-	case exam.KeyRevoked:
-		s.setState(revokedKeyState, warnTone)
 	case exam.Lifecycle == standing.Revoked:
+		// A revocation stays in force whatever becomes of the key that signed the exam.
 		s.setState(string(exam.Lifecycle), stopTone)
 		s.At = exam.Revocation.ObservedAt
+	case exam.KeyRevoked:
+		s.setState(revokedKeyState, warnTone)
 	case exam.Lifecycle == standing.Stale:
 		s.setState(string(exam.Lifecycle), warnTone)
 		s.At = state.Declared.ObservedAt
