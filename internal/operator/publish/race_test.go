@@ -30,7 +30,7 @@ import (
 
 // clones returns clones of one published registry, whose remote refuses a forced push.
 func clones(t *testing.T, n int) []*testreg.Registry {
-	t.Parallel()
+	heavy(t)
 	r := testreg.New(t, true)
 	addRemote(r)
 	r.Examine("shared", "1.0.0", "")
