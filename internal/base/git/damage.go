@@ -171,3 +171,30 @@ func (r *Repo) AttributeDamage(ctx context.Context, name string) *Damage {
 	}
 	return &Damage{Files: []Change{{Path: name, Kind: Changed}}, Causes: causes}
 }
+
+// WithoutLineEndChanges leaves out each changed file that differs from HEAD's in its line ends alone. Git
+// lists such a file if it was committed with CRLF, and an attribute now converts it.
+func (r *Repo) WithoutLineEndChanges(ctx context.Context, changes []Change) ([]Change, error) {
+	names := pathsOf(Select(changes, func(c Change) bool { return c.Kind == Changed }))
+	if len(names) == 0 {
+		return changes, nil
+	}
+	inWorkTree, err := r.saveFiles(ctx, names)
+	if err != nil {
+		return nil, err
+	}
+	var blobs []string
+	for _, name := range names {
+		blobs = append(blobs, inWorkTree[name], "HEAD:"+name)
+	}
+	contents, err := r.Contents(ctx, blobs...)
+	if err != nil {
+		return nil, err
+	}
+
+	isSame := map[string]bool{}
+	for i, name := range names {
+		isSame[name] = sameText(contents[2*i], contents[2*i+1])
+	}
+	return Select(changes, func(c Change) bool { return !isSame[c.Path] }), nil
+}

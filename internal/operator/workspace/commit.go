@@ -24,18 +24,23 @@ var evidencePaths = []string{store.Dir, store.JWKSFile, store.RootFile}
 // checkUnedited refuses to build on evidence that differs from what was committed. A log that has
 // lost its newest files still verifies, and sealing it again would sign a fork.
 func (w *Workspace) checkUnedited(ctx context.Context, changes []git.Change) error {
-	for _, change := range changes {
-		if change.Kind == git.Added || !store.Permanent(change.Path, w.Ledger.Withdrawn) {
-			continue
-		}
-		damage := w.Repo.AttributeDamage(ctx, change.Path)
-		if damage != nil {
-			return errDamaged(damage)
-		}
-		return problem.Invalidf("%s was %s since it was committed", text.Visible(change.Path), change.Kind).
-			Hintf(`evidence is never edited: "git checkout HEAD -- %s" puts it back`, store.Dir)
+	suspects := git.Select(changes, func(change git.Change) bool {
+		return change.Kind != git.Added && store.Permanent(change.Path, w.Ledger.Withdrawn)
+	})
+	if len(suspects) == 0 {
+		return nil
 	}
-	return nil
+	damage := w.Repo.AttributeDamage(ctx, suspects[0].Path)
+	if damage != nil {
+		return errDamaged(damage)
+	}
+
+	edits, err := w.Repo.WithoutLineEndChanges(ctx, suspects)
+	if err != nil || len(edits) == 0 {
+		return err
+	}
+	return problem.Invalidf("%s was %s since it was committed", text.Visible(edits[0].Path), edits[0].Kind).
+		Hintf(`evidence is never edited: "git checkout HEAD -- %s" puts it back`, store.Dir)
 }
 
 // Commit verifies the log as it is on disk, and commits whatever evidence git lacks, including any
