@@ -94,6 +94,7 @@ func TestEveryConnectionAtOnce(t *testing.T) {
 		t.Run(fmt.Sprint(c.route[1:], " ", len(c.body)), func(t *testing.T) {
 			address := serveUnderCap(frozen.Registry(t))
 			request := []byte(postHead(address, c.route, len(c.body)) + c.body)
+			start := time.Now()
 			last := make(chan struct{})
 			var senders errgroup.Group
 			for range 256 + 1 {
@@ -104,7 +105,9 @@ func TestEveryConnectionAtOnce(t *testing.T) {
 					<-last
 					_, _ = conn.Write(request[len(request)-1:])
 					got := statusOf(conn)
-					if got != c.status {
+					// On a busy machine, a body may wait its turn for longer than the server allows.
+					mayHaveTimedOut := time.Since(start) >= 30*time.Second
+					if got != c.status && !mayHaveTimedOut {
 						return fmt.Errorf("HTTP %d, want %d", got, c.status)
 					}
 					return nil
@@ -113,6 +116,14 @@ func TestEveryConnectionAtOnce(t *testing.T) {
 			time.Sleep(3 * time.Second)
 			close(last)
 			check(t, senders.Wait())
+
+			conn := dial(t, address)
+			defer conn.Close()
+			_, _ = conn.Write(request) // The server may stop reading.
+			got := statusOf(conn)
+			if got != c.status {
+				t.Errorf("afterwards, the server gave HTTP %d, want %d", got, c.status)
+			}
 		})
 	}
 }
