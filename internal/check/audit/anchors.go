@@ -18,7 +18,8 @@ func (a *auditor) checkAnchors() {
 	case total == 0:
 		a.skip(ledger.CheckAnchors, "not externally anchored, so every time is the issuer's claim")
 	case len(unchecked) > 0:
-		const format = "%d of %d have a log or a timestamp authority that your trusted root does not list; give a root that does with --trusted-root"
+		const format = "%d of %d have a log or a timestamp authority that your trusted root does not list; " +
+			"give a root that does with --trusted-root"
 		a.leaveUndecided(ledger.CheckAnchors, format, len(unchecked), total)
 	default:
 		a.pass(ledger.CheckAnchors, "%s, each for its own receipt or checkpoint", text.Count(total, "anchor"))

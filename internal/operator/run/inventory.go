@@ -51,11 +51,14 @@ func (d *draft) addInventory(log *ledger.Ledger, t *task, inventory []byte) erro
 // it stores the whole inventory, and so begins a new chain.
 func (d *draft) addDelta(log *ledger.Ledger, earlier *receipt.Observation, inventory []byte) error {
 	chain := earlier.InventoryChain()
-	base, err := log.Inventory(earlier)
+	var base []byte
+	var err error
 	if len(chain) == receipt.MaxInventoryObjects {
 		// A full chain is begun again from its whole inventory, with one delta for all that came since.
 		chain = chain[:1]
 		base, err = log.Object(chain[0])
+	} else {
+		base, err = log.Inventory(earlier)
 	}
 	if err != nil {
 		return err

@@ -1,8 +1,6 @@
 package snapshot
 
 import (
-	"slices"
-
 	"github.com/passport/passport/internal/model/reputation"
 	"github.com/passport/passport/internal/signed/receipt"
 	"github.com/passport/passport/internal/signed/required"
@@ -109,9 +107,7 @@ func (s *State) repeatsLastObservation(r *receipt.Receipt) bool {
 	if next.Version >= 2 && (next.MovedFrom != nil || next.InventoryHash != last.InventoryHash) {
 		return false
 	}
-	return last.Fingerprint.Value == next.Fingerprint.Value &&
-		last.Target.InputURL == next.Target.InputURL &&
-		slices.Equal(last.Target.Command, next.Target.Command)
+	return last.Fingerprint.Value == next.Fingerprint.Value && last.IsOf(next.Target)
 }
 
 // Ready reports whether there is a passport to take a snapshot of. A withdrawn subject has none.
