@@ -14,6 +14,9 @@ test:
 test-all:
 	go test -timeout 30m $(or $(PACKAGES),./...)
 
+# golangci-lint caches findings by a file's content, together with the path at which it first saw
+# the file. A cache that two checkouts shared would defeat the exclusions by path in .golangci.yml.
+lint: export GOLANGCI_LINT_CACHE = $(CURDIR)/bin/lint-cache
 lint: interop/node_modules
 	test -z "$$(gofmt -l . | tee /dev/stderr)"
 	go vet -tags interop ./...
