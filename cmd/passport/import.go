@@ -1,13 +1,15 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/base/text"
-	"github.com/passport/passport/internal/config/target"
+	"github.com/passport/passport/internal/config/clientconfig"
 	"github.com/passport/passport/internal/operator/subjects"
 	"github.com/passport/passport/internal/operator/workspace"
 )
@@ -16,6 +18,7 @@ type importFlags struct {
 	service      subjects.ServiceOptions
 	allowPrivate bool
 	allowLiteral bool
+	project      string
 }
 
 func (a *app) importCommand() *cobra.Command {
@@ -23,13 +26,15 @@ func (a *app) importCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "import FILE",
 		Short: "Register the servers of an MCP client's config",
-		Long: `Import reads an "mcpServers" file, VS Code's mcp.json or settings.json, or a
-server.json of the official registry, and registers each server in one commit.
+		Long: `Import reads the config of Claude Code, Claude Desktop, VS Code, Cursor, Codex,
+Gemini CLI, Zed, Windsurf or opencode, or a server.json of the official registry,
+and registers each server in one commit.
 
 Only what is plainly public is copied: a program, package, flag, number, relative
 path or ordinary word that follows no flag for a credential. All else becomes a
 variable. Import shows what it commits; read that before you push.`,
 		Example: `  passport import ../project/.mcp.json
+  passport import ~/.claude.json --project ../project
   passport import server.json`,
 		Args: cobra.ExactArgs(1),
 		RunE: a.inRegistry(workspace.Extend, func(ctx context.Context, w *workspace.Workspace, args []string) error {
@@ -40,13 +45,24 @@ variable. Import shows what it commits; read that before you push.`,
 	allowPrivateFlag(cmd, &f.allowPrivate)
 	cmd.Flags().BoolVar(&f.allowLiteral, "allow-literal", false,
 		"store each server's URL as it is written, with any query or password")
+	cmd.Flags().StringVar(&f.project, "project", "",
+		"the `folder` that the client has open (default: the one that the file belongs to)")
 	return cmd
 }
 
 func (a *app) importServers(ctx context.Context, w *workspace.Workspace, file string, f *importFlags) error {
-	servers, err := target.ReadConfig(file, f.allowLiteral)
+	servers, err := clientconfig.Read(file, clientconfig.Options{
+		ProjectDir:   cmp.Or(f.project, clientconfig.ProjectOf(file)),
+		Env:          a.env,
+		Import:       true,
+		AllowLiteral: f.allowLiteral,
+	})
 	if err != nil {
 		return err
+	}
+	if len(servers) == 0 {
+		return problem.Usagef("%s: it lists no server", text.Visible(file)).
+			Hintf("for the servers that Claude Code keeps for one project, name its folder with --project")
 	}
 	for i := range servers {
 		source := &servers[i].Source

@@ -39,15 +39,28 @@ type withholder struct {
 	credentials map[string]bool
 
 	at         place          // what is being rewritten
+	maskable   *regexp.Regexp // matches the references that it may have
 	references []string       // those that are masked in it
 	used       map[string]int // how often each variable's name was wanted
 }
 
 // A place is a key of the source, and a part of its value in words.
-type place struct{ key, what string }
+type place struct {
+	key, what string
+	// value is what was taken from here, and variable stands for it.
+	variable, value string
+	// isDefault is set if the source named that variable itself, and the value was its default.
+	isDefault bool
+}
 
 func newWithholder(prefix string) *withholder {
-	return &withholder{prefix: prefix, values: map[string]string{}, credentials: map[string]bool{}, used: map[string]int{}}
+	return &withholder{
+		prefix:      prefix,
+		values:      map[string]string{},
+		credentials: map[string]bool{},
+		maskable:    maskable,
+		used:        map[string]int{},
+	}
 }
 
 func (w *withholder) source(s Source) Source {
@@ -119,7 +132,7 @@ func (w *withholder) rewrite(at place, template string, rule func(string) string
 		return w.take(at.key, template)
 	}
 	w.references = nil
-	masked := maskable.ReplaceAllStringFunc(template, func(reference string) string {
+	masked := w.maskable.ReplaceAllStringFunc(template, func(reference string) string {
 		w.references = append(w.references, reference)
 		return string(rune(firstMask + len(w.references) - 1))
 	})
@@ -147,7 +160,7 @@ func (w *withholder) unmask(reference string) string {
 		return reference
 	}
 	w.values[name] = fallback
-	w.places = append(w.places, place{key: w.at.key, what: "the default of " + name})
+	w.places = append(w.places, place{key: w.at.key, what: "the default of " + name, variable: name, value: fallback, isDefault: true})
 	return "${" + name + "}"
 }
 
@@ -211,6 +224,6 @@ func (w *withholder) take(name, value string) string {
 	}
 	w.used[name]++
 	w.values[name] = value
-	w.places = append(w.places, w.at)
+	w.places = append(w.places, place{key: w.at.key, what: w.at.what, variable: name, value: value})
 	return "${" + name + "}"
 }

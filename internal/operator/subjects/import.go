@@ -9,15 +9,16 @@ import (
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/base/slug"
+	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/config/clientconfig"
 	"github.com/passport/passport/internal/config/content"
-	"github.com/passport/passport/internal/config/target"
 	"github.com/passport/passport/internal/operator/workspace"
 )
 
 // Import registers the servers of an MCP client's configuration, in one commit. A server that cannot
 // be registered is skipped, and its result says why.
 func Import(
-	ctx context.Context, w *workspace.Workspace, servers []target.Server, opts ServiceOptions,
+	ctx context.Context, w *workspace.Workspace, servers []clientconfig.Server, opts ServiceOptions,
 ) ([]*RegisteredService, error) {
 	var services []*RegisteredService
 	var taken, registered, files []string
@@ -30,6 +31,9 @@ func Import(
 			return nil, err
 		}
 		service.Name = server.Name
+		for _, note := range server.Notes {
+			w.Warnf("%s: %s", text.Quote(server.Name), note)
+		}
 		services = append(services, service)
 
 		if service.Skipped == "" {
@@ -41,7 +45,10 @@ func Import(
 }
 
 // importServer writes one server's settings. It fails only for a cause that is not that server's.
-func importServer(w *workspace.Workspace, subject string, server target.Server, opts ServiceOptions) (*RegisteredService, error) {
+func importServer(w *workspace.Workspace, subject string, server clientconfig.Server, opts ServiceOptions) (*RegisteredService, error) {
+	if server.Disabled {
+		return &RegisteredService{Subject: subject, Skipped: "it is disabled"}, nil
+	}
 	if server.Skipped != "" {
 		return &RegisteredService{Subject: subject, Skipped: server.Skipped}, nil
 	}

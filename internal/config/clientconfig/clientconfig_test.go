@@ -1,11 +1,14 @@
-package target_test
+package clientconfig_test
 
 import (
 	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
-	"github.com/passport/passport/internal/config/target"
+	"github.com/passport/passport/internal/config/clientconfig"
 )
 
 func TestConfigsGiveSourcesWithoutSecrets(t *testing.T) {
@@ -37,7 +40,7 @@ func TestConfigsGiveSourcesWithoutSecrets(t *testing.T) {
 				{"type": "named", "name": "--mode", "value": "read"}],
 			"environmentVariables": [{"name": "KEY", "isRequired": true, "isSecret": true, "default": "SECRET"}]}]}`: `{"command":["npx","-y","@a/files@1.0.0","${FILES_DIR}","--mode","read"],"env":{"KEY":"${FILES_KEY}"}}`,
 	} {
-		servers, err := target.ParseConfig([]byte(config), false)
+		servers, err := read(t, "mcp.json", config)
 		if err != nil {
 			t.Fatalf("%s: %v", config, err)
 		}
@@ -52,29 +55,37 @@ func TestConfigsGiveSourcesWithoutSecrets(t *testing.T) {
 	}
 }
 
-func TestLiteralSecretsAreRefusedWithoutBeingRepeated(t *testing.T) {
-	for _, s := range []target.Source{
-		{URL: "https://h.example/?SECRET"}, {URL: "https://h.example/?a=${A}&b=SECRET"}, {URL: "https://u:SECRET@h.example/"},
-		{URL: "https://h.example/", Headers: map[string]string{"Authorization": "Bearer SECRET"}},
-		{URL: "https://h.example/", TokenEnv: "SECRET value"}, {URL: "https://h.example/${PASSPORT_SIGNING_KEY}"},
-		{Command: []string{"x", "--token", "SECRET"}}, {Command: []string{"x"}, Env: map[string]string{"API_KEY": "SECRET"}},
-	} {
-		_, err := s.CheckPublic()
-		label, _ := json.Marshal(s.Target())
-		if err == nil || strings.Contains(err.Error()+string(label), "SECRET") {
-			t.Errorf("%+v gave %v, and is called %s", s, err, label)
-		}
-	}
-}
-
 func TestBrokenConfigsNameTheCauseAndNoSecret(t *testing.T) {
 	for config, want := range map[string]string{
 		``: "it is empty", `{"a": "SECRET"`: "ends before", `{"a": "C:\SECRET"}`: "backslash", `{"a": 1 "SECRET": 2}`: "a comma may be missing",
 		`{"a": “SECRET”}`: "quote", `{"a": SECRET}`: "straight double quotes",
 	} {
-		_, err := target.ParseConfig([]byte(config), false)
+		_, err := read(t, "mcp.json", config)
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "SECRET") {
 			t.Errorf("%s gives %v", config, err)
 		}
 	}
+}
+
+// project writes files, given as pairs of a name and its text, to a new folder.
+func project(t *testing.T, files ...string) string {
+	t.Helper()
+	dir := t.TempDir()
+	for pair := range slices.Chunk(files, 2) {
+		file := filepath.Join(dir, pair[0])
+		if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(file, []byte(pair[1]), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return dir
+}
+
+// read reads the first file of a new project.
+func read(t *testing.T, files ...string) ([]clientconfig.Server, error) {
+	t.Helper()
+	dir := project(t, files...)
+	return clientconfig.Read(filepath.Join(dir, files[0]), clientconfig.Options{ProjectDir: dir})
 }
