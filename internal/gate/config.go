@@ -9,6 +9,7 @@ import (
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/config/clientconfig"
 	"github.com/passport/passport/internal/config/target"
 	"github.com/passport/passport/internal/diff/format/known"
 )
@@ -97,14 +98,15 @@ func (l *Lockfile) useConfig(file string) error {
 func (l *Lockfile) configured() (map[string]target.Server, error) {
 	all := map[string]target.Server{}
 	if l.Config != "" {
-		listed, err := target.ReadConfig(filepath.Join(l.dir(), filepath.FromSlash(l.Config)), false)
+		listed, err := clientconfig.Read(filepath.Join(l.dir(), filepath.FromSlash(l.Config)),
+			clientconfig.Options{ProjectDir: l.dir()})
 		if err != nil {
 			return nil, err
 		}
 		for _, s := range listed {
-			if s.Skipped != target.Disabled && !slices.Contains(l.Excluded, s.Name) {
+			if !s.Disabled && !slices.Contains(l.Excluded, s.Name) {
 				s.Source.AllowEcho = l.AllowEcho
-				all[s.Name] = s
+				all[s.Name] = target.Server{Name: s.Name, Source: s.Source, Withheld: s.Withheld, Skipped: s.Skipped}
 			}
 		}
 	}
