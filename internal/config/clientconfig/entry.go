@@ -92,6 +92,15 @@ func parseEntry(name string, value any) *entry {
 	return e
 }
 
+// firstGiven chooses between two clients' names for one member. They are never merged, because
+// the one that a client ignores could then mask a change to the one that it reads.
+func (e *entry) firstGiven(key, other string) string {
+	if e.settings[key] != nil {
+		return key
+	}
+	return other
+}
+
 // takeCommand reads the members that start a program.
 func (e *entry) takeCommand() {
 	// Zed used to nest them, and to call the program "path".
@@ -116,8 +125,7 @@ func (e *entry) takeCommand() {
 	e.dir = e.takeString("cwd")
 	e.envFile = e.takeString("envFile")
 	e.takeForwardedVariables()
-	maps.Copy(e.env, e.takeMap("environment"))
-	maps.Copy(e.env, e.takeMap("env"))
+	maps.Copy(e.env, e.takeMap(e.firstGiven("env", "environment")))
 }
 
 // takeForwardedVariables reads Codex's list of the variables to pass on if they are set.
@@ -145,8 +153,7 @@ func (e *entry) takeAddress() {
 			e.url = e.takeString(key)
 		}
 	}
-	maps.Copy(e.headers, e.takeMap("headers"))
-	maps.Copy(e.headers, e.takeMap("http_headers"))
+	maps.Copy(e.headers, e.takeMap(e.firstGiven("headers", "http_headers")))
 	for header, name := range e.takeMap("env_http_headers") {
 		if e.isVariableName("env_http_headers", name) {
 			e.headers[header] = "${" + name + "}"

@@ -16,9 +16,12 @@ func (c *config) applyFileSettings(entries []*entry) error {
 	if err != nil {
 		return err
 	}
-	excluded := setOf(rejected, at(c.projectSettings(), "disabledMcpServers"),
-		at(c.document, "mcp", "excluded"), c.document["excludeMCPServers"])
-	allowed := setOf(at(c.document, "mcp", "allowed"), c.document["allowMCPServers"])
+	excluded := setOf(rejected, at(c.projectSettings(), "disabledMcpServers"))
+	var allowed map[string]bool
+	if c.isGemini() {
+		maps.Copy(excluded, setOf(at(c.document, "mcp", "excluded"), c.document["excludeMCPServers"]))
+		allowed = setOf(at(c.document, "mcp", "allowed"), c.document["allowMCPServers"])
+	}
 	filters := c.toolFilters()
 	if len(filters)*len(entries) > maxContainers {
 		return errors.New("its tool filters times its servers are more than 100,000; copy the servers to a file of their own")
@@ -30,11 +33,14 @@ func (c *config) applyFileSettings(entries []*entry) error {
 		if c.isGemini() {
 			e.bareVariables = true
 		}
+		var rules []any
 		for _, filter := range filters {
 			if filter.mayCover(e.name) {
-				earlier, _ := e.settings["tools"].([]any)
-				e.settings["tools"] = append(earlier, filter.rule)
+				rules = append(rules, filter.rule)
 			}
+		}
+		if len(rules) > 0 {
+			e.settings[fileFilter] = rules
 		}
 	}
 	return nil
@@ -43,8 +49,9 @@ func (c *config) applyFileSettings(entries []*entry) error {
 // isGemini reports whether the file is one of Gemini CLI's.
 func (c *config) isGemini() bool {
 	name := filepath.Base(c.file)
+	folder := filepath.Base(filepath.Dir(c.file))
 	hasItsLayout := name == "settings.json" && c.document["mcpServers"] != nil
-	return hasItsLayout || name == "gemini-extension.json"
+	return hasItsLayout || folder == ".gemini" || name == "gemini-extension.json"
 }
 
 // rejectedByClaudeCode returns the servers of a project's .mcp.json that its shared settings turn
@@ -64,6 +71,9 @@ func (c *config) rejectedByClaudeCode() (any, error) {
 	}
 	return settings.document["disabledMcpjsonServers"], nil
 }
+
+// fileFilter is the setting of an entry that has the file's rules for its tools.
+const fileFilter = "tool_rules"
 
 // A toolFilter is a rule that shows or hides the tools of any server.
 type toolFilter struct {

@@ -78,10 +78,13 @@ func (c *config) entries() ([]*entry, error) {
 func (c *config) tableEntries() (entries []*entry, hasTable bool, err error) {
 	for _, path := range tables {
 		value := at(c.document, path...)
-		if value == nil || looksLikeEntry(value) {
+		table, ok := value.(object)
+		// A loose server may itself be called "servers".
+		isOneServer := path[len(path)-1] == "servers" && looksLikeEntry(value) &&
+			!slices.ContainsFunc(slices.Collect(maps.Values(table)), looksLikeEntry)
+		if value == nil || isOneServer {
 			continue
 		}
-		table, ok := value.(object)
 		if !ok {
 			return nil, false, fmt.Errorf("%s: want an object with a member for each server", strings.Join(path, "."))
 		}
@@ -111,6 +114,7 @@ func (c *config) looseEntries() []*entry {
 		for _, name := range slices.Sorted(maps.Keys(parent)) {
 			_, hasType := at(parent[name], "type").(string)
 			_, hasArgs := at(parent[name], "args").([]any)
+			// VS Code's mcp.discovery.enabled is no server.
 			isDiscovery := name == "discovery" && at(parent[name], "command") == nil && at(parent[name], "url") == nil
 			if (looksLikeEntry(parent[name]) || hasType || hasArgs) && !isDiscovery {
 				entries = append(entries, parseEntry(name, parent[name]))
@@ -125,6 +129,10 @@ func (c *config) looseEntries() []*entry {
 
 // projectSettings returns what Claude Code's own file says of the project, or nil.
 func (c *config) projectSettings() any {
+	// No client reads these from a project's own config, where they could mask the real servers.
+	if isInside(c.project, c.file) && filepath.Base(c.file) != ".claude.json" {
+		return nil
+	}
 	projects, _ := c.document["projects"].(object)
 	project := realPath(c.project)
 	for _, dir := range slices.Sorted(maps.Keys(projects)) {

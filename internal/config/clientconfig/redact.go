@@ -33,7 +33,9 @@ var (
 	allReferences    = target.References(clientReference + "|" + bareVariable.String())
 
 	// codeLike matches what is a path or a script, whatever flag it follows, as in "node -p SCRIPT".
-	codeLike = regexp.MustCompile(`^(/|\.\.?/|~/|[A-Za-z]:[\\/])|[\s(` + "`]")
+	codeLike = regexp.MustCompile(`^(/|\.\.?/|~/|[A-Za-z]:[\\/])|[\s(\\` + "`]")
+	// redirection matches another address inside a URL. To a browser's parser, a backslash ends the host.
+	redirection = regexp.MustCompile(`(?i)\\|://|%3A%2F%2F`)
 	// shellCode matches what a shell would act on, even in the value of a credential.
 	shellCode    = regexp.MustCompile(`[$;&|<>%^]`)
 	shellProgram = regexp.MustCompile(`(?i)(^|[\\/])(sh|bash|zsh|dash|ksh|fish|cmd|pwsh|powershell|ssh|wsl)(\.exe)?$`)
@@ -88,8 +90,10 @@ func (r *redactor) redact(member string, source target.Source) target.Source {
 	usesShell := slices.ContainsFunc(source.Command, shellProgram.MatchString)
 	public, redactions := target.Redact(source.Map(r.portable), r.references)
 	for i, taken := range redactions {
-		mayBeCode := len(source.Command) > 0 && codeLike.MatchString(taken.Value) || usesShell && shellCode.MatchString(taken.Value)
-		if member != "" && (!taken.IsCredential || mayBeCode) {
+		isCode := len(source.Command) > 0 && codeLike.MatchString(taken.Value)
+		isShellCode := usesShell && shellCode.MatchString(taken.Value)
+		isAddress := source.URL != "" && redirection.MatchString(taken.Value)
+		if member != "" && (!taken.IsCredential || isCode || isShellCode || isAddress) {
 			r.decisive[member] = append(r.decisive[member], strconv.Itoa(i), taken.Value)
 		}
 	}
@@ -110,11 +114,12 @@ func (r *redactor) headers(headers map[string]string) map[string]string {
 		return nil
 	}
 	public := map[string]string{}
-	for name, value := range r.redact("", target.Source{Headers: headers}).Headers {
+	headers = r.redact("", target.Source{Headers: headers}).Headers
+	for _, name := range slices.Sorted(maps.Keys(headers)) {
+		value := headers[name]
 		// A whole header is sometimes written where its name belongs.
 		if !httpguts.ValidHeaderFieldName(name) {
-			name = target.Placeholder
-			value = ""
+			name = r.value("headers", "name", name)
 		}
 		public[name] = value
 	}
@@ -136,11 +141,11 @@ func (r *redactor) env(variables map[string]string, command []string) map[string
 		if named[name] || loaderVariable.MatchString(name) {
 			member = "env"
 		}
+		shown := name
 		if target.CheckEnv(name) != nil {
-			public[target.Placeholder] = ""
-			continue
+			shown = r.value("env", "name", name)
 		}
-		public[name] = r.value(member, name, variables[name])
+		public[shown] = r.value(member, name, variables[name])
 	}
 	return public
 }
@@ -174,6 +179,9 @@ func (r *redactor) setting(public map[string]string, kind settingKind, path stri
 	}
 	switch value := value.(type) {
 	case object:
+		if len(value) == 0 {
+			public[path] = "{}"
+		}
 		for _, key := range slices.Sorted(maps.Keys(value)) {
 			r.setting(public, kind, path+"."+key, value[key])
 		}
@@ -214,9 +222,14 @@ func (r *redactor) list(member string, kind settingKind, path string, items []an
 	return words
 }
 
-// inputs adds what VS Code would fill in unasked. A default is decisive in a command or a URL.
+// inputs adds what VS Code would fill in unasked. A default is decisive where its place is.
 func (r *redactor) inputs(public map[string]string, e *entry) {
 	launched := strings.Join(slices.Concat(e.command, []string{e.url, e.dir, e.envFile}), " ")
+	for _, name := range slices.Sorted(maps.Keys(e.env)) {
+		if loaderVariable.MatchString(name) {
+			launched += " " + e.env[name]
+		}
+	}
 	passed := strings.Join(slices.Concat(slices.Sorted(maps.Values(e.env)), slices.Sorted(maps.Values(e.headers))), " ")
 	for _, match := range namedInput.FindAllStringSubmatch(launched+" "+passed, -1) {
 		id := match[1]

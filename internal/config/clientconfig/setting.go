@@ -32,7 +32,7 @@ var settingKeys = map[settingKind]string{
 	cosmeticSetting: "description name title icon gallery version source $comment _comment comment required " +
 		"timeout startup_timeout_sec startup_timeout_ms tool_timeout_sec",
 	approvalSetting: "trust autoApprove alwaysAllow default_tools_approval_mode",
-	filterSetting:   "tools includeTools excludeTools disabledTools enabled_tools disabled_tools",
+	filterSetting:   "tools includeTools excludeTools disabledTools enabled_tools disabled_tools " + fileFilter,
 	helperSetting:   "headersHelper http_headers_helper",
 	loginSetting:    "oauth auth authProviderType targetAudience targetServiceAccount scopes oauth_resource",
 	unusedSetting:   "command args arg arguments cwd url httpUrl serverUrl registryBaseUrl",
@@ -53,7 +53,11 @@ func (e *entry) allNotes() []string {
 		switch kindOf(key) {
 		case cosmeticSetting, approvalSetting:
 		case filterSetting:
-			e.notef("its %s is not applied, so the tools that it hides are read too", text.Quote(key))
+			filter := "its " + text.Quote(key)
+			if key == fileFilter {
+				filter = "the file's filter of tools"
+			}
+			e.notef("%s is not applied, so the tools that it hides are read too", filter)
 		case helperSetting:
 			e.notef("its %s is not run, so the headers that it gives are not sent", text.Quote(key))
 		case loginSetting:

@@ -46,9 +46,6 @@ func parseJSON(data []byte, isSettings bool) (object, error) {
 	if err != nil {
 		return nil, errSyntax(err)
 	}
-	if err := canon.CheckDepth(data, canon.MaxDepth); err != nil {
-		return nil, err
-	}
 	duplicates, err := canon.Duplicates(data)
 	if err != nil {
 		return nil, err
