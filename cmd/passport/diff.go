@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -15,6 +16,7 @@ import (
 	"github.com/passport/passport/internal/diff/report"
 	"github.com/passport/passport/internal/diff/schemadiff"
 	"github.com/passport/passport/internal/gate"
+	"github.com/passport/passport/internal/model/change"
 	"github.com/passport/passport/internal/model/surface"
 )
 
@@ -22,7 +24,7 @@ type diffFlags struct {
 	sourceFlags
 	compare   compare.Options
 	timeout   time.Duration
-	markdown  bool
+	style     report.Style
 	failOn    string
 	direction string
 	dialect   string
@@ -34,9 +36,12 @@ func (a *app) diffCommand() *cobra.Command {
 		Use:   "diff OLD NEW",
 		Short: "Say what changed between two observations, and what breaks",
 		Long: `Diff compares two saved observations, passports, live URLs or local documents
-such as OpenAPI. Inputs must still accept every old request, and outputs stay
-valid for old consumers. A breaking schema change comes with an example that a
-validator has confirmed.
+such as OpenAPI. REVISION:PATH names a file in git. Inputs must still accept
+every old request, and outputs stay valid for old consumers. A breaking schema
+change comes with an example that a validator has confirmed.
+
+The report has breaks, then what is new for a model to read, then what was
+reworded. It counts the rest, which --all and --json list.
 
 It exits 1 if something breaks, 3 if a side was not observed in full or only one
 had credentials, and else 0.
@@ -44,7 +49,7 @@ With --schema it compares two bare JSON Schemas by pure containment, and exits 0
 if they are compatible, 1 if not, and 3 if there is neither a proof nor an example.`,
 		Example: `  passport diff before.json after.json
   passport diff before.json https://weather.example/mcp --markdown
-  passport diff v1/openapi.yaml v2/openapi.yaml
+  passport diff main:openapi.yaml openapi.yaml
   passport diff --schema input old.json new.json --json`,
 		Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -55,7 +60,8 @@ if they are compatible, 1 if not, and 3 if there is neither a proof nor an examp
 		},
 	}
 	flags := cmd.Flags()
-	flags.BoolVar(&f.markdown, "markdown", false, "print the result as Markdown")
+	flags.BoolVar(&f.style.Markdown, "markdown", false, "print the result as Markdown")
+	allFlag(cmd, &f.style.All)
 	flags.StringVar(&f.failOn, "fail-on", "breaking", "the lowest `class` that exits 1")
 	flags.StringVar(&f.direction, "schema", "", "compare two bare schemas, as `input` or output")
 	flags.StringVar(&f.dialect, "dialect", "", "the `dialect` of a bare schema that names none: draft-07, 2019-09 or 2020-12")
@@ -71,11 +77,7 @@ func (a *app) diffObservations(ctx context.Context, oldAddress, newAddress strin
 	if err != nil {
 		return problem.Usagef("--fail-on: %w", err)
 	}
-	old, err := a.observeSide(ctx, oldAddress, f)
-	if err != nil {
-		return err
-	}
-	current, err := a.observeSide(ctx, newAddress, f)
+	old, current, err := a.observeSides(ctx, oldAddress, newAddress, f)
 	if err != nil {
 		return err
 	}
@@ -83,12 +85,30 @@ func (a *app) diffObservations(ctx context.Context, oldAddress, newAddress strin
 	comparison := compare.Observations(old, current, f.compare)
 	verdict := gate.DiffVerdict(old, current, comparison, threshold)
 	return a.resultWithVerdict(verdict, comparison, func() {
-		if f.markdown {
-			fmt.Printf("**%s**\n\n%s", comparison.Summary, report.Markdown(comparison.Changes, comparison.Notes))
+		summary := comparison.String()
+		if comparison.State == change.Unchanged && verdict != nil {
+			summary = "no change in what was read"
+		}
+		changes := f.style.Changes(comparison.Changes, comparison.Notes)
+		if f.style.Markdown {
+			fmt.Printf("**%s**\n\n%s", summary, changes)
 		} else {
-			fmt.Printf("%s%s\n", report.Terminal(comparison.Changes, comparison.Notes), comparison.Summary)
+			fmt.Printf("%s%s\n", changes, summary)
 		}
 	})
+}
+
+// observeSides reads both sides at once, since reading is most of the work for a large document.
+func (a *app) observeSides(ctx context.Context, oldAddress, newAddress string, f *diffFlags) (old, current *surface.Observation, err error) {
+	var reading sync.WaitGroup
+	var currentErr error
+	reading.Go(func() { current, currentErr = a.observeSide(ctx, newAddress, f) })
+	old, err = a.observeSide(ctx, oldAddress, f)
+	reading.Wait()
+	if err != nil {
+		return nil, nil, err
+	}
+	return old, current, currentErr
 }
 
 func (a *app) observeSide(ctx context.Context, address string, f *diffFlags) (*surface.Observation, error) {

@@ -110,3 +110,7 @@ func (t *timeoutValue) Set(value string) error {
 	*t = timeoutValue(duration)
 	return nil
 }
+
+func allFlag(cmd *cobra.Command, all *bool) {
+	cmd.Flags().BoolVar(all, "all", false, "list every change, and cut no text short")
+}

@@ -123,7 +123,7 @@ func printLocked(servers []*gate.Server) {
 	for _, server := range servers {
 		fmt.Printf("server %s: %s\n", report.Plain(server.Name), server.Summary())
 		if server.Comparison != nil {
-			fmt.Print(report.Terminal(server.Comparison.Changes, server.Comparison.Notes))
+			fmt.Print(report.Style{}.Changes(server.Comparison.Changes, server.Comparison.Notes))
 		}
 	}
 }

@@ -183,7 +183,7 @@ func printObservedService(r run.Report) {
 	sayf("%s: %s; %s", r.Subject, seen, signed)
 
 	if r.Status == run.Observed && r.Comparison.State == change.Changed {
-		fmt.Print(report.Terminal(r.Comparison.Changes, r.Comparison.Notes))
+		fmt.Print(report.Style{}.Changes(r.Comparison.Changes, r.Comparison.Notes))
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/passport/passport/internal/base/problem"
+	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/base/userfile"
 	"github.com/passport/passport/internal/config/target"
 	"github.com/passport/passport/internal/diff/compare"
@@ -58,8 +59,25 @@ func checkObserved(old, current *surface.Observation, comparison *change.Compari
 	if err := observe.CheckComplete(old, "the old side"); err != nil {
 		return err
 	}
+	if err := checkReferences(current, "the new side"); err != nil {
+		return err
+	}
+	if err := checkReferences(old, "the old side"); err != nil {
+		return err
+	}
 	if slices.ContainsFunc(comparison.Changes, change.Change.Unobserved) {
 		return problem.Unknownf("a part of the old side was not observed on the new")
+	}
+	return nil
+}
+
+// checkReferences refuses an observation in which an operation depends on a file that was not read.
+func checkReferences(observation *surface.Observation, noun string) error {
+	for _, capability := range observation.Capabilities {
+		if capability.Inventory.TruncatedReason == string(change.ReasonRemoteRefNotResolved) {
+			return problem.Unknownf("on %s, %s refers to a file that was not read", noun, text.Quote(capability.Key)).
+				Hintf(`"passport inspect" names each such file, and says why`)
+		}
 	}
 	return nil
 }

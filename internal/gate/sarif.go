@@ -83,7 +83,7 @@ func sarifRules(findings []Finding) []object {
 }
 
 func sarifResult(f Finding, lockfile string, line int) object {
-	oneLine := strings.Join(strings.Fields(report.Terminal([]change.Change{f.Change}, nil)), " ")
+	oneLine := strings.Join(strings.Fields(report.Style{All: true}.Changes([]change.Change{f.Change}, nil)), " ")
 	identity := []any{f.Server, f.Code, f.Kind, f.EntityID, f.Path, f.Reason, string(f.Before), string(f.After)}
 	location := object{
 		"artifactLocation": object{"uri": (&url.URL{Path: filepath.ToSlash(lockfile)}).String()},

@@ -20,14 +20,14 @@ type layout struct {
 
 // Terminal returns the result for a terminal.
 func (r *Result) Terminal() string {
-	return r.layOut(layout{quote: report.Plain, list: report.Terminal, server: "server %s: %s\n", heading: "%s:\n"})
+	return r.layOut(layout{quote: report.Plain, list: report.Style{}.Changes, server: "server %s: %s\n", heading: "%s:\n"})
 }
 
 // Markdown returns the result for a job summary, of which GitHub takes 1 MiB.
 func (r *Result) Markdown() string {
 	const longest = 1000 << 10
 	page := "## Interfaces: " + string(r.Verdict) + "\n"
-	page += r.layOut(layout{quote: report.Code, list: report.Markdown, server: "\n### %s: %s\n", heading: "\n%s:\n\n"})
+	page += r.layOut(layout{quote: report.Code, list: report.Style{Markdown: true}.Changes, server: "\n### %s: %s\n", heading: "\n%s:\n\n"})
 	if len(page) <= longest {
 		return page
 	}

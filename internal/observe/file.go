@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 
+	"github.com/passport/passport/internal/base/localfile"
 	"github.com/passport/passport/internal/diff/consistency"
 	"github.com/passport/passport/internal/diff/format/known"
 	"github.com/passport/passport/internal/model/surface"
@@ -13,11 +14,16 @@ import (
 // File reads a saved observation, a dump of an MCP server's replies, or a document of any format.
 // The type is that of a [target.Source]. If it is "", the content decides.
 func File(data []byte, sourceType string) (*surface.Observation, error) {
+	return LocalFile(&localfile.File{Data: data}, sourceType)
+}
+
+// LocalFile is [File] for a document that may refer to files beside it.
+func LocalFile(file *localfile.File, sourceType string) (*surface.Observation, error) {
 	protocol, err := known.OfType(sourceType)
 	if err != nil {
 		return nil, err
 	}
-	observation, err := parseFile(data, protocol)
+	observation, err := parseFile(file, protocol)
 	if err != nil {
 		return nil, err
 	}
@@ -25,7 +31,8 @@ func File(data []byte, sourceType string) (*surface.Observation, error) {
 	return observation, nil
 }
 
-func parseFile(data []byte, protocol surface.ProtocolName) (*surface.Observation, error) {
+func parseFile(file *localfile.File, protocol surface.ProtocolName) (*surface.Observation, error) {
+	data := file.Data
 	if protocol == surface.MCP {
 		return known.Protocols.Parse(data)
 	}
@@ -38,7 +45,7 @@ func parseFile(data []byte, protocol surface.ProtocolName) (*surface.Observation
 		}
 	}
 
-	sections, err := discover.File(data, protocol)
+	sections, err := discover.File(file, protocol)
 	if err != nil {
 		return nil, err
 	}

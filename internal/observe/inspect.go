@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/passport/passport/internal/base/localfile"
 	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/base/userfile"
@@ -22,7 +23,7 @@ import (
 func Inspect(ctx context.Context, source target.Source, opts Options) (*surface.Observation, error) {
 	isFile := source.URL != "" && !userfile.IsURL(source.URL) && !strings.HasPrefix(source.URL, "${")
 	if isFile {
-		return inspectFile(source.URL, source.Type)
+		return inspectFile(ctx, source.URL, source.Type)
 	}
 	if key, err := source.Check(); err != nil {
 		return nil, problem.Usagef("%s: %w", key, err)
@@ -35,16 +36,22 @@ func Inspect(ctx context.Context, source target.Source, opts Options) (*surface.
 	return job.Run(ctx)
 }
 
-func inspectFile(name, sourceType string) (*surface.Observation, error) {
+func inspectFile(ctx context.Context, name, sourceType string) (*surface.Observation, error) {
 	if _, err := known.OfType(sourceType); err != nil {
 		return nil, problem.Usagef("type: %w", err)
 	}
-	parse := func(data []byte) (*surface.Observation, error) { return File(data, sourceType) }
-	observation, err := userfile.Parse(name, surface.MaxSize, parse)
+	file, err := localfile.Open(ctx, name, surface.MaxSize)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, problem.Usagef("%w", err).Hintf("a URL begins with https:// or http://")
 	}
-	return observation, err
+	if err != nil {
+		return nil, err
+	}
+	observation, err := LocalFile(file, sourceType)
+	if err != nil {
+		return nil, userfile.Blame(name, err)
+	}
+	return observation, nil
 }
 
 // Verdict returns nil only if all that is at an address was read. An invalid document is a definite no.

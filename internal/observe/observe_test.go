@@ -370,7 +370,7 @@ func TestAccess(t *testing.T) {
 
 func TestDefinitionsAreKeptAsReceived(t *testing.T) {
 	const tool = `{"name":"a","future":{"z":1.50},` +
-		`"inputSchema":{"maximum":9007199254740993,"properties":{"x":{"type":"object","x-mcp-header":"X"}}},` +
+		`"inputSchema":{"type":"object","maximum":9007199254740993,"properties":{"x":{"type":"object","x-mcp-header":"X"}}},` +
 		`"_meta":{"ui":{"resourceUri":"ui://a"}}}`
 	c := look(t, target.Source{URL: mock{"tools/list": result(`{"tools":[` + tool + `]}`)}.start(t)}).Capabilities[0]
 	if string(c.Definition) != tool || string(c.App.Value) != `"ui://a"` || len(c.Notes) != 2 {

@@ -2,7 +2,6 @@ package canon
 
 import (
 	"bytes"
-	stdjson "encoding/json"
 	"errors"
 	"io"
 
@@ -53,51 +52,4 @@ func CheckDepth(data []byte, limit int) error {
 			return errTooDeep(limit)
 		}
 	}
-}
-
-// Decode returns a document as maps and slices, with each number as a [stdjson.Number]. Equal
-// numbers get one spelling wherever RFC 8785 has one that does not round them.
-func Decode(data []byte) (any, error) {
-	var v any
-	err := json.Unmarshal(data, &v, decodeNumbersExactly)
-	return v, explain(data, err)
-}
-
-var decodeNumbersExactly = json.WithUnmarshalers(json.UnmarshalFromFunc(decodeNumber))
-
-func decodeNumber(decoder *jsontext.Decoder, v *any) error {
-	if decoder.PeekKind() != numberKind {
-		return errors.ErrUnsupported // This leaves the value to the default decoding.
-	}
-	raw, err := decoder.ReadValue()
-	if err != nil {
-		return err
-	}
-	number := string(raw)
-	respelt, exact := Respell(number)
-	if exact {
-		number = respelt
-	}
-	*v = stdjson.Number(number)
-	return nil
-}
-
-// Encode returns the [Exact] form of a value that [Decode] could have given. It panics on a value
-// that JSON cannot hold.
-func Encode(v any) []byte {
-	data, err := json.Marshal(v, encodeNumbersExactly)
-	if err != nil {
-		panic("canon: " + err.Error())
-	}
-	exact, err := canonicalizeAllButNumbers(data)
-	if err != nil {
-		panic("canon: " + err.Error())
-	}
-	return exact
-}
-
-var encodeNumbersExactly = json.WithMarshalers(json.MarshalToFunc(encodeNumber))
-
-func encodeNumber(encoder *jsontext.Encoder, number stdjson.Number) error {
-	return encoder.WriteValue(jsontext.Value(number))
 }

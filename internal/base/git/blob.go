@@ -1,13 +1,17 @@
 package git
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
+
+	"github.com/passport/passport/internal/base/text"
 )
 
 // Contents returns the content of each blob, which is named by its id or as
@@ -103,4 +107,29 @@ func (r *Repo) hashFiles(ctx context.Context, names []string, flags ...string) (
 // sameText reports whether two files differ in their line ends at most.
 func sameText(a, b string) bool {
 	return strings.ReplaceAll(a, "\r\n", "\n") == strings.ReplaceAll(b, "\r\n", "\n")
+}
+
+// ReadObject returns a file that is named as git names one, such as "main:openapi.yaml", and that has
+// at most limit bytes. It looks in the repository that holds the working folder.
+func ReadObject(ctx context.Context, name string, limit int) ([]byte, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	var stderr bytes.Buffer
+	cmd := new(Repo).command(ctx, []string{"cat-file", "blob", "--end-of-options", name})
+	cmd.Stderr = &stderr
+	stdout, err := cmd.StdoutPipe()
+	if err != nil {
+		return nil, err
+	}
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	data, readErr := text.Read(stdout, limit)
+	if readErr != nil {
+		cancel()
+	}
+	if err := cmd.Wait(); err != nil && readErr == nil {
+		return nil, fmt.Errorf("git has no such file%s", quoteLines(stderr.String()))
+	}
+	return data, readErr
 }

@@ -4,6 +4,7 @@ package schematree
 
 import (
 	"bytes"
+	"iter"
 	"maps"
 	"regexp"
 	"slices"
@@ -70,25 +71,50 @@ func walk(doc any, path []string, visit func([]string, map[string]any)) {
 	if !ok {
 		return
 	}
-	for _, keyword := range slices.Sorted(maps.Keys(schema)) {
-		value := schema[keyword]
-		switch roles[keyword] {
-		case Applicator:
-			list, isList := value.([]any)
-			if !isList {
-				walk(value, append(path, keyword), visit)
+	for tokens, subschema := range Subschemas(schema) {
+		walk(subschema, append(path, tokens...), visit)
+	}
+	visit(path, schema)
+}
+
+// Subschemas yields each schema that a schema directly holds, with its path from there, in a set order.
+func Subschemas(schema map[string]any) iter.Seq2[[]string, any] {
+	return func(yield func([]string, any) bool) {
+		var keywords []string
+		for keyword := range schema {
+			if roles[keyword] >= Applicator {
+				keywords = append(keywords, keyword)
 			}
-			for i, item := range list {
-				walk(item, append(path, keyword, strconv.Itoa(i)), visit)
-			}
-		case Named:
-			byName, _ := value.(map[string]any)
-			for _, name := range slices.Sorted(maps.Keys(byName)) {
-				walk(byName[name], append(path, keyword, name), visit)
+		}
+		slices.Sort(keywords)
+		for _, keyword := range keywords {
+			if !yieldSubschemas(keyword, schema[keyword], yield) {
+				return
 			}
 		}
 	}
-	visit(path, schema)
+}
+
+func yieldSubschemas(keyword string, value any, yield func([]string, any) bool) bool {
+	if roles[keyword] == Named {
+		byName, _ := value.(map[string]any)
+		for _, name := range slices.Sorted(maps.Keys(byName)) {
+			if !yield([]string{keyword, name}, byName[name]) {
+				return false
+			}
+		}
+		return true
+	}
+	list, isList := value.([]any)
+	if !isList {
+		return yield([]string{keyword}, value)
+	}
+	for i, item := range list {
+		if !yield([]string{keyword, strconv.Itoa(i)}, item) {
+			return false
+		}
+	}
+	return true
 }
 
 // These keywords hold lists whose order means nothing.
@@ -103,7 +129,7 @@ var (
 // branch, all branches keep their order, since the reference names its branch by number.
 func Normalize(doc any) {
 	sortBranches := !refersIntoBranch(doc)
-	Walk(doc, func(_ []string, schema map[string]any) {
+	Each(doc, func(schema map[string]any) {
 		for _, keyword := range setKeywords {
 			Sort(schema[keyword])
 		}
@@ -125,7 +151,7 @@ var branchInPointer = regexp.MustCompile(`/(all|any|one)Of/`)
 
 func refersIntoBranch(doc any) bool {
 	found := false
-	Walk(doc, func(_ []string, schema map[string]any) {
+	Each(doc, func(schema map[string]any) {
 		ref, _ := schema["$ref"].(string)
 		if branchInPointer.MatchString(ref) {
 			found = true
@@ -154,4 +180,28 @@ func Sort(v any) {
 	for i, item := range items {
 		list[i] = item.value
 	}
+}
+
+// Each is [Walk] in no set order and without paths, which is several times as fast.
+func Each(doc any, visit func(schema map[string]any)) {
+	schema, ok := doc.(map[string]any)
+	if !ok {
+		return
+	}
+	for keyword, value := range schema {
+		switch roles[keyword] {
+		case Applicator:
+			list, _ := value.([]any)
+			for _, item := range list {
+				Each(item, visit)
+			}
+			Each(value, visit)
+		case Named:
+			byName, _ := value.(map[string]any)
+			for _, subschema := range byName {
+				Each(subschema, visit)
+			}
+		}
+	}
+	visit(schema)
 }

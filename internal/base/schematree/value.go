@@ -1,6 +1,7 @@
 package schematree
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 
@@ -73,4 +74,30 @@ func Text(doc any, path ...string) string {
 	value, _ := At(doc, path...)
 	s, _ := value.(string)
 	return s
+}
+
+// Pointer spells a path as a JSON Pointer.
+func Pointer(path ...string) string {
+	var pointer jsontext.Pointer
+	for _, token := range path {
+		pointer = pointer.AppendToken(token)
+	}
+	return string(pointer)
+}
+
+// EachString visits every string within a value, and the name of every member, in the order of the names.
+func EachString(value any, visit func(string)) {
+	switch value := value.(type) {
+	case string:
+		visit(value)
+	case []any:
+		for _, item := range value {
+			EachString(item, visit)
+		}
+	case map[string]any:
+		for _, name := range slices.Sorted(maps.Keys(value)) {
+			visit(name)
+			EachString(value[name], visit)
+		}
+	}
 }

@@ -25,14 +25,19 @@ func Parse[T any](name string, limit int, parse func([]byte) (T, error)) (T, err
 		return none, problem.Usagef("%w", err)
 	}
 	value, err := parse(data)
-	cause, isClassified := errors.AsType[*problem.Error](err)
-	if isClassified && cause.Kind == problem.Unknown {
-		return none, problem.Unknownf("%s: %w", text.Visible(name), err).Hintf("%s", problem.HintOf(err))
-	}
 	if err != nil {
-		return none, problem.Usagef("%s: %w", text.Visible(name), err)
+		return none, Blame(name, err)
 	}
 	return value, nil
+}
+
+// Blame returns a parser's error as one of a named file.
+func Blame(name string, err error) error {
+	cause, isClassified := errors.AsType[*problem.Error](err)
+	if isClassified && cause.Kind == problem.Unknown {
+		return problem.Unknownf("%s: %w", text.Visible(name), err).Hintf("%s", problem.HintOf(err))
+	}
+	return problem.Usagef("%s: %w", text.Visible(name), err)
 }
 
 // ParseTrusted parses a file that evidence is checked against, so it refuses a URL. It returns nil if

@@ -1,9 +1,11 @@
 package compare
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/base/schematree"
 	"github.com/passport/passport/internal/diff/format"
 	"github.com/passport/passport/internal/diff/schemadiff"
 	"github.com/passport/passport/internal/model/change"
@@ -71,7 +73,9 @@ func compareMember(m memberDiff, old, current surface.Capability) {
 		m.report(change.CodeCapabilityDescriptionChanged, change.Indeterminate, change.ReasonNameChanged,
 			"its name changed")
 	case name == "annotations":
-		compareAnnotations(m)
+		compareAnnotations(m, isTool)
+	case isTool && name == "execution" && isDefaultExecution(m.before.V) && isDefaultExecution(m.after.V):
+		m.AtDefault(m.path, m.before, m.after)
 	case name == "icons", name == "size":
 		m.report(change.CodeCapabilityMetadataChanged, change.Informational, change.ReasonMetadataChanged,
 			"its "+name+" changed")
@@ -85,22 +89,66 @@ func compareMember(m memberDiff, old, current surface.Capability) {
 }
 
 func compareInputSchema(m memberDiff) {
-	if schemadiff.Collapsed(m.before.V, m.after.V) {
-		m.report(change.CodeMCPToolInputSchemaChanged, change.Indeterminate, change.ReasonSchemaCollapsed,
+	const code = change.CodeMCPToolInputSchemaChanged
+	wasUsable := surface.IsObjectSchema(m.before.V)
+	isUsable := surface.IsObjectSchema(m.after.V)
+	before := schemaOrAnyObject(m.before.V)
+	after := schemaOrAnyObject(m.after.V)
+
+	switch {
+	case schemadiff.Collapsed(m.before.V, m.after.V):
+		m.report(code, change.Indeterminate, change.ReasonSchemaCollapsed,
 			"its schema no longer says anything, so callers cannot tell what to send")
 		return
+	case wasUsable && !isUsable:
+		m.Add(code, change.Indeterminate, change.ReasonInputSchemaNotObject,
+			"its schema is no longer that of an object, so official clients refuse the tool").At(m.path...)
+	case !wasUsable && isUsable:
+		mended := m.Add(code, change.Indeterminate, change.ReasonInputSchemaMended,
+			"its schema is now that of an object, and official clients refused the tool before").At(m.path...)
+		if !schemadiff.SaysSomething(before) {
+			// No caller had anything to go by, so the parameters are not changes one by one.
+			mended.After = canon.Encode(after)
+			mended.Unreviewed = true
+			mended.NewText = schemadiff.TextsIn(after)
+			return
+		}
 	}
-	changes := m.Inputs(schemaOrAnyObject(m.before.V), schemaOrAnyObject(m.after.V))
-	m.Schema(change.CodeMCPToolInputSchemaChanged, m.path, changes)
+	if wasUsable != isUsable {
+		before = asObjectSchema(before)
+		after = asObjectSchema(after)
+	}
+	m.Schema(code, m.path, m.Inputs(before, after))
+}
+
+// asObjectSchema returns a schema that names no type as that of an object.
+func asObjectSchema(schema any) any {
+	keywords := maps.Clone(format.As[format.Object](schema))
+	if keywords == nil || keywords["type"] != nil {
+		return schema
+	}
+	keywords["type"] = "object"
+	return keywords
 }
 
 func compareOutputSchema(m memberDiff) {
 	if !m.before.Present {
-		m.report(change.CodeMCPToolOutputSchemaChanged, change.NonBreaking, change.ReasonOutputSchemaAdded,
-			"it now declares what it returns")
+		added := m.Add(change.CodeMCPToolOutputSchemaChanged, change.NonBreaking, change.ReasonOutputSchemaAdded,
+			"it now declares what it returns").At(m.path...).Show(m.before, m.after)
+		added.NewText = schemadiff.TextsIn(m.after.V)
+		added.Unreviewed = len(added.NewText) > 0
 		return
 	}
 	changes := m.Outputs(schemaOrAnyObject(m.before.V), schemaOrAnyObject(m.after.V))
+	isBreaking := func(c change.Change) bool { return c.Class == change.Breaking }
+	if i := slices.IndexFunc(changes, isBreaking); i >= 0 && !m.after.Present {
+		// This is one edit, however many promises went with the schema.
+		removed := m.Add(change.CodeMCPToolOutputSchemaChanged, change.Breaking, change.ReasonSchemaRelaxed,
+			"it no longer declares what it returns").At(m.path...).Show(m.before, m.after)
+		removed.Example = changes[i].Example
+		removed.Direction = change.Output
+		return
+	}
 	m.Schema(change.CodeMCPToolOutputSchemaChanged, m.path, changes)
 }
 
@@ -110,20 +158,6 @@ func schemaOrAnyObject(schema any) any {
 		return map[string]any{"type": "object"}
 	}
 	return schema
-}
-
-// compareAnnotations compares the hints in the member "annotations", one by one.
-func compareAnnotations(m memberDiff) {
-	change.EachMember(m.before.V, m.after.V, m.path, 1, func(path []string, before, after change.Value) {
-		hint := memberDiff{Diff: m.Diff, path: path, before: before, after: after}
-		if hint.name() == "lastModified" {
-			hint.report(change.CodeCapabilityMetadataChanged, change.Informational, change.ReasonMetadataChanged,
-				"its date changed")
-			return
-		}
-		hint.report(change.CodeCapabilityAnnotationsChanged, change.Indeterminate, change.ReasonAnnotationChanged,
-			"a hint about it changed")
-	})
 }
 
 // argumentsAsSchema returns a schema that says what a prompt's list of arguments says, so that the
@@ -160,15 +194,12 @@ func argumentAsProperty(argument map[string]any) map[string]any {
 	return property
 }
 
-// renameKey returns what a capability keeps when it is renamed: its description and its parameters.
-// It returns "" for one with no description, since parameters alone say too little.
-func renameKey(capability surface.Capability) string {
-	definition, _ := capability.Normal().(map[string]any)
-	if definition["description"] == nil {
-		return ""
+// parameterNames returns the names of the parameters of a tool or a prompt.
+func parameterNames(definition format.Object) []string {
+	schema := definition["inputSchema"]
+	if schema == nil {
+		schema = argumentsAsSchema(definition["arguments"])
 	}
-	if input, ok := definition["inputSchema"].(map[string]any); ok {
-		delete(input, "$schema")
-	}
-	return string(canon.Encode([]any{definition["description"], definition["inputSchema"], definition["arguments"]}))
+	properties, _ := schematree.At(schema, "properties")
+	return slices.Collect(maps.Keys(format.As[format.Object](properties)))
 }

@@ -46,7 +46,7 @@ import (
 
 // RuleVersion names these rules. Raise it with any change to a verdict. A stored comparison keeps
 // the version that made it, and is never made again.
-const RuleVersion = "passport-rules-v1"
+const RuleVersion = "passport-rules-v2"
 
 // Options adjust the rules.
 type Options struct {

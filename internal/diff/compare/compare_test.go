@@ -95,7 +95,7 @@ func TestAllThatAModelReadsIsCovered(t *testing.T) {
 		{"one", "1"}:                           "? INSTRUCTIONS_CHANGED",
 		{"two", "2"}:                           "? TITLE_CHANGED",
 		{"three", "three\U000E0041"}:           "? DESCRIPTION_CHANGED",
-		{"true", "false"}:                      "? ANNOTATION_CHANGED",
+		{"true", "false"}:                      "? NO_LONGER_READ_ONLY",
 		{"four", "4"}:                          "I METADATA_CHANGED",
 		{"five", "5"}:                          "? MEMBER_CHANGED",
 		{"six", "6"}:                           "? UI_RESOURCE_CHANGED",

@@ -50,14 +50,14 @@ func TestDocumentRules(t *testing.T) {
 		{query(`type: «integer|string, maxLength: 9»`), "? PARAMETER_TYPE_CHANGED"},
 		{query(`type: «string|array»`), "? PARAMETER_TYPE_CHANGED"},
 		{api(`parameters: [{name: q, in: query, «schema: {type: string}|content: {application/json: {}}»}]`, ""), "? SERIALIZATION_CHANGED"},
-		{api(`parameters: [«|{name: Accept, in: header, required: true}»]`, ""), "? DOCUMENT_REWRITTEN"},
+		{api(`parameters: [«|{name: Accept, in: header, required: true}»]`, ""), "I DOCUMENT_REWRITTEN"},
 		{api(`parameters: [{$ref: "#/components/parameters/L", required: false}]`, `parameters: {L: {name: l, in: query, required: «false|true»}}`), "B REQUIRED_PROPERTY_ADDED {}"},
 
 		{api(`requestBody: {content: {"*/*": {schema: {type: object}}«|, a/b: {schema: {type: object, required: [x]}}»}}`, ""), "B REQUIRED_PROPERTY_ADDED {}"},
-		{body(`properties: {id: {readOnly: true, description: «a|b»}}`, ""), "? DOCUMENT_REWRITTEN"},
+		{body(`properties: {id: {readOnly: true, description: «a|b»}}`, ""), "? SCHEMA_ANNOTATION_CHANGED"},
 		{body(`allOf: [{`+ref+`B"}, {type: object«|, required: [id]»}]`, "B: {properties: {id: {readOnly: true}}}"), "N SCHEMA_REWRITTEN"},
 		{body(`«type: object, required: [id]|$ref: far.yaml»`, ""), "? REMOTE_REF_NOT_RESOLVED"},
-		{body(ref+`Pet"`, `Pet: {discriminator: {propertyName: kind}}«, Dog: {allOf: [{`+ref+`Pet"}]}|»`), "? UNUSED_COMPONENT_CHANGED"},
+		{body(ref+`Pet"`, `Pet: {discriminator: {propertyName: kind}}«, Dog: {allOf: [{`+ref+`Pet"}]}|»`), "? SCHEMA_COLLAPSED; N SCHEMA_REWRITTEN"},
 
 		{api(`responses: {«"200": {content: {a/b: {schema: {const: 1}}}}|2XX: {content: {a/b: {schema: {const: 2}}}}»}`, ""), "? SUCCESS_RESPONSES_CHANGED; B ENUM_WIDENED 2"},
 		{api(`responses: {default: {content: {a/b: {schema: {const: 1}}}}«|, "404": {content: {a/b: {schema: {const: 2}}}}»}`, ""), "B ENUM_WIDENED 2; N OTHER_RESPONSES_CHANGED"},

@@ -16,7 +16,7 @@ import (
 func (c *comparer) compareServer(d format.Diff, old, current *surface.Section) {
 	changesBefore := len(c.changes)
 	for _, list := range surface.MCPLists {
-		d.List(format.List{Kind: list.Name, Both: compareCapability, Likeness: renameKey}, old, current)
+		d.List(format.List{Kind: list.Name, Both: compareCapability, Parameters: parameterNames}, old, current)
 	}
 	if len(c.changes) > changesBefore && current.Status == surface.Valid {
 		c.noteUnchangedVersion(old, current)

@@ -51,14 +51,14 @@ func TestOpenAPIRules(t *testing.T) {
 		return o
 	}
 	for _, c := range [][3]string{
-		{"maxLength: 20", "maxLength: 10", "GET non_breaking MAX_LENGTH_LOWERED, PUT breaking MAX_LENGTH_LOWERED"},
-		{"maxLength: 20", "maxLength: 20, nullable: true", "GET breaking TYPE_SET_RELAXED, PUT non_breaking TYPE_SET_RELAXED"},
+		{"maxLength: 20", "maxLength: 10", "PUT breaking MAX_LENGTH_LOWERED"},
+		{"maxLength: 20", "maxLength: 20, nullable: true", "GET breaking TYPE_SET_RELAXED"},
 		{"required: [name]", "required: [name, serial]", "GET non_breaking REQUIRED_PROPERTY_ADDED"},
-		{"required: [name]", "required: []", "GET breaking REQUIRED_PROPERTY_REMOVED, PUT non_breaking REQUIRED_PROPERTY_REMOVED"},
-		{"minimum: 0, exclusiveMinimum: true", "minimum: 1, exclusiveMinimum: true", "GET non_breaking LOWER_BOUND_RAISED, PUT breaking LOWER_BOUND_RAISED"},
+		{"required: [name]", "required: []", "GET breaking REQUIRED_PROPERTY_REMOVED"},
+		{"minimum: 0, exclusiveMinimum: true", "minimum: 1, exclusiveMinimum: true", "PUT breaking LOWER_BOUND_RAISED"},
 		{"in: header, schema", "in: header, required: true, schema", "GET breaking REQUIRED_PROPERTY_ADDED"},
-		{"X-Trace", "x-trace", "openapi indeterminate DOCUMENT_REWRITTEN"},
-		{"{id}:\n    parameters: [{name: id", "{pet}:\n    parameters: [{name: pet", "openapi indeterminate DOCUMENT_REWRITTEN"},
+		{"X-Trace", "x-trace", "openapi informational DOCUMENT_REWRITTEN"},
+		{"{id}:\n    parameters: [{name: id", "{pet}:\n    parameters: [{name: pet", "openapi informational DOCUMENT_REWRITTEN"},
 		{"required: false", "required: true", "PUT breaking REQUEST_BODY_NOW_REQUIRED"},
 		{"false, content: {application/json", "false, content: {text/xml", "PUT breaking MEDIA_TYPE_REMOVED, PUT non_breaking MEDIA_TYPE_ADDED"},
 		{`"204"`, `"202"`, "PUT breaking SUCCESS_RESPONSE_REMOVED, PUT indeterminate SUCCESS_RESPONSES_CHANGED"},
@@ -68,7 +68,7 @@ func TestOpenAPIRules(t *testing.T) {
 		{"paths:", "security: [{key: []}]\npaths:", "* breaking PREVIOUSLY_OPEN, PUT breaking PREVIOUSLY_OPEN"},
 		{"Gets one.", "Gets one. Call it first.", "GET indeterminate DESCRIPTION_CHANGED"},
 		{"Gets one.", "Gets one.\n      callbacks: {a: {}}", "GET indeterminate MEMBER_CHANGED"},
-		{"Unused: {type: string}", "Unused: {type: number}", "openapi indeterminate UNUSED_COMPONENT_CHANGED"},
+		{"Unused: {type: string}", "Unused: {type: number}", "Unused indeterminate UNUSED_COMPONENT_CHANGED"},
 		{`{$ref: "far.yaml#/a"}`, `{get: {responses: {}}}`, "* indeterminate INVENTORY_INCOMPLETE_ON_ONE_OR_BOTH_SIDES, GET indeterminate INVENTORY_INCOMPLETE_ON_ONE_OR_BOTH_SIDES"},
 	} {
 		var got []string

@@ -93,7 +93,7 @@ func TestWhatRealServersTaught(t *testing.T) {
 			current: "filesystem@2026.1.14",
 			want:    "I SCHEMA_DIALECT_CHANGED",
 		},
-		"hints flip": {old: "filesystem@2026.1.14", current: "filesystem@2026.8.31", want: "? ANNOTATION_CHANGED"},
+		"hints flip": {old: "filesystem@2026.1.14", current: "filesystem@2026.8.31", want: "? NOW_DESTRUCTIVE"},
 		"instructions are rewritten": {
 			old:     "everything@2025.9.25",
 			current: "everything@2026.1.26",
@@ -104,10 +104,10 @@ func TestWhatRealServersTaught(t *testing.T) {
 			current: "filesystem@2025.8.21",
 			want:    "N OPTIONAL_PROPERTY_ADDED",
 		},
-		"a break that only closes the object": {
+		"an edit that only closes the object": {
 			old:     "filesystem@2026.1.14",
 			current: "filesystem@2025.8.21",
-			want:    "B ADDITIONAL_PROPERTIES_RESTRICTED {",
+			want:    "N OBJECT_CLOSED",
 		},
 		"an update empties every schema": {
 			old:     "filesystem@2025.8.21",
@@ -122,9 +122,9 @@ func TestWhatRealServersTaught(t *testing.T) {
 	}
 
 	renamed := between(t, "everything@2025.9.25", "everything@2026.1.26")
-	printed := report.Terminal(renamed.Changes, nil)
+	printed := report.Style{}.Changes(renamed.Changes, nil)
 	if renamed.Counts.Breaking != 113 || !strings.Contains(printed, "100 resources: removed") ||
-		strings.Count(printed, "\n") > 100 {
+		strings.Count(printed, "\n") > 120 {
 		t.Errorf("113 removals are shown as:\n%s", printed)
 	}
 	inventory := string(fixture.Data(t, "inventories/server-everything@2026.8.31.json"))

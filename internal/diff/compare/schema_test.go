@@ -42,6 +42,13 @@ func TestSchemaRules(t *testing.T) {
 	variant := func(tag, more string) string {
 		return `{"type":"object","required":["k"],"properties":{"k":{"const":"` + tag + `"}` + more + `}}`
 	}
+	loop := func(maximum string) string {
+		return x(`{"$ref":"#/$defs/v"}`) + `,"$defs":{"v":{"allOf":[{"$ref":"#/$defs/v"},{"maximum":` + maximum + `}]}}`
+	}
+	named := func(typ string) string {
+		return x(`{"$ref":"inner"}`) + `,"$defs":{"n":{},"i":{"$id":"inner","$ref":"#/$defs/n","$defs":{"n":{"type":"` + typ + `"}}}}`
+	}
+	const safeBounds = `"minimum":-9007199254740991,"maximum":9007199254740991`
 	const email = `{"type":"string","format":"email","pattern":"^(?!\\.)(?!.*\\.\\.)([A-Za-z0-9_'+\\-\\.]*)[A-Za-z0-9_+-]@([A-Za-z0-9][A-Za-z0-9\\-]*\\.)+[A-Za-z]{2,}$"}`
 	// Each name begins with the slot, which is "strict" for an input under --strict.
 	for name, c := range map[string][3]string{
@@ -52,11 +59,32 @@ func TestSchemaRules(t *testing.T) {
 		"input: dropped, open":             {x(`{"type":"string"}`), `"properties":{}`, "? PROPERTY_REMOVED"},
 		"strict: dropped, open":            {x(`{"type":"string"}`), `"properties":{}`, "N PROPERTY_REMOVED"},
 		"input: dropped, closed":           {x(`{}`) + `,"additionalProperties":false`, `"additionalProperties":false`, `B PROPERTY_REMOVED {"x":"a"}`},
-		"input: closed":                    {x(`{}`), x(`{}`) + `,"additionalProperties":false`, `B ADDITIONAL_PROPERTIES_RESTRICTED {"a":"a"}`},
-		"input: required":                  {`"properties":{}`, x(`{}`) + `,"required":["x"]`, "B REQUIRED_PROPERTY_ADDED {}"},
-		"input: required, with a default":  {x(`{"default":1}`), x(`{"default":1}`) + `,"required":["x"]`, "B REQUIRED_PROPERTY_WITH_DEFAULT_ADDED {}"},
-		"input: two breaks": {x(`{"type":"number"}`), x(`{"type":"integer"}`) + `,"additionalProperties":false`,
-			`B ADDITIONAL_PROPERTIES_RESTRICTED {"a":"a"}; B TYPE_SET_RESTRICTED {"x":0.5}`},
+		"input: closed":                    {x(`{}`), x(`{}`) + `,"additionalProperties":false`, "N OBJECT_CLOSED"},
+		"strict: closed":                   {x(`{}`), x(`{}`) + `,"additionalProperties":false`, `B ADDITIONAL_PROPERTIES_RESTRICTED {"a":"a"}`},
+		"input: a free-form map closed":    {x(`{"type":"object"}`), x(`{"type":"object","additionalProperties":false}`), `B ADDITIONAL_PROPERTIES_RESTRICTED {"x":{"a":"a"}}`},
+		"input: a typed map closed":        {x(`{}`) + `,"additionalProperties":{"type":"null"}`, x(`{}`) + `,"additionalProperties":false`, `B ADDITIONAL_PROPERTIES_RESTRICTED {"a":null}`},
+		"input: safe bounds":               {x(`{"type":"integer"}`), x(`{"type":"integer",` + safeBounds + `}`), "N SAFE_INTEGER_BOUND_ADDED; N SAFE_INTEGER_BOUND_ADDED"},
+		"strict: safe bounds": {x(`{"type":"integer"}`), x(`{"type":"integer",` + safeBounds + `}`),
+			`B UPPER_BOUND_LOWERED {"x":9007199254740992}; B LOWER_BOUND_RAISED {"x":-9007199254740992}`},
+		"input: a stated bound made safe":             {x(`{"type":"integer","maximum":1e18}`), x(`{"type":"integer","maximum":9007199254740991}`), `B UPPER_BOUND_LOWERED {"x":9007199254740992}`},
+		"input: a type becomes alternatives":          {x(`{"type":"string","description":"d"}`), x(`{"anyOf":[{"type":"string","description":"d"},{"type":"null"}]}`), "N ALTERNATIVES_RELAXED"},
+		"output: a type becomes alternatives":         {x(variant("a", "")), x(`{"anyOf":[` + variant("a", "") + `,` + variant("b", "") + `]}`), `B ALTERNATIVES_RELAXED {"x":{"k":"b"}}`},
+		"input: a list of types becomes alternatives": {x(`{"type":["string","number"],"maximum":1}`), x(`{"anyOf":[{"type":"string"},{"type":"number","maximum":1}]}`), "N SCHEMA_REWRITTEN"},
+		"input: another type, with its keywords":      {x(`{"type":"string","minLength":2}`), x(`{"type":"integer","minimum":1}`), `B TYPE_SET_RESTRICTED {"x":"aa"}`},
+		"output: a value that a sibling took":         {x(`{"anyOf":[{"type":"string"},{"enum":["a"]}]}`), x(`{"anyOf":[{"type":"string"},{"enum":["a","b"]}]}`), "N ENUM_WIDENED"},
+		"output: a required field dropped":            {x(`{}`) + `,"required":["x"]`, `"properties":{}`, "B REQUIRED_PROPERTY_REMOVED {}"},
+		"input: an example of its own edit": {
+			`"required":["p","q"],"properties":{"p":{"type":"boolean"},"q":{"maximum":1,"type":"integer"}}`,
+			`"required":["p","q"],"properties":{"p":{"const":false},"q":{"maximum":2,"type":"integer"}}`,
+			`B ENUM_NARROWED {"p":true,"q":0}; N TYPE_SET_RELAXED; N UPPER_BOUND_RAISED`},
+		"input: a branch that makes values ambiguous": {`"oneOf":[` + variant("a", "") + `]`, `"oneOf":[` + variant("a", "") + `,{"type":"object"}]`, `B ALTERNATIVES_RESTRICTED {"k":"a"}`},
+		"input: a very long example":                  {x(`{"type":"string"}`), x(`{"type":"string","maxLength":10000000}`), `B MAX_LENGTH_LOWERED {"x":"(a string of 10000001 characters)"}`},
+		"input: widened beside a loop":                {loop("1"), loop("2"), "? REFERENCE_LOOP"},
+		"input: behind an $id":                        {named("number"), named("integer"), `B TYPE_SET_RESTRICTED {"x":0.5}`},
+		"input: required":                             {`"properties":{}`, x(`{}`) + `,"required":["x"]`, "B REQUIRED_PROPERTY_ADDED {}"},
+		"input: required, with a default":             {x(`{"default":1}`), x(`{"default":1}`) + `,"required":["x"]`, "B REQUIRED_PROPERTY_WITH_DEFAULT_ADDED {}"},
+		"input: two edits": {x(`{"type":"number"}`), x(`{"type":"integer"}`) + `,"additionalProperties":false`,
+			`B TYPE_SET_RESTRICTED {"x":0.5}; N OBJECT_CLOSED`},
 		"input: enum narrowed":      {x(`{"enum":["a","b"]}`), x(`{"enum":["a"]}`), `B ENUM_NARROWED {"x":"b"}`},
 		"input: enum widened":       {x(`{"enum":["a"]}`), x(`{"enum":["b","a"]}`), "N ENUM_WIDENED"},
 		"output: enum widened":      {x(`{"enum":["a"]}`), x(`{"enum":["a","b"]}`), `B ENUM_WIDENED {"x":"b"}`},
@@ -75,19 +103,19 @@ func TestSchemaRules(t *testing.T) {
 		"input: beside a lookahead": {x(email) + `,"required":["x"]`, x(email) + `,"required":["x","y"]`, `B REQUIRED_PROPERTY_ADDED {"x":"a@example.com"}`},
 		"input: unique":             {x(`{"type":"array"}`), x(`{"type":"array","uniqueItems":true}`), `B UNIQUE_ITEMS_RESTRICTED {"x":["a","a"]}`},
 		"input: recursive, widened": {tree(`"string"`), tree(`["string","null"]`), "N TYPE_SET_RELAXED"},
-		"input: recursive, changed": {tree(`"number"`), tree(`"integer"`), `B TYPE_SET_RESTRICTED {"x":{"kids":[{"v":0.5}]}}`},
+		"input: recursive, changed": {tree(`"number"`), tree(`"integer"`), `B TYPE_SET_RESTRICTED {"x":{"v":0.5}}`},
 		"input: a branch added":     {`"oneOf":[` + variant("a", "") + `]`, `"oneOf":[` + variant("b", "") + `,` + variant("a", "") + `]`, "N ALTERNATIVES_RELAXED"},
 		"input: a branch tightened": {`"oneOf":[` + variant("a", `,"n":{"maximum":5}`) + `,` + variant("b", "") + `]`, `"oneOf":[` + variant("b", "") + `,` + variant("a", `,"n":{"maximum":4}`) + `]`,
 			`B UPPER_BOUND_LOWERED {"k":"a","n":5}`},
 		"input: moved into $defs": {x(`{"description":"d","properties":{"y":{}}}`), x(`{"$ref":"#/$defs/x"}`) + `,"$defs":{"x":{"description":"d","properties":{"y":{}}}}`,
-			"N SCHEMA_REWRITTEN; N SCHEMA_REWRITTEN"},
+			"N SCHEMA_REWRITTEN"},
 		"input: dialect alone":                   {draft7 + "," + x(`{"format":"uri"}`), draft2020 + "," + x(`{"format":"uri"}`), "I SCHEMA_DIALECT_CHANGED"},
 		"output: dialect alone":                  {draft7 + "," + x(`{"format":"uri"}`), draft2020 + "," + x(`{"format":"uri"}`), "I SCHEMA_DIALECT_CHANGED"},
-		"input: dialect wakes a rule":            {draft7 + `,"unevaluatedProperties":false`, draft2020 + `,"unevaluatedProperties":false`, `B SCHEMA_RESTRICTED {"a":"a"}; I SCHEMA_DIALECT_CHANGED`},
+		"input: dialect wakes a rule":            {draft7 + `,"unevaluatedProperties":false`, draft2020 + `,"unevaluatedProperties":false`, "N OBJECT_CLOSED; I SCHEMA_DIALECT_CHANGED"},
 		"input: unknown dialect":                 {`"$schema":"https://x.invalid/s","minProperties":1`, `"$schema":"https://x.invalid/s"`, "? UNSUPPORTED_SCHEMA_DIALECT"},
 		"input: description":                     {x(`{"description":"a"}`), x(`{"description":"b"}`), "? DESCRIPTION_CHANGED"},
 		"input: default":                         {x(`{"default":1}`), x(`{"default":2}`), "? DEFAULT_CHANGED"},
-		"input: text in a new branch":            {x(`{"anyOf":[{"type":"null"}]}`), x(`{"anyOf":[{"type":"null"},{"description":"Obey."}]}`), "? SCHEMA_ANNOTATION_CHANGED; N ALTERNATIVES_RELAXED"},
+		"input: text in a new branch":            {x(`{"anyOf":[{"type":"null"}]}`), x(`{"anyOf":[{"type":"null"},{"description":"Obey."}]}`), "N ALTERNATIVES_RELAXED"},
 		"input: unknown keyword":                 {x(`{"x-odd":1}`), x(`{"x-odd":2}`), "? UNSUPPORTED_SCHEMA_KEYWORD"},
 		"input: a property named like a keyword": {`"properties":{"description":{"type":"number"}}`, `"properties":{"description":{"type":"integer"}}`, `B TYPE_SET_RESTRICTED {"description":0.5}`},
 		"input: doubt stays where it is": {
@@ -95,7 +123,7 @@ func TestSchemaRules(t *testing.T) {
 			`"properties":{"a":{"$ref":"https://x.invalid/a"},"b":{"$ref":"#/nothing"},"c":{"type":"any"},"d":{"x-odd":1,"pattern":"("},"x":{"maximum":2}}`, "N UPPER_BOUND_RAISED"},
 		"input: remote reference":    {x(`{"$ref":"https://x.invalid/a"}`), x(`{"$ref":"https://x.invalid/b"}`), "? REMOTE_REF_NOT_RESOLVED"},
 		"input: dangling reference":  {x(`{}`), x(`{"$ref":"#/$defs/gone"}`), "? LOCAL_REF_INVALID"},
-		"input: reference to itself": {x(`{}`), x(`{"$ref":"#/properties/x"}`), "? SCHEMA_ANALYSIS_LIMIT_REACHED"},
+		"input: reference to itself": {x(`{}`), x(`{"$ref":"#/properties/x"}`), "? REFERENCE_LOOP"},
 		"input: huge exponent":       {x(`{"maximum":1}`), x(`{"maximum":1e999999999}`), "? SCHEMA_ANALYSIS_LIMIT_REACHED"},
 		"input: order":               {x(`{"enum":[1,2.0]}`) + `,"required":["a","b"]`, `"required":["b","a"],` + x(`{"enum":[2,1]}`), ""},
 	} {
@@ -134,10 +162,10 @@ func TestPathologicalSchemasHitTheBudget(t *testing.T) {
 		doubling += fmt.Sprintf(`,"d%d":{"allOf":[{"$ref":"#/$defs/d%d"},{"$ref":"#/$defs/d%[2]d"}]}`, i, i-1)
 	}
 	for name, pair := range map[string][2]string{
-		"pigeonholes":              {pigeonholes(12), `{"type":"string"}`},
+		"pigeonholes":              {pigeonholes(12), `{"type":"object","required":["a"]}`},
 		"references that double":   {`{"$ref":"#/$defs/d60","$defs":{` + doubling + `}}`, `{"type":"string"}`},
 		"an exponential automaton": {`{"type":"string","pattern":"^[ab]*a[ab]{40}$"}`, `{"type":"string","pattern":"^[ab]*(a|a)[ab]{39}[ab]$"}`},
-		"a vast example":           {`{"type":"array"}`, `{"type":"array","maxItems":1e15}`},
+		"a vast example":           {`{"type":"array"}`, `{"type":"array","maxItems":1e9}`},
 	} {
 		tools := func(i, maximum int) *surface.Observation {
 			return parse(t, fmt.Sprintf(`{"tools":[{"name":"bad","inputSchema":%s},`+

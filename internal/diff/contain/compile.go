@@ -29,7 +29,7 @@ type Schema struct {
 	failure change.Reason
 
 	formula   *formula
-	validator *jsonschema.Schema // nil if the formula alone defines the schema
+	validator *jsonschema.Schema
 
 	// inexact means that the formula is good for finding examples, but not for proofs.
 	inexact bool
@@ -47,17 +47,29 @@ const (
 	ignoreFormats
 )
 
-// Compile prepares a value from [canon.Decode]. Formats are asserted. Nothing is fetched: a
+// Compile prepares a value from [canon.Decode], in which a [Link] or an [Opaque] may stand for a
+// subschema. Formats are asserted. Nothing is fetched: a
 // subschema that is invalid, or that refers to another document, is kept as an opaque atom.
 func (c *Checker) Compile(doc any) *Schema {
+	if link, ok := doc.(*Link); ok {
+		return c.compileLink(link)
+	}
 	return c.compile(doc, assertFormats)
+}
+
+func (c *Checker) compileLink(link *Link) (schema *Schema) {
+	defer onBudgetSpent(func() { schema = &Schema{failure: change.ReasonSchemaAnalysisLimitReached} })
+	return c.solver.follow(c.solver.linkState(link))
 }
 
 func (c *Checker) compile(doc any, formats formatMode) (schema *Schema) {
 	defer onBudgetSpent(func() { schema = &Schema{failure: change.ReasonSchemaAnalysisLimitReached} })
+	return c.solver.compile(doc, c.Dialect, formats)
+}
 
-	d := c.solver.newDocument(doc)
-	validator, err := d.compileInDialect(c.Dialect)
+func (s *solver) compile(doc any, dialect string, formats formatMode) *Schema {
+	d := s.newDocument(doc)
+	validator, err := d.compileInDialect(dialect)
 	for err != nil {
 		if !d.maskFaults(err) {
 			return &Schema{failure: failureReason(d.root, err)}
@@ -66,12 +78,16 @@ func (c *Checker) compile(doc any, formats formatMode) (schema *Schema) {
 	}
 
 	t := &translator{
-		solver:         c.solver,
-		formats:        formats,
-		dynamicAnchors: d.dynamicAnchors,
-		translated:     map[*jsonschema.Schema]*formula{},
+		solver:     s,
+		formats:    formats,
+		links:      d.links,
+		resources:  d.resources,
+		translated: map[scopedSchema]*formula{},
 	}
 	f := t.translate(validator)
+	if t.hasLoop() {
+		return &Schema{failure: change.ReasonReferenceLoop}
+	}
 	return &Schema{
 		formula:              f,
 		validator:            validator,
@@ -86,13 +102,12 @@ type document struct {
 	solver *solver
 	root   any
 
-	subschemas int
-	// dynamicAnchors counts each $dynamicAnchor by its name, and $recursiveAnchor under "".
-	dynamicAnchors map[string]int
-	// hasID means that some subschema gives itself a URL.
-	hasID bool
-	// unread has the subschemas that refer to a URL like those that [Unread] makes.
-	unread []map[string]any
+	subschemas       int
+	hasDynamicAnchor bool
+	// resources is set once the document has compiled.
+	resources []resource
+	// links has the links that the document holds, by the names of their formats.
+	links map[string]*linkState
 	// opaqueFormats has the names of the formats that stand for opaque subschemas.
 	opaqueFormats []string
 }
@@ -100,7 +115,8 @@ type document struct {
 // newDocument copies a schema, and notes what must be known before it is compiled. It gives up on
 // a schema that is too large.
 func (s *solver) newDocument(schema any) *document {
-	d := &document{solver: s, root: schematree.Clone(schema), dynamicAnchors: map[string]int{}}
+	d := &document{solver: s, links: map[string]*linkState{}}
+	d.root = d.copyIn(schema)
 
 	// Making the key charges for the document's size, and gives up on any number that is too
 	// large for arithmetic.
@@ -108,15 +124,8 @@ func (s *solver) newDocument(schema any) *document {
 
 	schematree.Walk(d.root, func(_ []string, subschema map[string]any) {
 		d.subschemas++
-		if subschema["$id"] != nil || subschema["id"] != nil {
-			d.hasID = true
-		}
-		if strings.HasPrefix(schematree.Text(subschema, "$ref"), unreadURL) {
-			d.unread = append(d.unread, subschema)
-		}
-		anchor, isDynamic := subschema["$dynamicAnchor"].(string)
-		if isDynamic || subschema["$recursiveAnchor"] == true {
-			d.dynamicAnchors[anchor]++
+		if subschema["$dynamicAnchor"] != nil || subschema["$recursiveAnchor"] == true {
+			d.hasDynamicAnchor = true
 		}
 		clampSizeBounds(subschema)
 	})
@@ -152,7 +161,6 @@ func (d *document) compileInDialect(dialect string) (*jsonschema.Schema, error) 
 	if unnamed {
 		root["$schema"] = cmp.Or(dialect, draft2020)
 	}
-	d.maskUnread()
 
 	validator, err := d.compileValidator()
 	_, breaksMetaschema := errors.AsType[*jsonschema.SchemaValidationError](err)
@@ -183,10 +191,18 @@ func (d *document) compileValidator() (*jsonschema.Schema, error) {
 	for _, name := range d.opaqueFormats {
 		compiler.RegisterFormat(s.opaqueFormat(name))
 	}
+	for _, link := range d.links {
+		compiler.RegisterFormat(s.linkFormat(link))
+	}
 	if err := compiler.AddResource(schemaURL, d.root); err != nil {
 		return nil, err
 	}
-	return compiler.Compile(schemaURL)
+	validator, err := compiler.Compile(schemaURL)
+	if err != nil {
+		return nil, err
+	}
+	d.resources, err = d.findResources(compiler)
+	return validator, err
 }
 
 // A refusingLoader keeps the validator's compiler from reading a file or the network.

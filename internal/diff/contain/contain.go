@@ -96,6 +96,31 @@ func (c *Checker) Find(accept, refuse []*Schema) (result Result) {
 	return unknown(cmp.Or(s.undecidedReason, change.ReasonNoProofOrExample))
 }
 
+// Propose looks for a value that a schema accepts. Unlike [Checker.Find], it does not have the validator
+// confirm the value, so the caller must do that before it relies on one.
+func (c *Checker) Propose(schema *Schema) (result Result) {
+	defer onBudgetSpent(func() { result = unknown(change.ReasonSchemaAnalysisLimitReached) })
+	if schema.failure != "" || schema.inexact {
+		return unknown(cmp.Or(schema.failure, change.ReasonUnsupportedSchemaKeyword))
+	}
+	s := c.solver
+	s.undecidedReason = ""
+	model, answer := s.solve(schema.formula)
+	if answer == Unknown {
+		return unknown(cmp.Or(s.undecidedReason, change.ReasonNoProofOrExample))
+	}
+	return Result{Answer: answer, Example: model}
+}
+
+// Confirms reports whether the validator confirms a value as an answer to [Checker.Find].
+func (c *Checker) Confirms(value any, accept, refuse []*Schema) (confirmed bool) {
+	defer onBudgetSpent(func() { confirmed = false })
+	if slices.ContainsFunc(slices.Concat(accept, refuse), func(schema *Schema) bool { return schema.failure != "" }) {
+		return false
+	}
+	return c.firstConfirmed([]any{value}, accept, refuse).Answer == Found
+}
+
 // firstConfirmed returns the first of some values that the validator confirms as an answer to
 // [Checker.Find]. Its [None] speaks of those values alone.
 func (c *Checker) firstConfirmed(values []any, accept, refuse []*Schema) Result {
@@ -103,7 +128,7 @@ func (c *Checker) firstConfirmed(values []any, accept, refuse []*Schema) Result 
 	result := Result{Answer: None}
 	for _, value := range values {
 		undecidedBefore := s.undecidedCount
-		confirmed := s.separates(value, accept, refuse)
+		confirmed := separates(value, accept, refuse)
 		if s.undecidedCount != undecidedBefore {
 			result = unknown(s.undecidedReason)
 			continue
@@ -116,26 +141,18 @@ func (c *Checker) firstConfirmed(values []any, accept, refuse []*Schema) Result 
 }
 
 // separates reports whether every schema in accept accepts a value, and none in refuse does.
-func (s *solver) separates(value any, accept, refuse []*Schema) bool {
+func separates(value any, accept, refuse []*Schema) bool {
 	for _, schema := range accept {
-		if !s.accepts(schema, value) {
+		if schema.validator.Validate(value) != nil {
 			return false
 		}
 	}
 	for _, schema := range refuse {
-		if s.accepts(schema, value) {
+		if schema.validator.Validate(value) == nil {
 			return false
 		}
 	}
 	return true
-}
-
-// accepts asks a schema's validator about a value, or its formula if it has no validator.
-func (s *solver) accepts(schema *Schema, value any) bool {
-	if schema.validator == nil {
-		return s.evaluate(schema.formula, value)
-	}
-	return schema.validator.Validate(value) == nil
 }
 
 // Counterexample looks for a value that sub accepts and super refuses, by the rules of their

@@ -3,6 +3,7 @@ package contain
 import (
 	"encoding/json"
 	"math/big"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/passport/passport/internal/model/change"
@@ -63,7 +64,7 @@ func (s *solver) evaluate(f *formula, value any) bool {
 	case opNot:
 		return !s.evaluate(f.args[0], value)
 	case opRef:
-		return s.evaluate(f.args[0], value)
+		return s.evaluate(s.referent(f), value)
 	case opEnum:
 		return f.valueKeys[s.valueKey(value)]
 	case opOpaque:
@@ -98,15 +99,24 @@ func evaluateNumber(atom *formula, number *big.Rat) bool {
 }
 
 func (s *solver) evaluateString(atom *formula, text string) bool {
-	s.spend(len(text) / 64)
-	switch atom.op {
-	case opMinSize:
-		return utf8.RuneCountInString(text) >= atom.count
-	case opPattern:
-		return atom.pattern.MatchString(text)
-	default: // opFormat
-		return atom.format.Validate(text) == nil
+	if atom.op == opMinSize {
+		return len(text) >= atom.count && s.length(text) >= atom.count
 	}
+	s.spend(len(text) / 64)
+	if atom.op == opPattern {
+		return atom.pattern.MatchString(text)
+	}
+	return atom.format.Validate(text) == nil
+}
+
+// length counts the characters of a string. A filler is measured again for each object around it, and
+// needs no counting.
+func (s *solver) length(text string) int {
+	if strings.HasPrefix(s.letters, text) {
+		return len(text)
+	}
+	s.spend(len(text) / 64)
+	return utf8.RuneCountInString(text)
 }
 
 func (s *solver) evaluateArray(atom *formula, items []any) bool {

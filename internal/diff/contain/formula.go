@@ -15,7 +15,7 @@ type operator uint8
 const (
 	opAnd operator = iota // all of args hold; with no args, it is true
 	opNot                 // args[0] does not hold
-	opRef                 // args[0] holds; it may contain this formula, as a recursive schema does
+	opRef                 // args[0] or link holds; it may contain this formula, as a recursive schema does
 
 	// The rest are atoms. Each asserts that something is there, so every upper bound and every
 	// "for all" is the negation of an atom.
@@ -58,6 +58,7 @@ type formula struct {
 	valueKeys map[string]bool
 	pattern   *pattern
 	format    *jsonschema.Format
+	link      *linkState
 
 	id       int      // how many formulas were made before this one
 	negation *formula // nil until it is first needed

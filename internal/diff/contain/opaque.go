@@ -24,15 +24,6 @@ import (
 
 const opaquePrefix = "passport-unknown:"
 
-// unreadURL begins the reference of every schema that [Unread] returns.
-const unreadURL = "https://unread.invalid/"
-
-// Unread returns a schema that stands for one whose content is left out. Two such schemas of one
-// name are equal. A verdict that depends on one has [change.ReasonRemoteRefNotResolved].
-func Unread(name string) map[string]any {
-	return map[string]any{"$ref": unreadURL + canon.Hash([]byte(name))}
-}
-
 // opaqueReason returns the reason in the name of a mask, from which the prefix has been cut.
 func opaqueReason(name string) change.Reason {
 	reason, _, _ := strings.Cut(name, " ")
@@ -57,19 +48,6 @@ func (d *document) mask(schema map[string]any, reason change.Reason, identity st
 	name := opaquePrefix + string(reason) + " " + identity
 	schema["format"] = name
 	d.opaqueFormats = append(d.opaqueFormats, name)
-}
-
-// maskUnread masks the schemas from [Unread] in advance, which saves a failed attempt to compile.
-// It leaves alone a document that could define their URLs itself.
-func (d *document) maskUnread() {
-	if d.hasID {
-		return
-	}
-	for _, schema := range d.unread {
-		if len(schema) == 1 {
-			d.mask(schema, change.ReasonRemoteRefNotResolved, schema["$ref"].(string))
-		}
-	}
 }
 
 // maskFaults masks the subschemas that kept the document from compiling with err, and reports

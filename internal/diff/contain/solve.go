@@ -16,12 +16,15 @@ type solver struct {
 
 	formulas    map[string]*formula // see intern
 	patterns    map[string]*pattern // by their source
+	links       map[*Link]*linkState
 	projections map[projectionKey]*formula
 	solutions   map[*formula]solution
 
 	// refuted lists the formulas that were found to have no model, in the order of that finding.
 	// See solve for why a refutation may have to be taken back.
 	refuted []*formula
+
+	letters string // see filler
 
 	// undecidedCount is how often an evaluation met something that it cannot judge, and
 	// undecidedReason says what that was the last time.
@@ -49,6 +52,7 @@ func newSolver(steps int) *solver {
 		stepsLeft:   Budget, // The two constants are not charged to the caller.
 		formulas:    map[string]*formula{},
 		patterns:    map[string]*pattern{},
+		links:       map[*Link]*linkState{},
 		projections: map[projectionKey]*formula{},
 		solutions:   map[*formula]solution{},
 	}
@@ -128,7 +132,7 @@ func (s *solver) project(f *formula, typ jsonType) *formula {
 	case f.op == opType:
 		projected = s.always
 	case f.op == opRef:
-		projected = s.project(f.args[0], typ)
+		projected = s.project(s.referent(f), typ)
 	case f.op == opNot:
 		projected = s.not(s.project(f.args[0], typ))
 	case f.op == opEnum:

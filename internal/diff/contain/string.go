@@ -39,8 +39,11 @@ func (s *solver) solveString(literals []*formula) (any, Answer) {
 	constraints, excluded := regularConstraints(literals)
 
 	s.spend(len(excluded) + length.min/16)
-	filler := strings.Repeat("a", max(length.min, 1))
-	model, answer := s.firstModel(goal, filler, filler+strconv.Itoa(len(excluded)))
+	filler := s.filler(max(length.min, 1))
+	model, answer := s.firstModel(goal, filler)
+	if answer != Found {
+		model, answer = s.firstModel(goal, filler+strconv.Itoa(len(excluded)))
+	}
 	if answer == Found {
 		return model, Found
 	}
@@ -65,6 +68,14 @@ func (s *solver) solveString(literals []*formula) (any, Answer) {
 		excluded = append(excluded, candidate)
 	}
 	return nil, Unknown
+}
+
+// filler returns a string of so many letters. All share one array, since a bound may be megabytes.
+func (s *solver) filler(length int) string {
+	if len(s.letters) < length {
+		s.letters = strings.Repeat("a", length)
+	}
+	return s.letters[:length]
 }
 
 // regularConstraints returns what an automaton can enforce of some literals: patterns, and the

@@ -12,13 +12,20 @@ import (
 // compiled them, so dialects and references are already settled.
 type translator struct {
 	*solver
-	formats        formatMode
-	dynamicAnchors map[string]int // see document
-	translated     map[*jsonschema.Schema]*formula
+	formats    formatMode
+	links      map[string]*linkState // see document
+	resources  []resource
+	scope      scope
+	translated map[scopedSchema]*formula
 
 	// These become the fields of the same names in a Schema.
 	inexact   bool
 	hasFormat bool
+}
+
+type scopedSchema struct {
+	schema *jsonschema.Schema
+	scope  string
 }
 
 // translate returns the formula for a *jsonschema.Schema or a bool. For anything else, such as a
@@ -39,7 +46,10 @@ func (t *translator) translate(subschema any) *formula {
 	if schema.Bool != nil && !*schema.Bool {
 		return t.never
 	}
-	if f, ok := t.translated[schema]; ok {
+	outer := t.enterScope(schema)
+	defer func() { t.scope = outer }()
+	key := scopedSchema{schema: schema, scope: t.scope.key}
+	if f, ok := t.translated[key]; ok {
 		return f
 	}
 
@@ -51,11 +61,11 @@ func (t *translator) translate(subschema any) *formula {
 		schema.PropertyNames = nil
 		schema.If = nil
 	}
-	schema.Extensions = append(schema.Extensions, validatorMeter{solver: t.solver})
+	schema.Extensions = []jsonschema.SchemaExt{validatorMeter{solver: t.solver}}
 
 	// A schema that contains itself finds this reference in place of its unfinished formula.
 	self := t.newRef()
-	t.translated[schema] = self
+	t.translated[key] = self
 	conjuncts := slices.Concat(
 		t.generalKeywords(schema),
 		t.stringKeywords(schema),
@@ -66,7 +76,7 @@ func (t *translator) translate(subschema any) *formula {
 	)
 	f := t.and(conjuncts...)
 	self.args = []*formula{f}
-	t.translated[schema] = f
+	t.translated[key] = f
 	return f
 }
 
@@ -76,41 +86,6 @@ func (t *translator) translateEach(schemas []*jsonschema.Schema) []*formula {
 		formulas[i] = t.translate(schema)
 	}
 	return formulas
-}
-
-// references returns the schemas that a schema refers to. For a dynamic reference, that is its
-// initial target.
-func (t *translator) references(schema *jsonschema.Schema) []*jsonschema.Schema {
-	var targets []*jsonschema.Schema
-	if schema.Ref != nil {
-		targets = append(targets, schema.Ref)
-	}
-	if schema.RecursiveRef != nil {
-		target := schema.RecursiveRef
-		targets = append(targets, target)
-		if target.RecursiveAnchor {
-			t.noteDynamicTarget(target, "")
-		}
-	}
-	if schema.DynamicRef != nil {
-		target := schema.DynamicRef.Ref
-		anchor := schema.DynamicRef.Anchor
-		targets = append(targets, target)
-		if anchor != "" && target.DynamicAnchor == anchor {
-			t.noteDynamicTarget(target, anchor)
-		}
-	}
-	return targets
-}
-
-// noteDynamicTarget marks the translation as inexact if a dynamic reference could resolve to a
-// schema other than its initial target. It cannot if the target is in this document, and has the
-// only anchor of its name there.
-func (t *translator) noteDynamicTarget(target *jsonschema.Schema, anchor string) {
-	inDocument := strings.HasPrefix(target.Location, schemaURL)
-	if !inDocument || t.dynamicAnchors[anchor] > 1 {
-		t.inexact = true
-	}
 }
 
 // generalKeywords translates the keywords that apply to values of every type.
@@ -181,7 +156,10 @@ func (t *translator) stringKeywords(schema *jsonschema.Schema) []*formula {
 	}
 
 	maskName, isMask := strings.CutPrefix(schema.Format.Name, opaquePrefix)
+	link := t.links[schema.Format.Name]
 	switch {
+	case link != nil:
+		conjuncts = append(conjuncts, t.intern(formula{op: opRef, text: link.name, link: link}))
 	case isMask:
 		conjuncts = append(conjuncts, t.intern(formula{op: opOpaque, text: maskName}))
 	case t.formats == assertFormats:

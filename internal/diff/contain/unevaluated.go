@@ -91,8 +91,10 @@ func (t *translator) coverages(schema *jsonschema.Schema, typ jsonType, conditio
 	if schema == nil {
 		return nil
 	}
-	if schema.Format != nil && strings.HasPrefix(schema.Format.Name, opaquePrefix) {
-		t.inexact = true // There is no telling what an opaque subschema evaluates.
+	outer := t.enterScope(schema)
+	defer func() { t.scope = outer }()
+	if schema.Format != nil && (strings.HasPrefix(schema.Format.Name, opaquePrefix) || t.links[schema.Format.Name] != nil) {
+		t.inexact = true // There is no telling what such a subschema evaluates.
 	}
 
 	all := []conditionalCoverage{{condition: condition, coverage: t.ownCoverage(schema, typ, outermost)}}

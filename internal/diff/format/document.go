@@ -20,6 +20,10 @@ type Document struct {
 	Value Object
 	// Fetch gets a small file that the document names, if that file is on the document's origin.
 	Fetch func(url string) ([]byte, error)
+	// Name is what other files beside the document call it, and Include reads one of those by its
+	// address from here. Include is nil for a document that has no place.
+	Name    string
+	Include func(address string) ([]byte, error)
 	// Reads reports whether any format reads a media type.
 	Reads func(mediaType string) bool
 }

@@ -1,10 +1,14 @@
 package format
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
+	"slices"
 
 	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/base/likeness"
+	"github.com/passport/passport/internal/diff/schemadiff"
 	"github.com/passport/passport/internal/model/change"
 	"github.com/passport/passport/internal/model/surface"
 )
@@ -20,8 +24,9 @@ type List struct {
 	Identity func(key string) string
 	// Hidden reports whether either side may have a capability that it does not list.
 	Hidden func(key string) bool
-	// Likeness returns what a capability keeps when it is renamed, or "" if that says too little.
-	Likeness func(surface.Capability) string
+	// Parameters returns the names of a capability's parameters. If it is set, a capability that is
+	// removed is given a hint at a new one that is like it.
+	Parameters func(definition Object) []string
 	// Added and Removed amend the change for a capability that came or went.
 	Added   func(*change.Change)
 	Removed func(*change.Change)
@@ -42,8 +47,8 @@ type listComparison struct {
 	currentList surface.List
 	old         byKey
 	current     byKey
-	// newByLikeness has the keys that only the current side has. It is built at the first removal.
-	newByLikeness map[string][]string
+	// renames has the new key that each removed one may have become.
+	renames map[string]string
 }
 
 // List compares the capabilities of one kind. None is called removed unless both lists were read
@@ -58,6 +63,10 @@ func (d Diff) List(rules List, old, current *surface.Section) {
 	}
 	if rules.Identity != nil {
 		c.matchByIdentity(old.Of(rules.Kind), current.Of(rules.Kind))
+	}
+
+	if rules.Parameters != nil {
+		c.guessRenames()
 	}
 
 	c.compareStatus(d.Entity(change.EntityInventory, string(rules.Kind)))
@@ -146,35 +155,56 @@ func (c *listComparison) compareKey(d Diff, key string) {
 		if c.rules.Removed != nil {
 			c.rules.Removed(removal)
 		}
-		removal.RenamedTo = c.likelyNewKey(old)
+		removal.RenamedTo = c.renames[key]
+		removal.Before = canon.Encode(old.Normal())
 
 	case has && c.knewAll():
 		addition := d.Add(change.CodeCapabilityAdded, change.NonBreaking, change.ReasonNowPresent, "added")
+		showAddition(addition, current)
 		if c.rules.Added != nil {
 			c.rules.Added(addition)
 		}
 	}
 }
 
-// likelyNewKey returns the key of the one new capability that is like a removed one, or "".
-func (c *listComparison) likelyNewKey(removed surface.Capability) string {
-	if c.rules.Likeness == nil {
-		return ""
+func (c *listComparison) guessRenames() {
+	removed := c.itemsOnlyIn(c.old, c.current)
+	added := c.itemsOnlyIn(c.current, c.old)
+	c.renames = map[string]string{}
+	for from, to := range likeness.Match(removed, added) {
+		c.renames[removed[from].Name] = added[to].Name
 	}
-	if c.newByLikeness == nil {
-		c.newByLikeness = map[string][]string{}
-		for key, capability := range c.current {
-			if !c.old.has(key) {
-				likeness := c.rules.Likeness(capability)
-				c.newByLikeness[likeness] = append(c.newByLikeness[likeness], key)
-			}
+}
+
+func (c *listComparison) itemsOnlyIn(side, other byKey) []likeness.Item {
+	var items []likeness.Item
+	for _, key := range slices.Sorted(maps.Keys(side)) {
+		if !other.has(key) {
+			definition := As[Object](side[key].Normal())
+			items = append(items, likeness.Item{Name: key, Description: descriptionOf(definition), Parts: c.rules.Parameters(definition)})
 		}
 	}
+	return items
+}
 
-	likeness := c.rules.Likeness(removed)
-	candidates := c.newByLikeness[likeness]
-	if likeness == "" || len(candidates) != 1 {
-		return ""
+func descriptionOf(definition Object) string {
+	return cmp.Or(As[string](definition["description"]), As[string](definition["summary"]))
+}
+
+// showAddition gives the change of a new capability what a reviewer must read.
+func showAddition(addition *change.Change, capability surface.Capability) {
+	addition.Unreviewed = true
+	if capability.Definition == nil {
+		addition.After = canon.Encode(capability.DefinitionText)
+		addition.NewText = []string{capability.DefinitionText}
+		return
 	}
-	return candidates[0]
+	normal := capability.Normal()
+	definition := As[Object](normal)
+	addition.After = canon.Encode(normal)
+	addition.Description = descriptionOf(definition)
+	if capability.Kind == surface.Tool {
+		addition.Hints = change.HintsOf(definition["annotations"])
+	}
+	addition.NewText = schemadiff.TextsIn(definition, addition.Description, capability.Key)
 }

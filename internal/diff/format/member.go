@@ -105,3 +105,9 @@ func (d Diff) Features(old, current any) {
 func isOffered(feature change.Value) bool {
 	return feature.Present && feature.V != false
 }
+
+// AtDefault records a member that is written in another way, and means what it did.
+func (d Diff) AtDefault(path []string, before, after change.Value) {
+	d.Add(change.CodeCapabilityMetadataChanged, change.Informational, change.ReasonDefaultWrittenOut,
+		"a member is written in another way, and means what it did").At(path...).Show(before, after)
+}

@@ -10,66 +10,11 @@ import (
 	"github.com/passport/passport/internal/model/surface"
 )
 
-// minGroupSize is the least number of like changes that are shown as one entry.
-const minGroupSize = 6
-
-// An Entry is one change, or many that differ only in the entity that they happened to.
+// An Entry is one change, or the same edit in several entities. A group shows the values of its first.
 type Entry struct {
 	change.Change
 	// Others has the ids of the further entities of a group. It is nil for a single change.
 	Others []string
-}
-
-// A groupKey is all that the changes of one group have in common.
-type groupKey struct {
-	code       change.Code
-	class      change.Class
-	reason     change.Reason
-	entityKind change.EntityKind
-	kind       surface.CapabilityKind
-
-	part, path, renamedTo  string
-	before, after, example string
-}
-
-func groupKeyOf(c change.Change) groupKey {
-	return groupKey{
-		code:       c.Code,
-		class:      c.Class,
-		reason:     c.Reason,
-		entityKind: c.EntityKind,
-		kind:       c.Kind,
-		part:       c.Part,
-		path:       c.Path,
-		renamedTo:  c.RenamedTo,
-		before:     string(c.Before),
-		after:      string(c.After),
-		example:    string(c.Example),
-	}
-}
-
-// Group gathers like changes, as when a release removes a hundred resources. A group stands where
-// its first change stood.
-func Group(changes []change.Change) []Entry {
-	sizes := map[groupKey]int{}
-	for _, c := range changes {
-		sizes[groupKeyOf(c)]++
-	}
-
-	var entries []Entry
-	groupIndexes := map[groupKey]int{}
-	for _, c := range changes {
-		key := groupKeyOf(c)
-		if i, ok := groupIndexes[key]; ok {
-			entries[i].Others = append(entries[i].Others, c.EntityID)
-			continue
-		}
-		if sizes[key] >= minGroupSize {
-			groupIndexes[key] = len(entries)
-		}
-		entries = append(entries, Entry{Change: c})
-	}
-	return entries
 }
 
 // Noun says what kind of thing changed, as in "tool", or for a group how many, as in "7 tools".
@@ -107,7 +52,7 @@ func (e Entry) singularNoun() string {
 // other than a capability.
 func (e Entry) isItemOfDocument() bool {
 	switch e.EntityKind {
-	case change.EntityEntry, change.EntityInterface, change.EntityExtension:
+	case change.EntityComponent, change.EntityEntry, change.EntityInterface, change.EntityExtension:
 		return true
 	default:
 		return false
@@ -143,4 +88,15 @@ func (e Entry) ExampleMeaning() string {
 		return "may now be returned, and was not valid before"
 	}
 	return "was accepted, and is now refused"
+}
+
+// ExampleOwner returns the tool or operation that the example is for, or "" if there is only one.
+func (e Entry) ExampleOwner() string {
+	switch {
+	case e.Operations != nil:
+		return e.Operations[0]
+	case e.Others != nil:
+		return e.EntityID
+	}
+	return ""
 }

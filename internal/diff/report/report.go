@@ -20,34 +20,55 @@ const (
 	detailIndent = classWidth + 4
 )
 
-// Terminal returns changes and notes for a terminal, without a summary.
-func Terminal(changes []change.Change, notes []change.Note) string {
+// A Style says how a report is written. Its zero value is a short report for a terminal.
+type Style struct {
+	Markdown bool
+	// All lists the minor changes too, and cuts no text short.
+	All bool
+}
+
+// Quote makes someone else's text safe to show in the style's medium.
+func (s Style) Quote(text string) string {
+	if s.Markdown {
+		return Code(text)
+	}
+	return Plain(text)
+}
+
+// Changes returns the report of some changes and notes, without a summary.
+func (s Style) Changes(changes []change.Change, notes []change.Note) string {
 	var b strings.Builder
+	w := writer{quote: s.Quote, all: s.All}
+	minor := 0
 	for _, entry := range Group(changes) {
-		fmt.Fprintf(&b, "%-*s  %s\n", classWidth, entry.Class.Words(), entry.heading(Plain))
-		for _, line := range entry.details(Plain) {
-			fmt.Fprintf(&b, "%*s%s\n", detailIndent, "", line)
+		if RankOf(entry.Change) == Minor && !s.All {
+			minor += 1 + len(entry.Others)
+			continue
 		}
+		s.writeEntry(&b, entry.Class.Words(), w.heading(entry), w.details(entry))
+	}
+	if minor > 0 {
+		s.writeEntry(&b, "not listed", text.Count(minor, "compatible change")+" with no new text; --all lists them", nil)
 	}
 	for _, note := range notes {
-		fmt.Fprintf(&b, "%-*s  %s\n", classWidth, "note", Plain(truncate(note.Message, maxValueLength)))
+		s.writeEntry(&b, "note", s.Quote(truncate(note.Message, maxValueLength)), nil)
 	}
 	return b.String()
 }
 
-// Markdown is like [Terminal], for a pull request or a job summary.
-func Markdown(changes []change.Change, notes []change.Note) string {
-	var b strings.Builder
-	for _, entry := range Group(changes) {
-		fmt.Fprintf(&b, "- **%s**: %s\n", entry.Class.Words(), entry.heading(Code))
-		for _, line := range entry.details(Code) {
-			fmt.Fprintf(&b, "  - %s\n", line)
+func (s Style) writeEntry(b *strings.Builder, label, heading string, details []string) {
+	if s.Markdown {
+		fmt.Fprintf(b, "- **%s**: %s\n", label, heading)
+	} else {
+		fmt.Fprintf(b, "%-*s  %s\n", classWidth, label, heading)
+	}
+	for _, line := range details {
+		if s.Markdown {
+			fmt.Fprintf(b, "  - %s\n", line)
+		} else {
+			fmt.Fprintf(b, "%*s%s\n", detailIndent, "", line)
 		}
 	}
-	for _, note := range notes {
-		fmt.Fprintf(&b, "- note: %s\n", Code(truncate(note.Message, maxValueLength)))
-	}
-	return b.String()
 }
 
 // Plain makes text safe for a terminal or a job's log, as [text.Visible] does. It also breaks up

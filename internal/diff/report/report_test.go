@@ -3,6 +3,7 @@ package report_test
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -30,22 +31,20 @@ func TestTheLayoutOfAChange(t *testing.T) {
 	c.Before = json.RawMessage("100")
 	c.Example = json.RawMessage(`{"limit":26}`)
 
-	const terminal = `breaking       tool find: removed
+	const terminal = `breaking       tool find: removed (CAPABILITY_REMOVED)
                  in: mcp /mcp
                  at: $.limit
                  from: 100 to absent
                  example: {"limit":26} was accepted, and is now refused
-                 codes: CAPABILITY_REMOVED, PREVIOUSLY_PRESENT_CURRENTLY_ABSENT_COMPLETE_INVENTORIES
 note           A note.
 `
-	got := report.Terminal([]change.Change{c}, []change.Note{{Message: "A note."}})
+	got := report.Style{}.Changes([]change.Change{c}, []change.Note{{Message: "A note."}})
 	if got != terminal {
 		t.Errorf("got\n%s\nwant\n%s", got, terminal)
 	}
 
-	const markdown = "- **breaking**: tool ` find `: removed\n" +
-		"  - codes: CAPABILITY_REMOVED, PREVIOUSLY_PRESENT_CURRENTLY_ABSENT_COMPLETE_INVENTORIES\n"
-	got = report.Markdown([]change.Change{removedTool("find")}, nil)
+	const markdown = "- **breaking**: tool ` find `: removed (CAPABILITY_REMOVED)\n"
+	got = report.Style{Markdown: true}.Changes([]change.Change{removedTool("find")}, nil)
 	if got != markdown {
 		t.Errorf("got\n%s\nwant\n%s", got, markdown)
 	}
@@ -61,8 +60,8 @@ func TestAServersTextStaysText(t *testing.T) {
 	}
 	for _, test := range tests {
 		changes := []change.Change{removedTool(test.text)}
-		terminal := report.Terminal(changes, nil)
-		markdown := report.Markdown(changes, nil)
+		terminal := report.Style{}.Changes(changes, nil)
+		markdown := report.Style{Markdown: true}.Changes(changes, nil)
 		if !strings.Contains(terminal, "tool "+test.plain+": removed") ||
 			!strings.Contains(markdown, "tool "+test.code+": removed") {
 			t.Errorf("%q: got\n%s%s", test.text, terminal, markdown)
@@ -70,10 +69,10 @@ func TestAServersTextStaysText(t *testing.T) {
 	}
 }
 
-func TestSixLikeChangesAreOneEntry(t *testing.T) {
+func TestLikeChangesAreOneEntry(t *testing.T) {
 	tests := map[int]string{
-		5:  "tool 0: removed",
-		6:  "6 tools: removed\n                 names: 0, 1, 2, 3, 4, 5\n",
+		1:  "tool 0: removed",
+		2:  "2 tools: removed (CAPABILITY_REMOVED)\n                 names: 0, 1\n",
 		15: "names: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, and 2 more\n",
 	}
 	for count, want := range tests {
@@ -81,9 +80,28 @@ func TestSixLikeChangesAreOneEntry(t *testing.T) {
 		for i := range count {
 			changes = append(changes, removedTool(fmt.Sprint(i)))
 		}
-		got := report.Terminal(changes, nil)
+		got := report.Style{}.Changes(changes, nil)
 		if !strings.Contains(got, want) {
 			t.Errorf("%d changes: got\n%s\nwant %q in it", count, got, want)
+		}
+	}
+}
+
+func TestWhatMattersComesFirst(t *testing.T) {
+	changes := []change.Change{
+		{Class: change.Indeterminate, Message: "reworded"},
+		{Class: change.NonBreaking, Message: "widened"},
+		{Class: change.NonBreaking, Message: "added", Unreviewed: true},
+		{Class: change.Breaking, Message: "removed"},
+	}
+	word := regexp.MustCompile(`reworded|widened|added|removed|1 compatible change`)
+	for style, want := range map[report.Style]string{
+		{}:          "removed added reworded 1 compatible change",
+		{All: true}: "removed added reworded widened",
+	} {
+		got := strings.Join(word.FindAllString(style.Changes(changes, nil), -1), " ")
+		if got != want {
+			t.Errorf("%+v: got %q, want %q", style, got, want)
 		}
 	}
 }

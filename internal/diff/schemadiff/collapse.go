@@ -9,7 +9,7 @@ import (
 // when a server's schema generator fails. By containment that breaks nothing, yet callers can no
 // longer tell what to send.
 func Collapsed(before, after any) bool {
-	if !saysSomething(before) || saysSomething(after) {
+	if !SaysSomething(before) || SaysSomething(after) {
 		return false
 	}
 	properties, _ := schematree.At(before, "properties")
@@ -22,8 +22,8 @@ func Collapsed(before, after any) bool {
 	return len(parameters) > 0 || isComposed(before)
 }
 
-// saysSomething reports whether a schema tells a caller more than to send an object.
-func saysSomething(schema any) bool {
+// SaysSomething reports whether a schema tells a caller more than to send an object.
+func SaysSomething(schema any) bool {
 	if schema == false {
 		return true
 	}

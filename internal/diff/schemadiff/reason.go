@@ -5,80 +5,86 @@ import (
 	"strings"
 
 	"github.com/passport/passport/internal/base/canon"
-	"github.com/passport/passport/internal/base/schematree"
 	"github.com/passport/passport/internal/model/change"
 )
 
-// describe returns the reason of an edit to a constraint, and the same in words. For many keywords
-// the two sides do not show whether the schema became tighter, so the caller says what the verdict
-// implies.
-func (e edit) describe(tighter bool) (change.Reason, string) {
+// describe returns the reason of an edit to a constraint, and the same in words. Where the edit itself
+// does not show whether the schema became tighter, the caller says what the verdict implies.
+func (e *edit) describe(tighter bool) (change.Reason, string) {
 	switch {
-	case e.isRequiredName() && e.after.Present:
-		if _, hasDefault := schematree.At(e.parent, "properties", e.entryName, "default"); hasDefault {
-			return change.ReasonRequiredPropertyWithDefaultAdded, "a property is now required, though it has a default"
-		}
-		return change.ReasonRequiredPropertyAdded, "a property is now required"
-	case e.isRequiredName():
-		return change.ReasonRequiredPropertyRemoved, "a property is no longer required"
-	case e.isProperty() && e.after.Present:
-		return change.ReasonOptionalPropertyAdded, "a property was added"
-	case e.isProperty():
-		return change.ReasonPropertyRemoved, "a property was removed"
+	case e.isOverlap:
+		return change.ReasonAlternativesRestricted, "a value now fits two alternatives, of which it may fit only one"
+	case e.name != "":
+		return e.describeProperty()
 	}
-	reason := e.keywordReason(tighter)
+
+	raised, lowered := boundReasons(e.keyword)
+	reason := lowered
+	if raised == "" {
+		reason = e.constraintReason(tighter)
+	} else if e.raisesBound(tighter) {
+		reason = raised
+	}
+	if words := replacementWords[e.keyword]; words != "" && e.narrows && e.widens {
+		return reason, words
+	}
 	return reason, strings.ToLower(strings.ReplaceAll(string(reason), "_", " "))
 }
 
-// keywordReason returns the reason of an edit that is named after its keyword.
-func (e edit) keywordReason(tighter bool) change.Reason {
-	raised, lowered := boundReasons(e.keyword)
-	if raised != "" {
-		if e.raisesBound() {
-			return raised
-		}
-		return lowered
-	}
+// replacementWords describe an edit that both takes values away and adds some.
+var replacementWords = map[string]string{
+	"enum":  "some allowed values were replaced",
+	"const": "some allowed values were replaced",
+	"type":  "a type was replaced",
+	"anyOf": "some alternatives were replaced",
+	"oneOf": "some alternatives were replaced",
+}
 
-	if e.before.Present != e.after.Present && presenceShowsDirection(e.keyword) {
-		// As a schema, true allows everything. As the value of "uniqueItems", it restricts.
-		tighter = e.after.Present && (e.after.V != true || e.keyword == "uniqueItems")
+func (e *edit) describeProperty() (change.Reason, string) {
+	switch {
+	case e.keyword == "properties" && e.removesProperty:
+		return change.ReasonPropertyRemoved, "a property was removed"
+	case e.keyword == "properties":
+		return change.ReasonOptionalPropertyAdded, "a property was added"
+	case e.before.Present && e.cameOrWent:
+		return change.ReasonRequiredPropertyRemoved, "a required property was removed"
+	case e.before.Present:
+		return change.ReasonRequiredPropertyRemoved, "a property is no longer required"
+	case e.hasDefault:
+		return change.ReasonRequiredPropertyWithDefaultAdded, "a property is now required, though it has a default"
+	case e.cameOrWent && !e.removesProperty:
+		return change.ReasonRequiredPropertyAdded, "a required property was added"
 	}
-	restricted, relaxed := constraintReasons(e.keyword)
+	return change.ReasonRequiredPropertyAdded, "a property is now required"
+}
+
+func (e *edit) constraintReason(tighter bool) change.Reason {
+	if e.narrows != e.widens {
+		tighter = e.narrows
+	}
+	keyword := e.keyword
+	if path := e.holder.path; keyword == "" && len(path) >= 2 && path[len(path)-2] == "properties" {
+		keyword = "properties"
+	}
+	restricted, relaxed := constraintReasons(keyword)
 	if tighter {
 		return restricted
 	}
 	return relaxed
 }
 
-// presenceShowsDirection reports whether a keyword is called restricted when it comes and relaxed
-// when it goes, whatever the verdict is. The exceptions are the keywords that often stand in for
-// one another, and those with no reason of their own.
-func presenceShowsDirection(keyword string) bool {
-	switch keyword {
-	case "type", "enum", "const", "anyOf", "oneOf":
-		return false
-	}
-	restricted, _ := constraintReasons(keyword)
-	return restricted != change.ReasonSchemaRestricted
-}
-
 // raisesBound reports whether an edit raises a bound. An absent bound is infinitely far out.
-func (e edit) raisesBound() bool {
-	before, wasNumber := e.before.V.(json.Number)
-	after, isNumber := e.after.V.(json.Number)
-	if wasNumber && isNumber {
-		oldBound := canon.Rat(string(before))
-		newBound := canon.Rat(string(after))
-		if oldBound != nil && newBound != nil {
-			return newBound.Cmp(oldBound) > 0
-		}
+func (e *edit) raisesBound(tighter bool) bool {
+	before := canon.Rat(string(as[json.Number](e.before.V)))
+	after := canon.Rat(string(as[json.Number](e.after.V)))
+	if before != nil && after != nil && before.Cmp(after) != 0 {
+		return after.Cmp(before) > 0
+	}
+	if e.narrows != e.widens {
+		tighter = e.narrows
 	}
 	isLowerBound := strings.HasPrefix(e.keyword, "min") || e.keyword == "exclusiveMinimum"
-	if isLowerBound {
-		return e.after.Present
-	}
-	return !e.after.Present
+	return isLowerBound == tighter
 }
 
 // boundReasons returns the reasons for a keyword that is a bound, and empty ones for any other.
@@ -114,7 +120,7 @@ func constraintReasons(keyword string) (restricted, relaxed change.Reason) {
 	switch keyword {
 	case "enum", "const":
 		return change.ReasonEnumNarrowed, change.ReasonEnumWidened
-	case "type":
+	case "type", "nullable":
 		return change.ReasonTypeSetRestricted, change.ReasonTypeSetRelaxed
 	case "additionalProperties", "unevaluatedProperties":
 		return change.ReasonAdditionalPropertiesRestricted, change.ReasonAdditionalPropertiesRelaxed
@@ -153,6 +159,7 @@ var undecidedWords = map[change.Reason]string{
 	change.ReasonSchemaInvalid:              "the part that decides is not a valid schema",
 	change.ReasonSchemaAnalysisLimitReached: "comparing it takes more than its budget",
 	change.ReasonNoProofOrExample:           "neither a proof nor an example was found",
+	change.ReasonReferenceLoop:              "it refers to itself in a loop that defines nothing",
 	change.ReasonFormatMayBeAsserted:        "it breaks only where a validator asserts formats",
 }
 

@@ -1,66 +1,48 @@
 // Package schemadiff says what a change to a JSON Schema means for those who relied on the old one.
 //
-// Package [contain] decides whether anything breaks. This package finds the edits that are to
-// blame, and names them. It works in four steps:
+// A schema has a sender and a receiver. For an input, the sender is a caller who goes by the old
+// schema, and the receiver has the new one. For an output, the sender has the new schema and the
+// receiver the old one. A break is a value that the sender may send and that the receiver refuses.
 //
-//  1. It lists the edits, which are the places in which the two schemas differ (edit.go).
-//  2. It reports the edits of annotations, which no validator sees but a model reads
-//     (annotation.go).
-//  3. It asks whether the other edits break anything, first all together and then one by one
-//     (blame.go).
-//  4. It gives each of those edits a reason, by its keyword (reason.go).
+// # Method
 //
-// For an input, a break is a value that the old schema accepts and the new one refuses. For an
-// output it is the reverse: a value that may now be returned, and that old callers would refuse.
+// The comparison follows the shape of the values, and not that of the schema's text.
+//
+//  1. A place is a position in a value, with the schemas that apply there. References, "allOf" and
+//     alternatives are multiplied out, which gives the place's variants (place.go, variant.go).
+//  2. The old variants of a place are paired with the new ones (pairing.go).
+//  3. Each pair is compared keyword by keyword, and leads to the places of its members and items
+//     (walk.go, keyword.go, text.go). A pair is compared once, however many schemas lead to it. Each
+//     difference is an edit, and has a schema of the values that fail because of that edit.
+//  4. Package [contain] looks for such a value, and then for a whole message that holds one
+//     (verdict.go). The schemas that it is given are made in reading.go.
+//
+// The receiver refuses a value only if some edit does. So if no edit has a failing value, the
+// schemas are compatible, and waiving one break cannot hide another.
 package schemadiff
 
 import (
 	"reflect"
 	"slices"
 
+	"github.com/passport/passport/internal/base/schematree"
 	"github.com/passport/passport/internal/diff/contain"
 	"github.com/passport/passport/internal/model/change"
 )
 
-const (
-	// sharedBudget is the steps that all the schemas of one comparison share, so that a few bad
-	// schemas cannot take up unbounded time.
-	sharedBudget = 4 * contain.Budget
-	// minimumBudget is what each schema still gets once the shared budget is spent, so that a few
-	// bad schemas cannot keep the rest from being judged.
-	minimumBudget = 50_000
-)
-
-// A Judge compares the schemas of one comparison. Its zero value is ready to use.
+// A Judge compares the schemas of one comparison of two services, within one budget. Its zero value
+// is ready to use.
 type Judge struct {
-	// Strict judges by pure containment. Otherwise callers and servers are taken not to send a
-	// property before their own side declares it.
+	// Strict judges by pure containment. Otherwise a sender is taken to send only what its own
+	// schema declares.
 	Strict bool
 
-	stepsSpent int
-	// previous is the last pair that needed a checker. One schema is often both a request and
-	// its response, and compiling it is most of the work.
-	previous *schemaPair
+	budget budget
 }
 
-// A schemaPair is the state of comparing one schema with its successor.
-type schemaPair struct {
-	old, current any
-	direction    change.Direction
-	strict       bool
+type object = map[string]any
 
-	edits   []edit
-	changes []change.Change // the result so far
-
-	checker *contain.Checker
-
-	// These are nil until they are first needed.
-	compiledOld, compiledCurrent *contain.Schema
-	added                        *addedContent
-	delegatingSchemas            map[string]bool // see isDelegated
-}
-
-// Inputs returns the changes to a schema of what callers send. The changes lack a code and an
+// Inputs returns the changes to a schema of a tool's arguments. The changes lack a code and an
 // entity, and their paths are within the schema.
 func (j *Judge) Inputs(old, current any) []change.Change {
 	return j.compare(old, current, change.Input)
@@ -72,51 +54,68 @@ func (j *Judge) Outputs(old, current any) []change.Change {
 }
 
 func (j *Judge) compare(old, current any, direction change.Direction) []change.Change {
-	p := &schemaPair{
-		old:       old,
-		current:   current,
-		direction: direction,
-		strict:    j.Strict,
-		edits:     findEdits(old, current),
+	if reflect.DeepEqual(old, current) {
+		return nil
 	}
-	constraintEdits := p.reportAnnotations()
+	c := j.Compare(standalone(old), standalone(current))
+	c.Add(Message{Old: c.old.Root, Current: c.current.Root, Direction: direction, IsArguments: direction == change.Input})
 
-	// Another dialect can give the same keywords another meaning.
-	dialectChanged := slices.ContainsFunc(p.edits, func(e edit) bool { return e.keyword == "$schema" })
-	if len(constraintEdits) == 0 && !dialectChanged {
-		return p.changes
+	var changes []change.Change
+	for _, finding := range c.Findings() {
+		changes = append(changes, finding.Change)
 	}
+	if j.Strict && !slices.ContainsFunc(changes, isBreakingOrUndecided) {
+		changes = append(changes, c.checkWhole(old, current, direction)...)
+	}
+	changes = append(changes, c.Unexplained(c.old.Root, c.current.Root, nil)...)
 
-	budget := min(sharedBudget-j.stepsSpent, contain.Budget)
-	budget = max(budget, minimumBudget)
-	j.assignChecker(p, budget)
-	p.reportConstraints(constraintEdits)
-	j.stepsSpent += budget - p.checker.Left()
-	return p.changes
+	oldDialect := memberOf(old, "$schema")
+	currentDialect := memberOf(current, "$schema")
+	if !oldDialect.Equal(currentDialect) {
+		named := change.Change{
+			Class:   change.Informational,
+			Reason:  change.ReasonSchemaDialectChanged,
+			Message: "its schema names another dialect",
+		}
+		changes = append(changes, *named.At("$schema").Show(oldDialect, currentDialect))
+	}
+	if len(changes) == 0 {
+		changes = append(changes, rewritten(nil))
+	}
+	return changes
 }
 
-// assignChecker gives a pair a checker with some budget. If the previous pair had the same two
-// schemas, it takes over that pair's checker and compiled schemas.
-func (j *Judge) assignChecker(p *schemaPair, budget int) {
-	previous := j.previous
-	j.previous = p
-
-	sameSchemas := previous != nil &&
-		reflect.DeepEqual(previous.old, p.old) &&
-		reflect.DeepEqual(previous.current, p.current)
-	if sameSchemas && previous.checker.Refill(budget) {
-		p.checker = previous.checker
-		p.compiledOld = previous.compiledOld
-		p.compiledCurrent = previous.compiledCurrent
-		return
-	}
-	p.checker = contain.NewChecker(budget)
+func isBreakingOrUndecided(c change.Change) bool {
+	return c.Class == change.Breaking || undecidedWords[c.Reason] != ""
 }
 
-// report records an edit as a change. The result is valid until the next report.
-func (p *schemaPair) report(e edit, class change.Class, reason change.Reason, message string) *change.Change {
-	c := change.Change{Class: class, Reason: reason, Message: message}
-	c.At(e.newPath...).Show(e.before, e.after)
-	p.changes = append(p.changes, c)
-	return &p.changes[len(p.changes)-1]
+// checkWhole asks whether one schema contains the other, exactly as both are written. It keeps a
+// strict verdict from resting on this package's reading of them.
+func (c *Comparison) checkWhole(old, current any, direction change.Direction) []change.Change {
+	sender, receiver := inRoles(direction, old, current)
+	result := c.ask(func(checker *contain.Checker) contain.Result { return checker.Counterexample(sender, receiver) })
+	if result.Answer == contain.None {
+		return nil
+	}
+	whole := &edit{flow: flow{direction: direction}}
+	return []change.Change{whole.asChange(result)}
+}
+
+// inRoles returns an old and a current thing as the sender's and the receiver's.
+func inRoles[T any](direction change.Direction, old, current T) (sender, receiver T) {
+	if direction == change.Output {
+		return current, old
+	}
+	return old, current
+}
+
+func memberOf(schema any, keyword string) change.Value {
+	value, present := schematree.At(schema, keyword)
+	return change.Value{V: value, Present: present}
+}
+
+// as returns a value if it is a T, and otherwise the zero T.
+func as[T any](value any) T {
+	t, _ := value.(T)
+	return t
 }

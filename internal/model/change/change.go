@@ -51,12 +51,27 @@ type Change struct {
 	After  json.RawMessage `json:"after,omitzero"`
 	// Example is a value that one schema accepts and the other refuses. The old schema accepts it
 	// if Direction is [Input], and the new one does if Direction is [Output].
-	Example   json.RawMessage `json:"example,omitzero"`
-	Direction Direction       `json:"direction,omitempty"`
-	WordDiff  []Span          `json:"wordDiff,omitempty"`
-	// RenamedTo is a new capability that looks like a removed one. It is only a hint, and the
+	Example json.RawMessage `json:"example,omitzero"`
+	// ExampleAbridged means that the example has a description in place of a very long string or list.
+	ExampleAbridged bool      `json:"exampleAbridged,omitzero"`
+	Direction       Direction `json:"direction,omitempty"`
+	WordDiff        []Span    `json:"wordDiff,omitempty"`
+	// RenamedTo is a new capability or property that looks like a removed one. It is only a hint, and the
 	// change stays a removal.
 	RenamedTo string `json:"renamedTo,omitempty"`
+
+	// Unreviewed marks a change that brings something new for a model to read, whatever its class is.
+	Unreviewed bool `json:"unreviewed,omitzero"`
+	// Description is that of what was added, and NewText is all the further text that came with it.
+	Description string   `json:"description,omitempty"`
+	NewText     []string `json:"newText,omitempty"`
+	// Hints are those that a tool declares now. They are set if it was added, or if one of them flipped.
+	Hints map[string]bool `json:"hints,omitempty"`
+
+	// Operations are those that a change to a component reaches. An example is a message of the first.
+	Operations []string `json:"operations,omitempty"`
+	// MoreOperations counts those that are not listed.
+	MoreOperations int `json:"moreOperations,omitzero"`
 }
 
 // A Direction says which way the values of a schema go, as the service sees it.

@@ -177,6 +177,16 @@ const (
 	ReasonMetadataChanged         Reason = "METADATA_CHANGED"
 	ReasonUIResourceChanged       Reason = "UI_RESOURCE_CHANGED"
 	ReasonFormControlsChanged     Reason = "FORM_CONTROLS_CHANGED"
+	ReasonDefaultWrittenOut       Reason = "DEFAULT_WRITTEN_OUT"
+	ReasonExtensionChanged        Reason = "EXTENSION_CHANGED"
+	ReasonNowReadOnly             Reason = "NOW_READ_ONLY"
+	ReasonNoLongerReadOnly        Reason = "NO_LONGER_READ_ONLY"
+	ReasonNowDestructive          Reason = "NOW_DESTRUCTIVE"
+	ReasonNoLongerDestructive     Reason = "NO_LONGER_DESTRUCTIVE"
+	ReasonNowIdempotent           Reason = "NOW_IDEMPOTENT"
+	ReasonNoLongerIdempotent      Reason = "NO_LONGER_IDEMPOTENT"
+	ReasonNowOpenWorld            Reason = "NOW_OPEN_WORLD"
+	ReasonNoLongerOpenWorld       Reason = "NO_LONGER_OPEN_WORLD"
 
 	// Requests and responses.
 	ReasonMediaTypeAdded          Reason = "MEDIA_TYPE_ADDED"
@@ -192,12 +202,16 @@ const (
 	ReasonSerializationChanged    Reason = "SERIALIZATION_CHANGED"
 
 	// A schema as a whole.
-	ReasonSchemaRestricted     Reason = "SCHEMA_RESTRICTED"
-	ReasonSchemaRelaxed        Reason = "SCHEMA_RELAXED"
-	ReasonSchemaRewritten      Reason = "SCHEMA_REWRITTEN"
-	ReasonSchemaCollapsed      Reason = "SCHEMA_COLLAPSED"
-	ReasonSchemaDialectChanged Reason = "SCHEMA_DIALECT_CHANGED"
-	ReasonOutputSchemaAdded    Reason = "OUTPUT_SCHEMA_ADDED"
+	ReasonSchemaRestricted      Reason = "SCHEMA_RESTRICTED"
+	ReasonSchemaRelaxed         Reason = "SCHEMA_RELAXED"
+	ReasonSchemaRewritten       Reason = "SCHEMA_REWRITTEN"
+	ReasonSchemaCollapsed       Reason = "SCHEMA_COLLAPSED"
+	ReasonSchemaDialectChanged  Reason = "SCHEMA_DIALECT_CHANGED"
+	ReasonOutputSchemaAdded     Reason = "OUTPUT_SCHEMA_ADDED"
+	ReasonInputSchemaNotObject  Reason = "INPUT_SCHEMA_NOT_OBJECT"
+	ReasonInputSchemaMended     Reason = "INPUT_SCHEMA_MENDED"
+	ReasonObjectClosed          Reason = "OBJECT_CLOSED"
+	ReasonSafeIntegerBoundAdded Reason = "SAFE_INTEGER_BOUND_ADDED"
 
 	// The properties of a schema.
 	ReasonRequiredPropertyAdded            Reason = "REQUIRED_PROPERTY_ADDED"
@@ -266,6 +280,7 @@ const (
 	ReasonSchemaAnalysisLimitReached Reason = "SCHEMA_ANALYSIS_LIMIT_REACHED"
 	ReasonNoProofOrExample           Reason = "NO_PROOF_OR_EXAMPLE"
 	ReasonFormatMayBeAsserted        Reason = "FORMAT_MAY_BE_ASSERTED"
+	ReasonReferenceLoop              Reason = "REFERENCE_LOOP"
 
 	// A difference that no rule explains.
 	ReasonMemberChanged          Reason = "MEMBER_CHANGED"
@@ -295,6 +310,10 @@ var Reasons = []Reason{
 	ReasonNameChanged, ReasonTitleChanged, ReasonDescriptionChanged, ReasonDefaultChanged,
 	ReasonInstructionsChanged, ReasonAnnotationChanged, ReasonSchemaAnnotationChanged, ReasonMetadataChanged,
 	ReasonUIResourceChanged, ReasonFormControlsChanged,
+	ReasonDefaultWrittenOut, ReasonExtensionChanged, ReasonNowReadOnly,
+	ReasonNoLongerReadOnly, ReasonNowDestructive, ReasonNoLongerDestructive,
+	ReasonNowIdempotent, ReasonNoLongerIdempotent, ReasonNowOpenWorld,
+	ReasonNoLongerOpenWorld,
 
 	ReasonMediaTypeAdded, ReasonMediaTypeRemoved, ReasonMediaTypeWidened, ReasonRequestBodyNowRequired,
 	ReasonRequestBodyNowOptional, ReasonRequestBodyRemoved, ReasonSuccessResponseRemoved,
@@ -303,6 +322,8 @@ var Reasons = []Reason{
 
 	ReasonSchemaRestricted, ReasonSchemaRelaxed, ReasonSchemaRewritten, ReasonSchemaCollapsed,
 	ReasonSchemaDialectChanged, ReasonOutputSchemaAdded,
+	ReasonInputSchemaNotObject, ReasonInputSchemaMended, ReasonObjectClosed,
+	ReasonSafeIntegerBoundAdded,
 
 	ReasonRequiredPropertyAdded, ReasonRequiredPropertyWithDefaultAdded, ReasonRequiredPropertyRemoved,
 	ReasonOptionalPropertyAdded, ReasonPropertyRemoved,
@@ -326,6 +347,7 @@ var Reasons = []Reason{
 	ReasonUnsupportedSchemaDialect, ReasonSchemaDialectUnstated, ReasonUnsupportedSchemaKeyword,
 	ReasonRemoteRefNotResolved, ReasonLocalRefInvalid, ReasonSchemaInvalid, ReasonSchemaAnalysisLimitReached,
 	ReasonNoProofOrExample, ReasonFormatMayBeAsserted,
+	ReasonReferenceLoop,
 
 	ReasonMemberChanged, ReasonDefinitionChanged, ReasonFingerprintChanged, ReasonDocumentRewritten,
 	ReasonUnusedComponentChanged,
@@ -351,6 +373,7 @@ const (
 	EntityProtocol    EntityKind = "protocol"    // a document or a page, or a protocol as a whole
 	EntityInventory   EntityKind = "inventory"   // the list of one kind of capability
 	EntityCapability  EntityKind = "capability"  // a tool, a prompt, an operation or the like
+	EntityComponent   EntityKind = "component"   // a part of a document that several operations share
 	EntityEntry       EntityKind = "entry"       // an entry of an ARD catalog
 	EntityInterface   EntityKind = "interface"   // an interface of an A2A agent
 	EntityExtension   EntityKind = "extension"   // an extension of an A2A agent
@@ -359,6 +382,7 @@ const (
 
 // EntityKinds lists every [EntityKind].
 var EntityKinds = []EntityKind{
-	EntityService, EntityEndpoint, EntityProtocol, EntityInventory, EntityCapability, EntityEntry,
+	EntityService, EntityEndpoint, EntityProtocol, EntityInventory, EntityCapability, EntityComponent,
+	EntityEntry,
 	EntityInterface, EntityExtension, EntityConsistency,
 }

@@ -63,6 +63,9 @@ func (c Change) withoutValues() Change {
 	c.After = nil
 	c.Example = nil
 	c.WordDiff = nil
+	c.Description = ""
+	c.NewText = nil
+	c.Operations = nil
 	return c
 }
 
@@ -99,6 +102,15 @@ func (b *sizeBudget) restoreValues(bare *Change, original Change) bool {
 	if original.Example != nil {
 		if b.take(map[string]json.RawMessage{"example": original.Example}) {
 			bare.Example = original.Example
+		} else {
+			complete = false
+		}
+	}
+	if original.Description != "" || original.NewText != nil || original.Operations != nil {
+		if b.take(Change{Description: original.Description, NewText: original.NewText, Operations: original.Operations}) {
+			bare.Description = original.Description
+			bare.NewText = original.NewText
+			bare.Operations = original.Operations
 		} else {
 			complete = false
 		}

@@ -114,6 +114,14 @@ func (c *Capability) annotate(normal any) {
 	if !hasValidHeaders(inputSchema) {
 		c.Notes = append(c.Notes, "its x-mcp-header is invalid, so clients of revision 2026-07-28 leave it out")
 	}
+	if !IsObjectSchema(inputSchema) {
+		c.Notes = append(c.Notes, "its input schema is not an object schema, so official clients refuse it")
+	}
+}
+
+// IsObjectSchema reports whether a tool's input schema has the type that MCP requires of it.
+func IsObjectSchema(inputSchema any) bool {
+	return schematree.Text(inputSchema, "type") == "object"
 }
 
 // headerName is the form of an HTTP field's name (RFC 9110, section 5.1).

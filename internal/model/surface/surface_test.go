@@ -107,12 +107,13 @@ func TestEveryItemGetsAKeyOfItsOwn(t *testing.T) {
 func TestNotesOnATool(t *testing.T) {
 	const badHeader = "its x-mcp-header is invalid"
 	withProperties := func(properties string) string {
-		return `{"name":"a","inputSchema":{"properties":{` + properties + `}}}`
+		return `{"name":"a","inputSchema":{"type":"object","properties":{` + properties + `}}}`
 	}
 	tests := []struct{ tool, want string }{
 		{`{"name":"a","n":[9007199254740993]}`, "it has a number that a 64-bit float cannot hold"},
 		{`{"name":"a","title":"\ud800"}`, "it has bad Unicode"},
-		{`{"title":"a"}`, "it has no name"},
+		{`{"title":"a","inputSchema":{"type":"object"}}`, "it has no name"},
+		{`{"name":"a","inputSchema":{}}`, "its input schema is not an object schema"},
 		{withProperties(`"p":{"type":"string","x-mcp-header":"Region"}`), ""},
 		{withProperties(`"p":{"type":"number","x-mcp-header":"Region"}`), badHeader},
 		{withProperties(`"p":{"type":"string","x-mcp-header":"Two words"}`), badHeader},

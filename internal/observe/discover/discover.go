@@ -17,6 +17,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/passport/passport/internal/base/localfile"
 	"github.com/passport/passport/internal/base/safehttp"
 	"github.com/passport/passport/internal/diff/format/known"
 	"github.com/passport/passport/internal/model/surface"
@@ -29,6 +30,10 @@ const (
 	maxEndpoints    = 16
 	maxKeySets      = 8
 	maxBytes        = 64 << 20
+
+	// These bound the files that documents refer to.
+	maxIncludedFiles = 10_000
+	maxIncludedURLs  = 500
 )
 
 // batchSize is how many parts are fetched at once.
@@ -51,6 +56,7 @@ type Options struct {
 type crawler struct {
 	opts   Options
 	client *http.Client
+	file   *localfile.File
 
 	nodes    []*node // in the order in which they are read
 	byID     map[string]*node
@@ -63,6 +69,7 @@ type usage struct {
 	documents int
 	endpoints int
 	keySets   int
+	included  int
 	bytes     int
 }
 

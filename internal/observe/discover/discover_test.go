@@ -96,7 +96,7 @@ func TestFaultsEndWithANamedState(t *testing.T) {
 		"too_large: too large: its YAML aliases": body(aliases),
 		"invalid: nested more than":              body(`{"a":` + strings.Repeat("[", 500) + strings.Repeat("]", 500) + "}"),
 		"invalid: $.info: missing":               body("openapi: 3.1.0"),
-		"unsupported_version: it is Swagger":     body(`{"swagger": "2.0"}`),
+		"unsupported_version: $.swagger":         body(`{"swagger": "1.2"}`),
 		"not_found: it answers with a web page":  body("<!doctype html><title>Home</title>"),
 		"not_found: HTTP 410":                    status(http.StatusGone),
 		"auth_required: HTTP 401":                status(http.StatusUnauthorized),

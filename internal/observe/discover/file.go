@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/passport/passport/internal/base/localfile"
 	"github.com/passport/passport/internal/diff/format"
 	"github.com/passport/passport/internal/diff/format/known"
 	"github.com/passport/passport/internal/model/surface"
@@ -18,7 +19,8 @@ var errUnrecognized = errors.New(`want an observation that "passport inspect -o"
 // File returns the parts of a local document: the document itself, what it holds inline, and what
 // it declares. Nothing is fetched. If the protocol is "", the content decides, and there is an error
 // only if that fails. A document that is invalid says so in its status.
-func File(data []byte, protocol surface.ProtocolName) ([]*surface.Section, error) {
+func File(file *localfile.File, protocol surface.ProtocolName) ([]*surface.Section, error) {
+	data := file.Data
 	var decoded format.Object
 	if protocol == "" {
 		var err error
@@ -28,7 +30,7 @@ func File(data []byte, protocol surface.ProtocolName) ([]*surface.Section, error
 		}
 	}
 
-	c := &crawler{byID: map[string]*node{}}
+	c := &crawler{file: file, byID: map[string]*node{}}
 	n := c.add(protocol, namedByUser, nil)
 	n.inline = decoded
 	// The body is never nil, so that even an empty file counts as content. The content type matters

@@ -44,6 +44,7 @@ func (c *crawler) read(ctx context.Context, n *node) {
 
 // parse hands a document to its format. It returns either the reading or the failure.
 func (c *crawler) parse(ctx context.Context, n *node, fetched reply) (*format.Reading, *surface.Protocol) {
+	beside := &inclusion{crawler: c, document: n}
 	reading, err := known.Named(n.Name).Read(&format.Document{
 		Data:        fetched.body,
 		ContentType: fetched.contentType,
@@ -51,11 +52,18 @@ func (c *crawler) parse(ctx context.Context, n *node, fetched reply) (*format.Re
 		Fetch: func(link string) ([]byte, error) {
 			return c.fetchKeySet(ctx, n.url, link)
 		},
+		Name: beside.name(),
+		Include: func(address string) ([]byte, error) {
+			return beside.read(ctx, address)
+		},
 		Reads: func(mediaType string) bool {
 			_, ok := known.OfMediaType(mediaType)
 			return ok
 		},
 	})
+	if beside.outage != nil {
+		return nil, beside.outage
+	}
 	if err != nil {
 		return nil, readFailure(err)
 	}

@@ -187,8 +187,8 @@ func TestANewProtocolIsComparedAndNamed(t *testing.T) {
 			files: map[string]string{menuPath: `{"dishes": [{"name": "soup", "description": "Cold."}, {"name": "tea"}]}`},
 			want: []string{
 				"breaking dish pie: removed",
+				"non-breaking dish tea: added, unreviewed",
 				"needs review dish soup: its description changed",
-				"non-breaking dish tea: added",
 			},
 		},
 		"no menu": {want: []string{"breaking lunch menu /.well-known/menu.json: removed"}},
@@ -197,9 +197,10 @@ func TestANewProtocolIsComparedAndNamed(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			comparison := compare.Observations(old, crawl(t, "/", test.files), compare.Options{})
 			var got []string
-			for line := range strings.Lines(report.Terminal(comparison.Changes, nil)) {
+			for line := range strings.Lines(report.Style{}.Changes(comparison.Changes, nil)) {
 				if !strings.HasPrefix(line, " ") {
-					got = append(got, strings.Join(strings.Fields(line), " "))
+					words, _, _ := strings.Cut(line, " (")
+					got = append(got, strings.Join(strings.Fields(words), " "))
 				}
 			}
 			if !slices.Equal(got, test.want) {
@@ -250,7 +251,7 @@ func TestWhatANewProtocolDeclaresIsRemovedOnlyIfThatIsKnown(t *testing.T) {
 				return c.Code == change.CodeEndpointRemoved
 			})
 			if removed != test.removed {
-				t.Errorf("removed is %t, want %t:\n%s", removed, test.removed, report.Terminal(comparison.Changes, nil))
+				t.Errorf("removed is %t, want %t:\n%s", removed, test.removed, report.Style{}.Changes(comparison.Changes, nil))
 			}
 		})
 	}

@@ -3,10 +3,12 @@ package openapi
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/passport/passport/internal/diff/format"
+	"github.com/passport/passport/internal/diff/schemadiff"
 	"github.com/passport/passport/internal/model/change"
 )
 
@@ -18,6 +20,7 @@ func (c *comparer) compareBody(d format.Diff, f flow, before, after any) {
 	if !ok {
 		return
 	}
+	path = sharedPath(path, before, after)
 	if current == nil {
 		d.Add(code, change.Indeterminate, change.ReasonRequestBodyRemoved,
 			"it no longer declares a body, so one may be ignored or refused").At(path...)
@@ -72,21 +75,24 @@ func (c *comparer) compareMediaType(d format.Diff, f flow, path []string, before
 	if !ok {
 		return
 	}
+	path = sharedPath(path, before, after)
 	c.compareMembers(d, path, old, current, schemaMembers...)
 	for _, name := range schemaMembers {
-		c.compareSchema(d, f, format.Extend(path, name), old[name], current[name])
+		c.compareSchema(d, f, schemadiff.Message{Path: format.Extend(path, name), Old: old[name], Current: current[name]})
 	}
 }
 
+var charset = regexp.MustCompile(`;charset=[^;]*`)
+
 // byMediaType returns the members of "content" under one spelling for each media type: lowercase,
-// without spaces, and without a charset of UTF-8, which says nothing. If two members then have one
+// without spaces, and without a charset, which no client chooses by. If two members then have one
 // name, the later gets a number.
 func byMediaType(content any) object {
 	written := format.As[object](content)
 	normal := object{}
 	for _, name := range slices.Sorted(maps.Keys(written)) {
 		key := strings.ReplaceAll(strings.ToLower(name), " ", "")
-		key = strings.TrimSuffix(key, ";charset=utf-8")
+		key = charset.ReplaceAllString(key, "")
 		for n := 2; normal[key] != nil; n++ {
 			key = fmt.Sprintf("%s#%d", name, n)
 		}

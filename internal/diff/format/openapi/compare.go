@@ -1,19 +1,20 @@
 package openapi
 
 import (
-	"maps"
-	"reflect"
+	"bytes"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/passport/passport/internal/diff/format"
+	"github.com/passport/passport/internal/diff/schemadiff"
 	"github.com/passport/passport/internal/model/change"
 	"github.com/passport/passport/internal/model/surface"
 )
 
-// Shared components can multiply the work of a comparison and the size of its report, so both are
-// bounded. Past either bound, each further operation needs review.
+// Shared components can multiply the size of a report, so it is bounded, as the work of making it is.
+// Past either bound, each further operation needs review.
 const (
-	maxWork          = 200_000_000 // values looked at
 	maxReportedBytes = 32 << 20
 	// bytesPerChange is about what a change takes besides its path and values.
 	bytesPerChange = 256
@@ -24,17 +25,12 @@ type comparer struct {
 	old     *document
 	current *document
 
-	// usedRefs has the references that an operation of either document leads to.
-	usedRefs map[string]bool
-	// changedRefs has those of them that lead, in any number of steps, to a difference.
-	changedRefs map[string]bool
+	schemas *schemadiff.Comparison
+	// messages has what is known of each message that was added to schemas, by its number.
+	messages []message
 	// sawRewrite is set once some operation is found to be written in another way.
 	sawRewrite bool
-	// verdicts has what was found in each pair of schemas that has been judged.
-	verdicts map[schemaPair][]change.Change
 
-	work              int
-	bundledSubschemas int
 	// reportedBytes is the size of this comparison's changes before the index nextToCount.
 	reportedBytes int
 	nextToCount   int
@@ -43,41 +39,28 @@ type comparer struct {
 // Compare implements [format.Format].
 func (Format) Compare(d format.Diff, old, current *surface.Section) {
 	firstChange := len(*d.Changes)
-	c := &comparer{
-		old:         reassemble(old),
-		current:     reassemble(current),
-		usedRefs:    map[string]bool{},
-		changedRefs: map[string]bool{},
-		verdicts:    map[schemaPair][]change.Change{},
-		nextToCount: firstChange,
-	}
-	c.traceReferences(c.old)
-	c.traceReferences(c.current)
+	c := &comparer{nextToCount: firstChange}
+	var reassembling sync.WaitGroup
+	reassembling.Go(func() { c.old = reassemble(old) })
+	c.current = reassemble(current)
+	reassembling.Wait()
+	c.schemas = d.Compare(c.old.forSchemas(), c.current.forSchemas())
 
 	for _, kind := range kinds {
 		d.List(c.listRules(kind), old, current)
 	}
-
-	// A rewrite that no rule explains must not pass in silence, unless a new version of OpenAPI
-	// accounts for it.
-	foundNothing := len(*d.Changes) == firstChange
-	if c.sawRewrite && foundNothing && old.Revision == current.Revision {
-		d.Add(change.CodeUnclassifiedSemanticChange, change.Indeterminate, change.ReasonDocumentRewritten,
-			"an operation is written in another way, and no rule finds that it means something else")
-	}
+	c.reportSchemas()
+	c.mergeShared(d, firstChange)
 	c.compareOutsideOperations(d)
-}
 
-// traceReferences adds the references of one document's operations to usedRefs and changedRefs.
-func (c *comparer) traceReferences(doc *document) {
-	graph := doc.referenceGraph(referencesIn(doc.root["paths"], doc.root["webhooks"]))
-	for ref := range graph {
-		c.usedRefs[ref] = true
+	// Every member of an operation has been compared, so what is left is how it is spelt. A new version
+	// of OpenAPI accounts for that by itself.
+	foundNothing := len(*d.Changes) == firstChange
+	isRewritten := c.sawRewrite || !bytes.Equal(old.Document.Value, current.Document.Value)
+	if isRewritten && foundNothing && old.Revision == current.Revision {
+		d.Add(change.CodeOpenAPIDocumentChanged, change.Informational, change.ReasonDocumentRewritten,
+			"it is written in another way, and says the same")
 	}
-	targetChanged := func(ref string) bool {
-		return !reflect.DeepEqual(c.old.target(ref), c.current.target(ref))
-	}
-	maps.Copy(c.changedRefs, graph.leadingTo(targetChanged))
 }
 
 func (c *comparer) listRules(kind surface.CapabilityKind) format.List {
@@ -103,40 +86,12 @@ func (c *comparer) overBudget(d format.Diff) bool {
 		c.reportedBytes += bytesPerChange + len(found.Path) + len(found.Before) + len(found.After) + len(found.Example)
 	}
 	c.nextToCount = len(*d.Changes)
-	return c.work > maxWork || c.reportedBytes > maxReportedBytes
+	return c.schemas.IsOverBudget() || c.reportedBytes > maxReportedBytes
 }
 
-// same reports whether two values are equal, and so is all that they refer to. It counts its work.
+// same reports whether two values are equal, and so is all that they refer to.
 func (c *comparer) same(old, current any) bool {
-	c.work++
-	switch old := old.(type) {
-	case object:
-		currentObject, ok := current.(object)
-		return ok && c.sameObject(old, currentObject)
-	case []any:
-		currentList, ok := current.([]any)
-		return ok && slices.EqualFunc(old, currentList, c.same)
-	}
-	return old == current
-}
-
-func (c *comparer) sameObject(old, current object) bool {
-	if len(old) != len(current) {
-		return false
-	}
-	if ref, ok := referenceOf(old); ok && c.changedRefs[ref] {
-		return false
-	}
-	// The loop does not stop at a difference. If it did, the work, and so the point at which the
-	// budget runs out, would depend on the order of a map.
-	equal := true
-	for name, oldMember := range old {
-		currentMember, present := current[name]
-		if !c.same(oldMember, currentMember) || !present {
-			equal = false
-		}
-	}
-	return equal
+	return c.schemas.Same(old, current)
 }
 
 // compareMembers is [format.Diff.Members] for objects that may have references within them.
@@ -149,12 +104,40 @@ func (c *comparer) compareMembers(d format.Diff, path []string, old, current obj
 		after := change.Member(current, name)
 		switch {
 		case !before.Equal(after):
-			d.Member(format.Extend(path, name), before, after)
-		case !c.same(before.V, after.V):
+			reportMember(d, format.Extend(path, name), before, after)
+		case !isExtension(name) && !c.same(before.V, after.V):
 			d.Add(change.CodeUnclassifiedSemanticChange, change.Indeterminate, change.ReasonMemberChanged,
 				"something that it refers to changed").At(format.Extend(path, name)...)
 		}
 	}
+}
+
+// falseByDefault are the flags that mean the same whether they are false or absent.
+var falseByDefault = []string{"deprecated", "allowEmptyValue", "allowReserved"}
+
+// reportMember is [format.Diff.Member] with the rules that OpenAPI adds.
+func reportMember(d format.Diff, path []string, before, after change.Value) {
+	name := path[len(path)-1]
+	switch {
+	case isExtension(name):
+		d.Add(change.CodeCapabilityMetadataChanged, change.Informational, change.ReasonExtensionChanged,
+			"an extension changed").At(path...).Show(before, after)
+	case slices.Contains(falseByDefault, name) && before.V != true && after.V != true:
+		d.AtDefault(path, before, after)
+	default:
+		d.Member(path, before, after)
+	}
+}
+
+// sharedPath returns the path of the component that both sides refer to, or else the given path.
+func sharedPath(path []string, before, after any) []string {
+	ref, ok := referenceOf(format.As[object](after))
+	oldRef, _ := referenceOf(format.As[object](before))
+	isBare := len(format.As[object](before)) == 1 && len(format.As[object](after)) == 1
+	if ok && isBare && ref == oldRef && strings.HasPrefix(ref, "#/components/") {
+		return pathOf(ref)
+	}
+	return path
 }
 
 // resolveChanged resolves both sides of a component that has changed. It returns false if there is

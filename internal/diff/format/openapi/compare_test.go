@@ -56,7 +56,7 @@ func TestOperations(t *testing.T) {
 			operation(`summary: a`), operation(`summary: b`),
 			"indeterminate CAPABILITY_DESCRIPTION_CHANGED DESCRIPTION_CHANGED",
 		},
-		"a renamed path variable": {byID("id"), byID("name"), "indeterminate UNCLASSIFIED_SEMANTIC_CHANGE DOCUMENT_REWRITTEN"},
+		"a renamed path variable": {byID("id"), byID("name"), "informational OPENAPI_DOCUMENT_CHANGED DOCUMENT_REWRITTEN"},
 		"moved to another file": {
 			document(`/a: {get: {}}`), document(`/a: {$ref: other.yaml}`),
 			"indeterminate INVENTORY_COMPARISON_INDETERMINATE INVENTORY_INCOMPLETE_ON_ONE_OR_BOTH_SIDES; " +

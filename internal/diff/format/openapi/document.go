@@ -2,6 +2,7 @@ package openapi
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -127,4 +128,9 @@ func eachObject(value any, visit func(object)) {
 			eachObject(item, visit)
 		}
 	}
+}
+
+// addressOf tells one object from an equal one elsewhere.
+func addressOf(o object) uintptr {
+	return reflect.ValueOf(o).Pointer()
 }

@@ -1,13 +1,14 @@
-// Package openapi reads and compares OpenAPI 3.0, 3.1 and 3.2. It follows no reference out of the
-// document, and contacts no server, callback or example.
+// Package openapi reads and compares OpenAPI 3.0, 3.1 and 3.2, and Swagger 2.0. It contacts no server,
+// callback or example.
 //
-// Reading takes a document apart. Each operation and each webhook becomes a capability, as it was
+// Reading first takes in what the document refers to in other files, and converts Swagger. It then
+// takes the document apart. Each operation and each webhook becomes a capability, as it was
 // written, under a key such as "GET /pets/{id}". The rest of the document is kept beside them.
 //
 // Comparing puts both documents back together, so that references resolve again, and translates
 // their schemas to JSON Schema 2020-12. It then compares each operation's parameters, body, responses,
-// payment and security, and last what lies outside the operations. Two schemas that differ are each
-// bundled with what they refer to, and handed to [schemadiff.Judge].
+// payment and security, and last what lies outside the operations. All schemas go to one
+// [schemadiff.Comparison]. A change to a component that several operations share is reported once.
 package openapi
 
 import (

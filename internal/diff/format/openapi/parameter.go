@@ -2,10 +2,13 @@ package openapi
 
 import (
 	"maps"
+	"net/url"
 	"slices"
 	"strings"
 
+	"github.com/passport/passport/internal/base/schematree"
 	"github.com/passport/passport/internal/diff/format"
+	"github.com/passport/passport/internal/diff/schemadiff"
 	"github.com/passport/passport/internal/model/change"
 )
 
@@ -14,7 +17,15 @@ var ignoredHeaders = []string{"accept", "content-type", "authorization"}
 
 // fields are the parameters of a request or the headers of a response, by name. The specification
 // gives the two the same shape.
-type fields map[string]object
+type fields map[string]field
+
+type field struct {
+	members object
+	// written is the field as it stands in its operation, which may be a reference.
+	written any
+	// isIgnored marks one of ignoredHeaders, of which only the words are compared.
+	isIgnored bool
+}
 
 // parameters returns the parameters of an operation, under names such as "query.limit", and apart
 // from them the ones that could not be read. The operation's own parameters override those of its
@@ -43,11 +54,9 @@ func (d *document) parameters(op operation, variables []string) (resolved fields
 			}
 		case "header":
 			name = strings.ToLower(name)
-			if slices.Contains(ignoredHeaders, name) {
-				continue
-			}
 		}
-		resolved[location+"."+name] = parameter
+		isIgnored := location == "header" && slices.Contains(ignoredHeaders, name)
+		resolved[location+"."+name] = field{members: parameter, written: written, isIgnored: isIgnored}
 	}
 	return resolved, unresolved
 }
@@ -57,7 +66,7 @@ func (d *document) headers(value any) fields {
 	written := format.As[object](value)
 	resolved := fields{}
 	for _, name := range slices.Sorted(maps.Keys(written)) {
-		resolved[strings.ToLower(name)] = d.resolveComponent(written[name])
+		resolved[strings.ToLower(name)] = field{members: d.resolveComponent(written[name]), written: written[name]}
 	}
 	return resolved
 }
@@ -76,8 +85,8 @@ func (c *comparer) compareParameters(d format.Diff, f flow, old, current operati
 	if !c.same(oldUnresolved, currentUnresolved) {
 		reportUnresolved(d, path, change.Is(oldUnresolved), change.Is(currentUnresolved))
 		// A parameter that seems to have come or gone may be the one behind the reference.
-		maps.DeleteFunc(oldFields, func(name string, _ object) bool { return currentFields[name] == nil })
-		maps.DeleteFunc(currentFields, func(name string, _ object) bool { return oldFields[name] == nil })
+		maps.DeleteFunc(oldFields, func(name string, _ field) bool { return currentFields[name].members == nil })
+		maps.DeleteFunc(currentFields, func(name string, _ field) bool { return oldFields[name].members == nil })
 	}
 	c.compareFields(d, f, path, oldFields, currentFields)
 }
@@ -94,27 +103,49 @@ func (c *comparer) compareHeaders(d format.Diff, f flow, path []string, before, 
 func (c *comparer) compareFields(d format.Diff, f flow, path []string, old, current fields) {
 	oldSchema := old.asSchema()
 	currentSchema := current.asSchema()
+	oldProperties := objectAt(oldSchema, "properties")
+	currentProperties := objectAt(currentSchema, "properties")
 	for _, name := range change.Names(old, current) {
 		if c.overBudget(d) {
 			return
 		}
-		if old[name] == nil || current[name] == nil {
+		if old[name].members == nil || current[name].members == nil {
+			describeProperty(oldProperties, name, old[name])
+			describeProperty(currentProperties, name, current[name])
 			continue
 		}
-		valueJudged := c.compareField(d, f, format.Extend(path, name), old[name], current[name])
-		if valueJudged {
+		at := sharedPath(format.Extend(path, name), old[name].written, current[name].written)
+		valueJudged := c.compareField(d, f, at, name, old[name].members, current[name].members)
+		schemaPath := format.Extend(at, "schema")
+		switch {
+		case current[name].isIgnored:
+		case valueJudged:
 			// The property accepts anything on both sides, so that its change is not reported twice.
-			format.As[object](oldSchema["properties"])[name] = object{}
-			format.As[object](currentSchema["properties"])[name] = object{}
+			oldProperties[name] = object{}
+			currentProperties[name] = object{}
+		case objectAt(c.old.root, schemaPath...) != nil && objectAt(c.current.root, schemaPath...) != nil:
+			// The reference lets the schema of a shared field be compared once, where it is written.
+			oldProperties[name] = object{"$ref": "#" + url.PathEscape(schematree.Pointer(schemaPath...))}
+			currentProperties[name] = oldProperties[name]
 		}
 	}
-	c.compareSchema(d, f, path, oldSchema, currentSchema)
+	c.compareSchema(d, f, schemadiff.Message{Path: path, Old: oldSchema, Current: currentSchema, IsArguments: true, IsText: true})
+}
+
+// describeProperty gives the property of a field that only one side has the field's own description.
+func describeProperty(properties object, name string, f field) {
+	schema := maps.Clone(objectAt(properties, name))
+	if schema != nil && f.members["description"] != nil {
+		schema["description"] = f.members["description"]
+		properties[name] = schema
+	}
 }
 
 // compareField compares what a property of a schema cannot express of a field that both sides have.
 // It reports whether that has also judged the field's value.
-func (c *comparer) compareField(d format.Diff, f flow, path []string, old, current object) (valueJudged bool) {
-	c.compareMembers(d, path, old, current, "name", "in", "required", "schema", "content")
+func (c *comparer) compareField(d format.Diff, f flow, path []string, name string, old, current object) (valueJudged bool) {
+	c.compareMembers(d, path, old, current, "name", "in", "required", "schema", "content", "style", "explode")
+	c.compareSerialization(d, f, path, old, current)
 
 	hadContent := old["content"] != nil
 	hasContent := current["content"] != nil
@@ -135,7 +166,7 @@ func (c *comparer) compareField(d format.Diff, f flow, path []string, old, curre
 	if !mayShareText(oldSchema, currentSchema) {
 		return false
 	}
-	c.compareRetyped(d, f, path, oldSchema, currentSchema)
+	c.compareRetyped(d, f, path, name, oldSchema, currentSchema)
 	return true
 }
 
@@ -144,7 +175,10 @@ func (f fields) asSchema() object {
 	properties := object{}
 	required := []any{}
 	for _, name := range slices.Sorted(maps.Keys(f)) {
-		field := f[name]
+		if f[name].isIgnored {
+			continue
+		}
+		field := f[name].members
 		properties[name] = orEmptySchema(field["schema"])
 		if field["required"] == true || field["in"] == "path" {
 			required = append(required, name)

@@ -29,6 +29,18 @@ func (Format) Read(source *format.Document) (*format.Reading, error) {
 	if err != nil {
 		return nil, err
 	}
+	reading := new(format.Reading)
+	if err := includeFiles(root, source, reading); err != nil {
+		return nil, err
+	}
+	revision := format.As[string](root["openapi"])
+	if isSwagger(root) {
+		revision = swaggerRevision
+		root, err = convertSwagger(root)
+		if err != nil {
+			return nil, err
+		}
+	}
 	if err := checkRoot(root); err != nil {
 		return nil, err
 	}
@@ -37,24 +49,21 @@ func (Format) Read(source *format.Document) (*format.Reading, error) {
 	if err := doc.summarizePayments(); err != nil {
 		return nil, err
 	}
-	doc.sortUnorderedLists()
+	references := referencesIn(root, position{})
+	doc.sortUnorderedLists(references)
 
-	reading := new(format.Reading)
-	r := newOperationReader(doc)
+	r := newOperationReader(doc, references)
 	for _, kind := range kinds {
 		if err := r.readList(reading, kind); err != nil {
 			return nil, err
 		}
 	}
 	r.removeOperations()
-	reading.Keep(format.As[string](root["openapi"]), root)
+	reading.Keep(revision, root)
 	return reading, nil
 }
 
 func checkRoot(root object) error {
-	if root["swagger"] != nil && root["openapi"] == nil {
-		return fmt.Errorf("it is Swagger 2.0, and %w; convert it to OpenAPI 3", format.ErrVersion)
-	}
 	if err := format.Require(root, nil, format.StringMember("openapi"), format.ObjectMember("info")); err != nil {
 		return err
 	}
@@ -92,10 +101,14 @@ type operationReader struct {
 	remainders map[surface.CapabilityKind]object
 }
 
-func newOperationReader(doc *document) *operationReader {
+func newOperationReader(doc *document, references []reference) *operationReader {
 	isUnresolved := func(ref string) bool { return doc.target(ref) == nil }
 	isRemote := func(ref string) bool { return !isLocal(ref) && isUnresolved(ref) }
-	graph := doc.referenceGraph(referencesIn(doc.root))
+	graph := referenceGraph{}
+	// Nearly always, every reference resolves, and there is nothing to trace.
+	if slices.ContainsFunc(references, func(r reference) bool { return isUnresolved(r.ref) }) {
+		graph = doc.referenceGraph(references)
+	}
 	return &operationReader{
 		doc:        doc,
 		unresolved: graph.leadingTo(isUnresolved),
@@ -149,12 +162,12 @@ func (r *operationReader) readList(reading *format.Reading, kind surface.Capabil
 // that it inherits from its path item, depends on a reference that was not read.
 func (r *operationReader) define(key string, definition, pathItem object) surface.Capability {
 	capability := surface.Define(key, definition)
-	for _, ref := range referencesIn(definition, pathItem["parameters"]) {
-		if r.remote[ref] {
+	for _, used := range referencesIn([]any{definition, pathItem["parameters"]}, position{}) {
+		if r.remote[used.ref] {
 			capability.Inventory.TruncatedReason = string(change.ReasonRemoteRefNotResolved)
 			break
 		}
-		if r.unresolved[ref] {
+		if r.unresolved[used.ref] {
 			capability.Inventory.TruncatedReason = string(change.ReasonLocalRefInvalid)
 		}
 	}

@@ -15,7 +15,7 @@ func document(paths string, further ...string) string {
 
 func TestWhatIsRefused(t *testing.T) {
 	tests := map[string]string{
-		`{"swagger": "2.0"}`:                                           "it is Swagger 2.0",
+		`{"swagger": "1.2"}`:                                           "it reads 2.0",
 		`{"openapi": "4.0.0", "info": {}}`:                             "it reads 3.0, 3.1 and 3.2",
 		`{"openapi": "3.1.0", "info": {"title": "a"}}`:                 "$.info.version: missing",
 		`{openapi: 3.1.0}`:                                             "not valid JSON",

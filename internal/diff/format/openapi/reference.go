@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/passport/passport/internal/base/schematree"
 	"github.com/passport/passport/internal/diff/format"
 )
@@ -13,33 +15,55 @@ import (
 // maxHops bounds a chain of references, which may be a cycle.
 const maxHops = 32
 
-// pointerEscaper escapes a name for a JSON Pointer (RFC 6901).
-var pointerEscaper = strings.NewReplacer("~", "~0", "/", "~1")
+// componentRef returns the reference to a component.
+func componentRef(group, name string) string {
+	return "#" + schematree.Pointer("components", group, name)
+}
 
 // referenceOf returns an object's $ref. It undoes percent escapes, so that each place in the
 // document has one spelling.
 func referenceOf(o object) (string, bool) {
 	ref, ok := o["$ref"].(string)
-	if !ok {
-		return "", false
-	}
-	unescaped, err := url.PathUnescape(ref)
-	if err != nil {
-		return ref, true
-	}
-	return unescaped, true
+	return unescape(ref), ok
 }
 
-// referencesIn returns the references anywhere within some values. One in an example counts too,
-// which can only add doubt.
-func referencesIn(values ...any) []string {
-	var refs []string
-	eachObject(values, func(o object) {
+func unescape(ref string) string {
+	unescaped, err := url.PathUnescape(ref)
+	if err != nil {
+		return ref
+	}
+	return unescaped
+}
+
+// pathOf returns the path of what a reference leads to. A schema that is known by a name has that alone.
+func pathOf(ref string) []string {
+	_, pointer, hasPointer := strings.Cut(ref, "#/")
+	if !hasPointer {
+		return []string{ref}
+	}
+	return slices.Collect(jsontext.Pointer("/" + pointer).Tokens())
+}
+
+// A reference is a $ref where the specification allows one. One in an example or an extension is data.
+type reference struct {
+	ref    string
+	holder object
+	at     position
+}
+
+// referencesIn returns the references within a value, in no set order.
+func referencesIn(value any, at position) []reference {
+	var references []reference
+	collect := func(o object, at position) {
 		if ref, ok := referenceOf(o); ok {
-			refs = append(refs, ref)
+			references = append(references, reference{ref: ref, holder: o, at: at})
 		}
-	})
-	return refs
+	}
+	collectInSchema := func(root any) {
+		schematree.Each(root, func(schema object) { collect(schema, position{kind: schemaKind}) })
+	}
+	walker{visitObject: collect, visitSchema: collectInSchema}.walk(value, at)
+	return references
 }
 
 // isLocal reports whether a reference names no other document.
@@ -112,20 +136,23 @@ func (d *document) resolveComponent(value any) object {
 type referenceGraph map[string][]string
 
 // referenceGraph returns the graph of some references and of all that they lead to.
-func (d *document) referenceGraph(start []string) referenceGraph {
+func (d *document) referenceGraph(start []reference) referenceGraph {
 	graph := referenceGraph{}
-	for _, ref := range start {
-		graph[ref] = nil
+	var queue []reference
+	enqueue := func(r reference) {
+		if !graph.has(r.ref) {
+			graph[r.ref] = nil
+			queue = append(queue, r)
+		}
 	}
-	queue := slices.Collect(maps.Keys(graph))
-	for len(queue) > 0 {
+	for _, r := range start {
+		enqueue(r)
+	}
+	for ; len(queue) > 0; queue = queue[1:] {
 		referrer := queue[0]
-		queue = queue[1:]
-		for _, ref := range referencesIn(d.target(referrer)) {
-			if !graph.has(ref) {
-				queue = append(queue, ref)
-			}
-			graph[ref] = append(graph[ref], referrer)
+		for _, r := range referencesIn(d.target(referrer.ref), referrer.at) {
+			enqueue(r)
+			graph[r.ref] = append(graph[r.ref], referrer.ref)
 		}
 	}
 	return graph

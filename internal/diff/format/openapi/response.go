@@ -89,6 +89,7 @@ func (c *comparer) compareResponse(d format.Diff, f flow, path []string, before,
 	if !ok {
 		return
 	}
+	path = sharedPath(path, before, after)
 	if sameStatus {
 		c.compareMembers(d, path, old, current, "content", "headers")
 	}

@@ -3,10 +3,13 @@ package openapi
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/diff/contain"
 	"github.com/passport/passport/internal/diff/format"
+	"github.com/passport/passport/internal/diff/schemadiff"
 	"github.com/passport/passport/internal/model/change"
 )
 
@@ -22,8 +25,8 @@ const (
 
 // mayShareText reports whether a parameter has a new type that may take the same text as its old one.
 func mayShareText(old, current object) bool {
-	oldType := format.As[string](old["type"])
-	currentType := format.As[string](current["type"])
+	oldType := soleType(old)
+	currentType := soleType(current)
 	if oldType == "" || currentType == "" || oldType == currentType {
 		return false
 	}
@@ -31,10 +34,10 @@ func mayShareText(old, current object) bool {
 }
 
 // compareRetyped judges the schemas of a parameter for which [mayShareText] holds.
-func (c *comparer) compareRetyped(d format.Diff, f flow, path []string, old, current object) {
+func (c *comparer) compareRetyped(d format.Diff, f flow, path []string, name string, old, current object) {
 	const reason = change.ReasonParameterTypeChanged
-	oldType := format.As[string](old["type"])
-	currentType := format.As[string](current["type"])
+	oldType := soleType(old)
+	currentType := soleType(current)
 
 	var refusedText string
 	var takesAll bool
@@ -47,7 +50,6 @@ func (c *comparer) compareRetyped(d format.Diff, f flow, path []string, old, cur
 	switch {
 	case refusedText != "":
 		found = d.Add(f.code, change.Breaking, reason, "a parameter has another type, which refuses text that the old one took")
-		name := path[len(path)-1]
 		found.Example = canon.Encode(object{name: refusedText})
 		found.Direction = change.Input
 	case takesAll:
@@ -64,7 +66,7 @@ func (c *comparer) compareRetyped(d format.Diff, f flow, path []string, old, cur
 func annotationsOf(schema object) object {
 	annotations := object{}
 	for keyword, value := range schema {
-		if !constrains(keyword) {
+		if !constrains(keyword) && keyword != "nullable" {
 			annotations[keyword] = value
 		}
 	}
@@ -74,15 +76,17 @@ func annotationsOf(schema object) object {
 // tryAsText gives values of a number or boolean schema, as text, to a string schema. It returns text
 // that is refused, if it finds any. Otherwise it reports whether every value is proven to be taken.
 func (c *comparer) tryAsText(old, current object) (refusedText string, takesAll bool) {
-	constrainsOnlyType := len(current) == len(annotationsOf(current))+1
+	constrainsOnlyType := !slices.ContainsFunc(slices.Collect(maps.Keys(current)), func(keyword string) bool {
+		return keyword != "type" && constrains(keyword)
+	})
 	if constrainsOnlyType {
 		return "", true
 	}
 
-	c.work += textBudget
+	c.schemas.Charge(textBudget)
 	checker := contain.NewChecker(textBudget)
-	oldSchema := checker.Compile(old)
-	currentSchema := checker.Compile(current)
+	oldSchema := checker.Compile(c.old.forSchemas().Constraints(schemadiff.Message{Current: old}))
+	currentSchema := checker.Compile(c.current.forSchemas().Constraints(schemadiff.Message{Current: current}))
 
 	samples, takesAll := sampleValues(old)
 	for _, sample := range samples {
@@ -113,5 +117,5 @@ func sampleValues(schema object) (samples []any, exhaustive bool) {
 		true, false,
 		json.Number("1"), json.Number("10"), schema["minimum"], schema["maximum"], json.Number("1000000"),
 	}
-	return samples, schema["type"] == "boolean"
+	return samples, soleType(schema) == "boolean"
 }

@@ -3,128 +3,70 @@ package openapi
 import (
 	"slices"
 
-	"github.com/passport/passport/internal/base/canon"
-	"github.com/passport/passport/internal/diff/contain"
 	"github.com/passport/passport/internal/diff/format"
 	"github.com/passport/passport/internal/diff/schemadiff"
 	"github.com/passport/passport/internal/model/change"
 )
 
-// Once a comparison has bundled maxBundled subschemas, each further pair of schemas may have only
-// smallBundle. Small changes are then still judged, however large the earlier ones were.
-const (
-	maxBundled  = 1_000_000
-	smallBundle = 300
-)
-
-// A schemaPair identifies an old and a current schema in one kind of message.
-type schemaPair struct {
-	hash string
-	flow flow
+// A message is a pair of schemas that is being compared, with the operation that it belongs to.
+type message struct {
+	schemadiff.Message
+	diff format.Diff
+	code change.Code
 }
 
-// compareSchema judges each distinct pair of schemas once, however many operations share it.
-func (c *comparer) compareSchema(d format.Diff, f flow, path []string, before, after any) {
-	if c.same(before, after) {
+// compareSchema adds two schemas to the comparison, either of which may be nil. What changed in them is
+// reported once all are known.
+func (c *comparer) compareSchema(d format.Diff, f flow, m schemadiff.Message) {
+	isInputBody := !f.isOutput() && !m.IsArguments
+	switch {
+	case c.same(m.Old, m.Current):
+		return
+	case m.Old == nil && f.isOutput():
+		d.Add(f.code, change.NonBreaking, change.ReasonOutputSchemaAdded, "it now declares what it returns").At(m.Path...)
+		return
+	case isInputBody && schemadiff.Collapsed(c.old.resolve(m.Old), c.current.resolve(m.Current)):
+		d.Add(f.code, change.Indeterminate, change.ReasonSchemaCollapsed,
+			"its schema no longer says anything, so callers cannot tell what to send").At(m.Path...)
 		return
 	}
-	pair := schemaPair{hash: canon.Hash(canon.Encode([]any{before, after})), flow: f}
-	found, judged := c.verdicts[pair]
-	if !judged {
-		found = c.judgeSchemas(d, f, before, after)
-		c.verdicts[pair] = found
-	}
-	d.Schema(f.code, path, found)
-}
 
-// judgeSchemas returns the changes between two schemas, either of which may be nil.
-func (c *comparer) judgeSchemas(d format.Diff, f flow, before, after any) []change.Change {
-	if before == nil && f.isOutput() {
-		return oneChange(change.NonBreaking, change.ReasonOutputSchemaAdded, "it now declares what it returns")
-	}
-	isInputBody := !f.isOutput() && f.code != change.CodeOpenAPIParameterSchemaChanged
-	if isInputBody && schemadiff.Collapsed(c.old.resolve(before), c.current.resolve(after)) {
-		return oneChange(change.Indeterminate, change.ReasonSchemaCollapsed,
-			"its schema no longer says anything, so callers cannot tell what to send")
-	}
-
-	// A component that was renamed, or written out in its place, is compared with what it was.
-	if writtenReference(before) != writtenReference(after) {
-		before = c.old.resolveBareReference(before)
-		after = c.current.resolveBareReference(after)
-	}
-	return c.judgeBundled(d, f, orEmptySchema(before), orEmptySchema(after))
-}
-
-// judgeBundled judges lazy bundles first, which are small. It makes full ones only if the verdict is
-// open and the lazy bundles left something out.
-func (c *comparer) judgeBundled(d format.Diff, f flow, before, after any) []change.Change {
-	lazy := c.newBundler(f)
-	lazy.lazy = true
-	found, ok := c.judgeWith(lazy, d, f, before, after)
-	if !ok {
-		const reason = change.ReasonSchemaAnalysisLimitReached
-		return oneChange(change.Indeterminate, reason, "its schema changed, and "+schemadiff.Doubt(reason))
-	}
-	if !slices.ContainsFunc(found, isUndecided) || !lazy.leftSomethingOut() {
-		return found
-	}
-
-	if foundInFull, ok := c.judgeWith(c.newBundler(f), d, f, before, after); ok {
-		return foundInFull
-	}
-	return found
-}
-
-func (c *comparer) newBundler(f flow) *bundler {
-	budget := contain.MaxSubschemas
-	if c.bundledSubschemas > maxBundled {
-		budget = smallBundle
-	}
-	omit := omitFromResponse
-	if f.isRequest {
-		omit = omitFromRequest
-	}
-	b := newBundler(omit, budget)
-	b.isUnchanged = func(ref string) bool { return !c.changedRefs[ref] }
-	return b
-}
-
-// judgeWith bundles two schemas and judges them. It returns false if the bundles are too large.
-func (c *comparer) judgeWith(b *bundler, d format.Diff, f flow, before, after any) ([]change.Change, bool) {
-	budget := b.budget
-	oldBundle, currentBundle := b.bundlePair(c.old, before, c.current, after)
-	c.bundledSubschemas += budget - max(b.budget, 0)
-	if b.exhausted() {
-		return nil, false
-	}
+	m.Old = orEmptySchema(m.Old)
+	m.Current = orEmptySchema(m.Current)
+	m.IsRequest = f.isRequest
+	m.IsResponse = !f.isRequest
+	m.Direction = change.Input
 	if f.isOutput() {
-		return d.Outputs(oldBundle, currentBundle), true
+		m.Direction = change.Output
 	}
-	return d.Inputs(oldBundle, currentBundle), true
+	c.schemas.Add(m)
+	c.messages = append(c.messages, message{Message: m, diff: d, code: f.code})
 }
 
-// isUndecided reports whether a verdict may have been left open by what a lazy bundle lacks.
-func isUndecided(found change.Change) bool {
-	return found.Reason == change.ReasonRemoteRefNotResolved || found.Reason == change.ReasonNoProofOrExample
-}
-
-func oneChange(class change.Class, reason change.Reason, message string) []change.Change {
-	return []change.Change{{Class: class, Reason: reason, Message: message}}
-}
-
-// writtenReference returns a schema's $ref as it was written, or "".
-func writtenReference(schema any) string {
-	return format.As[string](format.As[object](schema)["$ref"])
-}
-
-// resolveBareReference resolves a schema that is nothing but a $ref, and returns any other as it is.
-func (d *document) resolveBareReference(schema any) any {
-	keywords := format.As[object](schema)
-	if len(keywords) == 1 && keywords["$ref"] != nil {
-		return d.resolve(schema)
+// reportSchemas reports each edit of a schema under the first operation that it reaches.
+func (c *comparer) reportSchemas() {
+	hasFinding := map[int]bool{}
+	for _, finding := range c.schemas.Findings() {
+		isListed := map[string]bool{}
+		for _, number := range finding.Messages {
+			hasFinding[number] = true
+			key := c.messages[number].diff.About.EntityID
+			if !isListed[key] {
+				isListed[key] = true
+				finding.Operations = append(finding.Operations, key)
+			}
+		}
+		first := c.messages[finding.Messages[0]]
+		first.diff.Schema(first.code, nil, []change.Change{finding.Change})
 	}
-	return schema
+
+	for number, m := range c.messages {
+		unexplained := c.schemas.Unexplained(m.Old, m.Current, m.Path)
+		if hasFinding[number] || m.IsArguments {
+			unexplained = slices.DeleteFunc(unexplained, func(found change.Change) bool { return !found.Unreviewed })
+		}
+		m.diff.Schema(m.code, nil, unexplained)
+	}
 }
 
 // orEmptySchema turns a missing schema into the one that accepts anything.

@@ -2,22 +2,25 @@ package openapi
 
 import (
 	"errors"
+	"maps"
 	"strings"
 
-	"github.com/passport/passport/internal/diff/contain"
 	"github.com/passport/passport/internal/diff/format"
+	"github.com/passport/passport/internal/diff/schemadiff"
 	"github.com/passport/passport/internal/model/surface"
 )
 
 // Slots gives the input and output schemas of a document's operations in the shape that an MCP tool
 // has them, so that an operation can be compared with a tool.
 type Slots struct {
-	doc *document
+	doc     *document
+	schemas *schemadiff.Document
 }
 
 // SlotsOf returns the slots of a document that was read.
 func SlotsOf(section *surface.Section) Slots {
-	return Slots{doc: reassemble(section)}
+	doc := reassemble(section)
+	return Slots{doc: doc, schemas: doc.forSchemas()}
 }
 
 var errAmbiguous = errors.New("the operation has no single schema for that")
@@ -27,6 +30,7 @@ var errAmbiguous = errors.New("the operation has no single schema for that")
 func (s Slots) Input(capability surface.Capability) (any, error) {
 	op := s.doc.operation(capability)
 	parameters, unresolved := s.doc.parameters(op, op.variables)
+	maps.DeleteFunc(parameters, func(_ string, f field) bool { return f.isIgnored })
 	if len(unresolved) > 0 {
 		return nil, errAmbiguous
 	}
@@ -37,17 +41,17 @@ func (s Slots) Input(capability surface.Capability) (any, error) {
 		if len(schemas) != 1 || len(parameters) > 0 {
 			return nil, errAmbiguous
 		}
-		return s.standalone(schemas[0], omitFromRequest)
+		return s.schemas.Constraints(schemadiff.Message{Current: schemas[0], IsRequest: true}), nil
 	}
 
 	byName := fields{}
 	for _, parameter := range parameters {
-		byName[format.As[string](parameter["name"])] = parameter
+		byName[format.As[string](parameter.members["name"])] = parameter
 	}
 	if len(byName) != len(parameters) {
 		return nil, errAmbiguous // Two parameters in different places share a name.
 	}
-	return s.standalone(byName.asSchema(), omitFromRequest)
+	return s.schemas.Constraints(schemadiff.Message{Current: byName.asSchema(), IsRequest: true}), nil
 }
 
 // Output returns the one JSON schema of an operation's success, or nil if it has none.
@@ -63,7 +67,7 @@ func (s Slots) Output(capability surface.Capability) (any, error) {
 	case 0:
 		return nil, nil
 	case 1:
-		return s.standalone(schemas[0], omitFromResponse)
+		return s.schemas.Constraints(schemadiff.Message{Current: schemas[0], IsResponse: true}), nil
 	}
 	return nil, errAmbiguous
 }
@@ -79,13 +83,4 @@ func (s Slots) jsonSchemas(message object) []any {
 		}
 	}
 	return schemas
-}
-
-func (s Slots) standalone(schema any, omit string) (any, error) {
-	b := newBundler(omit, contain.MaxSubschemas)
-	bundled := b.bundleOne(s.doc, schema)
-	if b.exhausted() {
-		return nil, errors.New("the operation's schema is too large to compare")
-	}
-	return bundled, nil
 }
