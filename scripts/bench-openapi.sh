@@ -1,16 +1,16 @@
 #!/bin/sh
-# Times "passport diff" against oasdiff, which must be on the PATH, as must GNU time.
+# Times "passport diff" against oasdiff on real histories. It needs the outside test data, and oasdiff
+# and GNU time on the PATH.
 set -eu
 cd "$(dirname "$0")/.."
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-go build -o "$scratch" ./cmd/passport ./internal/dev/fixture/bigapi
-"$scratch/bigapi" >"$scratch/old.json"
-wc -c <"$scratch/old.json"
-for every in 20 1; do
-	"$scratch/bigapi" -change $every >"$scratch/new.json"
-	for _ in 1 2 3; do
-		env time -q -f "1 in $every changed: passport %e s %M KiB" "$scratch/passport" diff --fail-on never "$scratch/old.json" "$scratch/new.json" >/dev/null
-		env time -q -f "1 in $every changed: oasdiff  %e s %M KiB" oasdiff breaking "$scratch/old.json" "$scratch/new.json" >/dev/null
+go build -o "$scratch" ./cmd/passport
+cd "$PASSPORT_TESTDATA/openapi-history"
+for old in *-old.*; do
+	new=$(echo "$old" | sed 's/-old/-new/')
+	for _ in 1 2 3 4 5; do
+		env time -q -f "$old passport %e s %M KiB" "$scratch/passport" diff --fail-on never "$old" "$new" >/dev/null
+		env time -q -f "$old oasdiff  %e s %M KiB" oasdiff breaking "$old" "$new" >/dev/null
 	done
 done

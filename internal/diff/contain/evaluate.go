@@ -3,8 +3,10 @@ package contain
 import (
 	"encoding/json"
 	"math/big"
+	"reflect"
 	"strings"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/passport/passport/internal/model/change"
 )
@@ -64,7 +66,7 @@ func (s *solver) evaluate(f *formula, value any) bool {
 	case opNot:
 		return !s.evaluate(f.args[0], value)
 	case opRef:
-		return s.evaluate(s.referent(f), value)
+		return s.evaluateReference(f, value)
 	case opEnum:
 		return f.valueKeys[s.valueKey(value)]
 	case opOpaque:
@@ -85,6 +87,31 @@ func (s *solver) evaluate(f *formula, value any) bool {
 	default:
 		return evaluateNumber(f, s.rational(value.(json.Number)))
 	}
+}
+
+// An evaluation is a reference with an object, which is known by its address. No object is changed once
+// it has been evaluated.
+type evaluation struct {
+	reference *formula
+	object    unsafe.Pointer
+}
+
+// evaluateReference remembers its answers for objects. A search checks each object again as part of
+// every object around it, and many formulas lead to one reference.
+func (s *solver) evaluateReference(f *formula, value any) bool {
+	if _, isObject := value.(map[string]any); !isObject {
+		return s.evaluate(s.referent(f), value)
+	}
+	key := evaluation{reference: f, object: reflect.ValueOf(value).UnsafePointer()}
+	if holds, ok := s.evaluations[key]; ok {
+		return holds
+	}
+	undecidedBefore := s.undecidedCount
+	holds := s.evaluate(s.referent(f), value)
+	if s.undecidedCount == undecidedBefore {
+		s.evaluations[key] = holds
+	}
+	return holds
 }
 
 func evaluateNumber(atom *formula, number *big.Rat) bool {

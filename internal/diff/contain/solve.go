@@ -18,6 +18,7 @@ type solver struct {
 	patterns    map[string]*pattern // by their source
 	links       map[*Link]*linkState
 	projections map[projectionKey]*formula
+	evaluations map[evaluation]bool
 	solutions   map[*formula]solution
 
 	// refuted lists the formulas that were found to have no model, in the order of that finding.
@@ -54,6 +55,7 @@ func newSolver(steps int) *solver {
 		patterns:    map[string]*pattern{},
 		links:       map[*Link]*linkState{},
 		projections: map[projectionKey]*formula{},
+		evaluations: map[evaluation]bool{},
 		solutions:   map[*formula]solution{},
 	}
 	s.always = s.and()
