@@ -23,8 +23,17 @@ outputs:
 runs:
   using: composite
   steps:
+    # A runner that has Go keeps its own, so that the later steps of the job do too.
+    - id: go
+      shell: bash
+      run: command -v go >/dev/null || echo "missing=true" >>"$GITHUB_OUTPUT"
+    - if: steps.go.outputs.missing == 'true'
+      uses: actions/setup-go@v7
+      with:
+        go-version: stable
+        cache: false
     # The program is built from the commit that the workflow pins, by the Go release
-    # that go.mod names. The runner's own Go fetches that, and the job's stays as it is.
+    # that go.mod names. The runner's Go fetches that.
     - shell: bash
       run: GOTOOLCHAIN=auto CGO_ENABLED=0 go build -C "$GITHUB_ACTION_PATH" -o "$RUNNER_TEMP/passport.exe" ./cmd/passport
     - id: check
@@ -37,3 +46,4 @@ runs:
         INPUT_ALLOW_EXEC: ${{ inputs.allow-exec }}
         INPUT_ALLOW_PRIVATE: ${{ inputs.allow-private }}
         INPUT_SARIF: ${{ inputs.sarif }}
+        BASE_COMMIT: ${{ github.event.pull_request.base.sha }}

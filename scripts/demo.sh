@@ -54,6 +54,22 @@ if [ $status -ne 1 ]; then
 	exit 1
 fi
 
+step "With no registry, a project can pin its servers, and fail CI when one changes."
+mkdir ../project
+cd ../project
+start example-server -release 1 -addr "${address%/mcp}"
+printf '{"mcpServers": {"notes": {"url": "%s"}}}\n' "$endpoint" >.mcp.json
+passport lock --allow-private
+passport check --allow-private
+start example-server -release 2 -addr "${address%/mcp}"
+status=0
+passport check --allow-private || status=$?
+stop
+if [ $status -ne 1 ]; then
+	echo "demo: check exited with $status, not 1" >&2
+	exit 1
+fi
+
 step "To see the site, open this file in a browser:"
 echo "$scratch/registry/site/index.html"
 step "or serve it at $issuer:"

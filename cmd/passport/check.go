@@ -29,8 +29,9 @@ func (a *app) checkCommand() *cobra.Command {
 		Long: `Check observes the project's servers and compares each with the lockfile. Rules
 and waivers are read from passport.policy.toml beside it, if there is one.
 
-It exits 1 if the policy refuses a change, by default one that is breaking or
-needs review, and 3 if a server could not be observed, which is never a removal.`,
+It exits 1 if the policy refuses a change, by default one that is breaking,
+needs review or brings new text, and 3 if a server could not be observed, which
+is never a removal. A changed command or URL always fails, and is not launched.`,
 		Example: `  passport check --allow-exec
   passport check --fail-on breaking --sarif passport.sarif --summary "$GITHUB_STEP_SUMMARY"`,
 		RunE: func(cmd *cobra.Command, names []string) error { return a.check(cmd, names, &f) },
@@ -74,7 +75,7 @@ func (a *app) check(cmd *cobra.Command, names []string, f *checkFlags) error {
 			return problem.Usagef("--summary: %w", err)
 		}
 	}
-	return a.resultWithVerdict(result.Err(), result, func() { fmt.Print(result.Terminal()) })
+	return a.resultWithVerdict(result.Err(), result, func() { fmt.Print(result.Report(f.style)) })
 }
 
 func writeSARIF(name string, result *gate.Result) error {
@@ -90,6 +91,6 @@ func appendSummary(name string, result *gate.Result) error {
 	if err != nil {
 		return err
 	}
-	_, err = file.WriteString(result.Markdown())
+	_, err = file.WriteString(result.Summary())
 	return errors.Join(err, file.Close())
 }

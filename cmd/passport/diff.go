@@ -35,10 +35,10 @@ func (a *app) diffCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "diff OLD NEW",
 		Short: "Say what changed between two observations, and what breaks",
-		Long: `Diff compares two saved observations, passports, live URLs or local documents
-such as OpenAPI. REVISION:PATH names a file in git. Inputs must still accept
-every old request, and outputs stay valid for old consumers. A breaking schema
-change comes with an example that a validator has confirmed.
+		Long: `Diff compares two saved observations, passports, lockfiles, live URLs or local
+documents such as OpenAPI. REVISION:PATH names a file in git. Inputs must still
+accept every old request, and outputs stay valid for old consumers. A breaking
+schema change comes with an example that a validator has confirmed.
 
 The report has breaks, then what is new for a model to read, then what was
 reworded. It counts the rest, which --all and --json list.
@@ -50,6 +50,7 @@ if they are compatible, 1 if not, and 3 if there is neither a proof nor an examp
 		Example: `  passport diff before.json after.json
   passport diff before.json https://weather.example/mcp --markdown
   passport diff main:openapi.yaml openapi.yaml
+  passport diff main:passport.lock.json passport.lock.json
   passport diff --schema input old.json new.json --json`,
 		Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -77,6 +78,15 @@ func (a *app) diffObservations(ctx context.Context, oldAddress, newAddress strin
 	if err != nil {
 		return problem.Usagef("--fail-on: %w", err)
 	}
+	oldLock, currentLock, err := readLockfiles(ctx, oldAddress, newAddress)
+	if err != nil {
+		return err
+	}
+	if oldLock != nil {
+		changed := gate.DiffLockfiles(oldLock, currentLock, f.compare)
+		return a.resultWithVerdict(changed.Err(threshold), changed, func() { fmt.Print(changed.Report(f.style)) })
+	}
+
 	old, current, err := a.observeSides(ctx, oldAddress, newAddress, f)
 	if err != nil {
 		return err
@@ -96,6 +106,23 @@ func (a *app) diffObservations(ctx context.Context, oldAddress, newAddress strin
 			fmt.Printf("%s%s\n", changes, summary)
 		}
 	})
+}
+
+// readLockfiles returns both sides if they are lockfiles, and neither if they are not.
+func readLockfiles(ctx context.Context, oldName, newName string) (old, current *gate.Lockfile, err error) {
+	old, err = gate.ReadIfLockfile(ctx, oldName)
+	if err != nil {
+		return nil, nil, err
+	}
+	current, err = gate.ReadIfLockfile(ctx, newName)
+	if err != nil {
+		return nil, nil, err
+	}
+	if (old == nil) != (current == nil) {
+		return nil, nil, problem.Usagef("only one side is a lockfile that can be read").
+			Hintf(`"passport check" compares a lockfile with its servers`)
+	}
+	return old, current, nil
 }
 
 // observeSides reads both sides at once, since reading is most of the work for a large document.

@@ -17,6 +17,7 @@ type gateFlags struct {
 	allowExec bool
 	timeout   time.Duration
 	compare   compare.Options
+	style     report.Style
 }
 
 func (f *gateFlags) register(cmd *cobra.Command) {
@@ -24,6 +25,7 @@ func (f *gateFlags) register(cmd *cobra.Command) {
 	allowExecFlag(cmd, &f.allowExec)
 	timeoutFlag(cmd, &f.timeout)
 	strictFlag(cmd, &f.compare)
+	allFlag(cmd, &f.style.All)
 }
 
 func (a *app) gateOptions(f *gateFlags, names []string, allowPrivate bool) gate.Options {
@@ -54,7 +56,7 @@ func warnOfServers(servers []*gate.Server) {
 type lockFlags struct {
 	gate    gateFlags
 	server  sourceFlags
-	config  string
+	configs []string
 	exclude []string
 }
 
@@ -64,9 +66,9 @@ func (a *app) lockCommand() *cobra.Command {
 		Use:   "lock [NAME...]",
 		Short: "Write the interfaces of a project's MCP servers to a lockfile",
 		Long: `Lock observes a project's servers and writes what they expose to a file that is
-meant to be committed and reviewed. The servers are those of a client's config,
-by default .mcp.json, .vscode/mcp.json, .cursor/mcp.json or mcp.json, and any
-that you name with --url or a command. No secret is written.
+meant to be committed and reviewed. It also pins how each is launched. The
+servers are those of every client's config in the project, such as .mcp.json,
+and any that you name with --url or a command. No secret is written.
 
 Run it again to accept changes. A server that cannot be observed in full keeps
 its old entry, and the command exits 3.`,
@@ -77,7 +79,7 @@ its old entry, and the command exits 3.`,
 		RunE: func(cmd *cobra.Command, args []string) error { return a.lock(cmd, args, &f) },
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&f.config, "config", "", "the client's config `file` that lists the servers")
+	flags.StringArrayVar(&f.configs, "config", nil, "a client's config `file` to read from now on, in place of the project's")
 	flags.StringArrayVar(&f.exclude, "exclude", nil, "a `server` to leave out from now on; \"lock NAME\" takes it in again")
 	f.server.registerStored(cmd)
 	f.gate.register(cmd)
@@ -92,10 +94,14 @@ func (a *app) lock(cmd *cobra.Command, args []string, f *lockFlags) error {
 	if err != nil {
 		return err
 	}
+	policy, err := lockfile.ReadPolicy("", "")
+	if err != nil {
+		return err
+	}
 	names, command := splitAtDashes(cmd, args)
 	source := f.server.source(command)
-	selection := gate.Selection{Names: names, Config: f.config, Exclude: f.exclude, Source: source}
-	if err := lockfile.Select(selection); err != nil {
+	selection := gate.Selection{Names: names, Configs: f.configs, Exclude: f.exclude, Source: source}
+	if err := lockfile.Select(selection, a.env); err != nil {
 		return err
 	}
 
@@ -104,26 +110,18 @@ func (a *app) lock(cmd *cobra.Command, args []string, f *lockFlags) error {
 		// The only server to be observed is the one that the user has just typed.
 		opts.Observe.AllowExec = true
 	}
-	servers, verdict, err := lockfile.Lock(cmd.Context(), opts)
+	accepted, err := lockfile.Lock(cmd.Context(), policy, opts)
 	if err != nil {
 		return err
 	}
 
-	hintLockAgain(servers)
-	warnOfServers(servers)
-	return a.resultWithVerdict(verdict, map[string]any{"lockfile": f.gate.lockfile, "servers": servers}, func() {
-		printLocked(servers)
-		if verdict == nil {
+	hintLockAgain(accepted.Servers)
+	warnOfServers(accepted.Servers)
+	printWarnings(accepted.Warnings)
+	return a.resultWithVerdict(accepted.Err(), accepted, func() {
+		fmt.Print(accepted.Report(lockfile, f.gate.style))
+		if accepted.Err() == nil {
 			sayf(`Wrote %s. Commit it, and run "passport check" in CI.`, f.gate.lockfile)
 		}
 	})
-}
-
-func printLocked(servers []*gate.Server) {
-	for _, server := range servers {
-		fmt.Printf("server %s: %s\n", report.Plain(server.Name), server.Summary())
-		if server.Comparison != nil {
-			fmt.Print(report.Style{}.Changes(server.Comparison.Changes, server.Comparison.Notes))
-		}
-	}
 }

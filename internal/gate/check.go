@@ -25,35 +25,35 @@ const (
 
 // A Result is the outcome of a check.
 type Result struct {
-	Verdict  Verdict   `json:"verdict"`
-	Servers  []*Server `json:"servers"`
+	Verdict Verdict `json:"verdict"`
+	*survey
 	Findings []Finding `json:"findings"`
-	Warnings []string  `json:"warnings"`
 
 	lockfile *Lockfile
+	today    time.Time
 }
 
 // Check observes the servers and judges what changed. It writes nothing.
 func (l *Lockfile) Check(ctx context.Context, policy *Policy, opts Options) (*Result, error) {
-	servers, err := l.observe(ctx, opts)
+	s, err := l.survey(ctx, opts, false)
 	if err != nil {
 		return nil, err
 	}
-	today := opts.Observe.Now().UTC().Format(time.DateOnly)
-	result := &Result{Servers: servers, lockfile: l}
-	for _, server := range servers {
+	result := &Result{survey: s, lockfile: l, today: opts.Observe.Now().UTC()}
+	for _, server := range s.Servers {
 		if err := l.checkPublic(server.Name); err != nil {
 			result.warnf("%s; %s", text.Visible(err.Error()), problem.HintOf(err))
 		}
 		if server.Comparison != nil {
-			result.judge(server, policy, today)
+			result.judge(server, policy)
+		}
+		locked := l.Servers[server.Name]
+		if server.Configs != nil && (locked == nil && l.Version == 1 || locked != nil && locked.Launch == nil) {
+			result.warnf(`%s: its launch is not pinned in full until you run "passport lock"`, text.Visible(server.Name))
 		}
 	}
-	usual := l.usualConfig()
-	if l.Config == "" && usual != "" {
-		result.warnf(`the servers of %s are not checked; "passport lock" takes them in`, usual)
-	}
-	result.warnOfPolicy(policy, today)
+	result.warnOfPolicy(policy)
+	result.findMentions(ctx, policy)
 
 	verdict := result.Err()
 	switch {
@@ -68,7 +68,7 @@ func (l *Lockfile) Check(ctx context.Context, policy *Policy, opts Options) (*Re
 }
 
 // judge adds a finding for each change of one server.
-func (r *Result) judge(server *Server, policy *Policy, today string) {
+func (r *Result) judge(server *Server, policy *Policy) {
 	readInPart := server.Unknown != ""
 	server.markUnreadParts()
 	if server.incomparable && server.Unknown == "" {
@@ -77,23 +77,24 @@ func (r *Result) judge(server *Server, policy *Policy, today string) {
 			"so they were not compared"
 		server.Hint = "review what this writes, and commit it: " + server.lockCommand()
 	}
-	for _, c := range server.Comparison.Changes {
+	hints := toolHints(r.lockfile.Servers[server.Name], server.observation)
+	for _, c := range slices.Concat(policy.forbiddenTools(server), server.Comparison.Changes) {
 		// A part that was not read, or a list that was cut short, is not something to review.
 		listCutShort := readInPart && c.EntityKind == change.EntityInventory
 		if !c.Unobserved() && !listCutShort {
-			r.Findings = append(r.Findings, policy.judge(server.Name, c, today))
+			r.Findings = append(r.Findings, policy.judge(Finding{Server: server.Name, Change: c, toolHints: hints[c.EntityID]}, r.day()))
 		}
 	}
 }
 
-func (r *Result) warnf(format string, args ...any) {
-	r.Warnings = append(r.Warnings, fmt.Sprintf(format, args...))
+func (r *Result) day() string {
+	return r.today.Format(time.DateOnly)
 }
 
 // warnOfPolicy points out expired waivers, and names that are probably misspelt.
-func (r *Result) warnOfPolicy(policy *Policy, today string) {
+func (r *Result) warnOfPolicy(policy *Policy) {
 	for i, waiver := range policy.Waivers {
-		if waiver.lastDay < today {
+		if waiver.lastDay < r.day() {
 			r.warnf("waiver %d expired on %s", i+1, waiver.lastDay)
 			continue
 		}
@@ -101,7 +102,12 @@ func (r *Result) warnOfPolicy(policy *Policy, today string) {
 		r.warnUnmatched(fmt.Sprint("waiver ", i+1), Match{Server: waiver.Server})
 	}
 	for i, rule := range policy.Rules {
-		r.warnUnmatched(fmt.Sprint("rule ", i+1), rule.Match)
+		if !rule.Forbid {
+			r.warnUnmatched(fmt.Sprint("rule ", i+1), rule.Match)
+		}
+	}
+	for i, mark := range policy.Volatile {
+		r.warnUnmatched(fmt.Sprint("volatile ", i+1), Match{Server: mark.Server, Entity: mark.Entity})
 	}
 }
 
@@ -120,7 +126,7 @@ func (r *Result) knowsEntity(name string) bool {
 		return true
 	}
 	for _, locked := range r.lockfile.Servers {
-		if slices.ContainsFunc(locked.Observation.Capabilities, func(c surface.Capability) bool { return c.Key == name }) {
+		if locked.Observation != nil && slices.ContainsFunc(locked.Observation.Capabilities, func(c surface.Capability) bool { return c.Key == name }) {
 			return true
 		}
 	}
@@ -142,6 +148,9 @@ func (r *Result) Err() error {
 	if slices.ContainsFunc(r.Servers, func(s *Server) bool { return s.Unknown != "" && !s.incomparable }) {
 		return err.Hintf(`"passport lock" accepts the changes of a server that it can observe; ` +
 			`give another its credentials, or use --exclude NAME there`)
+	}
+	if slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Outcome == Failed && f.Code == change.CodeToolForbidden }) {
+		return err.Hintf("a forbidden tool needs a waiver; locking does not accept it")
 	}
 	return err.Hintf(`once reviewed, "passport lock" accepts them`)
 }

@@ -51,7 +51,7 @@ func TestOutcomes(t *testing.T) {
 		"on a waiver's last day":      {"web", removal("old"), "2027-01-31", Waived},
 		"on the day after":            {"web", removal("old"), "2027-02-01", Failed},
 	} {
-		got := policy.judge(c.server, c.change, c.today).Outcome
+		got := policy.judge(Finding{Server: c.server, Change: c.change}, c.today).Outcome
 		if got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
 		}

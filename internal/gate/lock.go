@@ -2,29 +2,53 @@ package gate
 
 import (
 	"context"
-	"strings"
+	"slices"
 
-	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/diff/compare"
-	"github.com/passport/passport/internal/model/surface"
+	"github.com/passport/passport/internal/model/change"
+	"github.com/passport/passport/internal/observe"
 )
 
-// Lock observes the servers and writes the lockfile. A server that cannot be observed in
-// full keeps its old entry, and the verdict says so; err is for a failure of the whole command.
-// A server that is asked for by name may have lost a part, as long as that is no outage.
-func (l *Lockfile) Lock(ctx context.Context, opts Options) (servers []*Server, verdict, err error) {
-	servers, err = l.observe(ctx, opts)
-	if err != nil {
-		return nil, nil, err
+// An Acceptance is the outcome of a lock.
+type Acceptance struct {
+	Lockfile string `json:"lockfile"`
+	*survey
+	// Volatile has what differed between two listings, and is not yet marked so in the policy.
+	Volatile []Volatile `json:"volatile"`
+}
+
+// Err returns nil only if every server was locked.
+func (a *Acceptance) Err() error {
+	return errUnobserved(a.Servers)
+}
+
+// Lock observes the servers and writes the lockfile. A server that cannot be observed in full keeps its
+// old entry. A server that is asked for by name may have lost a part, as long as that is no outage.
+func (l *Lockfile) Lock(ctx context.Context, policy *Policy, opts Options) (*Acceptance, error) {
+	if err := l.pinIdleServers(opts); err != nil {
+		return nil, err
 	}
-	changed := false
-	for _, server := range servers {
+	s, err := l.survey(ctx, opts, true)
+	if err != nil {
+		return nil, err
+	}
+	a := &Acceptance{Lockfile: l.file, survey: s}
+	for _, server := range s.Servers {
 		if err := l.checkPublic(server.Name); err != nil {
 			server.markNotTried(err)
 		}
 		if len(opts.Names) == 0 {
 			server.markUnreadParts()
 		}
+	}
+	a.listAgain(ctx, policy)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+
+	changed := false
+	for _, server := range s.Servers {
 		if l.accept(server, opts.Compare) {
 			changed = true
 		}
@@ -32,7 +56,58 @@ func (l *Lockfile) Lock(ctx context.Context, opts Options) (servers []*Server, v
 	if changed {
 		err = l.Write()
 	}
-	return servers, errUnobserved(servers), err
+	return a, err
+}
+
+// pinIdleServers gives a lockfile of version 1 the launches of the servers that are excluded or
+// disabled. Once it is rewritten, one that it lacks would count as new.
+func (l *Lockfile) pinIdleServers(opts Options) error {
+	if l.Version != 1 {
+		return nil
+	}
+	p, err := l.readProject(opts.Observe.Env)
+	if err != nil {
+		return err
+	}
+	for name, e := range p.entries {
+		if e.isIdle() && l.Servers[name] == nil {
+			l.Servers[name] = &Locked{pins: pins{Launch: &e.Launch}}
+		}
+	}
+	return nil
+}
+
+// listAgain observes each server a second time. What differs would fail every check.
+func (a *Acceptance) listAgain(ctx context.Context, policy *Policy) {
+	jobs := make([]*observe.Job, len(a.Servers))
+	for i, server := range a.Servers {
+		if server.observation != nil && server.Unknown == "" {
+			jobs[i] = server.job
+		}
+	}
+	differences := make([][]change.Change, len(jobs))
+	observe.Many(ctx, jobs, func(i int, again observe.Result) {
+		if again.Err == nil && again.Observation.Repeatable() {
+			differences[i] = compare.Observations(a.Servers[i].observation, again.Observation, compare.Options{}).Changes
+		}
+	})
+
+	for i, server := range a.Servers {
+		isUnsteady := false
+		for _, c := range differences[i] {
+			mark, canBeMarked := volatileMark(server.Name, c)
+			switch {
+			case policy.isVolatile(server.Name, c), !needsReview(c):
+			case !canBeMarked:
+				isUnsteady = true
+			case !slices.Contains(a.Volatile, mark):
+				a.Volatile = append(a.Volatile, mark)
+			}
+		}
+		if isUnsteady {
+			a.warnf("%s: two listings in a row differ in more than text and resources, so a check may fail", text.Visible(server.Name))
+		}
+	}
 }
 
 // accept brings a server's entry up to what was observed, and reports whether it could.
@@ -50,30 +125,13 @@ func (l *Lockfile) accept(server *Server, opts compare.Options) bool {
 		locked = new(Locked)
 		l.Servers[server.Name] = locked
 	}
-	if locked.Observation == nil {
+	isNew := locked.Observation == nil && (server.observation != nil || locked.Launch == nil)
+	if isNew {
 		server.Comparison = compare.Observations(nil, server.observation, opts)
 	}
-	normalize(server.observation)
 	locked.Observation = server.observation
+	if server.entry.configs != nil {
+		locked.Launch = &server.entry.Launch
+	}
 	return true
-}
-
-// normalize removes the time, and puts all that a server may send in any order into one order.
-// Locking a server that has not changed then leaves the lockfile as it is.
-func normalize(observation *surface.Observation) {
-	observation.InspectedAt = ""
-	for i, capability := range observation.Capabilities {
-		isMCP := strings.HasPrefix(string(capability.Kind), string(surface.MCP)+".")
-		if isMCP && capability.Definition != nil {
-			observation.Capabilities[i].Definition = canon.Encode(capability.Normal())
-		}
-	}
-	for i := range observation.Parts {
-		server := &observation.Parts[i].Server
-		for _, fact := range []*surface.Fact{&server.Identity, &server.Capabilities} {
-			if fact.Value != nil {
-				fact.Value = canon.Encode(fact.Decoded())
-			}
-		}
-	}
 }

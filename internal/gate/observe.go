@@ -3,12 +3,14 @@ package gate
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 
 	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/base/text"
-	"github.com/passport/passport/internal/config/target"
+	"github.com/passport/passport/internal/config/clientconfig"
 	"github.com/passport/passport/internal/diff/compare"
 	"github.com/passport/passport/internal/observe"
 )
@@ -22,43 +24,87 @@ type Options struct {
 	Progress func(name string, done, of int)
 }
 
-// observe looks at the servers, and compares each with what is locked.
-func (l *Lockfile) observe(ctx context.Context, opts Options) ([]*Server, error) {
-	configured, err := l.configured()
+// A survey is what a lock or a check found out about a project.
+type survey struct {
+	// Configs are the files that list the servers.
+	Configs  []string  `json:"configs"`
+	Servers  []*Server `json:"servers"`
+	Warnings []string  `json:"warnings"`
+}
+
+// survey looks at the servers, and compares each with what is locked. Without isAccepting, a server
+// that is not launched as the lockfile says is neither started nor contacted.
+func (l *Lockfile) survey(ctx context.Context, opts Options, isAccepting bool) (*survey, error) {
+	p, err := l.readProject(opts.Observe.Env)
 	if err != nil {
 		return nil, err
 	}
-	names, err := l.chooseNames(configured, opts.Names)
+	names, err := l.chooseNames(p, opts.Names)
 	if err != nil {
 		return nil, err
 	}
 
 	opts.Observe.Dir = l.dir()
-	servers := make([]*Server, len(names))
+	s := &survey{Configs: p.configs}
 	jobs := make([]*observe.Job, len(names))
 	for i, name := range names {
-		servers[i] = &Server{Name: name, Status: removed}
-		if entry, present := configured[name]; present {
-			jobs[i] = servers[i].prepare(entry, opts.Observe)
+		e := p.entries[name]
+		server := &Server{Name: name, entry: e, configChanges: l.configChanges(name, e)}
+		s.Servers = append(s.Servers, server)
+		switch {
+		case e == nil:
+			server.Status = removed
+			continue
+		case e.excluded:
+			server.Status = excluded
+		case e.Disabled:
+			server.Status = disabled
+		case len(server.configChanges) > 0 && !isAccepting:
+			server.Status = notStarted
+		default:
+			server.prepare(opts.Observe)
+			jobs[i] = server.job
+		}
+		server.Configs = e.configs
+		for _, note := range e.Notes {
+			s.warnf("%s: %s", text.Visible(name), text.Visible(note))
 		}
 	}
 	observe.Many(ctx, jobs, func(i int, result observe.Result) {
 		if result.Err != nil {
-			servers[i].markNotTried(result.Err)
+			s.Servers[i].markNotTried(result.Err)
 		} else {
-			servers[i].markObserved(result.Observation)
+			s.Servers[i].markObserved(result.Observation)
 		}
-		opts.Progress(servers[i].Name, result.Done, result.Of)
+		opts.Progress(s.Servers[i].Name, result.Done, result.Of)
 	})
-	for _, server := range servers {
+	for _, server := range s.Servers {
 		server.compareWith(l.Servers[server.Name], opts.Compare)
 	}
-	return servers, ctx.Err()
+	for _, file := range l.uncheckedConfigs(opts.Observe.Env) {
+		s.warnf("the servers of %s are not checked; %s takes them in", file, l.commandTakingIn())
+	}
+	return s, ctx.Err()
+}
+
+// commandTakingIn returns the command that makes the lockfile read every config of the project.
+func (l *Lockfile) commandTakingIn() string {
+	words := []string{"passport", "lock"}
+	if len(l.Configs) > 0 {
+		for _, file := range sortedSet(l.Configs, clientconfig.Find(l.dir())) {
+			words = append(words, "--config", filepath.Join(l.dir(), file))
+		}
+	}
+	return `"` + text.ShellWords(words...) + `"`
+}
+
+func (s *survey) warnf(format string, args ...any) {
+	s.Warnings = append(s.Warnings, fmt.Sprintf(format, args...))
 }
 
 // chooseNames returns the servers that were asked for, or else all that are configured or locked.
-func (l *Lockfile) chooseNames(configured map[string]target.Server, asked []string) ([]string, error) {
-	names := sortedSet(slices.Collect(maps.Keys(configured)), slices.Collect(maps.Keys(l.Servers)))
+func (l *Lockfile) chooseNames(p *project, asked []string) ([]string, error) {
+	names := sortedSet(slices.Collect(maps.Keys(p.entries)), slices.Collect(maps.Keys(l.Servers)))
 	if len(names) == 0 {
 		return nil, problem.Usagef("there are no servers").
 			Hintf(`name a client's file with --config, or one server with "passport lock NAME --url URL"`)
@@ -75,19 +121,18 @@ func (l *Lockfile) chooseNames(configured map[string]target.Server, asked []stri
 	return names, nil
 }
 
-// prepare returns the job that observes a server, or nil after noting why it cannot be tried.
-func (s *Server) prepare(entry target.Server, opts observe.Options) *observe.Job {
-	if entry.Skipped != "" {
-		s.markNotTried(errors.New(entry.Skipped))
-		return nil
+// prepare sets the job that observes a server, or notes why it cannot be tried.
+func (s *Server) prepare(opts observe.Options) {
+	if s.entry.Skipped != "" {
+		s.markNotTried(errors.New(s.entry.Skipped))
+		return
 	}
-	s.source = entry.Source
-	job, err := observe.Prepare(entry.Source, entry.Withheld, opts)
+	job, err := observe.Prepare(s.entry.Source, s.entry.Withheld, opts)
 	if err != nil {
 		s.markNotTried(err)
-		return nil
+		return
 	}
-	return job
+	s.job = job
 }
 
 // sortedSet returns each name of some lists once, in order.

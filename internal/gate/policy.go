@@ -14,6 +14,7 @@ import (
 	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/config/content"
 	"github.com/passport/passport/internal/model/change"
+	"github.com/passport/passport/internal/model/surface"
 )
 
 // Never is the threshold that no change reaches.
@@ -48,10 +49,12 @@ func ParseThreshold(list string) (change.Class, error) {
 
 // A Policy says which changes fail a check.
 type Policy struct {
-	FailOn  string   `toml:"fail_on"`
-	Rules   []Rule   `toml:"rule"`
-	Waivers []Waiver `toml:"waiver"`
+	FailOn   string     `toml:"fail_on"`
+	Rules    []Rule     `toml:"rule"`
+	Waivers  []Waiver   `toml:"waiver"`
+	Volatile []Volatile `toml:"volatile"`
 
+	file      string
 	threshold change.Class
 }
 
@@ -60,12 +63,20 @@ type Match struct {
 	Server string `toml:"server"`
 	Code   string `toml:"code"` // a change's code, or its reason code
 	Entity string `toml:"entity"`
+	// Hints picks the changes to tools that have these hints, declared or by default.
+	Hints map[string]bool `toml:"hints"`
 }
 
-func (m Match) matches(server string, c change.Change) bool {
-	sameServer := m.Server == "" || m.Server == server
-	sameCode := m.Code == "" || m.Code == string(c.Code) || m.Code == string(c.Reason)
-	sameEntity := m.Entity == "" || m.Entity == c.EntityID
+func (m Match) matches(f Finding) bool {
+	sameServer := m.Server == "" || m.Server == f.Server
+	sameCode := m.Code == "" || f.IsCalled(m.Code)
+	sameEntity := m.Entity == "" || m.Entity == f.EntityID || slices.Contains(f.Operations, m.Entity)
+	for name, wanted := range m.Hints {
+		hint, _ := change.HintNamed(name)
+		if f.Kind != surface.Tool || hint.In(f.toolHints) != wanted {
+			return false
+		}
+	}
 	return sameServer && sameCode && sameEntity
 }
 
@@ -73,23 +84,24 @@ func (m Match) matches(server string, c change.Change) bool {
 type Rule struct {
 	Match
 	FailOn string `toml:"fail_on"`
+	// Forbid refuses each tool that matches, whether it has changed or not.
+	Forbid bool `toml:"forbid"`
 
 	threshold change.Class
 }
 
-// A Waiver lets some changes pass, up to and including a day in UTC.
-type Waiver struct {
-	Match
-	Reason  string `toml:"reason"`
-	Expires any    `toml:"expires"`
-
-	lastDay string
-}
-
-var policyKeys = []string{
-	"fail_on",
-	"rule", "rule.server", "rule.code", "rule.entity", "rule.fail_on",
-	"waiver", "waiver.server", "waiver.code", "waiver.entity", "waiver.reason", "waiver.expires",
+func policyKeys() []string {
+	keys := []string{
+		"fail_on", "rule", "rule.fail_on", "rule.forbid", "waiver", "waiver.content", "waiver.reason", "waiver.expires",
+		"volatile", "volatile.server", "volatile.entity", "volatile.path", "volatile.resources",
+	}
+	for _, table := range []string{"rule.", "waiver."} {
+		keys = append(keys, table+"server", table+"code", table+"entity", table+"hints")
+		for _, hint := range change.Hints {
+			keys = append(keys, table+"hints."+hint.Name)
+		}
+	}
+	return keys
 }
 
 // ReadPolicy reads a policy. With no file named it takes the one beside the lockfile,
@@ -99,8 +111,8 @@ func (l *Lockfile) ReadPolicy(file, failOn string) (*Policy, error) {
 	if optional {
 		file = filepath.Join(l.dir(), PolicyName)
 	}
-	p := &Policy{FailOn: "needs-review"}
-	err := content.ReadTOML(os.DirFS(filepath.Dir(file)), filepath.Base(file), p, policyKeys...)
+	p := &Policy{FailOn: "needs-review", file: file}
+	err := content.ReadTOML(os.DirFS(filepath.Dir(file)), filepath.Base(file), p, policyKeys()...)
 	absent := optional && errors.Is(err, fs.ErrNotExist)
 	if err != nil && !absent {
 		return nil, err
@@ -117,14 +129,14 @@ func (l *Lockfile) ReadPolicy(file, failOn string) (*Policy, error) {
 	return p, nil
 }
 
-// checkCode refuses a name that no change has. A rule under a misspelt name would match
+// check refuses a name that no change has. A rule under a misspelt name would match
 // nothing, and so let pass what it was written to stop.
-func (m Match) checkCode() error {
+func (m Match) check() (key string, err error) {
 	if m.Code != "" && !change.IsKnownName(m.Code) {
-		return fmt.Errorf("no change has the code or reason %s; want one as a check prints it, such as CAPABILITY_REMOVED",
+		return "code", fmt.Errorf("no change has the code or reason %s; want one as a check prints it, such as CAPABILITY_REMOVED",
 			text.Quote(m.Code))
 	}
-	return nil
+	return "", nil
 }
 
 // check reads the thresholds and dates. It returns the first faulty key and its fault.
@@ -143,28 +155,26 @@ func (p *Policy) check() (key string, err error) {
 			return fmt.Sprintf("waiver %d: %s", i+1, key), err
 		}
 	}
+	for i, mark := range p.Volatile {
+		if key, err := mark.check(); err != nil {
+			return fmt.Sprintf("volatile %d: %s", i+1, key), err
+		}
+	}
 	return "", nil
 }
 
 func (r *Rule) check() (key string, err error) {
+	switch {
+	case r.Forbid && (r.FailOn != "" || r.Code != ""):
+		return "forbid", errors.New("it is about tools and not about changes, so leave out fail_on and code")
+	case r.Forbid && len(r.Hints) == 0 && r.Entity == "":
+		return "forbid", errors.New("say which tools, by hints or entity")
+	case r.Forbid:
+		return "", nil
+	}
 	r.threshold, err = ParseThreshold(r.FailOn)
 	if err != nil {
 		return "fail_on", err
 	}
-	return "code", r.checkCode()
-}
-
-func (w *Waiver) check() (key string, err error) {
-	lastDay, isDate := content.Day(w.Expires)
-	if !isDate {
-		return "expires", errors.New("give its last day, such as 2027-01-31")
-	}
-	w.lastDay = lastDay
-	if strings.TrimSpace(w.Reason) == "" {
-		return "reason", errors.New("say why the change is accepted")
-	}
-	if w.Match == (Match{}) {
-		return "code", errors.New("name a server, a code or an entity")
-	}
-	return "code", w.checkCode()
+	return r.Match.check()
 }

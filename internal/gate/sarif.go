@@ -1,11 +1,11 @@
 package gate
 
 import (
-	"bytes"
+	"cmp"
 	"fmt"
 	"net/url"
-	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/passport/passport/internal/base/canon"
@@ -15,37 +15,52 @@ import (
 	"github.com/passport/passport/internal/model/change"
 )
 
-type object = map[string]any
+// maxSARIFResults is how many results of a run GitHub shows.
+const maxSARIFResults = 5000
 
 // sarifText escapes a SARIF message, in which brackets make a link and braces a placeholder.
 var sarifText = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
 
 func sarifMessage(s string) object { return object{"text": sarifText.Replace(s)} }
 
-// SARIF returns the result as SARIF 2.1.0, with each finding at its server's line
-// of the lockfile.
+// SARIF returns the result as SARIF 2.1.0, with each finding at its line of the lockfile. A server
+// that was not observed is a result too. The run still counts as successful, since GitHub discards
+// every result of one that does not.
 func (r *Result) SARIF() ([]byte, error) {
+	var findings []Finding
 	var notifications []object
 	for _, server := range r.Servers {
-		if server.Unknown != "" {
-			message := sarifMessage(text.Visible(server.Name + ": " + server.Unknown))
-			notifications = append(notifications, object{"level": "error", "message": message})
+		if server.Unknown == "" {
+			continue
 		}
+		message := sarifMessage(text.Visible(server.Name + ": " + server.Unknown))
+		notifications = append(notifications, object{"level": "error", "message": message})
+		unobserved := configChange(server.Name, change.CodeEndpointObservationFailed, change.Indeterminate, server.Unknown)
+		unobserved.Reason = change.ReasonCurrentObservationInconclusive
+		findings = append(findings, Finding{Server: server.Name, Change: unobserved})
 	}
+	findings = append(findings, r.Findings...)
+	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(sarifLevel(a), sarifLevel(b)) })
+	findings = findings[:min(len(findings), maxSARIFResults)]
+
 	var results []object
-	lines := r.serverLines()
-	for _, finding := range r.Findings {
-		results = append(results, sarifResult(finding, r.lockfile.file, lines[finding.Server]))
+	lines := indexLines(r.lockfile.data)
+	occurrences := map[string]int{}
+	for _, finding := range findings {
+		identity := canon.Hash(canon.Encode([]any{finding.Server, contentOf(finding.Change)}))
+		occurrences[identity]++
+		fingerprint := fmt.Sprintf("%.32s:%d", identity, occurrences[identity])
+		results = append(results, sarifResult(finding, r.lockfile.file, lineOf(finding, lines), fingerprint))
 	}
 	driver := object{
 		"name":           "passport",
 		"version":        version.Number,
 		"informationUri": "https://" + version.Module,
-		"rules":          sarifRules(r.Findings),
+		"rules":          sarifRules(findings),
 	}
 	run := object{
 		"tool":        object{"driver": driver},
-		"invocations": []object{{"executionSuccessful": notifications == nil, "toolExecutionNotifications": notifications}},
+		"invocations": []object{{"executionSuccessful": true, "toolExecutionNotifications": notifications}},
 		"results":     results,
 	}
 	return canon.Format(object{
@@ -55,16 +70,33 @@ func (r *Result) SARIF() ([]byte, error) {
 	})
 }
 
-// serverLines returns the line of each server in the lockfile, or 1 for one that it lacks.
-func (r *Result) serverLines() map[string]int {
-	file, _ := os.ReadFile(r.lockfile.file) // Without the file, every finding is on line 1.
-	lines := map[string]int{}
-	for _, server := range r.Servers {
-		member := fmt.Appendf(nil, "\n    %s: {", canon.Encode(server.Name))
-		lineBreak := bytes.Index(file, member)
-		lines[server.Name] = 1 + bytes.Count(file[:lineBreak+1], []byte("\n"))
+// sarifLevels are in the order in which results are listed.
+var sarifLevels = []string{"error", "warning", "note"}
+
+// sarifLevel returns an index of sarifLevels. A server that was not observed has no outcome.
+func sarifLevel(f Finding) int {
+	switch f.Outcome {
+	case Failed:
+		return 0
+	case "":
+		return 1
 	}
-	return lines
+	return 2
+}
+
+// lineOf returns the line of the innermost row that holds a change, or else that of its server, or else 1.
+func lineOf(f Finding, lines map[lineKey][]rowLine) int {
+	rows := lines[lineKey{server: f.Server, kind: string(f.Kind), name: f.EntityID}]
+	for _, row := range slices.Backward(rows) {
+		rest, isWithin := strings.CutPrefix(cmp.Or(f.Path, "$"), row.path)
+		if isWithin && (rest == "" || rest[0] == '.' || rest[0] == '[') {
+			return row.number
+		}
+	}
+	if server := lines[lineKey{server: f.Server}]; server != nil {
+		return server[0].number
+	}
+	return 1
 }
 
 // sarifRules returns a rule for each code that the findings have.
@@ -82,18 +114,18 @@ func sarifRules(findings []Finding) []object {
 	return rules
 }
 
-func sarifResult(f Finding, lockfile string, line int) object {
-	oneLine := strings.Join(strings.Fields(report.Style{All: true}.Changes([]change.Change{f.Change}, nil)), " ")
-	identity := []any{f.Server, f.Code, f.Kind, f.EntityID, f.Path, f.Reason, string(f.Before), string(f.After)}
+func sarifResult(f Finding, lockfile string, line int, fingerprint string) object {
+	oneLine := strings.Join(strings.Fields(report.Style{Minor: true}.Changes([]change.Change{f.Change}, nil)), " ")
 	location := object{
 		"artifactLocation": object{"uri": (&url.URL{Path: filepath.ToSlash(lockfile)}).String()},
 		"region":           object{"startLine": line},
 	}
 	result := object{
-		"ruleId":              f.Code,
-		"level":               "error",
-		"message":             sarifMessage(text.Visible(f.Server) + ": " + oneLine),
-		"partialFingerprints": object{"change/v1": canon.Hash(canon.Encode(identity))},
+		"ruleId":  f.Code,
+		"level":   sarifLevels[sarifLevel(f)],
+		"message": sarifMessage(text.Visible(f.Server) + ": " + oneLine),
+		// GitHub tells alerts apart by this key alone, and would otherwise derive it from the line.
+		"partialFingerprints": object{"change/v1": fingerprint, "primaryLocationLineHash": fingerprint},
 		"properties": object{
 			"server":         f.Server,
 			"classification": f.Class,
@@ -101,9 +133,6 @@ func sarifResult(f Finding, lockfile string, line int) object {
 			"entityId":       f.EntityID,
 		},
 		"locations": []object{{"physicalLocation": location}},
-	}
-	if f.Outcome != Failed {
-		result["level"] = "note"
 	}
 	if f.Outcome == Waived {
 		justification := text.Visible(f.WaiverReason) + " (until " + f.WaiverExpires + ")"

@@ -3,6 +3,7 @@ package gate
 import (
 	"cmp"
 	"errors"
+	"slices"
 
 	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/base/text"
@@ -10,17 +11,23 @@ import (
 	"github.com/passport/passport/internal/diff/compare"
 	"github.com/passport/passport/internal/model/change"
 	"github.com/passport/passport/internal/model/surface"
+	"github.com/passport/passport/internal/observe"
 )
 
 // The statuses of a server that was not observed.
 const (
-	notTried surface.Status = "not_tried"
-	removed  surface.Status = "removed" // It is locked, and has left the config.
+	notTried   surface.Status = "not_tried"
+	removed    surface.Status = "removed"     // It is locked, and has left the config.
+	notStarted surface.Status = "not_started" // The lockfile does not pin what its config would launch.
+	excluded   surface.Status = "excluded"
+	disabled   surface.Status = "disabled"
 )
 
 // A Server is what a lock or a check found out about one server.
 type Server struct {
 	Name string `json:"server"`
+	// Configs are the files that list it.
+	Configs []string `json:"configs,omitempty"`
 	// Status is the observation's, or one of those above.
 	Status surface.Status `json:"status"`
 	// Unknown says why the server was not observed, or not all of it.
@@ -31,7 +38,10 @@ type Server struct {
 	// Echoed is [surface.Observation.Echoed].
 	Echoed string `json:"-"`
 
-	source target.Source
+	// entry is nil for a server that has left the project.
+	entry         *entry
+	configChanges []change.Change
+	job           *observe.Job
 	// observation is nil unless it was conclusive.
 	observation *surface.Observation
 	// incomparable is set if only one of the observation and the locked one had credentials.
@@ -58,46 +68,22 @@ func (s *Server) markObserved(observation *surface.Observation) {
 	}
 }
 
-// compareWith sets the server's comparison, unless there is no observation to compare.
+// compareWith sets the server's comparison, unless there is nothing to compare.
 func (s *Server) compareWith(locked *Locked, opts compare.Options) {
+	wasObserved := locked != nil && locked.Observation != nil
+	observed := change.New(compare.RuleVersion, nil)
 	switch {
-	case s.Status == removed:
-		s.Comparison = s.configChange(change.CodeEndpointRemoved, change.Breaking,
-			"it is locked, and no longer in the project's config")
-	case locked == nil || locked.Observation == nil:
-		s.Comparison = s.configChange(change.CodeEndpointNotLocked, change.Indeterminate,
-			"it is in the project's config, and not yet locked")
-	case s.observation == nil:
+	case s.observation == nil && s.Unknown != "" && len(s.configChanges) == 0:
 		return
-	case s.mayBeMislabelled(locked.Observation) && compare.SameParts(locked.Observation, s.observation):
+	case s.observation == nil || !wasObserved:
+	case locked.mayBeMislabelled(s.entry.Source) && compare.SameParts(locked.Observation, s.observation):
 		// Whoever made the locked observation, the server shows exactly what was reviewed.
-		s.Comparison = compare.Observations(s.observation, s.observation, opts)
 	default:
 		s.incomparable = compare.ObserversDiffer(locked.Observation, s.observation)
-		s.Comparison = compare.Observations(locked.Observation, s.observation, opts)
+		observed = compare.Observations(locked.Observation, s.observation, opts)
 	}
-}
-
-// configChange returns the comparison of a server that only one of the config and the lockfile has.
-func (s *Server) configChange(code change.Code, class change.Class, message string) *change.Comparison {
-	return change.New(compare.RuleVersion, []change.Change{{
-		Code:       code,
-		Class:      class,
-		EntityKind: change.EntityEndpoint,
-		EntityID:   s.Name,
-		Reason:     change.ReasonConfigChanged,
-		Message:    message,
-	}})
-}
-
-// mayBeMislabelled reports whether release 0.1.0 may have locked the server with today's
-// settings and another word on credentials. It counted every header of a config as one,
-// and no variable elsewhere.
-func (s *Server) mayBeMislabelled(locked *surface.Observation) bool {
-	if locked.Observer.Authenticated {
-		return len(s.source.Headers) > 0
-	}
-	return s.source.HasHiddenSettings() || locked.Subject.NamesVariable()
+	s.Comparison = change.New(observed.RuleVersion, slices.Concat(s.configChanges, observed.Changes))
+	s.Comparison.Notes = observed.Notes
 }
 
 // markUnreadParts makes a server unknown if a part that is locked was not read this time.
@@ -120,6 +106,12 @@ func (s *Server) lockCommand() string { return text.ShellWords("passport", "lock
 // Summary says in a few of our own words what became of a server.
 func (s *Server) Summary() string {
 	switch {
+	case s.Status == notStarted:
+		return "not started, since the lockfile does not pin it"
+	case s.Status == excluded && s.Comparison.State != change.Changed:
+		return "excluded, so only its launch is pinned"
+	case s.Status == disabled && s.Comparison.State != change.Changed:
+		return "disabled, so only its launch is pinned"
 	case s.Unknown == "":
 		return s.Comparison.String()
 	case s.Status == notTried:

@@ -45,7 +45,7 @@ func groupKeyOf(c change.Change) string {
 	switch {
 	case c.IsHintFlip():
 	case isWhole(c):
-		if c.Unreviewed {
+		if c.Class != change.Breaking {
 			common.Hints = c.Hints
 		}
 	case c.WordDiff != nil:
@@ -85,9 +85,10 @@ func (e Entry) ShowsValues() bool {
 	return !isWhole(e.Change) && !e.IsHintFlip()
 }
 
-// HintWords returns the hints of a tool that was added, in words. It is "" for any other entry.
+// HintWords returns the hints of a tool that was added or is forbidden, in words. It is "" for any other entry.
 func (e Entry) HintWords() string {
-	if e.Code != change.CodeCapabilityAdded || e.Kind != surface.Tool {
+	isAboutWholeTool := e.Code == change.CodeCapabilityAdded || e.Code == change.CodeToolForbidden
+	if !isAboutWholeTool || e.Kind != surface.Tool {
 		return ""
 	}
 	words := change.HintWords(e.Hints)

@@ -23,7 +23,9 @@ const (
 // A Style says how a report is written. Its zero value is a short report for a terminal.
 type Style struct {
 	Markdown bool
-	// All lists the minor changes too, and cuts no text short.
+	// Minor lists the minor changes too.
+	Minor bool
+	// All does so as well, and cuts no text short.
 	All bool
 }
 
@@ -41,7 +43,7 @@ func (s Style) Changes(changes []change.Change, notes []change.Note) string {
 	w := writer{quote: s.Quote, all: s.All}
 	minor := 0
 	for _, entry := range Group(changes) {
-		if RankOf(entry.Change) == Minor && !s.All {
+		if RankOf(entry.Change) == Minor && !s.All && !s.Minor {
 			minor += 1 + len(entry.Others)
 			continue
 		}

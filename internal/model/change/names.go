@@ -53,6 +53,8 @@ const (
 	CodeEndpointAdded             Code = "ENDPOINT_ADDED"
 	CodeEndpointRemoved           Code = "ENDPOINT_REMOVED"
 	CodeEndpointNotLocked         Code = "ENDPOINT_NOT_LOCKED"
+	CodeLaunchChanged             Code = "LAUNCH_CHANGED"
+	CodeToolForbidden             Code = "TOOL_FORBIDDEN"
 	CodeEndpointObservationFailed Code = "ENDPOINT_OBSERVATION_FAILED"
 	CodeProtocolSurfaceAdded      Code = "PROTOCOL_SURFACE_ADDED"
 	CodeProtocolSurfaceRemoved    Code = "PROTOCOL_SURFACE_REMOVED"
@@ -105,6 +107,7 @@ var Codes = []Code{
 	CodeAccessBecamePubliclyObservable, CodeSecurityRequirementsChanged, CodeSecuritySchemeChanged,
 
 	CodeEndpointAdded, CodeEndpointRemoved, CodeEndpointNotLocked, CodeEndpointObservationFailed,
+	CodeLaunchChanged, CodeToolForbidden,
 	CodeProtocolSurfaceAdded, CodeProtocolSurfaceRemoved, CodeProtocolObservationFailed, CodeDeclarationAdded,
 	CodeDeclarationRemoved, CodeDeclarationMoved, CodeDeclarationChanged, CodeDocumentStatusChanged,
 	CodeConsistencyFindingChanged,
@@ -131,6 +134,7 @@ const (
 	ReasonDeclarationChanged      Reason = "DECLARATION_CHANGED"
 	ReasonCatalogLinksChanged     Reason = "CATALOG_LINKS_CHANGED"
 	ReasonConfigChanged           Reason = "CONFIG_CHANGED"
+	ReasonHintsMatchRule          Reason = "HINTS_MATCH_RULE"
 	ReasonEmptyOnBothSides        Reason = "EMPTY_ON_BOTH_SIDES"
 	ReasonNothingReadOnEitherSide Reason = "NOTHING_READ_ON_EITHER_SIDE"
 
@@ -294,6 +298,7 @@ const (
 var Reasons = []Reason{
 	ReasonNowPresent, ReasonNowAbsent, ReasonNewlyDeclared, ReasonNoLongerDeclared, ReasonDeclarationChanged,
 	ReasonCatalogLinksChanged, ReasonConfigChanged, ReasonEmptyOnBothSides, ReasonNothingReadOnEitherSide,
+	ReasonHintsMatchRule,
 
 	ReasonCurrentObservationInconclusive, ReasonCurrentDocumentUnreadable,
 	ReasonPreviousObservationInconclusive, ReasonInventoryIncomplete, ReasonObserversDiffer,
