@@ -8,6 +8,7 @@
 package clientconfig
 
 import (
+	"errors"
 	"path/filepath"
 
 	"github.com/passport/passport/internal/base/env"
@@ -71,6 +72,8 @@ type config struct {
 	folders  []ownFolder
 	// digests counts those that have been made for the file.
 	digests int
+	// lookups counts the uses of inputs and of other files.
+	lookups int
 }
 
 func open(file string, opts Options) (*config, error) {
@@ -109,6 +112,10 @@ func (c *config) servers() ([]Server, error) {
 	}
 	var servers []Server
 	for _, e := range entries {
+		c.lookups += e.lookups()
+		if c.lookups > maxLookups {
+			return nil, errors.New("more than 1,000 uses of inputs and of other files; copy some servers to a file of their own")
+		}
 		server := Server{Name: e.name, Disabled: e.disabled}
 		if !e.disabled {
 			server.Source, server.Withheld = c.source(e)

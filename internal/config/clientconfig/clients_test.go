@@ -182,6 +182,10 @@ func TestFaultyFilesAreRefused(t *testing.T) {
 		{"settings.json", `{"mcpServers": {"a": {"command": "x", "command": "y"}}}`, "given twice"},
 		{"config.toml", "[mcp_servers.a]\nkey = SECRET", "not valid TOML: line 2"},
 		{"config.toml", `key = "C:\SECRET"`, "single quotes"},
+		{"mcp.json", "```json\n{}\n```", "Markdown"},
+		{"mcp.json", `{"a": {"command": "x", "args": ["` + strings.Repeat("${input:a}", 1001) + `"]}}`, "1,000 uses"},
+		{"config.toml", "a\u00a0= 1", "no-break space"},
+		{"config.toml", "a = 1\rb = 2", "CR alone"},
 		{"config.toml", "a = 1\na = 2", "given twice"},
 		{"config.toml", strings.Repeat("a.", 5001) + "a = 1", "5,000 dots"},
 	} {

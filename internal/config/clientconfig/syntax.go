@@ -27,6 +27,9 @@ func parse(file string, data []byte) (object, error) {
 	if bytes.Count(data, []byte("["))+bytes.Count(data, []byte("{")) > maxContainers {
 		return nil, errors.New("more than 100,000 lists and objects; copy the servers to a file of their own")
 	}
+	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("```")) {
+		return nil, errors.New("it begins with Markdown's ```; remove that line and the one that closes it")
+	}
 	if strings.EqualFold(filepath.Ext(file), ".toml") {
 		return parseTOML(data)
 	}

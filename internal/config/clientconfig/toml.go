@@ -24,7 +24,7 @@ func parseTOML(data []byte) (object, error) {
 	}
 	var document object
 	if err := toml.Unmarshal(data, &document); err != nil {
-		return nil, errTOML(err)
+		return nil, errTOML(err, data)
 	}
 	data, err := json.Marshal(document)
 	if err != nil {
@@ -37,13 +37,18 @@ func parseTOML(data []byte) (object, error) {
 }
 
 // errTOML says where a file is not TOML. The parser's own message may quote a secret.
-func errTOML(err error) error {
+func errTOML(err error, data []byte) error {
 	fault, ok := errors.AsType[toml.ParseError](err)
 	if !ok {
 		return errors.New("not valid TOML")
 	}
 	cause := "want key = value or [table], with text in straight quotes"
+	rest := data[min(fault.Position.Start, len(data)):]
 	switch {
+	case bytes.HasPrefix(rest, []byte("\u00a0")):
+		cause = "it has a no-break space; type an ordinary one"
+	case bytes.Contains(data, []byte("\r")) && !bytes.Contains(data, []byte("\n")):
+		cause = "its lines end in CR alone; save it with LF or CRLF"
 	case strings.Contains(fault.Message, "already"):
 		cause = "a key or a table is given twice; remove one"
 	case strings.Contains(fault.Message, "escape"), strings.Contains(fault.Message, "hexadecimal"):

@@ -1,8 +1,10 @@
 package clientconfig
 
 import (
+	"maps"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/passport/passport/internal/base/text"
@@ -104,6 +106,29 @@ func (x *expander) folder(variable, dir string) string {
 	return "./" + filepath.ToSlash(relative)
 }
 
+// An input or another file is read again wherever it is used, so both the uses and the size of
+// a default are bounded.
+const (
+	maxLookups     = 1000
+	maxDefaultSize = 32 << 10
+)
+
+// lookups counts the entry's uses of inputs and of other files, and those in the inputs' defaults.
+func (e *entry) lookups() int {
+	texts := slices.Concat(e.command, []string{e.url, e.dir, e.envFile})
+	texts = slices.AppendSeq(texts, maps.Values(e.env))
+	texts = slices.AppendSeq(texts, maps.Values(e.headers))
+	written := strings.Join(texts, " ")
+	count := strings.Count(written, "{file:")
+	for _, match := range namedInput.FindAllStringSubmatch(written, maxLookups+1) {
+		count += 1 + strings.Count(e.inputs[match[1]].fallback, "{file:")
+	}
+	if e.envFile != "" {
+		count++
+	}
+	return count
+}
+
 // A prompt is one of VS Code's inputs, which it asks its user for.
 type prompt struct {
 	fallback   string
@@ -131,6 +156,10 @@ func (x *expander) expandInput(id string) string {
 	name := target.VariableName(id)
 	p := x.entry.inputs[id]
 	fallback := p.fallback
+	if len(fallback) > maxDefaultSize {
+		x.entry.skip("the default of the input %s is longer than 32 KiB", text.Quote(id))
+		return ""
+	}
 	if !strings.Contains(fallback, "${input:") {
 		fallback = x.expand(fallback)
 	}
