@@ -33,13 +33,14 @@ var (
 	agentOnlyFlags = []string{"name", "owner", "domain", "public-key"}
 	nonAgentFlags  = []string{
 		"type", "token-env", "header", "env", "allow-private", "allow-literal", "allow-echo", "publish-authenticated",
+		"bin", "allow-network",
 	}
 )
 
 func (a *app) addCommand() *cobra.Command {
 	var f addFlags
 	cmd := &cobra.Command{
-		Use:   "add (SLUG --url URL | SLUG -- COMMAND... | SLUG --agent | --manifest FILE)",
+		Use:   "add (SLUG --url URL | SLUG --package PACKAGE [-- ARGS...] | SLUG -- COMMAND... | SLUG --agent | --manifest FILE)",
 		Short: "Register a service, an agent or an engine",
 		Long: `Add registers a subject and commits its settings. It contacts nothing.
 
@@ -47,6 +48,10 @@ A service is an origin, an MCP endpoint or command, or one document, as for
 inspect. Its URL or command is public, so write ${VARIABLE} in place of a secret.
 A run sends no variable unless you give --publish-authenticated. A slug with
 --allow-echo alone changes only that setting of a registered service.
+
+A package is followed release by release, in a sandbox. A version or a range
+after its name narrows the releases. It gets none of your variables: for a server
+that wants a key to start, --env NAME gives it a placeholder.
 
 An engine's manifest is checked against every rule and copied in; its URL is
 never stored. Nor is any token, only the name of the variable that holds it.
@@ -56,7 +61,8 @@ which is signed now if the signing key is here, and otherwise by the next run.`,
 		Example: `  passport add weather --url https://weather.example/mcp
   passport add shop --url https://shop.example
   passport add search --url 'https://search.example/mcp?key=${SEARCH_KEY}' --publish-authenticated
-  passport add files --env FILES_TOKEN --publish-authenticated -- npx -y @example/files-server ./docs
+  passport add browser --package npm:@playwright/mcp -- --headless
+  passport add files --env FILES_TOKEN --publish-authenticated -- node files-server.js ./docs
   passport add reviewer --agent --owner example.com --domain code-review --public-key reviewer.key.pub
   passport add --manifest manifest.json`,
 		RunE: func(cmd *cobra.Command, args []string) error { return a.add(cmd, args, &f) },
@@ -108,7 +114,7 @@ func (a *app) add(cmd *cobra.Command, args []string, f *addFlags) error {
 	hasSlug := len(args) == 1
 	describesEngine := f.manifestFile != "" || f.endpointEnv != ""
 	describesService := source.IsGiven() || source.Type != "" ||
-		len(source.Headers) > 0 || len(source.Env) > 0 || len(source.AllowEcho) > 0
+		len(source.Headers) > 0 || len(source.Env) > 0 || len(source.AllowEcho) > 0 || source.Bin != "" || source.Network
 
 	switch {
 	case f.isAgent && hasSlug && !describesEngine && !describesService && !hasAnyFlag(cmd, nonAgentFlags...):
@@ -129,7 +135,7 @@ func (a *app) add(cmd *cobra.Command, args []string, f *addFlags) error {
 	case hasSlug && hasOnlyFlag(cmd, "allow-echo"):
 		return a.allowEcho(ctx, w, args[0], source.AllowEcho)
 	}
-	return problem.Usagef("add takes a slug with --url URL, a slug with -- COMMAND, or --manifest FILE alone").
+	return problem.Usagef("add takes a slug with --url URL, --package PACKAGE or -- COMMAND, or --manifest FILE alone").
 		Hintf(`see "passport add --help"`)
 }
 

@@ -15,6 +15,7 @@ import (
 type checkFlags struct {
 	gateFlags
 	allowPrivate bool
+	allowNetwork bool
 	policyFile   string
 	failOn       string
 	sarifFile    string
@@ -44,6 +45,7 @@ is never a removal. A changed command or URL always fails, and is not launched.`
 	flags.StringVar(&f.summaryFile, "summary", a.env.Get("GITHUB_STEP_SUMMARY"),
 		"append a Markdown summary to this `file` (default: $GITHUB_STEP_SUMMARY)")
 	allowPrivateFlag(cmd, &f.allowPrivate)
+	flags.BoolVar(&f.allowNetwork, "allow-network", false, "give the network to the packages that were locked with it")
 	f.register(cmd)
 	return cmd
 }
@@ -57,7 +59,7 @@ func (a *app) check(cmd *cobra.Command, names []string, f *checkFlags) error {
 	if err != nil {
 		return err
 	}
-	result, err := lockfile.Check(cmd.Context(), policy, a.gateOptions(&f.gateFlags, names, f.allowPrivate))
+	result, err := lockfile.Check(cmd.Context(), policy, a.gateOptions(&f.gateFlags, names, f.allowPrivate, f.allowNetwork))
 	if err != nil {
 		return err
 	}

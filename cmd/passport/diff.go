@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -11,34 +12,40 @@ import (
 	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/base/userfile"
+	"github.com/passport/passport/internal/config/target"
 	"github.com/passport/passport/internal/diff/compare"
 	"github.com/passport/passport/internal/diff/contain"
 	"github.com/passport/passport/internal/diff/report"
 	"github.com/passport/passport/internal/diff/schemadiff"
 	"github.com/passport/passport/internal/gate"
 	"github.com/passport/passport/internal/model/change"
+	"github.com/passport/passport/internal/model/release"
 	"github.com/passport/passport/internal/model/surface"
 )
 
 type diffFlags struct {
 	sourceFlags
-	compare   compare.Options
-	timeout   time.Duration
-	style     report.Style
-	failOn    string
-	direction string
-	dialect   string
+	packages packageFlags
+	// packageArgs are for each side that is a package.
+	packageArgs []string
+	compare     compare.Options
+	timeout     time.Duration
+	style       report.Style
+	failOn      string
+	direction   string
+	dialect     string
 }
 
 func (a *app) diffCommand() *cobra.Command {
 	var f diffFlags
 	cmd := &cobra.Command{
-		Use:   "diff OLD NEW",
+		Use:   "diff OLD NEW [-- ARGS...]",
 		Short: "Say what changed between two observations, and what breaks",
-		Long: `Diff compares two saved observations, passports, lockfiles, live URLs or local
-documents such as OpenAPI. REVISION:PATH names a file in git. Inputs must still
-accept every old request, and outputs stay valid for old consumers. A breaking
-schema change comes with an example that a validator has confirmed.
+		Long: `Diff compares two saved observations, passports, lockfiles, live URLs, releases of
+a package, or local documents such as OpenAPI. REVISION:PATH names a file in git.
+Inputs must still accept every old request, and outputs stay valid for old
+consumers. A breaking schema change comes with an example that a validator has
+confirmed. A package runs in a sandbox, as for inspect, with the ARGS.
 
 The report has breaks, then what is new for a model to read, then what was
 reworded. It counts the rest, which --all and --json list.
@@ -49,11 +56,17 @@ With --schema it compares two bare JSON Schemas by pure containment, and exits 0
 if they are compatible, 1 if not, and 3 if there is neither a proof nor an example.`,
 		Example: `  passport diff before.json after.json
   passport diff before.json https://weather.example/mcp --markdown
+  passport diff npm:@playwright/mcp@0.0.68 npm:@playwright/mcp@0.0.82
   passport diff main:openapi.yaml openapi.yaml
   passport diff main:passport.lock.json passport.lock.json
   passport diff --schema input old.json new.json --json`,
-		Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if cmd.ArgsLenAtDash() == 2 && slices.ContainsFunc(args[:2], release.IsName) {
+				args, f.packageArgs = splitAtDashes(cmd, args)
+			}
+			if err := cobra.ExactArgs(2)(cmd, args); err != nil {
+				return problem.Usagef("%w", err).Hintf(`see "passport diff --help"`)
+			}
 			if hasAnyFlag(cmd, "schema") {
 				return a.diffSchemas(args[0], args[1], &f)
 			}
@@ -68,8 +81,8 @@ if they are compatible, 1 if not, and 3 if there is neither a proof nor an examp
 	flags.StringVar(&f.dialect, "dialect", "", "the `dialect` of a bare schema that names none: draft-07, 2019-09 or 2020-12")
 	strictFlag(cmd, &f.compare)
 	f.register(cmd)
+	f.packages.register(cmd)
 	timeoutFlag(cmd, &f.timeout)
-	cobra.CheckErr(flags.MarkHidden("env"))
 	return cmd
 }
 
@@ -127,10 +140,11 @@ func readLockfiles(ctx context.Context, oldName, newName string) (old, current *
 
 // observeSides reads both sides at once, since reading is most of the work for a large document.
 func (a *app) observeSides(ctx context.Context, oldAddress, newAddress string, f *diffFlags) (old, current *surface.Observation, err error) {
+	opts := f.packages.apply(a.observeOptions(f.timeout))
 	var reading sync.WaitGroup
 	var currentErr error
-	reading.Go(func() { current, currentErr = a.observeSide(ctx, newAddress, f) })
-	old, err = a.observeSide(ctx, oldAddress, f)
+	reading.Go(func() { current, currentErr = gate.ObserveSide(ctx, f.side(newAddress), opts) })
+	old, err = gate.ObserveSide(ctx, f.side(oldAddress), opts)
 	reading.Wait()
 	if err != nil {
 		return nil, nil, err
@@ -138,10 +152,16 @@ func (a *app) observeSides(ctx context.Context, oldAddress, newAddress string, f
 	return old, current, currentErr
 }
 
-func (a *app) observeSide(ctx context.Context, address string, f *diffFlags) (*surface.Observation, error) {
-	source := f.source(nil)
-	source.URL = address
-	return gate.ObserveSide(ctx, source, a.observeOptions(f.timeout))
+// side returns the source of one side. What is said of a package does not apply to a side that is none.
+func (f *diffFlags) side(address string) target.Source {
+	if release.IsName(address) {
+		return f.sourceAt(address, f.packageArgs)
+	}
+	source := f.sourceAt(address, nil)
+	source.Bin = ""
+	source.Env = nil
+	source.Network = false
+	return source
 }
 
 func (a *app) diffSchemas(oldFile, newFile string, f *diffFlags) error {

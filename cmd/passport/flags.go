@@ -12,6 +12,7 @@ import (
 	"github.com/passport/passport/internal/check/verifyfile"
 	"github.com/passport/passport/internal/config/content"
 	"github.com/passport/passport/internal/diff/compare"
+	"github.com/passport/passport/internal/observe"
 	"github.com/passport/passport/internal/observe/mcp"
 )
 
@@ -64,7 +65,25 @@ func allowPrivateFlag(cmd *cobra.Command, allow *bool) {
 
 func allowExecFlag(cmd *cobra.Command, allow *bool) {
 	cmd.Flags().BoolVar(allow, "allow-exec", false,
-		"run the commands of stdio servers that a file names, with your rights")
+		"run the commands of stdio servers that a file names, and packages where there is no sandbox, with your rights")
+}
+
+// packageFlags are for a command that takes a package on its command line.
+type packageFlags struct {
+	allowExec bool
+	asOfToday bool
+}
+
+func (f *packageFlags) register(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.allowExec, "allow-exec", false, "run a package with your rights if there is no sandbox")
+	cmd.Flags().BoolVar(&f.asOfToday, "today", false,
+		"give a package the dependencies that a client gets now, and not those of its publication")
+}
+
+func (f *packageFlags) apply(opts observe.Options) observe.Options {
+	opts.AllowExec = f.allowExec
+	opts.AsOfToday = f.asOfToday
+	return opts
 }
 
 func allowLiteralFlag(cmd *cobra.Command, allow *bool) {

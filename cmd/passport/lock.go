@@ -28,10 +28,11 @@ func (f *gateFlags) register(cmd *cobra.Command) {
 	allFlag(cmd, &f.style.All)
 }
 
-func (a *app) gateOptions(f *gateFlags, names []string, allowPrivate bool) gate.Options {
+func (a *app) gateOptions(f *gateFlags, names []string, allowPrivate, allowNetwork bool) gate.Options {
 	observing := a.observeOptions(f.timeout)
 	observing.AllowExec = f.allowExec
 	observing.AllowPrivate = allowPrivate
+	observing.AllowNetwork = allowNetwork
 	return gate.Options{
 		Observe: observing,
 		Compare: f.compare,
@@ -70,6 +71,11 @@ meant to be committed and reviewed. It also pins how each is launched. The
 servers are those of every client's config in the project, such as .mcp.json,
 and any that you name with --url or a command. No secret is written.
 
+A command that runs a package with npx or uvx needs no --allow-exec. Its release
+and digest are pinned, and it is observed in a sandbox, with placeholders for its
+variables. If it lists nothing there, it gets what your flags grant: the network
+under --allow-network, and then your own rights under --allow-exec.
+
 Run it again to accept changes. A server that cannot be observed in full keeps
 its old entry, and the command exits 3.`,
 		Example: `  passport lock --allow-exec
@@ -100,13 +106,15 @@ func (a *app) lock(cmd *cobra.Command, args []string, f *lockFlags) error {
 	}
 	names, command := splitAtDashes(cmd, args)
 	source := f.server.source(command)
+	allowNetwork := source.Network
+	source.Network = false // The lockfile asks for the network only once the package is seen to need it.
 	selection := gate.Selection{Names: names, Configs: f.configs, Exclude: f.exclude, Source: source}
 	if err := lockfile.Select(selection, a.env); err != nil {
 		return err
 	}
 
-	opts := a.gateOptions(&f.gate, names, source.AllowPrivate)
-	if source.IsGiven() {
+	opts := a.gateOptions(&f.gate, names, source.AllowPrivate, allowNetwork)
+	if len(source.Command) > 0 {
 		// The only server to be observed is the one that the user has just typed.
 		opts.Observe.AllowExec = true
 	}

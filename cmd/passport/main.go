@@ -74,7 +74,7 @@ func (a *app) workspaceOptions() workspace.Options {
 }
 
 func (a *app) observeOptions(timeout time.Duration) observe.Options {
-	return observe.Options{Env: a.env, Now: time.Now, Timeout: timeout}
+	return observe.Options{Env: a.env, Now: time.Now, Timeout: timeout, Packages: observe.NewPackages(a.env, time.Now)}
 }
 
 // openRegistry opens the registry that the current folder is in. The caller must close it.

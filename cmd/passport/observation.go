@@ -22,6 +22,9 @@ func printObservation(observation *surface.Observation, address string) {
 		{"Subject", cmp.Or(subject, address)},
 		{"State", string(observation.Status)},
 	}
+	if observation.Package != nil {
+		rows = append(rows, packageRows(observation.Package)...)
+	}
 	sections := observation.Sections()
 	if len(sections) == 1 {
 		rows = append(rows, partRows(sections[0].Part)...)
@@ -45,6 +48,22 @@ func printObservation(observation *surface.Observation, address string) {
 		if finding.Result == surface.Mismatch {
 			sayf("-  mismatch: %s", report.Plain(finding.Message))
 		}
+	}
+}
+
+func packageRows(observed *surface.Package) [][]string {
+	release := observed.Version
+	if observed.PublishedAt != "" {
+		release += ", published on " + dateOf(string(observed.PublishedAt))
+	}
+	if observed.Status != surface.Listed {
+		release += ", " + string(observed.Status)
+	}
+	return [][]string{
+		{"Release", release},
+		{"Digest", string(cmp.Or(observed.Integrity, "none"))},
+		{"Runtime", observed.Runtime.String()},
+		{"Sandbox", string(observed.Sandbox)},
 	}
 }
 

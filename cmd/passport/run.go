@@ -36,12 +36,18 @@ func (a *app) runCommand() *cobra.Command {
 declared version, signs what it saw and makes one commit. It also records an
 engine's changed manifest, which makes the earlier results STALE.
 
+Of a package it observes each new release once, and records a release that is
+published again, deprecated or pulled. It also resolves the current release anew,
+and records it if newer dependencies change what it lists.
+
 It exits 0 once results are recorded, whatever they say, and 3 if no subject that
 it tried could be reached.
 
 To keep other people's code away from the key, split it: --out observes without
 the key, and --from checks and signs that evidence and contacts nothing.`,
 		Example: `  passport run
+  passport run browser --backfill 5
+  passport run browser --release 0.0.68
   passport run example-value --endpoint https://engine.example/mcp --benchmark kr-v1
   passport run --allow-exec --shard 1/4 --out ../evidence
   passport run --from ../evidence`,
@@ -53,6 +59,8 @@ the key, and --from checks and signs that evidence and contacts nothing.`,
 	flags.StringVar(&opts.Endpoint, "endpoint", "", "an engine's `URL`, in place of its variable")
 	flags.StringVar(&opts.Benchmark, "benchmark", "",
 		"an engine's benchmark `id` (default: the first of each declared market)")
+	flags.StringVar(&opts.Release, "release", "", "observe only this `version` of a package")
+	flags.IntVar(&opts.Backfill, "backfill", 0, "also observe the `N` releases before a package's latest")
 	flags.BoolVar(&opts.Again, "again", false,
 		"make a receipt even for a version that has one, or a service that has not changed")
 	flags.BoolVar(&f.strict, "strict", false,
@@ -67,6 +75,7 @@ the key, and --from checks and signs that evidence and contacts nothing.`,
 	allowExecFlag(cmd, &opts.AllowExec)
 	cmd.MarkFlagsMutuallyExclusive("from", "out")
 	cmd.MarkFlagsMutuallyExclusive("from", "endpoint")
+	cmd.MarkFlagsMutuallyExclusive("release", "backfill")
 	return cmd
 }
 
@@ -126,6 +135,9 @@ func warnOfSubjects(reports run.Reports) {
 		if r.Hint != "" {
 			notef("hint: %s", r.Hint)
 		}
+		for _, release := range r.Releases {
+			warnOfRelease(release)
+		}
 	}
 }
 
@@ -159,6 +171,8 @@ func printRunStatus(r run.Report, out string) {
 		sayf("%s: an agent, which is never contacted", r.Subject)
 	case out != "" && r.Status != run.Skipped:
 		sayf("%s: %s; the evidence is in %s, not yet signed", r.Subject, r.Status, out)
+	case r.Kind == kind.Service && (r.Package != nil || r.Comparison == nil):
+		printFollowedPackage(r)
 	case r.Kind == kind.Service:
 		printObservedService(r)
 	case r.Status == run.Unreached:

@@ -10,6 +10,7 @@ import (
 	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/config/target"
 	"github.com/passport/passport/internal/diff/format/known"
+	"github.com/passport/passport/internal/model/release"
 )
 
 // sourceFlags describe one service on the command line.
@@ -25,7 +26,9 @@ func (f *sourceFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.plain.Type, "type", "", "the `kind` of thing that it is: "+known.Types()+" (default: by its path)")
 	flags.StringVar(&f.plain.TokenEnv, "token-env", "", "the `variable` that holds a bearer token")
 	flags.StringArrayVar(&f.headers, "header", nil, "a `header` to send, as 'Name: ${VARIABLE}'")
-	flags.StringArrayVar(&f.env, "env", nil, "a `variable` to pass to a command, as NAME or NAME=VALUE")
+	flags.StringArrayVar(&f.env, "env", nil, "a `variable` to pass to a command, as NAME or NAME=VALUE; a package gets a placeholder for NAME")
+	flags.StringVar(&f.plain.Bin, "bin", "", "which `program` of a package to run, if it has several")
+	flags.BoolVar(&f.plain.Network, "allow-network", false, "give a package the network, and with it all that this machine can reach")
 	flags.StringArrayVar(&f.plain.AllowEcho, "allow-echo", nil,
 		"a `variable` whose value may be published if the server repeats it; HOME is your home folder")
 	allowPrivateFlag(cmd, &f.plain.AllowPrivate)
@@ -35,13 +38,29 @@ func (f *sourceFlags) register(cmd *cobra.Command) {
 func (f *sourceFlags) registerStored(cmd *cobra.Command) {
 	f.register(cmd)
 	cmd.Flags().StringVar(&f.plain.URL, "url", "", "the service's `URL`; write ${VARIABLE} in place of a secret")
+	cmd.Flags().StringVar(&f.plain.Package, "package", "", "the service's `package`, as npm:NAME or pypi:NAME; its arguments follow --")
 	allowLiteralFlag(cmd, &f.plain.AllowLiteral)
 }
 
-// source returns the source that the flags describe, with a server's command if there is one.
-func (f *sourceFlags) source(command []string) target.Source {
+// source returns the source that the flags describe. The words are those after "--", which are a
+// package's arguments or else a command.
+func (f *sourceFlags) source(words []string) target.Source {
+	return f.sourceAt(f.plain.URL, words)
+}
+
+// sourceAt is [sourceFlags.source] with an address, which may be a URL, a file, a package or empty.
+func (f *sourceFlags) sourceAt(address string, words []string) target.Source {
 	source := f.plain
-	source.Command = command
+	source.URL = address
+	if release.IsName(address) && source.Package == "" {
+		source.Package = address
+		source.URL = ""
+	}
+	if source.Package != "" {
+		source.Args = words
+	} else {
+		source.Command = words
+	}
 
 	source.Headers = map[string]string{}
 	for _, header := range f.headers {
@@ -51,7 +70,9 @@ func (f *sourceFlags) source(command []string) target.Source {
 	source.Env = map[string]string{}
 	for _, assignment := range f.env {
 		name, value, hasValue := strings.Cut(assignment, "=")
-		if !hasValue {
+		if !hasValue && source.Package != "" {
+			value = target.Placeholder
+		} else if !hasValue {
 			value = "${" + name + "}"
 		}
 		source.Env[name] = value

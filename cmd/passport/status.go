@@ -10,6 +10,7 @@ import (
 
 	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/config/content"
+	"github.com/passport/passport/internal/model/surface"
 	"github.com/passport/passport/internal/operator/status"
 	"github.com/passport/passport/internal/operator/workspace"
 	"github.com/passport/passport/internal/signed/standing"
@@ -117,10 +118,17 @@ func describeService(service *status.Service) string {
 		return "signed by a revoked key"
 	}
 	words := string(service.State)
+	if service.Package != nil && service.Package.Status != surface.Listed {
+		words = fmt.Sprintf("release %s (%s): %s", service.Package.Version, service.Package.Status, words)
+	} else if service.Package != nil {
+		words = fmt.Sprintf("release %s: %s", service.Package.Version, words)
+	}
 	if service.MovedAt != "" {
 		words += "; moved on " + dateOf(service.MovedAt)
 	}
-	if service.Change != nil {
+	if service.ChangedIn != "" {
+		words += fmt.Sprintf("; last changed in %s: %s", service.ChangedIn, service.Change)
+	} else if service.Change != nil {
 		words += fmt.Sprintf("; last changed on %s: %s", dateOf(string(service.ChangedAt)), service.Change)
 	}
 	switch {

@@ -21,7 +21,7 @@ func ObserveSide(ctx context.Context, source target.Source, opts observe.Options
 	if err != nil {
 		return nil, err
 	}
-	if !userfile.IsURL(source.URL) {
+	if source.URL != "" && !userfile.IsURL(source.URL) {
 		if err := observe.CheckUsable(observation, source.URL); err != nil {
 			return nil, problem.Usagef("%w", err)
 		}

@@ -129,6 +129,16 @@ func (l *Lockfile) accept(server *Server, opts compare.Options) bool {
 	if isNew {
 		server.Comparison = compare.Observations(nil, server.observation, opts)
 	}
+	var pin *ReleasePin
+	if server.packaged != nil {
+		pin = &server.packaged.pin
+	}
+	if changes := releaseChanges(server.Name, locked.Release, pin); len(changes) > 0 && server.observation != nil && !isNew {
+		notes := server.Comparison.Notes
+		server.Comparison = change.New(compare.RuleVersion, append(changes, server.Comparison.Changes...))
+		server.Comparison.Notes = notes
+	}
+	locked.Release = pin
 	locked.Observation = server.observation
 	if server.entry.configs != nil {
 		locked.Launch = &server.entry.Launch

@@ -13,6 +13,7 @@ import (
 	"github.com/passport/passport/internal/diff/compare"
 	"github.com/passport/passport/internal/diff/report"
 	"github.com/passport/passport/internal/model/change"
+	"github.com/passport/passport/internal/model/release"
 )
 
 // A LockDiff is what changed between two lockfiles. Its summary counts the changes of all servers.
@@ -34,7 +35,7 @@ type ServerDiff struct {
 // ReadIfLockfile returns the lockfile that a side of a diff names, or nil if that is something else.
 // It leaves a file that cannot be read to whoever reads it next, and so does a pipe, which can be read once.
 func ReadIfLockfile(ctx context.Context, name string) (*Lockfile, error) {
-	if info, err := os.Stat(name); userfile.IsURL(name) || err == nil && !info.Mode().IsRegular() {
+	if info, err := os.Stat(name); userfile.IsURL(name) || release.IsName(name) || err == nil && !info.Mode().IsRegular() {
 		return nil, nil
 	}
 	file, err := localfile.Open(ctx, name, MaxLockfileSize)
@@ -61,7 +62,7 @@ func diffServer(name string, old, current *Locked, opts compare.Options) ServerD
 	d := ServerDiff{Name: name}
 	var changes []change.Change
 	if old != nil && current != nil {
-		changes = pinChanges(name, old.pins, current.pins)
+		changes = append(pinChanges(name, old.pins, current.pins), releaseChanges(name, old.Release, current.Release)...)
 	}
 	wasObserved := old != nil && old.Observation != nil
 	isObserved := current != nil && current.Observation != nil
@@ -88,6 +89,8 @@ func diffServer(name string, old, current *Locked, opts compare.Options) ServerD
 
 // pinChanges compares how two lockfiles say that a server is launched.
 func pinChanges(name string, old, current pins) []change.Change {
+	old.Release = nil
+	current.Release = nil
 	switch {
 	case old.Launch != nil && current.Launch != nil:
 		return launchChanges(name, old.Launch, current.Launch, old.Launch.Differences(*current.Launch))

@@ -73,6 +73,8 @@ type pins struct {
 	// Source is set for a server that is in no config, and Launch for one that is.
 	Source *target.Source       `json:"source,omitzero"`
 	Launch *clientconfig.Launch `json:"launch,omitzero"`
+	// Release is set for a server that is a package.
+	Release *ReleasePin `json:"package,omitzero"`
 }
 
 // Read reads a lockfile. With orNew, one that does not exist yet is empty.

@@ -11,6 +11,7 @@ import (
 	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/config/clientconfig"
+	"github.com/passport/passport/internal/config/target"
 	"github.com/passport/passport/internal/diff/compare"
 	"github.com/passport/passport/internal/observe"
 )
@@ -46,8 +47,8 @@ func (l *Lockfile) survey(ctx context.Context, opts Options, isAccepting bool) (
 
 	opts.Observe.Dir = l.dir()
 	s := &survey{Configs: p.configs}
-	jobs := make([]*observe.Job, len(names))
-	for i, name := range names {
+	var toObserve []*Server
+	for _, name := range names {
 		e := p.entries[name]
 		server := &Server{Name: name, entry: e, configChanges: l.configChanges(name, e)}
 		s.Servers = append(s.Servers, server)
@@ -62,29 +63,57 @@ func (l *Lockfile) survey(ctx context.Context, opts Options, isAccepting bool) (
 		case len(server.configChanges) > 0 && !isAccepting:
 			server.Status = notStarted
 		default:
-			server.prepare(opts.Observe)
-			jobs[i] = server.job
+			toObserve = append(toObserve, server)
 		}
 		server.Configs = e.configs
 		for _, note := range e.Notes {
 			s.warnf("%s: %s", text.Visible(name), text.Visible(note))
 		}
 	}
-	observe.Many(ctx, jobs, func(i int, result observe.Result) {
-		if result.Err != nil {
-			s.Servers[i].markNotTried(result.Err)
-		} else {
-			s.Servers[i].markObserved(result.Observation)
+	for _, server := range toObserve {
+		if server.entry.Skipped != "" {
+			server.markNotTried(errors.New(server.entry.Skipped))
+		} else if !l.preparePackage(ctx, server, opts.Observe, isAccepting) {
+			server.prepare(server.entry.Source, opts.Observe)
 		}
-		opts.Progress(s.Servers[i].Name, result.Done, result.Of)
-	})
+	}
+	for len(toObserve) > 0 {
+		observeAll(ctx, toObserve, opts)
+		toObserve = slices.DeleteFunc(toObserve, func(server *Server) bool { return !server.prepareAgain(opts.Observe) })
+	}
+
 	for _, server := range s.Servers {
+		if isAccepting && server.entry != nil && !server.entry.isIdle() {
+			server.notes = append(server.notes, server.packageWarnings()...)
+		}
+		for _, note := range server.notes {
+			s.warnf("%s: %s", text.Visible(server.Name), text.Visible(note))
+		}
 		server.compareWith(l.Servers[server.Name], opts.Compare)
 	}
 	for _, file := range l.uncheckedConfigs(opts.Observe.Env) {
 		s.warnf("the servers of %s are not checked; %s takes them in", file, l.commandTakingIn())
 	}
 	return s, ctx.Err()
+}
+
+// observeAll runs the job of each server that has one.
+func observeAll(ctx context.Context, servers []*Server, opts Options) {
+	jobs := make([]*observe.Job, len(servers))
+	for i, server := range servers {
+		jobs[i] = server.job
+	}
+	observe.Many(ctx, jobs, func(i int, result observe.Result) {
+		switch {
+		case result.Err == nil:
+			servers[i].markObserved(result.Observation)
+		case jobs[i].Package != nil:
+			servers[i].markNotInstalled(result.Err)
+		default:
+			servers[i].markNotTried(result.Err)
+		}
+		opts.Progress(servers[i].Name, result.Done, result.Of)
+	})
 }
 
 // commandTakingIn returns the command that makes the lockfile read every config of the project.
@@ -122,12 +151,8 @@ func (l *Lockfile) chooseNames(p *project, asked []string) ([]string, error) {
 }
 
 // prepare sets the job that observes a server, or notes why it cannot be tried.
-func (s *Server) prepare(opts observe.Options) {
-	if s.entry.Skipped != "" {
-		s.markNotTried(errors.New(s.entry.Skipped))
-		return
-	}
-	job, err := observe.Prepare(s.entry.Source, s.entry.Withheld, opts)
+func (s *Server) prepare(source target.Source, opts observe.Options) {
+	job, err := observe.Prepare(source, s.entry.Withheld, opts)
 	if err != nil {
 		s.markNotTried(err)
 		return

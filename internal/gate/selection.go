@@ -122,7 +122,8 @@ func (l *Lockfile) add(name string, s target.Source) error {
 	if l.Servers[name] == nil {
 		l.Servers[name] = new(Locked)
 	}
-	l.Servers[name].pins = pins{Source: &s}
+	l.Servers[name].Source = &s
+	l.Servers[name].Launch = nil
 	return nil
 }
 

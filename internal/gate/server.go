@@ -42,6 +42,10 @@ type Server struct {
 	entry         *entry
 	configChanges []change.Change
 	job           *observe.Job
+	// packaged is nil unless the server is observed as a package.
+	packaged *packaged
+	// notes become warnings.
+	notes []string
 	// observation is nil unless it was conclusive.
 	observation *surface.Observation
 	// incomparable is set if only one of the observation and the locked one had credentials.
@@ -57,9 +61,21 @@ func (s *Server) markNotTried(cause error) {
 	s.badUsage = !errors.Is(cause, target.ErrUnset)
 }
 
+// markNotInstalled is for a package, whose index can fail through no fault of the user's.
+func (s *Server) markNotInstalled(cause error) {
+	s.markNotTried(cause)
+	s.badUsage = problem.KindOf(cause) == problem.Usage
+}
+
 func (s *Server) markObserved(observation *surface.Observation) {
 	s.Status = observation.Status
 	s.Echoed = observation.Echoed
+	// The pin stands for the release. The runtime and the dependencies are this machine's and today's.
+	observation.Package = nil
+	if observation.Status == surface.DidNotStart {
+		s.Hint = `in the sandbox it has no network, and none of your files or variables; ` +
+			`"passport lock" tries it with the first under --allow-network, and with all under --allow-exec`
+	}
 	if observation.Conclusive {
 		s.observation = observation
 	}

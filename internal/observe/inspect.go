@@ -28,7 +28,8 @@ func Inspect(ctx context.Context, source target.Source, opts Options) (*surface.
 	if key, err := source.Check(); err != nil {
 		return nil, problem.Usagef("%s: %w", key, err)
 	}
-	opts.AllowExec = true
+	opts.AllowExec = opts.AllowExec || len(source.Command) > 0
+	opts.AllowNetwork = source.Network
 	job, err := Prepare(source, nil, opts)
 	if err != nil {
 		return nil, err

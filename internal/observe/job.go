@@ -24,8 +24,15 @@ type Options struct {
 	Now func() time.Time
 
 	AllowPrivate bool
-	// AllowExec lets a command run. A command that the user has just typed needs no flag for it.
+	// AllowExec lets a command run, and lets a package run where there is no sandbox. A command that the
+	// user has just typed needs no flag for it.
 	AllowExec bool
+	// AllowNetwork lets a package have the network if its source asks for it.
+	AllowNetwork bool
+	// AsOfToday resolves a package's dependencies as a client would now, and not as of its publication.
+	AsOfToday bool
+	// Packages is required if a source is a package.
+	Packages *Packages
 	// Anonymous keeps every credential back, since what a credential shows would be published.
 	Anonymous bool
 	Dir       string        // where commands run
@@ -46,6 +53,8 @@ type Job struct {
 	// The service is at endpoint.URL. If that is nil, the service is the program.
 	endpoint mcp.Endpoint
 	program  mcp.Program
+	// Package is set in place of both if the service is a package.
+	Package *Package
 }
 
 // Prepare fills in a source's variables. It contacts nothing and starts nothing. For withheld, see
@@ -80,7 +89,8 @@ func Prepare(source target.Source, withheld map[string]string, opts Options) (*J
 		AllowPrivate: opts.AllowPrivate || source.AllowPrivate,
 		Timeout:      timeout,
 	}
-	if !isCommand {
+	isPackage := source.Package != ""
+	if !isCommand && !isPackage {
 		endpoint.URL, err = safehttp.ParseURL(resolved.URL)
 		if err != nil {
 			return nil, problem.Usagef("%w", err)
@@ -92,13 +102,13 @@ func Prepare(source target.Source, withheld map[string]string, opts Options) (*J
 	}
 
 	// A server on the internet cannot know the user's home folder. If it names the same path, that
-	// is an example and no leak.
-	isRemote := !isCommand && safehttp.LooksPublic(endpoint.URL) && !endpoint.AllowPrivate
-	if !isRemote && !slices.Contains(source.AllowEcho, target.HomeVariable) {
+	// is an example and no leak. A package is not told it, and is watched only if nothing confines it.
+	isRemote := endpoint.URL != nil && safehttp.LooksPublic(endpoint.URL) && !endpoint.AllowPrivate
+	if !isRemote && !isPackage && !slices.Contains(source.AllowEcho, target.HomeVariable) {
 		resolved.Hidden.AddHome()
 	}
 
-	return &Job{
+	job := &Job{
 		now:              opts.Now,
 		target:           source.Target(),
 		protocol:         protocol,
@@ -107,7 +117,14 @@ func Prepare(source target.Source, withheld map[string]string, opts Options) (*J
 		hidden:           resolved.Hidden,
 		endpoint:         endpoint,
 		program:          program,
-	}, nil
+	}
+	if isPackage {
+		job.Package, err = preparePackage(*job, resolved, opts)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return job, nil
 }
 
 const consentHint = "publish_authenticated = true in its subject.toml sends its variables, and publishes what they show; " +
@@ -127,7 +144,7 @@ func (j *Job) isCommand() bool {
 	return j.endpoint.URL == nil
 }
 
-// Origin returns the scheme and host that the job contacts, or "" for a command.
+// Origin returns the scheme and host that the job contacts, or "" for a command or a package.
 func (j *Job) Origin() string {
 	if j.isCommand() {
 		return ""

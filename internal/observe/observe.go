@@ -3,7 +3,8 @@
 //
 // [Prepare] turns a configured source into a [Job], and [Job.Run] or [Many] observes it. [File]
 // makes an observation of a local file. Package [mcp] speaks to MCP servers, and package [discover]
-// finds the documents and endpoints of a service.
+// finds the documents and endpoints of a service. A [Package] is fetched by package install, and run
+// by package sandbox.
 package observe
 
 import (
@@ -31,6 +32,9 @@ const timeoutsPerObservation = 10
 // so. There is an error only if the failure is ours: our guard refused the address, ctx ended, or
 // the service may have failed for want of a value that we kept back.
 func (j *Job) Run(ctx context.Context) (*surface.Observation, error) {
+	if j.Package != nil {
+		return j.Package.observeChosen(ctx)
+	}
 	boundedCtx, cancel := context.WithTimeout(ctx, timeoutsPerObservation*j.endpoint.Timeout)
 	defer cancel()
 	sections, err := j.readSections(boundedCtx)

@@ -20,6 +20,7 @@ const newestVersions = new Map([
   ["log_head", 1],
   ["observation_round", 1],
   ["interface_observation", 2],
+  ["release_status", 1],
   ["engine_verification", 1],
   ["engine_manifest", 1],
   ["agent_registration", 1],
@@ -72,6 +73,8 @@ function followsRulesOfType(payload) {
       return !payload.subject && payload.first_observed_at <= payload.platform_observed_at;
     case "interface_observation":
       return followsRulesOfObservation(payload);
+    case "release_status":
+      return ["listed", "deprecated", "pulled"].includes(payload.status);
     default:
       return true;
   }
@@ -80,7 +83,11 @@ function followsRulesOfType(payload) {
 /** @param {JSONObject} observation */
 function followsRulesOfObservation(observation) {
   if (observation.receipt_version === 1) {
-    return !observation.inventory_objects && !observation.moved_from && !observation.bounded;
+    return ["inventory_objects", "moved_from", "bounded", "package", "release"].every((name) => !observation[name]);
+  }
+  const isPackage = observation.target?.inputUrl?.startsWith("pkg:") === true;
+  if (Boolean(observation.package) !== isPackage || Boolean(observation.release) !== isPackage) {
+    return false;
   }
   const storesBoundedInventory = observation.bounded && observation.inventory_hash;
   const comparesAcrossMove = observation.moved_from && observation.changes_hash;
@@ -92,7 +99,7 @@ function followsRulesOfObservation(observation) {
  * @param {Receipt} receipt
  */
 export function isOfFormat1({ type, payload }) {
-  return type !== "log_upgrade" && payload.receipt_version === 1 && !payload.extensions;
+  return !["log_upgrade", "release_status"].includes(type) && payload.receipt_version === 1 && !payload.extensions;
 }
 
 /** @param {Receipt} receipt */

@@ -16,6 +16,7 @@ import { dayOf } from "./standing.js";
  * @property {Receipt} [unstored] The newest that was bounded since the listing.
  * @property {Receipt} [change] The newest that conclusively saw a change.
  * @property {Receipt} [move] The first of the present target, if there was another before.
+ * @property {Receipt} [status] The newest word since the latest on the status of a package's release.
  */
 
 const noChanges = { breaking: 0, nonBreaking: 0, informational: 0, indeterminate: 0 };
@@ -24,8 +25,9 @@ const noChanges = { breaking: 0, nonBreaking: 0, informational: 0, indeterminate
 export async function checkService(passport, evidence) {
   const state = stateOf(evidence.receipts);
   const { latestRound, listingRound } = chooseRounds(passport, state, evidence.rounds);
-  const { listing, unstored, change, move } = state;
+  const { listing, unstored, change, move, status } = state;
   const latest = state.latest.payload;
+  const listedRelease = listing?.payload.package?.version;
 
   // A round saw the same as the observation that it confirms, and so it saw no change.
   const { ruleVersion } = latest.comparison;
@@ -48,6 +50,8 @@ export async function checkService(passport, evidence) {
     lastChange: change ? lastChangeOf(change) : null,
     lastMove: move ? { inspectedAt: move.payload.platform_observed_at, from: move.payload.moved_from } : undefined,
     bounded: unstored?.payload.bounded,
+    package: status ? { ...latest.package, status: status.payload.status } : latest.package,
+    inventoryRelease: listedRelease === latest.package?.version ? undefined : listedRelease,
   };
   const { parts, capabilities, consistency } = passport;
   const inventory = { parts, capabilities, consistency };
@@ -70,9 +74,15 @@ export async function checkService(passport, evidence) {
  * @param {Receipt[]} receipts
  */
 function stateOf(receipts) {
+  const observations = ofType(receipts, "interface_observation").filter(({ payload }) => payload.release?.current ?? true);
+  need(observations.length > 0, "DISPLAY_MISMATCH", "It carries no observation of the current release.");
   /** @type {ServiceState} */
-  const state = { latest: receipts[receipts.length - 1] };
-  for (const receipt of ofType(receipts, "interface_observation")) {
+  const state = { latest: observations[observations.length - 1] };
+  const last = receipts[receipts.length - 1];
+  if (last.type === "release_status" && last.payload.purl === state.latest.payload.package?.purl) {
+    state.status = last;
+  }
+  for (const receipt of observations) {
     const { payload } = receipt;
     // A clone that has not seen a move signs the old target again, and names no move back.
     if (payload.receipt_version >= 2) {
@@ -99,7 +109,7 @@ function stateOf(receipts) {
     }
   }
   const required = Object.values(state);
-  need(receipts.every((receipt) => receipt.type === "interface_observation" && required.includes(receipt)),
+  need(receipts.every((receipt) => required.includes(receipt)),
     "DISPLAY_MISMATCH", "It carries a receipt that the service's state does not rest on.");
   return state;
 }
@@ -108,7 +118,8 @@ function stateOf(receipts) {
 function ifSameTarget(earlier, next) {
   const ours = earlier?.payload.target;
   const theirs = next.payload.target;
-  const isSame = ours && ours.inputUrl === theirs.inputUrl && sameJSON(ours.command, theirs.command);
+  const members = ["inputUrl", "command", "bin", "args", "env", "network"];
+  const isSame = ours && members.every((name) => sameJSON(ours[name], theirs[name]));
   return isSame ? earlier : undefined;
 }
 
@@ -148,6 +159,7 @@ function lastChangeOf({ id, payload }) {
     inspectedAt,
     comparison: payload.comparison,
     path: `changes/${dayOf(inspectedAt)}-${id.slice(0, 16)}.json`,
+    ...(payload.package && { release: payload.package.version }),
   };
 }
 
@@ -181,6 +193,9 @@ function describeService(passport, { latest, listing, unstored }, { receipts, ri
     hasGap: hasRevokedTime(receipts, ring, changedAt),
   });
   const lines = [`On ${dayOf(inspectedAt)} its interface ${describeReading(latest.payload, isListed)}. ${changes}`];
+  if (passport.package) {
+    lines.push(describeRelease(passport));
+  }
   if (lastMove) {
     lines.push(`Its address changed on ${dayOf(lastMove.inspectedAt)}. ` +
       "The two were not compared, and may be different services.");
@@ -191,6 +206,13 @@ function describeService(passport, { latest, listing, unstored }, { receipts, ri
       `The passport shows ${shown}.`);
   }
   return lines;
+}
+
+/** @param {JSONObject} passport */
+function describeRelease({ package: { version, status }, inventoryRelease }) {
+  const statusWords = status === "listed" ? "" : `, which is ${status}`;
+  const inventoryWords = inventoryRelease ? ` The inventory is that of release ${inventoryRelease}.` : "";
+  return `Its current release is ${version}${statusWords}.${inventoryWords}`;
 }
 
 /** @param {JSONObject} observation @param {boolean} isListed */

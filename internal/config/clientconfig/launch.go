@@ -13,7 +13,7 @@ import (
 )
 
 // A Launch is what a config says to start or contact, for a lockfile to pin. Its variables are as
-// the config writes them, and each value that is not plainly public is [target.Placeholder].
+// the config writes them, and each value that is not plainly public is [target.Redacted].
 type Launch struct {
 	Command []string          `json:"command,omitempty"`
 	URL     string            `json:"url,omitempty"`

@@ -209,8 +209,8 @@ func (r *redactor) list(member string, kind settingKind, path string, items []an
 		words = append(words, fmt.Sprint(item))
 	}
 	if kind != filterSetting && kind != approvalSetting {
-		if r.value("", path, "word") == target.Placeholder {
-			return []string{target.Placeholder} // The list's own name is that of a credential.
+		if r.value("", path, "word") == target.Redacted {
+			return []string{target.Redacted} // The list's own name is that of a credential.
 		}
 		return r.command(member, slices.Concat([]string{"program"}, words))[1:]
 	}
@@ -240,7 +240,7 @@ func (r *redactor) inputs(public map[string]string, e *entry) {
 		switch {
 		case p.fallback == "":
 		case p.isPassword:
-			public["inputs."+id+".default"] = target.Placeholder
+			public["inputs."+id+".default"] = target.Redacted
 		case strings.Contains(launched, match[0]):
 			public["inputs."+id+".default"] = r.value("settings", id, p.fallback)
 		default:

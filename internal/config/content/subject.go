@@ -95,6 +95,7 @@ func (s *Subject) usualVariable(what string) string {
 var subjectKeys = []string{
 	"kind", "endpoint_env", "token_env", "allow_private",
 	"url", "type", "headers.*", "command", "env.*", "dir", "publish_authenticated", "allow_literal", "allow_echo",
+	"package", "bin", "args", "network",
 	"name", "owner", "domains", "keys", "keys.kid", "keys.kty", "keys.crv", "keys.x", "keys.y",
 }
 
@@ -142,7 +143,8 @@ func (s *Subject) checkEngine() (key string, err error) {
 	}
 	hasURL := s.URL != "" || s.Type != "" || len(s.Headers) > 0
 	hasCommand := len(s.Command) > 0 || len(s.Env) > 0 || s.Dir != ""
-	if hasURL || hasCommand {
+	hasPackage := s.Package != "" || s.Bin != "" || len(s.Args) > 0 || s.Network
+	if hasURL || hasCommand || hasPackage {
 		return "kind", errors.New("an engine's address is never stored; name its variable in endpoint_env")
 	}
 	if err := target.CheckEnv(s.EndpointEnv); err != nil {

@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// Placeholder stands for a value that [Redact] has taken out.
-const Placeholder = "<withheld>"
+// Redacted stands for a value that [Redact] has taken out.
+const Redacted = "<withheld>"
 
 // A Redaction is a value that [Redact] has taken out.
 type Redaction struct {
@@ -17,7 +17,7 @@ type Redaction struct {
 	IsCredential bool
 }
 
-// Redact returns s with [Placeholder] in place of each value that is not plainly public, and
+// Redact returns s with [Redacted] in place of each value that is not plainly public, and
 // those values in order. A variable loses a default that is not public. Text that matches
 // references is taken for a variable in someone else's syntax, and is left as it is.
 func Redact(s Source, references *regexp.Regexp) (Source, []Redaction) {
@@ -38,7 +38,7 @@ func Redact(s Source, references *regexp.Regexp) (Source, []Redaction) {
 		isCredential := w.credentials[p.variable] || p.isDefault && namesCredential(p.variable)
 		redactions = append(redactions, Redaction{Value: p.value, IsCredential: isCredential && uses[p.variable] == 1})
 		if !p.isDefault {
-			replacements = append(replacements, "${"+p.variable+"}", Placeholder)
+			replacements = append(replacements, "${"+p.variable+"}", Redacted)
 		}
 	}
 	return s.Map(strings.NewReplacer(replacements...).Replace), redactions

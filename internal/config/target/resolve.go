@@ -26,7 +26,7 @@ var passedOn = []string{
 type Resolved struct {
 	Source
 	Token       string
-	Environment []string // a command's, whole
+	Environment []string // a command's, whole, or what a package is given
 	// Hidden has what was filled in, for a server's replies to be searched for.
 	Hidden *Watchlist
 }
@@ -51,8 +51,12 @@ func (s Source) Resolve(environment env.Env, withheld map[string]string) (*Resol
 	for _, arg := range s.Command {
 		r.Command = append(r.Command, f.fill(arg))
 	}
+	r.Args = nil
+	for _, arg := range s.Args {
+		r.Args = append(r.Args, f.fill(arg))
+	}
 	for _, name := range passedOn {
-		if value, set := environment(name); set {
+		if value, set := environment(name); set && s.Package == "" {
 			r.Environment = append(r.Environment, name+"="+value)
 		}
 	}

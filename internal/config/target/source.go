@@ -23,11 +23,19 @@ import (
 	"github.com/passport/passport/internal/model/surface"
 )
 
-// A Source is a URL or a command. Its tags are the keys of subject.toml and of a lockfile.
+// A Source is a URL, a command or a package. Its tags are the keys of subject.toml and of a lockfile.
 type Source struct {
-	URL      string            `toml:"url,omitempty" json:"url,omitempty"`
-	Type     string            `toml:"type,omitempty" json:"type,omitempty"`
-	Command  []string          `toml:"command,omitempty" json:"command,omitempty"`
+	URL     string   `toml:"url,omitempty" json:"url,omitempty"`
+	Type    string   `toml:"type,omitempty" json:"type,omitempty"`
+	Command []string `toml:"command,omitempty" json:"command,omitempty"`
+
+	// Package is npm:NAME[@VERSION] or pypi:NAME[@VERSION]. Bin chooses among its programs, and Network
+	// asks for the network, which its sandbox otherwise lacks.
+	Package string   `toml:"package,omitempty" json:"package,omitempty"`
+	Bin     string   `toml:"bin,omitempty" json:"bin,omitempty"`
+	Args    []string `toml:"args,omitempty" json:"args,omitempty"`
+	Network bool     `toml:"network,omitempty" json:"network,omitzero"`
+
 	Dir      string            `toml:"dir,omitempty" json:"dir,omitempty"`
 	TokenEnv string            `toml:"token_env,omitempty" json:"token_env,omitempty"`
 	Headers  map[string]string `toml:"headers,omitempty" json:"headers,omitempty"`
@@ -73,9 +81,9 @@ func CheckTypedNames(environment env.Env, names ...string) error {
 	return nil
 }
 
-// IsGiven reports whether the source has a URL or a command.
+// IsGiven reports whether the source has a URL, a command or a package.
 func (s *Source) IsGiven() bool {
-	return s.URL != "" || len(s.Command) > 0
+	return s.URL != "" || len(s.Command) > 0 || s.Package != ""
 }
 
 // Variables returns the names that a source needs, sorted.
@@ -94,7 +102,7 @@ func (s *Source) Variables() (names []string) {
 
 // templates returns each text in which a variable may stand.
 func (s *Source) templates() []string {
-	templates := append([]string{s.URL, s.Dir}, s.Command...)
+	templates := slices.Concat([]string{s.URL, s.Dir}, s.Command, s.Args)
 	templates = slices.AppendSeq(templates, maps.Values(s.Headers))
 	return slices.AppendSeq(templates, maps.Values(s.Env))
 }
@@ -105,8 +113,12 @@ func (s *Source) Check() (key string, err error) {
 	isCommand := len(s.Command) > 0
 	isURL := s.URL != ""
 	switch {
+	case s.Package != "":
+		return s.checkPackage()
 	case isCommand == isURL:
-		return "url", errors.New("give either a URL or a command")
+		return "url", errors.New("give either a URL or a command, or else a package")
+	case s.Bin != "" || len(s.Args) > 0 || s.Network:
+		return "package", errors.New("bin, args and network are for a package")
 	case isCommand && s.Type != "" && s.Type != "mcp":
 		return "type", errors.New("a command speaks only mcp")
 	case isCommand && s.Command[0] == "":
@@ -150,6 +162,10 @@ func (s *Source) CheckPublic() (key string, err error) {
 		return "", nil
 	}
 	first := w.places[0]
+	if s.Package != "" {
+		return first.key, fmt.Errorf("%s is not plainly public, and git never forgets; write %q in its place, "+
+			"or use --allow-literal (allow_literal = true) if it is no secret", first.what, Placeholder)
+	}
 	return first.key, fmt.Errorf("%s is not plainly public, and git never forgets; "+
 		"write ${NAME} in its place, or use --allow-literal (allow_literal = true) if it is no secret", first.what)
 }
@@ -169,6 +185,9 @@ func parseTemplate(template string) *url.URL {
 // Target returns the source's public name. A URL's user and query are never part of it.
 func (s Source) Target() surface.Target {
 	s = s.public()
+	if s.Package != "" {
+		return s.packageTarget()
+	}
 	label, _, _ := strings.Cut(userinfo.ReplaceAllString(s.URL, "$1"), "?")
 	label, _, _ = strings.Cut(label, "#")
 	public := surface.Target{InputURL: label, Command: s.Command}

@@ -98,6 +98,13 @@ func (w *withholder) source(s Source) Source {
 		s.Command[i] = w.rewrite(at, arg, line.next)
 	}
 
+	s.Args = slices.Clone(s.Args)
+	line = &commandLine{withholder: w, program: "package"}
+	for i, arg := range s.Args {
+		line.name = fmt.Sprint("arg_", i+1)
+		s.Args[i] = w.rewrite(place{key: "args", what: fmt.Sprint("argument ", i+1)}, arg, line.next)
+	}
+
 	s.Dir = w.rewrite(place{key: "dir", what: "the folder"}, s.Dir, func(dir string) string {
 		return w.keepIf(isFolder, "dir", dir)
 	})
@@ -205,7 +212,7 @@ func (w *withholder) expectCredentials(text string) {
 // keepIf returns a value if it passes a test, and else a variable in its place. The
 // variables that it has already stay, and the text between them is taken.
 func (w *withholder) keepIf(test func(string) bool, name, value string) string {
-	if value == "" || test(mask.ReplaceAllString(value, maskedWord)) {
+	if value == "" || value == Placeholder || test(mask.ReplaceAllString(value, maskedWord)) {
 		return value
 	}
 	if !mask.MatchString(value) {

@@ -41,12 +41,18 @@ func Own(l *ledger.Ledger, slug string) []*ledger.Entry {
 	return keep(l.History(slug), func(entry *ledger.Entry) bool { return entry.Type != receipt.TypeOutcome })
 }
 
-// Observations returns a service's observations that have receipts, in the log's order. It leaves out
+// AllObservations returns a service's observations that have receipts, in the log's order. It leaves out
 // those that a revoked key signed, since anyone may have.
-func Observations(l *ledger.Ledger, slug string) []*ledger.Entry {
+func AllObservations(l *ledger.Ledger, slug string) []*ledger.Entry {
 	return keep(l.History(slug), func(entry *ledger.Entry) bool {
 		return entry.Observed() != nil && !l.KeyRevoked(entry.KeyID)
 	})
+}
+
+// Observations is [AllObservations] without those of a package's releases that were not the current one.
+// Each of them says what the service was like at its time.
+func Observations(l *ledger.Ledger, slug string) []*ledger.Entry {
+	return slices.DeleteFunc(AllObservations(l, slug), func(entry *ledger.Entry) bool { return !entry.Observed().IsCurrent() })
 }
 
 // keep returns a new list of the entries that match.

@@ -54,6 +54,7 @@ const (
 	CodeEndpointRemoved           Code = "ENDPOINT_REMOVED"
 	CodeEndpointNotLocked         Code = "ENDPOINT_NOT_LOCKED"
 	CodeLaunchChanged             Code = "LAUNCH_CHANGED"
+	CodeReleaseChanged            Code = "RELEASE_CHANGED"
 	CodeToolForbidden             Code = "TOOL_FORBIDDEN"
 	CodeEndpointObservationFailed Code = "ENDPOINT_OBSERVATION_FAILED"
 	CodeProtocolSurfaceAdded      Code = "PROTOCOL_SURFACE_ADDED"
@@ -106,8 +107,8 @@ var Codes = []Code{
 	CodeAccessNowRequiresAuth, CodeAccessNowForbidden, CodeAccessNowRequiresPayment,
 	CodeAccessBecamePubliclyObservable, CodeSecurityRequirementsChanged, CodeSecuritySchemeChanged,
 
-	CodeEndpointAdded, CodeEndpointRemoved, CodeEndpointNotLocked, CodeEndpointObservationFailed,
-	CodeLaunchChanged, CodeToolForbidden,
+	CodeEndpointAdded, CodeEndpointRemoved, CodeEndpointNotLocked, CodeLaunchChanged, CodeReleaseChanged,
+	CodeToolForbidden, CodeEndpointObservationFailed,
 	CodeProtocolSurfaceAdded, CodeProtocolSurfaceRemoved, CodeProtocolObservationFailed, CodeDeclarationAdded,
 	CodeDeclarationRemoved, CodeDeclarationMoved, CodeDeclarationChanged, CodeDocumentStatusChanged,
 	CodeConsistencyFindingChanged,
@@ -134,6 +135,8 @@ const (
 	ReasonDeclarationChanged      Reason = "DECLARATION_CHANGED"
 	ReasonCatalogLinksChanged     Reason = "CATALOG_LINKS_CHANGED"
 	ReasonConfigChanged           Reason = "CONFIG_CHANGED"
+	ReasonOtherRelease            Reason = "OTHER_RELEASE"
+	ReasonDigestChanged           Reason = "DIGEST_CHANGED"
 	ReasonHintsMatchRule          Reason = "HINTS_MATCH_RULE"
 	ReasonEmptyOnBothSides        Reason = "EMPTY_ON_BOTH_SIDES"
 	ReasonNothingReadOnEitherSide Reason = "NOTHING_READ_ON_EITHER_SIDE"
@@ -297,8 +300,8 @@ const (
 // Reasons lists every [Reason].
 var Reasons = []Reason{
 	ReasonNowPresent, ReasonNowAbsent, ReasonNewlyDeclared, ReasonNoLongerDeclared, ReasonDeclarationChanged,
-	ReasonCatalogLinksChanged, ReasonConfigChanged, ReasonEmptyOnBothSides, ReasonNothingReadOnEitherSide,
-	ReasonHintsMatchRule,
+	ReasonCatalogLinksChanged, ReasonConfigChanged, ReasonOtherRelease, ReasonDigestChanged, ReasonHintsMatchRule,
+	ReasonEmptyOnBothSides, ReasonNothingReadOnEitherSide,
 
 	ReasonCurrentObservationInconclusive, ReasonCurrentDocumentUnreadable,
 	ReasonPreviousObservationInconclusive, ReasonInventoryIncomplete, ReasonObserversDiffer,

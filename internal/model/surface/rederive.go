@@ -45,6 +45,7 @@ func (v Vocabulary) Rederive(claimed *Observation) (*Observation, error) {
 
 	checked := v.New(claimed.Subject, claimed.Observer, sections...)
 	checked.InspectedAt = claimed.InspectedAt
+	checked.Package = claimed.Package
 	checked.Consistency = Tally(claimed.Consistency.Findings)
 	return checked, nil
 }

@@ -24,6 +24,7 @@ const (
 	ProtocolError      Status = "protocol_error"
 	Blocked            Status = "blocked"
 	Unreachable        Status = "unreachable"
+	DidNotStart        Status = "did_not_start" // A package could not be installed, or ended without an answer.
 )
 
 // Open is the access of a part that was read.
@@ -33,7 +34,7 @@ var (
 	// refusals are the statuses with which a service keeps a client out.
 	refusals = []Status{AuthRequired, Forbidden, PaymentRequired}
 	// faults are the statuses that say more about the attempt than about the service.
-	faults = []Status{ProtocolError, Blocked, Unreachable, Truncated, TooLarge}
+	faults = []Status{ProtocolError, Blocked, Unreachable, DidNotStart, Truncated, TooLarge}
 	// Failures are the statuses under which an endpoint gave nothing.
 	Failures = slices.Concat(refusals, faults, []Status{NotMCP, UnsupportedVersion})
 )

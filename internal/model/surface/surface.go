@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // SchemaVersion is the schemaVersion that this release writes and reads.
@@ -19,6 +20,8 @@ type Observation struct {
 	SchemaVersion string `json:"schemaVersion"`
 	Subject       Target `json:"subject"`
 	InspectedAt   string `json:"inspectedAt,omitempty"`
+	// Package is set if the service is a package.
+	Package *Package `json:"package,omitzero"`
 	Outline
 	Inventory
 	Fingerprints Fingerprints `json:"fingerprints"`
@@ -26,6 +29,9 @@ type Observation struct {
 	// Echoed names the variable whose value the server repeated, if that is why nothing is kept.
 	// It lets a command say how to allow that, and is not stored.
 	Echoed string `json:"-"`
+	// Stderr is the end of what a program that failed wrote there, with secrets masked. It is for the
+	// operator's own terminal, and is not stored.
+	Stderr string `json:"-"`
 }
 
 // A Target is the public name of what was observed. Variables stand in for secrets.
@@ -36,6 +42,17 @@ type Target struct {
 	EffectivePort int      `json:"effectivePort,omitzero"`
 	InputURL      string   `json:"inputUrl,omitempty"`
 	Command       []string `json:"command,omitempty"`
+
+	// A package's InputURL is its package URL without a version. These say how it was started.
+	Bin     string            `json:"bin,omitempty"`
+	Args    []string          `json:"args,omitempty"`
+	Env     map[string]string `json:"env,omitempty"`
+	Network bool              `json:"network,omitzero"`
+}
+
+// IsPackage reports whether the target is a package.
+func (t Target) IsPackage() bool {
+	return strings.HasPrefix(t.InputURL, "pkg:")
 }
 
 var variable = regexp.MustCompile(`\$\{[A-Za-z_][A-Za-z0-9_]*(:-[^}]*)?\}`)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/model/release"
+	"github.com/passport/passport/internal/model/surface"
 )
 
 // A Listing is what an index says of a package.
@@ -36,6 +37,17 @@ type Release struct {
 	Deprecated bool
 	// Yanked is PyPI's way to pull a release. npm's is to leave it out of the listing.
 	Yanked bool
+}
+
+// Status sums up what the index says of the release.
+func (r *Release) Status() surface.ReleaseStatus {
+	switch {
+	case r.Yanked:
+		return surface.Pulled
+	case r.Deprecated:
+		return surface.Deprecated
+	}
+	return surface.Listed
 }
 
 // List returns a package's releases. The error wraps [fs.ErrNotExist] if the index has no such package.

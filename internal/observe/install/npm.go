@@ -13,6 +13,7 @@ import (
 
 	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/model/release"
+	"github.com/passport/passport/internal/model/surface"
 )
 
 type npm struct {
@@ -42,7 +43,7 @@ func (n *npm) runtime(ctx context.Context) (*Runtime, error) {
 	if !release.NPM.IsVersion(version) {
 		return nil, fmt.Errorf("node gives its version as %s", text.Quote(version))
 	}
-	runtime := &Runtime{Name: "node", Version: version, Platform: platform, executable: executable}
+	runtime := &Runtime{Runtime: surface.Runtime{Name: "node", Version: version, Platform: platform}, executable: executable}
 
 	// Most builds of Node.js are one file. Those that are not have libnode beside them.
 	libraries := filepath.Join(filepath.Dir(filepath.Dir(executable)), "lib")

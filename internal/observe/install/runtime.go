@@ -13,14 +13,13 @@ import (
 	"strings"
 
 	"github.com/passport/passport/internal/model/release"
+	"github.com/passport/passport/internal/model/surface"
 	"github.com/passport/passport/internal/observe/sandbox"
 )
 
 // A Runtime is the user's Node.js or Python.
 type Runtime struct {
-	Name     string // "node" or "python"
-	Version  string
-	Platform string // such as "linux/amd64"
+	surface.Runtime
 
 	// executable has no link in its path.
 	executable string
@@ -29,10 +28,6 @@ type Runtime struct {
 }
 
 const platform = runtime.GOOS + "/" + runtime.GOARCH
-
-func (r *Runtime) String() string {
-	return r.Name + " " + r.Version + " on " + r.Platform
-}
 
 // Runtime returns what would run the packages of an ecosystem.
 func (in *Installer) Runtime(ctx context.Context, ecosystem release.Ecosystem) (*Runtime, error) {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/model/release"
+	"github.com/passport/passport/internal/model/surface"
 )
 
 type uv struct {
@@ -54,9 +55,7 @@ func (u *uv) runtime(ctx context.Context) (*Runtime, error) {
 		return nil, fmt.Errorf("python describes itself as %s", text.Quote(string(output)))
 	}
 	return &Runtime{
-		Name:       "python",
-		Version:    facts[0],
-		Platform:   platform,
+		Runtime:    surface.Runtime{Name: "python", Version: facts[0], Platform: platform},
 		executable: facts[1],
 		libraries:  filepath.Join(facts[2], "lib"),
 	}, nil

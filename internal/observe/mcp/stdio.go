@@ -19,6 +19,8 @@ type Program struct {
 	Env     []string // its whole environment; nothing is inherited
 	Dir     string
 	Timeout time.Duration // for each request; 0 means DefaultTimeout
+	// Started is told the id of the program's process. It may be nil.
+	Started func(pid int)
 }
 
 // exitGrace is how long a program has to end by itself once its input or output is closed.
@@ -80,6 +82,10 @@ func startProcess(program Program) (*process, error) {
 	if err != nil {
 		stdout.Close()
 		return nil, startError(err)
+	}
+
+	if program.Started != nil {
+		program.Started(cmd.Process.Pid)
 	}
 
 	p := &process{cmd: cmd, stdin: stdin, stdout: stdout, exited: make(chan struct{})}

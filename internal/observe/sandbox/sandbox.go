@@ -48,9 +48,11 @@ type Mount struct {
 
 // A Spec is a program to confine. Args and Env name things as they are inside.
 type Spec struct {
-	Args    []string
-	Env     []string // each NAME=value
-	Mounts  []Mount
+	Args   []string
+	Env    []string // each NAME=value
+	Mounts []Mount
+	// Folders are made, empty, within [Scratch].
+	Folders []string
 	Network bool
 	Limits  Limits
 }
@@ -123,6 +125,9 @@ func (s *Sandbox) Command(spec Spec) []string {
 	}
 	for _, folder := range []string{"/tmp", "/dev/shm", Home, Scratch} {
 		args = append(args, "--size", strconv.FormatInt(spec.Limits.FolderBytes, 10), "--tmpfs", folder)
+	}
+	for _, folder := range spec.Folders {
+		args = append(args, "--dir", Scratch+"/"+folder)
 	}
 	for _, mount := range spec.Mounts {
 		args = append(args, "--ro-bind", mount.From, mount.To)

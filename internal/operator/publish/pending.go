@@ -59,7 +59,8 @@ func unanchored(w *workspace.Workspace) []artifact {
 func needsOwnAnchor(entry *ledger.Entry) bool {
 	switch entry.Type {
 	case receipt.TypeObservation:
-		return entry.Observed().ChangesHash != "" || entry.Observed().MovedFrom != nil
+		observation := entry.Observed()
+		return observation.MovedFrom != nil || observation.ChangesHash != "" && observation.IsNews()
 	case receipt.TypeCreation, receipt.TypeOutcome, receipt.TypeRound, receipt.TypeHead, receipt.TypeUpgrade:
 		return false
 	default:

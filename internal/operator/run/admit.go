@@ -52,8 +52,15 @@ func admitFile(w *workspace.Workspace, t *task, fsys fs.FS, name string) error {
 		return fmt.Errorf("%s has changed since it was made", content.SubjectFile(t.Slug))
 	}
 
+	if t.Package != "" {
+		return admitFindings(w, t, file.Findings)
+	}
 	if t.Kind == kind.Service {
-		return admitObservation(w, t, file.Observation)
+		if file.Observation != nil && file.Observation.Package != nil {
+			return errors.New("it is of a package")
+		}
+		t.observation, err = admitObservation(w, t, file.Observation)
+		return err
 	}
 	if slices.Contains(surface.Failures, file.Unreached) {
 		t.failure = &mcp.Error{State: file.Unreached, Err: errors.New("its shard did not reach it")}
@@ -62,13 +69,14 @@ func admitFile(w *workspace.Workspace, t *task, fsys fs.FS, name string) error {
 	return admitExams(w, t, file.Exams)
 }
 
-func admitObservation(w *workspace.Workspace, t *task, claimed *surface.Observation) error {
+// admitObservation returns an observation in which all that can be is derived again.
+func admitObservation(w *workspace.Workspace, t *task, claimed *surface.Observation) (*surface.Observation, error) {
 	if claimed == nil {
-		return errors.New("it holds no observation")
+		return nil, errors.New("it holds no observation")
 	}
 	seen, err := known.Protocols.Rederive(claimed)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	seen.Consistency = consistency.Of(seen)
 	seen = withinBudget(seen)
@@ -76,23 +84,21 @@ func admitObservation(w *workspace.Workspace, t *task, claimed *surface.Observat
 	source := t.Observable()
 	if !t.PublishAuthenticated {
 		if err := observe.CheckAnonymous(source); err != nil {
-			return err
+			return nil, err
 		}
 	}
 	sameAddress := reflect.DeepEqual(seen.Subject, source.Target())
 	sameCredentials := seen.Observer.Authenticated == source.HasCredentials()
 	if !sameAddress || !sameCredentials {
-		return errors.New("it is of another address, or was made with other credentials")
+		return nil, errors.New("it is of another address, or was made with other credentials")
 	}
 	if err := checkFresh(w, t.Slug, claimed.InspectedAt); err != nil {
-		return err
+		return nil, err
 	}
 	if err := observe.CheckForeign(seen, source, w.Env); err != nil {
-		return err
+		return nil, err
 	}
-
-	t.observation = seen
-	return nil
+	return seen, nil
 }
 
 func admitExams(w *workspace.Workspace, t *task, claims []*examEvidence) error {

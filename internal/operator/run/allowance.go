@@ -29,7 +29,7 @@ func (t *task) hasSpentAllowance(log *ledger.Ledger) (bool, error) {
 
 	var spent int64
 	stored := map[string]bool{}
-	for _, entry := range history.Observations(log, t.Slug) {
+	for _, entry := range history.AllObservations(log, t.Slug) {
 		observation := entry.Observed()
 		isInWindow := entry.Time().After(windowStart) && !entry.Time().After(now)
 		counts := isInWindow && spendsAllowance(observation)
@@ -50,9 +50,10 @@ func (t *task) hasSpentAllowance(log *ledger.Ledger) (bool, error) {
 	return false, nil
 }
 
-// spendsAllowance is false of a first sight, which the operator asked for, and of an observation of
-// version 1, which could store no delta. It is also false of a bounded observation, or a service that
-// changes at every run would never get its allowance back.
+// spendsAllowance is false of a first sight and of an old release, which the operator asked for, and of
+// an observation of version 1, which could store no delta. It is also false of a bounded observation, or
+// a service that changes at every run would never get its allowance back.
 func spendsAllowance(observation *receipt.Observation) bool {
-	return observation.Version > 1 && observation.Comparison.State != change.Baseline && observation.Bounded == nil
+	isAskedFor := observation.Comparison.State == change.Baseline || !observation.IsNews()
+	return observation.Version > 1 && !isAskedFor && observation.Bounded == nil
 }

@@ -90,6 +90,7 @@ func inconclusive(seen *surface.Observation, reason string) *surface.Observation
 func withSections(seen *surface.Observation, sections ...*surface.Section) *surface.Observation {
 	changed := known.Protocols.New(seen.Subject, seen.Observer, sections...)
 	changed.InspectedAt = seen.InspectedAt
+	changed.Package = seen.Package
 	changed.Consistency = consistency.Of(changed)
 	return changed
 }

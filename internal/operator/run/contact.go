@@ -2,7 +2,11 @@ package run
 
 import (
 	"context"
+	"runtime"
 	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/passport/passport/internal/config/content"
 	"github.com/passport/passport/internal/model/kind"
@@ -13,6 +17,9 @@ import (
 // parallelExams is how many engines are examined at once.
 const parallelExams = 8
 
+// parallelPackages is how many packages are followed at once. Starting one keeps a core busy.
+var parallelPackages = min(runtime.GOMAXPROCS(0), 8)
+
 // contact observes the services and examines the engines, all at the same time. It leaves each
 // result or failure in its task, and one subject that fails never stops the others.
 func contact(ctx context.Context, w *workspace.Workspace, tasks []*task, opts Options) error {
@@ -20,13 +27,24 @@ func contact(ctx context.Context, w *workspace.Workspace, tasks []*task, opts Op
 		return err
 	}
 	jobs := make([]*observe.Job, len(tasks)) // nil for each task that has nothing to observe
+	packages := map[*task]*observe.Package{}
+	shared := observe.NewPackages(w.Env, w.Now)
 	for i, t := range tasks {
-		if t.Kind == kind.Service && !t.misconfigured {
-			jobs[i] = prepareJob(w, t, opts)
+		if t.Kind != kind.Service || t.misconfigured {
+			continue
+		}
+		job := prepareJob(w, t, shared, opts)
+		if job != nil && job.Package != nil {
+			packages[t] = job.Package
+		} else {
+			jobs[i] = job
 		}
 	}
 
 	var running sync.WaitGroup
+	running.Go(func() {
+		followPackages(ctx, w, tasks, packages, opts)
+	})
 	running.Go(func() {
 		observeServices(ctx, w, tasks, jobs)
 	})
@@ -56,7 +74,7 @@ func contact(ctx context.Context, w *workspace.Workspace, tasks []*task, opts Op
 
 // prepareJob makes a service ready to be observed. If it cannot be, prepareJob notes why in the task
 // and returns nil.
-func prepareJob(w *workspace.Workspace, t *task, opts Options) *observe.Job {
+func prepareJob(w *workspace.Workspace, t *task, shared *observe.Packages, opts Options) *observe.Job {
 	job, err := observe.Prepare(t.Source, nil, observe.Options{
 		Env:          w.Env,
 		Now:          w.Now,
@@ -65,6 +83,9 @@ func prepareJob(w *workspace.Workspace, t *task, opts Options) *observe.Job {
 		AllowPrivate: opts.AllowPrivate,
 		AllowExec:    opts.AllowExec,
 		Timeout:      opts.Timeout,
+		Packages:     shared,
+		// The operator has asked for the network by writing that in the subject's settings.
+		AllowNetwork: true,
 	})
 	if err != nil {
 		t.leaveUntried(err)
@@ -88,4 +109,22 @@ func observeServices(ctx context.Context, w *workspace.Workspace, tasks []*task,
 		}
 		w.Notef("[%d/%d] %s", result.Done, result.Of, t.Slug)
 	})
+}
+
+// followPackages follows each of the tasks that has a package.
+func followPackages(ctx context.Context, w *workspace.Workspace, tasks []*task, packages map[*task]*observe.Package, opts Options) {
+	var group errgroup.Group
+	group.SetLimit(parallelPackages)
+	var done atomic.Int64
+	for _, t := range tasks {
+		if packages[t] == nil {
+			continue
+		}
+		group.Go(func() error {
+			follow(ctx, w, t, packages[t], opts)
+			w.Notef("[%d/%d] %s", done.Add(1), len(packages), t.Slug)
+			return nil
+		})
+	}
+	_ = group.Wait() // Each failure is in its task.
 }

@@ -32,6 +32,13 @@ func draftObservation(log *ledger.Ledger, t *task, last *ledger.Entry, unchanged
 		Fingerprint: seen.Fingerprints.Passport,
 		MovedFrom:   t.movedFrom(log),
 	}}
+	if t.release != nil {
+		d.payload.Package = seen.Package
+		d.payload.Release = &t.release.Release
+		if seen.Package.LockHash != "" {
+			d.objects = append(d.objects, t.release.lock)
+		}
+	}
 	if unchanged {
 		d.setUnchanged(last)
 		d.payload.InventoryHash = last.Observed().InventoryHash
@@ -76,6 +83,9 @@ func (d *draft) compare(log *ledger.Ledger, t *task) (*surface.Observation, erro
 		d.setComparison(compare.Observations(nil, t.observation, compare.Options{}), "")
 		return nil, nil
 	}
+	if !d.payload.IsCurrent() {
+		return d.compareWithBase(log, t)
+	}
 	last := lastConclusive(log, t)
 	followsBounded := last != nil && last.Observed().Bounded != nil
 	if followsBounded && last.Observed().Fingerprint == d.payload.Fingerprint {
@@ -91,6 +101,20 @@ func (d *draft) compare(log *ledger.Ledger, t *task) (*surface.Observation, erro
 	if followsBounded && baseline != nil && t.observation.Conclusive {
 		d.setComparison(withChangeSinceBounded(d.comparison), baselineID)
 	}
+	return baseline, nil
+}
+
+// compareWithBase is [draft.compare] for a release that is not the current one.
+func (d *draft) compareWithBase(log *ledger.Ledger, t *task) (*surface.Observation, error) {
+	if t.release.base == nil {
+		d.setComparison(compare.Observations(nil, t.observation, compare.Options{}), "")
+		return nil, nil
+	}
+	baseline, err := restoreObservation(log, t.release.base.Observed())
+	if err != nil {
+		return nil, err
+	}
+	d.setComparison(compare.Observations(baseline, t.observation, compare.Options{}), t.release.base.ID)
 	return baseline, nil
 }
 

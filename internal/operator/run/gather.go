@@ -15,8 +15,8 @@ import (
 
 const evidenceVersion = 1
 
-// An evidenceFile is what a job without the key saw of one subject. It has an observation, some
-// exams, or the state of an engine that was not reached.
+// An evidenceFile is what a job without the key saw of one subject. It has an observation, what
+// was found of a package, some exams, or the state of an engine that was not reached.
 type evidenceFile struct {
 	Version int    `json:"evidence_version"`
 	Issuer  string `json:"issuer"`
@@ -25,6 +25,7 @@ type evidenceFile struct {
 	SettingsHash string `json:"settings_hash"`
 
 	Observation *surface.Observation `json:"observation,omitzero"`
+	Findings    *releaseFindings     `json:"package,omitzero"`
 	Exams       []*examEvidence      `json:"exams,omitempty"`
 	Unreached   surface.Status       `json:"unreached,omitempty"`
 }
@@ -67,7 +68,8 @@ func Gather(ctx context.Context, w *workspace.Workspace, opts Options, dir strin
 		}
 		name := shard.evidencePath(t.Slug)
 
-		if report.Status == Skipped || report.Status == NotTried {
+		hasNothing := report.Status == Skipped || report.Status == NotTried || t.Package != ""
+		if hasNothing && t.findings == nil {
 			// An earlier run's file must not pass for this one's.
 			failures = append(failures, out.RemoveAll(name))
 		} else {
@@ -84,6 +86,7 @@ func writeEvidence(out *os.Root, name, issuer string, t *task) error {
 		Subject:      t.Slug,
 		SettingsHash: t.settingsHash(),
 		Observation:  t.observation,
+		Findings:     t.findings,
 		Exams:        t.evidence,
 	}
 	if t.failure != nil {

@@ -17,7 +17,7 @@ func (d *draft) addInventory(log *ledger.Ledger, t *task, inventory []byte) erro
 	if !t.observation.HasInventory() {
 		return nil
 	}
-	if d.comparison.State != change.Baseline {
+	if d.comparison.State != change.Baseline && d.payload.IsNews() {
 		spent, err := t.hasSpentAllowance(log)
 		if err != nil {
 			return err
@@ -30,7 +30,7 @@ func (d *draft) addInventory(log *ledger.Ledger, t *task, inventory []byte) erro
 
 	d.payload.InventoryHash = canon.Optional(canon.Hash(inventory))
 	var newest *receipt.Observation // of those that have an inventory
-	for _, entry := range history.Observations(log, t.Slug) {
+	for _, entry := range history.AllObservations(log, t.Slug) {
 		earlier := entry.Observed()
 		if earlier.InventoryHash == d.payload.InventoryHash {
 			d.payload.InventoryObjects = earlier.InventoryObjects

@@ -5,6 +5,7 @@ import (
 
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/base/problem"
+	"github.com/passport/passport/internal/diff/compare"
 	"github.com/passport/passport/internal/model/change"
 	"github.com/passport/passport/internal/model/engine"
 	"github.com/passport/passport/internal/model/kind"
@@ -57,6 +58,16 @@ type Report struct {
 	MovedFrom *surface.Target `json:"moved_from,omitzero"`
 	Bounded   *receipt.Bound  `json:"bounded,omitzero"`
 
+	// Package is the release that the report is of, and Release is as in [receipt.Observation].
+	Package *surface.Package `json:"package,omitzero"`
+	Release *receipt.Release `json:"release,omitzero"`
+	// Releases has a report for each observation of a package. The members above are then those of the
+	// last that was of the current release. Statuses has what is new in its index.
+	Releases []Report       `json:"releases,omitempty"`
+	Statuses []StatusChange `json:"release_statuses,omitempty"`
+	// Stderr is as in [surface.Observation].
+	Stderr string `json:"-"`
+
 	// RevokedKeys has the ids of the keys that were taken out of an agent's settings.
 	RevokedKeys []string `json:"revoked_keys,omitempty"`
 
@@ -79,6 +90,8 @@ func (t *task) report() Report {
 	}
 
 	switch {
+	case t.findings != nil:
+		report.setFindings(t)
 	case t.failure != nil:
 		report.setFailure(t.failure, t.untried)
 	case len(t.evidence) > 0:
@@ -106,7 +119,43 @@ func (r *Report) setFailure(failure error, untried bool) {
 	r.State = mcp.StateOf(failure)
 }
 
+// setFindings counts a package as observed if anything was found out about it, even that it does not start.
+func (r *Report) setFindings(t *task) {
+	if t.failure != nil {
+		r.setFailure(t.failure, t.untried)
+	}
+	r.Statuses = t.findings.Statuses
+	for _, seen := range t.findings.Sightings {
+		r.Releases = append(r.Releases, t.ofSighting(seen).report())
+	}
+	if len(r.Statuses) > 0 || len(r.Releases) > 0 || t.findings.Unchanged != "" {
+		r.Status = Observed
+		r.State = ""
+	}
+	if t.confirms != nil {
+		signed := t.confirms.Observed()
+		r.State = signed.Status
+		r.Fingerprint = signed.Fingerprint.Value
+		r.Package = signed.Package
+		r.Comparison = change.New(compare.RuleVersion, nil)
+	}
+}
+
+// addRelease adds the report of an observation that has been signed.
+func (r *Report) addRelease(signed Report) {
+	r.Releases = append(r.Releases, signed)
+	if signed.Release.Current {
+		r.State = signed.State
+		r.Fingerprint = signed.Fingerprint
+		r.Package = signed.Package
+		r.Comparison = signed.Comparison
+		r.ReceiptID = signed.ReceiptID
+	}
+}
+
 func (r *Report) setObservation(seen *surface.Observation) {
+	r.Package = seen.Package
+	r.Stderr = seen.Stderr
 	outline := seen.Outline
 	r.Status = Observed
 	if !outline.Conclusive {
@@ -135,7 +184,7 @@ func (r Report) unrecorded(cause error) Report {
 
 // recorded reports whether the run made a receipt for the subject.
 func (r Report) recorded() bool {
-	return r.Status == Examined || r.ManifestRecorded || r.ReceiptID != ""
+	return r.Status == Examined || r.ManifestRecorded || r.ReceiptID != "" || len(r.Releases)+len(r.Statuses) > 0
 }
 
 func (r Report) rejected() bool {
@@ -144,6 +193,13 @@ func (r Report) rejected() bool {
 	})
 }
 
+// breaking is false of an old release, whose changes are history.
 func (r Report) breaking() bool {
+	if len(r.Releases) > 0 {
+		return slices.ContainsFunc(r.Releases, Report.breaking)
+	}
+	if r.Release != nil && !r.Release.News {
+		return false
+	}
 	return r.Comparison != nil && r.Comparison.Highest == change.Breaking
 }

@@ -51,6 +51,9 @@ func byObservationTime(a, b *task) int {
 
 // confirmable returns the service's last receipt if the task would sign the same facts, or else nil.
 func (t *task) confirmable(log *ledger.Ledger) *ledger.Entry {
+	if t.findings != nil {
+		return t.confirmableRelease(log)
+	}
 	if t.observation == nil || log.Standing(t.Slug).KeyRevoked {
 		return nil
 	}
@@ -92,7 +95,7 @@ func recordRound(w *workspace.Workspace, tasks []*task) (*receipt.Receipt, error
 		confirmed = append(confirmed, t.confirms.Receipt)
 	}
 	list := round.ListOf(confirmed)
-	lastTime := slices.MaxFunc(tasks, byObservationTime).observation.InspectedAt
+	lastTime := canon.FormatTime(slices.MaxFunc(tasks, byObservationTime).observedAt())
 
 	base, difference := smallestDifference(w.Ledger, list, lastTime)
 	object, err := canon.Marshal(difference)
@@ -101,7 +104,7 @@ func recordRound(w *workspace.Workspace, tasks []*task) (*receipt.Receipt, error
 	}
 	payload := &receipt.Round{
 		Header:          receipt.Header{ObservedAt: lastTime},
-		FirstObservedAt: slices.MinFunc(tasks, byObservationTime).observation.InspectedAt,
+		FirstObservedAt: canon.FormatTime(slices.MinFunc(tasks, byObservationTime).observedAt()),
 		Confirmed:       list.Tree().Head(),
 		Base:            canon.Optional(base),
 		ListHash:        canon.Hash(object),

@@ -3,7 +3,8 @@
 //
 // A run has three steps. It schedules a task for each subject, it contacts the subjects, and it
 // records the results in one commit. A subject that fails, or whose files are faulty, costs only
-// itself. The services that showed nothing new share one receipt, which is a round.
+// itself. The services that showed nothing new share one receipt, which is a round. A package gets a
+// receipt for each of its new releases.
 //
 // Contacting a subject may run a stranger's code, so the second step can be done where there is no
 // key. [Gather] then writes unsigned evidence to a folder, and [Run] checks and signs that evidence
@@ -37,6 +38,11 @@ type Options struct {
 	Endpoint string
 	// Benchmark is the id of the benchmark to use in place of each market's first.
 	Benchmark string
+
+	// Release is the one version to observe of a package. Backfill is how many releases before its
+	// latest to observe as well.
+	Release  string
+	Backfill int
 
 	// Again makes a receipt even where an earlier one still stands.
 	Again        bool
@@ -145,6 +151,8 @@ func record(w *workspace.Workspace, holders *subjects.KeyHolders, t *task, again
 		return t.report(), nil
 	case t.Kind == kind.Agent:
 		return recordAgent(w, holders, t)
+	case t.findings != nil:
+		return recordPackage(w, t)
 	case t.observation != nil:
 		return recordService(w, t, again)
 	case t.Kind == kind.Engine:

@@ -20,6 +20,11 @@ func schedule(w *workspace.Workspace, opts Options) ([]*task, error) {
 	// These two options make sense only for an engine, so they leave the other kinds out.
 	enginesOnly := opts.Benchmark != "" || opts.Endpoint != ""
 
+	packagesOnly := opts.Release != "" || opts.Backfill > 0
+	if opts.Backfill < 0 || opts.Backfill > MaxBackfill {
+		return nil, problem.Usagef("--backfill: want a number of releases up to %d", MaxBackfill)
+	}
+
 	benchmarks, benchmarkFault := ReadBenchmarks(w)
 	if benchmarkFault != nil && enginesOnly {
 		return nil, benchmarkFault
@@ -51,6 +56,12 @@ func schedule(w *workspace.Workspace, opts Options) ([]*task, error) {
 		if opts.NoCommands && len(subject.Command) > 0 {
 			continue
 		}
+		if packagesOnly && subject.Package == "" {
+			if named {
+				return nil, problem.Usagef("--release and --backfill are for packages, and %s is not one", slug)
+			}
+			continue
+		}
 
 		if subject.Kind != kind.Engine {
 			if !enginesOnly {
@@ -70,6 +81,9 @@ func schedule(w *workspace.Workspace, opts Options) ([]*task, error) {
 		}
 	}
 
+	if opts.Release != "" && len(tasks) != 1 {
+		return nil, problem.Usagef("--release is for one package, and there are %d here", len(tasks)).Hintf("name its slug")
+	}
 	if chosen != nil && len(tasks) == 0 {
 		return nil, problem.Usagef("%s is a benchmark for %s, a market that no engine here declares", chosen.ID, chosen.Market)
 	}

@@ -36,7 +36,7 @@ func recordService(w *workspace.Workspace, t *task, again bool) (Report, error) 
 // confirm the last receipt, or if that receipt is recent and has the same fingerprint.
 func recordObservation(w *workspace.Workspace, t *task, again bool) (Report, error) {
 	report := t.report()
-	last := lastObservation(w.Ledger, t.Slug)
+	last := t.predecessor(w.Ledger)
 	unchanged, err := t.repeats(w.Ledger, last)
 	if err != nil {
 		return report, fmt.Errorf("%w: %w", workspace.ErrUnreadable, err)
@@ -85,9 +85,15 @@ func lastObservation(log *ledger.Ledger, slug string) *ledger.Entry {
 	return observations[len(observations)-1]
 }
 
-// observedAt returns when the task's service was observed.
+// observedAt returns when the task's service was observed, or its package's index was read.
 func (t *task) observedAt() time.Time {
-	at, _ := canon.ParseTime(t.observation.InspectedAt) // This program wrote the time, or has checked it.
+	claimed := ""
+	if t.findings != nil {
+		claimed = t.findings.ListedAt
+	} else {
+		claimed = t.observation.InspectedAt
+	}
+	at, _ := canon.ParseTime(claimed) // This program wrote the time, or has checked it.
 	return at
 }
 

@@ -28,6 +28,11 @@ type task struct {
 	confirms *ledger.Entry
 	roundID  string
 
+	// findings are set in place of the observation for a package. Each of their sightings is recorded as
+	// a task of its own, which has a release.
+	findings *releaseFindings
+	release  *releaseDraft
+
 	failure error
 	// untried is set if the failure is ours, and says nothing about the subject.
 	untried bool
@@ -61,5 +66,6 @@ func (t *task) discardEvidence(cause error) {
 	t.leaveUntried(cause)
 	t.noEvidence = true
 	t.observation = nil
+	t.findings = nil
 	t.evidence = nil
 }

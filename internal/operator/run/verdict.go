@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/passport/passport/internal/base/problem"
+	"github.com/passport/passport/internal/model/surface"
 )
 
 // Reports has the report of each subject in a run.
@@ -41,6 +42,8 @@ func (all Reports) errBadNews() error {
 		return problem.Invalidf("a service has a breaking change")
 	case all.have(Unreached):
 		return problem.Invalidf("a subject was not reached")
+	case all.some(func(r Report) bool { return r.Package != nil && r.State == surface.DidNotStart }):
+		return problem.Invalidf("a package does not start")
 	default:
 		return nil
 	}

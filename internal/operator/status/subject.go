@@ -41,6 +41,9 @@ type Service struct {
 	ChangesUnknownBefore string `json:"changes_unknown_before,omitzero"`
 	// MovedAt is absent unless the service's target has changed. All else is of the present target.
 	MovedAt string `json:"moved_at,omitzero"`
+	// Package is absent unless the service is one. ChangedIn is then the release that showed the change.
+	Package   *surface.Package `json:"package,omitzero"`
+	ChangedIn string           `json:"changed_in,omitzero"`
 	// Listed is set if the newest observation has an inventory.
 	Listed bool `json:"-"`
 }
@@ -87,6 +90,7 @@ func serviceOf(log *ledger.Ledger, slug string, state standing.ServiceState) *Se
 		Fingerprint:          latest.Fingerprint.Value,
 		KeyRevoked:           state.KeyRevoked,
 		ChangesUnknownBefore: sitedata.ChangesUnknownBefore(log, slug),
+		Package:              state.Package(),
 		Listed:               latest.HasInventory(),
 	}
 	if state.Moved != nil {
@@ -94,6 +98,7 @@ func serviceOf(log *ledger.Ledger, slug string, state standing.ServiceState) *Se
 	}
 	if state.Changed != nil {
 		service.ChangedAt = canon.Optional(state.Changed.ObservedAt)
+		service.ChangedIn = state.Changed.Observed().ReleaseVersion()
 		service.Change = &state.Changed.Observed().Comparison
 	}
 	return service

@@ -12,6 +12,7 @@ import (
 	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/config/clientconfig"
 	"github.com/passport/passport/internal/config/content"
+	"github.com/passport/passport/internal/config/target"
 	"github.com/passport/passport/internal/operator/workspace"
 )
 
@@ -52,11 +53,22 @@ func importServer(w *workspace.Workspace, subject string, server clientconfig.Se
 	if server.Skipped != "" {
 		return &RegisteredService{Subject: subject, Skipped: server.Skipped}, nil
 	}
-	service, err := writeService(w, subject, server.Source, opts)
+	service, err := writeService(w, subject, followed(server.Source), opts)
 	if problem.KindOf(err) == problem.Usage {
 		return &RegisteredService{Subject: subject, Skipped: err.Error()}, nil
 	}
 	return service, err
+}
+
+// followed returns the package that an npx or uvx command runs, and any other source as it is. The version
+// that a client is pinned to is left out, since a registry is there to tell of the next.
+func followed(source target.Source) target.Source {
+	converted, isPackage := source.AsPackage()
+	if !isPackage {
+		return source
+	}
+	converted.Package = converted.PackageName().At("").String()
+	return converted
 }
 
 var notInSlug = regexp.MustCompile(`[^a-z0-9]+`)

@@ -36,13 +36,16 @@ func (w *Workspace) readBack(signed *receipt.Receipt, objects [][]byte) error {
 		return w.Ledger.Object(hash)
 	}
 
-	if parsed.Round() != nil {
-		return nil // No passport rests on a round alone.
+	if parsed.Round() != nil || parsed.StatusOfRelease() != nil {
+		return nil // No passport rests on such a receipt alone.
 	}
 	observation := parsed.Observed()
 	if observation != nil {
 		if err := readBackObservation(observation, readObject); err != nil {
 			return err
+		}
+		if !observation.IsCurrent() {
+			return nil
 		}
 	}
 	return readBackPassport(parsed, readObject)

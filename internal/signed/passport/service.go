@@ -22,6 +22,10 @@ type Service struct {
 	surface.Outline
 	Comparison change.Summary `json:"comparison"`
 	LastChange *LastChange    `json:"lastChange"`
+	// Package is absent unless the service is a package. It is the current release. InventoryRelease is
+	// absent unless the inventory is that of another release.
+	Package          *surface.Package `json:"package,omitzero"`
+	InventoryRelease string           `json:"inventoryRelease,omitempty"`
 	// LastMove is absent unless the service's target has changed. All else is of the present target.
 	LastMove *LastMove `json:"lastMove,omitzero"`
 	// Bounded is absent unless the newest inventory that was seen was not stored.
@@ -58,6 +62,8 @@ type LastChange struct {
 	InspectedAt string         `json:"inspectedAt"`
 	Comparison  change.Summary `json:"comparison"`
 	Path        string         `json:"path"` // of its JSON file, relative to the passport
+	// Release is absent unless the service is a package. It is the version that showed the change.
+	Release string `json:"release,omitempty"`
 }
 
 // ChangePath returns a change's permanent page, relative to its passport and
@@ -75,6 +81,7 @@ func LastChangeOf(state standing.ServiceState) *LastChange {
 		InspectedAt: state.Changed.ObservedAt,
 		Comparison:  state.Changed.Observed().Comparison,
 		Path:        ChangePath(state.Changed) + ".json",
+		Release:     state.Changed.Observed().ReleaseVersion(),
 	}
 }
 
@@ -92,6 +99,8 @@ func (p *Passport) addService(s *standing.Standing, in Inputs) error {
 		Outline:             latest.Outline,
 		Comparison:          s.Comparison(),
 		LastChange:          LastChangeOf(s.ServiceState),
+		Package:             s.Package(),
+		InventoryRelease:    s.InventoryRelease(),
 		LastMove:            LastMoveOf(s.ServiceState),
 		Bounded:             s.Bound(),
 		InventoryObservedAt: canon.Optional(s.InventoryObservedAt()),
@@ -111,6 +120,7 @@ func Restore(signed *receipt.Observation, inventoryOf func(*receipt.Observation)
 		SchemaVersion: surface.SchemaVersion,
 		Subject:       signed.Target,
 		InspectedAt:   signed.ObservedAt,
+		Package:       signed.Package,
 		Outline:       signed.Outline,
 		Fingerprints:  surface.Fingerprints{Passport: signed.Fingerprint},
 	}

@@ -28,6 +28,7 @@ const (
 	TypeVerification       Type = "engine_verification"
 	TypeManifest           Type = "engine_manifest"
 	TypeObservation        Type = "interface_observation"
+	TypeReleaseStatus      Type = "release_status"
 	TypeRegistration       Type = "agent_registration"
 	TypeAgentKeyRevocation Type = "agent_key_revocation"
 	TypeOutcome            Type = "outcome"

@@ -3,6 +3,7 @@ package receipt
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/passport/passport/internal/base/canon"
@@ -37,6 +38,9 @@ type Observation struct {
 	// Bounded is set if the service answered, but had used up its share of the registry's storage.
 	// Its inventory is then not stored, and its changes are cut short. The rest is as it would be.
 	Bounded *Bound `json:"bounded,omitzero"`
+	// Package and Release are set if the target is a package.
+	Package *surface.Package `json:"package,omitzero"`
+	Release *Release         `json:"release,omitzero"`
 }
 
 // A Bound is how many bytes of objects one subject may add within some days.
@@ -52,9 +56,12 @@ func (r *Receipt) Observed() *Observation {
 }
 
 // IsOf reports whether the observation is of a target. The URL or the command decides that, since a
-// target's other members follow from them.
+// target's other members follow from them. For a package, so does how it is started.
 func (o *Observation) IsOf(target surface.Target) bool {
-	return o.Target.InputURL == target.InputURL && slices.Equal(o.Target.Command, target.Command)
+	ours := o.Target
+	sameAddress := ours.InputURL == target.InputURL && slices.Equal(ours.Command, target.Command)
+	sameProgram := ours.Bin == target.Bin && slices.Equal(ours.Args, target.Args)
+	return sameAddress && sameProgram && maps.Equal(ours.Env, target.Env) && ours.Network == target.Network
 }
 
 // HasInventory reports whether an inventory is stored for the observation.
@@ -62,11 +69,14 @@ func (o *Observation) HasInventory() bool {
 	return o.InventoryHash != ""
 }
 
-// Objects returns the hashes of the objects that hold the inventory and the changes.
+// Objects returns the hashes of the objects that hold the inventory, the changes and the lock.
 func (o *Observation) Objects() []string {
 	objects := slices.Clone(o.InventoryChain())
 	if o.ChangesHash != "" {
 		objects = append(objects, string(o.ChangesHash))
+	}
+	if o.Package != nil && o.Package.LockHash != "" {
+		objects = append(objects, string(o.Package.LockHash))
 	}
 	return objects
 }
@@ -92,7 +102,9 @@ func (o *Observation) answered() bool {
 }
 
 func (o *Observation) checkVersion1() error {
-	if o.InventoryObjects != nil || o.MovedFrom != nil || o.Bounded != nil {
+	hasLaunch := o.Target.Bin != "" || o.Target.Args != nil || o.Target.Env != nil || o.Target.Network
+	hasPackage := hasLaunch || o.Package != nil || o.Release != nil
+	if o.InventoryObjects != nil || o.MovedFrom != nil || o.Bounded != nil || hasPackage {
 		return errors.New("it has a member that came with receipt_version 2")
 	}
 	return nil
@@ -111,5 +123,5 @@ func (o *Observation) checkVersion2() error {
 	if o.MovedFrom != nil && o.ChangesHash != "" {
 		return errors.New("$.moved_from: nothing is compared across a move")
 	}
-	return nil
+	return o.checkPackage()
 }

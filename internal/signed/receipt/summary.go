@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/model/surface"
 )
 
 // Summary says in a line what a receipt records. Its wording may change.
@@ -15,7 +16,9 @@ func (r *Receipt) Summary() string {
 		benchmark := cmp.Or(body.BenchmarkID, "no benchmark")
 		return fmt.Sprintf("%s on %s (%s), declared version %s", body.Tier, body.Market, benchmark, body.Attribution.Version)
 	case *Observation:
-		return summarizeObservation(body)
+		return body.ReleaseLead() + summarizeObservation(body)
+	case *ReleaseStatus:
+		return DescribeStatus(body.ReleaseVersion, body.Status)
 	case *Round:
 		return "confirmed " + text.Count(int(body.Confirmed.Size), "unchanged observation")
 	case *LogHead:
@@ -49,6 +52,39 @@ func (r *Receipt) Summary() string {
 		return withReason("key "+Short(body.Revokes)+" revoked", body.Reason)
 	}
 	return string(r.Type)
+}
+
+var statusChanges = map[surface.ReleaseStatus]string{
+	surface.Listed:     "is listed as usual again",
+	surface.Deprecated: "is deprecated",
+	surface.Pulled:     "is pulled from the index",
+}
+
+// DescribeStatus says what has become of a release.
+func DescribeStatus(version string, status surface.ReleaseStatus) string {
+	return "release " + version + " " + statusChanges[status]
+}
+
+// Describe names a release, and says why it was observed if that is not for being new.
+func (r *Release) Describe(version string) string {
+	switch {
+	case r.Event == EventRepublished:
+		return "release " + version + ", published again with another digest"
+	case r.Event == EventDependencies:
+		return "release " + version + ", with newer dependencies"
+	case r.Event == EventRelease && !r.News:
+		return "release " + version + ", from the archive"
+	}
+	return "release " + version
+}
+
+// ReleaseLead returns the words that begin a line about the observation of a package, with a colon and
+// a space. For any other service it returns "".
+func (o *Observation) ReleaseLead() string {
+	if o.Package == nil {
+		return ""
+	}
+	return o.Release.Describe(o.Package.Version) + ": "
 }
 
 func summarizeObservation(o *Observation) string {

@@ -39,6 +39,7 @@ var codecs = map[Type]codec{
 	TypeVerification:       {newest: 1, newPayload: payloadOf[Verification], hasSubject: true, inFormat1: true},
 	TypeManifest:           {newest: 1, newPayload: payloadOf[ManifestChange], hasSubject: true, inFormat1: true},
 	TypeObservation:        {newest: 2, newPayload: payloadOf[Observation], hasSubject: true, inFormat1: true},
+	TypeReleaseStatus:      {newest: 1, newPayload: payloadOf[ReleaseStatus], hasSubject: true},
 	TypeRegistration:       {newest: 1, newPayload: payloadOf[Registration], hasSubject: true, inFormat1: true},
 	TypeAgentKeyRevocation: {newest: 1, newPayload: payloadOf[AgentKeyRevocation], hasSubject: true, inFormat1: true},
 	TypeOutcome:            {newest: 1, newPayload: payloadOf[Outcome], hasSubject: true, inFormat1: true},

@@ -15,7 +15,9 @@
 //     newest bounded one, unless one with an inventory_hash follows that. A move ends the
 //     requirement of all before it. An observation of version 2 ends the
 //     requirement of any of another target, and one under a good key ends that of any under a
-//     revoked key.
+//     revoked key. The observation of a release that is not the current one counts for none of
+//     this. A package also requires the newest release_status that follows its newest observation,
+//     is of the same release, and is under a good key.
 //  4. An engine requires its newest receipt that records a manifest, its newest verification on each
 //     benchmark, and the first revocation that follows each of those verifications. A verification
 //     also displaces one of its market that had no benchmark. One under a good key displaces all
@@ -47,6 +49,7 @@ type Set struct {
 	Bounded     *Item
 	Change      *Item
 	Move        *Item
+	Status      *Item
 
 	Manifest *Item
 	Exams    []*Exam // in the log's order
@@ -90,6 +93,8 @@ func (s *Set) Add(r *receipt.Receipt, index int64) {
 		s.KeyRevocations = append(s.KeyRevocations, next)
 	case *receipt.Observation:
 		s.addObservation(next, body)
+	case *receipt.ReleaseStatus:
+		s.addStatus(next, body)
 	case *receipt.ManifestChange:
 		s.Manifest = next
 	case *receipt.Verification:
@@ -102,7 +107,11 @@ func (s *Set) Add(r *receipt.Receipt, index int64) {
 
 // addObservation applies rule 3.
 func (s *Set) addObservation(next *Item, observation *receipt.Observation) {
+	if !observation.IsCurrent() {
+		return
+	}
 	s.Observation = next
+	s.Status = nil
 	if !next.KeyRevoked {
 		s.Inventory = unlessKeyRevoked(s.Inventory)
 		s.Bounded = unlessKeyRevoked(s.Bounded)
@@ -131,6 +140,17 @@ func (s *Set) addObservation(next *Item, observation *receipt.Observation) {
 	}
 	if observation.ChangesHash != "" && observation.Conclusive {
 		s.Change = next
+	}
+}
+
+// addStatus applies rule 3 to a release_status.
+func (s *Set) addStatus(next *Item, status *receipt.ReleaseStatus) {
+	if s.Observation == nil || next.KeyRevoked {
+		return
+	}
+	observed := s.Observation.Observed().Package
+	if observed != nil && observed.PURL == status.PURL {
+		s.Status = next
 	}
 }
 
@@ -170,7 +190,7 @@ func (s *Set) revokeExams(revocation *Item) {
 
 // Items returns the required receipts, in the log's order.
 func (s *Set) Items() []*Item {
-	items := []*Item{s.Tombstone, s.Registration, s.Observation, s.Inventory, s.Bounded, s.Change, s.Move, s.Manifest}
+	items := []*Item{s.Tombstone, s.Registration, s.Observation, s.Inventory, s.Bounded, s.Change, s.Move, s.Status, s.Manifest}
 	if s.Registration != nil {
 		items = append(items, s.KeyRevocations...)
 	}

@@ -69,10 +69,13 @@ func (s *State) apply(r *receipt.Receipt, index int64) (changed bool) {
 	if r.Reported() != nil {
 		return s.applyOutcome(r, index)
 	}
-	if r.Observed() != nil && s.repeatsLastObservation(r) {
+	if r.Observed() != nil && (!r.Observed().IsCurrent() || s.repeatsLastObservation(r)) {
 		return false
 	}
 	s.required.Add(r, index)
+	if r.StatusOfRelease() != nil {
+		return s.required.Status != nil && s.required.Status.Receipt == r
+	}
 	return true
 }
 
@@ -103,8 +106,9 @@ func (s *State) repeatsLastObservation(r *receipt.Receipt) bool {
 	}
 	last := previous.Observed()
 	next := r.Observed()
-	// Version 2 can record a move, or store an inventory that was bounded, under the same fingerprint.
-	if next.Version >= 2 && (next.MovedFrom != nil || next.InventoryHash != last.InventoryHash) {
+	// Version 2 can record a move or a release, or store an inventory that was bounded, under the same
+	// fingerprint.
+	if next.Version >= 2 && (next.MovedFrom != nil || next.Package != nil || next.InventoryHash != last.InventoryHash) {
 		return false
 	}
 	return last.Fingerprint.Value == next.Fingerprint.Value && last.IsOf(next.Target)

@@ -21,6 +21,8 @@ type ServiceState struct {
 	Changed *receipt.Receipt
 	// Moved is the first observation of the present target, or nil if the service never moved.
 	Moved *receipt.Receipt
+	// Status is the newest word since Latest on the status of a package's current release, or nil.
+	Status *receipt.Receipt
 	// KeyRevoked means that Latest does not count: anyone may have signed it.
 	KeyRevoked bool
 
@@ -36,6 +38,7 @@ func serviceStateOf(set *required.Set) ServiceState {
 		Unstored:   receiptOf(set.Bounded),
 		Changed:    receiptOf(set.Change),
 		Moved:      receiptOf(set.Move),
+		Status:     receiptOf(set.Status),
 		KeyRevoked: set.Observation != nil && set.Observation.KeyRevoked,
 	}
 }
@@ -122,4 +125,25 @@ func (s ServiceState) Bound() *receipt.Bound {
 		return nil
 	}
 	return s.Unstored.Observed().Bounded
+}
+
+// Package returns a package's current release with its newest status, or nil for any other service.
+func (s ServiceState) Package() *surface.Package {
+	observed := s.Latest.Observed().Package
+	if s.Status == nil {
+		return observed
+	}
+	current := *observed
+	current.Status = s.Status.StatusOfRelease().Status
+	return &current
+}
+
+// InventoryRelease returns the release whose inventory is shown, if that is not the current one. That
+// is so when the current one did not start.
+func (s ServiceState) InventoryRelease() string {
+	shown := s.Shown().ReleaseVersion()
+	if shown == s.Latest.Observed().ReleaseVersion() {
+		return ""
+	}
+	return shown
 }

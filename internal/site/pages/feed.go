@@ -128,12 +128,16 @@ func (r *Renderer) selectNews(entries []*ledger.Entry, isShared bool) []*ledger.
 	return selected
 }
 
-// isNews is false for outcomes, rounds and heads, and for observations that saw no change.
+// isNews is false for outcomes, rounds and heads, for observations that saw no change, and for a package's
+// old releases. A new release is news even if it lists the same, since its code is new.
 func isNews(entry *ledger.Entry) bool {
 	if isOutcome(entry) || entry.Type == receipt.TypeRound || entry.Type == receipt.TypeHead {
 		return false
 	}
 	observation := entry.Observed()
+	if observation != nil && observation.Release != nil {
+		return observation.Release.News || observation.Previous == ""
+	}
 	return observation == nil || observation.Comparison.State != change.Unchanged
 }
 
@@ -148,7 +152,8 @@ func (r *Renderer) isAdverse(entry *ledger.Entry) bool {
 	}
 	switch body := entry.Body.(type) {
 	case *receipt.Observation:
-		return body.Comparison.Highest == change.Breaking || body.MovedFrom != nil
+		isRepublished := body.Release != nil && body.Release.Event == receipt.EventRepublished
+		return body.Comparison.Highest == change.Breaking || body.MovedFrom != nil || isRepublished
 	case *receipt.Verification:
 		return body.Tier == engine.Rejected
 	default:

@@ -110,11 +110,12 @@ func appendOrMerge(rows []historyRow, row historyRow) []historyRow {
 	return rows
 }
 
-// repeats reports whether both rows are observations that saw the same, and saw no change.
+// repeats reports whether both rows are observations that saw the same, and saw no change. Each
+// observation of a package keeps its row.
 func (row historyRow) repeats(earlier historyRow) bool {
 	now := row.Observed()
 	before := earlier.Observed()
-	if now == nil || before == nil {
+	if now == nil || before == nil || now.Package != nil {
 		return false
 	}
 	return before.Comparison.State == change.Unchanged &&

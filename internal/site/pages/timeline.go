@@ -151,7 +151,7 @@ func getsMark(entry *ledger.Entry) bool {
 	if observation == nil || observation.MovedFrom != nil {
 		return true
 	}
-	return observation.Conclusive && observation.ChangesHash != ""
+	return observation.Conclusive && observation.ChangesHash != "" && observation.IsNews()
 }
 
 func markOf(r *receipt.Receipt, keyRevoked bool) mark {
@@ -165,7 +165,7 @@ func markOf(r *receipt.Receipt, keyRevoked bool) mark {
 	}
 	if observation != nil {
 		comparison := observation.Comparison
-		return mark{Label: prefix + comparison.String(), Tone: classTone(comparison.Highest), Change: true}
+		return mark{Label: prefix + observation.ReleaseLead() + comparison.String(), Tone: classTone(comparison.Highest), Change: true}
 	}
 	m := mark{Label: prefix + text.Visible(truncate(r.Summary(), maxMarkLabelLength))}
 	if r.Type.TakesBack() {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/model/change"
+	"github.com/passport/passport/internal/model/release"
 	"github.com/passport/passport/internal/model/surface"
 	"github.com/passport/passport/internal/signed/receipt"
 )
@@ -49,6 +50,7 @@ var wordsByStatus = map[surface.Status]string{
 	surface.Forbidden:          "refused the registry's request",
 	surface.PaymentRequired:    "asks for payment",
 	surface.NotMCP:             "did not answer as an MCP server",
+	surface.DidNotStart:        "did not start",
 	surface.Unreachable:        "could not be reached",
 }
 
@@ -71,10 +73,14 @@ func observationWords(o *receipt.Observation) string {
 
 // describe is like [receipt.Receipt.Summary], but describes an observation in the pages' words.
 func describe(r *receipt.Receipt) string {
-	o := r.Observed()
-	switch {
-	case o == nil:
+	if r.Observed() == nil {
 		return r.Summary()
+	}
+	return r.Observed().ReleaseLead() + describeObservation(r.Observed())
+}
+
+func describeObservation(o *receipt.Observation) string {
+	switch {
 	case o.MovedFrom != nil:
 		return "moved to another address: " + observationWords(o) + "; not compared with the last"
 	case o.Bounded != nil:
@@ -90,8 +96,11 @@ func describe(r *receipt.Receipt) string {
 	}
 }
 
-// address returns a service's URL or its command. A target has only one of the two.
+// address returns a service's URL, its command, or its package as people write that.
 func address(target surface.Target) string {
+	if name, err := release.Parse(target.InputURL); err == nil {
+		return text.ShellWords(append([]string{name.String()}, target.Args...)...)
+	}
 	return target.InputURL + text.ShellWords(target.Command...)
 }
 

@@ -15,7 +15,8 @@ import (
 type Change struct {
 	ReceiptID string `json:"receipt_id"`
 	// Previous is the path of the change before this one, relative to the passport. The passport's
-	// lastChange starts this chain, which leaves out outages and ends at a move.
+	// lastChange starts this chain, which ends at a move. It leaves out outages, and the releases of a
+	// package that were never the current one.
 	Previous canon.Optional `json:"previous_change"`
 	*change.Comparison
 	Receipt receipt.Envelope `json:"receipt"`
@@ -50,7 +51,7 @@ func ChangesOf(l *ledger.Ledger, slug string) []ChangeRef {
 			continue
 		}
 		refs = append(refs, ChangeRef{Entry: entry, Previous: previous, ledger: l})
-		if observation.Conclusive {
+		if observation.Conclusive && observation.IsCurrent() {
 			previous = canon.Optional(passport.ChangePath(entry.Receipt) + ".json")
 		}
 	}

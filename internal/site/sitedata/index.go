@@ -70,6 +70,8 @@ type ListedService struct {
 	ObservedAt  string               `json:"platform_observed_at"`
 	Fingerprint string               `json:"fingerprint"`
 	LastChange  *passport.LastChange `json:"last_change"`
+	// Package is absent unless the service is one. It is the current release.
+	Package *surface.Package `json:"package,omitzero"`
 	// LastMove is absent unless the service's target has changed.
 	LastMove *passport.LastMove `json:"last_move,omitzero"`
 }
@@ -159,6 +161,7 @@ func listService(state standing.ServiceState) *ListedService {
 	if !state.KeyRevoked {
 		listed.Status = canon.Optional(latest.Status)
 		listed.LastChange = passport.LastChangeOf(state)
+		listed.Package = state.Package()
 		listed.LastMove = passport.LastMoveOf(state)
 	}
 	return listed

@@ -1,0 +1,207 @@
+package run
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/base/problem"
+	"github.com/passport/passport/internal/config/content"
+	"github.com/passport/passport/internal/model/surface"
+	"github.com/passport/passport/internal/observe"
+	"github.com/passport/passport/internal/observe/install"
+	"github.com/passport/passport/internal/operator/workspace"
+)
+
+// releaseFindings are what one run found out about a package, in the order in which they are signed.
+type releaseFindings struct {
+	// ListedAt is when the index was read.
+	ListedAt  string         `json:"listed_at"`
+	Statuses  []StatusChange `json:"statuses,omitempty"`
+	Sightings []*sighting    `json:"sightings,omitempty"`
+	// Unchanged is the id of the current release's receipt, if that release was found to list the same.
+	Unchanged string `json:"unchanged,omitempty"`
+}
+
+// A StatusChange is an index's new word on a release that was observed before.
+type StatusChange struct {
+	Version string                `json:"version"`
+	Status  surface.ReleaseStatus `json:"status"`
+}
+
+type sighting struct {
+	*observe.Sighting
+	// Archived is set if the operator asked for the release, or for others before it as its history.
+	Archived bool `json:"archived,omitzero"`
+}
+
+// A follower brings the log's knowledge of one package up to its index. It signs nothing.
+type follower struct {
+	*releasePlan
+	w        *workspace.Workspace
+	t        *task
+	pkg      *observe.Package
+	opts     Options
+	findings *releaseFindings
+	failures []error
+}
+
+// follow leaves in a task what there is to record of its package. A release that cannot be installed now
+// does not hold up the others, and the next run tries it again.
+func follow(ctx context.Context, w *workspace.Workspace, t *task, pkg *observe.Package, opts Options) {
+	listedAt := canon.FormatTime(w.Now())
+	listing, err := pkg.List(ctx)
+	if err == nil && listing.Restricted && !t.PublishAuthenticated {
+		err = errPrivatePackage(t, "it")
+	}
+	if err != nil {
+		t.failPackage(err)
+		return
+	}
+
+	f := &follower{releasePlan: newReleasePlan(w.Ledger, t, listing), w: w, t: t, pkg: pkg, opts: opts}
+	f.findings = &releaseFindings{ListedAt: listedAt, Statuses: f.statusChanges()}
+	if opts.Release != "" {
+		f.observeNamed(ctx)
+	} else {
+		f.observeNews(ctx)
+	}
+	t.findings = f.findings
+	if len(f.failures) > 0 {
+		t.failPackage(errors.Join(f.failures...))
+	}
+}
+
+func errPrivatePackage(t *task, what string) error {
+	return problem.Usagef("%s comes from an index of its own, or only for a credential, so it may be private", what).
+		Hintf("publish_authenticated = true in %s publishes its name and what it lists", content.SubjectFile(t.Slug))
+}
+
+// failPackage notes why a package, or one of its releases, was not observed. That is never the package's
+// own doing, so nothing is signed about it.
+func (t *task) failPackage(cause error) {
+	t.failure = cause
+	t.untried = problem.KindOf(cause) == problem.Usage
+}
+
+func (f *follower) observeNamed(ctx context.Context) {
+	named, err := f.named(f.opts.Release)
+	if err != nil {
+		f.failures = append(f.failures, err)
+		return
+	}
+	if f.opts.Again || !f.isObserved(*named) {
+		f.observe(ctx, named, true)
+	}
+}
+
+func (f *follower) observeNews(ctx context.Context) {
+	if _, err := f.listing.Choose(f.name); err != nil && f.current == nil {
+		f.failures = append(f.failures, err)
+		return
+	}
+	news := f.newReleases()
+	isBehind := len(news) > maxNewReleases
+	if isBehind {
+		f.w.Warnf("%s has %d new releases, and a run observes %d; the next goes on", f.t.Slug, len(news), maxNewReleases)
+		news = news[:maxNewReleases]
+	}
+	republished := f.republished()
+	news = append(news, republished[max(0, len(republished)-maxNewReleases):]...)
+
+	due := slices.Concat(news, f.backfill(f.opts.Backfill))
+	slices.SortFunc(due, func(a, b install.Release) int { return f.name.Ecosystem.Compare(a.Name.Version, b.Name.Version) })
+	due = slices.CompactFunc(due, func(a, b install.Release) bool { return a.Name == b.Name })
+	for _, r := range due {
+		isNews := f.first != nil && slices.ContainsFunc(news, func(other install.Release) bool { return other.Name == r.Name })
+		isAlone := f.first == nil && len(due) == 1
+		f.observe(ctx, &r, !isNews && !isAlone)
+	}
+	if !isBehind {
+		f.refreshCurrent(ctx)
+	}
+}
+
+// observe adds a sighting of a release. The current release keeps today's dependencies, or observing it
+// again would go back to those of its publication.
+func (f *follower) observe(ctx context.Context, r *install.Release, archived bool) {
+	observeRelease := f.pkg.AsPublished
+	if r.Name.Version == f.currentVersion() {
+		observeRelease = f.pkg.AsOfToday
+	}
+	seen, err := observeRelease(ctx, r)
+	f.add(ctx, r, seen, err, archived)
+}
+
+// add takes both results of an observation.
+func (f *follower) add(ctx context.Context, r *install.Release, seen *observe.Sighting, failure error, archived bool) {
+	if failure == nil && seen.Lock != nil && !f.t.PublishAuthenticated {
+		failure = f.checkPublic(ctx, seen)
+	}
+	if failure != nil {
+		f.failures = append(f.failures, fmt.Errorf("release %s: %w", r.Name.Version, failure))
+		return
+	}
+	seen.Observation = withinBudget(seen.Observation)
+	f.findings.Sightings = append(f.findings.Sightings, &sighting{Sighting: seen, Archived: archived})
+}
+
+// checkPublic refuses a lock that would publish the name of a private dependency.
+func (f *follower) checkPublic(ctx context.Context, seen *observe.Sighting) error {
+	private, err := f.pkg.HasPrivateDependency(ctx, seen.Lock)
+	if err == nil && private {
+		return errPrivatePackage(f.t, "one of its dependencies")
+	}
+	return err
+}
+
+// refreshCurrent looks at the release that is to be the current one, with today's dependencies.
+func (f *follower) refreshCurrent(ctx context.Context) {
+	statuses := map[string]surface.ReleaseStatus{}
+	for _, known := range f.observed {
+		statuses[known.Version] = f.statusOf(known.Version)
+	}
+	for _, seen := range f.findings.Sightings {
+		statuses[seen.Observation.Package.Version] = seen.Observation.Package.Status
+	}
+	version := currentAmong(f.name, statuses)
+	if version == "" {
+		return
+	}
+	r := f.listing.Release(version)
+
+	last, isRecorded := f.lastSightingOf(version)
+	if last == nil || isRecorded && f.opts.Again {
+		seen, err := f.pkg.AsOfToday(ctx, r)
+		f.add(ctx, r, seen, err, false)
+		return
+	}
+	seen, err := f.pkg.Refresh(ctx, r, last)
+	switch {
+	case seen != nil || err != nil:
+		f.add(ctx, r, seen, err, f.first == nil)
+	case isRecorded:
+		f.findings.Unchanged = f.current.ID
+	}
+}
+
+// lastSightingOf returns what this run saw of a release, or else what the passport shows of it. It
+// returns nil if the passport shows another release, or lacks the inventory.
+func (f *follower) lastSightingOf(version string) (last *surface.Observation, isRecorded bool) {
+	for _, seen := range f.findings.Sightings {
+		if seen.Observation.Package.Version == version {
+			return seen.Observation, false
+		}
+	}
+	if f.currentVersion() != version || f.current.Observed().Bounded != nil || f.w.Ledger.Standing(f.t.Slug).KeyRevoked {
+		return nil, false
+	}
+	signed := f.current.Observed()
+	return &surface.Observation{
+		Package:      signed.Package,
+		Outline:      signed.Outline,
+		Fingerprints: surface.Fingerprints{Passport: signed.Fingerprint},
+	}, true
+}

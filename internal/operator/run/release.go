@@ -1,0 +1,139 @@
+package run
+
+import (
+	"slices"
+
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/log/history"
+	"github.com/passport/passport/internal/log/ledger"
+	"github.com/passport/passport/internal/model/surface"
+	"github.com/passport/passport/internal/operator/workspace"
+	"github.com/passport/passport/internal/signed/receipt"
+)
+
+// A releaseDraft is what the receipt of a package has beyond that of any other service.
+type releaseDraft struct {
+	receipt.Release
+	// lock is empty if the release could not be resolved.
+	lock []byte
+	// base is what a release that is not the current one is compared with, or nil.
+	base *ledger.Entry
+}
+
+// recordPackage signs what a run found out about a package. Each receipt is drafted once the one before it
+// is in the ledger, since where a release stands depends on those.
+func recordPackage(w *workspace.Workspace, t *task) (Report, error) {
+	report := t.report()
+	for _, changed := range t.findings.Statuses {
+		payload := &receipt.ReleaseStatus{
+			Header:         receipt.Header{ObservedAt: t.findings.ListedAt},
+			PURL:           t.PackageName().At(changed.Version).PURL(),
+			ReleaseVersion: changed.Version,
+			Status:         changed.Status,
+		}
+		if _, err := w.Record(w.Key, receipt.TypeReleaseStatus, t.Slug, payload); err != nil {
+			return report, err
+		}
+	}
+
+	report.Releases = nil
+	for _, seen := range t.findings.Sightings {
+		one := t.ofSighting(seen)
+		one.release = draftRelease(w.Ledger, t, seen)
+		recorded, err := recordService(w, one, true)
+		if err != nil {
+			return report, err
+		}
+		recorded.Release = &one.release.Release
+		report.addRelease(recorded)
+	}
+	return report, nil
+}
+
+// ofSighting returns the task of one observation of a package.
+func (t *task) ofSighting(seen *sighting) *task {
+	return &task{Subject: t.Subject, allowance: t.allowance, observation: seen.Observation}
+}
+
+// draftRelease works out where a sighting stands among the releases that the log has.
+func draftRelease(log *ledger.Ledger, t *task, seen *sighting) *releaseDraft {
+	facts := seen.Observation.Package
+	d := &releaseDraft{}
+	if seen.Lock != nil {
+		d.lock = seen.Lock.Encode()
+	}
+	atTarget := history.OfTarget(log, t.Slug, seen.Observation.Subject)
+	if len(atTarget) == 0 {
+		d.Release = receipt.Release{Event: receipt.EventRelease, Current: true, News: !seen.Archived}
+		return d
+	}
+	shown := atTarget[len(atTarget)-1].Observed().Package
+
+	observed := history.Releases(log, t.Slug, seen.Observation.Subject)
+	statuses := map[string]surface.ReleaseStatus{}
+	for _, known := range observed {
+		statuses[known.Version] = known.Status
+	}
+	statuses[facts.Version] = facts.Status
+	current := currentAmong(t.PackageName(), statuses)
+	d.Current = current == facts.Version || current == "" && shown.Version == facts.Version
+
+	earlier := findRelease(observed, facts.Version)
+	switch {
+	case earlier == nil:
+		d.Event = receipt.EventRelease
+	case earlier.Last().Observed().Package.Integrity != facts.Integrity:
+		d.Event = receipt.EventRepublished
+	case shown.Version == facts.Version && shown.LockHash != facts.LockHash:
+		d.Event = receipt.EventDependencies
+	default:
+		d.Event = receipt.EventRepeat
+	}
+
+	published, err := canon.ParseTime(string(facts.PublishedAt))
+	isRecent := err == nil && published.After(atTarget[0].Time())
+	d.News = !seen.Archived || d.Event == receipt.EventRepublished || d.Event == receipt.EventRelease && isRecent
+
+	if !d.Current {
+		d.base = baseOfRelease(t, observed, facts.Version)
+	}
+	return d
+}
+
+// baseOfRelease returns the last that was stored of the same release, or else the first that was stored of
+// the nearest release below it. It returns nil if there is neither.
+func baseOfRelease(t *task, observed []*history.Release, version string) *ledger.Entry {
+	for _, known := range slices.Backward(observed) {
+		stored := slices.DeleteFunc(slices.Clone(known.Observations), func(e *ledger.Entry) bool { return !e.Observed().HasInventory() })
+		switch order := t.PackageName().Ecosystem.Compare(known.Version, version); {
+		case len(stored) == 0 || order > 0:
+		case order == 0:
+			return stored[len(stored)-1]
+		default:
+			return stored[0]
+		}
+	}
+	return nil
+}
+
+// predecessor returns the observation that a task's may repeat, or nil.
+func (t *task) predecessor(log *ledger.Ledger) *ledger.Entry {
+	switch {
+	case t.release == nil:
+		return lastObservation(log, t.Slug)
+	case !t.observation.Conclusive:
+		return nil // Two releases that both fail to start are not known to be alike.
+	case t.release.Current:
+		return lastObservation(log, t.Slug)
+	}
+	return t.release.base
+}
+
+// confirmableRelease returns the receipt of a package's current release if the run found that unchanged.
+func (t *task) confirmableRelease(log *ledger.Ledger) *ledger.Entry {
+	entry := lastObservation(log, t.Slug)
+	if entry == nil || entry.ID != t.findings.Unchanged {
+		return nil
+	}
+	return entry
+}
