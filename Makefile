@@ -1,12 +1,15 @@
 export CGO_ENABLED = 0
 
-.PHONY: build demo test test-all lint interop synth bench faults limits fuzz sample dist
+.PHONY: build demo showcase test test-all lint interop synth bench faults limits fuzz sample dist
 
 build:
 	go build -o bin/ ./cmd/...
 
 demo: build
 	@sh scripts/demo.sh
+
+showcase: build
+	@sh scripts/showcase.sh
 
 test:
 	go test -short ./...

@@ -16,7 +16,7 @@ if [ "${1-}" != --inside ]; then
 		user=--map-root-user
 	fi
 	# The servers end with the namespace's first process.
-	exec unshare ${user:+"$user"} --net --pid --fork --kill-child sh run.sh --inside "$@"
+	exec unshare ${user:+"$user"} --net --pid --mount-proc --fork --kill-child sh run.sh --inside "$@"
 fi
 shift
 PATH=$SERVERS:$PATH:/usr/sbin

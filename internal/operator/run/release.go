@@ -1,6 +1,7 @@
 package run
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/passport/passport/internal/base/canon"
@@ -20,10 +21,10 @@ type releaseDraft struct {
 	base *ledger.Entry
 }
 
-// recordPackage signs what a run found out about a package. Each receipt is drafted once the one before it
-// is in the ledger, since where a release stands depends on those.
-func recordPackage(w *workspace.Workspace, t *task) (Report, error) {
+// recordStatuses signs what is new in a package's index. Its sightings are left to [recordSightings].
+func recordStatuses(w *workspace.Workspace, t *task) (Report, error) {
 	report := t.report()
+	report.Releases = nil
 	for _, changed := range t.findings.Statuses {
 		payload := &receipt.ReleaseStatus{
 			Header:         receipt.Header{ObservedAt: t.findings.ListedAt},
@@ -35,19 +36,54 @@ func recordPackage(w *workspace.Workspace, t *task) (Report, error) {
 			return report, err
 		}
 	}
-
-	report.Releases = nil
-	for _, seen := range t.findings.Sightings {
-		one := t.ofSighting(seen)
-		one.release = draftRelease(w.Ledger, t, seen)
-		recorded, err := recordService(w, one, true)
-		if err != nil {
-			return report, err
-		}
-		recorded.Release = &one.release.Release
-		report.addRelease(recorded)
-	}
 	return report, nil
+}
+
+// recordSightings signs the observations of packages, and adds them to the reports that have the same
+// index as their tasks.
+//
+// Where a release stands depends on the receipts before it, which the ledger has only once it is read
+// again. So the packages take turns: each signs one receipt, and then the log is read for all of them.
+func recordSightings(w *workspace.Workspace, tasks []*task, reports Reports) error {
+	isLedgerBehind := reports.some(func(r Report) bool { return len(r.Statuses) > 0 })
+	for turn := 0; ; turn++ {
+		hasTurn := func(t *task) bool { return t.findings != nil && turn < len(t.findings.Sightings) }
+		if !slices.ContainsFunc(tasks, hasTurn) {
+			return nil
+		}
+		if isLedgerBehind {
+			if err := w.Reload(); err != nil {
+				return err
+			}
+		}
+		isLedgerBehind = true
+
+		for i, t := range tasks {
+			if !hasTurn(t) {
+				continue
+			}
+			if err := recordSighting(w, t, t.findings.Sightings[turn], &reports[i]); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+func recordSighting(w *workspace.Workspace, t *task, seen *sighting, report *Report) error {
+	one := t.ofSighting(seen)
+	one.release = draftRelease(w.Ledger, t, seen)
+	signed, err := recordService(w, one, true)
+	if errors.Is(err, workspace.ErrUnreadable) {
+		report.Error = err.Error()
+		report.unreadable = true
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	signed.Release = &one.release.Release
+	report.addRelease(signed)
+	return nil
 }
 
 // ofSighting returns the task of one observation of a package.

@@ -102,7 +102,6 @@ func recordAll(ctx context.Context, w *workspace.Workspace, tasks []*task, again
 	}
 
 	var reports Reports
-	var recorded []*task
 	holders := subjects.NewKeyHolders(w.Ledger)
 	for _, t := range tasks {
 		report, err := record(w, holders, t, again)
@@ -112,7 +111,14 @@ func recordAll(ctx context.Context, w *workspace.Workspace, tasks []*task, again
 			return nil, err
 		}
 		reports = append(reports, report)
-		if report.recorded() {
+	}
+	if err := recordSightings(w, tasks, reports); err != nil {
+		return nil, err
+	}
+
+	var recorded []*task
+	for i, t := range tasks {
+		if reports[i].recorded() {
 			recorded = append(recorded, t)
 		}
 	}
@@ -152,7 +158,7 @@ func record(w *workspace.Workspace, holders *subjects.KeyHolders, t *task, again
 	case t.Kind == kind.Agent:
 		return recordAgent(w, holders, t)
 	case t.findings != nil:
-		return recordPackage(w, t)
+		return recordStatuses(w, t)
 	case t.observation != nil:
 		return recordService(w, t, again)
 	case t.Kind == kind.Engine:
