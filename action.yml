@@ -11,6 +11,9 @@ inputs:
   allow-exec:
     description: Set to true to run the commands of stdio servers.
     default: "false"
+  allow-network:
+    description: Set to true to give the network to the packages that were locked with it.
+    default: "false"
   allow-private:
     description: Set to true to admit servers on a private network or on loopback.
     default: "false"
@@ -36,6 +39,16 @@ runs:
     # that go.mod names. The runner's Go fetches that.
     - shell: bash
       run: GOTOOLCHAIN=auto CGO_ENABLED=0 go build -C "$GITHUB_ACTION_PATH" -o "$RUNNER_TEMP/passport.exe" ./cmd/passport
+    # A package that the lockfile pins is observed in a sandbox, which Ubuntu's runners forbid at first.
+    - if: runner.os == 'Linux'
+      shell: bash
+      run: |
+        if grep -qs '"purl":' "$INPUT_LOCKFILE" && ! bwrap --unshare-all --ro-bind / / true 2>/dev/null; then
+          command -v bwrap >/dev/null || { sudo apt-get update -qq && sudo apt-get install -y -qq bubblewrap; }
+          sudo sysctl -qe kernel.apparmor_restrict_unprivileged_userns=0
+        fi
+      env:
+        INPUT_LOCKFILE: ${{ inputs.lockfile }}
     - id: check
       shell: bash
       run: sh "$GITHUB_ACTION_PATH/scripts/action.sh" "$RUNNER_TEMP/passport.exe"
@@ -44,6 +57,7 @@ runs:
         INPUT_POLICY: ${{ inputs.policy }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_ALLOW_EXEC: ${{ inputs.allow-exec }}
+        INPUT_ALLOW_NETWORK: ${{ inputs.allow-network }}
         INPUT_ALLOW_PRIVATE: ${{ inputs.allow-private }}
         INPUT_SARIF: ${{ inputs.sarif }}
         BASE_COMMIT: ${{ github.event.pull_request.base.sha }}

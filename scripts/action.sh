@@ -25,6 +25,7 @@ fi
 	--policy="${INPUT_POLICY:-}" \
 	--fail-on="${INPUT_FAIL_ON:-}" \
 	--allow-exec="${INPUT_ALLOW_EXEC:-false}" \
+	--allow-network="${INPUT_ALLOW_NETWORK:-false}" \
 	--allow-private="${INPUT_ALLOW_PRIVATE:-false}" \
 	--sarif="${INPUT_SARIF:-}"
 status=$?

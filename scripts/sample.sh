@@ -78,6 +78,16 @@ RELEASE=2 passport run example-notes example-offline --allow-exec
 RELEASE=2 passport run example-notes --allow-exec
 cp "$scratch/registry.toml" "$settings"
 
+# A package is followed from an index of our own. This needs npm and bubblewrap.
+(cd "$top" && go build -o "$bin/sample-index" ./internal/dev/fixture/index/sample)
+export PASSPORT_CACHE_DIR="$scratch/cache"
+passport add example-tasks --package npm:@example/tasks --env TASKS_API_KEY
+start sample-index
+npm_config_registry=$endpoint/npm/ passport run example-tasks --backfill 2
+start sample-index -later
+npm_config_registry=$endpoint/npm/ passport run example-tasks
+stop
+
 # agent SLUG FLAG... registers an agent with a new key.
 agent() {
 	"$bin/passport" agent keygen "$scratch/$1.key" >/dev/null

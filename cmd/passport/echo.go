@@ -34,7 +34,7 @@ func hintLockAgain(servers []*gate.Server) {
 // hintLockAfterCheck does the same for "passport check", whose flags the hinted command inherits.
 func hintLockAfterCheck(check *cobra.Command, servers []*gate.Server) {
 	lock := []string{"passport", "lock"}
-	for _, name := range []string{"directory", "lockfile", "allow-exec", "allow-private", "timeout"} {
+	for _, name := range []string{"directory", "lockfile", "allow-exec", "allow-network", "allow-private", "timeout"} {
 		flag := check.Flag(name)
 		switch {
 		case !flag.Changed:

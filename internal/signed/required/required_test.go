@@ -34,6 +34,13 @@ func receiptOf(step string) *receipt.Receipt {
 		observation.Bounded = new(receipt.Bound)
 	case "move":
 		observation.MovedFrom = new(surface.Target)
+	case "release", "backport":
+		observation.Target.InputURL = "pkg:npm/a"
+		observation.InventoryHash = "inventory"
+		observation.Package = &surface.Package{PURL: url}
+		observation.Release = &receipt.Release{Current: word == "release"}
+	case "status":
+		body = &receipt.ReleaseStatus{PURL: url}
 	case "revocation":
 		body = new(receipt.Revocation)
 	case "manifest":
@@ -67,6 +74,12 @@ func indexesOf(set *required.Set) []int64 {
 
 func TestTheRuleIsFrozen(t *testing.T) {
 	for history, want := range map[string][]int64{
+		"release@2 backport@1":                  {0},
+		"release@1 status@1 status@1":           {0, 2},
+		"release@1 release@2 status@1":          {1},
+		"release@1 status@1 release@1":          {2},
+		"release@1 status@1 backport@0":         {0, 1},
+		"release@1 status@1 status@1!":          {0, 1},
 		"listing listing":                       {1},
 		"listing change listing outage":         {1, 2, 3},
 		"listing bounded bounded outage":        {0, 2, 3},
@@ -93,8 +106,9 @@ func TestTheRuleIsFrozen(t *testing.T) {
 func TestTheRequiredReceiptsRequireThemselves(t *testing.T) {
 	service := []string{"outage", "listing", "change", "bounded", "move", "outage@b", "listing@b", "change@b", "move@b"}
 	engine := []string{"us0", "us1", "kr0", "revocation", "manifest"}
+	packaged := []string{"release@1", "release@2", "backport@1", "status@1", "status@2", "move"}
 	fixture.Property(t, func(t *rapid.T) {
-		words := rapid.SampledFrom([][]string{service, engine}).Draw(t, "kind")
+		words := rapid.SampledFrom([][]string{service, engine, packaged}).Draw(t, "kind")
 		steps := rapid.SliceOfN(rapid.SampledFrom(words), 1, 10).Draw(t, "steps")
 		// A key signs one stretch of the log.
 		from := rapid.IntRange(0, len(steps)).Draw(t, "from")
