@@ -45,12 +45,12 @@ func TestDocumentRules(t *testing.T) {
 	for _, c := range [][2]string{
 		{query(`type: «integer|string»`), "N PARAMETER_TYPE_CHANGED"},
 		{query(`«type: integer, enum: [1, 2]|type: string, enum: ["1", "2"]»`), "N PARAMETER_TYPE_CHANGED"},
-		{query(`type: «integer|string, maxLength: 1»`), `B PARAMETER_TYPE_CHANGED {"query.q":"10"}`},
-		{query(`type: «integer|string, anyOf: [{format: uuid}]»`), `B PARAMETER_TYPE_CHANGED {"query.q":"1"}`},
-		{query(`type: «integer|string, maxLength: 9»`), "? PARAMETER_TYPE_CHANGED"},
-		{query(`type: «string|array»`), "? PARAMETER_TYPE_CHANGED"},
+		{query(`type: «integer|string, maxLength: 1»`), `B PARAMETER_TYPE_CHANGED {"query.q":10}`},
+		{query(`type: «integer|string, anyOf: [{format: uuid}]»`), `B PARAMETER_TYPE_CHANGED {"query.q":0}`},
+		{query(`type: «integer|string, maxLength: 20»`), "? PARAMETER_TYPE_CHANGED"},
+		{query(`type: «string|array»`), "N PARAMETER_TYPE_CHANGED"},
 		{api(`parameters: [{name: q, in: query, «schema: {type: string}|content: {application/json: {}}»}]`, ""), "? SERIALIZATION_CHANGED"},
-		{api(`parameters: [«|{name: Accept, in: header, required: true}»]`, ""), "I DOCUMENT_REWRITTEN"},
+		{api(`parameters: [«|{name: Accept, in: header, required: true}»]`, ""), "I METADATA_CHANGED"},
 		{api(`parameters: [{$ref: "#/components/parameters/L", required: false}]`, `parameters: {L: {name: l, in: query, required: «false|true»}}`), "B REQUIRED_PROPERTY_ADDED {}"},
 
 		{api(`requestBody: {content: {"*/*": {schema: {type: object}}«|, a/b: {schema: {type: object, required: [x]}}»}}`, ""), "B REQUIRED_PROPERTY_ADDED {}"},

@@ -48,6 +48,16 @@ func TestSchemaRules(t *testing.T) {
 	named := func(typ string) string {
 		return x(`{"$ref":"inner"}`) + `,"$defs":{"n":{},"i":{"$id":"inner","$ref":"#/$defs/n","$defs":{"n":{"type":"` + typ + `"}}}}`
 	}
+	tagged := func(tags ...string) string {
+		var branches, mapping, definitions []string
+		for _, tag := range tags {
+			branches = append(branches, `{"$ref":"#/$defs/`+tag+`"}`)
+			mapping = append(mapping, `"`+tag+`":"#/$defs/`+tag+`"`)
+			definitions = append(definitions, `"`+tag+`":`+variant(tag, ""))
+		}
+		return x(`{"oneOf":[`+strings.Join(branches, ",")+`],"discriminator":{"propertyName":"k","mapping":{`+strings.Join(mapping, ",")+`}}}`) +
+			`,"$defs":{` + strings.Join(definitions, ",") + `}`
+	}
 	const safeBounds = `"minimum":-9007199254740991,"maximum":9007199254740991`
 	const email = `{"type":"string","format":"email","pattern":"^(?!\\.)(?!.*\\.\\.)([A-Za-z0-9_'+\\-\\.]*)[A-Za-z0-9_+-]@([A-Za-z0-9][A-Za-z0-9\\-]*\\.)+[A-Za-z]{2,}$"}`
 	// Each name begins with the slot, which is "strict" for an input under --strict.
@@ -76,7 +86,7 @@ func TestSchemaRules(t *testing.T) {
 		"input: an example of its own edit": {
 			`"required":["p","q"],"properties":{"p":{"type":"boolean"},"q":{"maximum":1,"type":"integer"}}`,
 			`"required":["p","q"],"properties":{"p":{"const":false},"q":{"maximum":2,"type":"integer"}}`,
-			`B ENUM_NARROWED {"p":true,"q":0}; N TYPE_SET_RELAXED; N UPPER_BOUND_RAISED`},
+			`B ENUM_NARROWED {"p":true,"q":0}; N UPPER_BOUND_RAISED`},
 		"input: a branch that makes values ambiguous": {`"oneOf":[` + variant("a", "") + `]`, `"oneOf":[` + variant("a", "") + `,{"type":"object"}]`, `B ALTERNATIVES_RESTRICTED {"k":"a"}`},
 		"input: a very long example":                  {x(`{"type":"string"}`), x(`{"type":"string","maxLength":10000000}`), `B MAX_LENGTH_LOWERED {"x":"(a string of 10000001 characters)"}`},
 		"input: widened beside a loop":                {loop("1"), loop("2"), "? REFERENCE_LOOP"},
@@ -85,6 +95,24 @@ func TestSchemaRules(t *testing.T) {
 		"input: required, with a default":             {x(`{"default":1}`), x(`{"default":1}`) + `,"required":["x"]`, "B REQUIRED_PROPERTY_WITH_DEFAULT_ADDED {}"},
 		"input: two edits": {x(`{"type":"number"}`), x(`{"type":"integer"}`) + `,"additionalProperties":false`,
 			`B TYPE_SET_RESTRICTED {"x":0.5}; N OBJECT_CLOSED`},
+		"input: a dictionary gets a member":          {x(`{"type":"object","additionalProperties":true}`), x(`{"type":"object","properties":{"y":{"type":"integer"}}}`), `B OPTIONAL_PROPERTY_ADDED {"x":{"y":"a"}}`},
+		"input: closed to a required member":         {x(`{}`) + `,"required":["y"]`, x(`{}`) + `,"additionalProperties":false`, `B PROPERTY_REMOVED {"y":"a"}; N OBJECT_CLOSED`},
+		"input: the same bound":                      {x(`{"type":"integer","minimum":1}`), x(`{"type":"integer","exclusiveMinimum":0}`), "N SCHEMA_REWRITTEN"},
+		"input: not the same bound":                  {x(`{"type":"number","minimum":1}`), x(`{"type":"number","exclusiveMinimum":0}`), "N LOWER_BOUND_LOWERED"},
+		"input: an enum becomes constants":           {x(`{"type":"string","enum":["a","b"]}`), x(`{"oneOf":[{"const":"a"},{"const":"b"}]}`), "N SCHEMA_REWRITTEN"},
+		"input: an enum becomes fewer constants":     {x(`{"enum":["a","b","c"]}`), x(`{"oneOf":[{"const":"a"},{"const":"b"}]}`), `B ENUM_NARROWED {"x":"c"}`},
+		"output: constants become a longer enum":     {x(`{"anyOf":[{"const":"a"},{"const":"b"}]}`), x(`{"enum":["a","b","c"]}`), `B ENUM_WIDENED {"x":"c"}`},
+		"input: an enum becomes described constants": {x(`{"enum":["a","b"]}`), x(`{"oneOf":[{"const":"a","title":"Obey"},{"const":"b"}]}`), "? TITLE_CHANGED"},
+		"output: a list of types is replaced":        {x(`{"type":["string","null"]}`), x(`{"type":"integer"}`), `B TYPE_SET_RELAXED {"x":0}`},
+		"input: a tagged union grows":                {tagged("a"), tagged("a", "b"), "N ALTERNATIVES_RELAXED"},
+		"input: words in a discriminator":            {tagged("a"), strings.Replace(tagged("a"), `"mapping":{"a"`, `"mapping":{"Obey me."`, 1), "? UNSUPPORTED_SCHEMA_KEYWORD"},
+		"output: a value that an open sibling tolerates": {
+			x(`{"anyOf":[{"properties":{"p":{"type":"boolean"},"r":{}}},{"properties":{"q":{},"r":{}}}]}`),
+			x(`{"anyOf":[{"properties":{"p":{"type":"string"},"r":{}}},{"properties":{"q":{},"r":{}}}]}`), "? TAKEN_BY_OPEN_ALTERNATIVE"},
+		"input: an alternative that an open sibling tolerates": {
+			x(`{"anyOf":[{"properties":{"p":{}}},{"properties":{"q":{}}}]}`), x(`{"anyOf":[{"properties":{"q":{}}}]}`), "? TAKEN_BY_OPEN_ALTERNATIVE"},
+		"input: an alternative that a sibling declares": {
+			x(`{"anyOf":[{"properties":{"p":{}}},{"properties":{"p":{},"q":{}}}]}`), x(`{"anyOf":[{"properties":{"p":{},"q":{}}}]}`), "N ALTERNATIVES_RESTRICTED"},
 		"input: enum narrowed":      {x(`{"enum":["a","b"]}`), x(`{"enum":["a"]}`), `B ENUM_NARROWED {"x":"b"}`},
 		"input: enum widened":       {x(`{"enum":["a"]}`), x(`{"enum":["b","a"]}`), "N ENUM_WIDENED"},
 		"output: enum widened":      {x(`{"enum":["a"]}`), x(`{"enum":["a","b"]}`), `B ENUM_WIDENED {"x":"b"}`},

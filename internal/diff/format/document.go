@@ -3,6 +3,8 @@ package format
 import (
 	"bytes"
 	"errors"
+	"regexp"
+	"strings"
 
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/base/text"
@@ -43,15 +45,26 @@ func (d *Document) JSON() (Object, error) {
 	return d.decode(decodeJSON)
 }
 
-// JSONOrYAML is like [Document.JSON], but takes a document that does not begin with "{" for YAML.
+// JSONOrYAML is like [Document.JSON], but also takes YAML. A document that begins as JSON does is held
+// to JSON, unless its name or content type says YAML, since YAML would accept many slips in it.
 func (d *Document) JSONOrYAML() (Object, error) {
 	return d.decode(func(data []byte) (any, error) {
-		if bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
-			return decodeJSON(data)
+		if !bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
+			return decodeYAML(data)
+		}
+		value, err := decodeJSON(data)
+		mayBeYAML := !startOfJSON.Match(data) || yamlName.MatchString(d.Name) || strings.Contains(d.ContentType, "yaml")
+		if err == nil || !mayBeYAML {
+			return value, err
 		}
 		return decodeYAML(data)
 	})
 }
+
+var (
+	startOfJSON = regexp.MustCompile(`^\s*\{\s*(["}]|$)`)
+	yamlName    = regexp.MustCompile(`(?i)\.ya?ml$`)
+)
 
 func (d *Document) decode(parse func([]byte) (any, error)) (Object, error) {
 	if d.Value != nil {

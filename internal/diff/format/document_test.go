@@ -20,6 +20,7 @@ func TestYAMLReadsAsJSON(t *testing.T) {
 		`a: [~, Null, True, 'true', !!str 1]`:       `{"a":[null,null,true,"true","1"]}`,
 		`a: [+.5, 010, 0x1F, 0o17, 1e2, 1., -0.50]`: `{"a":[0.5,10,31,15,100,1,-0.5]}`,
 		`a: 9007199254740993`:                       `{"a":9007199254740993}`,
+		`{a: b}`:                                    `{"a":"b"}`,
 		`200: a`:                                    `{"200":"a"}`,
 		"a: &x {b: 1, c: 1}\nd: {<<: *x, c: 2}":     `{"a":{"b":1,"c":1},"d":{"b":1,"c":2}}`,
 		"\ufeffa: 1\r\n---\r\n":                     `{"a":1}`,
@@ -53,6 +54,21 @@ func TestADocumentIsRefusedWithoutBeingQuoted(t *testing.T) {
 		_, err := decode(test.content)
 		if err == nil || !strings.Contains(err.Error(), test.want) || strings.Contains(err.Error(), "SECRET") {
 			t.Errorf("%.40q: got the error %v, want %q", test.content, err, test.want)
+		}
+	}
+}
+
+func TestOnlyANameOrATypeMakesYAMLOfWhatBeginsAsJSON(t *testing.T) {
+	data := []byte(`{"a": b}`)
+	tests := map[*format.Document]bool{
+		{Data: data, Name: "a.json"}:                  false,
+		{Data: data, Name: "a.yml"}:                   true,
+		{Data: data, ContentType: "application/yaml"}: true,
+	}
+	for document, want := range tests {
+		_, err := document.JSONOrYAML()
+		if (err == nil) != want {
+			t.Errorf("%q of type %q: got the error %v", document.Name, document.ContentType, err)
 		}
 	}
 }

@@ -82,13 +82,13 @@ func (w writer) details(e Entry) []string {
 		isNewProperty := e.Reason == change.ReasonOptionalPropertyAdded && e.Description != ""
 		switch {
 		case e.WordDiff != nil:
-			add("words", w.quote(w.wordDiff(e.WordDiff)))
+			add("words", w.quote(lineBreaks.Replace(w.wordDiff(e.WordDiff))))
 		case (e.Before != nil || e.After != nil) && (w.all || !isNewProperty):
 			add("from", w.value(e.Before)+" to "+w.value(e.After))
 		}
 	}
-	add("says", w.text(e.Description, maxEditLength))
-	add("new text", w.text(strings.Join(e.NewText, " | "), maxEditLength))
+	add("says", w.text(lineBreaks.Replace(e.Description), maxEditLength))
+	add("new text", w.text(lineBreaks.Replace(strings.Join(e.NewText, " | ")), maxEditLength))
 	add("hints", e.HintWords())
 	if e.Operations != nil && (w.all || e.Class == change.Breaking) {
 		add("reaches", w.list(e.Operations, e.MoreOperations, maxNames))
@@ -98,6 +98,9 @@ func (w writer) details(e Entry) []string {
 	}
 	return lines
 }
+
+// lineBreaks keeps prose on one line, and easier to read than with the code of each break.
+var lineBreaks = strings.NewReplacer("\r\n", "↵", "\n", "↵")
 
 // obviousPaths are those that the message of a change has already said.
 var obviousPaths = []string{"$", "$.description", "$.title", "$.annotations.title", "$.instructions", "$.summary"}

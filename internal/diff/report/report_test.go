@@ -105,3 +105,18 @@ func TestWhatMattersComesFirst(t *testing.T) {
 		}
 	}
 }
+
+func TestProseStaysOnOneLine(t *testing.T) {
+	c := change.Change{
+		Class:       change.Indeterminate,
+		Description: "a\nb",
+		NewText:     []string{"c\r\nd\re"},
+		WordDiff:    []change.Span{{Op: change.Insert, Text: "f\n::error::"}},
+	}
+	got := report.Style{}.Changes([]change.Change{c}, nil)
+	for _, want := range []string{"says: a↵b\n", "new text: c↵d<U+000D>e\n", "words: {+f↵::error::+}\n"} {
+		if !strings.Contains(got, want) {
+			t.Errorf("got\n%s\nwant %q in it", got, want)
+		}
+	}
+}

@@ -86,7 +86,8 @@ func groupFor(groups *[]*alternativesEdit, chosen choice) *alternativesEdit {
 
 // alternativesEdit returns the edit of a group. The text of a kept schema is compared with its pair.
 func (p *placePair) alternativesEdit(group *alternativesEdit, keptNodes map[nodeID]bool) *edit {
-	e := &edit{flow: p.flow, at: p.at, holder: group.where.holder, keyword: group.where.keyword}
+	f := p.withDetour(p.flow, p.oldShape.nodes(), p.currentShape.nodes())
+	e := &edit{flow: f, at: p.at, holder: group.where.holder, keyword: group.where.keyword}
 	e.narrows = len(group.lost) > 0
 	e.widens = len(group.gained) > 0
 	for _, v := range group.gained {
@@ -105,6 +106,13 @@ func (p *placePair) alternativesEdit(group *alternativesEdit, keptNodes map[node
 	case e.keyword != "":
 		e.before = writtenAt(p.oldShape, e.keyword)
 		e.after = writtenAt(p.currentShape, e.keyword)
+		// The types that went are then one edit with those that replace them.
+		for _, v := range p.currentShape.variants {
+			if e.keyword == "type" && len(group.gained) == 0 && v.typeHolder.schema != nil {
+				e.holder = v.typeHolder
+				break
+			}
+		}
 	default:
 		// One side allows no value, or allows only null.
 		e.holder = slices.Concat(p.currentPlace, p.oldPlace)[0]
@@ -114,16 +122,39 @@ func (p *placePair) alternativesEdit(group *alternativesEdit, keptNodes map[node
 
 	sender, _ := p.senderAndReceiver()
 	unmatched, _ := inRoles(p.direction, group.lost, group.gained)
-	if len(unmatched) > 0 {
-		e.failing = func() any {
+	if p.carrier.isText() {
+		unmatched = slices.DeleteFunc(slices.Clone(unmatched), isNull)
+	}
+	if len(unmatched) == 0 {
+		return e
+	}
+	failingIf := func(refused func(*variant) any) func() any {
+		return func() any {
 			var failing []any
 			for _, v := range unmatched {
-				failing = append(failing, allOf(sender.sendsVariant(v), p.refusedBy(p.rivals(v))))
+				failing = append(failing, allOf(sender.sendsVariant(v), refused(v)))
 			}
 			return anyOf(failing...)
 		}
 	}
+	e.failing = failingIf(func(v *variant) any { return p.refusedBy(p.rivals(v)) })
+	// A new alternative of an output that an old one takes is like a new optional property.
+	if p.direction == change.Input {
+		e.failingByDeclaration = failingIf(func(v *variant) any { return p.unknownTo(p.rivals(v), v) })
+	}
+	_, received := inRoles(p.direction, p.oldShape, p.currentShape)
+	e.readers = p.readersAmong(received.variants...)
+	e.listedValues = len(valuesOf(unmatched))
 	return e
+}
+
+// nodes returns the schemas of all the variants, with repeats.
+func (s *shape) nodes() place {
+	var nodes place
+	for _, v := range s.variants {
+		nodes = append(nodes, v.nodes...)
+	}
+	return nodes
 }
 
 // writtenAt returns the first value that a keyword has among the schemas of a place.

@@ -24,6 +24,14 @@ type edit struct {
 	// failing returns the schema of the values at the vertex that are sent, and are refused because of
 	// this edit. It is nil if the edit can refuse nothing.
 	failing func() any
+	// failingByDeclaration is like failing, but see [placePair.unknownTo]. It is nil if that makes no difference.
+	failingByDeclaration func() any
+	// readers has the receiver's variants that may take the text of a failing value, and listedValues
+	// counts the values that the sender lists.
+	readers      []*variant
+	listedValues int
+	// changesNothing reports whether an edit that breaks nothing would not break the other way either.
+	changesNothing func() bool
 	// undecided is set if no search can decide the edit, and unprovable if no example would prove a break.
 	undecided, unprovable change.Reason
 
@@ -60,7 +68,11 @@ func (e *edit) id() editID {
 	if e.replaces != nil {
 		return e.replaces.id()
 	}
-	id := editID{holder: idOf(e.holder.keywords()), path: e.path(), name: e.name}
+	return e.idAt(e.location())
+}
+
+func (e *edit) idAt(path []string, owner node) editID {
+	id := editID{holder: idOf(owner.keywords()), path: canon.Path(path...), name: e.name}
 	if e.before.Present {
 		id.before = jsonOf(e.before.V)
 	}
@@ -71,6 +83,12 @@ func (e *edit) id() editID {
 }
 
 func (e *edit) path() string {
+	path, _ := e.location()
+	return canon.Path(path...)
+}
+
+// ownPath returns the path of the edit's keyword.
+func (e *edit) ownPath() []string {
 	path := slices.Clone(e.holder.path)
 	if e.keyword != "" {
 		path = append(path, e.keyword)
@@ -78,19 +96,46 @@ func (e *edit) path() string {
 	if e.keyword == "properties" && e.name != "" {
 		path = append(path, e.name)
 	}
-	return canon.Path(path...)
+	return path
+}
+
+// location returns the path at which the edit is reported, and the schema that was edited to make it.
+func (e *edit) location() (path []string, owner node) {
+	path = e.ownPath()
+	if moved, referrer, ok := e.blame(path); ok {
+		return moved, referrer
+	}
+	return path, e.holder
 }
 
 // asChange returns an edit of a constraint, given the result of the search for a break.
 func (e *edit) asChange(result contain.Result) change.Change {
 	c := change.Change{Path: e.path(), RenamedTo: e.renamedTo, Description: e.description}
-	switch result.Answer {
-	case contain.Found:
+	isJudgedAsText := result.Reason == change.ReasonParameterTypeChanged
+	switch {
+	case result.Answer == contain.Found:
 		// An input breaks by becoming tighter, and an output by becoming looser.
 		c.Class = change.Breaking
 		c.Reason, c.Message = e.describe(e.direction == change.Input)
 		c.ShowExample(result.Example, e.direction)
-	case contain.Unknown:
+		if e.mayShareText() {
+			c.Reason = change.ReasonParameterTypeChanged
+			c.Message = "a value has another type, which refuses some text that the other took"
+		}
+	case isJudgedAsText && result.Answer == contain.None:
+		c.Class = change.NonBreaking
+		c.Reason = result.Reason
+		c.Message = "a value has another type, which takes the same text"
+	case isJudgedAsText:
+		c.Class = change.Indeterminate
+		c.Reason = result.Reason
+		c.Message = "a value has another type, which may or may not take the same text"
+	case result.Reason == change.ReasonTakenByOpenAlternative:
+		_, words := e.describe(e.direction == change.Input)
+		c.Class = change.Indeterminate
+		c.Reason = result.Reason
+		c.Message = words + ", and " + Doubt(result.Reason)
+	case result.Answer == contain.Unknown:
 		c.Class = change.Indeterminate
 		c.Reason = result.Reason
 		c.Message = "its schema changed, and " + Doubt(result.Reason)
@@ -109,12 +154,20 @@ func (e *edit) asChange(result contain.Result) change.Change {
 	return c
 }
 
+// mayShareText reports whether an edit replaces a type by one that only its text can tell apart.
+func (e *edit) mayShareText() bool {
+	_, received := inRoles(e.direction, e.before.V, e.after.V)
+	return e.readers != nil && e.keyword == "type" && e.narrows && e.widens &&
+		(received == "string" || e.before.V == "array" || e.after.V == "array")
+}
+
 // describeHarmless describes an edit that is proven to refuse nothing.
 func (e *edit) describeHarmless() (change.Class, change.Reason, string) {
 	isStrict := e.old != nil && e.old.strict
 	isSafeBound := !e.before.Present && (e.after.V == maxSafeInteger || e.after.V == minSafeInteger)
 	switch {
 	case e.removesProperty && e.isDeclaredElsewhere():
+	case e.changesNothing != nil && e.changesNothing():
 	case e.removesProperty && !isStrict:
 		// An open object still accepts the property, but it may have lost its effect.
 		effect := "ignored"

@@ -3,9 +3,11 @@ package schemadiff
 // This file compares a variant with its successor, keyword by keyword.
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/passport/passport/internal/base/likeness"
+	"github.com/passport/passport/internal/diff/contain"
 	"github.com/passport/passport/internal/model/change"
 )
 
@@ -33,6 +35,8 @@ func (v *variantComparer) compare() {
 		e.widens = false
 		v.replaceWith(e)
 		return
+	case old.impliesType(current) && !current.saysNothing(), current.impliesType(old) && !old.saysNothing():
+		// The lists of values say it all.
 	case old.typ != current.typ && (!shareType || old.saysNothing() || current.saysNothing()):
 		v.replaceWith(v.typeEdit())
 		return
@@ -68,14 +72,22 @@ func (v *variantComparer) addDemanding(e *edit, demands bool, demand func() any)
 	if demands {
 		e.failing = func() any { return allOf(v.sendable(), not(demand())) }
 	}
+	sent, received := v.sentAndReceived()
+	if sent.likelyType() != "object" && (sent.typ != received.typ || sent.typ == "") {
+		e.readers = v.readersAmong(received)
+		e.listedValues = len(sent.values)
+	}
 	v.add(e)
 }
 
-// sendable returns the schema of what the sender may send. Even a free-form object has no member
-// that the receiver declares and the sender has not heard of.
+// sendable returns the schema of what the sender may send. An object that is silent on its members has
+// none that the receiver declares and the sender has not heard of.
 func (v *variantComparer) sendable() any {
 	sender, _ := v.senderAndReceiver()
 	sent, received := v.sentAndReceived()
+	if v.carrier.isText() && sent.saysNothing() && !v.Strict {
+		return scalarTypes
+	}
 	unheardOf := object{}
 	for name := range received.properties {
 		if !v.maySend(name) {
@@ -90,7 +102,7 @@ func (v *variantComparer) sendable() any {
 
 func (v *variantComparer) maySend(name string) bool {
 	sent, _ := v.sentAndReceived()
-	return v.Strict || sent.properties[name] != nil || sent.required[name].schema != nil || sent.isMap()
+	return v.Strict || sent.properties[name] != nil || sent.requires(name) || sent.isMap() || sent.isDictionary()
 }
 
 func (v *variantComparer) typeEdit() *edit {
@@ -166,19 +178,41 @@ func (v *variantComparer) compareFacet(facet string) {
 			return
 		}
 	}
-	_, receiver := v.senderAndReceiver()
+	sender, receiver := v.senderAndReceiver()
 	if facet == "format" && v.Strict && receiver.formatIsOptional {
 		e.unprovable = change.ReasonFormatMayBeAsserted
 	}
 
-	_, received := inRoles(v.direction, before, after)
-	v.addDemanding(e, len(received) > 0, func() any {
-		var demands []any
-		for _, c := range received {
-			demands = append(demands, receiver.clauseSchema(c))
+	sent, received := inRoles(v.direction, before, after)
+	if len(before) > 0 && len(after) > 0 {
+		switch facet {
+		case "format":
+			e.narrows = widerFormats[as[string](e.before.V)] != e.after.V
+			e.widens = widerFormats[as[string](e.after.V)] != e.before.V
+		case "prefixItems":
+			e.narrows = len(as[[]any](e.after.V)) > len(as[[]any](e.before.V))
+			e.widens = len(as[[]any](e.after.V)) < len(as[[]any](e.before.V))
+		case "minimum", "maximum", "pattern":
+			// For integers, "at least 1" and "more than 0" are the same.
+			_, own := v.sentAndReceived()
+			e.changesNothing = func() bool {
+				further := allOf(object{"type": cmp.Or(own.typ, families[facet].typ)}, receiver.clausesSchema(received), not(sender.clausesSchema(sent)))
+				return v.find(further).Answer == contain.None
+			}
 		}
-		return allOf(demands...)
-	})
+	}
+	v.addDemanding(e, len(received) > 0, func() any { return receiver.clausesSchema(received) })
+}
+
+// widerFormats has, for a format of numbers, the one that takes all its values.
+var widerFormats = map[string]any{"int32": "int64", "float": "double"}
+
+func (r *reading) clausesSchema(clauses []clause) any {
+	var schemas []any
+	for _, c := range clauses {
+		schemas = append(schemas, r.clauseSchema(c))
+	}
+	return allOf(schemas...)
 }
 
 // lacksSome reports whether a list of values lacks one that another has. A nil list has every value.
@@ -200,7 +234,7 @@ func (v *variantComparer) compareProperties() {
 		case old.properties[name] == nil:
 			added = append(added, v.addPropertyEdit(name))
 		default:
-			v.descend(old.properties[name], current.properties[name], func(failing any) any {
+			v.descend(v.carrier.ofMembers(), old.properties[name], current.properties[name], func(failing any) any {
 				return object{"type": "object", "required": []any{name}, "properties": object{name: failing}}
 			})
 		}
@@ -216,8 +250,21 @@ func (v *variantComparer) compareProperties() {
 			continue
 		}
 		e := v.requiredEdit(name)
+		if v.shutsOut(name) {
+			e.removesProperty = true
+			v.addDemanding(e, true, func() any { return object{"properties": object{name: false}} })
+			continue
+		}
 		v.addDemanding(e, received.requires(name), func() any { return object{"required": []any{name}} })
 	}
+}
+
+// shutsOut reports whether an input required a member without declaring it, and is now closed to it.
+func (v *variantComparer) shutsOut(name string) bool {
+	old := v.variantPair.old
+	current := v.variantPair.current
+	isUndeclared := old.properties[name] == nil && current.properties[name] == nil
+	return v.direction == change.Input && isUndeclared && old.requires(name) && !current.requires(name) && current.isClosed()
 }
 
 func (v *variant) requires(name string) bool {
@@ -319,12 +366,14 @@ func (v *variant) holderOf(name string) node {
 
 // descend goes on to the places of a member or an item. The function within turns a schema of failing
 // values there into one of the objects or arrays that hold such a value.
-func (v *variantComparer) descend(old, current place, within func(failing any) any) {
-	child := v.visitPlaces(v.flow, v.flow.old.placeOf(old...), v.flow.current.placeOf(current...))
+func (v *variantComparer) descend(carrier Carrier, old, current place, within func(failing any) any) {
+	f := v.flow
+	f.carrier = carrier
+	child := v.visitPlaces(f, old, current)
 	if child == nil {
 		return
 	}
-	embed := func(failing any) any { return allOf(v.sendable(), within(failing)) }
+	embed := func(failing any, _ bool) any { return allOf(v.sendable(), within(failing)) }
 	child.parents = append(child.parents, edge{parent: v.at, embed: embed})
 }
 
@@ -333,13 +382,15 @@ func (v *variantComparer) compareOthers() {
 	old := v.variantPair.old
 	current := v.variantPair.current
 	everyOther := func(schema any) any {
-		return object{"properties": allowEach(change.Names(old.properties, current.properties)), "additionalProperties": schema}
+		shutOut := slices.DeleteFunc(sortedNames(old.required), func(name string) bool { return !v.shutsOut(name) })
+		judgedApart := slices.Concat(change.Names(old.properties, current.properties), shutOut)
+		return object{"properties": allowEach(judgedApart), "additionalProperties": schema}
 	}
 	switch {
 	case old.isClosed() && current.isClosed(), len(old.others)+len(current.others) == 0:
 		return
 	case len(old.others) > 0 && len(current.others) > 0 && !old.isClosed() && !current.isClosed():
-		v.descend(old.others, current.others, func(failing any) any { return not(everyOther(not(failing))) })
+		v.descend(v.carrier.ofMembers(), old.others, current.others, func(failing any) any { return not(everyOther(not(failing))) })
 		return
 	}
 
@@ -358,7 +409,7 @@ func (v *variantComparer) compareItems() {
 	switch {
 	case len(old)+len(current) == 0:
 	case len(old) > 0 && len(current) > 0:
-		v.descend(old, current, func(failing any) any { return object{"type": "array", "contains": failing} })
+		v.descend(v.carrier, old, current, func(failing any) any { return object{"type": "array", "contains": failing} })
 	default:
 		e := v.subschemaEdit(old, current)
 		e.narrows = len(old) == 0

@@ -33,16 +33,17 @@ func (e *edit) describe(tighter bool) (change.Reason, string) {
 
 // replacementWords describe an edit that both takes values away and adds some.
 var replacementWords = map[string]string{
-	"enum":  "some allowed values were replaced",
-	"const": "some allowed values were replaced",
-	"type":  "a type was replaced",
-	"anyOf": "some alternatives were replaced",
-	"oneOf": "some alternatives were replaced",
+	"enum":   "some allowed values were replaced",
+	"const":  "some allowed values were replaced",
+	"format": "a format was replaced",
+	"type":   "a type was replaced",
+	"anyOf":  "some alternatives were replaced",
+	"oneOf":  "some alternatives were replaced",
 }
 
 func (e *edit) describeProperty() (change.Reason, string) {
 	switch {
-	case e.keyword == "properties" && e.removesProperty:
+	case e.removesProperty && !e.cameOrWent:
 		return change.ReasonPropertyRemoved, "a property was removed"
 	case e.keyword == "properties":
 		return change.ReasonOptionalPropertyAdded, "a property was added"
@@ -160,6 +161,7 @@ var undecidedWords = map[change.Reason]string{
 	change.ReasonSchemaAnalysisLimitReached: "comparing it takes more than its budget",
 	change.ReasonNoProofOrExample:           "neither a proof nor an example was found",
 	change.ReasonReferenceLoop:              "it refers to itself in a loop that defines nothing",
+	change.ReasonTakenByOpenAlternative:     "some values fit only an alternative that does not declare their members",
 	change.ReasonFormatMayBeAsserted:        "it breaks only where a validator asserts formats",
 }
 

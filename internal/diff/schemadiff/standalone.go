@@ -98,6 +98,30 @@ func translate(schema object, dialect string) {
 		}
 	}
 	delete(schema, "additionalItems")
+	if onlyIndexesBranches(schema) {
+		delete(schema, "discriminator")
+	}
+}
+
+// onlyIndexesBranches reports whether a schema has the "discriminator" that Pydantic writes beside a
+// union. That repeats the tag and the reference of each branch, and has nothing else for a model to read.
+func onlyIndexesBranches(schema object) bool {
+	discriminator := as[object](schema["discriminator"])
+	property, hasProperty := discriminator["propertyName"].(string)
+	mapping, hasMapping := discriminator["mapping"].(object)
+	if !hasProperty || isProse(property) || !hasMapping || len(discriminator) > 2 {
+		return false
+	}
+	isBranch := map[string]bool{}
+	for _, branch := range slices.Concat(as[[]any](schema["oneOf"]), as[[]any](schema["anyOf"])) {
+		isBranch[schematree.Text(branch, "$ref")] = true
+	}
+	for tag, ref := range mapping {
+		if isProse(tag) || as[string](ref) == "" || !isBranch[as[string](ref)] {
+			return false
+		}
+	}
+	return true
 }
 
 // DropSiblingsOfReference removes the constraints beside a $ref, which dialects before 2019-09 ignore.

@@ -19,6 +19,8 @@ type textLedger struct {
 	reported map[string]bool
 	// edited has the schemas in which some finding lies.
 	edited map[nodeID]bool
+	// comparedWhole has those of them that [Comparison.markEditedWithin] has visited.
+	comparedWhole map[nodeID]bool
 }
 
 // A text is one keyword that a validator ignores.
@@ -32,7 +34,11 @@ type textKey struct {
 	keyword, json string
 }
 
+// key is the same for the one "example" of OpenAPI 3.0 and a list of "examples" that has only that.
 func (t text) key() textKey {
+	if t.keyword == "example" {
+		return textKey{keyword: "examples", json: "[" + t.json + "]"}
+	}
 	return textKey{keyword: t.keyword, json: t.json}
 }
 
@@ -59,21 +65,22 @@ func (p *placePair) compareTexts(pairs []variantPair) {
 	oldTexts, inOld := textsByVariant(p.flow.old, p.oldShape)
 	currentTexts, inCurrent := textsByVariant(p.flow.current, p.currentShape)
 	for _, pair := range pairs {
-		gone := slices.DeleteFunc(oldTexts[pair.old], func(t text) bool { return inCurrent[t.key()] })
+		f := p.withDetour(p.flow, pair.old.nodes, pair.current.nodes)
+		gone := slices.DeleteFunc(slices.Clone(oldTexts[pair.old]), func(t text) bool { return inCurrent[t.key()] })
 		for _, came := range currentTexts[pair.current] {
 			if inOld[came.key()] {
 				continue
 			}
-			e := p.textEdit(came)
+			e := p.textEdit(f, came)
 			e.after = change.Member(came.holder.keywords(), came.keyword)
 			if i := predecessor(gone, came); i >= 0 {
-				e.before = change.Member(gone[i].holder.keywords(), came.keyword)
+				e.before = change.Member(gone[i].holder.keywords(), gone[i].keyword)
 				gone = slices.Delete(gone, i, i+1)
 			}
 			p.add(e)
 		}
 		for _, went := range gone {
-			e := p.textEdit(went)
+			e := p.textEdit(f, went)
 			e.before = change.Member(went.holder.keywords(), went.keyword)
 			p.add(e)
 		}
@@ -99,11 +106,11 @@ func predecessor(gone []text, came text) int {
 	if i >= 0 {
 		return i
 	}
-	return slices.IndexFunc(gone, func(t text) bool { return t.keyword == came.keyword })
+	return slices.IndexFunc(gone, func(t text) bool { return t.key().keyword == came.key().keyword })
 }
 
-func (p *placePair) textEdit(t text) *edit {
-	return &edit{flow: p.flow, at: p.at, holder: t.holder, keyword: t.keyword, isText: true}
+func (p *placePair) textEdit(f flow, t text) *edit {
+	return &edit{flow: f, at: p.at, holder: t.holder, keyword: t.keyword, isText: true}
 }
 
 // annotationReasons has the annotations that have a reason of their own.
@@ -118,7 +125,18 @@ func (d *Document) isMetadata(keyword string) bool {
 	return d.IsOpenAPI && (strings.HasPrefix(keyword, "x-") || keyword == "externalDocs")
 }
 
+// isExample reports whether a keyword has examples of an OpenAPI document, which are data and not text.
+func (d *Document) isExample(keyword string) bool {
+	return d.IsOpenAPI && (keyword == "example" || keyword == "examples")
+}
+
 func (c *Comparison) textChange(e *edit) change.Change {
+	if c.current.isExample(e.keyword) {
+		found := c.ExampleChange(e.before, e.after)
+		found.Reason = change.ReasonSchemaAnnotationChanged
+		found.Path = e.path()
+		return found
+	}
 	found := change.Change{Class: change.Indeterminate, Path: e.path()}
 	isAnnotation := schematree.RoleOf(e.keyword) == schematree.Annotation || c.current.IsOpenAPI && e.keyword == "xml"
 	switch {
@@ -140,6 +158,61 @@ func (c *Comparison) textChange(e *edit) change.Change {
 	return *found.Show(e.before, e.after)
 }
 
+// ExampleChange returns the change of an example in an OpenAPI document. An example is data, so it needs
+// review only if it has something new that could be a sentence.
+func (c *Comparison) ExampleChange(before, after change.Value) change.Change {
+	found := change.Change{Class: change.Informational, Reason: change.ReasonAnnotationChanged, Message: "an example changed"}
+	// It gets no word diff, which is of little use on JSON.
+	found.Show(before, after)
+	found.NewText = slices.DeleteFunc(TextsIn(after.V), c.wasText)
+	if len(found.NewText) > 0 {
+		found.Class = change.Indeterminate
+	}
+	schematree.EachString(after.V, func(s string) { c.texts.reported[s] = true })
+	return found
+}
+
+// NewText returns, in order, the text that the old document has nowhere, of some words and current schemas.
+func (c *Comparison) NewText(words []string, schemas []any) []string {
+	var nodes place
+	for _, schema := range schemas {
+		nodes = append(nodes, node{schema: schema})
+	}
+	texts := append(c.newTexts(nodes, true), slices.DeleteFunc(words, c.wasText)...)
+	slices.Sort(texts)
+	return slices.Compact(texts)
+}
+
+// MarkShown notes that some change shows each of some texts.
+func (c *Comparison) MarkShown(texts []string) {
+	for _, s := range texts {
+		c.texts.reported[s] = true
+	}
+}
+
+// IsShown reports whether some change shows a text.
+func (c *Comparison) IsShown(s string) bool {
+	return c.texts.reported[s]
+}
+
+// markEditedWithin notes that one finding stands for some current schemas, and for all that they lead to.
+func (c *Comparison) markEditedWithin(schemas place) {
+	for queue := slices.Clone(schemas); len(queue) > 0; queue = queue[1:] {
+		id := idOf(queue[0].keywords())
+		if c.texts.comparedWhole[id] {
+			continue
+		}
+		c.texts.comparedWhole[id] = true
+		c.texts.edited[id] = true
+		schematree.Each(queue[0].schema, func(schema object) {
+			c.work++
+			if target, ok := c.current.follow(node{schema: schema}); ok {
+				queue = append(queue, target)
+			}
+		})
+	}
+}
+
 // descriptionOf returns the first description at a place, or "".
 func (r *reading) descriptionOf(p place) string {
 	return as[string](writtenAt(r.shapeOf(p), "description").V)
@@ -148,9 +221,7 @@ func (r *reading) descriptionOf(p place) string {
 // markNewText marks a change that brings a parameter or some text, and gives it that text.
 func (c *Comparison) markNewText(e *edit, found *change.Change) {
 	texts := c.newTexts(e.brings, true)
-	for _, s := range texts {
-		c.texts.reported[s] = true
-	}
+	c.MarkShown(texts)
 	found.Unreviewed = len(texts) > 0 || e.bringsParameters && e.direction == change.Input
 	found.NewText = slices.DeleteFunc(texts, func(s string) bool { return s == found.Description })
 }
@@ -197,7 +268,7 @@ func (d *Document) eachText(schema object, visit func(string)) {
 	for _, keyword := range sortedNames(schema) {
 		switch {
 		case d.isMetadata(keyword):
-		case keyword == "default", keyword == "enum", keyword == "const":
+		case keyword == "default", keyword == "enum", keyword == "const", d.isExample(keyword):
 			schematree.EachString(schema[keyword], visitProse)
 		case schematree.RoleOf(keyword) == schematree.Named:
 			for _, name := range sortedNames(as[object](schema[keyword])) {
@@ -232,7 +303,7 @@ func (c *Comparison) Unexplained(old, current any, path []string) []change.Chang
 	if c.equalValues(old, current, func(string) {}) {
 		return nil
 	}
-	texts := slices.DeleteFunc(c.newTexts(place{{schema: current}}, false), func(s string) bool { return c.texts.reported[s] })
+	texts := slices.DeleteFunc(c.newTexts(place{{schema: current}}, false), c.IsShown)
 	if len(texts) > 0 {
 		found := change.Change{
 			Class:      change.Indeterminate,

@@ -417,6 +417,12 @@ func (v *variant) isMap() bool {
 	return len(v.others) > 0 && !v.isClosed() || v.facets["patternProperties"] != nil
 }
 
+// isDictionary reports whether the variant declares no property, and says in so many words that it has any.
+func (v *variant) isDictionary() bool {
+	saysSo := slices.ContainsFunc(v.nodes, func(n node) bool { return isOpen(n.child("additionalProperties")) })
+	return saysSo && len(v.properties) == 0 && len(v.others) == 0 && !v.isArguments
+}
+
 // likelyType returns the variant's type, or else the one that its keywords are about.
 func (v *variant) likelyType() string {
 	switch {

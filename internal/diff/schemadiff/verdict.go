@@ -17,6 +17,16 @@ type Finding struct {
 	change.Change
 	// Messages has the numbers of the messages for which the class holds. An example is of the first.
 	Messages []int
+	// Location is the path of the change, token by token.
+	Location []string
+	// Property is the name that "properties" or "required" gains or loses, and CameOrWent tells whether
+	// the property itself does.
+	Property   string
+	CameOrWent bool
+
+	// difference is set if the finding lies at a reference that now leads to another schema. It is the
+	// same for all the references that meet the same difference between two schemas.
+	difference *editID
 }
 
 // Findings compares the messages that were added. The findings are in the order of their paths.
@@ -30,7 +40,15 @@ func (c *Comparison) Findings() []Finding {
 		if !isReported {
 			continue
 		}
-		c.texts.edited[idOf(e.holder.keywords())] = true
+		var owner node
+		finding.Location, owner = e.location()
+		finding.Property = e.name
+		finding.CameOrWent = e.cameOrWent || e.keyword == "properties" && e.name != ""
+		if idOf(owner.keywords()) != idOf(e.holder.keywords()) {
+			difference := e.idAt(e.ownPath(), e.holder)
+			finding.difference = &difference
+		}
+		c.texts.edited[idOf(owner.keywords())] = true
 		id := e.id()
 		isAbsorbed := slices.ContainsFunc(indexes[id], func(i int) bool { return findings[i].absorb(finding) })
 		if !isAbsorbed {
@@ -39,7 +57,7 @@ func (c *Comparison) Findings() []Finding {
 		}
 	}
 	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(a.Path, b.Path) })
-	return findings
+	return gatherDetours(findings)
 }
 
 // absorb merges in the finding of the same edit at another vertex, of which the higher class counts. It
@@ -95,10 +113,46 @@ func (c *Comparison) search(e *edit) (contain.Result, []int) {
 	}
 	failing := &contain.Link{Schema: e.failing}
 	local := c.find(failing)
-	if local.Answer == contain.None {
-		return local, nil
+	if local.Answer == contain.Found && e.readers != nil {
+		local = c.refusedAsText(e, failing)
+		if local.Answer != contain.Found {
+			return local, nil
+		}
+		refused := object{"const": local.Example}
+		failing = &contain.Link{Schema: func() any { return allOf(e.failing(), refused) }}
 	}
-	routes := c.routesFrom(e.at, failing)
+
+	if local.Answer != contain.None {
+		result, messages := c.searchMessages(e, failing, local)
+		if result.Answer != contain.None {
+			return result, messages
+		}
+	}
+	if e.failingByDeclaration != nil {
+		failing = &contain.Link{Schema: e.failingByDeclaration}
+		local = c.find(failing)
+	}
+	if local.Answer != contain.Found || c.Strict || e.isOverlap {
+		return contain.Result{Answer: contain.None}, nil
+	}
+	return c.searchByDeclaration(e, failing)
+}
+
+// searchByDeclaration is for failing values that are no break, since other alternatives take them. If
+// those take one only because they ignore its members, the receiver still cannot use it as it did.
+func (c *Comparison) searchByDeclaration(e *edit, failing any) (contain.Result, []int) {
+	routes := c.routesFrom(e.at, failing, true)
+	for i, r := range routes[:min(len(routes), maxMessagesTried)] {
+		if c.find(r.failing).Answer == contain.Found {
+			return contain.Result{Answer: contain.Unknown, Reason: change.ReasonTakenByOpenAlternative}, messagesOf(routes[i:])
+		}
+	}
+	return contain.Result{Answer: contain.None}, nil
+}
+
+// searchMessages goes on from the result of a search for failing values at an edit's own vertex.
+func (c *Comparison) searchMessages(e *edit, failing any, local contain.Result) (contain.Result, []int) {
+	routes := c.routesFrom(e.at, failing, false)
 	if len(routes) == 0 {
 		return contain.Result{Answer: contain.None}, nil
 	}
@@ -110,6 +164,11 @@ func (c *Comparison) search(e *edit) (contain.Result, []int) {
 	if result.Answer == contain.Found && e.unprovable != "" {
 		result = contain.Result{Answer: contain.Unknown, Reason: e.unprovable}
 	}
+	return result, messagesOf(routes)
+}
+
+// messagesOf returns the message of the first route, and then the others in order.
+func messagesOf(routes []route) []int {
 	var messages []int
 	for _, r := range routes {
 		messages = append(messages, r.message)
@@ -117,7 +176,7 @@ func (c *Comparison) search(e *edit) (contain.Result, []int) {
 	if len(messages) > 1 {
 		slices.Sort(messages[1:])
 	}
-	return result, messages
+	return messages
 }
 
 // A route is a message, with the schema of those of its values that fail because of some edit.
@@ -128,7 +187,7 @@ type route struct {
 
 // routesFrom returns the messages in which failing values at a vertex may fail, the nearest first. It
 // does not go on past a place at which the receiver takes those values in another variant.
-func (c *Comparison) routesFrom(start *vertex, failing any) []route {
+func (c *Comparison) routesFrom(start *vertex, failing any, byDeclaration bool) []route {
 	var routes []route
 	failingAt := map[*vertex]any{start: failing}
 	for queue := []*vertex{start}; len(queue) > 0; queue = queue[1:] {
@@ -142,7 +201,7 @@ func (c *Comparison) routesFrom(start *vertex, failing any) []route {
 			if failingAt[up.parent] != nil {
 				continue
 			}
-			outer := &contain.Link{Schema: func() any { return up.embed(inner) }}
+			outer := &contain.Link{Schema: func() any { return up.embed(inner, byDeclaration) }}
 			if up.mayAbsorb != nil && up.mayAbsorb() && c.find(outer).Answer == contain.None {
 				continue
 			}

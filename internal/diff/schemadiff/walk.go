@@ -18,6 +18,7 @@ type Comparison struct {
 	readings map[string]sides // by the keyword that they omit
 	messages []message
 	vertices map[vertexKey]*vertex
+	detours  map[detourKey]*detour
 	// pending has the pairs that are yet to be compared.
 	pending []func()
 	edits   []*edit
@@ -38,8 +39,7 @@ type Message struct {
 	IsRequest, IsResponse bool
 	// IsArguments marks a list of parameters, to which no caller adds any of its own.
 	IsArguments bool
-	// IsText marks parameters that travel in a URL or a header, where there is no null.
-	IsText bool
+	Carrier     Carrier
 }
 
 // omitted returns the keyword that marks a property as no part of the message, or "".
@@ -68,6 +68,9 @@ type sides struct {
 type flow struct {
 	sides
 	direction change.Direction
+	carrier   Carrier
+	// via is the innermost detour on the way here, or nil.
+	via *detour
 }
 
 func (f flow) senderAndReceiver() (sender, receiver *reading) {
@@ -93,7 +96,8 @@ type vertexKey struct {
 type edge struct {
 	parent *vertex
 	// embed turns a schema of failing values at the child into one of failing values at the parent.
-	embed func(failing any) any
+	// With byDeclaration, an object does not take a member that it only tolerates, and its sibling declares.
+	embed func(failing any, byDeclaration bool) any
 	// mayAbsorb reports whether the receiver has another variant, which may take what fails at the child.
 	mayAbsorb func() bool
 	// alsoDeclares reports whether another current variant declares a property.
@@ -110,22 +114,30 @@ func (j *Judge) Compare(old, current *Document) *Comparison {
 		current:  current,
 		readings: map[string]sides{},
 		vertices: map[vertexKey]*vertex{},
-		texts:    textLedger{reported: map[string]bool{}, edited: map[nodeID]bool{}},
+		detours:  map[detourKey]*detour{},
+		texts:    textLedger{reported: map[string]bool{}, edited: map[nodeID]bool{}, comparedWhole: map[nodeID]bool{}},
 	}
 	c.wholly = &sameness{old: old, current: current, equal: c.equalValues, changed: map[string]bool{}}
 	c.byConstraints = &sameness{old: old, current: current, equal: c.equalConstraints, changed: map[string]bool{}}
 	return c
 }
 
+// Restart forgets the messages and their edits. It keeps the account of text and of work.
+func (c *Comparison) Restart() {
+	c.messages = nil
+	c.edits = nil
+	c.vertices = map[vertexKey]*vertex{}
+}
+
 // Add adds a message. Messages are numbered from 0, in the order in which they are added.
 func (c *Comparison) Add(m Message) {
-	f := flow{sides: c.sidesFor(m), direction: m.Direction}
-	old := c.old.placeOf(node{schema: m.Old, path: m.Path})
-	current := c.current.placeOf(node{schema: m.Current, path: m.Path})
+	f := flow{sides: c.sidesFor(m), direction: m.Direction, carrier: m.Carrier}
+	old := place{{schema: m.Old, path: m.Path}}
+	current := place{{schema: m.Current, path: m.Path}}
 	if m.IsArguments {
-		for _, v := range slices.Concat(f.old.shapeOf(old).variants, f.current.shapeOf(current).variants) {
+		for _, v := range slices.Concat(f.old.shapeOf(c.old.placeOf(old...)).variants, f.current.shapeOf(c.current.placeOf(current...)).variants) {
 			v.isArguments = true
-			v.isText = m.IsText
+			v.isText = m.Carrier == AsText
 		}
 	}
 	if root := c.visitPlaces(f, old, current); root != nil {
@@ -179,6 +191,15 @@ func (c *Comparison) visit(key vertexKey, compare func(*vertex)) *vertex {
 
 // visitPlaces returns the vertex of two places, or nil if they are the same.
 func (c *Comparison) visitPlaces(f flow, old, current place) *vertex {
+	// A reference that both sides have ends any detour, so that all who refer to a schema meet at it.
+	refs := referencesOf(old)
+	if len(refs) == len(old) && len(refs) == len(current) && slices.Equal(refs, referencesOf(current)) {
+		f.via = nil
+	}
+	f = c.withDetour(f, old, current)
+	old = c.old.placeOf(old...)
+	current = c.current.placeOf(current...)
+
 	key := vertexKey{flow: f, old: old.key(), current: current.key()}
 	if c.vertices[key] == nil && c.old.unreadable == c.current.unreadable && c.Same(old.schemas(), current.schemas()) {
 		return nil
@@ -206,7 +227,7 @@ func (p *placePair) compare() {
 		return
 	}
 
-	if p.compareEmptyUnions() {
+	if p.compareEmptyUnions() || p.compareValueLists() {
 		return
 	}
 
@@ -214,9 +235,10 @@ func (p *placePair) compare() {
 	p.compareTexts(paired.pairs)
 	p.compareAlternatives(paired)
 	for _, pair := range paired.pairs {
-		key := vertexKey{flow: p.flow, old: pair.old.key(), current: pair.current.key(), isVariant: true}
+		f := p.withDetour(p.flow, pair.old.nodes, pair.current.nodes)
+		key := vertexKey{flow: f, old: pair.old.key(), current: pair.current.key(), isVariant: true}
 		child := p.visit(key, func(at *vertex) {
-			v := &variantComparer{Comparison: p.Comparison, flow: p.flow, at: at, variantPair: pair}
+			v := &variantComparer{Comparison: p.Comparison, flow: f, at: at, variantPair: pair}
 			v.compare()
 		})
 		child.parents = append(child.parents, p.edgeFrom(pair))
@@ -234,6 +256,7 @@ func (p *placePair) compareAsWholes() {
 	e := &edit{flow: p.flow, at: p.at, brings: p.currentPlace}
 	e.failing = func() any { return allOf(sender.sends(sent), not(receiver.accepts(received))) }
 	e.holder = slices.Concat(p.currentPlace, p.oldPlace)[0]
+	p.markEditedWithin(p.currentPlace)
 
 	for _, failure := range []change.Reason{p.oldShape.failure, p.currentShape.failure} {
 		if failure == change.ReasonReferenceLoop || failure == change.ReasonUnsupportedSchemaDialect {
@@ -262,6 +285,23 @@ func (p *placePair) refusedBy(variants []*variant) any {
 	return not(anyOf(schemas...))
 }
 
+// unknownTo is like [placePair.refusedBy], but a variant does not take an object that has a member which
+// the owner declares and it does not. A map or a free-form object is meant for any member, and does.
+func (p *placePair) unknownTo(variants []*variant, owner *variant) any {
+	_, receiver := p.senderAndReceiver()
+	var schemas []any
+	for _, v := range variants {
+		unknown := object{}
+		for name := range owner.properties {
+			if len(v.properties) > 0 && !v.isMap() && v.properties[name] == nil {
+				unknown[name] = false
+			}
+		}
+		schemas = append(schemas, allOf(receiver.acceptsVariant(v), object{"properties": unknown}))
+	}
+	return not(anyOf(schemas...))
+}
+
 func (p *placePair) edgeFrom(pair variantPair) edge {
 	sent, received := inRoles(p.direction, pair.old, pair.current)
 	others := func() []*variant {
@@ -270,9 +310,12 @@ func (p *placePair) edgeFrom(pair variantPair) edge {
 	return edge{
 		parent:    p.at,
 		mayAbsorb: func() bool { return len(others()) > 0 },
-		embed: func(failing any) any {
-			if len(others()) == 0 {
+		embed: func(failing any, byDeclaration bool) any {
+			switch {
+			case len(others()) == 0:
 				return failing
+			case byDeclaration:
+				return allOf(failing, p.unknownTo(others(), received))
 			}
 			return allOf(failing, p.refusedBy(others()))
 		},

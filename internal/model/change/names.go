@@ -199,6 +199,7 @@ const (
 	ReasonMediaTypeAdded          Reason = "MEDIA_TYPE_ADDED"
 	ReasonMediaTypeRemoved        Reason = "MEDIA_TYPE_REMOVED"
 	ReasonMediaTypeWidened        Reason = "MEDIA_TYPE_WIDENED"
+	ReasonRequestBodyAdded        Reason = "REQUEST_BODY_ADDED"
 	ReasonRequestBodyNowRequired  Reason = "REQUEST_BODY_NOW_REQUIRED"
 	ReasonRequestBodyNowOptional  Reason = "REQUEST_BODY_NOW_OPTIONAL"
 	ReasonRequestBodyRemoved      Reason = "REQUEST_BODY_REMOVED"
@@ -288,6 +289,7 @@ const (
 	ReasonNoProofOrExample           Reason = "NO_PROOF_OR_EXAMPLE"
 	ReasonFormatMayBeAsserted        Reason = "FORMAT_MAY_BE_ASSERTED"
 	ReasonReferenceLoop              Reason = "REFERENCE_LOOP"
+	ReasonTakenByOpenAlternative     Reason = "TAKEN_BY_OPEN_ALTERNATIVE"
 
 	// A difference that no rule explains.
 	ReasonMemberChanged          Reason = "MEMBER_CHANGED"
@@ -323,8 +325,8 @@ var Reasons = []Reason{
 	ReasonNowIdempotent, ReasonNoLongerIdempotent, ReasonNowOpenWorld,
 	ReasonNoLongerOpenWorld,
 
-	ReasonMediaTypeAdded, ReasonMediaTypeRemoved, ReasonMediaTypeWidened, ReasonRequestBodyNowRequired,
-	ReasonRequestBodyNowOptional, ReasonRequestBodyRemoved, ReasonSuccessResponseRemoved,
+	ReasonMediaTypeAdded, ReasonMediaTypeRemoved, ReasonMediaTypeWidened, ReasonRequestBodyAdded,
+	ReasonRequestBodyNowRequired, ReasonRequestBodyNowOptional, ReasonRequestBodyRemoved, ReasonSuccessResponseRemoved,
 	ReasonSuccessResponsesChanged, ReasonOtherResponsesChanged, ReasonParameterTypeChanged,
 	ReasonSerializationChanged,
 
@@ -355,7 +357,7 @@ var Reasons = []Reason{
 	ReasonUnsupportedSchemaDialect, ReasonSchemaDialectUnstated, ReasonUnsupportedSchemaKeyword,
 	ReasonRemoteRefNotResolved, ReasonLocalRefInvalid, ReasonSchemaInvalid, ReasonSchemaAnalysisLimitReached,
 	ReasonNoProofOrExample, ReasonFormatMayBeAsserted,
-	ReasonReferenceLoop,
+	ReasonReferenceLoop, ReasonTakenByOpenAlternative,
 
 	ReasonMemberChanged, ReasonDefinitionChanged, ReasonFingerprintChanged, ReasonDocumentRewritten,
 	ReasonUnusedComponentChanged,

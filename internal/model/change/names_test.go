@@ -46,6 +46,8 @@ func TestEveryConstantIsListed(t *testing.T) {
 		"NoteCode":   asStrings(NoteCodes),
 		"EntityKind": asStrings(EntityKinds),
 	} {
+		slices.Sort(listed)
+		slices.Sort(declared[typeName])
 		if !slices.Equal(listed, declared[typeName]) {
 			t.Errorf("%s: the list has %q, and the constants are %q", typeName, listed, declared[typeName])
 		}

@@ -24,7 +24,7 @@ func File(file *localfile.File, protocol surface.ProtocolName) ([]*surface.Secti
 	var decoded format.Object
 	if protocol == "" {
 		var err error
-		protocol, decoded, err = recognize(data)
+		protocol, decoded, err = recognize(file)
 		if err != nil {
 			return nil, err
 		}
@@ -47,11 +47,11 @@ func File(file *localfile.File, protocol surface.ProtocolName) ([]*surface.Secti
 
 // recognize tells a file's protocol by its content. If it had to decode the file, it returns the
 // result too, so that the file is not decoded twice.
-func recognize(data []byte) (surface.ProtocolName, format.Object, error) {
-	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("<")) {
+func recognize(file *localfile.File) (surface.ProtocolName, format.Object, error) {
+	if bytes.HasPrefix(bytes.TrimSpace(file.Data), []byte("<")) {
 		return surface.WebMCP, nil, nil
 	}
-	document := &format.Document{Data: data}
+	document := &format.Document{Data: file.Data, Name: file.Name}
 	decoded, err := document.JSONOrYAML()
 	if err != nil {
 		return "", nil, err

@@ -29,17 +29,21 @@ func (c *comparer) compareBody(d format.Diff, f flow, before, after any) {
 
 	wasRequired := old["required"] == true
 	isRequired := current["required"] == true
+	var found *change.Change
 	switch {
 	case isRequired && !wasRequired:
-		d.Add(code, f.class(change.Breaking), change.ReasonRequestBodyNowRequired, "a body is now required").At(path...)
-	case old == nil, wasRequired && !isRequired:
+		found = d.Add(code, f.class(change.Breaking), change.ReasonRequestBodyNowRequired, "a body is now required").At(path...)
+	case old == nil:
+		found = d.Add(code, f.class(change.NonBreaking), change.ReasonRequestBodyAdded, "it now takes an optional body").At(path...)
+	case wasRequired && !isRequired:
 		d.Add(code, f.class(change.NonBreaking), change.ReasonRequestBodyNowOptional, "a body is now optional").At(path...)
 	}
-
-	if old != nil {
-		c.compareMembers(d, path, old, current, "required", "content")
-		c.compareContent(d, f, code, path, old["content"], current["content"])
+	if old == nil {
+		c.markNewText(found, current, bodyKind)
+		return
 	}
+	c.compareMembers(d, path, old, current, "required", "content")
+	c.compareContent(d, f, code, path, old["content"], current["content"])
 }
 
 // schemaMembers are the members of a media type that hold a schema.
@@ -56,7 +60,8 @@ func (c *comparer) compareContent(d format.Diff, f flow, code change.Code, paren
 		oldName := firstPresent(old, format.Covering(mediaType)...)
 		currentName := firstPresent(current, format.Covering(mediaType)...)
 		if oldName == "" {
-			d.Add(code, f.class(change.NonBreaking), change.ReasonMediaTypeAdded, "it has a further media type").At(path...)
+			found := d.Add(code, f.class(change.NonBreaking), change.ReasonMediaTypeAdded, "it has a further media type").At(path...)
+			c.markNewText(found, current[currentName], otherKind)
 			continue
 		}
 		if currentName == "" {
@@ -66,19 +71,21 @@ func (c *comparer) compareContent(d format.Diff, f flow, code change.Code, paren
 		if currentName != mediaType && f.isOutput() {
 			d.Add(code, change.Indeterminate, change.ReasonMediaTypeWidened, "it may now answer in other media types").At(path...)
 		}
-		c.compareMediaType(d, f, path, old[oldName], current[currentName])
+		c.compareMediaType(d, f, path, carrierOf(mediaType), old[oldName], current[currentName])
 	}
 }
 
-func (c *comparer) compareMediaType(d format.Diff, f flow, path []string, before, after any) {
+func (c *comparer) compareMediaType(d format.Diff, f flow, path []string, carrier schemadiff.Carrier, before, after any) {
 	old, current, ok := c.resolveChanged(d, path, before, after)
 	if !ok {
 		return
 	}
 	path = sharedPath(path, before, after)
-	c.compareMembers(d, path, old, current, schemaMembers...)
+	c.compareMembers(d, path, old, current, "schema", "itemSchema", "encoding")
+	c.compareEncoding(d, f, path, old, current)
 	for _, name := range schemaMembers {
-		c.compareSchema(d, f, schemadiff.Message{Path: format.Extend(path, name), Old: old[name], Current: current[name]})
+		m := schemadiff.Message{Path: format.Extend(path, name), Old: old[name], Current: current[name], Carrier: carrier}
+		c.compareSchema(d, f, message{Message: m})
 	}
 }
 

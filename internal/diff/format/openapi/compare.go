@@ -47,7 +47,7 @@ func (Format) Compare(d format.Diff, old, current *surface.Section) {
 	c.schemas = d.Compare(c.old.forSchemas(), c.current.forSchemas())
 
 	for _, kind := range kinds {
-		d.List(c.listRules(kind), old, current)
+		d.List(c.listRules(kind), c.old.sections[kind], c.current.sections[kind])
 	}
 	c.reportSchemas()
 	c.mergeShared(d, firstChange)
@@ -75,7 +75,10 @@ func (c *comparer) listRules(kind surface.CapabilityKind) format.List {
 			_, path := splitKey(key)
 			return c.old.hidesOperations(kind, path) || c.current.hidesOperations(kind, path)
 		},
-		Added:   func(addition *change.Change) { addition.Code = change.CodeOpenAPIOperationAdded },
+		Added: func(addition *change.Change) {
+			addition.Code = change.CodeOpenAPIOperationAdded
+			c.markNewText(addition, c.current.operations[operationID{kind: kind, key: addition.EntityID}], otherKind)
+		},
 		Removed: func(removal *change.Change) { removal.Code = change.CodeOpenAPIOperationRemoved },
 	}
 }
@@ -84,6 +87,9 @@ func (c *comparer) listRules(kind surface.CapabilityKind) format.List {
 func (c *comparer) overBudget(d format.Diff) bool {
 	for _, found := range (*d.Changes)[c.nextToCount:] {
 		c.reportedBytes += bytesPerChange + len(found.Path) + len(found.Before) + len(found.After) + len(found.Example)
+		for _, s := range found.NewText {
+			c.reportedBytes += len(s)
+		}
 	}
 	c.nextToCount = len(*d.Changes)
 	return c.schemas.IsOverBudget() || c.reportedBytes > maxReportedBytes
@@ -103,6 +109,10 @@ func (c *comparer) compareMembers(d format.Diff, path []string, old, current obj
 		before := change.Member(old, name)
 		after := change.Member(current, name)
 		switch {
+		case holdsEntries(old, name) && holdsEntries(current, name):
+			c.compareEntries(d, format.Extend(path, name), objectAt(old, name), objectAt(current, name))
+		case name == "example" && !before.Equal(after):
+			c.reportExample(d, format.Extend(path, name), before, after)
 		case !before.Equal(after):
 			reportMember(d, format.Extend(path, name), before, after)
 		case !isExtension(name) && !c.same(before.V, after.V):

@@ -1,6 +1,7 @@
 package openapi
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/passport/passport/internal/base/schematree"
@@ -12,19 +13,29 @@ import (
 // the formats of integers are left, which package schemadiff reads itself.
 func (d *document) translateSchemas() {
 	from30 := is30(d.root)
-	var discriminated []object
+	var discriminated, flagged []object
 	translate := func(schema object) {
 		if from30 {
 			schemadiff.DropSiblingsOfReference(schema)
 		}
 		// Documents that have moved to 3.1 often keep these flags.
 		schemadiff.TranslateExclusiveBounds(schema)
-		translateExample(schema)
+		if _, isFlag := schema["required"].(bool); isFlag {
+			flagged = append(flagged, schema)
+		}
+		if len(flagged) > 0 {
+			translateRequiredFlags(schema)
+		}
 		if schema["discriminator"] != nil {
 			discriminated = append(discriminated, schema)
 		}
 	}
 	walker{visitSchema: func(root any) { schematree.Each(root, translate) }}.walk(d.root, position{})
+	for _, schema := range flagged {
+		if _, isFlag := schema["required"].(bool); isFlag {
+			delete(schema, "required")
+		}
+	}
 
 	for name, schema := range d.schemas() {
 		translateRecursion(schema, componentRef("schemas", name))
@@ -37,15 +48,19 @@ func (d *document) schemas() object {
 	return objectAt(d.root, "components", "schemas")
 }
 
-// constrains reports whether a keyword of JSON Schema is known to be more than an annotation.
-func constrains(keyword string) bool {
-	return schematree.RoleOf(keyword) > schematree.Annotation
-}
-
-func translateExample(schema object) {
-	if example, ok := schema["example"]; ok && schema["examples"] == nil {
-		schema["examples"] = []any{example}
-		delete(schema, "example")
+// translateRequiredFlags lists in "required" the properties that say "required: true" themselves, as
+// draft-03 had it. No version of OpenAPI allows that, but it is a common slip and its meaning is plain.
+func translateRequiredFlags(schema object) {
+	required := format.As[[]any](schema["required"])
+	listed := len(required)
+	for name, property := range format.As[object](schema["properties"]) {
+		if format.As[object](property)["required"] == true && !slices.Contains(required, any(name)) {
+			required = append(required, name)
+		}
+	}
+	if len(required) > listed {
+		schematree.Sort(required)
+		schema["required"] = required
 	}
 }
 
@@ -72,7 +87,7 @@ func (d *document) forSchemas() *schemadiff.Document {
 	resolve := func(ref string) (any, []string) {
 		found, ok := targets[ref]
 		if !ok {
-			found = target{value: d.target(unescape(ref)), path: pathOf(unescape(ref))}
+			found = target{value: d.target(unescape(ref)), path: pathOf(withoutSubtypes(unescape(ref)))}
 			targets[ref] = found
 		}
 		return found.value, found.path

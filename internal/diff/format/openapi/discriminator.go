@@ -6,6 +6,7 @@ package openapi
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/passport/passport/internal/base/schematree"
 	"github.com/passport/passport/internal/diff/format"
@@ -15,26 +16,59 @@ func (d *document) translateDiscriminators(schemas []object) {
 	if len(schemas) == 0 {
 		return
 	}
-	d.gatherSubtypes()
+	unions := d.gatherSubtypes()
 
 	// No branch is changed until all are read, since one union may be a branch of another.
 	var edits []func()
-	for _, schema := range slices.Concat(schemas, d.subtypeUnions()) {
+	for _, schema := range slices.Concat(schemas, unions) {
 		property := schematree.Text(schema, "discriminator", "propertyName")
-		tags := mappedTags(schema)
-		for _, branch := range slices.Concat(format.As[[]any](schema["oneOf"]), format.As[[]any](schema["anyOf"])) {
-			own := d.tagsOf(format.As[object](branch), property, tags)
-			if len(own) > 0 && property != "" {
-				edits = append(edits, func() { requireTags(format.As[object](branch), property, own) })
+		if property == "" {
+			continue
+		}
+		u := union{property: property, mapped: mappedTags(schema), names: map[string]bool{}}
+		for _, branch := range branchesOf(schema) {
+			u.names[plainName(componentNameOf(branch))] = true
+		}
+		for _, branch := range branchesOf(schema) {
+			if tags := d.tagsOf(branch, u); len(tags) > 0 {
+				edits = append(edits, func() { requireTags(branch, property, tags) })
 			}
 		}
-		if property != "" {
-			edits = append(edits, func() { delete(schema, "discriminator") })
-		}
+		edits = append(edits, func() { delete(schema, "discriminator") })
 	}
 	for _, edit := range edits {
 		edit()
 	}
+}
+
+// A union is what the branches under one discriminator have in common.
+type union struct {
+	property string
+	mapped   map[string][]any
+	// names has the [plainName] of each branch's component.
+	names map[string]bool
+}
+
+func branchesOf(schema object) []object {
+	var branches []object
+	for _, branch := range slices.Concat(format.As[[]any](schema["oneOf"]), format.As[[]any](schema["anyOf"])) {
+		branches = append(branches, format.As[object](branch))
+	}
+	return branches
+}
+
+// componentNameOf returns the name of the component that a branch refers to, or "".
+func componentNameOf(branch object) string {
+	ref, _ := referenceOf(branch)
+	path := pathOf(withoutSubtypes(ref))
+	return path[len(path)-1]
+}
+
+var nameSeparators = strings.NewReplacer("_", "", "-", "", ".", "", " ", "")
+
+// plainName returns what "HouseCat" and "house_cat" have in common.
+func plainName(name string) string {
+	return strings.ToLower(nameSeparators.Replace(name))
 }
 
 // mappedTags returns the tags in the mapping of a schema's discriminator, by the reference that they select.
@@ -52,33 +86,102 @@ func mappedTags(schema object) map[string][]any {
 }
 
 // tagsOf returns the tags that select a branch. Without a mapping, that is the name of its component.
-// But a branch that lists the values of the property itself is taken at its word, as generators do.
-func (d *document) tagsOf(branch object, property string, mapped map[string][]any) []any {
+// But a branch that lists values of its own for the property is taken at its word, as generators do.
+// A list that it inherits, or that names its siblings too, has the tags of the whole union.
+func (d *document) tagsOf(branch object, u union) []any {
 	ref, ok := referenceOf(branch)
-	if !ok || mapped[ref] != nil {
-		return mapped[ref]
+	base := withoutSubtypes(ref)
+	if !ok || u.mapped[base] != nil {
+		return u.mapped[base]
 	}
-	if d.listsValues(branch, property, map[string]bool{}) {
-		return nil
+	if ref != base && schematree.Text(d.target(ref), "discriminator", "propertyName") == u.property {
+		return nil // Each of its subtypes has its own tag.
 	}
-	path := pathOf(ref)
-	return []any{path[len(path)-1]}
-}
-
-// listsValues reports whether a schema, or one that it is made of, lists the values of a property.
-func (d *document) listsValues(schema object, property string, followed map[string]bool) bool {
-	declared := d.resolve(objectAt(schema, "properties", property))
-	for _, keyword := range []string{"enum", "const", "allOf", "anyOf", "oneOf"} {
-		if declared[keyword] != nil {
-			return true
+	for _, extension := range []string{"x-discriminator-value", "x-ms-discriminator-value"} {
+		if tag := schematree.Text(d.target(base), extension); tag != "" {
+			return []any{tag}
 		}
 	}
-	parts := slices.Concat(format.As[[]any](schema["allOf"]), format.As[[]any](schema["anyOf"]), format.As[[]any](schema["oneOf"]))
-	if ref, ok := referenceOf(schema); ok && !followed[ref] {
-		followed[ref] = true
-		parts = append(parts, d.target(ref))
+
+	name := componentNameOf(branch)
+	listed := &listedValues{document: d, property: u.property, followed: map[string]bool{}}
+	listed.addSchema(d.resolve(branch), true)
+	if len(listed.all) == 0 {
+		return []any{name}
 	}
-	return slices.ContainsFunc(parts, func(part any) bool { return d.listsValues(format.As[object](part), property, followed) })
+	namesSibling := slices.ContainsFunc(listed.own, func(value any) bool {
+		tag, isText := value.(string)
+		return isText && u.names[plainName(tag)] && plainName(tag) != plainName(name)
+	})
+	if listed.inAlternatives || len(listed.own) > 0 && !namesSibling {
+		return nil
+	}
+	if slices.Contains(listed.all, any(name)) {
+		return []any{name}
+	}
+	for _, value := range listed.all {
+		if plainName(format.As[string](value)) == plainName(name) {
+			return []any{value}
+		}
+	}
+	return nil
+}
+
+// listedValues gathers the values that a schema, and those that it is made of, list for a property.
+type listedValues struct {
+	*document
+	property string
+	followed map[string]bool
+
+	// own has those of all the values that the schema lists without a reference.
+	all, own []any
+	// inAlternatives means that the schema is itself a union, whose branches list values.
+	inAlternatives bool
+}
+
+func (l *listedValues) addSchema(schema object, isOwn bool) {
+	l.addValues(objectAt(schema, "properties", l.property), isOwn)
+	for _, part := range format.As[[]any](schema["allOf"]) {
+		l.addSchema(format.As[object](part), isOwn)
+	}
+	for _, branch := range branchesOf(schema) {
+		known := len(l.all)
+		l.addSchema(branch, isOwn)
+		l.inAlternatives = l.inAlternatives || len(l.all) > known
+	}
+	if target := l.followOnce(schema); target != nil {
+		l.addSchema(target, false)
+	}
+}
+
+// addValues adds the values that the schema of the property lists.
+func (l *listedValues) addValues(schema object, isOwn bool) {
+	values := format.As[[]any](schema["enum"])
+	if constant, ok := schema["const"]; ok {
+		values = []any{constant}
+	}
+	l.all = append(l.all, values...)
+	if isOwn {
+		l.own = append(l.own, values...)
+	}
+	for _, keyword := range []string{"allOf", "anyOf", "oneOf"} {
+		for _, part := range format.As[[]any](schema[keyword]) {
+			l.addValues(format.As[object](part), isOwn)
+		}
+	}
+	if target := l.followOnce(schema); target != nil {
+		l.addValues(target, false)
+	}
+}
+
+// followOnce returns what a schema refers to, unless that has been visited.
+func (l *listedValues) followOnce(schema object) object {
+	ref, ok := referenceOf(schema)
+	if !ok || l.followed[ref] {
+		return nil
+	}
+	l.followed[ref] = true
+	return format.As[object](l.target(ref))
 }
 
 func requireTags(branch object, property string, tags []any) {
@@ -88,82 +191,4 @@ func requireTags(branch object, property string, tags []any) {
 		return
 	}
 	branch["allOf"] = append(format.As[[]any](branch["allOf"]), tagged)
-}
-
-// subtypesPath is where, within a base schema, [document.gatherSubtypes] puts the union of its subtypes.
-var subtypesPath = []string{"$defs", "subtypes"}
-
-// gatherSubtypes handles a discriminator on a base schema, which has no alternatives of its own. Its
-// subtypes are those in its mapping, and those that extend it with "allOf". Every other reference to the
-// base is made to lead to the union of them.
-func (d *document) gatherSubtypes() {
-	heirs := map[string][]string{} // by the reference to what they extend
-	for _, name := range slices.Sorted(maps.Keys(d.schemas())) {
-		for _, part := range format.As[[]any](objectAt(d.schemas(), name)["allOf"]) {
-			if ref, ok := referenceOf(format.As[object](part)); ok {
-				heirs[ref] = append(heirs[ref], componentRef("schemas", name))
-			}
-		}
-	}
-
-	unions := map[string]object{} // by the reference to the base
-	for name := range d.schemas() {
-		base := objectAt(d.schemas(), name)
-		if base["discriminator"] == nil || base["oneOf"] != nil || base["anyOf"] != nil || base["$defs"] != nil {
-			continue
-		}
-		ref := componentRef("schemas", name)
-		if branches := subtypesOf(base, ref, heirs); len(branches) > 0 {
-			unions[ref] = object{"anyOf": branches, "discriminator": base["discriminator"]}
-		}
-	}
-	if len(unions) == 0 {
-		return
-	}
-
-	extensions := map[uintptr]bool{}
-	for name := range d.schemas() {
-		for _, part := range format.As[[]any](objectAt(d.schemas(), name)["allOf"]) {
-			extensions[addressOf(format.As[object](part))] = true
-		}
-	}
-	for _, r := range referencesIn(d.root, position{}) {
-		if unions[r.ref] != nil && !extensions[addressOf(r.holder)] {
-			r.holder["$ref"] = format.As[string](r.holder["$ref"]) + schematree.Pointer(subtypesPath...)
-		}
-	}
-	for ref, union := range unions {
-		format.As[object](d.target(ref))[subtypesPath[0]] = object{subtypesPath[1]: union}
-	}
-}
-
-// subtypesOf returns a reference to each subtype of a base schema.
-func subtypesOf(base object, ref string, heirs map[string][]string) []any {
-	isSubtype := map[string]bool{}
-	for mapped := range mappedTags(base) {
-		isSubtype[mapped] = true
-	}
-	isVisited := map[string]bool{ref: true}
-	for queue := slices.Clone(heirs[ref]); len(queue) > 0; queue = queue[1:] {
-		if !isVisited[queue[0]] {
-			isVisited[queue[0]] = true
-			isSubtype[queue[0]] = true
-			queue = append(queue, heirs[queue[0]]...)
-		}
-	}
-	var branches []any
-	for _, subtype := range slices.Sorted(maps.Keys(isSubtype)) {
-		branches = append(branches, object{"$ref": subtype})
-	}
-	return branches
-}
-
-func (d *document) subtypeUnions() []object {
-	var unions []object
-	for _, schema := range d.schemas() {
-		if union := objectAt(schema, subtypesPath...); union["discriminator"] != nil {
-			unions = append(unions, union)
-		}
-	}
-	return unions
 }

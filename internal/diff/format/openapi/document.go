@@ -20,6 +20,8 @@ type document struct {
 
 	// operations has the definition of each capability. Only [reassemble] sets it.
 	operations map[operationID]object
+	// sections has the section that lists the capabilities of each kind. Only [reassemble] sets it.
+	sections map[surface.CapabilityKind]*surface.Section
 	// schemes caches [document.securitySchemes].
 	schemes object
 }
@@ -58,9 +60,23 @@ func reassemble(section *surface.Section) *document {
 	maps.Copy(root, format.As[object](section.Document.Decoded()))
 
 	operations := map[operationID]object{}
+	putOperations(root, operations, section)
+	d := newDocument(root)
+	d.operations = operations
+	d.sections = map[surface.CapabilityKind]*surface.Section{surface.Operation: section, surface.Webhook: section}
+	if webhooks := d.liftWebhooks(); webhooks != nil {
+		putOperations(root, operations, webhooks)
+		d.sections[surface.Webhook] = webhooks
+	}
+	d.translateSchemas()
+	return d
+}
+
+// putOperations puts the capabilities of a section into their path items, and into an index.
+func putOperations(root object, index map[operationID]object, section *surface.Section) {
 	for _, capability := range section.Capabilities {
 		definition := format.As[object](capability.Normal())
-		operations[operationID{kind: capability.Kind, key: capability.Key}] = definition
+		index[operationID{kind: capability.Kind, key: capability.Key}] = definition
 
 		method, path := splitKey(capability.Key)
 		pathItem := objectAt(root, memberOfKind[capability.Kind], path)
@@ -68,11 +84,6 @@ func reassemble(section *surface.Section) *document {
 			putOperation(pathItem, method, definition)
 		}
 	}
-
-	d := newDocument(root)
-	d.operations = operations
-	d.translateSchemas()
-	return d
 }
 
 func putOperation(pathItem object, method string, definition object) {

@@ -104,16 +104,3 @@ func TestASharedComponentIsReportedOnce(t *testing.T) {
 		t.Errorf("got  %s\nwant %s", strings.Join(got, "; "), want)
 	}
 }
-
-func TestSwagger(t *testing.T) {
-	swagger := func(collectionFormat, maximum string) string {
-		return "swagger: 2.0\ninfo: {title: a, version: 1.0}\ndefinitions: {A: {type: integer, maximum: " + maximum + "}}\n" +
-			`paths: {/a: {post: {responses: {}, parameters: [{name: b, in: body, schema: {$ref: '#/definitions/A'}}, ` +
-			`{name: q, in: query, type: array, items: {type: string}, collectionFormat: ` + collectionFormat + `}]}}}`
-	}
-	checkEdits(t, map[string]edit{
-		"a definition": {swagger("csv", "9"), swagger("csv", "5"), "breaking OPENAPI_REQUEST_SCHEMA_CHANGED UPPER_BOUND_LOWERED"},
-		"a list":       {swagger("csv", "9"), swagger("multi", "9"), "breaking OPENAPI_PARAMETER_SCHEMA_CHANGED SERIALIZATION_CHANGED"},
-	})
-	formattest.CheckRefused(t, openapi.Format{}, "swagger: '2.0'\ninfo: {}\npaths: {/a: {get: {parameters: [null]}}}", "not valid Swagger 2.0")
-}

@@ -34,6 +34,8 @@ type includer struct {
 	root    object
 	source  *format.Document
 	reading *format.Reading
+	// name is the main document's own address.
+	name string
 
 	files map[string]any // nil for a file that could not be read
 	// components has the reference to each address that has become a component.
@@ -58,6 +60,7 @@ func includeFiles(root object, source *format.Document, reading *format.Reading)
 	in := &includer{
 		root:       root,
 		source:     source,
+		name:       normalAddress(source.Name),
 		reading:    reading,
 		files:      map[string]any{},
 		components: map[includedKey]string{},
@@ -72,7 +75,7 @@ func includeFiles(root object, source *format.Document, reading *format.Reading)
 	}
 
 	in.keepComponentNames()
-	if err := in.follow(main, position{}, source.Name, 0); err != nil {
+	if err := in.follow(main, position{}, in.name, 0); err != nil {
 		return err
 	}
 	for ; len(in.pending) > 0; in.pending = in.pending[1:] {
@@ -113,8 +116,8 @@ func (in *includer) keepComponentNames() {
 		if !isReference || len(schema) > 1 {
 			continue
 		}
-		key := includedKey{address: locate(in.source.Name, ref), kind: schemaKind}
-		if key.file != in.source.Name && in.components[key] == "" {
+		key := includedKey{address: locate(in.name, ref), kind: schemaKind}
+		if key.file != in.name && in.components[key] == "" {
 			in.components[key] = "#" + schematree.Pointer(format.Extend(group, name)...)
 		}
 	}
@@ -135,13 +138,24 @@ func locate(file, ref string) address {
 	default:
 		found.file = path.Join(path.Dir(file), name)
 	}
+	found.file = normalAddress(found.file)
 	return found
+}
+
+// normalAddress gives each file one spelling, so that "My Pet.yaml" is "My%20Pet.yaml".
+func normalAddress(file string) string {
+	u, err := url.Parse(file)
+	if err != nil {
+		return file
+	}
+	u.RawPath = ""
+	return u.String()
 }
 
 // follow rewrites the references in a value that comes from a file.
 func (in *includer) follow(value any, at position, file string, depth int) error {
 	references := referencesIn(value, at)
-	if file == in.source.Name {
+	if file == in.name {
 		// A reference may also name a schema of the document by its $id, or the document by its $self.
 		doc := newDocument(in.root)
 		references = slices.DeleteFunc(references, func(r reference) bool { return doc.target(r.ref) != nil })
@@ -155,7 +169,7 @@ func (in *includer) follow(value any, at position, file string, depth int) error
 		from := locate(file, format.As[string](r.holder["$ref"]))
 		key := includedKey{address: from, kind: r.at.kind}
 		switch {
-		case from.file == in.source.Name:
+		case from.file == in.name:
 			r.holder["$ref"] = "#" + strings.ReplaceAll(from.pointer, "%", "%25")
 		case !r.at.isMap && in.groupPath(r.at.kind) != nil:
 			r.holder["$ref"] = in.component(key, r.holder)
@@ -185,7 +199,7 @@ func (in *includer) followMappings(value any, at position, file string) {
 			from := locate(file, ref)
 			switch {
 			case isComponentName(ref):
-			case from.file == in.source.Name:
+			case from.file == in.name:
 				mapping[tag] = "#" + from.pointer
 			default:
 				mapping[tag] = in.component(includedKey{address: from, kind: schemaKind}, nil)
@@ -225,7 +239,7 @@ func (in *includer) component(key includedKey, referrer object) string {
 		siblings = objectAt(siblings, name)
 	}
 	if ref == "" {
-		stem := fileExtension.ReplaceAllString(key.file, "") + key.pointer
+		stem := fileExtension.ReplaceAllString(unescape(key.file), "") + key.pointer
 		stem = strings.Trim(notInName.ReplaceAllString(stem, "."), ".")
 		name := stem
 		for n := 2; siblings[name] != nil; n++ {
@@ -289,7 +303,7 @@ func (in *includer) readFile(name string) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	content, err := (&format.Document{Data: data}).JSONOrYAML()
+	content, err := (&format.Document{Data: data, Name: name}).JSONOrYAML()
 	if err != nil {
 		return nil, err
 	}

@@ -15,6 +15,8 @@ import (
 // ignoredHeaders are declared elsewhere in a document. The specification ignores them as parameters.
 var ignoredHeaders = []string{"accept", "content-type", "authorization"}
 
+const authorizationField = "header.authorization"
+
 // fields are the parameters of a request or the headers of a response, by name. The specification
 // gives the two the same shape.
 type fields map[string]field
@@ -88,7 +90,37 @@ func (c *comparer) compareParameters(d format.Diff, f flow, old, current operati
 		maps.DeleteFunc(oldFields, func(name string, _ field) bool { return currentFields[name].members == nil })
 		maps.DeleteFunc(currentFields, func(name string, _ field) bool { return oldFields[name].members == nil })
 	}
+	// Many documents ask for credentials with this parameter alone, whatever the specification says.
+	if !sendsAuthorization(old.security) {
+		oldFields.heed(authorizationField)
+		currentFields.heed(authorizationField)
+	}
 	c.compareFields(d, f, path, oldFields, currentFields)
+}
+
+// sendsAuthorization reports whether every caller who meets some requirements sends that header.
+func sendsAuthorization(security format.Security) bool {
+	for _, requirement := range security.Requirements {
+		usesHeader := false
+		for name := range format.As[object](requirement) {
+			scheme := objectAt(security.Schemes, name)
+			isKeyInHeader := scheme["in"] == "header" && strings.EqualFold(format.As[string](scheme["name"]), "authorization")
+			isToken := scheme["type"] == "http" || scheme["type"] == "oauth2" || scheme["type"] == "openIdConnect"
+			usesHeader = usesHeader || isKeyInHeader || isToken
+		}
+		if !usesHeader {
+			return false
+		}
+	}
+	return len(security.Requirements) > 0
+}
+
+// heed makes a field count, though it is one of ignoredHeaders.
+func (f fields) heed(name string) {
+	if heeded, ok := f[name]; ok {
+		heeded.isIgnored = false
+		f[name] = heeded
+	}
 }
 
 func (c *comparer) compareHeaders(d format.Diff, f flow, path []string, before, after any) {
@@ -105,9 +137,17 @@ func (c *comparer) compareFields(d format.Diff, f flow, path []string, old, curr
 	currentSchema := current.asSchema()
 	oldProperties := objectAt(oldSchema, "properties")
 	currentProperties := objectAt(currentSchema, "properties")
+	newFields := fields{}
 	for _, name := range change.Names(old, current) {
 		if c.overBudget(d) {
 			return
+		}
+		if old[name].isIgnored || current[name].isIgnored {
+			c.compareIgnoredField(d, f, format.Extend(path, name), old[name].members, current[name].members)
+			continue
+		}
+		if old[name].members == nil {
+			newFields[name] = current[name]
 		}
 		if old[name].members == nil || current[name].members == nil {
 			describeProperty(oldProperties, name, old[name])
@@ -115,10 +155,9 @@ func (c *comparer) compareFields(d format.Diff, f flow, path []string, old, curr
 			continue
 		}
 		at := sharedPath(format.Extend(path, name), old[name].written, current[name].written)
-		valueJudged := c.compareField(d, f, at, name, old[name].members, current[name].members)
+		valueJudged := c.compareField(d, f, at, old[name].members, current[name].members)
 		schemaPath := format.Extend(at, "schema")
 		switch {
-		case current[name].isIgnored:
 		case valueJudged:
 			// The property accepts anything on both sides, so that its change is not reported twice.
 			oldProperties[name] = object{}
@@ -129,7 +168,43 @@ func (c *comparer) compareFields(d format.Diff, f flow, path []string, old, curr
 			currentProperties[name] = oldProperties[name]
 		}
 	}
-	c.compareSchema(d, f, schemadiff.Message{Path: path, Old: oldSchema, Current: currentSchema, IsArguments: true, IsText: true})
+	m := schemadiff.Message{Path: path, Old: oldSchema, Current: currentSchema, IsArguments: true, Carrier: schemadiff.AsText}
+	c.compareSchema(d, f, message{Message: m, newFields: newFields})
+}
+
+// compareIgnoredField compares one of ignoredHeaders, which either side may lack.
+func (c *comparer) compareIgnoredField(d format.Diff, f flow, path []string, old, current object) {
+	edit := "changed"
+	if old == nil || current == nil {
+		edit = "was " + addedOrRemoved(current != nil)
+	} else {
+		c.compareMembers(d, path, old, current, "name", "required", "schema")
+		if c.same(old["schema"], current["schema"]) && (old["required"] == true) == (current["required"] == true) {
+			return
+		}
+	}
+	found := d.Add(f.code, change.Informational, change.ReasonMetadataChanged,
+		"a header that OpenAPI ignores as a parameter "+edit)
+	c.markNewText(found.At(path...), current, parameterKind)
+}
+
+// placeInField moves a finding from the object that stands for some fields to the field that it is
+// about. It also gives the finding of a new field the text that the field has outside its schema.
+func (c *comparer) placeInField(finding *schemadiff.Finding, m message) {
+	if len(finding.Location) <= len(m.Path) || !slices.Equal(finding.Location[:len(m.Path)], m.Path) {
+		return
+	}
+	within := finding.Location[len(m.Path):]
+	isOfFields := len(within) <= 2 && (within[0] == "properties" || within[0] == "required")
+	switch {
+	case finding.CameOrWent && isOfFields:
+		finding.At(format.Extend(m.Path, finding.Property)...)
+		c.markNewText(&finding.Change, m.newFields[finding.Property].members, parameterKind)
+	case isOfFields && finding.Property != "":
+		finding.At(format.Extend(m.Path, finding.Property, "required")...)
+	case len(within) >= 2 && within[0] == "properties":
+		finding.At(slices.Concat(m.Path, []string{within[1], "schema"}, within[2:])...)
+	}
 }
 
 // describeProperty gives the property of a field that only one side has the field's own description.
@@ -143,31 +218,23 @@ func describeProperty(properties object, name string, f field) {
 
 // compareField compares what a property of a schema cannot express of a field that both sides have.
 // It reports whether that has also judged the field's value.
-func (c *comparer) compareField(d format.Diff, f flow, path []string, name string, old, current object) (valueJudged bool) {
+func (c *comparer) compareField(d format.Diff, f flow, path []string, old, current object) (valueJudged bool) {
 	c.compareMembers(d, path, old, current, "name", "in", "required", "schema", "content", "style", "explode")
-	c.compareSerialization(d, f, path, old, current)
+	types, _ := c.typesOf(f, path, old, current)
+	compareSerialization(d, f, path, old, current, types)
 
 	hadContent := old["content"] != nil
 	hasContent := current["content"] != nil
 	if hadContent != hasContent {
-		d.Add(f.code, change.Indeterminate, change.ReasonSerializationChanged, "its value is written in another way").At(path...)
+		found := d.Add(f.code, change.Indeterminate, change.ReasonSerializationChanged, "its value is written in another way")
+		c.markNewText(found.At(path...), current, parameterKind)
 		return true
 	}
 	if !c.same(old["content"], current["content"]) {
 		c.compareContent(d, f, f.code, path, old["content"], current["content"])
 		return true
 	}
-	if f.isOutput() {
-		return false
-	}
-
-	oldSchema := c.old.resolve(old["schema"])
-	currentSchema := c.current.resolve(current["schema"])
-	if !mayShareText(oldSchema, currentSchema) {
-		return false
-	}
-	c.compareRetyped(d, f, path, name, oldSchema, currentSchema)
-	return true
+	return false
 }
 
 // asSchema returns the schema of an object that has the fields as its properties.

@@ -18,7 +18,7 @@ func TestWhatIsRefused(t *testing.T) {
 		`{"swagger": "1.2"}`:                                           "it reads 2.0",
 		`{"openapi": "4.0.0", "info": {}}`:                             "it reads 3.0, 3.1 and 3.2",
 		`{"openapi": "3.1.0", "info": {"title": "a"}}`:                 "$.info.version: missing",
-		`{openapi: 3.1.0}`:                                             "not valid JSON",
+		`{"openapi": 3.1.0}`:                                           "not valid JSON",
 		"openapi: 3.0.3\ninfo: {title: a, version: 1}\ncomponents: {}": "$.paths: missing",
 		document(`/a: 1`):                                              "want an object",
 		document(`/a: {get: 1}`):                                       "an operation is not an object",

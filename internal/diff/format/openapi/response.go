@@ -24,7 +24,7 @@ func (c *comparer) compareResponses(d format.Diff, f flow, before, after any) {
 			continue
 		}
 		isSuccess := slices.Contains(successes, rangeOf(status))
-		compareStatus(d, f, status, isSuccess, old, current)
+		c.compareStatus(d, f, status, isSuccess, old, current)
 
 		// A status that one side lacks falls under its range there. A new failure may also have fallen
 		// under the old default.
@@ -57,7 +57,7 @@ func successRanges(responses object) []string {
 }
 
 // compareStatus reports a status that only one side declares.
-func compareStatus(d format.Diff, f flow, status string, isSuccess bool, old, current object) {
+func (c *comparer) compareStatus(d format.Diff, f flow, status string, isSuccess bool, old, current object) {
 	const code = change.CodeOpenAPIResponsesChanged
 	_, had := old[status]
 	_, has := current[status]
@@ -79,7 +79,7 @@ func compareStatus(d format.Diff, f flow, status string, isSuccess bool, old, cu
 		found = d.Add(code, f.class(change.NonBreaking), change.ReasonOtherResponsesChanged,
 			"a response other than success was "+addedOrRemoved(has))
 	}
-	found.At("responses", status)
+	c.markNewText(found.At("responses", status), current[status], responseKind)
 }
 
 // compareResponse compares two responses. If they stand under different statuses, their words are

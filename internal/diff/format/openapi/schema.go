@@ -13,17 +13,20 @@ type message struct {
 	schemadiff.Message
 	diff format.Diff
 	code change.Code
+	// newFields has the parameters or headers that only the current side has.
+	newFields fields
 }
 
 // compareSchema adds two schemas to the comparison, either of which may be nil. What changed in them is
 // reported once all are known.
-func (c *comparer) compareSchema(d format.Diff, f flow, m schemadiff.Message) {
+func (c *comparer) compareSchema(d format.Diff, f flow, m message) {
 	isInputBody := !f.isOutput() && !m.IsArguments
 	switch {
 	case c.same(m.Old, m.Current):
 		return
 	case m.Old == nil && f.isOutput():
-		d.Add(f.code, change.NonBreaking, change.ReasonOutputSchemaAdded, "it now declares what it returns").At(m.Path...)
+		found := d.Add(f.code, change.NonBreaking, change.ReasonOutputSchemaAdded, "it now declares what it returns")
+		c.markNewText(found.At(m.Path...), m.Current, schemaKind)
 		return
 	case isInputBody && schemadiff.Collapsed(c.old.resolve(m.Old), c.current.resolve(m.Current)):
 		d.Add(f.code, change.Indeterminate, change.ReasonSchemaCollapsed,
@@ -39,8 +42,10 @@ func (c *comparer) compareSchema(d format.Diff, f flow, m schemadiff.Message) {
 	if f.isOutput() {
 		m.Direction = change.Output
 	}
-	c.schemas.Add(m)
-	c.messages = append(c.messages, message{Message: m, diff: d, code: f.code})
+	m.diff = d
+	m.code = f.code
+	c.schemas.Add(m.Message)
+	c.messages = append(c.messages, m)
 }
 
 // reportSchemas reports each edit of a schema under the first operation that it reaches.
@@ -57,7 +62,10 @@ func (c *comparer) reportSchemas() {
 			}
 		}
 		first := c.messages[finding.Messages[0]]
-		first.diff.Schema(first.code, nil, []change.Change{finding.Change})
+		if first.IsArguments {
+			c.placeInField(&finding, first)
+		}
+		first.diff.Schema(first.code, nil, []change.Change{asWritten(finding.Change)})
 	}
 
 	for number, m := range c.messages {
@@ -75,4 +83,16 @@ func orEmptySchema(schema any) any {
 		return object{}
 	}
 	return schema
+}
+
+// typesOf is [schemadiff.Comparison.Types] for the "schema" of two objects at a path.
+func (c *comparer) typesOf(f flow, path []string, old, current object, names ...string) (oldTypes, currentTypes []string) {
+	m := schemadiff.Message{
+		Old:        orEmptySchema(old["schema"]),
+		Current:    orEmptySchema(current["schema"]),
+		Path:       format.Extend(path, "schema"),
+		IsRequest:  f.isRequest,
+		IsResponse: !f.isRequest,
+	}
+	return c.schemas.Types(m, names...)
 }

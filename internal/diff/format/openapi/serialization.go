@@ -8,8 +8,9 @@ import (
 	"github.com/passport/passport/internal/model/change"
 )
 
-// compareSerialization compares the "style" and "explode" of a field by the text that they make of a value.
-func (c *comparer) compareSerialization(d format.Diff, f flow, path []string, old, current object) {
+// compareSerialization compares the "style" and "explode" of a field by the text that they make of a
+// value of each of its types. The type "" stands for any.
+func compareSerialization(d format.Diff, f flow, path []string, old, current object, types []string) {
 	member := "explode"
 	if !change.Member(old, "style").Equal(change.Member(current, "style")) {
 		member = "style"
@@ -21,35 +22,26 @@ func (c *comparer) compareSerialization(d format.Diff, f flow, path []string, ol
 	}
 	path = format.Extend(path, member)
 
-	// If the type is not known, a list shows the most differences.
-	typ := soleType(c.old.resolve(old["schema"]))
-	oldText := serialize(old, cmp.Or(typ, "array"))
-	currentText := serialize(current, cmp.Or(typ, "array"))
-	if oldText == currentText {
-		d.AtDefault(path, before, after)
+	for _, typ := range types {
+		// If the type is not known, a list shows the most differences.
+		oldText := serialize(old, cmp.Or(typ, "array"))
+		currentText := serialize(current, cmp.Or(typ, "array"))
+		if oldText == currentText {
+			continue
+		}
+		class := change.Breaking
+		if typ == "" {
+			class = change.Indeterminate
+		}
+		d.Add(f.code, class, change.ReasonSerializationChanged, "its value is written in another way").
+			At(path...).Show(change.Is(oldText), change.Is(currentText))
 		return
 	}
-	class := change.Breaking
-	if typ == "" {
-		class = change.Indeterminate
-	}
-	d.Add(f.code, class, change.ReasonSerializationChanged, "its value is written in another way").
-		At(path...).Show(change.Is(oldText), change.Is(currentText))
+	d.AtDefault(path, before, after)
 }
 
-// soleType returns the one type that a schema has besides null, or "".
-func soleType(schema object) string {
-	var names []string
-	for _, name := range append([]any{schema["type"]}, format.As[[]any](schema["type"])...) {
-		if typ, ok := name.(string); ok && typ != "null" {
-			names = append(names, typ)
-		}
-	}
-	if len(names) != 1 {
-		return ""
-	}
-	return names[0]
-}
+// separators has what each style that does not use a comma puts between the items of a list.
+var separators = map[string]string{"spaceDelimited": "%20", "pipeDelimited": "|", "tabDelimited": "%09"}
 
 // serialize returns how a field sends a sample value of a type: a, the list [a, b] or the object
 // {a: 1, b: 2}. It follows the table of styles in the specification.
@@ -72,7 +64,7 @@ func serialize(field object, typ string) string {
 
 	prefix := map[string]string{"label": ".", "matrix": ";"}[style]
 	assignment := name + "="
-	if style == "simple" || style == "label" {
+	if style != "matrix" && field["in"] != "query" && field["in"] != "cookie" {
 		assignment = ""
 	}
 	items := map[string][]string{"array": {"a", "b"}, "object": {"a", "1", "b", "2"}}[typ]
@@ -80,7 +72,7 @@ func serialize(field object, typ string) string {
 		return prefix + assignment + "a"
 	}
 	if !explode {
-		separator := cmp.Or(map[string]string{"spaceDelimited": "%20", "pipeDelimited": "|"}[style], ",")
+		separator := cmp.Or(separators[style], ",")
 		return prefix + assignment + strings.Join(items, separator)
 	}
 
