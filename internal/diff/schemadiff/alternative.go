@@ -3,6 +3,7 @@ package schemadiff
 // This file finds the edits that add or remove a whole variant.
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/passport/passport/internal/model/change"
@@ -52,7 +53,7 @@ func (p *placePair) compareAlternatives(paired *pairing) {
 			overlapEdit = e
 		}
 	}
-	p.checkOverlap(overlapEdit)
+	p.checkOverlap(paired, overlapEdit)
 }
 
 // ownChoice returns the outermost choice that leads to this variant and to no paired one. It is the
@@ -172,11 +173,11 @@ func writtenAt(s *shape, keyword string) change.Value {
 // checkOverlap looks for a value that fits two branches of the receiver's "oneOf", which refuses it
 // for that reason alone. A server may validate so. Callers do not, so by default an output is not
 // checked. If the alternatives were edited, such a value is laid to that edit.
-func (p *placePair) checkOverlap(edited *edit) {
+func (p *placePair) checkOverlap(paired *pairing, edited *edit) {
 	if p.direction == change.Output && !p.Strict {
 		return
 	}
-	union, doubles := p.overlaps()
+	union, doubles := p.overlaps(paired)
 	if len(doubles) == 0 || p.byConstraints.same(p.oldPlace.schemas(), p.currentPlace.schemas()) {
 		return
 	}
@@ -188,11 +189,19 @@ func (p *placePair) checkOverlap(edited *edit) {
 }
 
 // overlaps returns a schema for each two branches of a "oneOf" of the receiver's that may share a
-// value, and one of those branches.
-func (p *placePair) overlaps() (union choice, doubles []any) {
+// value, and one of those branches. It leaves out two that the sender has too, and so keeps apart itself.
+func (p *placePair) overlaps(paired *pairing) (union choice, doubles []any) {
 	_, receiver := p.senderAndReceiver()
 	_, received := inRoles(p.direction, p.oldShape, p.currentShape)
 	own := sides{old: receiver, current: receiver}
+
+	twins := map[*variant]*variant{}
+	for _, pair := range paired.pairs {
+		if len(pair.current.choices) > 0 && p.constrainAlike(pair.old, pair.current) {
+			sent, received := inRoles(p.direction, pair.old, pair.current)
+			twins[received] = sent
+		}
+	}
 
 	type branchVariant struct {
 		choice
@@ -207,7 +216,7 @@ func (p *placePair) overlaps() (union choice, doubles []any) {
 			for _, other := range earlier {
 				p.work++
 				isSibling := chosen.id().holder == other.id().holder && chosen.index != other.index
-				if isSibling && !own.areDisjoint(v, other.variant) {
+				if isSibling && !areRivalsInOneOf(twins[v], twins[other.variant]) && !own.areDisjoint(v, other.variant) {
 					union = chosen
 					doubles = append(doubles, allOf(receiver.acceptsVariant(v), receiver.acceptsVariant(other.variant)))
 				}
@@ -216,6 +225,33 @@ func (p *placePair) overlaps() (union choice, doubles []any) {
 		}
 	}
 	return union, doubles
+}
+
+// constrainAlike reports whether two variants have the same constraints, from schemas in the same order.
+func (c *Comparison) constrainAlike(old, current *variant) bool {
+	ownKeywords := func(n node) object {
+		own := maps.Clone(n.keywords())
+		for _, keyword := range []string{"$ref", "allOf", "anyOf", "oneOf"} {
+			delete(own, keyword)
+		}
+		return own
+	}
+	isUnderstood := old.facets[unknownFacet] == nil && current.facets[unknownFacet] == nil
+	return old.typ == current.typ && isUnderstood && slices.EqualFunc(old.nodes, current.nodes, func(a, b node) bool {
+		return c.byConstraints.same(ownKeywords(a), ownKeywords(b))
+	})
+}
+
+// areRivalsInOneOf reports whether two variants come from different branches of a "oneOf". Either may be nil.
+func areRivalsInOneOf(a, b *variant) bool {
+	if a == nil || b == nil {
+		return false
+	}
+	return slices.ContainsFunc(a.choices, func(chosen choice) bool {
+		return chosen.keyword == "oneOf" && slices.ContainsFunc(b.choices, func(other choice) bool {
+			return other.keyword == "oneOf" && other.id().holder == chosen.id().holder && other.index != chosen.index
+		})
+	})
 }
 
 // compareEmptyUnions reports whether only one side has a list of no alternatives, and adds that edit.
