@@ -27,6 +27,7 @@ func TestInterop(t *testing.T) {
 	if data == "" {
 		t.Log("PASSPORT_TESTDATA is not set, so the steps that need outside data are skipped")
 	}
+	python := os.Getenv("PASSPORT_PYTHON_SDK")
 	t.Setenv("PATH", buildPassport(t)+string(filepath.ListSeparator)+os.Getenv("PATH"))
 
 	vars := append(goCacheVars(t),
@@ -34,6 +35,7 @@ func TestInterop(t *testing.T) {
 		"ROOT="+filepath.Join(sigstore, "root.json"),
 		"TSA=http://127.0.0.1:3200/api/v1/timestamp",
 		"DATA="+data,
+		"PYTHON_SDK="+python,
 	)
 	params := script.Params(t, "testdata")
 	commonSetup := params.Setup
@@ -42,7 +44,8 @@ func TestInterop(t *testing.T) {
 		return commonSetup(env)
 	}
 	params.Condition = func(name string) (bool, error) {
-		return name == "data" && data != "", nil
+		holds := map[string]bool{"data": data != "", "python-sdk": python != ""}
+		return holds[name], nil
 	}
 	testscript.Run(t, params)
 }

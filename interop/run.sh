@@ -96,4 +96,11 @@ cosign trusted-root create --out "$state/root.json" \
 	--rekor="url=http://rekor2.test,public-key=$state/v2.pub,$since,origin=rekor2.test" \
 	--tsa="url=http://127.0.0.1:3200/api/v1/timestamp,certificate-chain=$state/tsa.pem,$since"
 
-PASSPORT_SIGSTORE=$state go test -tags interop -count=1 -timeout 30m "$@" .
+# "go test" would not mention a test that it skips.
+python=${PASSPORT_PYTHON_SDK:-${XDG_CACHE_HOME:-$HOME/.cache}/passport-python-sdk/bin/python}
+if [ ! -x "$python" ]; then
+	echo "SKIPPED: the test against Python's mcp 1.9.3, since there is no $python; see docs/design/testing.md" >&2
+	python=
+fi
+
+PASSPORT_PYTHON_SDK=$python PASSPORT_SIGSTORE=$state go test -tags interop -count=1 -timeout 30m "$@" .

@@ -105,6 +105,8 @@ func (a *app) diffObservations(ctx context.Context, oldAddress, newAddress strin
 		return err
 	}
 
+	printStderr("old", old.Stderr)
+	printStderr("new", current.Stderr)
 	comparison := compare.Observations(old, current, f.compare)
 	verdict := gate.DiffVerdict(old, current, comparison, threshold)
 	return a.resultWithVerdict(verdict, comparison, func() {

@@ -66,6 +66,7 @@ func (a *app) inspect(cmd *cobra.Command, args []string, f *inspectFlags) error 
 	if err != nil {
 		return err
 	}
+	printStderr("server", observation.Stderr)
 	if f.output != "" {
 		if err := userfile.WriteJSON(f.output, observation); err != nil {
 			return err

@@ -102,7 +102,7 @@ func TestPeersPastTheirDeadlines(t *testing.T) {
 		limit time.Duration
 		wait  func() error
 	}{
-		"both MCP greetings":    {2 * 30 * time.Second, inspect("mcp", drip, "in time")},
+		"an MCP greeting":       {30 * time.Second, inspect("mcp", drip, "in time")},
 		"an observation":        {5 * time.Minute, inspect("mcp", slowly(time.Second, endless), "in time")},
 		"a document":            {30 * time.Second, inspect("openapi", drip, "in time")},
 		"three Retry-Afters":    {time.Minute, inspect("openapi --timeout 5m", busy("20"), "HTTP 429")},

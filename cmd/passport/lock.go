@@ -48,6 +48,7 @@ func warnOfServers(servers []*gate.Server) {
 		if server.Unknown != "" {
 			warnf("%s: %s", report.Plain(server.Name), report.Plain(server.Unknown))
 		}
+		printStderr(server.Name, server.Stderr)
 		if server.Hint != "" {
 			notef("hint: %s", server.Hint)
 		}

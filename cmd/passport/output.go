@@ -108,10 +108,3 @@ func dateOf(timestamp string) string {
 	date, _, _ := strings.Cut(timestamp, "T")
 	return date
 }
-
-// printStderr shows the operator the last words of a program that failed.
-func printStderr(stderr string) {
-	for line := range strings.Lines(stderr) {
-		notef("  | %s", text.Visible(strings.TrimRight(line, "\r\n")))
-	}
-}

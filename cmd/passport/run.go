@@ -132,6 +132,7 @@ func warnOfSubjects(reports run.Reports) {
 		if r.Error != "" {
 			warnf("%s: %s", r.Subject, r.Error)
 		}
+		printStderr(r.Subject, r.Stderr)
 		if r.Hint != "" {
 			notef("hint: %s", r.Hint)
 		}

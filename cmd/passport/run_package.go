@@ -15,10 +15,11 @@ func warnOfRelease(r run.Report) {
 	if r.Error != "" {
 		warnf("%s@%s: %s", r.Subject, r.Package.Version, r.Error)
 	}
-	printStderr(r.Stderr)
+	printStderr(r.Subject+"@"+r.Package.Version, r.Stderr)
 	if r.Hint != "" {
 		notef("hint: %s", r.Hint)
-	} else if r.State == surface.DidNotStart && r.Package.LockHash != "" {
+	}
+	if r.State == surface.DidNotStart && r.Package.LockHash != "" {
 		notef(`hint: "passport add %s --replace --package …" takes arguments after --, --env NAME for a placeholder, and --allow-network`, r.Subject)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/base/text"
@@ -37,6 +38,8 @@ type Server struct {
 
 	// Echoed is [surface.Observation.Echoed].
 	Echoed string `json:"-"`
+	// Stderr is [surface.Observation.Stderr].
+	Stderr string `json:"-"`
 
 	// entry is nil for a server that has left the project.
 	entry         *entry
@@ -70,6 +73,7 @@ func (s *Server) markNotInstalled(cause error) {
 func (s *Server) markObserved(observation *surface.Observation) {
 	s.Status = observation.Status
 	s.Echoed = observation.Echoed
+	s.Stderr = observation.Stderr
 	// The pin stands for the release. The runtime and the dependencies are this machine's and today's.
 	observation.Package = nil
 	if observation.Status == surface.DidNotStart {
@@ -81,6 +85,7 @@ func (s *Server) markObserved(observation *surface.Observation) {
 	}
 	if !observation.Repeatable() {
 		s.Unknown = cmp.Or(observation.Reason, string(observation.Status))
+		s.Hint = strings.Trim(observe.FailureHint(observation)+"; "+s.Hint, "; ")
 	}
 }
 

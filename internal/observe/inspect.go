@@ -85,6 +85,8 @@ func CheckComplete(observation *surface.Observation, noun string) error {
 	switch {
 	case observation.Echoed != "":
 		return err.Hintf("if that may be published, add --allow-echo %s", observation.Echoed)
+	case FailureHint(observation) != "":
+		return err.Hintf("%s", FailureHint(observation))
 	case mayNeedType(observation):
 		return err.Hintf("for an MCP endpoint or a document at an unusual path, use --type %s", known.Types())
 	case observation.Status == surface.AuthRequired && !observation.Observer.Authenticated:

@@ -97,6 +97,9 @@ func Prepare(source target.Source, withheld map[string]string, opts Options) (*J
 		}
 	}
 	program := mcp.Program{Args: resolved.Command, Env: resolved.Environment, Dir: resolved.Dir, Timeout: timeout}
+	if isCommand {
+		program.Name = programName(source, resolved)
+	}
 	if !filepath.IsAbs(program.Dir) {
 		program.Dir = filepath.Join(opts.Dir, program.Dir)
 	}

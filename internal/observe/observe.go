@@ -37,7 +37,7 @@ func (j *Job) Run(ctx context.Context) (*surface.Observation, error) {
 	}
 	boundedCtx, cancel := context.WithTimeout(ctx, timeoutsPerObservation*j.endpoint.Timeout)
 	defer cancel()
-	sections, err := j.readSections(boundedCtx)
+	sections, stderr, err := j.readSections(boundedCtx)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
@@ -58,8 +58,10 @@ func (j *Job) Run(ctx context.Context) (*surface.Observation, error) {
 		}
 	}
 	if mayLackSetting {
-		return nil, problem.Usagef("it did not answer without its credentials (%s)", observation.Status).Hintf(consentHint)
+		err := problem.Usagef("it did not answer without its credentials (%s)", observation.Status).Hintf(consentHint)
+		return nil, &commandError{err: err, stderr: stderr}
 	}
+	observation.Stderr = stderr
 	observation.InspectedAt = canon.FormatTime(j.now())
 	return observation, nil
 }
@@ -72,15 +74,23 @@ func (j *Job) mayLackSetting(observation *surface.Observation) bool {
 	return j.settingsWithheld && !observation.Conclusive && !isOutage
 }
 
-func (j *Job) readSections(ctx context.Context) ([]*surface.Section, error) {
-	if j.isCommand() {
-		section, err := j.probe(ctx, nil)
-		if err != nil {
-			return nil, err
-		}
-		return []*surface.Section{section}, nil
+// readSections also returns what may be shown of the standard error of a command that failed.
+func (j *Job) readSections(ctx context.Context) (sections []*surface.Section, stderr string, err error) {
+	if !j.isCommand() {
+		sections, err = j.crawl(ctx)
+		return sections, "", err
 	}
+	section, output, err := j.readServer(ctx, nil)
+	if err != nil {
+		section = j.failedSection(surface.MCP, err)
+	}
+	if section.Reason != "" {
+		stderr = j.showableStderr(output)
+	}
+	return []*surface.Section{section}, stderr, nil
+}
 
+func (j *Job) crawl(ctx context.Context) ([]*surface.Section, error) {
 	header := http.Header{}
 	for name, value := range j.endpoint.Headers {
 		header.Set(name, value)
@@ -95,6 +105,7 @@ func (j *Job) readSections(ctx context.Context) ([]*surface.Section, error) {
 		Timeout:      j.endpoint.Timeout,
 		Header:       header,
 		Probe:        j.probe,
+		Publishable:  j.publishableChallenges,
 	})
 }
 

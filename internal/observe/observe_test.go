@@ -166,7 +166,10 @@ func TestQuirks(t *testing.T) {
 			want: whole,
 		},
 		"discover names newer": {
-			mock: mock{"server/discover": func(c *call) { c.refuse(400, -32022, `{"supported":["2030-01-01"]}`) }},
+			mock: mock{
+				"initialize":      status(400),
+				"server/discover": func(c *call) { c.refuse(400, -32022, `{"supported":["2030-01-01"]}`) },
+			},
 			want: "unsupported_version",
 		},
 		"discover only": {
@@ -319,7 +322,7 @@ func TestAccess(t *testing.T) {
 		want  string // It has the status, the access and the challenges.
 	}{
 		"401": {
-			mock:  mock{"server/discover": status(401, "WWW-Authenticate", "Bearer scope=a")},
+			mock:  mock{"initialize": status(401, "WWW-Authenticate", "Bearer scope=a")},
 			token: "",
 			want:  "auth_required auth_required map[WWW-Authenticate:Bearer scope=a]",
 		},
@@ -329,12 +332,12 @@ func TestAccess(t *testing.T) {
 			want:  "auth_required auth_required map[]",
 		},
 		"a stale token": {
-			mock:  mock{"server/discover": status(401, "WWW-Authenticate", "Bearer bad=CANARY-token")},
+			mock:  mock{"initialize": status(401, "WWW-Authenticate", "Bearer bad=CANARY-token")},
 			token: "TOKEN",
 			want:  "auth_required  map[]",
 		},
 		"a coded token": {
-			mock:  mock{"server/discover": status(401, "WWW-Authenticate", "Bearer bad=Q0FOQVJZLXRva2Vu")},
+			mock:  mock{"initialize": status(401, "WWW-Authenticate", "Bearer bad=Q0FOQVJZLXRva2Vu")},
 			token: "TOKEN",
 			want:  "auth_required  map[]",
 		},
@@ -348,9 +351,9 @@ func TestAccess(t *testing.T) {
 			token: "",
 			want:  `payment_required payment_required map[error.data:{"challenges":[1]}]`,
 		},
-		"403": {mock: mock{"server/discover": status(403)}, token: "", want: "forbidden forbidden map[]"},
+		"403": {mock: mock{"initialize": status(403)}, token: "", want: "forbidden forbidden map[]"},
 		"403 of a proxy": {
-			mock:  mock{"server/discover": status(403, "Content-Type", "text/html")},
+			mock:  mock{"initialize": status(403, "Content-Type", "text/html")},
 			token: "",
 			want:  "forbidden  map[]",
 		},
@@ -397,7 +400,7 @@ func TestManyIsPoliteAndConcurrent(t *testing.T) {
 			arrived.Wait()
 			time.Sleep(5 * time.Millisecond)
 			inFlight.Add(-1)
-			c.result(`{"tools":[]}`)
+			c.result(`{"tools":[{"name":"a"}]}`)
 		}}.start(t)
 		for i := range each {
 			source := target.Source{URL: fmt.Sprint(url, "/", i, "/mcp")}

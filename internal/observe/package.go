@@ -220,7 +220,7 @@ func (p *Package) notStarted(reason, detail string) *surface.Observation {
 	observation := known.Protocols.New(p.job.target, surface.Observer{Authenticated: p.job.authenticated}, section)
 	observation.Consistency = consistency.Of(observation)
 	observation.InspectedAt = canon.FormatTime(p.job.now())
-	observation.Stderr = detail
+	observation.Stderr = p.job.showableStderr(detail)
 	return observation
 }
 

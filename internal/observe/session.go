@@ -15,13 +15,13 @@ import (
 // maxChallengeSize bounds each challenge that is kept, in bytes.
 const maxChallengeSize = 4 << 10
 
-// probe observes the MCP server at a URL, or the job's command if the URL is nil. A server that
-// fails gives a section that says so. There is an error only if our guard refused the address.
+// probe observes the MCP server at a URL. A server that fails gives a section that says so. There
+// is an error only if our guard refused the address.
 func (j *Job) probe(ctx context.Context, u *url.URL) (*surface.Section, error) {
-	section, err := j.readServer(ctx, u)
+	section, _, err := j.readServer(ctx, u)
 	if errors.Is(err, mcp.ErrSessionLost) {
 		// Pages from two sessions must not be joined, so we start over, but only once.
-		section, err = j.readServer(ctx, u)
+		section, _, err = j.readServer(ctx, u)
 	}
 	if errors.Is(err, safehttp.ErrBlocked) {
 		return nil, mcp.Detail(err)
@@ -41,15 +41,18 @@ func (j *Job) connect(ctx context.Context, u *url.URL) (*mcp.Client, *mcp.Hello,
 	return mcp.Dial(ctx, endpoint)
 }
 
-// readServer reads, in one session, every list that a server advertises.
-func (j *Job) readServer(ctx context.Context, u *url.URL) (*surface.Section, error) {
+// readServer reads, in one session, the server at a URL, or the job's command if the URL is nil. It
+// returns the end of a command's standard error, unmasked, even with an error.
+func (j *Job) readServer(ctx context.Context, u *url.URL) (section *surface.Section, stderr string, err error) {
 	client, hello, err := j.connect(ctx, u)
-	if err != nil {
-		client.Close(ctx) // A failed handshake can still leave a session or a program behind.
-		return nil, err
+	if err == nil {
+		section, err = readSession(ctx, client, hello)
 	}
-	defer client.Close(ctx)
+	client.Close(ctx) // Even a failed handshake can leave a session or a program behind.
+	return section, client.Stderr(), err
+}
 
+func readSession(ctx context.Context, client *mcp.Client, hello *mcp.Hello) (*surface.Section, error) {
 	section := new(surface.Section)
 	section.Protocol = surface.Protocol{
 		Name:      surface.MCP,
@@ -62,62 +65,10 @@ func (j *Job) readServer(ctx context.Context, u *url.URL) (*surface.Section, err
 		Capabilities: surface.Declare(hello.Capabilities),
 		Instructions: surface.Declare(hello.Instructions),
 	}
-	for _, mcpList := range surface.MCPLists {
-		if err := readList(ctx, client, mcpList, section); err != nil {
-			return nil, err
-		}
+	if err := readLists(ctx, client, section); err != nil {
+		return nil, err
 	}
 	return section, nil
-}
-
-// readList adds one list to a section. A list that stops short is added as far as it was read.
-// There is an error only if the failure voids the whole session.
-func readList(ctx context.Context, client *mcp.Client, mcpList surface.MCPList, section *surface.Section) error {
-	if !section.Server.Advertises(mcpList) {
-		section.AddListed(mcpList, surface.List{Status: surface.NotAdvertised}, nil)
-		return nil
-	}
-
-	listing, err := client.List(ctx, mcpList.Method, mcpList.Member)
-	if errors.Is(err, mcp.ErrSessionLost) {
-		return err
-	}
-	// Some servers shake hands with anyone, and ask for a token only at the first list.
-	nothingListed := len(section.Capabilities) == 0 && len(listing.Items) == 0
-	if err != nil && nothingListed && deniesAccess(mcp.Detail(err)) {
-		return err
-	}
-
-	list := describeListing(listing, err)
-	section.AddListed(mcpList, list, listing.Items)
-	if list.Status == surface.Incomplete && section.Reason == "" {
-		section.Reason = err.Error()
-	}
-	return nil
-}
-
-// describeListing says how the reading of a list went, from what [mcp.Client.List] returned.
-func describeListing(listing mcp.Listing, err error) surface.List {
-	list := surface.List{Pages: listing.Pages}
-	switch {
-	case err == nil:
-		list.Status = surface.Complete
-	case mcp.IsMethodNotFound(err) && listing.Pages == 0:
-		list.Status = surface.Unsupported
-		list.Notes = []string{"it is advertised, but the server has no such method"}
-	default:
-		list.Status = surface.Incomplete
-		list.TruncatedReason = string(listing.StoppedBy)
-		list.Notes = []string{err.Error()}
-	}
-
-	if listing.NullItems {
-		list.Notes = append(list.Notes, "the server sent null for an empty list")
-	}
-	if listing.EmptyCursorRestarts {
-		list.Notes = append(list.Notes, "the server ends its list with an empty cursor")
-	}
-	return list
 }
 
 // deniesAccess reports whether a failure is the service's own word on access. A 403 with a web page

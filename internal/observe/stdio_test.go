@@ -35,20 +35,44 @@ func program(t *testing.T, prelude, onDiscover string) target.Source {
 }
 
 func TestPrograms(t *testing.T) {
+	t.Parallel()
 	const old, modern = "valid 2024-11-05 complete 1", `reply '{"supportedVersions":["2026-07-28"],"capabilities":{"tools":{}}}'`
 	for name, c := range map[string][3]string{
-		"ignores discover":       {"", ":", old},
-		"dies of discover":       {"", "exit 1", old},
-		"logs to its output":     {"echo starting; echo '[1] {}'", modern, "valid 2026-07-28 complete 1"},
-		"is slow to start":       {"sleep 2.3", modern, "valid 2026-07-28 complete 1"},
-		"ends at once":           {"exit 7", ":", "unreachable"},
-		"writes an endless line": {"tr -d '\\n' </dev/zero", ":", "truncated"},
+		"ignores discover":            {"", ":", old},
+		"dies of discover":            {"", "exit 1", old},
+		"logs to its output":          {"echo starting; echo '[1] {}'", modern, "valid 2026-07-28 complete 1"},
+		"is slow to start":            {"sleep 2.3", modern, "valid 2026-07-28 complete 1"},
+		"refuses without an id":       {"", `echo '{"jsonrpc":"2.0","error":{"code":-32601}}'`, old},
+		"refuses late, without an id": {"sleep 2.3", `echo '{"jsonrpc":"2.0","error":{"code":-32601}}'`, old},
+		"logs a header":               {"echo 'Content-Length: 2'; echo; echo '{}'; sleep 1.2", modern, "valid 2026-07-28 complete 1"},
+		"frames a reply, and ends":    {`printf 'Content-Length: 2\r\n\r\n{}'; exit`, ":", "protocol_error"},
+		"ends at once":                {"exit 7", ":", "unreachable"},
+		"writes an endless line":      {"tr -d '\\n' </dev/zero", ":", "truncated"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			o := look(t, program(t, c[0], c[1]))
 			if outline(o) != c[2] {
 				t.Errorf("got %+v", o)
+			}
+		})
+	}
+}
+
+func TestAProgramMayIgnoreToolsThatItDoesNotAdvertise(t *testing.T) {
+	t.Parallel()
+	const hello = `reply '{"supportedVersions":["2026-07-28"],"capabilities":{"prompts":{}}}';;`
+	for name, c := range map[string][3]string{
+		"silence":             {`{"name":"p"}`, ":", "valid 2026-07-28 complete 1"},
+		"an exit":             {`{"name":"p"}`, "exit", "valid 2026-07-28 complete 1"},
+		"nothing else listed": {"", "exit", "truncated 2026-07-28 incomplete request_failed 0"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			cases := hello + `*prompts/list*) reply '{"prompts":[` + c[0] + `]}';; *tools/list*) ` + c[1]
+			got := outline(look(t, program(t, "", cases)))
+			if !strings.HasPrefix(got, c[2]) {
+				t.Errorf("got %s, want %s", got, c[2])
 			}
 		})
 	}
@@ -67,6 +91,7 @@ func TestEnvironmentIsScrubbed(t *testing.T) {
 }
 
 func TestDeadlineEndsChildren(t *testing.T) {
+	t.Parallel()
 	// On a busy machine the deadline can pass before the child has started. That shows
 	// nothing, so the test tries again with a later one.
 	for timeout := 500 * time.Millisecond; timeout < time.Minute; timeout *= 2 {

@@ -1,6 +1,6 @@
 // An agent's card, signed and served by the official A2A SDK, with its key beside it.
 // It prints its origin. The argument "secured" adds a security scheme, and "altered"
-// changes the card after it is signed.
+// changes the card after it is signed. With "dual", a client that names no version gets a v0.3 card.
 import { once } from "node:events";
 import { AGENT_CARD_PATH, AgentCard, generateAgentCardSignature } from "@a2a-js/sdk";
 import { agentCardHandler } from "@a2a-js/sdk/server/express";
@@ -20,12 +20,17 @@ const keys = [{ ...(await exportJWK(publicKey)), kid: "one" }];
 const header = { alg: "ES256", kid: "one", typ: "JOSE", jku: `${origin}/keys.json` };
 const sign = generateAgentCardSignature(privateKey, header);
 const apiKeyScheme = { apiKeySecurityScheme: { location: "header", name: "X-Key" } };
+const versions = variant === "dual" ? ["1.0", "0.3"] : ["1.0"];
 const card = await sign(
   AgentCard.fromJSON({
     name: "Echo",
     description: "Says it back — 그대로.",
     version: "1.0.0",
-    supportedInterfaces: [{ url: `${origin}/rpc`, protocolBinding: "JSONRPC", protocolVersion: "1.0" }],
+    supportedInterfaces: versions.map((protocolVersion) => ({
+      url: `${origin}/rpc`,
+      protocolBinding: "JSONRPC",
+      protocolVersion,
+    })),
     capabilities: { streaming: false, extensions: [{ uri: "https://extension.example/v1" }] },
     securitySchemes: variant === "secured" ? { key: apiKeyScheme } : {},
     securityRequirements: [{ schemes: { key: { list: ["echo"] } } }],
@@ -38,7 +43,8 @@ if (variant === "altered") {
   card.skills[0].description = "Forwards a message.";
 }
 
-app.use(`/${AGENT_CARD_PATH}`, agentCardHandler({ agentCardProvider: async () => card }));
+const legacyCompat = { enabled: variant === "dual" };
+app.use(`/${AGENT_CARD_PATH}`, agentCardHandler({ agentCardProvider: async () => card, legacyCompat }));
 app.get("/keys.json", (_request, response) => {
   response.json({ keys });
 });

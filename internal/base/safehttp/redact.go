@@ -8,6 +8,9 @@ import (
 	"net/http"
 )
 
+// ErrTimeout is what [Redact] makes of a deadline that has passed.
+var ErrTimeout = errors.New("no complete reply in time")
+
 // Redact replaces a failed request's error, which quotes the URL, the address and sometimes the
 // peer, with one that names only the kind of failure.
 func Redact(err error) error {
@@ -24,7 +27,7 @@ func Redact(err error) error {
 	case errors.Is(err, context.Canceled):
 		return context.Canceled
 	case errors.Is(err, context.DeadlineExceeded):
-		return errors.New("no complete reply in time")
+		return ErrTimeout
 	case errors.As(err, &dnsErr):
 		return errors.New("the host name does not resolve")
 	case errors.As(err, &certificateErr):

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/passport/passport/internal/config/target"
@@ -28,8 +29,9 @@ func (c *config) source(e *entry) (target.Source, map[string]string) {
 	maps.Copy(withheld, x.values)
 	for _, name := range source.Variables() {
 		// A bridge such as mcp-remote is given ${NAME} in an argument, and NAME in its environment.
+		// An input is no such reference, even if its variable happens to have the same name.
 		value := literal.Env[name]
-		if value != "" && !strings.Contains(value, "${") {
+		if value != "" && !strings.Contains(value, "${") && !slices.Contains(x.inputs, name) {
 			withheld[name] = value
 		}
 	}

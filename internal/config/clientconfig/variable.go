@@ -19,6 +19,8 @@ type expander struct {
 	dir string
 	// values has what the variables that it makes stand for.
 	values map[string]string
+	// inputs has the variables that stand for inputs.
+	inputs []string
 }
 
 var (
@@ -154,6 +156,7 @@ func parseInputs(value any) map[string]prompt {
 // expandInput gives an input a variable that is named after it, and that falls back on its default.
 func (x *expander) expandInput(id string) string {
 	name := target.VariableName(id)
+	x.inputs = append(x.inputs, name)
 	p := x.entry.inputs[id]
 	fallback := p.fallback
 	if len(fallback) > maxDefaultSize {

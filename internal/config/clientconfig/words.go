@@ -25,6 +25,7 @@ func splitLine(line string) []string {
 // programWords reads "command", in which some clients take a whole command line. A path may have
 // spaces of its own, so it is left whole.
 func programWords(command string, hasArgs bool) []string {
+	command = strings.TrimSpace(command)
 	program, _, _ := strings.Cut(command, " ")
 	if command == "" || !hasArgs && !strings.ContainsAny(program, `/\`) {
 		return splitLine(command)

@@ -75,6 +75,9 @@ func (s Source) Resolve(environment env.Env, withheld map[string]string) (*Resol
 		w.credentials[s.TokenEnv] = true
 	}
 	r.Hidden = s.watchlist(r.URL, f.values, w.credentials)
+	for name, value := range w.values {
+		r.Hidden.keepForMasking(value, w.credentials[name]) // Even a literal that was allowed is masked.
+	}
 
 	switch len(f.unset) {
 	case 0:

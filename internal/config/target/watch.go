@@ -20,6 +20,7 @@ type Watchlist struct {
 	finder finder
 	public string
 	echoes map[string]Echo // by the finder's label
+	masked []string        // what [Watchlist.Mask] replaces, longest first
 }
 
 // An Echo says what a server repeated, without repeating it.
@@ -43,6 +44,9 @@ func (s *Source) watchlist(address string, values map[string]string, credentials
 	}
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		value := values[name]
+		if name != HomeVariable {
+			l.keepForMasking(value, credentials[name] || namesCredential(name))
+		}
 		if slices.Contains(s.AllowEcho, name) {
 			continue
 		}

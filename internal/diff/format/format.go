@@ -58,6 +58,9 @@ type Traits struct {
 	Paths *regexp.Regexp
 	// MediaTypes are the types under which a catalog declares such a document, in lowercase.
 	MediaTypes []string
+	// VersionHeader asks a server for the newest version of the document that the format reads. Its
+	// names are in canonical form. It may be nil.
+	VersionHeader map[string][]string
 	// Marks are members at the top of a document. A local file that has any of them is of this format.
 	Marks []string
 	// MaxSize bounds a document, in bytes. It is a whole number of MiB.

@@ -50,6 +50,8 @@ type Options struct {
 	Header http.Header
 	// Probe observes an MCP endpoint. An error from it ends the crawl.
 	Probe func(context.Context, *url.URL) (*surface.Section, error)
+	// Publishable returns those of a document's challenges that may be kept. If it is nil, none is.
+	Publishable func(challenges map[string]string) map[string]string
 }
 
 // A crawler is the state of one crawl. For a local file it has no URL and no client.
@@ -104,9 +106,12 @@ func protocolOf(u *url.URL) surface.ProtocolName {
 	return surface.WebMCP
 }
 
-// addSite queues the root page, the page that the user named, and the well-known paths.
+// addSite queues the root page, the page that the user named, and the well-known paths. A page is
+// fetched without its query, which may hold a secret or set off an action, and is never recorded.
 func (c *crawler) addSite() {
-	named := c.opts.URL
+	named := new(*c.opts.URL)
+	named.RawQuery = ""
+	named.ForceQuery = false
 	onOrigin := func(path string) *url.URL {
 		return &url.URL{Scheme: named.Scheme, User: named.User, Host: named.Host, Path: path}
 	}

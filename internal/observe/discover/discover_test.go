@@ -139,7 +139,7 @@ func TestAURLIsWhatItsPathSays(t *testing.T) {
 	} {
 		o := crawl(t, path, time.Minute, func(w http.ResponseWriter, r *http.Request) {
 			if r.Method != http.MethodGet || r.Header.Get("X-Key") != "secret" ||
-				(r.URL.RawQuery != "") != (r.URL.Path == "/rpc") {
+				r.URL.RawQuery != "" {
 				t.Errorf("%s: got %s %s with %v", path, r.Method, r.URL, r.Header)
 			}
 			http.NotFound(w, r)
@@ -193,6 +193,21 @@ func TestCatalogsAreFollowedWithinLimits(t *testing.T) {
 		_, err := known.Protocols.Rederive(o)
 		if err != nil {
 			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
+
+func TestACardIsAskedForInItsNewestVersion(t *testing.T) {
+	for served, want := range map[string]string{"1.0": "[1.0]", "": "[1.0 ]"} {
+		var asked []string
+		crawl(t, "/agent-card.json", time.Minute, func(w http.ResponseWriter, r *http.Request) {
+			asked = append(asked, r.Header.Get("A2A-Version"))
+			if r.Header.Get("A2A-Version") != served {
+				w.WriteHeader(http.StatusBadRequest)
+			}
+		})
+		if fmt.Sprint(asked) != want {
+			t.Errorf("a server of version %q was asked for %q", served, asked)
 		}
 	}
 }

@@ -23,6 +23,7 @@ const maxKeySetSize = 256 << 10
 // A reply is the body of a document, or the reason why there is none.
 type reply struct {
 	body        []byte
+	status      int // 0 if no server answered
 	contentType string
 	finalURL    *url.URL // after redirects; nil if no server answered
 	failure     *surface.Protocol
@@ -68,12 +69,22 @@ func (c *crawler) fetch(ctx context.Context, n *node) error {
 	if n.Name == surface.WebMCP {
 		accept = "text/html, */*;q=0.1"
 	}
-	fetched, err := c.get(ctx, n.url, accept, traits.MaxSize)
+	header := accepting(accept)
+	maps.Copy(header, traits.VersionHeader)
+	fetched, err := c.get(ctx, n.url, header, traits.MaxSize)
+	if err == nil && traits.VersionHeader != nil && fetched.status == http.StatusBadRequest {
+		// A server that has only an older version refuses ours, and serves its own if none is named.
+		fetched, err = c.get(ctx, n.url, accepting(accept), traits.MaxSize)
+	}
 	if err != nil {
 		return err
 	}
 	n.reply = fetched
 	return nil
+}
+
+func accepting(accept string) http.Header {
+	return http.Header{"Accept": {accept}}
 }
 
 // acceptJSON returns an Accept header that asks for some media types, or for plain JSON.
@@ -84,14 +95,14 @@ func acceptJSON(mediaTypes ...string) string {
 
 // get makes one request. It returns an error only if our guard refuses the address; any other
 // failure is in the reply. The limit on size applies after decompression.
-func (c *crawler) get(ctx context.Context, u *url.URL, accept string, maxSize int) (reply, error) {
+func (c *crawler) get(ctx context.Context, u *url.URL, header http.Header, maxSize int) (reply, error) {
 	ctx, cancel := context.WithTimeout(ctx, c.opts.Timeout)
 	defer cancel()
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, u.String(), nil)
 	if err != nil {
 		return reply{failure: &surface.Protocol{Status: surface.NotFetched, Reason: errNotHTTP.Error()}}, nil
 	}
-	req.Header.Set("Accept", accept)
+	maps.Copy(req.Header, header)
 	maps.Copy(req.Header, c.opts.Header)
 
 	resp, err := c.client.Do(req)
@@ -103,9 +114,12 @@ func (c *crawler) get(ctx context.Context, u *url.URL, accept string, maxSize in
 	}
 	defer resp.Body.Close()
 
-	fetched := reply{contentType: resp.Header.Get("Content-Type"), finalURL: resp.Request.URL}
+	fetched := reply{status: resp.StatusCode, contentType: resp.Header.Get("Content-Type"), finalURL: resp.Request.URL}
 	if resp.StatusCode/100 != 2 {
 		fetched.failure = statusFailure(resp.StatusCode)
+		if resp.StatusCode == http.StatusPaymentRequired && c.opts.Publishable != nil {
+			fetched.failure.Challenges = c.opts.Publishable(safehttp.Challenges(resp))
+		}
 		return fetched, nil
 	}
 	fetched.body, err = text.ReadAll(resp.Body, maxSize)
@@ -159,7 +173,7 @@ func (c *crawler) fetchKeySet(ctx context.Context, base *url.URL, link string) (
 	}
 	c.used.keySets++
 
-	fetched, err := c.get(ctx, u, acceptJSON("application/jwk-set+json"), maxKeySetSize)
+	fetched, err := c.get(ctx, u, accepting(acceptJSON("application/jwk-set+json")), maxKeySetSize)
 	if err != nil {
 		return nil, err
 	}

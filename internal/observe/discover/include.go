@@ -59,7 +59,7 @@ func (in *inclusion) fetchBeside(ctx context.Context, address string, maxSize in
 	if err != nil {
 		return nil, err
 	}
-	fetched, err := in.get(ctx, u, acceptJSON("application/yaml"), maxSize)
+	fetched, err := in.get(ctx, u, accepting(acceptJSON("application/yaml")), maxSize)
 	switch {
 	case err != nil:
 		return nil, err

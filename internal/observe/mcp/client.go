@@ -45,6 +45,7 @@ type conn interface {
 	// exchange sends a message under a protocol revision, which is "" before the handshake. If the
 	// message is a request, exchange returns the reply.
 	exchange(ctx context.Context, revision string, m *message) (*message, error)
+	announced() announcements
 	close(ctx context.Context)
 }
 
@@ -65,7 +66,23 @@ type Client struct {
 
 	conn    conn
 	timeout time.Duration
+	stderr  string
 }
+
+// Stderr returns the end of what a program wrote to its standard error, once the client is closed.
+// It may hold secrets, and is no part of any error.
+func (c *Client) Stderr() string {
+	return c.stderr
+}
+
+// AnnouncedChange reports whether the server has said, in this session, that a list has changed.
+// The capability is "tools", "resources" or "prompts".
+func (c *Client) AnnouncedChange(capability string) bool {
+	return c.conn.announced()["notifications/"+capability+"/list_changed"]
+}
+
+// maxAttempts is how often a stateless request is sent if its response keeps breaking off.
+const maxAttempts = 3
 
 // Call sends a request and returns its result. A refusal is an [*RPCError], and any other failure
 // is an [*Error].
@@ -73,8 +90,7 @@ func (c *Client) Call(ctx context.Context, method string, params map[string]any)
 	if c.Revision == statelessRevision {
 		params = withStatelessMeta(params)
 	}
-	id := json.RawMessage(strconv.Itoa(len(c.Transcript) + 1))
-	reply, err := c.send(ctx, Request{Method: method, Params: params}, id)
+	reply, err := c.ask(ctx, Request{Method: method, Params: params})
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", method, err)
 	}
@@ -90,6 +106,22 @@ func (c *Client) Call(ctx context.Context, method string, params map[string]any)
 		}
 	}
 	return nil, fmt.Errorf("%s: %w", method, reply.Error)
+}
+
+// ask sends a request and returns its reply. The stateless revision cannot resume a stream that
+// broke, and has the client send the request again under a new id.
+func (c *Client) ask(ctx context.Context, request Request) (*message, error) {
+	ctx, cancel := context.WithTimeout(ctx, c.timeout)
+	defer cancel()
+
+	for attempt := 1; ; attempt++ {
+		id := json.RawMessage(strconv.Itoa(len(c.Transcript) + 1))
+		reply, err := c.send(ctx, request, id)
+		mayAskAgain := c.Revision == statelessRevision && attempt < maxAttempts && ctx.Err() == nil
+		if err == nil || !mayAskAgain || !Detail(err).broken {
+			return reply, err
+		}
+	}
 }
 
 // withStatelessMeta returns a copy of params with the facts that every stateless request carries

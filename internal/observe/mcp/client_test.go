@@ -25,10 +25,13 @@ func dial(t *testing.T, endpoint mcp.Endpoint) (*mcp.Client, *mcp.Hello, error) 
 
 func TestHowASessionBegins(t *testing.T) {
 	const (
-		discover   = "server/discover"
-		firstOffer = discover + ", initialize 2025-11-25"
+		firstOffer = "initialize 2025-11-25"
+		discover   = ", server/discover"
 		agreed     = ", notifications/initialized"
 	)
+	stateless := result(`{"supportedVersions":["2026-07-28"],"_meta":{"io.modelcontextprotocol/serverInfo":{"name":"a"}}}`)
+	inSession := initialized("2025-11-25")
+	inSession.headers = map[string]string{"Mcp-Session-Id": "s1"}
 	tests := map[string]struct {
 		responses []response
 		requests  string
@@ -36,44 +39,52 @@ func TestHowASessionBegins(t *testing.T) {
 		failure   surface.Status
 	}{
 		"stateless": {
-			responses: []response{
-				result(`{"supportedVersions":["2026-07-28"],"_meta":{"io.modelcontextprotocol/serverInfo":{"name":"a"}}}`),
-			},
-			requests: discover,
-			revision: "2026-07-28",
+			responses: []response{noSuchMethod, stateless},
+			requests:  firstOffer + discover,
+			revision:  "2026-07-28",
+		},
+		"stateless, and the handshake too": {
+			responses: []response{inSession, accepted, stateless},
+			requests:  firstOffer + agreed + discover + ", DELETE",
+			revision:  "2026-07-28",
 		},
 		"the server chooses an older revision": {
-			responses: []response{noSuchMethod, initialized("2025-03-26"), accepted},
+			responses: []response{initialized("2025-03-26"), accepted},
 			requests:  firstOffer + agreed,
 			revision:  "2025-03-26",
 		},
 		"the server refuses newer revisions": {
-			responses: []response{{status: 400}, refusal(-32602, "null"), {status: 400}, initialized("2025-03-26"), accepted},
+			responses: []response{refusal(-32602, "null"), {status: 400}, initialized("2025-03-26"), accepted},
 			requests:  firstOffer + ", initialize 2025-06-18, initialize 2025-03-26" + agreed,
 			revision:  "2025-03-26",
 		},
-		"a stateless server offers the handshake": {
-			responses: []response{refusal(-32022, `{"supported":["2025-11-25"]}`), initialized("2025-11-25"), accepted},
-			requests:  firstOffer + agreed,
+		"discover names only the handshake": {
+			responses: []response{inSession, accepted, refusal(-32022, `{"supported":["2025-11-25"]}`)},
+			requests:  firstOffer + agreed + discover,
 			revision:  "2025-11-25",
 		},
 		"only later revisions": {
-			responses: []response{refusal(-32022, `{"supported":["2031-01-01"]}`)},
-			requests:  discover,
+			responses: []response{noSuchMethod, refusal(-32022, `{"supported":["2031-01-01"]}`)},
+			requests:  firstOffer + discover,
 			failure:   "unsupported_version",
 		},
 		"an unknown revision": {
-			responses: []response{noSuchMethod, initialized("2023-01-01")},
-			requests:  firstOffer + ", GET",
+			responses: []response{initialized("2023-01-01")},
+			requests:  firstOffer + discover + ", GET",
 			failure:   "unsupported_version",
 		},
 		"words in place of a revision": {
-			responses: []response{noSuchMethod, initialized("SECRET")},
-			requests:  firstOffer + ", GET",
+			responses: []response{initialized("SECRET")},
+			requests:  firstOffer + discover + ", GET",
 			failure:   "protocol_error",
 		},
-		"a demand to log in is final": {responses: []response{{status: 401}}, requests: discover, failure: "auth_required"},
-		"no MCP server":               {requests: firstOffer + ", GET", failure: "not_mcp"},
+		"a demand to log in outweighs later failures": {
+			responses: []response{{status: 401}},
+			requests:  firstOffer + discover + ", GET",
+			failure:   "auth_required",
+		},
+		"a call for payment is final": {responses: []response{{status: 402}}, requests: firstOffer, failure: "payment_required"},
+		"no MCP server":               {requests: firstOffer + discover + ", GET", failure: "not_mcp"},
 	}
 	for name, test := range tests {
 		t.Run(name, func(t *testing.T) {
@@ -107,7 +118,7 @@ func checkFailure(t *testing.T, err error, want surface.Status) {
 func TestTheHeadersOfASession(t *testing.T) {
 	opening := initialized("2025-06-18")
 	opening.headers = map[string]string{"Mcp-Session-Id": "s1"}
-	s := newServer(t, noSuchMethod, opening, accepted, response{status: 404})
+	s := newServer(t, opening, accepted, noSuchMethod, response{status: 404})
 	s.endpoint.Token = "token"
 	s.endpoint.Headers = map[string]string{"X-Key": "key", "Authorization": "overridden"}
 
@@ -129,11 +140,11 @@ func TestTheHeadersOfASession(t *testing.T) {
 			r, r.header.Get("MCP-Protocol-Version"), r.header.Get("Mcp-Session-Id"), r.header.Get("Mcp-Method")))
 	}
 	want := []string{
-		"server/discover|2026-07-28||server/discover",
 		"initialize 2025-11-25|||",
 		"notifications/initialized|2025-06-18|s1|",
+		"server/discover|2026-07-28||server/discover",
 		"tools/list|2025-06-18|s1|",
-		"DELETE||s1|",
+		"DELETE|2025-06-18|s1|",
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q\nwant %q", got, want)

@@ -2,35 +2,71 @@ package mcp
 
 import (
 	"context"
+	"net/http"
 	"time"
-
-	"github.com/passport/passport/internal/model/surface"
 )
 
-// Dial begins a session in the newest revision and transport that a server has. It tries
-// server/discover, then the handshake, and then the handshake over legacy SSE.
+// Dial begins a session in the newest revision and transport that a server has.
+//
+// The handshake comes first. Stateless servers on Python's mcp 1.9.3 and older stop serving all
+// their clients once they are sent server/discover, and they answer the handshake with 2025-03-26.
+// So server/discover goes only to a server that refuses the handshake, or agrees on a later revision.
 //
 // The caller closes the client, even after an error.
 func Dial(ctx context.Context, endpoint Endpoint) (*Client, *Hello, error) {
 	client := NewClient(endpoint)
-	hello, final, err := client.discover(ctx)
-	if final {
-		return client, hello, err
-	}
-
-	hello, err = client.handshake(ctx)
+	hello, err := client.handshake(ctx)
 	agreed := client.Revision != ""
-	if agreed || !mayBeLegacySSE(err) {
+	switch {
+	case err == nil && client.Revision >= firstRevisionSafeToDiscover:
+		return preferStateless(ctx, endpoint, client, hello)
+	case agreed || !allowsAnotherGreeting(err):
 		return client, hello, err
 	}
+	client.Close(ctx)
+	return dialAfterRefusal(ctx, endpoint, err)
+}
 
-	stream, streamErr := openLegacySSE(ctx, client.conn.(*httpConn), client.timeout)
-	if streamErr != nil {
-		if Detail(streamErr).isFinal() {
-			return client, nil, streamErr
+// firstRevisionSafeToDiscover is the earliest whose servers survive a method that they do not know.
+const firstRevisionSafeToDiscover = "2025-06-18"
+
+// preferStateless gives up a session that has begun, if the server also speaks the stateless revision.
+func preferStateless(ctx context.Context, endpoint Endpoint, session *Client, hello *Hello) (*Client, *Hello, error) {
+	stateless := NewClient(endpoint)
+	statelessHello, _, err := stateless.discover(ctx)
+
+	// A server that asks us to slow down has not said which revisions it has. To go on with the
+	// older one would record a change that never happened.
+	if err == nil || Detail(err).HTTPStatus == http.StatusTooManyRequests {
+		session.Close(ctx)
+		return stateless, statelessHello, err
+	}
+	stateless.Close(ctx)
+	return session, hello, nil
+}
+
+// dialAfterRefusal tries server/discover, and then the handshake over legacy SSE.
+func dialAfterRefusal(ctx context.Context, endpoint Endpoint, refusal error) (*Client, *Hello, error) {
+	client := NewClient(endpoint)
+	hello, final, err := client.discover(ctx)
+	if err == nil {
+		return client, hello, nil
+	}
+	// A demand for credentials says more than any other failure, and the first says most.
+	if !Detail(refusal).refusesCredentials() && (final || Detail(err).refusesCredentials()) {
+		refusal = err
+	}
+	if final {
+		return client, nil, refusal
+	}
+
+	stream, err := openLegacySSE(ctx, client.conn.(*httpConn), client.timeout)
+	if err != nil {
+		saysMore := Detail(err).isFinal() || Detail(err).refusesCredentials()
+		if saysMore && !Detail(refusal).refusesCredentials() {
+			return client, nil, err
 		}
-		// The server has no legacy stream either, so the handshake's failure says more.
-		return client, nil, err
+		return client, nil, refusal
 	}
 	client.conn = stream
 	client.Transport = LegacySSE
@@ -38,11 +74,11 @@ func Dial(ctx context.Context, endpoint Endpoint) (*Client, *Hello, error) {
 	return client, hello, err
 }
 
-// mayBeLegacySSE reports whether a failed handshake leaves room for the older transport.
-func mayBeLegacySSE(handshakeErr error) bool {
+// allowsAnotherGreeting reports whether the server itself turned the handshake down. After an
+// outage it may be one that server/discover would crash.
+func allowsAnotherGreeting(handshakeErr error) bool {
 	failure := Detail(handshakeErr)
-	gaveNoAnswer := failure.State == surface.Unreachable && failure.HTTPStatus == 0
-	return !failure.isFinal() && !gaveNoAnswer
+	return !failure.isFinal() && !failure.IsOutage()
 }
 
 // discoverTimeout is how long a program has to answer server/discover before it is taken for an

@@ -27,6 +27,8 @@ type Error struct {
 
 	// cannotConnect is set if nothing listens at the address, or if we may not contact it.
 	cannotConnect bool
+	// broken is set if a response began, and ended before the reply.
+	broken bool
 }
 
 func (e *Error) Error() string { return e.Err.Error() }
@@ -34,11 +36,20 @@ func (e *Error) Unwrap() error { return e.Err }
 
 // isFinal reports whether it would be futile, or impolite, to ask the server in another way.
 func (e *Error) isFinal() bool {
-	switch e.State {
-	case surface.AuthRequired, surface.Forbidden, surface.PaymentRequired:
-		return true
-	}
-	return e.cannotConnect || e.HTTPStatus == http.StatusTooManyRequests
+	return e.cannotConnect || e.State == surface.PaymentRequired || e.HTTPStatus == http.StatusTooManyRequests
+}
+
+// refusesCredentials reports a 401 or a 403. Gateways also give those for a method that they do not
+// know, so neither is final.
+func (e *Error) refusesCredentials() bool {
+	return e.State == surface.AuthRequired || e.State == surface.Forbidden
+}
+
+// IsOutage reports whether the server gave no answer of its own. A 500 or a 501 is one, since many
+// servers answer so to a message that they have no handler for.
+func (e *Error) IsOutage() bool {
+	lacksHandler := e.HTTPStatus == http.StatusInternalServerError || e.HTTPStatus == http.StatusNotImplemented
+	return e.State == surface.Unreachable && !lacksHandler
 }
 
 func failf(state surface.Status, format string, args ...any) error {
@@ -72,6 +83,9 @@ func StateOf(err error) surface.Status {
 // ErrSessionLost means that the server forgot the session. What was read in one session must not
 // be joined with anything read in another.
 var ErrSessionLost = errors.New("the server forgot the session")
+
+// ErrEnded means that a program exited while a request was waiting.
+var ErrEnded = errors.New("the program ended before it replied")
 
 // An ErrorCode is the code of a JSON-RPC error.
 type ErrorCode int64

@@ -8,6 +8,11 @@ import (
 // useOwnGroup has nothing to prepare on Windows.
 func useOwnGroup(*exec.Cmd) {}
 
+// terminateGroup asks nobody, because Windows has no SIGTERM.
+func terminateGroup(*exec.Cmd) bool { return false }
+
+func groupExists(*exec.Cmd) bool { return false }
+
 // killGroup kills the program and its children. It finds the children through their parent, so it
 // misses those of a program that has already ended.
 func killGroup(cmd *exec.Cmd) {

@@ -76,10 +76,18 @@ func (c *Client) initialize(ctx context.Context, offer string, acceptable []stri
 	}
 
 	c.Revision = result.Revision
-	if _, err := c.send(ctx, Request{Method: "notifications/initialized"}, nil); err != nil {
+	_, err = c.send(ctx, Request{Method: "notifications/initialized"}, nil)
+	if err != nil && !onlyRejectsNotification(err) {
 		return nil, fmt.Errorf("notifications/initialized: %w", err)
 	}
 	return &result.Hello, nil
+}
+
+// onlyRejectsNotification reports whether a server has merely no use for a notification. If the
+// session is really lost, the next request shows that.
+func onlyRejectsNotification(err error) bool {
+	failure := Detail(err)
+	return !failure.isFinal() && !failure.IsOutage() && !failure.refusesCredentials()
 }
 
 func unacceptableRevision(offered string, acceptable []string) error {
@@ -99,7 +107,7 @@ func (c *Client) handshake(ctx context.Context) (*Hello, error) {
 	for _, offer := range handshakeRevisions {
 		hello, err := c.initialize(ctx, offer, handshakeRevisions)
 		agreed := c.Revision != ""
-		if agreed || !isRefusal(err) {
+		if agreed || !isRefusal(err) || IsMethodNotFound(err) {
 			return hello, err
 		}
 		if firstRefusal == nil {
@@ -123,9 +131,9 @@ type discovery struct {
 	Meta             map[string]json.RawMessage `json:"_meta"`
 }
 
-// discover begins a stateless session. Unless the outcome is final, the caller should try the
-// handshake next. Older servers refuse server/discover in every way there is, so a failure is final
-// only if it is about access, or if only a newer server could have given it.
+// discover begins a stateless session. Unless the outcome is final, the caller may greet the server
+// in another way. Older servers refuse server/discover in every way there is, so a failure is final
+// only if asking again is futile, or if only a newer server could have given it.
 func (c *Client) discover(ctx context.Context) (hello *Hello, final bool, err error) {
 	c.Revision = statelessRevision
 	raw, err := c.Call(ctx, "server/discover", map[string]any{})

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"net/http"
 	"net/url"
@@ -47,7 +48,7 @@ func NewClient(endpoint Endpoint) *Client {
 	policy := safehttp.Policy{Named: endpoint.URL, AllowPrivate: endpoint.AllowPrivate}
 	return &Client{
 		Transport: StreamableHTTP,
-		conn:      &httpConn{endpoint: endpoint, client: policy.Client()},
+		conn:      &httpConn{endpoint: endpoint, client: policy.Client(), changes: announcements{}},
 		timeout:   cmp.Or(endpoint.Timeout, DefaultTimeout),
 	}
 }
@@ -59,7 +60,11 @@ type httpConn struct {
 	client       *http.Client
 	sessionID    string // "" until the server gives one
 	sessionBytes int
+	revision     string // that of the latest message
+	changes      announcements
 }
+
+func (c *httpConn) announced() announcements { return c.changes }
 
 // headers are those of one request, by name. One whose value is empty is not sent.
 type headers map[string]string
@@ -109,6 +114,7 @@ func (c *httpConn) exchange(ctx context.Context, revision string, m *message) (*
 	if err != nil {
 		return nil, err
 	}
+	c.revision = revision
 	extra := headers{revisionHeader: revision}
 	if revision == statelessRevision {
 		extra["Mcp-Method"] = m.Method
@@ -229,8 +235,8 @@ func findReply(ctx context.Context, stream io.Reader, pending *pendingRequest, p
 
 // resume returns the rest of a stream that ended early.
 func (c *httpConn) resume(ctx context.Context, revision string, point resumePoint) (io.ReadCloser, error) {
-	errEnded := failf(surface.ProtocolError, "the event stream ended without a reply")
-	if point.lastEventID == "" {
+	errEnded := &Error{State: surface.ProtocolError, Err: errors.New("the event stream ended without a reply"), broken: true}
+	if point.lastEventID == "" || revision == statelessRevision {
 		return nil, errEnded
 	}
 	select {
@@ -260,7 +266,7 @@ func (c *httpConn) close(ctx context.Context) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, closeTimeout)
 	defer cancel()
-	resp, err := c.do(ctx, http.MethodDelete, c.endpoint.URL, nil, nil)
+	resp, err := c.do(ctx, http.MethodDelete, c.endpoint.URL, nil, headers{revisionHeader: c.revision})
 	if err == nil {
 		resp.Body.Close()
 	}

@@ -45,18 +45,32 @@ func (m *message) isRequest() bool {
 	return m.ID != nil && m.Method != ""
 }
 
+func (m *message) isErrorWithoutID() bool {
+	lacksID := m.ID == nil || string(m.ID) == "null"
+	return m.Method == "" && m.Error != nil && lacksID
+}
+
 // answers reports whether m is the reply to a request.
 func (m *message) answers(request *message) bool {
 	if m.Method != "" {
 		return false
 	}
 	// A server that could not read a request refuses it without an id.
-	lacksID := m.ID == nil || string(m.ID) == "null"
-	if m.Error != nil && lacksID {
+	if m.isErrorWithoutID() {
 		return true
 	}
 	hasOutcome := m.Result != nil || m.Error != nil
 	return hasOutcome && bytes.Equal(m.ID, request.ID)
+}
+
+// announcements has the method of each notification by which a server said that a list changed.
+type announcements map[string]bool
+
+func (a announcements) add(method string) {
+	switch method {
+	case "notifications/tools/list_changed", "notifications/resources/list_changed", "notifications/prompts/list_changed":
+		a[method] = true
+	}
 }
 
 // maxServerRequests bounds how often a server can make us answer while we wait for one reply.
@@ -78,6 +92,7 @@ func (p *pendingRequest) receive(ctx context.Context, batch []*message) (*messag
 			return m, nil
 		}
 		if !m.isRequest() {
+			p.conn.announced().add(m.Method)
 			continue
 		}
 

@@ -48,7 +48,7 @@ func awaitLegacyEndpoint(ctx context.Context, base *httpConn) (*streamConn, erro
 		return nil, statusError(resp)
 	}
 
-	stream := new(streamConn)
+	stream := &streamConn{changes: announcements{}}
 	endpoints := make(chan string, 1)
 	stream.listen(ctx, legacyMessages(resp.Body, endpoints))
 

@@ -32,7 +32,9 @@ func (r *limitedReader) Read(p []byte) (int, error) {
 		return 0, failf(surface.Truncated, "the replies come to more than %d MiB", MaxSessionSize>>20)
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
-		return n, transportError(err)
+		failure := Detail(transportError(err))
+		failure.broken = true
+		return n, failure
 	}
 	return n, err
 }

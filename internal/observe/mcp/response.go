@@ -4,15 +4,12 @@ import (
 	"fmt"
 	"mime"
 	"net/http"
-	"strings"
 
+	"github.com/passport/passport/internal/base/safehttp"
 	"github.com/passport/passport/internal/model/surface"
 )
 
 const wrongEndpointHint = "; is this the server's MCP endpoint?"
-
-// challengeHeaders are the headers in which a server says how to authenticate or pay.
-var challengeHeaders = []string{"WWW-Authenticate", "Payment-Required"}
 
 // mediaType returns a response's content type without its parameters, or "" if it has none.
 func mediaType(resp *http.Response) string {
@@ -30,20 +27,13 @@ func isEventStream(resp *http.Response) bool {
 
 // statusError returns the error for a response that holds no reply.
 func statusError(resp *http.Response) error {
-	challenges := map[string]string{}
-	for _, name := range challengeHeaders {
-		values := resp.Header.Values(name)
-		if len(values) > 0 {
-			challenges[name] = strings.Join(values, ", ")
-		}
-	}
 	state, explanation := explainStatus(resp.StatusCode)
 	return &Error{
 		State:      state,
 		Err:        fmt.Errorf("HTTP %d%s", resp.StatusCode, explanation),
 		HTTPStatus: resp.StatusCode,
 		WebPage:    mediaType(resp) == "text/html",
-		Challenges: challenges,
+		Challenges: safehttp.Challenges(resp),
 	}
 }
 

@@ -3,6 +3,8 @@ package mcp
 import (
 	"context"
 	"iter"
+	"slices"
+	"time"
 
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/model/surface"
@@ -20,7 +22,13 @@ type streamConn struct {
 
 	// sawLateResult is set once a result has come for a request that had been given up on.
 	sawLateResult bool
+	// mayOweError is set while the server may yet refuse a message for which nobody waits. That is
+	// a notification, or a request that was given up on.
+	mayOweError bool
+	changes     announcements
 }
+
+func (c *streamConn) announced() announcements { return c.changes }
 
 // listen passes batches to whoever waits in exchange, until they end or ctx does.
 func (c *streamConn) listen(ctx context.Context, batches iter.Seq2[[]*message, error]) {
@@ -61,24 +69,58 @@ func (c *streamConn) exchange(ctx context.Context, revision string, m *message) 
 		return nil, err
 	}
 	if !m.isRequest() {
+		c.mayOweError = true
 		return nil, nil
 	}
+	return c.await(ctx, &pendingRequest{conn: c, revision: revision, request: m})
+}
 
-	pending := &pendingRequest{conn: c, revision: revision, request: m}
+// strayErrorGrace is how long the real reply has to follow an error without an id, when nothing else
+// is known that the error could be about.
+const strayErrorGrace = 250 * time.Millisecond
+
+// await reads the stream until the reply comes.
+//
+// An error without an id may refuse the request, or any earlier message: some servers answer a
+// notification so. It is held back, and counts as the reply only if no better one follows.
+func (c *streamConn) await(ctx context.Context, pending *pendingRequest) (*message, error) {
+	var held *message
+	var graceOver <-chan time.Time
+	giveUp := func(err error) (*message, error) {
+		if held != nil {
+			return held, nil
+		}
+		c.mayOweError = true
+		return nil, err
+	}
+
 	for {
+		var batch []*message
 		select {
 		case <-ctx.Done():
-			return nil, transportError(ctx.Err())
+			return giveUp(transportError(ctx.Err()))
 		case <-c.done:
-			return nil, c.err
-		case batch := <-c.incoming:
-			reply, err := pending.receive(ctx, batch)
-			if reply != nil || err != nil {
-				return reply, err
+			return giveUp(c.err)
+		case <-graceOver:
+			return held, nil
+		case batch = <-c.incoming:
+		}
+
+		if i := slices.IndexFunc(batch, (*message).isErrorWithoutID); i >= 0 {
+			held = batch[i]
+			batch = slices.DeleteFunc(batch, (*message).isErrorWithoutID)
+			if !c.mayOweError {
+				graceOver = time.After(strayErrorGrace)
 			}
-			if len(batch) == 1 && batch[0].Result != nil {
-				c.sawLateResult = true
-			}
+			c.mayOweError = false
+		}
+		reply, err := pending.receive(ctx, batch)
+		if reply != nil || err != nil {
+			c.mayOweError = false
+			return reply, err
+		}
+		if len(batch) == 1 && batch[0].Result != nil {
+			c.sawLateResult = true
 		}
 	}
 }

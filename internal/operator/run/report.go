@@ -109,6 +109,7 @@ func (t *task) report() Report {
 func (r *Report) setFailure(failure error, untried bool) {
 	r.Error = failure.Error()
 	r.Hint = problem.HintOf(failure)
+	r.Stderr = observe.StderrOf(failure)
 
 	// An address that our own guard blocked was never contacted either.
 	if untried || mcp.StateOf(failure) == surface.Blocked {
@@ -165,6 +166,7 @@ func (r *Report) setObservation(seen *surface.Observation) {
 	r.Fingerprint = seen.Fingerprints.Passport.Value
 	if outline.Status != surface.Valid {
 		r.Error = outline.Reason
+		r.Hint = observe.FailureHint(seen)
 	}
 	if seen.Echoed != "" {
 		r.Hint = observe.EchoHint("passport", "add", r.Subject, "--allow-echo", seen.Echoed)

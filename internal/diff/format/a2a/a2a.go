@@ -50,6 +50,9 @@ var traits = format.Traits{
 	MediaTypes: []string{"application/a2a-agent-card+json"},
 	Marks:      []string{"skills", "supportedInterfaces", "defaultInputModes"},
 	MaxSize:    4 << 20,
+
+	// Without this, a server of both versions rewrites its card for v0.3, and the signature no longer fits.
+	VersionHeader: map[string][]string{"A2a-Version": {"1.0"}},
 }
 
 // Traits implements [format.Format].
