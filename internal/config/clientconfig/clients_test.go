@@ -152,6 +152,24 @@ b {"url":"https://h.example","type":"mcp","headers":{"X-Key":"${B_KEY}"}}
 c disabled`,
 		},
 		{
+			name: "an argument of an unknown type",
+			files: []string{"server.json", `{"name": "io.a/notes", "packages": [{"registryType": "npm", "identifier": "notes",
+				"packageArguments": [{"type": "Named", "name": "--read-only"}]}]}`},
+			want: `notes skipped: packageArguments[0]: its "type" is "Named"; want "named" or "positional"`,
+		},
+		{
+			name: "a named argument without a name",
+			files: []string{"server.json", `{"name": "io.a/notes", "packages": [{"registryType": "npm", "identifier": "notes",
+				"runtimeArguments": [{"type": "named"}]}]}`},
+			want: `notes skipped: runtimeArguments[0]: it is "named", and has no "name"`,
+		},
+		{
+			name: "a flag without a type",
+			files: []string{"server.json", `{"name": "io.a/notes", "packages": [{"registryType": "npm", "identifier": "notes",
+				"packageArguments": [{"name": "--read-only"}, {"value": "docs"}]}]}`},
+			want: `notes {"command":["npx","-y","notes","--read-only","docs"]}`,
+		},
+		{
 			name: "a NuGet package with switches",
 			files: []string{"server.json", `{"name": "io.a/notes", "packages": [{"registryType": "nuget", "identifier": "Notes", "version": "1.0.0",
 				"runtimeArguments": [{"type": "named", "name": "--yes"}],

@@ -3,12 +3,14 @@ package clientconfig
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/config/target"
 )
 
@@ -80,16 +82,34 @@ func (in input) template(server string) string {
 	return "${" + target.VariableName(server, cmp.Or(in.Name, in.Hint)) + "}"
 }
 
+// isNamed reports whether an argument is a flag. Some listings leave out the type.
+func (in input) isNamed() bool {
+	return in.Type == "named" || in.Type == "" && strings.HasPrefix(in.Name, "-")
+}
+
+// checkArguments refuses an argument that would otherwise be dropped, or lose its flag.
+func checkArguments(member string, inputs []input) error {
+	for i, in := range inputs {
+		if !slices.Contains([]string{"named", "positional", ""}, in.Type) {
+			return fmt.Errorf(`%s[%d]: its "type" is %s; want "named" or "positional"`, member, i, text.Quote(in.Type))
+		}
+		if in.isNamed() && in.Name == "" {
+			return fmt.Errorf(`%s[%d]: it is "named", and has no "name"`, member, i)
+		}
+	}
+	return nil
+}
+
 // isSwitch reports whether a named argument is a flag that takes no value. The format has no
 // member for that, so a switch is one that shows no sign of a value.
 func (in input) isSwitch() bool {
 	describesValue := in.Hint != "" || in.Placeholder != "" || in.Format != "" || len(in.Choices) > 0 || in.Secret
-	return in.Type == "named" && in.Value == "" && in.Default == "" && !describesValue
+	return in.isNamed() && in.Value == "" && in.Default == "" && !describesValue
 }
 
 func arguments(inputs []input, server string) (args []string) {
 	for _, in := range inputs {
-		isRequiredSwitch := in.Type == "named" && in.Format == "boolean" && in.Required && in.Value == "" && in.Default == ""
+		isRequiredSwitch := in.isNamed() && in.Format == "boolean" && in.Required && in.Value == "" && in.Default == ""
 		if in.isSwitch() || isRequiredSwitch {
 			args = append(args, in.Name)
 			continue
@@ -98,7 +118,7 @@ func arguments(inputs []input, server string) (args []string) {
 		if value == "" {
 			continue
 		}
-		if in.Type == "named" {
+		if in.isNamed() {
 			args = append(args, in.Name)
 		}
 		args = append(args, value)
@@ -151,6 +171,12 @@ func (l listing) entry() *entry {
 		if e.command == nil {
 			continue
 		}
+		if err := checkArguments("runtimeArguments", p.RuntimeArguments); err != nil {
+			e.skip("%v", err)
+		}
+		if err := checkArguments("packageArguments", p.Arguments); err != nil {
+			e.skip("%v", err)
+		}
 		if p.BaseURL != "" && !usualRegistry.MatchString(p.BaseURL) {
 			e.settings["registryBaseUrl"] = p.BaseURL
 		}
@@ -201,7 +227,7 @@ func (p packaging) command(server string, environment map[string]string) []strin
 // ownRuntimeArguments leaves out the words that the runner has already, such as "run" and "--rm".
 func (p packaging) ownRuntimeArguments(runner []string) []input {
 	return slices.DeleteFunc(slices.Clone(p.RuntimeArguments), func(in input) bool {
-		if in.Type == "named" {
+		if in.isNamed() {
 			return in.isSwitch() && slices.Contains(runner, in.Name)
 		}
 		return slices.Contains(runner[1:], in.Value)
