@@ -173,7 +173,9 @@ func (r *listReader) awaitLateItems(ctx context.Context) error {
 // resources and prompts and have none, so those are awaited only if there is nothing else.
 func (r *listReader) looksUnready(list *listReading) bool {
 	answered := list.err == nil || list.advertised && mcp.IsMethodNotFound(list.err)
-	return answered && len(list.listing.Items) == 0 && r.isExpected(list)
+	// To read many empty pages again would only use up the session's limit.
+	isEmpty := len(list.listing.Items) == 0 && list.listing.Pages <= 1
+	return answered && isEmpty && r.isExpected(list)
 }
 
 // isExpected reports whether a list is what the server is there for.
