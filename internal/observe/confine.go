@@ -44,17 +44,14 @@ func (p *Package) FromLock(ctx context.Context, lock *release.Lock) (*surface.Ob
 		return observation, err
 	}
 
-	// A program on this machine is always within reach, so it has ended or has never answered.
+	// A program on this machine is always within reach, so it has failed or has never answered.
 	if time.Since(started) >= p.job.endpoint.Timeout {
 		return p.notStarted(reasonNoAnswer, observation.Stderr), nil
 	}
-	return p.notStarted(reasonEnded, observation.Stderr), nil
+	return p.notStarted(observation.Reason, observation.Stderr), nil
 }
 
-const (
-	reasonEnded    = "it ended before it answered"
-	reasonNoAnswer = "it did not answer in time"
-)
+const reasonNoAnswer = "it did not answer in time"
 
 // namedFolders returns the folders that a package finds, empty, in the one where it starts. Many servers
 // take a folder as an argument, and end at once if it is missing.

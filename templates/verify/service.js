@@ -74,7 +74,8 @@ export async function checkService(passport, evidence) {
  * @param {Receipt[]} receipts
  */
 function stateOf(receipts) {
-  const observations = ofType(receipts, "interface_observation").filter(({ payload }) => payload.release?.current ?? true);
+  const observations = ofType(receipts, "interface_observation")
+    .filter(({ payload }) => payload.release?.current ?? true);
   need(observations.length > 0, "DISPLAY_MISMATCH", "It carries no observation of the current release.");
   /** @type {ServiceState} */
   const state = { latest: observations[observations.length - 1] };
