@@ -159,14 +159,16 @@ func touch(name string) error {
 	return os.Chtimes(name, now, now)
 }
 
+// sizeOf returns the room that a folder takes on a disk. Most files of a package are smaller than one block.
 func sizeOf(dir string) (size int64) {
+	const block = 4 << 10
 	// What cannot be read has just been removed by another command.
 	_ = filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return nil
 		}
 		if info, err := entry.Info(); err == nil {
-			size += info.Size()
+			size += (info.Size() + block - 1) / block * block
 		}
 		return nil
 	})
