@@ -73,7 +73,7 @@ func (l *Lockfile) survey(ctx context.Context, opts Options, isAccepting bool) (
 	for _, server := range toObserve {
 		if server.entry.Skipped != "" {
 			server.markNotTried(errors.New(server.entry.Skipped))
-		} else if !l.preparePackage(ctx, server, opts.Observe, isAccepting) {
+		} else if !l.preparePackage(ctx, server, opts, isAccepting) {
 			server.prepare(server.entry.Source, opts.Observe)
 		}
 	}

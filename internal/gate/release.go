@@ -73,7 +73,8 @@ func (l *Lockfile) packageOf(e *entry) (target.Source, bool) {
 	npmrc, _ := text.ReadFile(filepath.Join(dir, ".npmrc"), maxNpmrcSize) // Most projects have none.
 	for line := range bytes.Lines(npmrc) {
 		key, _, _ := strings.Cut(string(line), "=")
-		if key = strings.TrimSpace(key); key == "registry" || key == name.Scope()+":registry" {
+		key = strings.TrimSpace(key)
+		if key == "registry" || key == name.Scope()+":registry" {
 			return source, false
 		}
 	}
@@ -82,7 +83,8 @@ func (l *Lockfile) packageOf(e *entry) (target.Source, bool) {
 
 // preparePackage asks the index what a server's command would run now, and sets the job that observes it.
 // It reports false if the server is to be observed as any other command is.
-func (l *Lockfile) preparePackage(ctx context.Context, s *Server, opts observe.Options, isAccepting bool) bool {
+func (l *Lockfile) preparePackage(ctx context.Context, s *Server, all Options, isAccepting bool) bool {
+	opts := all.Observe
 	source, isPackage := l.packageOf(s.entry)
 	isCommand := len(s.entry.Source.Command) > 0
 	var locked *ReleasePin
@@ -102,7 +104,7 @@ func (l *Lockfile) preparePackage(ctx context.Context, s *Server, opts observe.O
 
 	pin, confinement, err := pinNow(ctx, source, opts)
 	isUnlisted := errors.Is(err, fs.ErrNotExist) || problem.KindOf(err) == problem.Usage
-	if isUnlisted && isAccepting && isCommand && opts.AllowExec {
+	if isUnlisted && isAccepting && isCommand && opts.AllowExec && locked == nil {
 		s.notes = append(s.notes, "its release is not pinned: "+err.Error())
 		return false
 	}
@@ -117,6 +119,11 @@ func (l *Lockfile) preparePackage(ctx context.Context, s *Server, opts observe.O
 	}
 	if isAccepting {
 		s.packaged.untried = furtherNeeds(opts, source, isCommand)
+		// A flag may be there for another server. So a new release that will not start gets no more than
+		// the last one had, unless the user names it.
+		if locked != nil && len(all.Names) == 0 {
+			s.packaged.untried = slices.DeleteFunc(s.packaged.untried, func(n need) bool { return n != locked.Needs })
+		}
 		s.prepareAsNeeded(opts)
 		return true
 	}
@@ -177,7 +184,7 @@ func (s *Server) prepareAsNeeded(opts observe.Options) {
 // prepareAgain sets the next job of a package that has offered nothing so far, and reports whether there is one.
 func (s *Server) prepareAgain(opts observe.Options) bool {
 	hasAnswered := s.Unknown == "" && s.observation != nil && len(s.observation.Capabilities) > 0
-	if s.packaged == nil || hasAnswered || len(s.packaged.untried) == 0 {
+	if s.packaged == nil || hasAnswered || s.Status == notTried || len(s.packaged.untried) == 0 {
 		return false
 	}
 	s.packaged.pin.Needs = s.packaged.untried[0]
@@ -216,7 +223,7 @@ func releaseChanges(server string, old, current *ReleasePin) []change.Change {
 		// The digest is part of what is shown, so that a waiver covers only the code that was reviewed.
 		message := "it runs another release, " + releaseIn(now.PURL) + " in place of " + releaseIn(old.PURL)
 		changes = append(changes, changed(change.ReasonOtherRelease, "integrity", old.Integrity, now.Integrity, message))
-	case old.Integrity != now.Integrity:
+	case !sameFiles(strings.Fields(old.Integrity), strings.Fields(now.Integrity)):
 		message := "release " + releaseIn(now.PURL) + " has other files than when it was locked"
 		changes = append(changes, changed(change.ReasonDigestChanged, "integrity", old.Integrity, now.Integrity, message))
 	}
@@ -224,6 +231,18 @@ func releaseChanges(server string, old, current *ReleasePin) []change.Change {
 		changes = append(changes, changed(change.ReasonConfigChanged, "needs", string(old.Needs), string(now.Needs), "it is confined in another way"))
 	}
 	return changes
+}
+
+// sameFiles compares two lists of digests by the strongest algorithm that both have, since mirrors differ
+// in which they give.
+func sameFiles(old, current []string) bool {
+	for _, digest := range slices.Backward(slices.Sorted(slices.Values(old))) {
+		listed := release.DigestsLike(current, digest)
+		if len(listed) > 0 {
+			return slices.Equal(release.DigestsLike(old, digest), listed)
+		}
+	}
+	return len(old) == 0 && len(current) == 0
 }
 
 // releaseIn returns the version in a pin, which someone may have edited.

@@ -78,7 +78,7 @@ func (s *Server) markObserved(observation *surface.Observation) {
 	observation.Package = nil
 	if observation.Status == surface.DidNotStart {
 		s.Hint = `in the sandbox it has no network, and none of your files or variables; ` +
-			`"passport lock" tries it with the first under --allow-network, and with all under --allow-exec`
+			s.lockCommand() + ` tries it with the first under --allow-network, and with all under --allow-exec`
 	}
 	if observation.Conclusive {
 		s.observation = observation

@@ -77,6 +77,9 @@ func (p *Package) runConfined(ctx context.Context, spec sandbox.Spec) (*surface.
 	}
 
 	job := p.job
+	for _, mount := range spec.Mounts {
+		job.hidden.AddText("PATH", mount.From)
+	}
 	job.program = mcp.Program{Args: p.sandbox.Command(spec), Dir: "/", Timeout: job.endpoint.Timeout}
 	job.program.Started = func(pid int) { go watch(pid) }
 	observation, err := job.Run(watched)

@@ -77,9 +77,9 @@ func preparePackage(job Job, source *target.Resolved, opts Options) (*Package, e
 		return nil, problem.Usagef("%w", err).
 			Hintf("%s; or --allow-exec runs the package without one, with your rights", problem.HintOf(err))
 	}
-	if confinement == nil {
-		// Only the sandbox hides where the package lies.
-		job.hidden.AddText(install.CacheDirVariable, installer.CacheDir())
+	// Even in the sandbox, a package can read from the kernel where its files were mounted from.
+	job.hidden.AddText(install.CacheDirVariable, installer.CacheDir())
+	if confinement == nil && !slices.Contains(source.AllowEcho, target.HomeVariable) {
 		job.hidden.AddHome()
 	}
 	return &Package{
@@ -159,6 +159,7 @@ func (p *Package) observeResolved(ctx context.Context, r *install.Release, resol
 	}
 	facts.Integrity = canon.Optional(resolution.Lock.Integrity())
 	facts.LockHash = canon.Optional(resolution.Lock.Hash())
+	facts.ResolvedAsOf = canon.Optional(canon.FormatTime(resolution.AsOf))
 	observation.Package = facts
 	p.remember(observation)
 	return &Sighting{Observation: observation, Lock: resolution.Lock}, nil
@@ -178,7 +179,7 @@ func (p *Package) Describe(ctx context.Context, r *install.Release) (*surface.Pa
 		Status:  r.Status(),
 	}
 	if len(r.Digests) > 0 {
-		facts.Integrity = canon.Optional(slices.Min(r.Digests))
+		facts.Integrity = canon.Optional(slices.Max(r.Digests))
 	}
 	if !r.Published.IsZero() {
 		facts.PublishedAt = canon.Optional(canon.FormatTime(r.Published))

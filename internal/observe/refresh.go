@@ -2,6 +2,8 @@ package observe
 
 import (
 	"context"
+	"fmt"
+	"strings"
 
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/model/surface"
@@ -10,20 +12,18 @@ import (
 
 // Refresh finds out whether a release still lists what it last did, with the dependencies that a client
 // would get now. It returns nil if it does. The last observation need not have its inventory.
-//
-// The same files under the same runtime are taken to list the same again. So Refresh starts nothing if
-// today's dependencies are those of the last observation, or have been run on this machine with its result.
 func (p *Package) Refresh(ctx context.Context, r *install.Release, last *surface.Observation) (*Sighting, error) {
 	resolution, failure := p.installer.ResolveToday(ctx, r)
-	// A package that was too slow once may have met a busy machine.
-	if failure == nil && last.Reason != reasonNoAnswer {
+	if failure != nil && last.Package.LockHash != "" {
+		// It could be resolved before, so the likeliest cause is a gap in the index.
+		return nil, fmt.Errorf("resolving it as of today: %w", failure)
+	}
+	if failure == nil {
 		runtime, err := p.Runtime(ctx)
 		if err != nil {
 			return nil, err
 		}
-		lockHash := canon.Optional(resolution.Lock.Hash())
-		isAsRecorded := lockHash == last.Package.LockHash && runtime == last.Package.Runtime
-		if isAsRecorded || p.installer.Recall(p.runKey(lockHash, runtime)...) == outcomeOf(last) {
+		if p.isKnownToRepeat(last, canon.Optional(resolution.Lock.Hash()), runtime) {
 			return nil, nil
 		}
 	}
@@ -35,9 +35,31 @@ func (p *Package) Refresh(ctx context.Context, r *install.Release, last *surface
 	return sighting, nil
 }
 
+// isKnownToRepeat reports whether a lock need not be run to know that it lists what was last observed. The
+// same files under the same runtime are taken to list the same, unless they have the network. A failure may
+// have been this machine's, so it must have been seen twice, and slowness is never taken on trust.
+func (p *Package) isKnownToRepeat(last *surface.Observation, lockHash canon.Optional, runtime surface.Runtime) bool {
+	if p.source.Network || last.Reason == reasonNoAnswer {
+		return false
+	}
+	outcome, wasSeenTwice := strings.CutSuffix(p.installer.Recall(p.runKey(lockHash, runtime)...), seenTwice)
+	if last.Status != surface.Valid {
+		return wasSeenTwice && outcome == outcomeOf(last)
+	}
+	return outcome == outcomeOf(last) || lockHash == last.Package.LockHash && runtime == last.Package.Runtime
+}
+
+// seenTwice ends the note of an outcome that came twice in a row.
+const seenTwice = " twice"
+
 // remember notes in the cache what came of running a lock.
 func (p *Package) remember(seen *surface.Observation) {
-	p.installer.Remember(outcomeOf(seen), p.runKey(seen.Package.LockHash, seen.Package.Runtime)...)
+	key := p.runKey(seen.Package.LockHash, seen.Package.Runtime)
+	note := outcomeOf(seen)
+	if strings.HasPrefix(p.installer.Recall(key...), note) {
+		note += seenTwice
+	}
+	p.installer.Remember(note, key...)
 }
 
 // runKey names all that decides what a package lists.

@@ -10,6 +10,8 @@ import { need } from "./report.js";
 
 export const envelopeMembers = ["payload", "detached_jws"];
 
+const releaseStatuses = ["listed", "deprecated", "pulled"];
+
 /** The newest receipt_version that this page reads of each type. */
 const newestVersions = new Map([
   ["registry_creation", 2],
@@ -74,7 +76,7 @@ function followsRulesOfType(payload) {
     case "interface_observation":
       return followsRulesOfObservation(payload);
     case "release_status":
-      return ["listed", "deprecated", "pulled"].includes(payload.status);
+      return Boolean(payload.purl && payload.version) && releaseStatuses.includes(payload.status);
     default:
       return true;
   }
@@ -83,15 +85,25 @@ function followsRulesOfType(payload) {
 /** @param {JSONObject} observation */
 function followsRulesOfObservation(observation) {
   if (observation.receipt_version === 1) {
-    return ["inventory_objects", "moved_from", "bounded", "package", "release"].every((name) => !observation[name]);
+    const hasLaunch = ["bin", "args", "env", "network"].some((name) => observation.target?.[name]);
+    const later = ["inventory_objects", "moved_from", "bounded", "package", "release"];
+    return !hasLaunch && later.every((name) => !observation[name]);
   }
-  const isPackage = observation.target?.inputUrl?.startsWith("pkg:") === true;
-  if (Boolean(observation.package) !== isPackage || Boolean(observation.release) !== isPackage) {
+  if (!followsRulesOfPackage(observation)) {
     return false;
   }
   const storesBoundedInventory = observation.bounded && observation.inventory_hash;
   const comparesAcrossMove = observation.moved_from && observation.changes_hash;
   return !storesBoundedInventory && !comparesAcrossMove;
+}
+
+/** @param {JSONObject} observation */
+function followsRulesOfPackage({ target, package: observed, release, moved_from: movedFrom }) {
+  if (!target?.inputUrl?.startsWith("pkg:")) {
+    return !observed && !release;
+  }
+  const isOfTarget = Boolean(observed?.version && observed.purl?.startsWith(`${target.inputUrl}@`));
+  return isOfTarget && releaseStatuses.includes(observed.status) && Boolean(release) && (!movedFrom || release.current);
 }
 
 /**

@@ -75,7 +75,7 @@ export async function checkService(passport, evidence) {
  */
 function stateOf(receipts) {
   const observations = ofType(receipts, "interface_observation")
-    .filter(({ payload }) => payload.release?.current ?? true);
+    .filter(({ payload }) => !payload.release || payload.release.current);
   need(observations.length > 0, "DISPLAY_MISMATCH", "It carries no observation of the current release.");
   /** @type {ServiceState} */
   const state = { latest: observations[observations.length - 1] };
@@ -119,9 +119,15 @@ function stateOf(receipts) {
 function ifSameTarget(earlier, next) {
   const ours = earlier?.payload.target;
   const theirs = next.payload.target;
-  const members = ["inputUrl", "command", "bin", "args", "env", "network"];
-  const isSame = ours && members.every((name) => sameJSON(ours[name], theirs[name]));
-  return isSame ? earlier : undefined;
+  return ours && sameJSON(identityOf(ours), identityOf(theirs)) ? earlier : undefined;
+}
+
+/**
+ * Returns the members that tell a target from another. One that is empty is the same as one that is absent.
+ * @param {JSONObject} target
+ */
+function identityOf({ inputUrl = "", command = [], bin = "", args = [], env = {}, network = false }) {
+  return { inputUrl, command, bin, args, env, network };
 }
 
 /**
@@ -198,7 +204,7 @@ function describeService(passport, { latest, listing, unstored }, { receipts, ri
     lines.push(describeRelease(passport));
   }
   if (lastMove) {
-    lines.push(`Its address changed on ${dayOf(lastMove.inspectedAt)}. ` +
+    lines.push(`Its ${passport.package ? "package or settings" : "address"} changed on ${dayOf(lastMove.inspectedAt)}. ` +
       "The two were not compared, and may be different services.");
   }
   if (bounded) {

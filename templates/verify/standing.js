@@ -26,7 +26,9 @@ export function standingOfPassport(passport, ordered) {
   }));
   // An observation that saw no change gets no new snapshot, so a service's files may list different receipts.
   if (passport.kind === "service") {
-    const state = [passport.fingerprints.passport.value, passport.lastChange?.inspectedAt].join();
+    const listing = [passport.fingerprints.passport.value, passport.lastChange?.inspectedAt].join();
+    // A package's release or its status can change under the same listing, and each time it gets a snapshot.
+    const state = passport.package ? passport.log_order.at(-1) : listing;
     const movedAt = passport.lastMove?.inspectedAt;
     return { lifecycle: "OBSERVED", receipts, state, inspectedAt: passport.inspectedAt, movedAt, isPassport: true };
   }
@@ -44,7 +46,10 @@ export function standingOfSnapshot({ passport, evidence, epoch }) {
     index: listed.merkleProof.leafIndex,
   }));
   const ids = evidence.receipts.map((listed) => listed.merkleProof.receiptId);
-  const state = service ? [service.fingerprint, service.lastChangeAt].join() : ids.join();
+  let state = ids.join();
+  if (service) {
+    state = service.url?.startsWith("pkg:") ? ids[ids.length - 1] : [service.fingerprint, service.lastChangeAt].join();
+  }
   return { lifecycle, receipts, state, treeSize: epoch.treeSize, isComplete: true, isPassport: false };
 }
 

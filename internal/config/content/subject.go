@@ -134,7 +134,7 @@ func (s *Subject) checkService() (key string, err error) {
 	if s.EndpointEnv != "" {
 		return "endpoint_env", errors.New(`that is for an engine; write url = "${NAME}"`)
 	}
-	return s.CheckPublic()
+	return s.CheckFollowable()
 }
 
 func (s *Subject) checkEngine() (key string, err error) {

@@ -44,6 +44,18 @@ func (s *Source) checkPackage() (key string, err error) {
 	return "", nil
 }
 
+// CheckFollowable is [Source.CheckPublic] for the subject of a registry. Its current release is the highest
+// that was observed, which a tag need not point at.
+func (s *Source) CheckFollowable() (key string, err error) {
+	if key, err := s.CheckPublic(); err != nil {
+		return key, err
+	}
+	if s.Package != "" && s.PackageName().IsTag() {
+		return "package", errors.New("a tag cannot be followed; leave it out, or write a version or a range")
+	}
+	return "", nil
+}
+
 // packageTarget has no version, so that all the releases of a package are compared with each other.
 func (s *Source) packageTarget() surface.Target {
 	public := surface.Target{InputURL: s.PackageName().At("").PURL(), Bin: s.Bin, Network: s.Network}

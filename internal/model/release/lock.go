@@ -64,6 +64,12 @@ func IsDigest(word string) bool {
 	return digest.MatchString(word)
 }
 
+// DigestsLike returns those of some digests that have the same algorithm as another.
+func DigestsLike(digests []string, other string) []string {
+	algorithm, _, _ := strings.Cut(other, "-")
+	return slices.DeleteFunc(slices.Clone(digests), func(d string) bool { return !strings.HasPrefix(d, algorithm+"-") })
+}
+
 // NewLock sorts and checks the packages that a release was resolved to.
 func NewLock(root Name, packages []Locked) (*Lock, error) {
 	slices.SortFunc(packages, func(a, b Locked) int { return strings.Compare(a.Place(), b.Place()) })

@@ -13,11 +13,13 @@ type Package struct {
 	Integrity canon.Optional `json:"integrity"`
 	// PublishedAt is the index's word, and null if the index does not say.
 	PublishedAt canon.Optional `json:"published_at"`
-	// LockHash names the exact dependencies. It is null if they could not be resolved.
+	// LockHash names the exact dependencies. It is null if they could not be resolved, or were not stored.
 	LockHash canon.Optional `json:"lock_hash"`
-	Runtime  Runtime        `json:"runtime"`
-	Sandbox  Sandbox        `json:"sandbox"`
-	Status   ReleaseStatus  `json:"status"`
+	// ResolvedAsOf is the time up to which the dependencies could have been published, or null.
+	ResolvedAsOf canon.Optional `json:"resolved_as_of"`
+	Runtime      Runtime        `json:"runtime"`
+	Sandbox      Sandbox        `json:"sandbox"`
+	Status       ReleaseStatus  `json:"status"`
 }
 
 // A Runtime is the interpreter that ran a package.

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/passport/passport/internal/model/release"
@@ -153,10 +154,16 @@ func (n *npm) list(ctx context.Context, name release.Name, brief bool) (*Listing
 	}
 	for version, listed := range document.Versions {
 		published, _ := document.Time[version].(string)
+		digests := strongestDigest(listed.Dist.Integrity)
+		// Some mirrors give only this one.
+		sha1 := digestOfHex("sha1", listed.Dist.SHA1)
+		if sha1 != "" && !slices.Contains(digests, sha1) {
+			digests = append(digests, sha1)
+		}
 		listing.Releases = append(listing.Releases, Release{
 			Name:       name.At(version),
 			Published:  parsePublished(published),
-			Digests:    strongestDigest(cmp.Or(listed.Dist.Integrity, digestOfHex("sha1", listed.Dist.SHA1))),
+			Digests:    digests,
 			Deprecated: isSet(listed.Deprecated),
 		})
 	}

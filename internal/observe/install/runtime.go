@@ -34,8 +34,7 @@ func (in *Installer) Runtime(ctx context.Context, ecosystem release.Ecosystem) (
 	return in.runtimes.get(ecosystem, func() (*Runtime, error) { return in.managers[ecosystem].runtime(ctx) })
 }
 
-// Where a sandbox shows an installation, and a runtime that is not the system's. No path of the user's is
-// then seen inside.
+// Where a sandbox shows an installation, and a runtime that is not the system's.
 const (
 	appDir     = "/app"
 	runtimeDir = "/runtime"
@@ -73,7 +72,7 @@ func (i *Installed) Command(bin string, confined bool) (sandbox.Spec, error) {
 
 // mountIn shows the runtime in a sandbox, and returns its path there.
 func (r *Runtime) mountIn(spec *sandbox.Spec) string {
-	if strings.HasPrefix(r.executable, "/usr/") {
+	if sandbox.Shows(r.executable) {
 		return r.executable
 	}
 	inside := path.Join(runtimeDir, "bin", filepath.Base(r.executable))

@@ -1,7 +1,7 @@
 // Package sandbox confines a stranger's program with bubblewrap, on Linux.
 //
-// The program sees the system's /usr and the folders that it is given, all read-only. Its home and its
-// scratch folder are empty, in memory, and gone when it ends. It has no network unless it is granted
+// The program sees the system's programs and libraries, and the folders that it is given, all read-only.
+// Its home and its scratch folder are empty, in memory, and gone when it ends. It has no network unless it is granted
 // one, no variable but those given, and no view of other processes. All its children end with it.
 //
 // It shares the machine's kernel, so a fault in the kernel can still let it out.
@@ -15,6 +15,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -95,8 +96,18 @@ func Find(ctx context.Context, environment env.Env) (*Sandbox, error) {
 	return s, nil
 }
 
-// systemPaths are what programs need of the machine besides /usr. Most are links into /usr.
-var systemPaths = []string{"/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc/alternatives", "/etc/ld.so.cache"}
+// systemPaths are what programs need of the machine. The rest of /usr is left out, since npm's tokens may be
+// in /usr/etc or /usr/local/etc, and the user's project in /usr/src.
+var systemPaths = []string{
+	"/usr/bin", "/usr/sbin", "/usr/lib", "/usr/lib32", "/usr/lib64", "/usr/libexec", "/usr/share",
+	"/usr/local/bin", "/usr/local/lib", "/usr/local/lib64", "/usr/local/libexec",
+	"/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc/alternatives", "/etc/ld.so.cache",
+}
+
+// Shows reports whether a file of the machine has the same path in every sandbox.
+func Shows(file string) bool {
+	return slices.ContainsFunc(systemPaths, func(folder string) bool { return strings.HasPrefix(file, folder+"/") })
+}
 
 // networkPaths let a program find hosts and check their certificates.
 var networkPaths = []string{"/etc/resolv.conf", "/etc/hosts", "/etc/ssl/certs", "/etc/pki/tls/certs", "/etc/pki/ca-trust"}
@@ -108,7 +119,7 @@ func (s *Sandbox) Command(spec Spec) []string {
 		s.bwrap, "--unshare-all", "--unshare-user", "--disable-userns", "--cap-drop", "ALL",
 		"--uid", "1000", "--gid", "1000", "--hostname", "sandbox",
 		"--die-with-parent", "--new-session", "--clearenv",
-		"--ro-bind", "/usr", "/usr", "--proc", "/proc", "--dev", "/dev",
+		"--proc", "/proc", "--dev", "/dev",
 	}
 	for _, path := range systemPaths {
 		if target, err := os.Readlink(path); err == nil {

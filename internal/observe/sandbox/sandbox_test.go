@@ -55,6 +55,7 @@ func TestFilesAndSockets(t *testing.T) {
 		{mounted, "cat " + dir + "/file", false},
 		{mounted, "echo >/app/file", false},
 		{Spec{}, `test -z "$(ls -A ~)$(ls -A .)" && echo >~/a && echo >b`, true},
+		{Spec{}, "test -e /usr/src || test -e /usr/local/etc", false},
 		{Spec{}, "echo >/a", false},
 		{Spec{}, "echo >/dev/a", false},
 		{small, "head -c 500000 /dev/zero >a", true},

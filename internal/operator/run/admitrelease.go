@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/log/history"
@@ -13,7 +15,7 @@ import (
 )
 
 // maxSightings is the most that one run makes of one package.
-const maxSightings = MaxBackfill + 2*maxNewReleases + 1
+const maxSightings = MaxBackfill + maxNewReleases + 2
 
 // admitFindings checks what another job found out about a package, and gives it to a task.
 func admitFindings(w *workspace.Workspace, t *task, claimed *releaseFindings) error {
@@ -36,6 +38,11 @@ func admitFindings(w *workspace.Workspace, t *task, claimed *releaseFindings) er
 		known.Status = changed.Status
 	}
 
+	isNoVersion := func(word string) bool { return !t.PackageName().Ecosystem.IsVersion(word) }
+	if len(claimed.Failed) > maxSightings || slices.ContainsFunc(claimed.Failed, isNoVersion) {
+		return errors.New("it names a failed release that is none")
+	}
+
 	earliest := claimed.ListedAt
 	for _, seen := range claimed.Sightings {
 		if seen == nil || seen.Sighting == nil {
@@ -55,6 +62,9 @@ func admitFindings(w *workspace.Workspace, t *task, claimed *releaseFindings) er
 		seen.Observation = admitted
 	}
 	t.findings = claimed
+	if len(claimed.Failed) > 0 {
+		t.failPackage(fmt.Errorf("its shard could not install %s", strings.Join(claimed.Failed, ", ")))
+	}
 	return nil
 }
 
@@ -65,8 +75,7 @@ func checkPackageFacts(name release.Name, facts *surface.Package, lock *release.
 	if facts == nil || !name.Ecosystem.IsVersion(facts.Version) || facts.PURL != name.At(facts.Version).PURL() {
 		return errors.New("it is of another package")
 	}
-	_, err := canon.ParseTime(string(facts.PublishedAt))
-	hasTime := facts.PublishedAt == "" || err == nil
+	hasTime := isTimeOrNull(facts.PublishedAt) && isTimeOrNull(facts.ResolvedAsOf)
 	hasDigest := facts.Integrity == "" || release.IsDigest(string(facts.Integrity))
 	hasSandbox := facts.Sandbox == surface.Bubblewrap || facts.Sandbox == surface.NoSandbox
 	if !hasTime || !hasDigest || !hasSandbox || !facts.Status.Known() || !runtimeWords.MatchString(facts.Runtime.String()) {
@@ -83,4 +92,9 @@ func checkPackageFacts(name release.Name, facts *surface.Package, lock *release.
 		return errors.New("its lock is not that of its release")
 	}
 	return nil
+}
+
+func isTimeOrNull(claimed canon.Optional) bool {
+	_, err := canon.ParseTime(string(claimed))
+	return claimed == "" || err == nil
 }

@@ -33,10 +33,8 @@ func draftObservation(log *ledger.Ledger, t *task, last *ledger.Entry, unchanged
 		MovedFrom:   t.movedFrom(log),
 	}}
 	if t.release != nil {
-		d.payload.Package = seen.Package
-		d.payload.Release = &t.release.Release
-		if seen.Package.LockHash != "" {
-			d.objects = append(d.objects, t.release.lock)
+		if err := d.addPackage(log, t); err != nil {
+			return nil, err
 		}
 	}
 	if unchanged {

@@ -8,7 +8,9 @@ import (
 
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/base/problem"
+	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/config/content"
+	"github.com/passport/passport/internal/log/history"
 	"github.com/passport/passport/internal/model/surface"
 	"github.com/passport/passport/internal/observe"
 	"github.com/passport/passport/internal/observe/install"
@@ -21,6 +23,8 @@ type releaseFindings struct {
 	ListedAt  string         `json:"listed_at"`
 	Statuses  []StatusChange `json:"statuses,omitempty"`
 	Sightings []*sighting    `json:"sightings,omitempty"`
+	// Failed has the versions that could not be installed, through no known fault of their own.
+	Failed []string `json:"failed,omitempty"`
 	// Unchanged is the id of the current release's receipt, if that release was found to list the same.
 	Unchanged string `json:"unchanged,omitempty"`
 }
@@ -33,8 +37,10 @@ type StatusChange struct {
 
 type sighting struct {
 	*observe.Sighting
-	// Archived is set if the operator asked for the release, or for others before it as its history.
+	// Archived is set if the release was observed as history, for --release or --backfill.
 	Archived bool `json:"archived,omitzero"`
+	// Republished is set if the index no longer has the file that was last observed of the release.
+	Republished bool `json:"republished,omitzero"`
 }
 
 // A follower brings the log's knowledge of one package up to its index. It signs nothing.
@@ -46,10 +52,16 @@ type follower struct {
 	opts     Options
 	findings *releaseFindings
 	failures []error
+	// size is that of the inventories in the findings, in bytes.
+	size int
 }
 
+// maxFindingsSize is the size at which a run observes no further release of a package. The findings must
+// fit in one file of evidence, together with the one that passed this size.
+const maxFindingsSize = surface.MaxInventorySize / 2
+
 // follow leaves in a task what there is to record of its package. A release that cannot be installed now
-// does not hold up the others, and the next run tries it again.
+// does not hold up the others, and the same run made again tries it again.
 func follow(ctx context.Context, w *workspace.Workspace, t *task, pkg *observe.Package, opts Options) {
 	listedAt := canon.FormatTime(w.Now())
 	listing, err := pkg.List(ctx)
@@ -63,12 +75,12 @@ func follow(ctx context.Context, w *workspace.Workspace, t *task, pkg *observe.P
 
 	f := &follower{releasePlan: newReleasePlan(w.Ledger, t, listing), w: w, t: t, pkg: pkg, opts: opts}
 	f.findings = &releaseFindings{ListedAt: listedAt, Statuses: f.statusChanges()}
+	t.findings = f.findings
 	if opts.Release != "" {
 		f.observeNamed(ctx)
 	} else {
 		f.observeNews(ctx)
 	}
-	t.findings = f.findings
 	if len(f.failures) > 0 {
 		t.failPackage(errors.Join(f.failures...))
 	}
@@ -97,31 +109,43 @@ func (f *follower) observeNamed(ctx context.Context) {
 	}
 }
 
+// observeNews observes the releases that are due, the lowest first, and then looks at the current one.
 func (f *follower) observeNews(ctx context.Context) {
-	if _, err := f.listing.Choose(f.name); err != nil && f.current == nil {
-		f.failures = append(f.failures, err)
+	latest, err := f.listing.Choose(f.name)
+	isAdmitted := func(known *history.Release) bool { return f.name.Admits(known.Version) }
+	if err != nil {
+		// If the subject admits a release that was observed, the index has pulled it, and that is recorded.
+		if !slices.ContainsFunc(f.observed, isAdmitted) {
+			f.failures = append(f.failures, err)
+		}
 		return
 	}
-	news := f.newReleases()
-	isBehind := len(news) > maxNewReleases
-	if isBehind {
-		f.w.Warnf("%s has %d new releases, and a run observes %d; the next goes on", f.t.Slug, len(news), maxNewReleases)
-		news = news[:maxNewReleases]
-	}
-	republished := f.republished()
-	news = append(news, republished[max(0, len(republished)-maxNewReleases):]...)
 
-	due := slices.Concat(news, f.backfill(f.opts.Backfill))
+	old := f.backfill(*latest, f.opts.Backfill)
+	news := slices.Concat(f.newReleases(*latest), f.republished())
+	if f.first == nil && len(old) > 0 {
+		// The latest release's changes are no newer than the history that it is compared with.
+		old = append(old, news...)
+		news = nil
+	}
+	due := slices.Concat(news, old)
 	slices.SortFunc(due, func(a, b install.Release) int { return f.name.Ecosystem.Compare(a.Name.Version, b.Name.Version) })
 	due = slices.CompactFunc(due, func(a, b install.Release) bool { return a.Name == b.Name })
-	for _, r := range due {
-		isNews := f.first != nil && slices.ContainsFunc(news, func(other install.Release) bool { return other.Name == r.Name })
-		isAlone := f.first == nil && len(due) == 1
-		f.observe(ctx, &r, !isNews && !isAlone)
+
+	limit := maxNewReleases + len(old)
+	for i, r := range due {
+		if len(f.findings.Sightings) == limit || f.size > maxFindingsSize {
+			f.w.Warnf("%s has %s still to be observed; the next run goes on", f.t.Slug, text.Count(len(due)-i, "release"))
+			return
+		}
+		// Releases that always fail must not keep the latest from being seen.
+		if len(f.findings.Failed) >= maxNewReleases && r.Name != latest.Name {
+			continue
+		}
+		isNews := slices.ContainsFunc(news, func(other install.Release) bool { return other.Name == r.Name })
+		f.observe(ctx, &r, !isNews)
 	}
-	if !isBehind {
-		f.refreshCurrent(ctx)
-	}
+	f.refreshCurrent(ctx)
 }
 
 // observe adds a sighting of a release. The current release keeps today's dependencies, or observing it
@@ -142,10 +166,17 @@ func (f *follower) add(ctx context.Context, r *install.Release, seen *observe.Si
 	}
 	if failure != nil {
 		f.failures = append(f.failures, fmt.Errorf("release %s: %w", r.Name.Version, failure))
+		f.findings.Failed = append(f.findings.Failed, r.Name.Version)
 		return
 	}
 	seen.Observation = withinBudget(seen.Observation)
-	f.findings.Sightings = append(f.findings.Sightings, &sighting{Sighting: seen, Archived: archived})
+	f.size += canon.IndentedSize(canon.Encode(seen.Observation.Inventory))
+	added := &sighting{Sighting: seen, Archived: archived, Republished: f.isRepublished(*r)}
+	// Only the first of two sightings in one run is that of the new file.
+	if last, isRecorded := f.lastSightingOf(r.Name.Version); last != nil && !isRecorded {
+		added.Republished = false
+	}
+	f.findings.Sightings = append(f.findings.Sightings, added)
 }
 
 // checkPublic refuses a lock that would publish the name of a private dependency.
@@ -166,8 +197,12 @@ func (f *follower) refreshCurrent(ctx context.Context) {
 	for _, seen := range f.findings.Sightings {
 		statuses[seen.Observation.Package.Version] = seen.Observation.Package.Status
 	}
+	for _, version := range f.findings.Failed {
+		statuses[version] = f.statusOf(version)
+	}
+	// An older release must not be confirmed as the current one because its successor failed to install.
 	version := currentAmong(f.name, statuses)
-	if version == "" {
+	if version == "" || slices.Contains(f.findings.Failed, version) {
 		return
 	}
 	r := f.listing.Release(version)
@@ -188,17 +223,24 @@ func (f *follower) refreshCurrent(ctx context.Context) {
 }
 
 // lastSightingOf returns what this run saw of a release, or else what the passport shows of it. It
-// returns nil if the passport shows another release, or lacks the inventory.
+// returns nil if the passport shows another release, or lacks an inventory that there is now room for.
 func (f *follower) lastSightingOf(version string) (last *surface.Observation, isRecorded bool) {
 	for _, seen := range f.findings.Sightings {
 		if seen.Observation.Package.Version == version {
 			return seen.Observation, false
 		}
 	}
-	if f.currentVersion() != version || f.current.Observed().Bounded != nil || f.w.Ledger.Standing(f.t.Slug).KeyRevoked {
+	if f.currentVersion() != version || f.w.Ledger.Standing(f.t.Slug).KeyRevoked {
 		return nil, false
 	}
 	signed := f.current.Observed()
+	if signed.Bounded != nil {
+		// An object that cannot be read is met again, and reported, when the new sighting is signed.
+		isSpent, _ := f.t.hasSpentAllowance(f.w.Ledger)
+		if !isSpent {
+			return nil, false
+		}
+	}
 	return &surface.Observation{
 		Package:      signed.Package,
 		Outline:      signed.Outline,

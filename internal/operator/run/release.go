@@ -3,6 +3,7 @@ package run
 import (
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/log/history"
@@ -118,22 +119,59 @@ func draftRelease(log *ledger.Ledger, t *task, seen *sighting) *releaseDraft {
 	switch {
 	case earlier == nil:
 		d.Event = receipt.EventRelease
-	case earlier.Last().Observed().Package.Integrity != facts.Integrity:
+	case seen.Republished && earlier.Last().Observed().Package.Integrity != facts.Integrity:
 		d.Event = receipt.EventRepublished
-	case shown.Version == facts.Version && shown.LockHash != facts.LockHash:
+	case shown.Version == facts.Version && facts.LockHash != "" && shown.LockHash != facts.LockHash:
 		d.Event = receipt.EventDependencies
 	default:
 		d.Event = receipt.EventRepeat
 	}
 
-	published, err := canon.ParseTime(string(facts.PublishedAt))
-	isRecent := err == nil && published.After(atTarget[0].Time())
-	d.News = !seen.Archived || d.Event == receipt.EventRepublished || d.Event == receipt.EventRelease && isRecent
+	switch {
+	case d.Event == receipt.EventRepublished, d.Current && statuses[shown.Version] == surface.Pulled:
+		d.News = true
+	case d.Event == receipt.EventRelease:
+		d.News = isRecent(seen, atTarget[0].Time())
+	default:
+		d.News = shown.Version == facts.Version && !seen.Archived
+	}
 
 	if !d.Current {
 		d.base = baseOfRelease(t, observed, facts.Version)
 	}
 	return d
+}
+
+// mirrorDelay is how long an index may take to list a release.
+const mirrorDelay = 24 * time.Hour
+
+// isRecent reports whether a release came out since its package was first observed. One that following
+// has found is given the benefit of the doubt, if the index is silent or may have been slow.
+func isRecent(seen *sighting, firstObserved time.Time) bool {
+	published, err := canon.ParseTime(string(seen.Observation.Package.PublishedAt))
+	if seen.Archived {
+		return err == nil && published.After(firstObserved)
+	}
+	return err != nil || published.Add(mirrorDelay).After(firstObserved)
+}
+
+// addPackage adds what the receipt of a package has. A lock counts towards the service's allowance, and is
+// left out once that is spent.
+func (d *draft) addPackage(log *ledger.Ledger, t *task) error {
+	facts := *t.observation.Package
+	d.payload.Package = &facts
+	d.payload.Release = &t.release.Release
+	isSpent, err := t.hasSpentAllowance(log)
+	if err != nil {
+		return err
+	}
+	if isSpent && t.release.News {
+		facts.LockHash = ""
+	}
+	if facts.LockHash != "" {
+		d.objects = append(d.objects, t.release.lock)
+	}
+	return nil
 }
 
 // baseOfRelease returns the last that was stored of the same release, or else the first that was stored of

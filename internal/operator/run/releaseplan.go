@@ -84,13 +84,9 @@ func (p *releasePlan) statusChanges() []StatusChange {
 // newReleases returns the releases that following the package has yet to observe, the lowest first.
 // Those are the latest, all that were published since the first observation, and the stable ones between
 // the current and the latest, which a mirror may have been slow to list.
-func (p *releasePlan) newReleases() []install.Release {
-	latest, err := p.listing.Choose(p.name)
-	if err != nil {
-		return nil // Every release that the subject admits has been pulled.
-	}
+func (p *releasePlan) newReleases(latest install.Release) []install.Release {
 	if p.first == nil {
-		return []install.Release{*latest}
+		return []install.Release{latest}
 	}
 	isNew := func(r install.Release) bool {
 		version := r.Name.Version
@@ -101,28 +97,31 @@ func (p *releasePlan) newReleases() []install.Release {
 	return slices.DeleteFunc(p.listing.Matching(p.name), func(r install.Release) bool { return p.isObserved(r) || !isNew(r) })
 }
 
-// republished returns the observed releases whose files are no longer those that were observed.
+// republished returns the observed releases that have other files now. That includes one which had none
+// that could be installed.
 func (p *releasePlan) republished() []install.Release {
-	var releases []install.Release
-	for _, known := range p.observed {
-		listed := p.listing.Release(known.Version)
-		if listed == nil || len(listed.Digests) == 0 {
-			continue
-		}
-		if !slices.Contains(listed.Digests, string(known.Last().Observed().Package.Integrity)) {
-			releases = append(releases, *listed)
-		}
+	return slices.DeleteFunc(p.listing.Matching(p.name), func(r install.Release) bool {
+		known := findRelease(p.observed, r.Name.Version)
+		hasFirstFile := known != nil && known.Last().Observed().Package.Integrity == "" && len(r.Digests) > 0
+		return !hasFirstFile && !p.isRepublished(r)
+	})
+}
+
+// isRepublished reports whether the index has replaced the file that was last observed of a release. Digests
+// by another algorithm, which one mirror may give in place of another's, say nothing either way.
+func (p *releasePlan) isRepublished(r install.Release) bool {
+	known := findRelease(p.observed, r.Name.Version)
+	if known == nil {
+		return false
 	}
-	return releases
+	recorded := string(known.Last().Observed().Package.Integrity)
+	listed := release.DigestsLike(r.Digests, recorded)
+	return len(listed) > 0 && !slices.Contains(listed, recorded)
 }
 
 // backfill returns those that are not yet observed among some releases just before the latest. It counts
 // prereleases only if the latest is one.
-func (p *releasePlan) backfill(count int) []install.Release {
-	latest, err := p.listing.Choose(p.name)
-	if err != nil {
-		return nil
-	}
+func (p *releasePlan) backfill(latest install.Release, count int) []install.Release {
 	isPrerelease := p.name.Ecosystem.IsPrerelease
 	earlier := slices.DeleteFunc(p.listing.Matching(p.name), func(r install.Release) bool {
 		return !p.isLower(r.Name.Version, latest.Name.Version) || isPrerelease(r.Name.Version) && !isPrerelease(latest.Name.Version)

@@ -73,6 +73,7 @@ type Report struct {
 
 	noEvidence    bool // as in task
 	misconfigured bool // as in task
+	missedRelease bool // a release of a package could not be installed
 	unreadable    bool // readers would have refused its evidence
 }
 
@@ -125,6 +126,7 @@ func (r *Report) setFindings(t *task) {
 	if t.failure != nil {
 		r.setFailure(t.failure, t.untried)
 	}
+	r.missedRelease = len(t.findings.Failed) > 0
 	r.Statuses = t.findings.Statuses
 	for _, seen := range t.findings.Sightings {
 		r.Releases = append(r.Releases, t.ofSighting(seen).report())

@@ -42,6 +42,8 @@ func (all Reports) errBadNews() error {
 		return problem.Invalidf("a service has a breaking change")
 	case all.have(Unreached):
 		return problem.Invalidf("a subject was not reached")
+	case all.some(func(r Report) bool { return r.missedRelease }):
+		return problem.Invalidf("a release could not be installed")
 	case all.some(func(r Report) bool { return r.Package != nil && r.State == surface.DidNotStart }):
 		return problem.Invalidf("a package does not start")
 	default:

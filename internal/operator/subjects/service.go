@@ -60,7 +60,7 @@ func writeService(w *workspace.Workspace, subject string, source target.Source, 
 	if err := checkUsableSlug(w, subject); err != nil {
 		return nil, err
 	}
-	if setting, err := source.CheckPublic(); err != nil {
+	if setting, err := source.CheckFollowable(); err != nil {
 		return nil, problem.Usagef("%s: %w", setting, err)
 	}
 	if _, err := known.OfType(source.Type); err != nil {

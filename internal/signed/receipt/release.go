@@ -2,6 +2,7 @@ package receipt
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/passport/passport/internal/model/surface"
 )
@@ -57,8 +58,10 @@ func (o *Observation) checkPackage() error {
 		return errors.New("$.package: there is one, and a release, if and only if the target is a package")
 	case o.Package == nil:
 		return nil
-	case o.Package.Version == "":
-		return errors.New("$.package.version: missing")
+	case o.Package.Version == "" || !strings.HasPrefix(o.Package.PURL, o.Target.InputURL+"@"):
+		return errors.New("$.package: want the purl and the version of a release of the target")
+	case !isStatus(o.Package.Status):
+		return errors.New("$.package.status: want listed, deprecated or pulled")
 	case o.MovedFrom != nil && !o.Release.Current:
 		return errors.New("$.release.current: the first release of a new target is the current one")
 	}
@@ -84,8 +87,13 @@ func (s *ReleaseStatus) check() error {
 	if s.PURL == "" || s.ReleaseVersion == "" {
 		return errors.New("$.purl: missing, or its version is")
 	}
-	if s.Status != "listed" && s.Status != "deprecated" && s.Status != "pulled" {
+	if !isStatus(s.Status) {
 		return errors.New("$.status: want listed, deprecated or pulled")
 	}
 	return nil
+}
+
+// isStatus is the frozen form of [surface.ReleaseStatus.Known].
+func isStatus(status surface.ReleaseStatus) bool {
+	return status == "listed" || status == "deprecated" || status == "pulled"
 }
