@@ -26,6 +26,10 @@ if [ "$1 $2" = "run download" ]; then
 	cp -R "artifacts/$7" "$9"
 	exit
 fi
+if [[ "$1 $2" = "api repos/you/registry/actions/"* ]]; then
+	path=${2#repos/you/registry/}
+	exec cat "${path%%\?*}.reply"
+fi
 [ "$1 $2" = "api repos/you/registry/pages/deployments" ]
 read -r id commit token < <(jq -r '"\(.artifact_id) \(.pages_build_version) \(.oidc_token)"')
 [ "$token" = identity ]
@@ -60,6 +64,7 @@ func newGitHub(t *testing.T) (r *runner, pagesURL string) {
 		"GIT_CONFIG_NOSYSTEM=1",
 		"GOFLAGS=-buildvcs=false",
 		"GITHUB_RUN_ID=1",
+		"GITHUB_REF_NAME=main",
 		"GITHUB_REPOSITORY=you/registry",
 		"ACTIONS_ID_TOKEN_REQUEST_URL="+identity.URL,
 		"ACTIONS_ID_TOKEN_REQUEST_TOKEN=x",
@@ -114,16 +119,11 @@ func (r *runner) addSigningKey() {
 	r.pagesSecrets = map[string]string{"PASSPORT_SIGNING_KEY": string(key)}
 }
 
-var jobsByWorkflow = map[string][]string{
-	"publish": {"plan", "observe", "command", "publish"},
-	"check":   {"check"},
-}
-
 // expect runs a workflow. Just the named jobs must fail, and the log must have each message and no secret.
 func (r *runner) expect(workflow string, wantFailed []string, messages ...string) {
 	r.t.Helper()
 	file := filepath.Join(r.dir, "registry/.github/workflows/passport-"+workflow+".yml")
-	failed := r.runWorkflow(file, jobsByWorkflow[workflow]...)
+	failed := r.runWorkflow(file)
 	log := r.log.String()
 	if !slices.Equal(failed, wantFailed) {
 		r.t.Fatalf("the jobs %q failed, want %q:\n%s", failed, wantFailed, log)

@@ -3,6 +3,7 @@
 package interop
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -10,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -28,6 +30,10 @@ type runner struct {
 	pagesSecrets map[string]string // are given only to jobs in the environment github-pages
 	branch       string            // is what a checkout gets
 	skipsBuild   bool              // is set once the program is on the PATH
+
+	history runHistory
+	// afterJob is called, if it is set, with the name of each job that is about to end.
+	afterJob func(name string)
 }
 
 // A definition is a workflow, which has Jobs, or a composite action, which has Runs.
@@ -37,7 +43,8 @@ type definition struct {
 }
 
 type job struct {
-	If          string
+	Name, If    string
+	Needs       any // is one job's name, or a list of them
 	Environment struct{ Name string }
 	Outputs     map[string]string
 	Strategy    struct{ Matrix struct{ Job string } }
@@ -47,6 +54,7 @@ type job struct {
 type step struct {
 	ID, Name, Uses, Run, If string
 	Env, With               map[string]string
+	ContinueOnError         bool `yaml:"continue-on-error"`
 }
 
 // variables holds what a workflow's expressions can name, such as "runner.temp".
@@ -88,7 +96,8 @@ func (r *runner) expand(text string, vars variables) string {
 		value, known := vars[name]
 		mayBeAbsent := strings.HasPrefix(name, "secrets.") ||
 			strings.HasPrefix(name, "needs.") ||
-			strings.HasSuffix(name, ".faulty")
+			strings.HasSuffix(name, ".faulty") ||
+			name == "steps.notes.outputs.artifacts"
 		if !known && !mayBeAbsent {
 			r.t.Fatalf("the runner has no %s", name)
 		}
@@ -96,23 +105,30 @@ func (r *runner) expand(text string, vars variables) string {
 	})
 }
 
-// runWorkflow runs jobs in the order given, and returns the names of those that failed.
-func (r *runner) runWorkflow(file string, order ...string) []string {
+// runWorkflow runs the jobs one by one, and returns the names of those that failed.
+func (r *runner) runWorkflow(file string) []string {
 	r.log.Reset()
 	r.check(os.RemoveAll(filepath.Join(r.dir, "artifacts")))
 	jobs := r.readDefinition(file).Jobs
 	outputs := variables{}
+	r.beginRun(filepath.Base(file))
+	defer r.endRun()
 
 	var failed []string
-	for _, name := range order {
+	for _, name := range orderOf(jobs) {
 		current := jobs[name]
 		// GitHub skips a job after one that it needs has failed, unless its condition says otherwise.
-		if name == "publish" && len(failed) > 0 && !strings.Contains(current.If, "!cancelled()") {
+		if current.needsAny(failed) && !strings.Contains(current.If, "!cancelled()") {
 			continue
 		}
 		for _, matrixValues := range r.matrixOf(current, outputs) {
 			vars := r.variablesFor(current, matrixValues, outputs)
-			if !r.runJob(current, vars) {
+			r.noteJob(cmp.Or(r.expand(current.Name, vars), name))
+			succeeded := r.runJob(current, vars)
+			if r.afterJob != nil {
+				r.afterJob(name)
+			}
+			if !succeeded {
 				failed = append(failed, strings.TrimSpace(name+" "+matrixValues["target"]))
 				continue
 			}
@@ -122,6 +138,37 @@ func (r *runner) runWorkflow(file string, order ...string) []string {
 		}
 	}
 	return failed
+}
+
+func (j job) needs() []string {
+	if j.Needs == nil {
+		return nil
+	}
+	return strings.Fields(strings.Trim(fmt.Sprint(j.Needs), "[]"))
+}
+
+// needsAny takes the names of jobs, each of which may be followed by its target.
+func (j job) needsAny(names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(j.needs(), strings.Fields(name)[0]) })
+}
+
+// orderOf puts each job after those that it needs, and otherwise in the order of the alphabet.
+func orderOf(jobs map[string]job) []string {
+	var order []string
+	var visit func(name string)
+	visit = func(name string) {
+		if slices.Contains(order, name) {
+			return
+		}
+		for _, needed := range jobs[name].needs() {
+			visit(needed)
+		}
+		order = append(order, name)
+	}
+	for _, name := range slices.Sorted(maps.Keys(jobs)) {
+		visit(name)
+	}
+	return order
 }
 
 var earlierOutput = regexp.MustCompile(`needs[\w.]+`)
@@ -165,14 +212,17 @@ func (r *runner) runJob(j job, vars variables) bool {
 	return r.runSteps(j.Steps, vars)
 }
 
-// runSteps reports whether every step succeeded. After a failure, only steps with a condition run.
+// runSteps reports whether every step succeeded. After a failure, only steps that ask for it run.
 func (r *runner) runSteps(steps []step, vars variables) bool {
 	succeeded := true
 	for _, s := range steps {
-		if !succeeded && s.If == "" {
+		if !succeeded && !strings.Contains(s.If, "!cancelled()") {
 			continue
 		}
-		if !r.runStep(s, vars) {
+		if list, ok := strings.CutSuffix(s.If, " != '[]'"); ok && r.expand("${{ "+list+" }}", vars) == "[]" {
+			continue
+		}
+		if !r.runStep(s, vars) && !s.ContinueOnError {
 			succeeded = false
 		}
 	}
@@ -193,14 +243,18 @@ func (r *runner) runStep(s step, vars variables) bool {
 		return r.runSteps(composite.Runs.Steps, vars)
 	case "actions/checkout":
 		r.sh("git clone --quiet --branch %s remote.git workspace", r.branch)
+		if ref := input("ref"); ref != "" {
+			r.sh("git -C workspace checkout --quiet %q", ref)
+		}
 		if input("persist-credentials") == "false" {
 			r.sh("git -C workspace remote set-url --push origin no-credentials")
 		}
 	case "actions/setup-go":
 		r.sh("test -f %q", input("go-version-file"))
+	case "actions/setup-node":
+		r.sh("command -v node npm >/dev/null")
 	case "actions/upload-artifact":
-		r.sh("mkdir -p artifacts")
-		r.sh("if [ -d %q ]; then cp -R %[1]q artifacts/%q; fi", input("path"), input("name"))
+		r.upload(input("name"), input("path"))
 	case "actions/upload-pages-artifact":
 		const artifactID = "7"
 		r.sh("mkdir -p artifacts")

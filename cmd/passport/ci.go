@@ -51,7 +51,7 @@ would allow. "passport outcome check" does the same for outcomes.`,
 func (a *app) ciPlanCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "plan",
-		Short:   "Divide a run among jobs: shards, and one for each stdio subject",
+		Short:   "Divide a run among jobs: shards, shards of packages, and one for each stdio subject",
 		Example: "  passport ci plan --json",
 		Args:    cobra.NoArgs,
 		RunE: a.inRegistry(workspace.Read, func(_ context.Context, w *workspace.Workspace, _ []string) error {
@@ -62,6 +62,9 @@ func (a *app) ciPlanCommand() *cobra.Command {
 			return a.result(jobs, func() {
 				for _, job := range jobs.Shards {
 					sayf("passport run --shard %s --no-commands --out DIR", job.Target)
+				}
+				for _, job := range jobs.Packages {
+					sayf("passport run --shard %s --packages --out DIR", job.Target)
 				}
 				for _, job := range jobs.Commands {
 					sayf("passport run %s --allow-exec --out DIR", job.Target)

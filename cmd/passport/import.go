@@ -10,6 +10,8 @@ import (
 	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/config/clientconfig"
+	"github.com/passport/passport/internal/config/content"
+	"github.com/passport/passport/internal/config/mcpregistry"
 	"github.com/passport/passport/internal/operator/subjects"
 	"github.com/passport/passport/internal/operator/workspace"
 )
@@ -19,28 +21,49 @@ type importFlags struct {
 	allowPrivate bool
 	allowLiteral bool
 	project      string
+
+	selection content.Selection
+	keep      bool
+	sync      bool
 }
 
 func (a *app) importCommand() *cobra.Command {
 	var f importFlags
 	cmd := &cobra.Command{
-		Use:   "import FILE",
-		Short: "Register the servers of an MCP client's config",
+		Use:   "import FILE|URL",
+		Short: "Register the servers of an MCP client's config, or of the official MCP Registry",
 		Long: `Import reads the config of Claude Code, Claude Desktop, VS Code, Cursor, Codex,
 Gemini CLI, Zed, Windsurf or opencode, or a server.json of the official registry,
 and registers each server in one commit.
 
 Only what is plainly public is copied: a program, package, flag, number, relative
 path or ordinary word that follows no flag for a credential. All else becomes a
-variable. Import shows what it commits; read that before you push.`,
+variable. Import shows what it commits; read that before you push.
+
+Given the URL of the official MCP Registry, or of another with its API, import
+registers the remotes and the npm and PyPI packages of its entries. With --keep,
+each run then adds new entries, follows changed ones and stops at deleted ones.`,
 		Example: `  passport import ../project/.mcp.json
   passport import ~/.claude.json --project ../project
-  passport import server.json`,
-		Args: cobra.ExactArgs(1),
+  passport import server.json
+  passport import https://registry.modelcontextprotocol.io --search com.example/ --keep
+  passport import --sync`,
+		Args: f.checkArgs,
 		RunE: a.inRegistry(workspace.Extend, func(ctx context.Context, w *workspace.Workspace, args []string) error {
-			return a.importServers(ctx, w, args[0], &f)
+			switch {
+			case f.sync:
+				return a.syncSelections(ctx, w)
+			case isWebAddress(args[0]):
+				return a.importSelection(ctx, w, args[0], &f)
+			default:
+				return a.importServers(ctx, w, args[0], &f)
+			}
 		}),
 	}
+	cmd.Flags().StringVar(&f.selection.Search, "search", "", "take only the entries with this `text` in their names")
+	cmd.Flags().IntVar(&f.selection.Limit, "limit", content.DefaultEntries, "take at most `N` entries")
+	cmd.Flags().BoolVar(&f.keep, "keep", false, "store the selection in registry.toml, so that each run keeps it in step")
+	cmd.Flags().BoolVar(&f.sync, "sync", false, "bring the stored selections in step, and observe nothing")
 	serviceFlags(cmd, &f.service)
 	allowPrivateFlag(cmd, &f.allowPrivate)
 	cmd.Flags().BoolVar(&f.allowLiteral, "allow-literal", false,
@@ -51,7 +74,7 @@ variable. Import shows what it commits; read that before you push.`,
 }
 
 func (a *app) importServers(ctx context.Context, w *workspace.Workspace, file string, f *importFlags) error {
-	servers, err := clientconfig.Read(file, clientconfig.Options{
+	servers, err := mcpregistry.ReadFile(file, clientconfig.Options{
 		ProjectDir:   cmp.Or(f.project, clientconfig.ProjectOf(file)),
 		Env:          a.env,
 		Import:       true,

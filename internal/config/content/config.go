@@ -26,6 +26,8 @@ type Config struct {
 	Observe    Observe   `toml:"observe"`
 	// Policies are those that new snapshots are issued under.
 	Policies reputation.Policies `toml:"policies"`
+	// Selections are kept in step at each run.
+	Selections []Selection `toml:"import"`
 }
 
 // Observe says how services are observed.
@@ -35,6 +37,8 @@ type Observe struct {
 	AllowanceMiB int `toml:"allowance_mib"`
 	// Shards is how many jobs the workflow observes with, or 0 for one per hundred subjects.
 	Shards int `toml:"shards"`
+	// PackageShards is the same for packages, of which a job gets 25 by default.
+	PackageShards int `toml:"package_shards"`
 }
 
 // defaultInterval is under a day, so that a daily run which starts early still leaves a receipt.
@@ -70,7 +74,8 @@ var configKeys = []string{
 	"anchor", "anchor.log", "anchor.url", "anchor.read_url", "anchor.timestamp_url",
 	"observe", "observe.unchanged_interval", "observe.allowance_mib",
 	"policies", "policies.reputation", "policies.network_value",
-	"observe.shards",
+	"observe.shards", "observe.package_shards",
+	"import", "import.url", "import.search", "import.limit", "import.allow_private",
 	"repository",
 	"generator", "generator.repository", "generator.revision", "generator.version",
 }
@@ -119,6 +124,12 @@ func (c *Config) normalize() (key string, err error) {
 	}
 	if c.Observe.Shards < 0 || c.Observe.Shards > MaxJobs {
 		return "observe.shards", fmt.Errorf("want a number from 1 to %d, or 0 for one per hundred subjects", MaxJobs)
+	}
+	if c.Observe.PackageShards < 0 || c.Observe.PackageShards > MaxJobs {
+		return "observe.package_shards", fmt.Errorf("want a number from 1 to %d, or 0 for one per 25 packages", MaxJobs)
+	}
+	if key, err := normalizeSelections(c.Selections); err != nil {
+		return key, err
 	}
 	if err := c.Policies.Check(); err != nil {
 		return "policies", err

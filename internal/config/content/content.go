@@ -2,6 +2,7 @@
 //
 //	content/registry.toml
 //	content/subjects/SLUG/{subject.toml,manifest.json,about.md}
+//	content/imported/SLUG.toml
 //	content/benchmarks/ID.toml
 //	content/outcomes/NAME.jws
 //	content/NAME.md

@@ -40,9 +40,18 @@ func ReadTOML(fsys fs.FS, name string, v any, keys ...string) error {
 	return nil
 }
 
+// FitsTOML reports whether a file is within the limits of [ReadTOML].
+func FitsTOML(data []byte) bool {
+	return len(data) <= maxTOMLSize && nestingOf(string(data)) <= maxNesting
+}
+
+func nestingOf(source string) int {
+	return strings.Count(source, ".") + strings.Count(source, "{") + strings.Count(source, "[")
+}
+
 func decodeTOML(name string, data []byte, v any) (toml.MetaData, error) {
 	source := string(data)
-	if strings.Count(source, ".")+strings.Count(source, "{")+strings.Count(source, "[") > maxNesting {
+	if nestingOf(source) > maxNesting {
 		return toml.MetaData{}, problem.Usagef("%s: more than %d dots and brackets; no settings need so many", name, maxNesting)
 	}
 	meta, err := toml.Decode(source, v)

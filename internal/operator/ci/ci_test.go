@@ -1,8 +1,14 @@
 package ci_test
 
 import (
+	"fmt"
+	"maps"
+	"os"
 	"slices"
+	"strings"
 	"testing"
+
+	"go.yaml.in/yaml/v3"
 
 	"github.com/passport/passport/internal/dev/fixture/testreg"
 	"github.com/passport/passport/internal/operator/ci"
@@ -51,6 +57,57 @@ func TestEachCommandGetsAJobOfItsOwn(t *testing.T) {
 		}
 		if !slices.Equal(got, test.want) {
 			t.Errorf("%s: got %q, want %q", name, got, test.want)
+		}
+	}
+}
+
+func TestPackagesShareJobsOnlyWithEachOther(t *testing.T) {
+	r := testreg.New(t, false)
+	for i := range 60 {
+		r.Write(fmt.Sprintf("content/subjects/package-%d/subject.toml", i), []byte("kind = 'service'\npackage = 'npm:a'"))
+	}
+	for _, want := range []int{3, 2} {
+		var jobs *ci.Jobs
+		r.Do(func(w *workspace.Workspace) (_ any, err error) {
+			jobs, err = ci.Plan(w)
+			return jobs, err
+		})
+		first := ci.Job{Target: fmt.Sprintf("1/%d", want), Folder: fmt.Sprintf("package-shard-1-of-%d", want)}
+		if len(jobs.Packages) != want || jobs.Packages[0] != first || len(jobs.Shards)+len(jobs.Commands) > 0 {
+			t.Errorf("got %+v, want %d shards of packages", jobs, want)
+		}
+		r.Edit("content/registry.toml", "[observe]", "[observe]\npackage_shards = 2")
+	}
+}
+
+// A step that names a secret or a cache is easy to add to the wrong job.
+func TestSecretsAndNotesNeverMeet(t *testing.T) {
+	data, err := os.ReadFile("github/workflows/passport-publish.yml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var workflow struct{ Jobs map[string]any }
+	if err := yaml.Unmarshal(data, &workflow); err != nil {
+		t.Fatal(err)
+	}
+	want := map[string][]string{
+		"secrets.":           {"command", "observe", "publish"},
+		"--packages":         {"packages"},
+		"--allow-exec":       {"command"},
+		"import --sync":      {"plan"},
+		"plan.outputs.notes": {"packages"},
+		"actions/artifacts/": {"packages"},
+		"uses:actions/cache": nil,
+	}
+	for text, wanted := range want {
+		var got []string
+		for _, name := range slices.Sorted(maps.Keys(workflow.Jobs)) {
+			if strings.Contains(fmt.Sprint(workflow.Jobs[name]), text) {
+				got = append(got, name)
+			}
+		}
+		if !slices.Equal(got, wanted) {
+			t.Errorf("%q is in the jobs %q, want %q", text, got, wanted)
 		}
 	}
 }

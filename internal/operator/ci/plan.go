@@ -1,6 +1,7 @@
 package ci
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -11,8 +12,11 @@ import (
 	"github.com/passport/passport/internal/operator/workspace"
 )
 
-// subjectsPerShard is about how many subjects one job gets, unless the registry sets its shards.
-const subjectsPerShard = 100
+// These are about how many subjects one job gets, unless the registry sets its shards.
+const (
+	subjectsPerShard = 100
+	packagesPerShard = 25
+)
 
 // A Job is one machine's share of a run.
 type Job struct {
@@ -25,11 +29,13 @@ type Job struct {
 // Jobs is a run divided up, in the form that a workflow's matrices take.
 type Jobs struct {
 	Shards   []Job `json:"shards"`
+	Packages []Job `json:"packages"`
 	Commands []Job `json:"commands"`
 }
 
 // Plan divides a run into jobs. Each stdio subject gets a job of its own, since it runs a command
-// that could tamper with the evidence about others. The rest are divided into shards, and a shard
+// that could tamper with the evidence about others. Packages are confined, so they share jobs, but
+// only with each other, since those jobs get no secret. The rest are divided into shards too. A shard
 // with nothing to look at is left out.
 func Plan(w *workspace.Workspace) (*Jobs, error) {
 	slugs, misnamed, err := run.SelectSubjects(w, nil, run.Shard{})
@@ -41,7 +47,7 @@ func Plan(w *workspace.Workspace) (*Jobs, error) {
 	}
 
 	jobs := new(Jobs)
-	var sharded []string
+	var sharded, packages []string
 	for _, slug := range slugs {
 		settings, err := content.ReadSettings(w.FS(), slug)
 		switch {
@@ -49,6 +55,8 @@ func Plan(w *workspace.Workspace) (*Jobs, error) {
 			sharded = append(sharded, slug) // Its shard will report the fault.
 		case len(settings.Command) > 0:
 			jobs.Commands = append(jobs.Commands, Job{Target: slug, Folder: run.Shard{Only: slug}.Folder()})
+		case settings.Package != "":
+			packages = append(packages, slug)
 		case settings.Kind != kind.Agent:
 			sharded = append(sharded, slug)
 		}
@@ -58,21 +66,21 @@ func Plan(w *workspace.Workspace) (*Jobs, error) {
 			len(jobs.Commands), content.MaxJobs)
 	}
 
-	count := w.Config.Observe.Shards
-	if count == 0 {
-		count = min(content.MaxJobs, 1+len(sharded)/subjectsPerShard)
-	}
-	jobs.Shards = shardJobs(sharded, uint64(count))
+	shardCount := cmp.Or(w.Config.Observe.Shards, 1+len(sharded)/subjectsPerShard)
+	jobs.Shards = shardJobs(sharded, shardCount, run.Shard{})
+	packageShardCount := cmp.Or(w.Config.Observe.PackageShards, 1+len(packages)/packagesPerShard)
+	jobs.Packages = shardJobs(packages, packageShardCount, run.Shard{Packages: true})
 	return jobs, nil
 }
 
-// shardJobs returns a job for each of count shards that has any of the subjects.
-func shardJobs(slugs []string, count uint64) []Job {
+// shardJobs returns a job for each of count shards that has any of the subjects. They are of the same
+// sort as the shard that is given.
+func shardJobs(slugs []string, count int, shard run.Shard) []Job {
 	var jobs []Job
-	for index := uint64(1); index <= count; index++ {
-		shard := run.Shard{Index: index, Count: count}
+	shard.Count = uint64(min(count, content.MaxJobs))
+	for shard.Index = 1; shard.Index <= shard.Count; shard.Index++ {
 		if slices.ContainsFunc(slugs, shard.Has) {
-			jobs = append(jobs, Job{Target: fmt.Sprintf("%d/%d", index, count), Folder: shard.Folder()})
+			jobs = append(jobs, Job{Target: fmt.Sprintf("%d/%d", shard.Index, shard.Count), Folder: shard.Folder()})
 		}
 	}
 	return jobs

@@ -34,6 +34,9 @@ func Review(w *workspace.Workspace) ([]Proposal, error) {
 	if _, err := run.ReadBenchmarks(w); err != nil {
 		faults = append(faults, err)
 	}
+	if err := subjects.CheckImportRecords(w); err != nil {
+		faults = append(faults, err)
+	}
 	var proposals []Proposal
 	holders := subjects.NewKeyHolders(w.Ledger)
 	for _, slug := range slugs {
@@ -88,6 +91,12 @@ func cautions(subject *content.Subject) []string {
 	var all []string
 	if len(subject.Command) > 0 {
 		all = append(all, "it runs a command")
+	}
+	if subject.Package != "" {
+		all = append(all, "it runs the package "+subject.Package+" in a sandbox")
+	}
+	if subject.Network {
+		all = append(all, "its package is given the network")
 	}
 	if subject.AllowPrivate {
 		all = append(all, "it may be on a private network")

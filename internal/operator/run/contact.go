@@ -75,6 +75,7 @@ func contact(ctx context.Context, w *workspace.Workspace, tasks []*task, opts Op
 // prepareJob makes a service ready to be observed. If it cannot be, prepareJob notes why in the task
 // and returns nil.
 func prepareJob(w *workspace.Workspace, t *task, shared *observe.Packages, opts Options) *observe.Job {
+	opts = withholdFlags(w, t, opts)
 	job, err := observe.Prepare(t.Source, nil, observe.Options{
 		Env:          w.Env,
 		Now:          w.Now,

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -23,7 +24,7 @@ func readEvidence(w *workspace.Workspace, tasks []*task, dir string) error {
 	}
 	defer root.Close()
 
-	files, err := findEvidence(w, root.FS())
+	shards, err := findEvidence(w, root.FS())
 	if err != nil {
 		return err
 	}
@@ -31,7 +32,7 @@ func readEvidence(w *workspace.Workspace, tasks []*task, dir string) error {
 		if !t.needsEvidence() {
 			continue
 		}
-		if err := admitOnlyFile(w, t, root.FS(), files[t.Slug]); err != nil {
+		if err := admitOnlyFile(w, t, root.FS(), filesFor(w, t, shards[t.Slug])); err != nil {
 			t.discardEvidence(err)
 		}
 	}
@@ -47,6 +48,10 @@ func (t *task) needsEvidence() bool {
 
 // admitOnlyFile admits the evidence about a subject, if exactly one file speaks for it.
 func admitOnlyFile(w *workspace.Workspace, t *task, fsys fs.FS, names []string) error {
+	if len(names) == 0 && t.Package != "" {
+		return problem.Unknownf("there is no evidence of it").
+			Hintf(`a package is observed by "run --packages --out"; "passport ci workflows" adds that job to an older workflow`)
+	}
 	if len(names) == 0 {
 		return errors.New("there is no evidence of it")
 	}
@@ -59,8 +64,26 @@ func admitOnlyFile(w *workspace.Workspace, t *task, fsys fs.FS, names []string) 
 	return nil
 }
 
-// findEvidence returns, by subject, the files that lie in a folder which may speak for that subject.
-func findEvidence(w *workspace.Workspace, fsys fs.FS) (map[string][]string, error) {
+// filesFor returns the files that may speak for a subject, among those of some shards.
+func filesFor(w *workspace.Workspace, t *task, shards []Shard) []string {
+	// If a subject had a job of its own, no shard speaks for it.
+	own := Shard{Only: t.Slug}
+	if slices.Contains(shards, own) {
+		return []string{own.evidencePath(t.Slug)}
+	}
+	var names []string
+	for _, shard := range shards {
+		if !shard.speaksFor(t.Subject) {
+			w.Warnf("%s is ignored: packages, and only they, are observed in package shards", shard.evidencePath(t.Slug))
+			continue
+		}
+		names = append(names, shard.evidencePath(t.Slug))
+	}
+	return names
+}
+
+// findEvidence returns, by subject, the shards that have that subject and a file about it.
+func findEvidence(w *workspace.Workspace, fsys fs.FS) (map[string][]Shard, error) {
 	folders, err := fs.ReadDir(fsys, ".")
 	if err != nil {
 		return nil, problem.Usagef("--from: %w", err)
@@ -70,35 +93,27 @@ func findEvidence(w *workspace.Workspace, fsys fs.FS) (map[string][]string, erro
 			Hintf(`name the folder that "run --out" was given, not one within it`)
 	}
 
-	files := map[string][]string{}
-	var shardCount uint64
+	shards := map[string][]Shard{}
+	// The packages and the other subjects are each divided in their own way.
+	counts := map[bool]uint64{}
 	for _, folder := range folders {
 		shard, ok := parseShardFolder(folder.Name())
 		if !ok || !folder.IsDir() {
 			w.Warnf(`%s is not a folder that "run --out" wrote`, text.Visible(folder.Name()))
 			continue
 		}
-		if shardCount == 0 {
-			shardCount = shard.Count
-		}
-		if shard.Count != 0 && shard.Count != shardCount {
+		count := cmp.Or(counts[shard.Packages], shard.Count)
+		if shard.Count != 0 && shard.Count != count {
 			return nil, problem.Usagef("--from: there are shards of %d and of %d, so it is unclear which may speak for a subject",
-				shardCount, shard.Count).
+				count, shard.Count).
 				Hintf("keep those of one run")
 		}
+		counts[shard.Packages] = count
 		for _, subject := range subjectsWithEvidence(w, fsys, shard) {
-			files[subject] = append(files[subject], shard.evidencePath(subject))
+			shards[subject] = append(shards[subject], shard)
 		}
 	}
-
-	// If a subject had a job of its own, no shard speaks for it.
-	for subject, names := range files {
-		own := Shard{Only: subject}.evidencePath(subject)
-		if slices.Contains(names, own) {
-			files[subject] = []string{own}
-		}
-	}
-	return files, nil
+	return shards, nil
 }
 
 // subjectsWithEvidence returns the subjects of a shard that have a file in its folder.

@@ -63,6 +63,7 @@ func Gather(ctx context.Context, w *workspace.Workspace, opts Options, dir strin
 		reports = append(reports, report)
 
 		shard := opts.Shard
+		shard.Packages = t.Package != ""
 		if len(opts.Slugs) > 0 && shard.Count == 0 {
 			shard.Only = t.Slug
 		}

@@ -100,6 +100,9 @@ func (t *task) report() Report {
 	case t.observation != nil:
 		report.setObservation(t.observation)
 	}
+	if t.lacksWithheldFlag() {
+		report.Hint += "; for an imported subject, that flag counts only if you name its slug"
+	}
 	if t.roundID != "" {
 		report.ReceiptID = t.roundID
 		report.Confirms = t.confirms.ID

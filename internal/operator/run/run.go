@@ -31,8 +31,11 @@ type Options struct {
 	// Slugs names the subjects to run. If it is empty, they are all those of Shard.
 	Slugs []string
 	Shard Shard
-	// NoCommands leaves out the stdio subjects.
+	// NoCommands leaves out all that would run someone else's code: the stdio subjects and the packages.
+	// The workflows of release 0.1.0 rely on that in the jobs that have secrets.
 	NoCommands bool
+	// Packages leaves out all but the packages.
+	Packages bool
 
 	// Endpoint replaces the address of the one engine that is due.
 	Endpoint string
@@ -61,6 +64,11 @@ type Options struct {
 func Run(ctx context.Context, w *workspace.Workspace, opts Options) (Reports, error) {
 	if err := w.RequireKey(); err != nil {
 		return nil, err
+	}
+	if opts.isWholeRun() {
+		if err := syncSelections(ctx, w); err != nil {
+			return nil, err
+		}
 	}
 	tasks, err := schedule(w, opts)
 	if err != nil {

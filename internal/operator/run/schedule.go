@@ -20,7 +20,7 @@ func schedule(w *workspace.Workspace, opts Options) ([]*task, error) {
 	// These two options make sense only for an engine, so they leave the other kinds out.
 	enginesOnly := opts.Benchmark != "" || opts.Endpoint != ""
 
-	packagesOnly := opts.Release != "" || opts.Backfill > 0
+	packagesOnly := opts.Packages || opts.Release != "" || opts.Backfill > 0
 	if opts.Backfill < 0 || opts.Backfill > MaxBackfill {
 		return nil, problem.Usagef("--backfill: want a number of releases up to %d", MaxBackfill)
 	}
@@ -46,6 +46,10 @@ func schedule(w *workspace.Workspace, opts Options) ([]*task, error) {
 		if fault == nil && subject.Kind == kind.Engine {
 			fault = benchmarkFault
 		}
+		// What cannot be read is not known to be a package, and is reported where the rest are run.
+		if fault != nil && opts.Packages && !named {
+			continue
+		}
 		if fault != nil {
 			if len(slugs) == 1 {
 				return nil, fault
@@ -53,12 +57,12 @@ func schedule(w *workspace.Workspace, opts Options) ([]*task, error) {
 			tasks = append(tasks, faultyTask(slug, fault))
 			continue
 		}
-		if opts.NoCommands && len(subject.Command) > 0 {
+		if opts.NoCommands && (len(subject.Command) > 0 || subject.Package != "") {
 			continue
 		}
 		if packagesOnly && subject.Package == "" {
 			if named {
-				return nil, problem.Usagef("--release and --backfill are for packages, and %s is not one", slug)
+				return nil, problem.Usagef("--packages, --release and --backfill are for packages, and %s is not one", slug)
 			}
 			continue
 		}
@@ -86,6 +90,9 @@ func schedule(w *workspace.Workspace, opts Options) ([]*task, error) {
 	}
 	if chosen != nil && len(tasks) == 0 {
 		return nil, problem.Usagef("%s is a benchmark for %s, a market that no engine here declares", chosen.ID, chosen.Market)
+	}
+	if opts.Packages {
+		return tasks, nil
 	}
 	// A faulty benchmark is reported even if no engine is there to be stopped by it.
 	reported := func(t *task) bool { return errors.Is(t.failure, benchmarkFault) }

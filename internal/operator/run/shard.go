@@ -9,6 +9,7 @@ import (
 
 	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/base/slug"
+	"github.com/passport/passport/internal/config/content"
 )
 
 // A Shard is a share of the subjects. The zero Shard has all of them.
@@ -17,13 +18,16 @@ type Shard struct {
 	Index, Count uint64
 	// Only is set in place of those for the share that is a single subject.
 	Only string
+	// Packages is set for a share of the packages. Any other shard's folder does not speak for a package.
+	Packages bool
 }
 
 const (
 	maxShards = 1000
 
-	shardFolderFormat = "shard-%d-of-%d"
-	onlyFolderPrefix  = "only-"
+	shardFolderFormat   = "shard-%d-of-%d"
+	onlyFolderPrefix    = "only-"
+	packageFolderPrefix = "package-"
 )
 
 // ParseShard reads a shard in the form I/N.
@@ -51,7 +55,16 @@ func (s Shard) Folder() string {
 	if s.Only != "" {
 		return onlyFolderPrefix + s.Only
 	}
-	return fmt.Sprintf(shardFolderFormat, max(s.Index, 1), max(s.Count, 1))
+	folder := fmt.Sprintf(shardFolderFormat, max(s.Index, 1), max(s.Count, 1))
+	if s.Packages {
+		return packageFolderPrefix + folder
+	}
+	return folder
+}
+
+// speaksFor reports whether the shard is of the sort that observes a subject.
+func (s Shard) speaksFor(subject *content.Subject) bool {
+	return s.Only != "" || s.Packages == (subject.Package != "")
 }
 
 // evidencePath returns where the shard keeps its evidence about a subject.
@@ -64,8 +77,9 @@ func parseShardFolder(name string) (Shard, bool) {
 	if subject, ok := strings.CutPrefix(name, onlyFolderPrefix); ok {
 		return Shard{Only: subject}, slug.Check(subject) == nil
 	}
-	var shard Shard
-	if _, err := fmt.Sscanf(name, shardFolderFormat, &shard.Index, &shard.Count); err != nil {
+	numbered, isOfPackages := strings.CutPrefix(name, packageFolderPrefix)
+	shard := Shard{Packages: isOfPackages}
+	if _, err := fmt.Sscanf(numbered, shardFolderFormat, &shard.Index, &shard.Count); err != nil {
 		return Shard{}, false
 	}
 	inRange := 1 <= shard.Index && shard.Index <= shard.Count && shard.Count <= maxShards

@@ -34,6 +34,8 @@ type task struct {
 	release  *releaseDraft
 
 	failure error
+	// flagsWithheld is set if --allow-exec and --allow-private do not count for the subject.
+	flagsWithheld bool
 	// untried is set if the failure is ours, and says nothing about the subject.
 	untried bool
 	// misconfigured is set if the operator must mend the subject's files or variables.

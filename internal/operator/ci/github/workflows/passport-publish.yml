@@ -21,20 +21,65 @@ defaults:
     shell: bash
 
 jobs:
+  # This job has no secret, and runs no subject's code.
   plan:
     runs-on: ubuntu-latest
-    timeout-minutes: 20
+    timeout-minutes: 40
+    permissions:
+      actions: read # the last run's notes
+      contents: write # the subjects of a selection
     outputs:
+      commit: ${{ steps.plan.outputs.commit }}
       shards: ${{ steps.plan.outputs.shards }}
+      packages: ${{ steps.plan.outputs.packages }}
       commands: ${{ steps.plan.outputs.commands }}
+      notes: ${{ steps.notes.outputs.artifacts }}
     steps:
       - uses: actions/checkout@v7
         with:
-          persist-credentials: false
+          ref: ${{ github.ref }} # as it is now, after any run that this one waited for
       - uses: ./.github/actions/passport
+      - name: Bring the selections in step
+        run: |
+          git config user.name passport
+          git config user.email passport@localhost
+          before=$(git rev-parse HEAD) resume=$(openssl rand -hex 16)
+          echo "::stop-commands::$resume" # what follows quotes a registry's entries
+          timeout 20m passport import --sync || doubt="A selection was not brought in step."
+          echo "::$resume::"
+          if [ "$(git rev-parse HEAD)" != "$before" ] && ! git push --quiet; then
+            doubt="The subjects of a selection could not be pushed."
+            git reset --quiet --hard "$before"
+          fi
+          # The other jobs see only what was pushed.
+          git reset --quiet --hard
+          git clean --quiet -d --force content
+          [ -z "${doubt-}" ] || echo "::warning::$doubt"
       - name: Divide the subjects among jobs
         id: plan
-        run: passport ci plan --json | jq -r 'to_entries[] | "\(.key)=\(.value | tojson)"' >>"$GITHUB_OUTPUT"
+        run: |
+          echo "commit=$(git rev-parse HEAD)" >>"$GITHUB_OUTPUT"
+          passport ci plan --json | jq -r 'to_entries[] | "\(.key)=\(.value | tojson)"' >>"$GITHUB_OUTPUT"
+      # Any job can write to the cache of Actions, or replace an artifact of its own run. So the notes are
+      # artifacts, and count only if GitHub dates them before any command of their run had started.
+      - name: Find the last run's notes on packages
+        id: notes
+        if: steps.plan.outputs.packages != '[]'
+        continue-on-error: true # without them, the packages only take longer
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          actions=repos/$GITHUB_REPOSITORY/actions
+          last=$(gh api "$actions/workflows/passport-publish.yml/runs" --method GET -f "branch=$GITHUB_REF_NAME" -f status=completed |
+            jq 'first(.workflow_runs[] | select(.conclusion != "cancelled" and IN(.event; "schedule", "push", "workflow_dispatch")) | .id)')
+          [ -n "$last" ] || exit 0
+          deadline=$(gh api "$actions/runs/$last/jobs?filter=all&per_page=100" --paginate |
+            jq -s '[.[].jobs[] | select(.conclusion != "skipped" and (.name | test("^(plan$|observe |packages )") | not)) |
+              .started_at | fromdate] | min')
+          artifacts=$(gh api "$actions/runs/$last/artifacts?per_page=100" --paginate |
+            jq -sc --argjson deadline "$deadline" '[.[].artifacts[] |
+              select((.name | startswith("notes-")) and (.expired | not) and (.created_at | fromdate) < $deadline) | {(.name): .id}] | add // {}')
+          echo "artifacts=$artifacts" >>"$GITHUB_OUTPUT"
 
   observe:
     name: observe ${{ matrix.job.target }}
@@ -49,6 +94,7 @@ jobs:
     steps:
       - uses: actions/checkout@v7
         with:
+          ref: ${{ needs.plan.outputs.commit }}
           persist-credentials: false
       - uses: ./.github/actions/passport
       - name: Observe one shard
@@ -67,11 +113,81 @@ jobs:
           overwrite: true
           retention-days: 1
 
-  # A stdio subject is someone else's code, so each gets a machine of its own.
+  # A package is someone else's code in a sandbox, so packages share machines that have no secret.
+  packages:
+    name: packages ${{ matrix.job.target }}
+    needs: plan
+    if: needs.plan.outputs.packages != '[]'
+    strategy:
+      fail-fast: false
+      matrix:
+        job: ${{ fromJSON(needs.plan.outputs.packages) }}
+    runs-on: ubuntu-24.04
+    timeout-minutes: 180
+    permissions:
+      actions: read # the last run's notes
+      contents: read
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          ref: ${{ needs.plan.outputs.commit }}
+          persist-credentials: false
+      - uses: ./.github/actions/passport
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 24
+          package-manager-cache: false
+      - name: Install uv and bubblewrap
+        run: |
+          pipx install --quiet uv==0.12.21
+          sudo apt-get update --quiet
+          sudo apt-get install --quiet --yes --no-install-recommends bubblewrap
+          # Ubuntu 24.04 otherwise denies bubblewrap its user namespace. A package in it can make no other.
+          sudo sysctl --write kernel.apparmor_restrict_unprivileged_userns=0
+      - name: Fetch the last run's notes
+        continue-on-error: true
+        env:
+          GH_TOKEN: ${{ github.token }}
+          ARTIFACTS: ${{ needs.plan.outputs.notes }}
+          FOLDER: ${{ matrix.job.folder }}
+        run: |
+          notes=$RUNNER_TEMP/cache/packages/notes
+          mkdir -p "$notes"
+          id=$(jq '.["notes-" + env.FOLDER] // empty' <<<"$ARTIFACTS")
+          [ -n "$id" ] || exit 0
+          gh api "repos/$GITHUB_REPOSITORY/actions/artifacts/$id/zip" >"$RUNNER_TEMP/notes.zip"
+          python3 -I -m zipfile --extract "$RUNNER_TEMP/notes.zip" "$notes"
+          find "$notes" -type f -exec touch --date='1 week ago' {} + # using a note renews it
+      - name: Observe one shard of packages
+        env:
+          SHARD: ${{ matrix.job.target }}
+          PASSPORT_CACHE_DIR: ${{ runner.temp }}/cache
+        run: |
+          echo "::stop-commands::$(openssl rand -hex 16)" # what follows quotes the subjects
+          passport run --shard "$SHARD" --packages --out "$RUNNER_TEMP/evidence" || [ $? -eq 3 ]
+          find "$PASSPORT_CACHE_DIR/packages/notes" -type f -mtime +1 -delete
+      - uses: actions/upload-artifact@v7
+        if: ${{ !cancelled() }}
+        with:
+          name: notes-${{ matrix.job.folder }}
+          path: ${{ runner.temp }}/cache/packages/notes
+          if-no-files-found: ignore
+          overwrite: true
+          retention-days: 7
+      - uses: actions/upload-artifact@v7
+        if: ${{ !cancelled() }}
+        with:
+          name: ${{ matrix.job.folder }}
+          path: ${{ runner.temp }}/evidence/${{ matrix.job.folder }}
+          overwrite: true
+          retention-days: 1
+
+  # A stdio subject is someone else's code, so each gets a machine of its own. It waits for the
+  # packages, whose notes would otherwise not count in the next run.
   command:
     name: run ${{ matrix.job.target }}
-    needs: plan
-    if: needs.plan.outputs.commands != '[]'
+    needs: [plan, packages]
+    if: ${{ !cancelled() && needs.plan.result == 'success' && needs.plan.outputs.commands != '[]' }}
     strategy:
       fail-fast: false
       matrix:
@@ -81,6 +197,7 @@ jobs:
     steps:
       - uses: actions/checkout@v7
         with:
+          ref: ${{ needs.plan.outputs.commit }}
           persist-credentials: false
       - uses: ./.github/actions/passport
       - name: Observe one command
@@ -100,7 +217,7 @@ jobs:
           retention-days: 1
 
   publish:
-    needs: [plan, observe, command]
+    needs: [plan, observe, packages, command]
     if: ${{ !cancelled() }} # whichever of those failed
     runs-on: ubuntu-latest
     timeout-minutes: 60
@@ -122,7 +239,7 @@ jobs:
       - name: Collect the evidence
         env:
           GH_TOKEN: ${{ github.token }}
-          PLANNED: ${{ needs.plan.outputs.shards }} ${{ needs.plan.outputs.commands }}
+          PLANNED: ${{ needs.plan.outputs.shards }} ${{ needs.plan.outputs.packages }} ${{ needs.plan.outputs.commands }}
         run: |
           mkdir -p "$RUNNER_TEMP/evidence"
           for folder in $(jq -r '.[].folder' <<<"$PLANNED"); do
