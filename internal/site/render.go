@@ -96,6 +96,9 @@ func (s *Site) writeSubject(slug string, renderer *pages.Renderer, out *output.W
 			return fmt.Errorf("%s: %w", file.Name, err)
 		}
 	}
+	if err := sitedata.WriteReceipts(s.ledger, slug, out.WriteBytes); err != nil {
+		return err
+	}
 	return renderer.WriteSubject(subject)
 }
 

@@ -21,13 +21,23 @@ type Sighting struct {
 func Sightings(l *ledger.Ledger, slug string) []Sighting {
 	var sightings []Sighting
 	for _, entry := range Observations(l, slug) {
-		sightings = append(sightings, Sighting{Time: entry.Time(), Observation: entry})
-		for _, round := range entry.ConfirmedBy {
-			sightings = append(sightings, Sighting{Time: round.Round().FirstTime(), Observation: entry, Round: round})
-		}
+		sightings = append(sightings, sightingsOf(entry)...)
 	}
-	slices.SortStableFunc(sightings, func(a, b Sighting) int { return a.Time.Compare(b.Time) })
+	slices.SortStableFunc(sightings, byTime)
 	return sightings
+}
+
+// sightingsOf returns the sighting that made a receipt, and then those that confirmed it.
+func sightingsOf(entry *ledger.Entry) []Sighting {
+	sightings := []Sighting{{Time: entry.Time(), Observation: entry}}
+	for _, round := range entry.ConfirmedBy {
+		sightings = append(sightings, Sighting{Time: round.Round().FirstTime(), Observation: entry, Round: round})
+	}
+	return sightings
+}
+
+func byTime(a, b Sighting) int {
+	return a.Time.Compare(b.Time)
 }
 
 // Between returns the [Sightings] from one time up to another, both included.

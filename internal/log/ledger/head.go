@@ -107,9 +107,10 @@ func (ld *loader) checkEntriesOf(epoch *Epoch, tombstones map[subjectHash]int64)
 		}
 	}
 
-	// A subject that was withdrawn later has no receipts left, so its entry is taken as stored.
+	// A subject that was withdrawn later has no receipts left, so its entry is taken as stored. So is
+	// that of a subject outside an excerpt.
 	derivable := slices.DeleteFunc(slices.Clone(stored), func(entry required.Entry) bool {
-		return tombstones[entry.Subject] >= epoch.Size
+		return tombstones[entry.Subject] >= epoch.Size || !ld.covers(entry.Subject)
 	})
 	derived := ld.changedEntries(epoch.HeadEntry.Index)
 	if !slices.Equal(derivable, derived) {
@@ -117,7 +118,7 @@ func (ld *loader) checkEntriesOf(epoch *Epoch, tombstones map[subjectHash]int64)
 	}
 	ld.heads.apply(stored)
 
-	if ld.trustsSeals && epoch != ld.Latest() {
+	if (ld.trustsSeals || ld.isExcerpt) && epoch != ld.Latest() {
 		return nil
 	}
 	if ld.heads.table.Tree().Head() != epoch.HeadEntry.Body.(*receipt.LogHead).Entries {

@@ -43,6 +43,9 @@ type loader struct {
 
 	// trustsSeals is set by [LoadToExtend].
 	trustsSeals bool
+	// isExcerpt is set by [LoadExcerpt]. So is only, unless the excerpt is of every subject.
+	isExcerpt bool
+	only      map[subjectHash]bool
 
 	epochAnchors []AnchorFile // one for each of Epochs
 
@@ -107,6 +110,9 @@ func (ld *loader) load() (*Ledger, Faults, error) {
 }
 
 func (ld *loader) checkBodies() error {
+	if ld.isExcerpt {
+		return ld.checkExcerptBodies()
+	}
 	ld.checkOutcomeCopies()
 	ld.checkAnnulments()
 	if err := ld.readRounds(); err != nil {

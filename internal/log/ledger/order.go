@@ -60,7 +60,7 @@ func (ld *loader) matchLeaves(withdrawn map[subjectHash]bool) {
 				ld.faultf(CheckLog, "%s: leaf %d is about a subject that was already withdrawn", epoch.Name, index)
 			case found:
 				file.sealAt(index)
-			case !withdrawn[leaf.Subject] && !ld.broken[shortID(id)]:
+			case ld.covers(leaf.Subject) && !withdrawn[leaf.Subject] && !ld.broken[shortID(id)]:
 				ld.faultf(CheckLog, "%s: receipt %s, leaf %d, is missing and its subject has no tombstone",
 					epoch.Name, shortID(id), index)
 			}

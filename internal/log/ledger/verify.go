@@ -57,7 +57,7 @@ func (ld *loader) objectsToCheck() (hashes []string, inventories []*Entry) {
 	inChain := map[string]bool{}
 	chains := map[string]bool{}
 	for _, entry := range ld.Entries {
-		if !ld.needsFullCheck(entry) || entry.Round() != nil {
+		if ld.isExcerpt || !ld.needsFullCheck(entry) || entry.Round() != nil {
 			continue
 		}
 		for _, hash := range entry.Body.Objects() {

@@ -31,6 +31,8 @@ type PackIndex struct {
 	Epochs     []string       `json:"epochs"`
 	Receipts   []string       `json:"receipts"`
 	Snapshots  []string       `json:"snapshots"`
+	// Common is absent from the site of a log that has nothing of format 2.
+	Common []string `json:"common,omitempty"`
 }
 
 // A packedEpoch is one element of a pack of epochs.

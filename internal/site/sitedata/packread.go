@@ -1,6 +1,7 @@
 package sitedata
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -20,7 +21,7 @@ import (
 // file's name.
 type ReadFunc func(name string, limit int) ([]byte, error)
 
-var packName = regexp.MustCompile(`^(epochs|receipts|snapshots)/[0-9]{6}-[0-9a-f]{12}\.json$`)
+var packName = regexp.MustCompile(`^(epochs|receipts|snapshots|common)/[0-9]{6}-[0-9a-f]{12}\.json$`)
 
 // ParsePackIndex parses the content of [PackIndexFile].
 func ParsePackIndex(data []byte) (*PackIndex, error) {
@@ -34,7 +35,7 @@ func ParsePackIndex(data []byte) (*PackIndex, error) {
 	}
 
 	seen := map[string]bool{}
-	for _, name := range slices.Concat(index.Epochs, index.Receipts, index.Snapshots) {
+	for _, name := range slices.Concat(index.Epochs, index.Receipts, index.Snapshots, index.Common) {
 		if !packName.MatchString(name) || seen[name] {
 			err := fmt.Errorf("%s is not the name of a pack, or is listed twice", text.Quote(name))
 			return nil, damaged(PackIndexFile, err)
@@ -124,22 +125,27 @@ func (s packSource) Receipts() []iter.Seq2[ledger.ReceiptFile, error] {
 
 func (s packSource) yieldReceipts(yield func(ledger.ReceiptFile, error) bool) {
 	for item, err := range elements[packedReceipt](s.read, s.index.Receipts) {
-		packed := item.value
-		name := receiptName(item.pack, packed.ID)
-		if err == nil && !canon.IsHash(packed.ID) {
-			err = damaged(name, errors.New("its id is not a hash"))
-		}
-		file := ledger.ReceiptFile{
-			Name:    name,
-			Claim:   packed.ID,
-			Data:    packed.Receipt,
-			Anchor:  ledger.AnchorFile{Name: name, Data: packed.Anchor},
-			Belongs: checkFiledID,
-		}
-		if !yield(file, err) {
+		file, idErr := item.value.file(item.pack)
+		if !yield(file, cmp.Or(err, idErr)) {
 			return
 		}
 	}
+}
+
+// file returns a receipt that was read from some file of the site.
+func (packed packedReceipt) file(from string) (ledger.ReceiptFile, error) {
+	name := receiptName(from, packed.ID)
+	file := ledger.ReceiptFile{
+		Name:    name,
+		Claim:   packed.ID,
+		Data:    packed.Receipt,
+		Anchor:  ledger.AnchorFile{Name: name, Data: packed.Anchor},
+		Belongs: checkFiledID,
+	}
+	if !canon.IsHash(packed.ID) {
+		return file, damaged(name, errors.New("its id is not a hash"))
+	}
+	return file, nil
 }
 
 // receiptName names a packed receipt in messages.

@@ -31,6 +31,11 @@ func WriteLog(l *ledger.Ledger, write output.Func) error {
 		return err
 	}
 
+	common, err := writeCommonPacks(l, write)
+	if err != nil {
+		return err
+	}
+
 	for name, data := range Tiles(l) {
 		if err := write(name, data); err != nil {
 			return err
@@ -47,6 +52,7 @@ func WriteLog(l *ledger.Ledger, write output.Func) error {
 		Epochs:     epochs,
 		Receipts:   receipts,
 		Snapshots:  snapshots,
+		Common:     common,
 	})
 	if err != nil {
 		return err

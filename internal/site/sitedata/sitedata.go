@@ -5,11 +5,12 @@
 //	index.json                          every subject and its state
 //	jwks.json, .well-known/…            the registry's public keys
 //	schemas/…                           the JSON Schemas for engines
-//	e/SLUG/…                            a subject's passport, changes and trust bundles
-//	log/index.json                      the names of the three kinds of pack
+//	e/SLUG/…                            a subject's passport, receipts, changes and trust bundles
+//	log/index.json                      the names of the four kinds of pack
 //	log/epochs/NNNNNN-DIGEST.json       packs of epochs, with their leaves, heads and anchors
 //	log/receipts/NNNNNN-DIGEST.json     packs of receipts, with their anchors
 //	log/snapshots/NNNNNN-DIGEST.json    packs of the records of snapshots
+//	log/common/NNNNNN-DIGEST.json       packs of key events and rounds again, with the rounds' lists
 //	log/checkpoint, log/tile/…          the tree, as in c2sp.org/tlog-tiles
 //	objects/HH/HASH.json                evidence, by hash
 //
