@@ -102,12 +102,16 @@ func reasonFlag(cmd *cobra.Command, reason *string) {
 
 // readerFlags adds the flags that say what the reader of a registry trusts.
 func readerFlags(cmd *cobra.Command, reader *verifyfile.Reader) {
+	pinFlags(cmd, reader)
+	allowPrivateFlag(cmd, &reader.AllowPrivate)
+}
+
+func pinFlags(cmd *cobra.Command, reader *verifyfile.Reader) {
 	flags := cmd.Flags()
 	flags.StringVar(&reader.JWKSFile, "jwks", "", "the registry's keys: a `file` that you saved and trust")
 	flags.StringVar(&reader.Issuer, "issuer", "", "the `URL` of the registry that you expect")
 	flags.StringVar(&reader.RootFile, "trusted-root", "",
 		"the trusted_root.json `file` to check anchors against (default: a built-in copy of Sigstore's)")
-	allowPrivateFlag(cmd, &reader.AllowPrivate)
 }
 
 func timeoutFlag(cmd *cobra.Command, timeout *time.Duration) {

@@ -54,8 +54,10 @@ Exit status: 0 yes; 1 no (invalid, breaking, tampered); 2 bad usage or configura
 		a.agentCommand(), a.outcomeCommand())
 	addGroup(root, "Take something back:",
 		a.revokeCommand(), a.withdrawCommand(), a.keysCommand(), a.restoreCommand())
+	addGroup(root, "Ask a registry:",
+		a.logCommand(), a.mcpCommand())
 	addGroup(root, "Check a registry:",
-		a.verifyCommand(), a.auditCommand(), a.reproduceCommand(), a.logCommand(), a.mcpCommand())
+		a.verifyCommand(), a.auditCommand(), a.reproduceCommand(), a.replayCommand())
 	root.AddCommand(a.versionCommand())
 	return root
 }
