@@ -91,6 +91,18 @@ func (c *checklist) verdict() Verdict {
 	return Valid
 }
 
+// checks returns the outcome of every check.
+func (c *checklist) checks() []Check {
+	var checks []Check
+	for _, name := range checkNames {
+		checks = append(checks, c.check(name))
+	}
+	if c.has(CheckExtensions, NotChecked) {
+		checks = append(checks, c.check(CheckExtensions))
+	}
+	return checks
+}
+
 // check returns the worst outcome of one check.
 func (c *checklist) check(name string) Check {
 	for _, status := range []Status{Failed, NotChecked, Passed} {

@@ -26,6 +26,8 @@ const (
 	KindBundle     Kind = "bundle"     // [TrustPassport]
 	KindCredential Kind = "credential" // [TrustPassport]; also a snapshot's bare JWS
 	KindProof      Kind = "proof"      // [Proof]
+	KindState      Kind = "state"      // [State]
+	KindChange     Kind = "change"     // [Change]
 )
 
 // KindOf says what a file looks like, and checks nothing. Whoever made the file chose its kind,
@@ -41,6 +43,9 @@ func KindOf(data []byte) Kind {
 
 	var members struct {
 		PassportVersion json.RawMessage `json:"passport_version"`
+		StateVersion    json.RawMessage `json:"state_version"`
+		Receipt         json.RawMessage `json:"receipt"`
+		Changes         json.RawMessage `json:"changes"`
 		JWS             json.RawMessage `json:"jws"`
 		Snapshot        json.RawMessage `json:"snapshot"`
 		Error           json.RawMessage `json:"error"`
@@ -52,6 +57,10 @@ func KindOf(data []byte) Kind {
 	switch {
 	case members.PassportVersion != nil:
 		return KindPassport
+	case members.StateVersion != nil:
+		return KindState
+	case members.Receipt != nil && members.Changes != nil:
+		return KindChange
 	case members.JWS != nil, members.Snapshot != nil, members.Error != nil:
 		return KindBundle
 	case err != nil && bytes.Contains(data, []byte(snapshot.Context)):
@@ -66,6 +75,15 @@ func KindOf(data []byte) Kind {
 // or a shell saved it with.
 func decodeText(saved []byte, limit int) ([]byte, error) {
 	return text.Read(bytes.NewReader(saved), limit)
+}
+
+// decodeJSON is decodeText for a passport, a state or a change. It refuses one that nests too deeply.
+func decodeJSON(saved []byte) ([]byte, error) {
+	data, err := decodeText(saved, MaxSize)
+	if err != nil {
+		return nil, err
+	}
+	return data, canon.CheckDepth(data, canon.MaxDepth)
 }
 
 // decodeTrustText is decodeText for a bundle, a compact JWS or a proof. It trims white space.

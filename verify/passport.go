@@ -54,10 +54,13 @@ type signedReceipt struct {
 	passport.Proofs
 }
 
+func newPassportVerifier(opts Options) *passportVerifier {
+	return &passportVerifier{opts: opts, receipts: map[string]*signedReceipt{}, rounds: map[string]*signedReceipt{}}
+}
+
 // verifyPassport makes every check, in the order of the passport rules.
 func verifyPassport(saved []byte, opts Options) *passportVerifier {
-	v := &passportVerifier{opts: opts, receipts: map[string]*signedReceipt{}, rounds: map[string]*signedReceipt{}}
-
+	v := newPassportVerifier(opts)
 	file, err := parsePassport(saved)
 	if err != nil {
 		v.stop(CheckFormat, err)
@@ -71,22 +74,19 @@ func verifyPassport(saved []byte, opts Options) *passportVerifier {
 		v.stop(CheckKey, err)
 		return v
 	}
+	v.checkReceipts()
+	v.checkComplete()
+	v.checkDisplay(v.compareWithEvidence)
+	return v
+}
+
+// checkReceipts checks the checkpoint, and then each receipt and round.
+func (v *passportVerifier) checkReceipts() {
 	v.checkCheckpoint()
 	for _, evidence := range evidenceIn(v.doc) {
 		v.checkOwnReceipt(evidence)
 	}
 	v.checkRounds()
-	v.checkComplete()
-
-	switch {
-	case v.isNewer:
-		v.skip(CheckDisplay, "a later release wrote part of the file")
-	case v.unknownMemberErr != nil:
-		v.abort(CheckFormat, "%v", v.unknownMemberErr)
-	case !v.anyFailed():
-		v.checkDisplay()
-	}
-	return v
 }
 
 // followKeys applies the passport's key events to the pinned keys (passport rule 2).
@@ -200,7 +200,7 @@ func (v *passportVerifier) checkSubject(r *receipt.Receipt) {
 	shown := v.doc.Subject.Slug
 	switch {
 	case r.Subject != shown:
-		v.fail(CheckSubject, "the passport says %s, but a receipt is about %s", text.Quote(shown), text.Quote(r.Subject))
+		v.fail(CheckSubject, "the file says %s, but a receipt is about %s", text.Quote(shown), text.Quote(r.Subject))
 	case v.opts.Subject == "":
 		v.skip(CheckSubject, "about %s; no subject was expected", r.Subject)
 	case r.Subject != v.opts.Subject:

@@ -29,31 +29,11 @@ func (v *passportVerifier) checkComplete() {
 // proveComplete returns an error for a proof that is false or wrongly absent. Otherwise it says why
 // there can be no proof, or returns "" if there is one and it holds.
 func (v *passportVerifier) proveComplete() (whyNot string, err error) {
+	body, whyNot, err := v.proveKeyEvents()
+	if body == nil {
+		return whyNot, err
+	}
 	shown := v.doc.Head
-	switch {
-	case v.checkpoint == nil && shown != nil:
-		return "", errors.New("there is a head but no good checkpoint")
-	case v.checkpoint == nil:
-		return "there is no good checkpoint", nil
-	case shown == nil && v.keys.RequiresHead(v.checkpoint.Size):
-		return "", fmt.Errorf("there is no head, which this issuer's checkpoints have from size %d: "+
-			"receipts may have been taken out", v.keys.HeadsFrom)
-	case shown == nil:
-		return "it has no head, as in format 1", nil
-	}
-
-	head, err := v.openHead(shown)
-	if err != nil {
-		return "", err
-	}
-	body, isKnown := head.Body.(*receipt.LogHead)
-	if !isKnown {
-		return "a later release wrote its head", nil
-	}
-	signedEvents := v.keyEvents[:max(0, min(int64(len(v.keyEvents)), body.KeyEvents.Size))]
-	if receipt.KeyEventsHead(signedEvents) != body.KeyEvents {
-		return "", errors.New("the log's head signs other key events than these: one was taken out, added or moved")
-	}
 	if shown.Entry == nil {
 		if v.hasOnlySealedReceipts() {
 			return "", errors.New("every receipt is sealed, and yet the proof of their entry is missing")
@@ -72,6 +52,37 @@ func (v *passportVerifier) proveComplete() (whyNot string, err error) {
 		return "it has a receipt or a round that is not shown to be sealed", nil
 	}
 	return "", nil
+}
+
+// proveKeyEvents returns the file's head, if that shows that no key event is left out. Otherwise its
+// results are as for [passportVerifier.proveComplete].
+func (v *passportVerifier) proveKeyEvents() (body *receipt.LogHead, whyNot string, err error) {
+	shown := v.doc.Head
+	switch {
+	case v.checkpoint == nil && shown != nil:
+		return nil, "", errors.New("there is a head but no good checkpoint")
+	case v.checkpoint == nil:
+		return nil, "there is no good checkpoint", nil
+	case shown == nil && v.keys.RequiresHead(v.checkpoint.Size):
+		return nil, "", fmt.Errorf("there is no head, which this issuer's checkpoints have from size %d: "+
+			"receipts may have been taken out", v.keys.HeadsFrom)
+	case shown == nil:
+		return nil, "it has no head, as in format 1", nil
+	}
+
+	head, err := v.openHead(shown)
+	if err != nil {
+		return nil, "", err
+	}
+	body, isKnown := head.Body.(*receipt.LogHead)
+	if !isKnown {
+		return nil, "a later release wrote its head", nil
+	}
+	signedEvents := v.keyEvents[:max(0, min(int64(len(v.keyEvents)), body.KeyEvents.Size))]
+	if receipt.KeyEventsHead(signedEvents) != body.KeyEvents {
+		return nil, "", errors.New("the log's head signs other key events than these: one was taken out, added or moved")
+	}
+	return body, "", nil
 }
 
 // openHead returns a head that the checkpoint's key signed, and that is the checkpoint's last leaf.

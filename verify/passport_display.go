@@ -15,8 +15,18 @@ import (
 // checkDisplay checks every member that nothing signs (passport rule 10). It composes the passport
 // anew from the evidence that was checked, as the generator did, and compares that with the file.
 // So no member can be displayed without being checked.
-func (v *passportVerifier) checkDisplay() {
-	if err := v.compareWithEvidence(); err != nil {
+func (v *passportVerifier) checkDisplay(compare func() error) {
+	switch {
+	case v.isNewer:
+		v.skip(CheckDisplay, "a later release wrote part of the file")
+		return
+	case v.unknownMemberErr != nil:
+		v.abort(CheckFormat, "%v", v.unknownMemberErr)
+		return
+	case v.anyFailed():
+		return
+	}
+	if err := compare(); err != nil {
 		v.fail(CheckDisplay, "%v", err)
 		return
 	}
@@ -24,11 +34,28 @@ func (v *passportVerifier) checkDisplay() {
 }
 
 func (v *passportVerifier) compareWithEvidence() error {
-	history, err := v.history()
+	inputs, err := v.checkedInputs()
 	if err != nil {
 		return err
 	}
-	want, err := passport.Compose(passport.Inputs{
+	want, err := passport.Compose(inputs)
+	if err != nil {
+		return err
+	}
+	// A later release may reword the notice. That of version 1 is frozen.
+	if want.Version > 1 {
+		want.Notice = v.doc.Notice
+	}
+	return v.compareWith(want)
+}
+
+// checkedInputs returns the evidence that was checked, for the file to be composed from.
+func (v *passportVerifier) checkedInputs() (passport.Inputs, error) {
+	history, err := v.history()
+	if err != nil {
+		return passport.Inputs{}, err
+	}
+	return passport.Inputs{
 		History:       history,
 		KeyEvents:     v.keyEvents,
 		KeyRevoked:    func(id string) bool { return v.keys.Find(id).Status == keyring.Revoked },
@@ -39,14 +66,11 @@ func (v *passportVerifier) compareWithEvidence() error {
 		Proofs:        v.proofsOf,
 		Manifest:      v.shownManifest,
 		Inventory:     v.shownInventory,
-	})
-	if err != nil {
-		return err
-	}
-	// A later release may reword the notice. That of version 1 is frozen.
-	if want.Version > 1 {
-		want.Notice = v.doc.Notice
-	}
+	}, nil
+}
+
+// compareWith compares the file's text with a document that was composed anew.
+func (v *passportVerifier) compareWith(want any) error {
 	composed, err := canon.Format(want)
 	if err != nil {
 		return err

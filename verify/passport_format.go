@@ -23,11 +23,8 @@ type passportFile struct {
 
 // parsePassport reads a passport (passport rule 1).
 func parsePassport(saved []byte) (passportFile, error) {
-	data, err := decodeText(saved, MaxSize)
+	data, err := decodeJSON(saved)
 	if err != nil {
-		return passportFile{}, err
-	}
-	if err := canon.CheckDepth(data, canon.MaxDepth); err != nil {
 		return passportFile{}, err
 	}
 

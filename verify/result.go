@@ -69,13 +69,7 @@ func (r *Result) Check(name string) Check {
 
 // result sums up the checks. Only a valid passport's claims reach the caller.
 func (v *passportVerifier) result() *Result {
-	result := &Result{Verdict: v.verdict()}
-	for _, name := range checkNames {
-		result.Checks = append(result.Checks, v.check(name))
-	}
-	if v.has(CheckExtensions, NotChecked) {
-		result.Checks = append(result.Checks, v.check(CheckExtensions))
-	}
+	result := &Result{Verdict: v.verdict(), Checks: v.checks()}
 	if result.Verdict == Valid {
 		result.Valid = true
 		result.Warnings = v.warnings

@@ -1,6 +1,8 @@
 // Package verify checks what a registry publishes, offline.
 //
 //   - [Passport] checks a passport.json: a subject's signed receipts, and what they add up to.
+//   - [State] checks what "passport show -o" saves: what a service declared at some past times.
+//   - [Change] checks one file from a service's changes/ folder.
 //   - [TrustPassport] checks a snapshot: the issuer's signed summary of a subject at one epoch
 //     of its log, in a bundle.json or a passport.vc.jwt.
 //   - [Proof] checks the arithmetic of a bare Merkle proof.

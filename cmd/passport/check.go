@@ -20,6 +20,7 @@ type checkFlags struct {
 	failOn       string
 	sarifFile    string
 	summaryFile  string
+	registry     registryFlags
 }
 
 func (a *app) checkCommand() *cobra.Command {
@@ -32,8 +33,12 @@ and waivers are read from passport.policy.toml beside it, if there is one.
 
 It exits 1 if the policy refuses a change, by default one that is breaking,
 needs review or brings new text, and 3 if a server could not be observed, which
-is never a removal. A changed command or URL always fails, and is not launched.`,
+is never a removal. A changed command or URL always fails, and is not launched.
+
+With --registry it also says whether that public log has seen what this machine
+sees. A server that shows you something which the log never saw needs review.`,
 		Example: `  passport check --allow-exec
+  passport check --registry https://you.github.io/registry --jwks jwks.json
   passport check --fail-on breaking --sarif passport.sarif --summary "$GITHUB_STEP_SUMMARY"`,
 		RunE: func(cmd *cobra.Command, names []string) error { return a.check(cmd, names, &f) },
 	}
@@ -47,6 +52,7 @@ is never a removal. A changed command or URL always fails, and is not launched.`
 	allowPrivateFlag(cmd, &f.allowPrivate)
 	flags.BoolVar(&f.allowNetwork, "allow-network", false, "give the network to the packages that were locked with it")
 	f.register(cmd)
+	f.registry.registerBesideSources(cmd, "a public `registry` to compare with too: a clone, a built site or a site's URL")
 	return cmd
 }
 
@@ -59,7 +65,20 @@ func (a *app) check(cmd *cobra.Command, names []string, f *checkFlags) error {
 	if err != nil {
 		return err
 	}
-	result, err := lockfile.Check(cmd.Context(), policy, a.gateOptions(&f.gateFlags, names, f.allowPrivate, f.allowNetwork))
+	opts := a.gateOptions(&f.gateFlags, names, f.allowPrivate, f.allowNetwork)
+	if f.registry != (registryFlags{}) {
+		if f.registry.address == "" {
+			return problem.Usagef("--jwks, --issuer and --trusted-root need --registry")
+		}
+		f.registry.reader.AllowPrivate = f.allowPrivate
+		log, done, err := f.registry.readLog(cmd.Context())
+		if err != nil {
+			return fmt.Errorf("--registry: %w", err)
+		}
+		defer done()
+		opts.Registry = log
+	}
+	result, err := lockfile.Check(cmd.Context(), policy, opts)
 	if err != nil {
 		return err
 	}

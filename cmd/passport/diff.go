@@ -3,8 +3,8 @@ package main
 import (
 	"context"
 	"fmt"
+	"os"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -20,7 +20,6 @@ import (
 	"github.com/passport/passport/internal/gate"
 	"github.com/passport/passport/internal/model/change"
 	"github.com/passport/passport/internal/model/release"
-	"github.com/passport/passport/internal/model/surface"
 )
 
 type diffFlags struct {
@@ -28,24 +27,30 @@ type diffFlags struct {
 	packages packageFlags
 	// packageArgs are for each side that is a package.
 	packageArgs []string
-	compare     compare.Options
-	timeout     time.Duration
-	style       report.Style
-	failOn      string
-	direction   string
-	dialect     string
+	// command is the new side, if that is one.
+	command   []string
+	registry  registryFlags
+	compare   compare.Options
+	timeout   time.Duration
+	style     report.Style
+	failOn    string
+	direction string
+	dialect   string
 }
 
 func (a *app) diffCommand() *cobra.Command {
 	var f diffFlags
 	cmd := &cobra.Command{
-		Use:   "diff OLD NEW [-- ARGS...]",
+		Use:   "diff OLD (NEW [-- ARGS...] | -- COMMAND...)",
 		Short: "Say what changed between two observations, and what breaks",
 		Long: `Diff compares two saved observations, passports, lockfiles, live URLs, releases of
 a package, or local documents such as OpenAPI. REVISION:PATH names a file in git.
 Inputs must still accept every old request, and outputs stay valid for old
 consumers. A breaking schema change comes with an example that a validator has
 confirmed. A package runs in a sandbox, as for inspect, with the ARGS.
+
+A side may also be a state in a registry, as SLUG@WHEN (see show), or the URL of a
+passport. Such a comparison is made under today's rules, and is not signed.
 
 The report has breaks, then what is new for a model to read, then what was
 reworded. It counts the rest, which --all and --json list.
@@ -57,12 +62,20 @@ if they are compatible, 1 if not, and 3 if there is neither a proof nor an examp
 		Example: `  passport diff before.json after.json
   passport diff before.json https://weather.example/mcp --markdown
   passport diff npm:@playwright/mcp@0.0.68 npm:@playwright/mcp@0.0.82
+  passport diff weather@2026-03-01 weather@2026-06-01
+  passport diff https://you.github.io/registry/e/weather/ https://weather.example/mcp
+  passport diff notes@1.4.0 -- node server.js
   passport diff main:openapi.yaml openapi.yaml
   passport diff main:passport.lock.json passport.lock.json
   passport diff --schema input old.json new.json --json`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if cmd.ArgsLenAtDash() == 2 && slices.ContainsFunc(args[:2], release.IsName) {
 				args, f.packageArgs = splitAtDashes(cmd, args)
+			}
+			// A lone word after the dashes is a file, as it is for any other program.
+			if cmd.ArgsLenAtDash() == 1 && len(args) > 1 && !isDocument(args[1:]) {
+				f.command = args[1:]
+				return a.diffObservations(cmd.Context(), args[0], "", &f)
 			}
 			if err := cobra.ExactArgs(2)(cmd, args); err != nil {
 				return problem.Usagef("%w", err).Hintf(`see "passport diff --help"`)
@@ -82,6 +95,8 @@ if they are compatible, 1 if not, and 3 if there is neither a proof nor an examp
 	strictFlag(cmd, &f.compare)
 	f.register(cmd)
 	f.packages.register(cmd)
+	f.registry.registerBesideSources(cmd, "the `registry` that has the states: a clone, a built site or a site's URL "+
+		"(default: the clone that you are in)")
 	timeoutFlag(cmd, &f.timeout)
 	return cmd
 }
@@ -100,16 +115,24 @@ func (a *app) diffObservations(ctx context.Context, oldAddress, newAddress strin
 		return a.resultWithVerdict(changed.Err(threshold), changed, func() { fmt.Print(changed.Report(f.style)) })
 	}
 
-	old, current, err := a.observeSides(ctx, oldAddress, newAddress, f)
-	if err != nil {
+	f.registry.reader.AllowPrivate = f.plain.AllowPrivate
+	old := &gate.Side{Source: f.side(oldAddress)}
+	current := &gate.Side{Source: f.side(newAddress)}
+	if f.command != nil {
+		current.Source = f.sourceAt("", f.command)
+	}
+	sides := gate.Sides{Old: old, New: current, Registry: f.registry.address, Trust: f.registry.reader}
+	if err := sides.Read(ctx, f.packages.apply(a.observeOptions(f.timeout))); err != nil {
 		return err
 	}
+	printWarnings(sides.Warnings)
 
-	printStderr("old", old.Stderr)
-	printStderr("new", current.Stderr)
-	comparison := compare.Observations(old, current, f.compare)
-	verdict := gate.DiffVerdict(old, current, comparison, threshold)
-	return a.resultWithVerdict(verdict, comparison, func() {
+	printStderr("old", old.Observation.Stderr)
+	printStderr("new", current.Observation.Stderr)
+	comparison := compare.Observations(old.Observation, current.Observation, f.compare)
+	verdict := gate.DiffVerdict(old.Observation, current.Observation, comparison, threshold)
+	return a.resultWithVerdict(verdict, sides.Answer(comparison), func() {
+		fmt.Print(sides.Report(f.style))
 		summary := comparison.String()
 		if comparison.State == change.Unchanged && verdict != nil {
 			summary = "no change in what was read"
@@ -140,18 +163,13 @@ func readLockfiles(ctx context.Context, oldName, newName string) (old, current *
 	return old, current, nil
 }
 
-// observeSides reads both sides at once, since reading is most of the work for a large document.
-func (a *app) observeSides(ctx context.Context, oldAddress, newAddress string, f *diffFlags) (old, current *surface.Observation, err error) {
-	opts := f.packages.apply(a.observeOptions(f.timeout))
-	var reading sync.WaitGroup
-	var currentErr error
-	reading.Go(func() { current, currentErr = gate.ObserveSide(ctx, f.side(newAddress), opts) })
-	old, err = gate.ObserveSide(ctx, f.side(oldAddress), opts)
-	reading.Wait()
-	if err != nil {
-		return nil, nil, err
+// isDocument reports whether the words after the dashes are one URL, or one file that is no program.
+func isDocument(words []string) bool {
+	if len(words) != 1 {
+		return false
 	}
-	return old, current, currentErr
+	info, err := os.Stat(words[0])
+	return userfile.IsURL(words[0]) || err == nil && info.Mode()&0o111 == 0
 }
 
 // side returns the source of one side. What is said of a package does not apply to a side that is none.

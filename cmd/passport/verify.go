@@ -1,11 +1,17 @@
 package main
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/check/verifyfile"
+	"github.com/passport/passport/internal/model/change"
+	"github.com/passport/passport/internal/signed/receipt"
 	"github.com/passport/passport/verify"
 )
 
@@ -13,11 +19,12 @@ func (a *app) verifyCommand() *cobra.Command {
 	var opts verifyfile.Options
 	cmd := &cobra.Command{
 		Use:   "verify FILE|URL --jwks FILE --issuer URL",
-		Short: "Check a passport, bundle, credential or proof offline",
+		Short: "Check a passport, saved state, change, bundle, credential or proof offline",
 		Long: `Verify checks signatures, issuer, keys, places in the log and anchors, and that what
-a file displays follows from what was signed. It takes a passport.json, a
-bundle.json or a passport.vc.jwt. It trusts only the keys and the root that you
-give it. Given a file, it uses no network.
+a file displays follows from what was signed. It takes a passport.json, a file
+that "passport show -o" saved, a change's JSON file, a bundle.json or a
+passport.vc.jwt. It trusts only the keys and the root that you give it. Given a
+file, it uses no network.
 
 It exits 0 if the file is valid, 1 if not, and 3 if the file claims something that
 could not be checked, such as what a later release wrote. A valid passport may
@@ -36,8 +43,13 @@ them it exits 3, lest one be passed off as a passport.`,
 			if err != nil {
 				return err
 			}
-			if result.Passport != nil {
+			switch {
+			case result.Passport != nil:
 				return a.resultWithVerdict(result.Err(), result.Passport, func() { printPassportResult(result.Passport) })
+			case result.State != nil:
+				return a.resultWithVerdict(result.Err(), result.State, func() { printStateResult(result.State) })
+			case result.Change != nil:
+				return a.resultWithVerdict(result.Err(), result.Change, func() { printChangeResult(result.Change) })
 			}
 			return a.resultWithVerdict(result.Err(), result.Trust, func() { printTrustResult(result.Trust) })
 		},
@@ -63,6 +75,40 @@ func printPassportResult(result *verify.Result) {
 	if result.Claims != nil {
 		printPassportClaims(result.Claims)
 	}
+}
+
+func printStateResult(result *verify.StateResult) {
+	printChecks(result.Checks)
+	printWarnings(result.Warnings)
+	claims := result.Claims
+	if claims == nil {
+		return
+	}
+	fmt.Println()
+	sayf("Valid. The issuer signed that it saw this state of %s:", claims.Subject)
+	rows := [][]string{{"", "Target", claims.Target}}
+	if claims.Release != "" {
+		rows = append(rows, []string{"", "Release", claims.Release})
+	}
+	rows = append(rows, []string{"", "State", claims.Status + ", fingerprint " + receipt.Short(claims.Fingerprint)})
+	for _, seen := range claims.SeenAt {
+		rows = append(rows, []string{"", "Seen at", canon.FormatTime(seen)})
+	}
+	printTable(append(rows, []string{"", "Existed by", describeExistedBy(claims.ExistedBy)}))
+	sayf("This does not show what it offered at any other time, or that it is safe or any good.")
+}
+
+func printChangeResult(result *verify.ChangeResult) {
+	printChecks(result.Checks)
+	claims := result.Claims
+	if claims == nil {
+		return
+	}
+	fmt.Println()
+	sayf("Valid. The issuer signed that it saw %s in %s at %s. The highest class is: %s.",
+		text.Count(len(claims.Changes), "change"), strings.TrimSpace(claims.Subject+" "+claims.Release),
+		canon.FormatTime(claims.ObservedAt), change.Class(claims.Highest).Words())
+	sayf("This does not show that nothing else changed, before or since.")
 }
 
 func printTrustResult(result *verify.TrustResult) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/check/reader"
 	"github.com/passport/passport/internal/model/change"
 	"github.com/passport/passport/internal/model/surface"
 )
@@ -28,6 +29,8 @@ type Result struct {
 	Verdict Verdict `json:"verdict"`
 	*survey
 	Findings []Finding `json:"findings"`
+	// Log is absent unless the servers were compared with a public log.
+	Log *reader.Basis `json:"log,omitzero"`
 
 	lockfile *Lockfile
 	today    time.Time
@@ -50,6 +53,11 @@ func (l *Lockfile) Check(ctx context.Context, policy *Policy, opts Options) (*Re
 		locked := l.Servers[server.Name]
 		if server.Configs != nil && (locked == nil && l.Version == 1 || locked != nil && locked.Launch == nil) {
 			result.warnf(`%s: its launch is not pinned in full until you run "passport lock"`, text.Visible(server.Name))
+		}
+	}
+	if opts.Registry != nil {
+		if err := result.corroborate(opts.Registry, policy); err != nil {
+			return nil, fmt.Errorf("--registry: %w", err)
 		}
 	}
 	result.warnOfPolicy(policy)
@@ -151,6 +159,9 @@ func (r *Result) Err() error {
 	}
 	if slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Outcome == Failed && f.Code == change.CodeToolForbidden }) {
 		return err.Hintf("a forbidden tool needs a waiver; locking does not accept it")
+	}
+	if slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Outcome == Failed && f.Code == change.CodeNotSeenByRegistry }) {
+		return err.Hintf("locking does not accept what the registry never saw; check again after its next run, or add a waiver")
 	}
 	return err.Hintf(`once reviewed, "passport lock" accepts them`)
 }

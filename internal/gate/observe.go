@@ -10,6 +10,7 @@ import (
 
 	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/check/reader"
 	"github.com/passport/passport/internal/config/clientconfig"
 	"github.com/passport/passport/internal/config/target"
 	"github.com/passport/passport/internal/diff/compare"
@@ -21,6 +22,8 @@ type Options struct {
 	Observe observe.Options
 	Compare compare.Options
 	Names   []string // empty for all
+	// Registry is a public log for a check to compare with too, or nil.
+	Registry *reader.Log
 	// Progress is told of each server as it ends.
 	Progress func(name string, done, of int)
 }

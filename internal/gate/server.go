@@ -35,6 +35,8 @@ type Server struct {
 	Unknown    string             `json:"unknown,omitempty"`
 	Hint       string             `json:"hint,omitempty"`
 	Comparison *change.Comparison `json:"comparison"`
+	// Registry is absent unless a check has compared the server with a public log.
+	Registry *Corroboration `json:"registry,omitzero"`
 
 	// Echoed is [surface.Observation.Echoed].
 	Echoed string `json:"-"`

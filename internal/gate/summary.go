@@ -124,12 +124,16 @@ func (r *Result) Report(style report.Style) string {
 	p.configs(r.Configs)
 	for _, server := range r.Servers {
 		p.server(server.Name, server.Summary())
+		p.corroboration(server.Registry)
 		findings := slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return f.Server != server.Name })
 		p.findings(findings)
 		if server.Comparison != nil {
 			p.WriteString(style.Changes(nil, server.Comparison.Notes))
 		}
 		p.mentions(findings)
+	}
+	if r.Log != nil {
+		p.basis(*r.Log)
 	}
 	if waivers := r.waiversToPaste(); len(waivers) > 0 {
 		p.line("To allow exactly what is refused above without locking it, add this to %s:", PolicyName)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/log/ledger"
 )
@@ -45,6 +46,15 @@ func Over(l *ledger.Ledger) *Log {
 		}
 	}
 	return &Log{Ledger: l, Basis: basis}
+}
+
+// CheckHas returns an error unless the log has a receipt about a subject.
+func (l *Log) CheckHas(slug string) error {
+	if l.Ledger.Has(slug) {
+		return nil
+	}
+	return problem.Usagef("the log has no subject %s (completeness: %s)", slug, l.Basis.Completeness()).
+		Hintf(`"passport log" lists what it has`)
 }
 
 // Keys says in words which keys the log was checked against.

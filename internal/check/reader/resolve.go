@@ -69,10 +69,10 @@ func (l *Log) State(ref Ref) (*State, error) {
 
 // periods returns those of a service, of which there is at least one.
 func (l *Log) periods(name string) ([]*history.Period, error) {
+	if err := l.CheckHas(name); err != nil {
+		return nil, err
+	}
 	switch {
-	case !l.Ledger.Has(name):
-		return nil, problem.Usagef("the log has no subject %s (completeness: %s)", name, l.Basis.Completeness()).
-			Hintf(`"passport log" lists what it has`)
 	case l.Ledger.Withdrawn(name):
 		return nil, problem.Unknownf("%s was withdrawn at %s, and its states were deleted", name, l.Ledger.Tombstone(name).ObservedAt)
 	case l.Ledger.Standing(name).Kind() != kind.Service:

@@ -14,12 +14,15 @@ import (
 	"github.com/passport/passport/internal/site/sitedata"
 )
 
+// ErrNoRegistry marks the error for an address that has no log.
+var ErrNoRegistry = errors.New("that is neither a registry nor its site")
+
 // loadSite reads some subjects from their own files if it can, and otherwise reads every receipt.
 func (r *Registry) loadSite(ctx context.Context, slugs []string) (*Log, error) {
 	read := r.cache.around(func(name string, limit int) ([]byte, error) { return r.files.Read(ctx, name, limit) })
 	data, err := read(sitedata.PackIndexFile, sitedata.MaxPackIndexSize)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, problem.Usagef("that is neither a registry nor its site: %w", err).
+		return nil, problem.Usagef("%w: %w", ErrNoRegistry, err).
 			Hintf("give the top folder of a clone, or the site's base URL")
 	}
 	if err != nil {

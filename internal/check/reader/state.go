@@ -61,6 +61,8 @@ type Asked struct {
 	Time   string    `json:"time"`
 	Before *Sighting `json:"before"`
 	After  *Sighting `json:"after"` // null if there is none
+	// SameAfter is set if that later observation saw the same state.
+	SameAfter bool `json:"same_after"`
 }
 
 func sightingOf(s history.Sighting) *Sighting {
@@ -170,9 +172,46 @@ func (s *State) setAsked(when time.Time, around *history.State) {
 		return
 	}
 	s.Asked.After = sightingOf(*around.Next)
-	if s.period.Has(around.Next.Observation) {
+	s.Asked.SameAfter = s.period.Has(around.Next.Observation)
+	if s.Asked.SameAfter {
 		s.evidence = append(s.evidence, *around.Next)
 	}
+}
+
+// StatesAt returns every state of the services that were observed at some target, by subject and then
+// oldest first. The log must be of every subject.
+func (l *Log) StatesAt(match func(surface.Target) bool) []*State {
+	var states []*State
+	for _, slug := range l.Ledger.Subjects() {
+		isMatch := func(entry *ledger.Entry) bool { return match(entry.Observed().Target) }
+		if !slices.ContainsFunc(history.AllObservations(l.Ledger, slug), isMatch) {
+			continue
+		}
+		periods := history.Periods(l.Ledger, slug)
+		for _, entry := range matching(periods, isMatch) {
+			states = append(states, l.stateOf(periods, entry))
+		}
+	}
+	return states
+}
+
+// Outline returns how the observation went. It reads nothing, and so the result has no inventory.
+func (s *State) Outline() *surface.Observation {
+	signed := s.entry.Observed()
+	return &surface.Observation{
+		Subject:      signed.Target,
+		Package:      signed.Package,
+		Outline:      signed.Outline,
+		Fingerprints: surface.Fingerprints{Passport: signed.Fingerprint},
+	}
+}
+
+// Span says in words when the state was seen.
+func (s *State) Span() string {
+	if s.Seen == 1 {
+		return "seen once, at " + s.FirstSeen
+	}
+	return fmt.Sprintf("seen %d times from %s to %s", s.Seen, s.FirstSeen, s.LastSeen)
 }
 
 // Target returns what was observed.
@@ -190,7 +229,16 @@ func (s *State) Observation() (*surface.Observation, error) {
 	if err := s.checkStored(); err != nil {
 		return nil, err
 	}
-	observation, err := passport.Restore(s.entry.Observed(), s.ledger.Inventory)
+	return restore(s.ledger, s.entry.Receipt)
+}
+
+// Restore reads the observation of one of the log's receipts.
+func (l *Log) Restore(observed *receipt.Receipt) (*surface.Observation, error) {
+	return restore(l.Ledger, observed)
+}
+
+func restore(l *ledger.Ledger, observed *receipt.Receipt) (*surface.Observation, error) {
+	observation, err := passport.Restore(observed.Observed(), l.Inventory)
 	return observation, classify(err)
 }
 
@@ -203,13 +251,17 @@ func (s *State) Comparable() (*surface.Observation, error) {
 	return known.Protocols.Rederive(observation)
 }
 
+// IsStored is false if the service answered, and the registry did not store the answer.
+func (s *State) IsStored() bool {
+	return s.entry.Observed().Bounded == nil
+}
+
 func (s *State) checkStored() error {
-	signed := s.entry.Observed()
-	if signed.Bounded == nil {
+	if s.IsStored() {
 		return nil
 	}
 	return problem.Unknownf("the inventory of %s, first seen at %s, was not stored, since the service had used up its share of the registry; "+
-		"its fingerprint is %s", s.Ref, s.FirstSeen, signed.Fingerprint.Value)
+		"its fingerprint is %s", s.Ref, s.FirstSeen, s.entry.Observed().Fingerprint.Value)
 }
 
 // Lock reads the exact dependencies of a package, and checks that they are of the release that was signed.

@@ -9,8 +9,10 @@ import (
 
 // A Result has exactly one of its members.
 type Result struct {
-	Passport *verify.Result      // for a passport.json
-	Trust    *verify.TrustResult // for a bundle, a credential or a proof
+	Passport *verify.Result       // for a passport.json
+	State    *verify.StateResult  // for a file that "passport show" saved
+	Change   *verify.ChangeResult // for the file of a change
+	Trust    *verify.TrustResult  // for a bundle, a credential or a proof
 }
 
 const upgradeHint = "a later release of passport may be able to check it"
@@ -32,6 +34,12 @@ func (r *Result) Err() error {
 	if r.Passport != nil {
 		return passportErr(r.Passport)
 	}
+	if r.State != nil {
+		return pastErr(r.State.Verdict, "saved state")
+	}
+	if r.Change != nil {
+		return pastErr(r.Change.Verdict, "change's file")
+	}
 	if r.Trust.Valid {
 		return nil
 	}
@@ -45,6 +53,14 @@ func passportErr(result *verify.Result) error {
 		hint = unknownPassportHint(result)
 	}
 	return verdict.Err(result.Verdict, "passport", hint)
+}
+
+func pastErr(outcome verify.Verdict, noun string) error {
+	hint := ""
+	if outcome == verify.Unknown {
+		hint = "--log takes the site's URL or folder, and follows its keys; --trusted-root gives the keys of another transparency log"
+	}
+	return verdict.Err(outcome, noun, hint)
 }
 
 func unknownPassportHint(result *verify.Result) string {

@@ -104,7 +104,7 @@ func ReadTrustedRoot(name string) ([]byte, error) {
 }
 
 // subjectURL matches the URL of a subject's page or file. Its first group is the site.
-var subjectURL = regexp.MustCompile(`^(https?://[^?#]+)/e/[^/]+(/[^/]*|/snapshots/[^/]+)?$`)
+var subjectURL = regexp.MustCompile(`^(https?://[^?#]+)/e/[^/]+(/[^/]*|/(snapshots|changes)/[^/]+)?$`)
 
 // siteOf returns the site that a URL lies in, or "" for a file or any other URL.
 func siteOf(name string) string {
@@ -148,6 +148,10 @@ func check(data []byte, trust verify.Options, expectsIssuer bool) (*Result, erro
 		result.Trust = checkBareProof(data, expectsIssuer)
 	case verify.KindPassport:
 		result.Passport, err = verify.Passport(data, trust)
+	case verify.KindState:
+		result.State, err = verify.State(data, trust)
+	case verify.KindChange:
+		result.Change, err = verify.Change(data, trust)
 	default:
 		result.Trust, err = verify.TrustPassport(data, trust)
 	}

@@ -55,6 +55,7 @@ const (
 	CodeEndpointNotLocked         Code = "ENDPOINT_NOT_LOCKED"
 	CodeLaunchChanged             Code = "LAUNCH_CHANGED"
 	CodeReleaseChanged            Code = "RELEASE_CHANGED"
+	CodeNotSeenByRegistry         Code = "NOT_SEEN_BY_REGISTRY"
 	CodeToolForbidden             Code = "TOOL_FORBIDDEN"
 	CodeEndpointObservationFailed Code = "ENDPOINT_OBSERVATION_FAILED"
 	CodeProtocolSurfaceAdded      Code = "PROTOCOL_SURFACE_ADDED"
@@ -108,7 +109,7 @@ var Codes = []Code{
 	CodeAccessBecamePubliclyObservable, CodeSecurityRequirementsChanged, CodeSecuritySchemeChanged,
 
 	CodeEndpointAdded, CodeEndpointRemoved, CodeEndpointNotLocked, CodeLaunchChanged, CodeReleaseChanged,
-	CodeToolForbidden, CodeEndpointObservationFailed,
+	CodeNotSeenByRegistry, CodeToolForbidden, CodeEndpointObservationFailed,
 	CodeProtocolSurfaceAdded, CodeProtocolSurfaceRemoved, CodeProtocolObservationFailed, CodeDeclarationAdded,
 	CodeDeclarationRemoved, CodeDeclarationMoved, CodeDeclarationChanged, CodeDocumentStatusChanged,
 	CodeConsistencyFindingChanged,
@@ -137,6 +138,7 @@ const (
 	ReasonConfigChanged           Reason = "CONFIG_CHANGED"
 	ReasonOtherRelease            Reason = "OTHER_RELEASE"
 	ReasonDigestChanged           Reason = "DIGEST_CHANGED"
+	ReasonOtherListing            Reason = "OTHER_LISTING"
 	ReasonHintsMatchRule          Reason = "HINTS_MATCH_RULE"
 	ReasonEmptyOnBothSides        Reason = "EMPTY_ON_BOTH_SIDES"
 	ReasonNothingReadOnEitherSide Reason = "NOTHING_READ_ON_EITHER_SIDE"
@@ -303,7 +305,7 @@ const (
 var Reasons = []Reason{
 	ReasonNowPresent, ReasonNowAbsent, ReasonNewlyDeclared, ReasonNoLongerDeclared, ReasonDeclarationChanged,
 	ReasonCatalogLinksChanged, ReasonConfigChanged, ReasonOtherRelease, ReasonDigestChanged, ReasonHintsMatchRule,
-	ReasonEmptyOnBothSides, ReasonNothingReadOnEitherSide,
+	ReasonOtherListing, ReasonEmptyOnBothSides, ReasonNothingReadOnEitherSide,
 
 	ReasonCurrentObservationInconclusive, ReasonCurrentDocumentUnreadable,
 	ReasonPreviousObservationInconclusive, ReasonInventoryIncomplete, ReasonObserversDiffer,

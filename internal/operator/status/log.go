@@ -37,19 +37,26 @@ type LogEntry struct {
 
 // Log returns the receipts of one subject, newest first. If subject is empty, it returns them all.
 func Log(w *workspace.Workspace, subject string) ([]LogEntry, error) {
-	entries := history.All(w.Ledger)
 	if subject != "" {
 		if err := subjects.CheckKnown(w, subject); err != nil {
 			return nil, err
 		}
-		entries = history.Of(w.Ledger, subject)
+	}
+	return LogOf(w.Ledger, subject), nil
+}
+
+// LogOf is [Log] for any ledger. A subject that it lacks has no receipts.
+func LogOf(log *ledger.Ledger, subject string) []LogEntry {
+	entries := history.All(log)
+	if subject != "" {
+		entries = history.Of(log, subject)
 	}
 
 	var listed []LogEntry
 	for _, entry := range slices.Backward(entries) {
-		listed = append(listed, logEntryOf(w.Ledger, entry))
+		listed = append(listed, logEntryOf(log, entry))
 	}
-	return listed, nil
+	return listed
 }
 
 func logEntryOf(log *ledger.Ledger, entry *ledger.Entry) LogEntry {
@@ -76,7 +83,7 @@ func logEntryOf(log *ledger.Ledger, entry *ledger.Entry) LogEntry {
 		listed.Index = &entry.Index
 	}
 	dating := log.DatedBy(entry)
-	if dating != nil {
+	if dating != nil && dating.Facts != nil {
 		listed.ExistedBy = new(dating.Facts.ExistedBy())
 	}
 	return listed

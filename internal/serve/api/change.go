@@ -178,7 +178,7 @@ func (h *changeHistory) verify(name string, data []byte, envelope receipt.Envelo
 	if observation == nil || signed.Issuer != h.passport.Issuer || sitedata.ChangeFile(signed) != name {
 		return nil, nil, errors.New("its receipt is that of another change")
 	}
-	comparison, err := sitedata.StoredComparison(data)
+	comparison, err := passport.StoredComparison(data)
 	if err != nil || canon.Hash(comparison) != string(observation.ChangesHash) {
 		return nil, nil, errors.New("its comparison is not the one that its receipt signs")
 	}

@@ -1,8 +1,6 @@
 package sitedata
 
 import (
-	"encoding/json"
-
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/log/history"
 	"github.com/passport/passport/internal/log/ledger"
@@ -76,17 +74,4 @@ func (ref ChangeRef) Load() (*Change, error) {
 		Receipt:    ref.Envelope,
 		StoredSize: len(data),
 	}, nil
-}
-
-// StoredComparison returns the canonical bytes of the comparison in a [ChangeFile]. It takes them from the
-// file's own text, so that their hash does not depend on how this release would write a comparison.
-func StoredComparison(file []byte) ([]byte, error) {
-	var members map[string]json.RawMessage
-	if err := canon.Unmarshal(file, &members); err != nil {
-		return nil, err
-	}
-	for _, name := range []string{"receipt_id", "previous_change", "receipt"} {
-		delete(members, name)
-	}
-	return canon.MarshalExact(members)
 }
