@@ -16,8 +16,9 @@ func (a *app) mcpCommand() *cobra.Command {
 		Use:   "mcp [DIR|URL]",
 		Short: "Serve a registry's passports as MCP tools, over stdio",
 		Long: `Mcp serves verify_trust_passport, get_reputation_proof, get_network_value,
-get_passport and list_target_changes, over a clone or a published site. In a clone
-with its signing key it adds submit_signed_outcome.
+get_passport, list_target_changes, get_state, compare_states and search_tools, over
+a clone or a published site. In a clone with its signing key it adds
+submit_signed_outcome. It never contacts a subject, or starts a package or a command.
 
 $PASSPORT_AGENT_TOKEN holds an agent's token, from "passport agent token". If it is
 set and does not hold, every call is refused. A message has at most 128 KiB.`,

@@ -52,6 +52,11 @@ func DiffVerdict(old, current *surface.Observation, comparison *change.Compariso
 	return unobserved
 }
 
+// ComparedInFull reports whether nothing was left unobserved that could hide a change.
+func ComparedInFull(old, current *surface.Observation, comparison *change.Comparison) bool {
+	return checkObserved(old, current, comparison) == nil && !compare.ObserversDiffer(old, current)
+}
+
 func checkObserved(old, current *surface.Observation, comparison *change.Comparison) error {
 	if err := observe.CheckComplete(current, "the new side"); err != nil {
 		return err

@@ -55,6 +55,17 @@ assert.equal(passport.untrusted.passport.kind, "service");
 const changes = await call("list_target_changes", { agentPublicId });
 assert.equal(changes.untrusted.changes[0].highestClassification, "breaking");
 
+const state = await call("get_state", { agentPublicId });
+assert.equal(state.untrusted.capabilities.length, state.total);
+
+const from = state.untrusted.state.previous.ref.split("@")[1];
+const compared = await call("compare_states", { agentPublicId, from });
+assert.equal(compared.comparison.highestClassification, "breaking");
+
+const tool = state.untrusted.capabilities.find(({ kind }) => kind === "mcp.tool");
+const found = await call("search_tools", { query: tool.name });
+assert(found.untrusted.matches.some(({ name }) => name === tool.name));
+
 const submission = await call("submit_signed_outcome", { outcome: readFileSync(outcomeFile, "utf8") });
 assert(submission.accepted);
 

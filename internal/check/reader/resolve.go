@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -179,6 +180,9 @@ func (l *Log) choose(ref Ref, periods []*history.Period, matches []*ledger.Entry
 	return state, nil
 }
 
+// ErrAmbiguous marks the error for a reference that names several states. Its message lists them.
+var ErrAmbiguous = errors.New("is ambiguous")
+
 func errAmbiguous(ref Ref, matches []*ledger.Entry) error {
 	const maxListed = 20
 	var list strings.Builder
@@ -188,7 +192,7 @@ func errAmbiguous(ref Ref, matches []*ledger.Entry) error {
 	for _, entry := range matches[max(0, len(matches)-maxListed):] {
 		fmt.Fprintf(&list, "\n  %s  %s  %s", refOf(entry), entry.ObservedAt, text.Visible(entry.Summary()))
 	}
-	return problem.Usagef("%s names %d states:%s", text.Visible(ref.String()), len(matches), list.String()).
+	return problem.Usagef("%s %w: it names %d states:%s", text.Visible(ref.String()), ErrAmbiguous, len(matches), list.String()).
 		Hintf("choose one by its receipt, as above")
 }
 

@@ -19,6 +19,8 @@ const (
 	subjectName     = `"agentPublicId"`
 	subjectProperty = subjectName +
 		`: {"type": "string", "description": "The slug of any subject: an agent, a service or an engine."}`
+	whenSchema = `{"type": "string", "description": "A date or time of observation, a receipt's id, a package's release, ` +
+		`or the version that the server declared. The default is the newest state."}`
 )
 
 var tools = []tool{
@@ -72,6 +74,39 @@ var tools = []tool{
 			"limit": {"type": "integer", "minimum": 1, "maximum": 20, "default": 5},
 			"cursor": {"type": "string", "description": "The nextCursor of an earlier answer."}`),
 		run: changesTool,
+	},
+	{
+		name: "get_state",
+		description: "Get what a service offered at some time or release, from the checked log, with when it was first and last seen. " +
+			"Nothing is known between observations: read state.asked and state.notes. Go on from nextOffset until it is null.",
+		schema: objectSchema(subjectName, subjectProperty+`,
+			"when": `+whenSchema+`,
+			"offset": {"type": "integer", "minimum": 0, "default": 0}`),
+		run: stateTool,
+	},
+	{
+		name: "compare_states",
+		description: "Say what changed, and what breaks, between two states of a service, or between one state and a listing " +
+			"that you got from the server yourself. The comparison is made under today's rules and is not signed. " +
+			"Unless comparedInFull is true, there may be further changes. No server is contacted or started.",
+		schema: objectSchema(subjectName, subjectProperty+`,
+			"from": `+whenSchema+`,
+			"to": `+whenSchema+`,
+			"toAgentPublicId": {"type": "string", "description": "The slug of the second state's service, if that is another."},
+			"listing": {
+				"type": "object",
+				"description": "In place of a second state: the server's initialize result, with its tools, prompts, resources and resourceTemplates beside it."
+			}`),
+		run: compareTool,
+	},
+	{
+		name: "search_tools",
+		description: "Find tools in the newest inventories of all services, best match first. Every word must be in a tool's name, " +
+			"description, parameters or declared hints, such as read-only or destructive, or in its service's slug.",
+		schema: objectSchema(`"query"`, `
+			"query": {"type": "string", "maxLength": 1000},
+			"limit": {"type": "integer", "minimum": 1, "maximum": 100, "default": 20}`),
+		run: searchTool,
 	},
 	{
 		name: "submit_signed_outcome",

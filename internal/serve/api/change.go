@@ -119,6 +119,10 @@ func (h *changeHistory) answer(listed []*listedChange, nextCursor string) (answe
 		"kind":          h.passport.Kind,
 		"nextCursor":    canon.Optional(nextCursor),
 	}
+	if h.view.mayMixDeployments() {
+		facts["completeness"] = "not checked: the links between changes are not signed, so the site could pass over one; " +
+			"get_state and compare_states check the whole log"
+	}
 	// Nothing was compared across a move, so an empty list must not read as "no change".
 	if h.passport.Service != nil && h.passport.LastMove != nil {
 		facts["movedAt"] = h.passport.LastMove.InspectedAt

@@ -10,6 +10,7 @@ import (
 	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/base/userfile"
+	"github.com/passport/passport/internal/check/reader"
 	"github.com/passport/passport/internal/check/verifyfile"
 	"github.com/passport/passport/internal/log/store"
 	"github.com/passport/passport/internal/operator/liveregistry"
@@ -25,11 +26,11 @@ import (
 )
 
 // Open returns a handler over the clone or the site at target, and a function that closes it.
-func Open(ctx context.Context, target string, reader verifyfile.Reader, opts workspace.Options) (*Handler, func(), error) {
+func Open(ctx context.Context, target string, flags verifyfile.Reader, opts workspace.Options) (*Handler, func(), error) {
 	if isSite(target) {
-		return openSite(target, reader, opts)
+		return openSite(target, flags, opts)
 	}
-	if reader.JWKSFile != "" || reader.Issuer != "" || reader.RootFile != "" {
+	if flags.JWKSFile != "" || flags.Issuer != "" || flags.RootFile != "" {
 		return nil, nil, problem.Usagef("--jwks, --issuer and --trusted-root are for a site; a clone is checked by its own keys").
 			Hintf(`"passport audit --jwks FILE" ties those to yours`)
 	}
@@ -50,25 +51,25 @@ func isSite(target string) bool {
 	return err == nil || userfile.IsURL(target)
 }
 
-func openSite(target string, reader verifyfile.Reader, opts workspace.Options) (*Handler, func(), error) {
-	if reader.JWKSFile == "" {
+func openSite(target string, flags verifyfile.Reader, opts workspace.Options) (*Handler, func(), error) {
+	if flags.JWKSFile == "" {
 		opts.Warnf("without --jwks, answers show only that the site agrees with itself")
-	} else if reader.Issuer == "" {
+	} else if flags.Issuer == "" {
 		return nil, nil, problem.Usagef("--jwks needs --issuer")
 	}
-	jwks, err := userfile.ReadTrusted("--jwks", reader.JWKSFile, keyring.MaxJWKSSize, verify.ParseKeys)
+	jwks, err := userfile.ReadTrusted("--jwks", flags.JWKSFile, keyring.MaxJWKSSize, verify.ParseKeys)
 	if err != nil {
 		return nil, nil, err
 	}
-	root, err := verifyfile.ReadTrustedRoot(reader.RootFile)
+	root, err := verifyfile.ReadTrustedRoot(flags.RootFile)
 	if err != nil {
 		return nil, nil, err
 	}
-	files, err := fetch.Open(target, reader.AllowPrivate)
+	files, err := fetch.Open(target, flags.AllowPrivate)
 	if err != nil {
 		return nil, nil, err
 	}
-	trust := Trust{Issuer: reader.Issuer, JWKS: jwks, Root: root}
+	trust := Trust{Issuer: flags.Issuer, JWKS: jwks, Root: root}
 	return OverSite(files, trust, opts.Now, opts.Warnf), files.Close, nil
 }
 
@@ -149,10 +150,32 @@ func (s *siteViews) get(ctx context.Context) (*view, error) {
 	if pinned {
 		v.keySource = pinnedKeys
 	}
-	if err := v.setTrust(ctx, s.trust); err != nil {
+	err := v.setTrust(ctx, s.trust)
+	if err != nil {
+		return nil, err
+	}
+	v.registry, err = s.openRegistry(v)
+	if err != nil {
 		return nil, err
 	}
 	s.last = v
 	s.fetchedAt = s.now()
 	return v, nil
+}
+
+// openRegistry returns a reader of the site's log that trusts what a view does. Keys that the site served
+// are left out, since the log has its own and may be newer.
+func (s *siteViews) openRegistry(v *view) (*reader.Registry, error) {
+	trust := reader.Trust{Issuer: v.trust.Issuer}
+	if v.keySource == pinnedKeys {
+		trust.Keys = v.ring
+	}
+	if s.trust.Root != nil {
+		var err error
+		trust.Root, err = anchor.ParseRoot(s.trust.Root)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return reader.New(s.files, trust), nil
 }

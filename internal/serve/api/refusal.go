@@ -15,11 +15,13 @@ import (
 // These are the reasons to refuse a request, besides the codes of an outcome and
 // [snapshot.EpochRequired].
 const (
+	Ambiguous     problem.Code = "AMBIGUOUS" // Several states have that name.
 	BadRequest    problem.Code = "BAD_REQUEST"
 	BadCredential problem.Code = "BAD_CREDENTIAL"
 	NoCredential  problem.Code = "AUTHENTICATION_REQUIRED"
 	NotSigner     problem.Code = "NOT_THE_SIGNER"
 	NotFound      problem.Code = "NOT_FOUND"
+	NotKnown      problem.Code = "NOT_KNOWN"    // The log does not know of that time or version.
 	NotVerified   problem.Code = "NOT_VERIFIED" // What the site served failed its checks.
 	TooLarge      problem.Code = verify.CodeTooLarge
 	Unavailable   problem.Code = "UNAVAILABLE"

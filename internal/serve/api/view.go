@@ -8,6 +8,7 @@ import (
 
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/base/problem"
+	"github.com/passport/passport/internal/check/reader"
 	"github.com/passport/passport/internal/log/ledger"
 	"github.com/passport/passport/internal/signed/keyring"
 	"github.com/passport/passport/internal/site"
@@ -27,7 +28,8 @@ const (
 // A view is a registry at one moment: its site's files, and what to check them against.
 type view struct {
 	client    *verify.Client
-	ledger    *ledger.Ledger // It is nil over a site.
+	ledger    *ledger.Ledger   // It is nil over a site.
+	registry  *reader.Registry // It is nil over a clone.
 	keySource keySource
 	trust     verify.Options
 	ring      *keyring.Ring // It has the same keys as trust.
