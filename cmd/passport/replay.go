@@ -59,7 +59,7 @@ func (a *app) replay(ctx context.Context, state *reader.State, basis reader.Basi
 	if err != nil {
 		return err
 	}
-	printStderr(result.Stderr)
+	printStderr(state.Slug, result.Stderr)
 
 	answer := struct {
 		*replay.Result

@@ -50,6 +50,7 @@ func TestADifferenceCountsOnlyOnALikeMachine(t *testing.T) {
 		{"read", python, "write", "python 3.11.9 linux/amd64 bubblewrap", Different},
 		{"read", python, "write", "python 3.12.2 linux/amd64 bubblewrap", Unknown},
 		{ended, node, ended, node, Same},
+		{ended, node, "it closed its output", node, Same},
 		{ended, node, "read", node, Different},
 		{"read", node, ended, node, Different},
 		{"read", node, slow, node, Unknown},

@@ -139,9 +139,10 @@ func judge(recorded, replayed *surface.Observation) *Result {
 		result.Comparison = compare.Observations(recorded, replayed, compare.Options{})
 	}
 
-	// A fingerprint of a package that did not start says nothing of why.
-	isSame := recorded.Status == replayed.Status && recorded.Reason == replayed.Reason &&
-		recorded.Fingerprints == replayed.Fingerprints
+	// How a program fails can depend on timing, so any two failures to start are the same, unless one
+	// may be no more than a slow machine.
+	isSame := recorded.Status == replayed.Status && recorded.Fingerprints == replayed.Fingerprints &&
+		observe.TimedOut(recorded) == observe.TimedOut(replayed)
 	if isSame {
 		result.Verdict = Same
 		return result
