@@ -256,5 +256,5 @@ func (p *page) side(label string, side *Side) {
 
 func (p *page) basis(basis reader.Basis) {
 	p.line("The log's keys: %s.", p.style.Quote(basis.Keys()))
-	p.line("The log is complete: %s.", basis.Completeness())
+	p.line("The log's completeness: %s.", basis.Completeness())
 }

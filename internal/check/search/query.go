@@ -41,7 +41,7 @@ var actions = []struct {
 	words string
 	hint  string
 }{
-	{words: "delete remove erase destroy purge drop", hint: "destructive"},
+	{words: "delete remove erase destroy purge", hint: "destructive"},
 	{words: "edit modify update overwrite"},
 	{words: "execute exec run evaluate eval"},
 }
