@@ -384,3 +384,36 @@ func TestOnlyAServiceHasStates(t *testing.T) {
 		}
 	}
 }
+
+func TestASiteWithoutCommonPacksIsReadWhole(t *testing.T) {
+	t.Parallel()
+	r := testreg.New(t, false)
+	record(r, 0, listing(r, 0, "1.0", "first"))
+	record(r, 1, listing(r, 1, "1.0", "first"))
+	r.Publish()
+
+	// A site of format 1 has neither of the files that make an excerpt.
+	r.Edit("site/log/index.json", `"common"`, `"unknown"`)
+	r.Remove("site/log/common", "site/e/notes/receipts.json")
+	a := mustShow(t, r.Path("site"), "notes@1.0")
+	if a.state.Seen != 2 || a.log.Warnings != nil {
+		t.Errorf("got %s, with the warnings %q", a.state.Span(), a.log.Warnings)
+	}
+}
+
+func TestOnlyTheReadersRootDatesAState(t *testing.T) {
+	t.Parallel()
+	r := testreg.New(t, true)
+	record(r, 0, listing(r, 0, "1.0", "first"))
+	r.Publish()
+
+	unchecked := mustShow(t, r.Path("site"), "notes")
+	if unchecked.state.ExistedBy != nil || !strings.Contains(strings.Join(unchecked.state.Notes, ""), "anchor was not checked") {
+		t.Errorf("under Sigstore's root: %+v", unchecked.state)
+	}
+	checked, err := show(t, r.Path("site"), "notes", verifyfile.Reader{RootFile: r.Path("keys/trusted_root.json")})
+	r.Check(err)
+	if checked.state.ExistedBy == nil || !bytes.Contains(checked.file, []byte(`"bundle"`)) {
+		t.Errorf("under the registry's root: %+v", checked.state)
+	}
+}
