@@ -55,8 +55,8 @@ type Package struct {
 	asOfToday bool
 }
 
-// A Sighting is the observation of a release, with the lock that it was installed from.
-type Sighting struct {
+// An ObservedRelease is the observation of a release, with the lock that it was installed from.
+type ObservedRelease struct {
 	Observation *surface.Observation `json:"observation"`
 	// Lock is nil if the release could not be resolved.
 	Lock *release.Lock `json:"lock,omitzero"`
@@ -115,28 +115,28 @@ func (p *Package) observeChosen(ctx context.Context) (*surface.Observation, erro
 	if p.asOfToday {
 		observeRelease = p.AsOfToday
 	}
-	sighting, err := observeRelease(ctx, chosen)
+	observed, err := observeRelease(ctx, chosen)
 	if err != nil {
 		return nil, err
 	}
-	return sighting.Observation, nil
+	return observed.Observation, nil
 }
 
 // AsPublished observes a release with the dependencies that it had when it was published.
-func (p *Package) AsPublished(ctx context.Context, r *install.Release) (*Sighting, error) {
+func (p *Package) AsPublished(ctx context.Context, r *install.Release) (*ObservedRelease, error) {
 	resolution, err := p.installer.ResolvePublished(ctx, r)
 	return p.observeResolved(ctx, r, resolution, err)
 }
 
 // AsOfToday observes a release with the dependencies that a client would get now.
-func (p *Package) AsOfToday(ctx context.Context, r *install.Release) (*Sighting, error) {
+func (p *Package) AsOfToday(ctx context.Context, r *install.Release) (*ObservedRelease, error) {
 	resolution, err := p.installer.ResolveToday(ctx, r)
 	return p.observeResolved(ctx, r, resolution, err)
 }
 
 // observeResolved takes both results of a resolution, since a release that cannot be resolved is
 // something that was observed.
-func (p *Package) observeResolved(ctx context.Context, r *install.Release, resolution *install.Resolution, failure error) (*Sighting, error) {
+func (p *Package) observeResolved(ctx context.Context, r *install.Release, resolution *install.Resolution, failure error) (*ObservedRelease, error) {
 	facts, err := p.Describe(ctx, r)
 	if err != nil {
 		return nil, err
@@ -147,7 +147,7 @@ func (p *Package) observeResolved(ctx context.Context, r *install.Release, resol
 			return nil, err
 		}
 		observation.Package = facts
-		return &Sighting{Observation: observation}, nil
+		return &ObservedRelease{Observation: observation}, nil
 	}
 
 	observation, err := p.FromLock(ctx, resolution.Lock)
@@ -162,7 +162,7 @@ func (p *Package) observeResolved(ctx context.Context, r *install.Release, resol
 	facts.ResolvedAsOf = canon.Optional(canon.FormatTime(resolution.AsOf))
 	observation.Package = facts
 	p.remember(observation)
-	return &Sighting{Observation: observation, Lock: resolution.Lock}, nil
+	return &ObservedRelease{Observation: observation, Lock: resolution.Lock}, nil
 }
 
 // Describe returns what is known of a release before it is resolved.

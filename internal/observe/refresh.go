@@ -12,7 +12,7 @@ import (
 
 // Refresh finds out whether a release still lists what it last did, with the dependencies that a client
 // would get now. It returns nil if it does. The last observation need not have its inventory.
-func (p *Package) Refresh(ctx context.Context, r *install.Release, last *surface.Observation) (*Sighting, error) {
+func (p *Package) Refresh(ctx context.Context, r *install.Release, last *surface.Observation) (*ObservedRelease, error) {
 	resolution, failure := p.installer.ResolveToday(ctx, r)
 	if failure != nil && last.Package.LockHash != "" {
 		// It could be resolved before, so the likeliest cause is a gap in the index.
@@ -28,11 +28,11 @@ func (p *Package) Refresh(ctx context.Context, r *install.Release, last *surface
 		}
 	}
 
-	sighting, err := p.observeResolved(ctx, r, resolution, failure)
-	if err != nil || outcomeOf(sighting.Observation) == outcomeOf(last) {
+	observed, err := p.observeResolved(ctx, r, resolution, failure)
+	if err != nil || outcomeOf(observed.Observation) == outcomeOf(last) {
 		return nil, err
 	}
-	return sighting, nil
+	return observed, nil
 }
 
 // isKnownToRepeat reports whether a lock need not be run to know that it lists what was last observed. The

@@ -45,7 +45,7 @@ func admitFindings(w *workspace.Workspace, t *task, claimed *releaseFindings) er
 
 	earliest := claimed.ListedAt
 	for _, seen := range claimed.Sightings {
-		if seen == nil || seen.Sighting == nil {
+		if seen == nil || seen.ObservedRelease == nil {
 			return errors.New("it holds no observation")
 		}
 		admitted, err := admitObservation(w, t, seen.Observation)

@@ -36,7 +36,7 @@ type StatusChange struct {
 }
 
 type sighting struct {
-	*observe.Sighting
+	*observe.ObservedRelease
 	// Archived is set if the release was observed as history, for --release or --backfill.
 	Archived bool `json:"archived,omitzero"`
 	// Republished is set if the index no longer has the file that was last observed of the release.
@@ -160,7 +160,7 @@ func (f *follower) observe(ctx context.Context, r *install.Release, archived boo
 }
 
 // add takes both results of an observation.
-func (f *follower) add(ctx context.Context, r *install.Release, seen *observe.Sighting, failure error, archived bool) {
+func (f *follower) add(ctx context.Context, r *install.Release, seen *observe.ObservedRelease, failure error, archived bool) {
 	if failure == nil && seen.Lock != nil && !f.t.PublishAuthenticated {
 		failure = f.checkPublic(ctx, seen)
 	}
@@ -171,7 +171,7 @@ func (f *follower) add(ctx context.Context, r *install.Release, seen *observe.Si
 	}
 	seen.Observation = withinBudget(seen.Observation)
 	f.size += canon.IndentedSize(canon.Encode(seen.Observation.Inventory))
-	added := &sighting{Sighting: seen, Archived: archived, Republished: f.isRepublished(*r)}
+	added := &sighting{ObservedRelease: seen, Archived: archived, Republished: f.isRepublished(*r)}
 	// Only the first of two sightings in one run is that of the new file.
 	if last, isRecorded := f.lastSightingOf(r.Name.Version); last != nil && !isRecorded {
 		added.Republished = false
@@ -180,7 +180,7 @@ func (f *follower) add(ctx context.Context, r *install.Release, seen *observe.Si
 }
 
 // checkPublic refuses a lock that would publish the name of a private dependency.
-func (f *follower) checkPublic(ctx context.Context, seen *observe.Sighting) error {
+func (f *follower) checkPublic(ctx context.Context, seen *observe.ObservedRelease) error {
 	private, err := f.pkg.HasPrivateDependency(ctx, seen.Lock)
 	if err == nil && private {
 		return errPrivatePackage(f.t, "one of its dependencies")
