@@ -11,6 +11,9 @@ import (
 
 // registryFlags name the registry that a reader asks, and what the reader trusts.
 type registryFlags struct {
+	// takesNewest is [reader.Ref.TakesNewest].
+	takesNewest bool
+
 	address string
 	reader  verifyfile.Reader
 }
@@ -53,6 +56,7 @@ func (f *registryFlags) withState(body stateFunc) func(*cobra.Command, []string)
 		if err != nil {
 			return err
 		}
+		ref.TakesNewest = f.takesNewest
 		log, done, err := f.readLog(cmd.Context(), ref.Slug)
 		if err != nil {
 			return err

@@ -24,12 +24,14 @@ type replayFlags struct {
 
 func (a *app) replayCommand() *cobra.Command {
 	var f replayFlags
+	f.takesNewest = true
 	cmd := &cobra.Command{
 		Use:   "replay SLUG[@VERSION]",
 		Short: "Repeat a registry's observation of a package",
 		Long: `Replay installs a release from the lock that the registry recorded, with your own
 npm or uv, runs it in a sandbox, and compares what it lists with what was signed.
-The state is named as for show. A release that did not start can be replayed too.
+The state is named as for show, and of several it takes the newest. A release
+that did not start can be replayed too.
 
 A receipt never grants the network, or a run without a sandbox. Only your flags do.
 

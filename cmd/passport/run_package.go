@@ -19,7 +19,7 @@ func warnOfRelease(r run.Report) {
 	if r.Hint != "" {
 		notef("hint: %s", r.Hint)
 	}
-	if r.State == surface.DidNotStart && r.Package.LockHash != "" {
+	if r.State == surface.DidNotStart && r.Package.LockHash != "" && r.Stderr != "" {
 		notef(`hint: "passport add %s --replace --package …" takes arguments after --, --env NAME for a placeholder, and --allow-network`, r.Subject)
 	}
 }
@@ -38,7 +38,7 @@ func printFollowedPackage(r run.Report) {
 		sayf("%s: release %s: %s, unchanged; confirmed by round %s", r.Subject, r.Package.Version, r.State, receipt.Short(r.ReceiptID))
 	case len(r.Statuses)+len(r.Releases) > 0:
 	case r.Status == run.Unreached:
-		sayf("%s: could not be listed or installed", r.Subject)
+		sayf("%s: not observed; the warning above says why", r.Subject)
 	case r.Status == run.Skipped:
 		sayf("%s: nothing new to observe", r.Subject)
 	default:

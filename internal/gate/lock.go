@@ -129,19 +129,20 @@ func (l *Lockfile) accept(server *Server, opts compare.Options) bool {
 	if isNew {
 		server.Comparison = compare.Observations(nil, server.observation, opts)
 	}
-	var pin *ReleasePin
-	if server.packaged != nil {
-		pin = &server.packaged.pin
-	}
-	if changes := releaseChanges(server.Name, locked.Release, pin); len(changes) > 0 && server.observation != nil && !isNew {
-		notes := server.Comparison.Notes
-		server.Comparison = change.New(compare.RuleVersion, append(changes, server.Comparison.Changes...))
-		server.Comparison.Notes = notes
-	}
-	locked.Release = pin
+	old := locked.pins
 	locked.Observation = server.observation
+	locked.Release = nil
+	if server.packaged != nil {
+		locked.Release = &server.packaged.pin
+	}
 	if server.entry.configs != nil {
 		locked.Launch = &server.entry.Launch
+	}
+	if server.observation != nil && !isNew {
+		observed := server.Comparison
+		pinned := slices.Concat(firstPins(server.Name, old, locked.pins), releaseChanges(server.Name, old.Release, locked.Release))
+		server.Comparison = change.New(observed.RuleVersion, append(pinned, observed.Changes...))
+		server.Comparison.Notes = observed.Notes
 	}
 	return true
 }

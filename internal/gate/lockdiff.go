@@ -62,7 +62,8 @@ func diffServer(name string, old, current *Locked, opts compare.Options) ServerD
 	d := ServerDiff{Name: name}
 	var changes []change.Change
 	if old != nil && current != nil {
-		changes = append(pinChanges(name, old.pins, current.pins), releaseChanges(name, old.Release, current.Release)...)
+		changes = slices.Concat(pinChanges(name, old.pins, current.pins), firstPins(name, old.pins, current.pins),
+			releaseChanges(name, old.Release, current.Release))
 	}
 	wasObserved := old != nil && old.Observation != nil
 	isObserved := current != nil && current.Observation != nil

@@ -49,6 +49,7 @@ func (l *Lockfile) survey(ctx context.Context, opts Options, isAccepting bool) (
 	}
 
 	opts.Observe.Dir = l.dir()
+	opts.Observe.Patient = true
 	s := &survey{Configs: p.configs}
 	var toObserve []*Server
 	for _, name := range names {

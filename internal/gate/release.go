@@ -1,19 +1,17 @@
 package gate
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/base/env"
 	"github.com/passport/passport/internal/base/problem"
-	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/config/target"
 	"github.com/passport/passport/internal/model/change"
 	"github.com/passport/passport/internal/model/release"
@@ -49,43 +47,19 @@ type packaged struct {
 	untried []need
 }
 
-// packageOf returns the package that a server's entry runs. It declines a command that npx would not take
-// from the user's index, because the project has the package installed, or has an index of its own.
-func (l *Lockfile) packageOf(e *entry) (target.Source, bool) {
-	if e.Source.Package != "" {
-		return e.Source, true
-	}
-	source, isPackage := e.Source.AsPackage()
-	if !isPackage || source.PackageName().Ecosystem != release.NPM {
-		return source, isPackage
-	}
-	dir := e.Source.Dir
-	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(l.dir(), dir)
-	}
-	name := source.PackageName()
-	for _, installed := range []string{name.Package, filepath.Join(".bin", name.Package)} {
-		if _, err := os.Lstat(filepath.Join(dir, release.ModulesDir, installed)); err == nil {
-			return source, false
-		}
-	}
-	const maxNpmrcSize = 1 << 20
-	npmrc, _ := text.ReadFile(filepath.Join(dir, ".npmrc"), maxNpmrcSize) // Most projects have none.
-	for line := range bytes.Lines(npmrc) {
-		key, _, _ := strings.Cut(string(line), "=")
-		key = strings.TrimSpace(key)
-		if key == "registry" || key == name.Scope()+":registry" {
-			return source, false
-		}
-	}
-	return source, true
-}
-
 // preparePackage asks the index what a server's command would run now, and sets the job that observes it.
 // It reports false if the server is to be observed as any other command is.
 func (l *Lockfile) preparePackage(ctx context.Context, s *Server, all Options, isAccepting bool) bool {
 	opts := all.Observe
-	source, isPackage := l.packageOf(s.entry)
+	source, isPackage := s.entry.Source.AsPackage()
+	override := ""
+	if isPackage {
+		override = localOverride(l.folderOf(s.entry), source.PackageName())
+		isPackage = override == ""
+	} else if s.entry.Source.Package != "" {
+		source = s.entry.Source
+		isPackage = true
+	}
 	isCommand := len(s.entry.Source.Command) > 0
 	var locked *ReleasePin
 	if l.Servers[s.Name] != nil {
@@ -93,9 +67,13 @@ func (l *Lockfile) preparePackage(ctx context.Context, s *Server, all Options, i
 	}
 	switch {
 	case !isPackage && locked != nil && !isAccepting:
-		s.withhold(releaseChanges(s.Name, locked, nil))
+		message := "it no longer runs the release that is pinned: " + cmp.Or(override, "its command is no plain npx or uvx")
+		s.withhold([]change.Change{configChange(s.Name, change.CodeLaunchChanged, change.Indeterminate, message)})
 		return true
 	case !isPackage:
+		if override != "" && isAccepting {
+			s.notes = append(s.notes, "it is an ordinary command, whose release is not pinned: "+override)
+		}
 		return false
 	case locked == nil && !isAccepting && isCommand:
 		s.notes = append(s.notes, `its release is not pinned until you run "passport lock"`)
@@ -142,6 +120,14 @@ func (l *Lockfile) preparePackage(ctx context.Context, s *Server, all Options, i
 	return true
 }
 
+// folderOf returns where a server's command runs.
+func (l *Lockfile) folderOf(e *entry) string {
+	if filepath.IsAbs(e.Source.Dir) {
+		return e.Source.Dir
+	}
+	return filepath.Join(l.dir(), e.Source.Dir)
+}
+
 // pinNow returns the release that a package's name stands for, and what would confine it. It runs nothing.
 func pinNow(ctx context.Context, source target.Source, opts observe.Options) (ReleasePin, surface.Sandbox, error) {
 	source.Network = false
@@ -172,13 +158,38 @@ func furtherNeeds(opts observe.Options, source target.Source, isCommand bool) []
 // prepareAsNeeded sets the job that grants a package its need, if the user's flags do.
 func (s *Server) prepareAsNeeded(opts observe.Options) {
 	if s.packaged.pin.Needs == needsExec {
-		s.prepare(s.entry.Source, opts)
+		// The command must run the very release that is pinned, from the index that was asked about it.
+		source := s.entry.Source
+		invocation, _ := release.FromCommand(source.Command) // It has been recognized before.
+		invocation.Name = invocation.Name.At(releaseIn(s.packaged.pin.PURL))
+		source.Command = invocation.Command()
+		opts.PassOn = indexVariables(opts.Env, invocation.Name)
+		s.prepare(source, opts)
 		return
 	}
 	source := s.packaged.source
 	source.Network = s.packaged.pin.Needs == needsNetwork
 	opts.AsOfToday = true
 	s.prepare(source, opts)
+}
+
+// indexVariables returns those of the user's variables that tell npm or uv where its index is.
+func indexVariables(environment env.Env, name release.Name) []string {
+	names := []string{"UV_DEFAULT_INDEX", "UV_INDEX", "UV_INDEX_URL", "UV_EXTRA_INDEX_URL", "UV_CONFIG_FILE", "XDG_CONFIG_HOME"}
+	if name.Ecosystem == release.NPM {
+		names = []string{"npm_config_" + name.Scope() + ":registry"}
+		for _, setting := range []string{"npm_config_registry", "npm_config_userconfig", "npm_config_globalconfig"} {
+			names = append(names, setting, strings.ToUpper(setting))
+		}
+	}
+	var variables []string
+	for _, name := range names {
+		value, isSet := environment(name)
+		if isSet {
+			variables = append(variables, name+"="+value)
+		}
+	}
+	return variables
 }
 
 // prepareAgain sets the next job of a package that has offered nothing so far, and reports whether there is one.
@@ -233,6 +244,26 @@ func releaseChanges(server string, old, current *ReleasePin) []change.Change {
 	return changes
 }
 
+// firstPins returns a change for each thing that a lockfile pins of a server and an earlier one did not, as
+// happens when one of version 1 is locked again. Nobody has reviewed those yet.
+func firstPins(server string, old, current pins) []change.Change {
+	var changes []change.Change
+	add := func(code change.Code, member string, value any) {
+		pinned := configChange(server, code, change.Informational, "its "+member+" is pinned for the first time")
+		pinned.Unreviewed = true
+		pinned.Path = canon.Path(member)
+		pinned.After = canon.Encode(value)
+		changes = append(changes, pinned)
+	}
+	if old.Launch == nil && old.Source == nil && current.Launch != nil {
+		add(change.CodeLaunchChanged, "launch", current.Launch)
+	}
+	if old.Release == nil && current.Release != nil {
+		add(change.CodeReleaseChanged, "package", current.Release)
+	}
+	return changes
+}
+
 // sameFiles compares two lists of digests by the strongest algorithm that both have, since mirrors differ
 // in which they give.
 func sameFiles(old, current []string) bool {
@@ -261,6 +292,11 @@ func (s *Server) packageWarnings() []string {
 			warning += "; write " + invocation.Name.Package + "@" + releaseIn(s.packaged.pin.PURL) + " in its command"
 		}
 		warnings = append(warnings, warning)
+	}
+	variables := s.entry.Source.Variables()
+	if s.packaged != nil && s.packaged.pin.Needs != needsExec && len(variables) > 0 {
+		warnings = append(warnings, "it was observed with a default or a placeholder for "+strings.Join(variables, ", ")+
+			"; write out any value that chooses its tools")
 	}
 	if s.packaged != nil && s.packaged.pin.Needs == needsExec {
 		warnings = append(warnings, "it lists nothing in the sandbox, so it was run with your rights, and a check needs --allow-exec")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -117,7 +118,7 @@ func sarifRules(findings []Finding) []object {
 func sarifResult(f Finding, lockfile string, line int, fingerprint string) object {
 	oneLine := strings.Join(strings.Fields(report.Style{Minor: true}.Changes([]change.Change{f.Change}, nil)), " ")
 	location := object{
-		"artifactLocation": object{"uri": (&url.URL{Path: filepath.ToSlash(lockfile)}).String()},
+		"artifactLocation": object{"uri": (&url.URL{Path: relativePath(lockfile)}).String()},
 		"region":           object{"startLine": line},
 	}
 	result := object{
@@ -139,4 +140,17 @@ func sarifResult(f Finding, lockfile string, line int, fingerprint string) objec
 		result["suppressions"] = []object{{"kind": "external", "justification": justification}}
 	}
 	return result
+}
+
+// relativePath returns a file's path from the working folder, since an upload must name no local one.
+func relativePath(file string) string {
+	here, err := os.Getwd()
+	if err != nil || !filepath.IsAbs(file) {
+		return filepath.ToSlash(file)
+	}
+	relative, err := filepath.Rel(here, file)
+	if err != nil || !filepath.IsLocal(relative) {
+		return filepath.Base(file)
+	}
+	return filepath.ToSlash(relative)
 }

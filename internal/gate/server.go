@@ -76,8 +76,12 @@ func (s *Server) markObserved(observation *surface.Observation) {
 	s.Status = observation.Status
 	s.Echoed = observation.Echoed
 	s.Stderr = observation.Stderr
-	// The pin stands for the release. The runtime and the dependencies are this machine's and today's.
-	observation.Package = nil
+	if s.packaged != nil {
+		// The pins say what was launched, without what an envFile holds. The runtime and the dependencies
+		// are only this machine's and today's.
+		observation.Subject = surface.Target{InputURL: s.packaged.source.Target().InputURL}
+		observation.Package = nil
+	}
 	if observation.Status == surface.DidNotStart {
 		s.Hint = `in the sandbox it has no network, and none of your files or variables; ` +
 			s.lockCommand() + ` tries it with the first under --allow-network, and with all under --allow-exec`

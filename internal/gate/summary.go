@@ -87,9 +87,12 @@ func (p *page) newServer(locked *Locked) {
 	case locked.Launch != nil:
 		words = append(slices.Clone(locked.Launch.Command), locked.Launch.URL)
 	case locked.Source != nil:
-		words = append(slices.Clone(locked.Source.Command), locked.Source.URL)
+		words = slices.Concat(locked.Source.Command, []string{locked.Source.URL, locked.Source.Package}, locked.Source.Args)
 	}
 	p.item("launched as %s", p.style.Quote(text.ShellWords(slices.DeleteFunc(words, func(word string) bool { return word == "" })...)))
+	if locked.Release != nil {
+		p.item("pinned to release %s", p.style.Quote(releaseIn(locked.Release.PURL)))
+	}
 	if locked.Observation != nil {
 		p.offers(locked.Observation)
 	}

@@ -31,6 +31,10 @@ type Options struct {
 	AllowNetwork bool
 	// AsOfToday resolves a package's dependencies as a client would now, and not as of its publication.
 	AsOfToday bool
+	// Patient reads the tools of a program twice, a moment apart, if it declares that they may change.
+	Patient bool
+	// PassOn has further variables that a command is given, each as NAME=value.
+	PassOn []string
 	// Packages is required if a source is a package.
 	Packages *Packages
 	// Anonymous keeps every credential back, since what a credential shows would be published.
@@ -47,6 +51,7 @@ type Job struct {
 	authenticated bool
 	// settingsWithheld is set if the service is tried without a setting that it may need.
 	settingsWithheld bool
+	isPatient        bool
 	// hidden has the values that must not appear in the observation.
 	hidden *target.Watchlist
 
@@ -96,7 +101,7 @@ func Prepare(source target.Source, withheld map[string]string, opts Options) (*J
 			return nil, problem.Usagef("%w", err)
 		}
 	}
-	program := mcp.Program{Args: resolved.Command, Env: resolved.Environment, Dir: resolved.Dir, Timeout: timeout}
+	program := mcp.Program{Args: resolved.Command, Env: slices.Concat(opts.PassOn, resolved.Environment), Dir: resolved.Dir, Timeout: timeout}
 	if isCommand {
 		program.Name = programName(source, resolved)
 	}
@@ -117,6 +122,7 @@ func Prepare(source target.Source, withheld map[string]string, opts Options) (*J
 		protocol:         protocol,
 		authenticated:    source.HasCredentials(),
 		settingsWithheld: settingsWithheld,
+		isPatient:        opts.Patient,
 		hidden:           resolved.Hidden,
 		endpoint:         endpoint,
 		program:          program,

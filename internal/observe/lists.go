@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/model/surface"
 	"github.com/passport/passport/internal/observe/mcp"
 )
@@ -17,6 +18,8 @@ const (
 	latePause      = 300 * time.Millisecond
 	maxEmptyPauses = 4
 	maxLatePauses  = 10
+	// patience is how long [Options.Patient] waits before it reads a program's tools again.
+	patience = 400 * time.Millisecond
 
 	// unadvertisedTimeout is how long a program that lists other things has to answer for tools that
 	// it does not advertise. Some programs ignore every method that they lack.
@@ -44,10 +47,15 @@ type listReader struct {
 
 // readLists adds every list to a section. A list that stops short is added as far as it was read.
 // There is an error only if the failure voids the whole session.
-func readLists(ctx context.Context, client *mcp.Client, section *surface.Section) error {
+func readLists(ctx context.Context, client *mcp.Client, section *surface.Section, isPatient bool) error {
 	r := newListReader(client, section.Server)
 	for _, list := range r.lists {
 		if err := r.read(ctx, list); err != nil {
+			return err
+		}
+	}
+	if isPatient && client.Transport == mcp.Stdio && declaresChangingTools(section.Server) {
+		if err := r.readToolsAgain(ctx); err != nil {
 			return err
 		}
 	}
@@ -132,6 +140,32 @@ func (r *listReader) isAbsent(list *listReading) bool {
 		return failure.HTTPStatus == 0 && r.mayIgnore(list)
 	}
 	return list.listing.Pages == 0 && failure.State != surface.Truncated
+}
+
+func declaresChangingTools(server surface.Server) bool {
+	var declared struct {
+		Tools struct {
+			ListChanged bool `json:"listChanged"`
+		} `json:"tools"`
+	}
+	_ = canon.ExtractLoosely(server.Capabilities.Value, &declared) // What cannot be read declares nothing.
+	return declared.Tools.ListChanged
+}
+
+// readToolsAgain waits for a program that has listed some tools to register the rest.
+func (r *listReader) readToolsAgain(ctx context.Context) error {
+	tools := r.lists[slices.IndexFunc(r.lists, func(list *listReading) bool { return list.Name == surface.Tool })]
+	count := len(tools.listing.Items)
+	if count == 0 || tools.err != nil {
+		return nil
+	}
+	select {
+	case <-ctx.Done(): // The request below reports that.
+	case <-time.After(patience):
+	}
+	err := r.read(ctx, tools)
+	tools.unsteady = tools.err == nil && len(tools.listing.Items) != count
+	return err
 }
 
 // awaitLateItems reads again the lists that may not have been ready. It costs a server that lists

@@ -21,6 +21,9 @@ import (
 	"github.com/passport/passport/internal/observe/sandbox"
 )
 
+// MirrorDelay is how long an index may take to list a release.
+const MirrorDelay = 24 * time.Hour
+
 // Packages is what all the packages of one command share. It looks for the cache and the sandbox only
 // once a package needs them.
 type Packages struct {
@@ -140,6 +143,9 @@ func (p *Package) observeResolved(ctx context.Context, r *install.Release, resol
 	facts, err := p.Describe(ctx, r)
 	if err != nil {
 		return nil, err
+	}
+	if install.IsUnresolved(failure) && p.job.now().Sub(r.Published) < MirrorDelay {
+		return nil, fmt.Errorf("%w, which may not have caught up with it yet", failure)
 	}
 	if failure != nil {
 		observation, err := p.unfit(failure)

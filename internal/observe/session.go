@@ -46,13 +46,13 @@ func (j *Job) connect(ctx context.Context, u *url.URL) (*mcp.Client, *mcp.Hello,
 func (j *Job) readServer(ctx context.Context, u *url.URL) (section *surface.Section, stderr string, err error) {
 	client, hello, err := j.connect(ctx, u)
 	if err == nil {
-		section, err = readSession(ctx, client, hello)
+		section, err = j.readSession(ctx, client, hello)
 	}
 	client.Close(ctx) // Even a failed handshake can leave a session or a program behind.
 	return section, client.Stderr(), err
 }
 
-func readSession(ctx context.Context, client *mcp.Client, hello *mcp.Hello) (*surface.Section, error) {
+func (j *Job) readSession(ctx context.Context, client *mcp.Client, hello *mcp.Hello) (*surface.Section, error) {
 	section := new(surface.Section)
 	section.Protocol = surface.Protocol{
 		Name:      surface.MCP,
@@ -65,7 +65,7 @@ func readSession(ctx context.Context, client *mcp.Client, hello *mcp.Hello) (*su
 		Capabilities: surface.Declare(hello.Capabilities),
 		Instructions: surface.Declare(hello.Instructions),
 	}
-	if err := readLists(ctx, client, section); err != nil {
+	if err := readLists(ctx, client, section, j.isPatient); err != nil {
 		return nil, err
 	}
 	return section, nil

@@ -24,6 +24,8 @@ import (
 type Ref struct {
 	Slug string
 	When string
+	// TakesNewest makes the reference name the newest of several states, and not be ambiguous.
+	TakesNewest bool
 }
 
 const maxWhenLength = 256
@@ -170,11 +172,14 @@ func matching(periods []*history.Period, match func(*ledger.Entry) bool) []*ledg
 func (l *Log) choose(ref Ref, periods []*history.Period, matches []*ledger.Entry) (*State, error) {
 	newest := matches[len(matches)-1]
 	differs := func(entry *ledger.Entry) bool { return !passport.SameState(entry.Observed(), newest.Observed()) }
-	if slices.ContainsFunc(matches, differs) {
+	other := slices.IndexFunc(matches, differs)
+	if other >= 0 && !ref.TakesNewest {
 		return nil, errAmbiguous(ref, matches)
 	}
 	state := l.stateOf(periods, newest)
-	if len(matches) > 1 {
+	if other >= 0 {
+		state.notef("this is the newest of several states that %s names; the first is %s", ref, refOf(matches[other]))
+	} else if len(matches) > 1 {
 		state.notef("the same was seen in %s, from %s on", text.Count(len(matches)-1, "earlier period"), matches[0].ObservedAt)
 	}
 	return state, nil

@@ -88,8 +88,9 @@ func OfPackage(recorded surface.Target, version string) (Source, error) {
 	return s, nil
 }
 
-// installerSetting matches the variables that change what npx or uvx installs.
-var installerSetting = regexp.MustCompile(`^(?i:npm_config_|uv_|pip_)`)
+// installerSetting matches the variables that change what npx or uvx installs, or what else runs with it.
+var installerSetting = regexp.MustCompile(`^(?i:npm_config_|uv_|pip_|xdg_|ld_|dyld_|` +
+	`(path|home|userprofile|appdata|node_options|node_path|pythonpath|pythonhome)$)`)
 
 // AsPackage returns the package that an npx or uvx command runs, with [Placeholder] in place of each
 // value that is not public. It declines any other command, and one whose package only runs a script of

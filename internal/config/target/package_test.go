@@ -21,6 +21,8 @@ func TestCommandsThatArePackages(t *testing.T) {
 		{command: "npx notes", env: map[string]string{"API_KEY": "k9Zx27qLm4"}, want: "npm:notes [] map[API_KEY:placeholder]"},
 		{command: "npx notes", env: map[string]string{"npm_config_registry": "https://npm.example"}, want: declined},
 		{command: "npx --registry https://npm.example notes", want: declined},
+		{command: "npx notes", env: map[string]string{"PATH": "./tools"}, want: declined},
+		{command: "./tools/npx notes", want: declined},
 		{command: "npx tsx server.ts", want: declined},
 		{command: "uvx --with extra notes", want: declined},
 		{command: "node server.js", want: declined},

@@ -56,6 +56,9 @@ func FromCommand(command []string) (Invocation, bool) {
 	if len(command) == 0 {
 		return Invocation{}, false
 	}
+	if isUsersOwn(command[0]) {
+		return Invocation{}, false
+	}
 	program := programName(command[0])
 	words := command[1:]
 	switch {
@@ -67,6 +70,29 @@ func FromCommand(command []string) (Invocation, bool) {
 		return uvx.parse(words[2:])
 	}
 	return Invocation{}, false
+}
+
+// isUsersOwn reports whether a program is named by a path that is not the system's. It may then be any script.
+func isUsersOwn(program string) bool {
+	program = strings.ReplaceAll(program, `\`, "/")
+	file := path.Clean(program)
+	isSystems := strings.HasPrefix(file, "/usr/") || strings.HasPrefix(file, "/opt/homebrew/")
+	return strings.Contains(program, "/") && !isSystems
+}
+
+// Command returns the plainest npx or uvx command of an invocation whose name is exact.
+func (i Invocation) Command() []string {
+	runner := []string{"npx", "-y"}
+	packageFlag := "--package"
+	spec := i.Name.Package + "@" + i.Name.Version
+	if i.Name.Ecosystem == PyPI {
+		runner = []string{"uvx"}
+		packageFlag = "--from"
+	}
+	if i.Bin != "" {
+		return slices.Concat(runner, []string{packageFlag, spec, i.Bin}, i.Args)
+	}
+	return slices.Concat(runner, []string{spec}, i.Args)
 }
 
 func programName(word string) string {

@@ -67,7 +67,10 @@ func TestCommands(t *testing.T) {
 	for command, want := range map[string]string{
 		"npx -y @a/b@1.0.0 --port 1":         "npm:@a/b@1.0.0||--port 1",
 		"/usr/bin/npx notes@latest":          "npm:notes||",
-		`cmd /c C:\node\NPX.cmd --yes notes`: "npm:notes||",
+		`cmd /c NPX.cmd --yes notes`:         "npm:notes||",
+		"/usr/local/bin/npx notes":           "npm:notes||",
+		"/usr/../home/me/npx notes":          "",
+		`tools\npx.cmd notes`:                "",
 		"npx -p notes@^2 -y serve x":         "npm:notes@^2|serve|x",
 		"npx --package=notes -- serve":       "npm:notes|serve|",
 		"uvx Mcp_Git -r .":                   "pypi:mcp-git||-r .",

@@ -94,7 +94,7 @@ func (ix *indexClient) get(ctx context.Context, path, accept string, document an
 		return false, err
 	}
 	if json.Unmarshal(data, document) != nil {
-		return false, errors.New("the index did not answer with a listing in JSON")
+		return false, errors.New("the index did not answer in JSON, and a listing in HTML has no times of publication")
 	}
 	return restricted, nil
 }

@@ -134,6 +134,11 @@ func (in *Installer) Recall(key ...string) string {
 	return value
 }
 
+// IsUnresolved reports whether a release's dependencies were not all to be had from the index.
+func IsUnresolved(err error) bool {
+	return isUnfit(err, reasonUnresolved)
+}
+
 func isUnfit(err error, reason string) bool {
 	unfit, ok := errors.AsType[*UnfitError](err)
 	return ok && unfit.Reason == reason

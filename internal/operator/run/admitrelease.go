@@ -15,7 +15,7 @@ import (
 )
 
 // maxSightings is the most that one run makes of one package.
-const maxSightings = MaxBackfill + maxNewReleases + 2
+const maxSightings = MaxBackfill + maxNewReleases + 3
 
 // admitFindings checks what another job found out about a package, and gives it to a task.
 func admitFindings(w *workspace.Workspace, t *task, claimed *releaseFindings) error {

@@ -81,7 +81,7 @@ func (d *draft) compare(log *ledger.Ledger, t *task) (*surface.Observation, erro
 		d.setComparison(compare.Observations(nil, t.observation, compare.Options{}), "")
 		return nil, nil
 	}
-	if !d.payload.IsCurrent() {
+	if t.release != nil && t.release.hasOwnBase {
 		return d.compareWithBase(log, t)
 	}
 	last := lastConclusive(log, t)
@@ -102,7 +102,7 @@ func (d *draft) compare(log *ledger.Ledger, t *task) (*surface.Observation, erro
 	return baseline, nil
 }
 
-// compareWithBase is [draft.compare] for a release that is not the current one.
+// compareWithBase is [draft.compare] for a release that has a base of its own.
 func (d *draft) compareWithBase(log *ledger.Ledger, t *task) (*surface.Observation, error) {
 	if t.release.base == nil {
 		d.setComparison(compare.Observations(nil, t.observation, compare.Options{}), "")

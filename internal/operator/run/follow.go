@@ -11,6 +11,7 @@ import (
 	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/config/content"
 	"github.com/passport/passport/internal/log/history"
+	"github.com/passport/passport/internal/log/ledger"
 	"github.com/passport/passport/internal/model/surface"
 	"github.com/passport/passport/internal/observe"
 	"github.com/passport/passport/internal/observe/install"
@@ -41,6 +42,10 @@ type sighting struct {
 	Archived bool `json:"archived,omitzero"`
 	// Republished is set if the index no longer has the file that was last observed of the release.
 	Republished bool `json:"republished,omitzero"`
+	// IsFirst is set if the job knew of no earlier observation of the release.
+	IsFirst bool `json:"first,omitzero"`
+	// Linking is set if the release was observed again only to be compared with the one below it.
+	Linking bool `json:"linking,omitzero"`
 }
 
 // A follower brings the log's knowledge of one package up to its index. It signs nothing.
@@ -104,9 +109,11 @@ func (f *follower) observeNamed(ctx context.Context) {
 		f.failures = append(f.failures, err)
 		return
 	}
-	if f.opts.Again || !f.isObserved(*named) {
-		f.observe(ctx, named, true)
+	if !f.opts.Again && f.isObserved(*named) {
+		f.w.Notef("%s has been observed at that release; --again observes it once more", f.t.Slug)
+		return
 	}
+	f.observe(ctx, named, true)
 }
 
 // observeNews observes the releases that are due, the lowest first, and then looks at the current one.
@@ -145,7 +152,33 @@ func (f *follower) observeNews(ctx context.Context) {
 		isNews := slices.ContainsFunc(news, func(other install.Release) bool { return other.Name == r.Name })
 		f.observe(ctx, &r, !isNews)
 	}
+	f.linkLowest(ctx)
 	f.refreshCurrent(ctx)
+}
+
+// linkLowest observes again the lowest release that the log had, if this run has gone further back. That
+// release had nothing to be compared with, and its changes would otherwise be missing from the history.
+func (f *follower) linkLowest(ctx context.Context) {
+	if len(f.observed) == 0 || len(f.findings.Sightings) == 0 {
+		return
+	}
+	lowest := f.observed[0]
+	r := f.listing.Release(lowest.Version)
+	isBelow := f.isLower(f.findings.Sightings[0].Observation.Package.Version, lowest.Version)
+	if r == nil || !isBelow || !lowest.Last().Observed().HasInventory() || f.isRepublished(*r) {
+		return
+	}
+
+	count := len(f.findings.Sightings)
+	f.observe(ctx, r, true)
+	if len(f.findings.Sightings) > count {
+		seen := f.findings.Sightings[count]
+		isAsRecorded := slices.ContainsFunc(lowest.Observations, func(e *ledger.Entry) bool {
+			return e.Observed().Fingerprint == seen.Observation.Fingerprints.Passport
+		})
+		seen.Linking = isAsRecorded
+		seen.Archived = isAsRecorded
+	}
 }
 
 // observe adds a sighting of a release. The current release keeps today's dependencies, or observing it
@@ -171,10 +204,11 @@ func (f *follower) add(ctx context.Context, r *install.Release, seen *observe.Ob
 	}
 	seen.Observation = withinBudget(seen.Observation)
 	f.size += canon.IndentedSize(canon.Encode(seen.Observation.Inventory))
-	added := &sighting{ObservedRelease: seen, Archived: archived, Republished: f.isRepublished(*r)}
-	// Only the first of two sightings in one run is that of the new file.
+	added := &sighting{ObservedRelease: seen, Archived: archived, Republished: f.isRepublished(*r), IsFirst: !f.isObserved(*r)}
+	// Only the first of two sightings in one run is that of the new release or file.
 	if last, isRecorded := f.lastSightingOf(r.Name.Version); last != nil && !isRecorded {
 		added.Republished = false
+		added.IsFirst = false
 	}
 	f.findings.Sightings = append(f.findings.Sightings, added)
 }

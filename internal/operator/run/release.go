@@ -9,6 +9,7 @@ import (
 	"github.com/passport/passport/internal/log/history"
 	"github.com/passport/passport/internal/log/ledger"
 	"github.com/passport/passport/internal/model/surface"
+	"github.com/passport/passport/internal/observe"
 	"github.com/passport/passport/internal/operator/workspace"
 	"github.com/passport/passport/internal/signed/receipt"
 )
@@ -18,8 +19,10 @@ type releaseDraft struct {
 	receipt.Release
 	// lock is empty if the release could not be resolved.
 	lock []byte
-	// base is what a release that is not the current one is compared with, or nil.
-	base *ledger.Entry
+	// hasOwnBase is set unless the release is compared with what the passport showed before it. It is
+	// then compared with base, or with nothing if that is nil.
+	hasOwnBase bool
+	base       *ledger.Entry
 }
 
 // recordStatuses signs what is new in a package's index. Its sightings are left to [recordSightings].
@@ -45,7 +48,7 @@ func recordStatuses(w *workspace.Workspace, t *task) (Report, error) {
 //
 // Where a release stands depends on the receipts before it, which the ledger has only once it is read
 // again. So the packages take turns: each signs one receipt, and then the log is read for all of them.
-func recordSightings(w *workspace.Workspace, tasks []*task, reports Reports) error {
+func recordSightings(w *workspace.Workspace, tasks []*task, reports Reports, again bool) error {
 	isLedgerBehind := reports.some(func(r Report) bool { return len(r.Statuses) > 0 })
 	for turn := 0; ; turn++ {
 		hasTurn := func(t *task) bool { return t.findings != nil && turn < len(t.findings.Sightings) }
@@ -63,16 +66,19 @@ func recordSightings(w *workspace.Workspace, tasks []*task, reports Reports) err
 			if !hasTurn(t) {
 				continue
 			}
-			if err := recordSighting(w, t, t.findings.Sightings[turn], &reports[i]); err != nil {
+			if err := recordSighting(w, t, t.findings.Sightings[turn], &reports[i], again); err != nil {
 				return err
 			}
 		}
 	}
 }
 
-func recordSighting(w *workspace.Workspace, t *task, seen *sighting, report *Report) error {
+func recordSighting(w *workspace.Workspace, t *task, seen *sighting, report *Report, again bool) error {
 	one := t.ofSighting(seen)
 	one.release = draftRelease(w.Ledger, t, seen)
+	if !again && isSignedAlready(w.Ledger, one, seen) {
+		return nil
+	}
 	signed, err := recordService(w, one, true)
 	if errors.Is(err, workspace.ErrUnreadable) {
 		report.Error = err.Error()
@@ -85,6 +91,16 @@ func recordSighting(w *workspace.Workspace, t *task, seen *sighting, report *Rep
 	signed.Release = &one.release.Release
 	report.addRelease(signed)
 	return nil
+}
+
+// isSignedAlready reports whether another job has delivered the same observation of a new release first.
+func isSignedAlready(log *ledger.Ledger, t *task, seen *sighting) bool {
+	known := findRelease(history.Releases(log, t.Slug, seen.Observation.Subject), seen.Observation.Package.Version)
+	if known == nil || !seen.IsFirst {
+		return false
+	}
+	first := known.First().Observed()
+	return first.Package.Integrity == seen.Observation.Package.Integrity && first.Fingerprint == seen.Observation.Fingerprints.Passport
 }
 
 // ofSighting returns the task of one observation of a package.
@@ -136,14 +152,17 @@ func draftRelease(log *ledger.Ledger, t *task, seen *sighting) *releaseDraft {
 		d.News = shown.Version == facts.Version && !seen.Archived
 	}
 
-	if !d.Current {
+	// An operator who narrows a subject to an older line has seen no change in the package.
+	isNarrowed := !t.PackageName().Admits(shown.Version) && t.PackageName().Ecosystem.Compare(facts.Version, shown.Version) < 0
+	d.hasOwnBase = !d.Current || isNarrowed || seen.Linking
+	if seen.Linking {
+		observed = slices.DeleteFunc(observed, func(known *history.Release) bool { return known == earlier })
+	}
+	if d.hasOwnBase {
 		d.base = baseOfRelease(t, observed, facts.Version)
 	}
 	return d
 }
-
-// mirrorDelay is how long an index may take to list a release.
-const mirrorDelay = 24 * time.Hour
 
 // isRecent reports whether a release came out since its package was first observed. One that following
 // has found is given the benefit of the doubt, if the index is silent or may have been slow.
@@ -152,7 +171,7 @@ func isRecent(seen *sighting, firstObserved time.Time) bool {
 	if seen.Archived {
 		return err == nil && published.After(firstObserved)
 	}
-	return err != nil || published.Add(mirrorDelay).After(firstObserved)
+	return err != nil || published.Add(observe.MirrorDelay).After(firstObserved)
 }
 
 // addPackage adds what the receipt of a package has. A lock counts towards the service's allowance, and is
@@ -197,10 +216,10 @@ func (t *task) predecessor(log *ledger.Ledger) *ledger.Entry {
 		return lastObservation(log, t.Slug)
 	case !t.observation.Conclusive:
 		return nil // Two releases that both fail to start are not known to be alike.
-	case t.release.Current:
-		return lastObservation(log, t.Slug)
+	case t.release.hasOwnBase:
+		return t.release.base
 	}
-	return t.release.base
+	return lastObservation(log, t.Slug)
 }
 
 // confirmableRelease returns the receipt of a package's current release if the run found that unchanged.

@@ -120,7 +120,7 @@ func recordAll(ctx context.Context, w *workspace.Workspace, tasks []*task, again
 		}
 		reports = append(reports, report)
 	}
-	if err := recordSightings(w, tasks, reports); err != nil {
+	if err := recordSightings(w, tasks, reports, again); err != nil {
 		return nil, err
 	}
 

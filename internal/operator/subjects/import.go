@@ -13,6 +13,7 @@ import (
 	"github.com/passport/passport/internal/config/clientconfig"
 	"github.com/passport/passport/internal/config/content"
 	"github.com/passport/passport/internal/config/target"
+	"github.com/passport/passport/internal/observe"
 	"github.com/passport/passport/internal/operator/workspace"
 )
 
@@ -23,7 +24,12 @@ func Import(
 ) ([]*RegisteredService, error) {
 	var services []*RegisteredService
 	var taken, registered, files []string
+	packages := observe.NewPackages(w.Env, w.Now)
 	for _, server := range servers {
+		server.Source = followed(server.Source)
+		if !opts.PublishAuthenticated && mayBePrivate(ctx, packages, server.Source) {
+			server.Skipped = "its scope has an index of its own, so it may be private; --publish-authenticated publishes it"
+		}
 		subject := slugFor(server.Name, taken)
 		taken = append(taken, subject)
 
@@ -53,7 +59,7 @@ func importServer(w *workspace.Workspace, subject string, server clientconfig.Se
 	if server.Skipped != "" {
 		return &RegisteredService{Subject: subject, Skipped: server.Skipped}, nil
 	}
-	service, err := writeService(w, subject, followed(server.Source), opts)
+	service, err := writeService(w, subject, server.Source, opts)
 	if problem.KindOf(err) == problem.Usage {
 		return &RegisteredService{Subject: subject, Skipped: err.Error()}, nil
 	}
@@ -69,6 +75,20 @@ func followed(source target.Source) target.Source {
 	}
 	converted.Package = converted.PackageName().At("").String()
 	return converted
+}
+
+// mayBePrivate reports whether even the name of a package may be private. Without npm there is no telling,
+// and then no run can observe it either.
+func mayBePrivate(ctx context.Context, packages *observe.Packages, source target.Source) bool {
+	if source.Package == "" || source.PackageName().Scope() == "" {
+		return false
+	}
+	installer, err := packages.Installer()
+	if err != nil {
+		return false
+	}
+	hasOwnIndex, _ := installer.HasOwnIndex(ctx, source.PackageName())
+	return hasOwnIndex
 }
 
 var notInSlug = regexp.MustCompile(`[^a-z0-9]+`)
