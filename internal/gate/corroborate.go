@@ -150,14 +150,10 @@ func (s *Server) hasDigestOf(state *reader.State) bool {
 // whyNotComparable names what would make an honest server list something else here, or returns "".
 func (s *Server) whyNotComparable(state *reader.State) string {
 	recorded := state.Outline()
-	ours := s.observation.Subject
-	theirs := recorded.Subject
-	startedAlike := ours.IsPackage() && ours.Bin == theirs.Bin && slices.Equal(ours.Args, theirs.Args) &&
-		maps.Equal(ours.Env, theirs.Env) && ours.Network == theirs.Network
 	switch {
 	case !recorded.HasInventory():
 		return "the log could not read it"
-	case s.packaged != nil && !startedAlike:
+	case s.packaged != nil && !s.packaged.isStartedAs(recorded.Subject):
 		return "the log started it with other arguments, variables or rights"
 	case s.packaged == nil && strings.Contains(s.entry.Source.URL, "?"):
 		return "its URL has a query, which a log does not record"
@@ -167,6 +163,12 @@ func (s *Server) whyNotComparable(state *reader.State) string {
 		return "this machine and the log each had credentials, which may open different things"
 	}
 	return ""
+}
+
+func (p *packaged) isStartedAs(theirs surface.Target) bool {
+	ours := p.source.Target()
+	hasSameRights := p.pin.Needs != needsExec && theirs.Network == (p.pin.Needs == needsNetwork)
+	return hasSameRights && ours.Bin == theirs.Bin && slices.Equal(ours.Args, theirs.Args) && maps.Equal(ours.Env, theirs.Env)
 }
 
 func (s *Server) compareWithState(state *reader.State, policy *Policy) (*Corroboration, error) {
