@@ -29,6 +29,9 @@ func printObservation(observation *surface.Observation, address string) {
 	if len(sections) == 1 {
 		rows = append(rows, partRows(sections[0].Part)...)
 	}
+	if len(observation.Observer.Scopes) > 0 {
+		rows = append(rows, []string{"Scopes granted", report.Plain(strings.Join(observation.Observer.Scopes, " "))})
+	}
 	rows = append(rows, []string{"Fingerprint", observation.Fingerprints.Passport.Value})
 	printTable(rows)
 
@@ -121,6 +124,13 @@ func partRows(part surface.Part) [][]string {
 	}
 	for _, header := range slices.Sorted(maps.Keys(part.Challenges)) {
 		add(header, part.Challenges[header])
+	}
+	if published := part.Authorization; published.IsOAuth() {
+		add("OAuth metadata", report.Plain(string(published.Metadata)+" "+published.MetadataURL))
+		add("Resource", report.Plain(published.Resource))
+		add("Issuers", report.Plain(strings.Join(published.Issuers, " ")))
+		add("Scopes asked for", report.Plain(strings.Join(published.AskedScopes(), " ")))
+		add("Scopes offered", report.Plain(strings.Join(published.ScopesSupported, " ")))
 	}
 	for _, note := range part.Notes {
 		add("Note", report.Plain(note))

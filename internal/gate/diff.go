@@ -39,8 +39,13 @@ func DiffVerdict(old, current *surface.Observation, comparison *change.Compariso
 	if reachesThreshold && (unobserved == nil || comparison.Highest == change.Breaking) {
 		return problem.Invalidf("the highest class of change is: %s", comparison.Highest.Words())
 	}
+	// So is a change in what a server publishes about signing in.
+	isPublishedChange := func(c change.Change) bool { return c.IsAboutSignIn() && c.Class.AtLeast(threshold) }
+	if slices.ContainsFunc(comparison.Changes, isPublishedChange) {
+		return problem.Invalidf("the highest class of change is: %s", comparison.Highest.Words())
+	}
 	if unobserved == nil && compare.ObserversDiffer(old, current) {
-		return problem.Unknownf("one side was observed with credentials and the other without, so they were not compared").
+		return problem.Unknownf("the sides were observed with different credentials or scopes, so they were not compared").
 			Hintf("observe both in the same way; every variable counts as a credential")
 	}
 

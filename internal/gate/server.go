@@ -139,6 +139,8 @@ func (s *Server) Summary() string {
 		return "excluded, so only its launch is pinned"
 	case s.Status == disabled && s.Comparison.State != change.Changed:
 		return "disabled, so only its launch is pinned"
+	case s.Unknown == "" && s.observation != nil && s.observation.ShowsOnlySignIn():
+		return s.Comparison.String() + "; it asks for a sign-in, so only its issuers and scopes are pinned"
 	case s.Unknown == "":
 		return s.Comparison.String()
 	case s.Status == notTried:

@@ -64,6 +64,7 @@ func checkForeignPart(part surface.Part) error {
 	if len(part.Reason) > maxReasonSize {
 		return errTooLarge
 	}
+	part.Authorization = nil // It has a limit of its own, which is checked wherever an observation is read.
 	status, err := canon.Marshal([]any{part.Protocol, part.Lists})
 	if err != nil || len(status) > maxStatusSize {
 		return errTooLarge

@@ -27,7 +27,7 @@ func (j *Job) probe(ctx context.Context, u *url.URL) (*surface.Section, error) {
 		return nil, mcp.Detail(err)
 	}
 	if err != nil {
-		return j.failedSection(surface.MCP, err), nil
+		return j.refusedSection(ctx, u, err), nil
 	}
 	return section, nil
 }

@@ -84,10 +84,15 @@ function followsRulesOfType(payload) {
 
 /** @param {JSONObject} observation */
 function followsRulesOfObservation(observation) {
+  const { observer, protocols } = observation;
   if (observation.receipt_version === 1) {
     const hasLaunch = ["bin", "args", "env", "network"].some((name) => observation.target?.[name]);
+    const hasOAuth = observer?.scopes || Array.isArray(protocols) && protocols.some((part) => part?.authorization);
     const later = ["inventory_objects", "moved_from", "bounded", "package", "release"];
-    return !hasLaunch && later.every((name) => !observation[name]);
+    return !hasLaunch && !hasOAuth && later.every((name) => !observation[name]);
+  }
+  if (observer?.scopes?.length > 0 && !observer.authenticated) {
+    return false;
   }
   if (!followsRulesOfPackage(observation)) {
     return false;

@@ -18,13 +18,17 @@ func Baseline(history []*surface.Observation) *surface.Observation {
 		if !observation.Conclusive {
 			continue
 		}
-		if baseline == nil || observation.Observer.Authenticated != baseline.Observer.Authenticated {
+		if baseline == nil || !hasSameAccess(observation.Observer, baseline.Observer) {
 			baseline = observation
 			continue
 		}
 		baseline = advanceBaseline(baseline, observation)
 	}
 	return baseline
+}
+
+func hasSameAccess(a, b surface.Observer) bool {
+	return a.Authenticated == b.Authenticated && slices.Equal(a.Scopes, b.Scopes)
 }
 
 // advanceBaseline returns a newer observation, with its gaps filled from the baseline before it.
@@ -90,6 +94,7 @@ func carryOver(section *surface.Section) *surface.Section {
 func withRefusal(old, refusing *surface.Section) *surface.Section {
 	merged := *old
 	merged.Protocol = refusing.Protocol
+	merged.Authorization = lastKnownAuthorization(old.Authorization, refusing.Authorization)
 	merged.Revision = old.Revision
 	merged.DeclaredBy = refusing.DeclaredBy
 	merged.Carried = false

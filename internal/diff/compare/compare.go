@@ -17,6 +17,7 @@
 //	A rule about                                   belongs in
 //	a part that came, went or was not read         part.go
 //	an endpoint that refuses us                    access.go
+//	what an endpoint says about signing in         authorization.go
 //	what an MCP server says of itself              mcp.go
 //	a member of an MCP tool, prompt or resource    capability.go
 //	a capability that came or went                 package format, in Diff.List
@@ -80,6 +81,7 @@ func Observations(old, current *surface.Observation, opts Options) *change.Compa
 	if old.Conclusive && current.Conclusive && !ObserversDiffer(old, current) {
 		for _, pair := range pairParts(old, current) {
 			c.comparePair(pair)
+			c.compareAuthorization(pair)
 		}
 		c.compareFindings()
 	} else {
@@ -94,7 +96,7 @@ func Observations(old, current *surface.Observation, opts Options) *change.Compa
 // ObserversDiffer reports whether two observations were made from different points of view. Neither
 // then says anything about the other.
 func ObserversDiffer(old, current *surface.Observation) bool {
-	if hadCredentials(old) != hadCredentials(current) {
+	if hadCredentials(old) != hadCredentials(current) || !slices.Equal(old.Observer.Scopes, current.Observer.Scopes) {
 		return true
 	}
 	return !bytes.Equal(canon.Encode(old.Observer.Capabilities), canon.Encode(current.Observer.Capabilities))
@@ -173,6 +175,14 @@ func (c *comparer) reportIncomparable() {
 		added := d.Add(code, change.Indeterminate, change.ReasonPreviousObservationInconclusive,
 			"it was not observed before, so there is nothing to compare with")
 		showTransition(added, c.old.Status, c.current.Status)
+	case hadCredentials(c.old) && hadCredentials(c.current) && !slices.Equal(c.old.Observer.Scopes, c.current.Observer.Scopes):
+		added := d.Add(change.CodeInventoryComparisonIndeterminate, change.Indeterminate, change.ReasonObserversDiffer,
+			"the two were granted different scopes, so what they list is not compared")
+		showLists(added, c.old.Observer.Scopes, c.current.Observer.Scopes)
+		// What a server publishes is the same for every observer, and may be why the scopes differ.
+		for _, pair := range pairParts(c.old, c.current) {
+			c.compareAuthorization(pair)
+		}
 	default:
 		d.Add(change.CodeInventoryComparisonIndeterminate, change.Indeterminate, change.ReasonObserversDiffer,
 			"the two were observed with different credentials or client capabilities, so they are not compared")

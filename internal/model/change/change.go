@@ -89,6 +89,12 @@ func (c Change) Unobserved() bool {
 	return c.Reason == ReasonCurrentObservationInconclusive || c.Reason == ReasonCurrentDocumentUnreadable
 }
 
+// IsAboutSignIn reports whether the change is to what an endpoint publishes about OAuth.
+func (c Change) IsAboutSignIn() bool {
+	return c.Code == CodeAuthorizationIssuersChanged || c.Code == CodeAuthorizationScopesChanged ||
+		c.Code == CodeAuthorizationMetadataChanged
+}
+
 // At sets the place of the change in a definition, and returns the change.
 func (c *Change) At(path ...string) *Change {
 	c.Path = canon.Path(path...)

@@ -48,6 +48,9 @@ const (
 	CodeAccessBecamePubliclyObservable Code = "ACCESS_BECAME_PUBLICLY_OBSERVABLE"
 	CodeSecurityRequirementsChanged    Code = "SECURITY_REQUIREMENTS_CHANGED"
 	CodeSecuritySchemeChanged          Code = "SECURITY_SCHEME_CHANGED"
+	CodeAuthorizationIssuersChanged    Code = "AUTHORIZATION_ISSUERS_CHANGED"
+	CodeAuthorizationScopesChanged     Code = "AUTHORIZATION_SCOPES_CHANGED"
+	CodeAuthorizationMetadataChanged   Code = "AUTHORIZATION_METADATA_CHANGED"
 
 	// Endpoints and documents that come, go or cannot be read.
 	CodeEndpointAdded             Code = "ENDPOINT_ADDED"
@@ -107,6 +110,7 @@ var Codes = []Code{
 
 	CodeAccessNowRequiresAuth, CodeAccessNowForbidden, CodeAccessNowRequiresPayment,
 	CodeAccessBecamePubliclyObservable, CodeSecurityRequirementsChanged, CodeSecuritySchemeChanged,
+	CodeAuthorizationIssuersChanged, CodeAuthorizationScopesChanged, CodeAuthorizationMetadataChanged,
 
 	CodeEndpointAdded, CodeEndpointRemoved, CodeEndpointNotLocked, CodeLaunchChanged, CodeReleaseChanged,
 	CodeNotSeenByRegistry, CodeToolForbidden, CodeEndpointObservationFailed,
@@ -164,6 +168,10 @@ const (
 	ReasonPaymentDeclaredWith402Response Reason = "PAYMENT_DECLARED_WITH_402_RESPONSE"
 	ReasonSignatureStatusChanged         Reason = "SIGNATURE_STATUS_CHANGED"
 	ReasonSigningKeyChanged              Reason = "SIGNING_KEY_CHANGED"
+	ReasonIssuerAdded                    Reason = "ISSUER_ADDED"
+	ReasonIssuerRemoved                  Reason = "ISSUER_REMOVED"
+	ReasonScopeAdded                     Reason = "SCOPE_ADDED"
+	ReasonScopeRemoved                   Reason = "SCOPE_REMOVED"
 
 	// What a service says of itself.
 	ReasonDeclaredIdentityChanged   Reason = "DECLARED_IDENTITY_CHANGED"
@@ -314,6 +322,7 @@ var Reasons = []Reason{
 	ReasonPreviouslyOpen, ReasonPreviouslyRestricted, ReasonSecurityRestricted, ReasonSecurityRelaxed,
 	ReasonSecurityRewritten, ReasonSchemeDefinitionChanged, ReasonTooManyAlternatives,
 	ReasonPaymentDeclaredWith402Response, ReasonSignatureStatusChanged, ReasonSigningKeyChanged,
+	ReasonIssuerAdded, ReasonIssuerRemoved, ReasonScopeAdded, ReasonScopeRemoved,
 
 	ReasonDeclaredIdentityChanged, ReasonDeclaredRevisionChanged, ReasonNegotiatedRevisionChanged,
 	ReasonServerCapabilityAdded, ReasonServerCapabilityWithdrawn, ReasonServerCapabilityRestated,

@@ -28,14 +28,26 @@ type Fingerprint struct {
 // Fingerprint derives the observation's fingerprint from the digests of its parts.
 func (o *Observation) Fingerprint() Fingerprint {
 	digests := map[string]any{}
+	authorizations := map[string]any{}
 	for _, part := range o.Parts {
 		digests[part.ID] = part.Digest
+		if part.Authorization.IsOAuth() {
+			authorizations[part.ID] = part.Authorization
+		}
 	}
 	projection := map[string]any{
 		"projectionVersion":  ProjectionVersion,
 		"authenticated":      o.Observer.Authenticated,
 		"clientCapabilities": o.Observer.Capabilities,
 		"parts":              digests,
+	}
+	// These two are left out when they are empty, so that a service without OAuth has one fingerprint
+	// whether or not its observer looked for that.
+	if len(authorizations) > 0 {
+		projection["authorization"] = authorizations
+	}
+	if len(o.Observer.Scopes) > 0 {
+		projection["scopes"] = o.Observer.Scopes
 	}
 	return Fingerprint{
 		Algorithm:         "sha256",

@@ -30,6 +30,9 @@ type Protocol struct {
 	// if the attempt shows nothing about access.
 	Access     Status            `json:"access,omitempty"`
 	Challenges map[string]string `json:"challenges,omitempty"`
+	// Authorization is nil unless the observer looked for it, which it does if an endpoint asks for a
+	// sign-in or is given one.
+	Authorization *Authorization `json:"authorization,omitzero"`
 }
 
 // Answered reports whether the part was read.

@@ -22,6 +22,10 @@ func (v Vocabulary) Rederive(claimed *Observation) (*Observation, error) {
 		return nil, fmt.Errorf("$.parts: want from 1 to %d", MaxParts)
 	}
 
+	if err := claimed.Observer.CheckScopes(); err != nil {
+		return nil, fmt.Errorf("$.observer.scopes: %w", err)
+	}
+
 	sections := claimed.Sections()
 	seenIDs := map[string]bool{}
 	capabilitiesInParts := 0
@@ -34,6 +38,9 @@ func (v Vocabulary) Rederive(claimed *Observation) (*Observation, error) {
 		if !v.Knows(section.Name) {
 			return nil, fmt.Errorf("$.parts[%d]: this release does not know the protocol %s",
 				i, text.Quote(string(section.Name)))
+		}
+		if err := section.checkAuthorization(claimed.Observer); err != nil {
+			return nil, fmt.Errorf("$.parts[%d].authorization: %w", i, err)
 		}
 		if err := section.rederive(); err != nil {
 			return nil, fmt.Errorf("$.parts[%d]: %w", i, err)

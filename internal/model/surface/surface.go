@@ -66,6 +66,8 @@ func (t Target) NamesVariable() bool {
 type Observer struct {
 	Authenticated bool           `json:"authenticated"`
 	Capabilities  map[string]any `json:"capabilities"`
+	// Scopes are those that an issuer granted, sorted.
+	Scopes []string `json:"scopes,omitzero"`
 }
 
 // An Inventory is all that a service told us.
@@ -89,10 +91,11 @@ func (inv *Inventory) Sections() []*Section {
 }
 
 // Repeatable reports whether a second attempt would read no more. That is so if everything was read,
-// or everything but parts that would fail again, such as a dead link in a catalog.
+// or everything but parts that would fail again, such as a dead link in a catalog or an endpoint that
+// shows only how to sign in.
 func (o *Observation) Repeatable() bool {
 	if o.Status != Truncated {
-		return o.Status == Valid
+		return o.Status == Valid || o.ShowsOnlySignIn()
 	}
 	for _, part := range o.Parts {
 		namedByUser := part.Location == ""

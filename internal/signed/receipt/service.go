@@ -104,7 +104,9 @@ func (o *Observation) answered() bool {
 func (o *Observation) checkVersion1() error {
 	hasLaunch := o.Target.Bin != "" || o.Target.Args != nil || o.Target.Env != nil || o.Target.Network
 	hasPackage := hasLaunch || o.Package != nil || o.Release != nil
-	if o.InventoryObjects != nil || o.MovedFrom != nil || o.Bounded != nil || hasPackage {
+	hasAuthorization := func(protocol surface.Protocol) bool { return protocol.Authorization != nil }
+	hasOAuth := o.Observer.Scopes != nil || slices.ContainsFunc(o.Protocols, hasAuthorization)
+	if o.InventoryObjects != nil || o.MovedFrom != nil || o.Bounded != nil || hasPackage || hasOAuth {
 		return errors.New("it has a member that came with receipt_version 2")
 	}
 	return nil
@@ -122,6 +124,9 @@ func (o *Observation) checkVersion2() error {
 	}
 	if o.MovedFrom != nil && o.ChangesHash != "" {
 		return errors.New("$.moved_from: nothing is compared across a move")
+	}
+	if len(o.Observer.Scopes) > 0 && !o.Observer.Authenticated {
+		return errors.New("$.observer.scopes: an observer without credentials has none")
 	}
 	return o.checkPackage()
 }
