@@ -33,7 +33,7 @@ var (
 	agentOnlyFlags = []string{"name", "owner", "domain", "public-key"}
 	nonAgentFlags  = []string{
 		"type", "token-env", "header", "env", "allow-private", "allow-literal", "allow-echo", "publish-authenticated",
-		"bin", "allow-network",
+		"bin", "allow-network", "no-login",
 	}
 )
 
@@ -114,7 +114,8 @@ func (a *app) add(cmd *cobra.Command, args []string, f *addFlags) error {
 	hasSlug := len(args) == 1
 	describesEngine := f.manifestFile != "" || f.endpointEnv != ""
 	describesService := source.IsGiven() || source.Type != "" ||
-		len(source.Headers) > 0 || len(source.Env) > 0 || len(source.AllowEcho) > 0 || source.Bin != "" || source.Network
+		len(source.Headers) > 0 || len(source.Env) > 0 || len(source.AllowEcho) > 0 || source.Bin != "" || source.Network ||
+		source.HasClient() || source.NoLogin
 
 	switch {
 	case f.isAgent && hasSlug && !describesEngine && !describesService && !hasAnyFlag(cmd, nonAgentFlags...):

@@ -1,14 +1,17 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/diff/compare"
 	"github.com/passport/passport/internal/diff/report"
 	"github.com/passport/passport/internal/gate"
+	"github.com/passport/passport/internal/observe/oauth"
 )
 
 // gateFlags are the flags that lock and check share.
@@ -78,7 +81,8 @@ variables. If it lists nothing there, it gets what your flags grant: the network
 under --allow-network, and then your own rights under --allow-exec.
 
 Run it again to accept changes. A server that cannot be observed in full keeps
-its old entry, and the command exits 3.`,
+its old entry, and the command exits 3. Of one that asks for an OAuth sign-in, the
+issuers and scopes are pinned, and with a login or client credentials the rest.`,
 		Example: `  passport lock --allow-exec
   passport lock --config tools/mcp.json
   passport lock weather --url https://weather.example/mcp
@@ -119,9 +123,14 @@ func (a *app) lock(cmd *cobra.Command, args []string, f *lockFlags) error {
 		// The only server to be observed is the one that the user has just typed.
 		opts.Observe.AllowExec = true
 	}
+	opts.Observe.Login.Skip = source.NoLogin
+	opts.Observe.IssuerIsUsers = source.HasClient()
 	accepted, err := lockfile.Lock(cmd.Context(), policy, opts)
 	if err != nil {
 		return err
+	}
+	if source.HasClient() && accepted.Err() == nil {
+		a.rememberIssuer(cmd.Context(), accepted.Servers[0])
 	}
 
 	hintLockAgain(accepted.Servers)
@@ -133,4 +142,14 @@ func (a *app) lock(cmd *cobra.Command, args []string, f *lockFlags) error {
 			sayf(`Wrote %s. Commit it, and run "passport check" in CI.`, f.gate.lockfile)
 		}
 	})
+}
+
+// rememberIssuer lets later commands on this machine send a server's client credentials where the user has
+// just said. Any other machine must be told again.
+func (a *app) rememberIssuer(ctx context.Context, server *gate.Server) {
+	consent := server.Consent()
+	if err := oauth.OpenStore(a.env).Remember(ctx, consent); err != nil {
+		warnf("the issuer is not remembered: %v", err)
+	}
+	notef("On another machine, such as in CI, set %s beside %s", text.ShellWords(consent.IssuerVariable()+"="+consent.Issuer), consent.Variable)
 }

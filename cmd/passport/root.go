@@ -42,7 +42,7 @@ Exit status: 0 yes; 1 no (invalid, breaking, tampered); 2 bad usage or configura
 
 	cobra.EnableCommandSorting = false
 	addGroup(root, "Watch MCP servers, with no registry or key:",
-		a.inspectCommand(), a.diffCommand(), a.lockCommand(), a.checkCommand(), a.usesCommand())
+		a.inspectCommand(), a.diffCommand(), a.lockCommand(), a.checkCommand(), a.usesCommand(), a.loginCommand(), a.logoutCommand())
 	addGroup(root, "Run a registry:",
 		a.initCommand(), a.addCommand(), a.importCommand(), a.runCommand(),
 		a.publishCommand(), a.serveCommand(), a.statusCommand())

@@ -31,7 +31,29 @@ func (f *sourceFlags) register(cmd *cobra.Command) {
 	flags.BoolVar(&f.plain.Network, "allow-network", false, "give a package the network, and with it all that this machine can reach")
 	flags.StringArrayVar(&f.plain.AllowEcho, "allow-echo", nil,
 		"a `variable` whose value may be published if the server repeats it; HOME is your home folder")
+	clientFlags(cmd, &f.plain.OAuth)
+	flags.BoolVar(&f.plain.NoLogin, "no-login", false, "do not use a login that is stored for the URL")
 	allowPrivateFlag(cmd, &f.plain.AllowPrivate)
+}
+
+// clientFlags adds the flags that describe an OAuth client.
+func clientFlags(cmd *cobra.Command, client *target.OAuth) {
+	flags := cmd.Flags()
+	flags.StringVar(&client.ClientID, "client-id", "", "the `id` of an OAuth client that is registered with the issuer")
+	flags.StringVar(&client.ClientSecretEnv, "client-secret-env", "", "the `variable` that holds the client's secret")
+	flags.StringVar(&client.ClientKeyEnv, "client-key-env", "", "the `variable` that holds the client's private key, in place of a secret")
+	flags.StringVar(&client.AuthIssuer, "auth-issuer", "", "the `URL` of the only issuer that is sent the client's credential")
+	flags.StringArrayVar(&client.Scopes, "scope", nil, "a `scope` to ask for; may be repeated (default: those that the server asks for)")
+}
+
+func checkClientNames(environment env.Env, client target.OAuth) error {
+	if err := target.CheckTypedNames(environment, client.ClientSecretEnv); err != nil {
+		return problem.Usagef("--client-secret-env: %w", err)
+	}
+	if err := target.CheckTypedNames(environment, client.ClientKeyEnv); err != nil {
+		return problem.Usagef("--client-key-env: %w", err)
+	}
+	return nil
 }
 
 // registerStored adds the flags of a command that stores the source.
@@ -84,6 +106,9 @@ func (f *sourceFlags) sourceAt(address string, words []string) target.Source {
 func (f *sourceFlags) checkNames(environment env.Env) error {
 	if err := target.CheckTypedNames(environment, f.plain.TokenEnv); err != nil {
 		return problem.Usagef("--token-env: %w", err)
+	}
+	if err := checkClientNames(environment, f.plain.OAuth); err != nil {
+		return err
 	}
 	if err := target.CheckTypedNames(environment, f.plain.AllowEcho...); err != nil {
 		return problem.Usagef("--allow-echo: %w", err)

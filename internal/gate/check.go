@@ -83,6 +83,9 @@ func (r *Result) judge(server *Server, policy *Policy) {
 		// A policy that lets this finding through must not pass a server that was not compared.
 		server.Unknown = "only one of this observation and the locked one is known to have had credentials, " +
 			"so they were not compared"
+		if server.observation.SignedIn() && r.lockfile.Servers[server.Name].Observation.SignedIn() {
+			server.Unknown = "it was granted other scopes than when it was locked, so the two were not compared"
+		}
 		server.Hint = "review what this writes, and commit it: " + server.lockCommand()
 	}
 	hints := toolHints(r.lockfile.Servers[server.Name], server.observation)

@@ -1,9 +1,11 @@
 package gate
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 
+	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/base/env"
 	"github.com/passport/passport/internal/config/clientconfig"
 )
@@ -69,6 +71,12 @@ func (l *Lockfile) readProject(environment env.Env) (*project, error) {
 	for name, e := range p.entries {
 		e.excluded = e.configs != nil && slices.Contains(l.Excluded, name)
 		e.Source.AllowEcho = slices.Concat(e.Source.AllowEcho, l.AllowEcho)
+		if client, ok := l.Clients[name]; ok && e.configs != nil && e.Skipped == "" && !e.Disabled {
+			e.Source.OAuth = client
+			if key, err := e.Source.Check(); err != nil {
+				e.Skipped = fmt.Sprintf("%s.%s: %v", canon.Path("clients", name), key, err)
+			}
+		}
 	}
 	return p, nil
 }

@@ -114,6 +114,7 @@ func (a *Acceptance) listAgain(ctx context.Context, policy *Policy) {
 func (l *Lockfile) accept(server *Server, opts compare.Options) bool {
 	if server.Status == removed {
 		delete(l.Servers, server.Name)
+		delete(l.Clients, server.Name)
 		return true
 	}
 	if server.Unknown != "" {

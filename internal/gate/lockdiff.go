@@ -51,6 +51,7 @@ func DiffLockfiles(old, current *Lockfile, opts compare.Options) *LockDiff {
 	var all []change.Change
 	for _, name := range change.Names(old.Servers, current.Servers) {
 		server := diffServer(name, old.Servers[name], current.Servers[name], opts)
+		server.addClientChanges(old.Clients[name], current.Clients[name])
 		all = append(all, server.Comparison.Changes...)
 		d.Servers = append(d.Servers, server)
 	}
@@ -71,7 +72,7 @@ func diffServer(name string, old, current *Locked, opts compare.Options) ServerD
 	observed := change.New(compare.RuleVersion, nil)
 	switch {
 	case wasObserved && isObserved:
-		observed = compare.Observations(old.Observation, current.Observation, opts)
+		observed = compareLocked(old.Observation, current.Observation, opts)
 		d.incomparable = compare.ObserversDiffer(old.Observation, current.Observation)
 	case wasObserved:
 		changes = append(changes, configChange(name, change.CodeEndpointRemoved, change.Breaking, "its interface is no longer locked"))
@@ -130,7 +131,7 @@ func (d *LockDiff) Err(threshold change.Class) error {
 	}
 	for _, server := range d.Servers {
 		if server.incomparable {
-			return problem.Unknownf("%s had credentials in only one lockfile, so it was not compared", text.Quote(server.Name))
+			return problem.Unknownf("%s had other credentials or scopes in each lockfile, so it was not compared", text.Quote(server.Name))
 		}
 	}
 	return nil

@@ -59,6 +59,8 @@ type settings struct {
 	Excluded []string `json:"excluded,omitempty"`
 	// AllowEcho is [target.Source.AllowEcho] for every server.
 	AllowEcho []string `json:"allow_echo,omitempty"`
+	// Clients has the client credentials for servers of the configs, by name.
+	Clients map[string]target.OAuth `json:"clients,omitempty"`
 }
 
 // Locked is one server.

@@ -78,7 +78,9 @@ func (l *Lockfile) survey(ctx context.Context, opts Options, isAccepting bool) (
 		if server.entry.Skipped != "" {
 			server.markNotTried(errors.New(server.entry.Skipped))
 		} else if !l.preparePackage(ctx, server, opts, isAccepting) {
-			server.prepare(server.entry.Source, opts.Observe)
+			observing := opts.Observe
+			observing.Login = l.loginOptions(server, observing.Login, isAccepting)
+			server.prepare(server.entry.Source, observing)
 		}
 	}
 	for len(toObserve) > 0 {

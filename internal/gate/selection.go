@@ -33,8 +33,13 @@ func (l *Lockfile) Select(s Selection, environment env.Env) error {
 		err = l.add(s.Names[0], s.Source)
 	case s.Source.TokenEnv != "" || len(s.Source.Headers) > 0 || len(s.Source.Env) > 0:
 		return problem.Usagef("--token-env, --header and --env go with --url or a command")
+	case s.Source.HasClient() && len(s.Names) != 1:
+		return problem.Usagef("client credentials need the name of one server")
 	default:
 		err = l.selectFromConfigs(s)
+	}
+	if err == nil && s.Source.HasClient() && !s.Source.IsGiven() {
+		err = l.setClient(s.Names[0], s.Source.OAuth, environment)
 	}
 	if err != nil {
 		return err
@@ -51,6 +56,11 @@ func (l *Lockfile) selectFromConfigs(s Selection) error {
 		}
 	}
 	l.AllowEcho = sortedSet(l.AllowEcho, s.Source.AllowEcho)
+	if s.Source.NoLogin {
+		for _, name := range s.Names {
+			delete(l.Clients, name)
+		}
+	}
 
 	if len(s.Configs) > 0 {
 		return l.useConfigs(s.Configs)
@@ -124,6 +134,7 @@ func (l *Lockfile) add(name string, s target.Source) error {
 	}
 	l.Servers[name].Source = &s
 	l.Servers[name].Launch = nil
+	delete(l.Clients, name)
 	return nil
 }
 

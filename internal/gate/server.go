@@ -53,17 +53,20 @@ type Server struct {
 	notes []string
 	// observation is nil unless it was conclusive.
 	observation *surface.Observation
-	// incomparable is set if only one of the observation and the locked one had credentials.
+	// incomparable is set if the observation and the locked one had different credentials or scopes.
 	incomparable bool
 	// badUsage is set if the server was not tried for want of a flag, or for a fault in its entry.
 	badUsage bool
+	// notSignedIn is set if the server was not tried because no token could be got.
+	notSignedIn bool
 }
 
 func (s *Server) markNotTried(cause error) {
 	s.Status = notTried
 	s.Unknown = cause.Error()
 	s.Hint = problem.HintOf(cause)
-	s.badUsage = !errors.Is(cause, target.ErrUnset)
+	s.notSignedIn = observe.IsSignInFailure(cause)
+	s.badUsage = !errors.Is(cause, target.ErrUnset) && !s.notSignedIn
 }
 
 // markNotInstalled is for a package, whose index can fail through no fault of the user's.
@@ -107,7 +110,7 @@ func (s *Server) compareWith(locked *Locked, opts compare.Options) {
 		// Whoever made the locked observation, the server shows exactly what was reviewed.
 	default:
 		s.incomparable = compare.ObserversDiffer(locked.Observation, s.observation)
-		observed = compare.Observations(locked.Observation, s.observation, opts)
+		observed = compareLocked(locked.Observation, s.observation, opts)
 	}
 	s.Comparison = change.New(observed.RuleVersion, slices.Concat(s.configChanges, observed.Changes))
 	s.Comparison.Notes = observed.Notes
@@ -157,6 +160,7 @@ func (s *Server) Summary() string {
 func errUnobserved(servers []*Server) error {
 	unknown := 0
 	incomparable := 0
+	notSignedIn := 0
 	badUsage := false
 	for _, server := range servers {
 		if server.Unknown == "" {
@@ -166,6 +170,9 @@ func errUnobserved(servers []*Server) error {
 		if server.incomparable {
 			incomparable++
 		}
+		if server.notSignedIn {
+			notSignedIn++
+		}
 		badUsage = badUsage || server.badUsage
 	}
 	count := text.Count(unknown, "server")
@@ -174,6 +181,8 @@ func errUnobserved(servers []*Server) error {
 		return nil
 	case badUsage:
 		return problem.Usagef("%s could not be tried", count)
+	case notSignedIn == unknown:
+		return problem.Unknownf("%s could not be signed in to", count)
 	case incomparable == unknown:
 		return problem.Unknownf("%s could not be compared with the lockfile", count)
 	}

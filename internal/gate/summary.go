@@ -64,6 +64,13 @@ func (p *page) settings(lines []string) {
 
 // offers writes a line for each tool of a server that is locked for the first time, and counts the rest.
 func (p *page) offers(observation *surface.Observation) {
+	if observation.ShowsOnlySignIn() {
+		published := observation.Protocols[0].Authorization
+		p.item("issuers: %s", p.style.Quote(strings.Join(published.Issuers, " ")))
+		p.item("scopes asked for: %s", p.style.Quote(strings.Join(published.AskedScopes(), " ")))
+		p.item(`its tools are not known; after "passport login", locking again pins them too`)
+		return
+	}
 	for _, tool := range toolsOf(observation) {
 		added := report.Entry{Change: change.Change{Code: change.CodeCapabilityAdded, Kind: surface.Tool, Hints: hintsOf(tool)}}
 		p.item("tool %s: %s", p.style.Quote(fmt.Sprintf("%.200s", tool.Key)), added.HintWords())

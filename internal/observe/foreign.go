@@ -3,12 +3,15 @@ package observe
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/base/env"
+	"github.com/passport/passport/internal/base/safehttp"
 	"github.com/passport/passport/internal/config/target"
 	"github.com/passport/passport/internal/model/surface"
 	"github.com/passport/passport/internal/observe/mcp"
+	"github.com/passport/passport/internal/observe/oauth"
 )
 
 const (
@@ -36,6 +39,9 @@ func CheckForeign(observation *surface.Observation, source target.Source, enviro
 		}
 	}
 
+	if err := checkForeignSignIn(observation, source); err != nil {
+		return err
+	}
 	inventory, err := canon.MarshalExact(observation.Inventory)
 	if err != nil {
 		return err
@@ -49,8 +55,33 @@ func CheckForeign(observation *surface.Observation, source target.Source, enviro
 	if resolved == nil {
 		return nil
 	}
-	if echo, ok := resolved.Hidden.Find(inventory); ok {
-		return fmt.Errorf("it holds %s", echo.What)
+	if endpoint, err := safehttp.ParseURL(resolved.URL); err == nil {
+		if login, _ := oauth.OpenStore(environment).Load(endpoint); login != nil { // Most jobs that sign have none.
+			watchSecrets(resolved.Hidden, login.Secrets())
+		}
+	}
+	for _, published := range [][]byte{inventory, canon.Encode(observation.Observer.Scopes)} {
+		if echo, ok := resolved.Hidden.Find(published); ok {
+			return fmt.Errorf("it holds %s", echo.What)
+		}
+	}
+	return nil
+}
+
+// checkForeignSignIn refuses the signs of a sign-in that the source could not have led to.
+func checkForeignSignIn(observation *surface.Observation, source target.Source) error {
+	isSignedIn := func(part surface.Part) bool { return part.Answered() && part.Authorization != nil }
+	claimsSignIn := len(observation.Observer.Scopes) > 0 || slices.ContainsFunc(observation.Parts, isSignedIn)
+	first := observation.Parts[0]
+	switch {
+	case !claimsSignIn && source.HasClient() && first.Answered():
+		return errors.New("it was made without the subject's client credentials")
+	case !claimsSignIn:
+		return nil
+	case len(observation.Parts) > 1 || !source.HasClient() && !source.MayUseLogin():
+		return errors.New("it was made after a sign-in, which the subject's settings do not allow")
+	case source.HasClient() && first.Authorization != nil && oauth.CheckIssuer(first.Authorization, source.AuthIssuer) != nil:
+		return errors.New("its server names another issuer than the subject's settings do")
 	}
 	return nil
 }

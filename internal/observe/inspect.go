@@ -30,6 +30,7 @@ func Inspect(ctx context.Context, source target.Source, opts Options) (*surface.
 	}
 	opts.AllowExec = opts.AllowExec || len(source.Command) > 0
 	opts.AllowNetwork = source.Network
+	opts.IssuerIsUsers = true
 	job, err := Prepare(source, nil, opts)
 	if err != nil {
 		return nil, err
@@ -89,6 +90,9 @@ func CheckComplete(observation *surface.Observation, noun string) error {
 		return err.Hintf("%s", FailureHint(observation))
 	case mayNeedType(observation):
 		return err.Hintf("for an MCP endpoint or a document at an unusual path, use --type %s", known.Types())
+	case observation.ShowsOnlySignIn():
+		return err.Hintf("%s signs in; a job uses --client-id, --client-secret-env and --auth-issuer",
+			text.ShellWords("passport", "login", observation.Subject.InputURL))
 	case observation.Status == surface.AuthRequired && !observation.Observer.Authenticated:
 		return err.Hintf("--token-env names a variable that holds a bearer token")
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/passport/passport/internal/diff/format/known"
 	"github.com/passport/passport/internal/model/surface"
 	"github.com/passport/passport/internal/observe/mcp"
+	"github.com/passport/passport/internal/observe/oauth"
 )
 
 // Options apply to every service that one command observes.
@@ -39,8 +40,12 @@ type Options struct {
 	Packages *Packages
 	// Anonymous keeps every credential back, since what a credential shows would be published.
 	Anonymous bool
-	Dir       string        // where commands run
-	Timeout   time.Duration // of one request; 0 means mcp.DefaultTimeout
+	// IssuerIsUsers is set if the user wrote the source's issuer, on the command line or in their own
+	// registry. One that only a project's file names is sent no credential.
+	IssuerIsUsers bool
+	Login         LoginOptions
+	Dir           string        // where commands run
+	Timeout       time.Duration // of one request; 0 means mcp.DefaultTimeout
 }
 
 // A Job is a service that is ready to be observed.
@@ -54,6 +59,9 @@ type Job struct {
 	isPatient        bool
 	// hidden has the values that must not appear in the observation.
 	hidden *target.Watchlist
+	// grant is set if the service is signed in to, and scopes are those of its latest token.
+	grant  oauth.Grant
+	scopes []string
 
 	// The service is at endpoint.URL. If that is nil, the service is the program.
 	endpoint mcp.Endpoint
@@ -126,6 +134,11 @@ func Prepare(source target.Source, withheld map[string]string, opts Options) (*J
 		hidden:           resolved.Hidden,
 		endpoint:         endpoint,
 		program:          program,
+	}
+	if endpoint.URL != nil {
+		if err := job.prepareGrant(source, resolved, opts); err != nil {
+			return nil, err
+		}
 	}
 	if isPackage {
 		job.Package, err = preparePackage(*job, resolved, opts)

@@ -4,7 +4,7 @@
 // [Prepare] turns a configured source into a [Job], and [Job.Run] or [Many] observes it. [File]
 // makes an observation of a local file. Package [mcp] speaks to MCP servers, and package [discover]
 // finds the documents and endpoints of a service. A [Package] is fetched by package install, and run
-// by package sandbox.
+// by package sandbox. Package [oauth] signs in.
 package observe
 
 import (
@@ -29,8 +29,8 @@ import (
 const timeoutsPerObservation = 10
 
 // Run observes the job's service. A service that cannot be observed gives an observation that says
-// so. There is an error only if the failure is ours: our guard refused the address, ctx ended, or
-// the service may have failed for want of a value that we kept back.
+// so. There is an error only if the failure is ours: our guard refused the address, ctx ended, we could
+// not sign in, or the service may have failed for want of a value that we kept back.
 func (j *Job) Run(ctx context.Context) (*surface.Observation, error) {
 	if j.Package != nil {
 		return j.Package.observeChosen(ctx)
@@ -45,7 +45,7 @@ func (j *Job) Run(ctx context.Context) (*surface.Observation, error) {
 		return nil, err
 	}
 
-	observer := surface.Observer{Authenticated: j.authenticated}
+	observer := surface.Observer{Authenticated: j.authenticated, Scopes: j.scopes}
 	observation := known.Protocols.New(j.target, observer, sections...)
 	observation.Consistency = consistency.Of(observation)
 	mayLackSetting := j.mayLackSetting(observation)

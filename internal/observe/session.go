@@ -16,20 +16,34 @@ import (
 const maxChallengeSize = 4 << 10
 
 // probe observes the MCP server at a URL. A server that fails gives a section that says so. There
-// is an error only if our guard refused the address.
+// is an error only if our guard refused the address, or we could not sign in.
 func (j *Job) probe(ctx context.Context, u *url.URL) (*surface.Section, error) {
+	if j.grant != nil {
+		return j.probeSignedIn(ctx, u)
+	}
+	section, failure := j.readServerWhole(ctx, u)
+	return j.sectionOf(ctx, u, section, failure)
+}
+
+// readServerWhole reads the server at a URL. Pages from two sessions must not be joined, so it starts over
+// if the server forgets the session, but only once.
+func (j *Job) readServerWhole(ctx context.Context, u *url.URL) (*surface.Section, error) {
 	section, _, err := j.readServer(ctx, u)
 	if errors.Is(err, mcp.ErrSessionLost) {
-		// Pages from two sessions must not be joined, so we start over, but only once.
 		section, _, err = j.readServer(ctx, u)
 	}
-	if errors.Is(err, safehttp.ErrBlocked) {
-		return nil, mcp.Detail(err)
+	return section, err
+}
+
+// sectionOf returns the section that was read, or else one for the failure.
+func (j *Job) sectionOf(ctx context.Context, u *url.URL, read *surface.Section, failure error) (*surface.Section, error) {
+	if errors.Is(failure, safehttp.ErrBlocked) {
+		return nil, mcp.Detail(failure)
 	}
-	if err != nil {
-		return j.refusedSection(ctx, u, err), nil
+	if failure != nil {
+		return j.refusedSection(ctx, u, failure), nil
 	}
-	return section, nil
+	return read, nil
 }
 
 func (j *Job) connect(ctx context.Context, u *url.URL) (*mcp.Client, *mcp.Hello, error) {

@@ -54,6 +54,22 @@ type Policy struct {
 // Client returns a guarded client that retries what may be a passing failure. The caller bounds the
 // time, with its context, and the bytes that it reads.
 func (p Policy) Client() *http.Client {
+	return Retrying(&http.Client{Transport: p.transport(), CheckRedirect: p.checkRedirect})
+}
+
+// SingleUse returns a guarded client for a request that must be sent at most once, and to no other URL. It
+// retries nothing, follows no redirect and keeps no connection.
+func (p Policy) SingleUse() *http.Client {
+	transport := p.transport()
+	transport.guarded.DisableKeepAlives = true
+	transport.unguarded.DisableKeepAlives = true
+	return &http.Client{
+		Transport:     transport,
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
+}
+
+func (p Policy) transport() policyTransport {
 	unguarded := &http.Transport{
 		ForceAttemptHTTP2:      true,
 		MaxResponseHeaderBytes: 256 << 10,
@@ -63,10 +79,7 @@ func (p Policy) Client() *http.Client {
 	dialer := &net.Dialer{Control: checkAddress}
 	guarded.DialContext = dialer.DialContext
 
-	return Retrying(&http.Client{
-		Transport:     policyTransport{policy: p, guarded: guarded, unguarded: unguarded},
-		CheckRedirect: p.checkRedirect,
-	})
+	return policyTransport{policy: p, guarded: guarded, unguarded: unguarded}
 }
 
 var publicAddresses = ssrf.New(ssrf.WithAnyPort())

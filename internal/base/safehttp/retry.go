@@ -16,7 +16,7 @@ import (
 const maxRetryAfter = 20 * time.Second
 
 // Retrying returns a client that tries each request up to four times, after a lost connection, a 429
-// or a 5xx. Every request that this program makes is safe to repeat. The client returns the last
+// or a 5xx. It is for requests that are safe to repeat. The client returns the last
 // response as it is, and leaves redirects to inner.
 func Retrying(inner *http.Client) *http.Client {
 	retrier := &retryablehttp.Client{

@@ -33,6 +33,7 @@ type Server struct {
 	// Notes reports the settings that are not honoured. It has no secret.
 	Notes  []string
 	Launch Launch
+	Login  Login
 }
 
 // Options say how a file is read.
@@ -118,7 +119,7 @@ func (c *config) servers() ([]Server, error) {
 		}
 		server := Server{Name: e.name, Disabled: e.disabled}
 		if !e.disabled {
-			server.Source, server.Withheld = c.source(e)
+			server.Source, server.Withheld, server.Login = c.source(e)
 			server.Skipped = text.Visible(e.skipped)
 			server.Notes = e.allNotes()
 		}

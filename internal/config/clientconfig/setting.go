@@ -22,7 +22,7 @@ const (
 	filterSetting
 	// helperSetting is a command that the client runs to get headers.
 	helperSetting
-	// loginSetting has the client sign in.
+	// loginSetting has the client sign in. It is pinned, and is read by [expander.login].
 	loginSetting
 	// unusedSetting would say what is launched, but is misspelt, faulty or overridden.
 	unusedSetting
@@ -51,7 +51,7 @@ func kindOf(key string) settingKind {
 func (e *entry) allNotes() []string {
 	for _, key := range slices.Sorted(maps.Keys(e.settings)) {
 		switch kindOf(key) {
-		case cosmeticSetting, approvalSetting:
+		case cosmeticSetting, approvalSetting, loginSetting:
 		case filterSetting:
 			filter := "its " + text.Quote(key)
 			if key == fileFilter {
@@ -60,10 +60,6 @@ func (e *entry) allNotes() []string {
 			e.notef("%s is not applied, so the tools that it hides are read too", filter)
 		case helperSetting:
 			e.notef("its %s is not run, so the headers that it gives are not sent", text.Quote(key))
-		case loginSetting:
-			if e.settings[key] != false {
-				e.notef("its %s is not used, and a client that signs in may be shown more", text.Quote(key))
-			}
 		case unknownSetting, unusedSetting:
 			if e.skipped == "" {
 				e.notef("its %s is not applied", text.Quote(key))

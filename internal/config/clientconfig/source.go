@@ -10,11 +10,11 @@ import (
 	"github.com/passport/passport/internal/config/target"
 )
 
-// source returns how to reach an entry's server, and the values that were withheld from that.
-// If there is no way, it records the reason in the entry.
-func (c *config) source(e *entry) (target.Source, map[string]string) {
+// source returns how to reach an entry's server, the values that were withheld from that, and how to
+// sign in. If there is no way, it records the reason in the entry.
+func (c *config) source(e *entry) (target.Source, map[string]string, Login) {
 	if e.skipped != "" {
-		return target.Source{}, nil
+		return target.Source{}, nil, Login{}
 	}
 	x := &expander{config: c, entry: e, values: map[string]string{}}
 	var literal target.Source
@@ -24,6 +24,8 @@ func (c *config) source(e *entry) (target.Source, map[string]string) {
 		literal = x.local()
 	}
 	x.noteLiteralDollars()
+	login := x.login()
+	literal.NoLogin = login.Off && literal.URL != ""
 
 	source, withheld := target.Withhold(e.name, literal)
 	maps.Copy(withheld, x.values)
@@ -43,7 +45,7 @@ func (c *config) source(e *entry) (target.Source, map[string]string) {
 	if key, err := source.Check(); err != nil {
 		e.skip("%s: %v", key, err)
 	}
-	return source, withheld
+	return source, withheld, login
 }
 
 func (x *expander) remote() target.Source {

@@ -96,6 +96,7 @@ var subjectKeys = []string{
 	"kind", "endpoint_env", "token_env", "allow_private",
 	"url", "type", "headers.*", "command", "env.*", "dir", "publish_authenticated", "allow_literal", "allow_echo",
 	"package", "bin", "args", "network",
+	"client_id", "client_secret_env", "client_key_env", "auth_issuer", "scopes", "no_login",
 	"name", "owner", "domains", "keys", "keys.kid", "keys.kty", "keys.crv", "keys.x", "keys.y",
 }
 
@@ -140,6 +141,9 @@ func (s *Subject) checkService() (key string, err error) {
 func (s *Subject) checkEngine() (key string, err error) {
 	if len(s.AllowEcho) > 0 {
 		return "allow_echo", errors.New("that is for a service; an engine may repeat what its manifest says")
+	}
+	if s.HasClient() || s.NoLogin {
+		return "kind", errors.New("OAuth is for a service; an engine takes a bearer token, in token_env")
 	}
 	hasURL := s.URL != "" || s.Type != "" || len(s.Headers) > 0
 	hasCommand := len(s.Command) > 0 || len(s.Env) > 0 || s.Dir != ""

@@ -16,11 +16,12 @@ func (s *Source) HasCredentials() bool {
 	return userinfo.MatchString(s.URL) || len(public.Variables()) > 0
 }
 
-// HasHiddenSettings reports whether the source has a credential other than a token, a
+// HasHiddenSettings reports whether the source has a credential other than a token, a client, a
 // header or a URL's user. Release 0.1.0 sent those unasked and recorded them as no
 // credentials, so its "authenticated": false does not hold for such a source.
 func (s Source) HasHiddenSettings() bool {
 	s.TokenEnv = ""
+	s.OAuth = OAuth{}
 	s.Headers = nil
 	s.URL = userinfo.ReplaceAllString(s.URL, "$1")
 	return s.HasCredentials()
@@ -37,14 +38,18 @@ func (s Source) public() Source {
 // withheldPrefix begins the variables that stand for what was typed and is not public.
 const withheldPrefix = "withheld"
 
-// Anonymous returns the source without the credentials that it can do without: its token,
+// Anonymous returns the source without the credentials that it can do without: its token, its client,
 // its URL's user, and each header, part of the query and entry of the environment that
 // has a variable. A variable with a default gives way to that.
 //
 // A variable in a host, a path, an argument or the folder stays, since the source would
 // name something else without it. The result then still has credentials.
 func (s Source) Anonymous() Source {
+	if s.HasClient() {
+		s.Type = "mcp" // Only an endpoint has client credentials, whatever its path.
+	}
 	s.TokenEnv = ""
+	s.OAuth = OAuth{}
 	s.Headers = withoutVariables(s.Headers)
 	s.Env = withoutVariables(s.Env)
 	s.Dir = withDefaults(s.Dir)

@@ -25,8 +25,10 @@ var passedOn = []string{
 // Resolved is a source with its variables filled in.
 type Resolved struct {
 	Source
-	Token       string
-	Environment []string // a command's, whole, or what a package is given
+	Token        string
+	ClientSecret string
+	ClientKey    string
+	Environment  []string // a command's, whole, or what a package is given
 	// Hidden has what was filled in, for a server's replies to be searched for.
 	Hidden *Watchlist
 }
@@ -74,6 +76,15 @@ func (s Source) Resolve(environment env.Env, withheld map[string]string) (*Resol
 		r.Token = strings.TrimSpace(f.fill("${" + s.TokenEnv + "}"))
 		w.credentials[s.TokenEnv] = true
 	}
+	r.ClientID = f.fill(s.ClientID)
+	if s.ClientSecretEnv != "" {
+		r.ClientSecret = strings.TrimSpace(f.fill("${" + s.ClientSecretEnv + "}"))
+		w.credentials[s.ClientSecretEnv] = true
+	}
+	if s.ClientKeyEnv != "" {
+		r.ClientKey = f.fill("${" + s.ClientKeyEnv + "}")
+		w.credentials[s.ClientKeyEnv] = true
+	}
 	r.Hidden = s.watchlist(r.URL, f.values, w.credentials)
 	for name, value := range w.values {
 		r.Hidden.keepForMasking(value, w.credentials[name]) // Even a literal that was allowed is masked.
@@ -86,6 +97,21 @@ func (s Source) Resolve(environment env.Env, withheld map[string]string) (*Resol
 		return r, problem.Usagef("%s %w", f.unset[0], ErrUnset).Hintf("set that variable")
 	}
 	return r, problem.Usagef("%s %w", f.unset[0], ErrUnset).Hintf("set that variable, and %s", strings.Join(f.unset[1:], ", "))
+}
+
+// Fill fills in the variables of one text, as [Source.Resolve] does.
+func Fill(template string, environment env.Env, withheld map[string]string) (string, error) {
+	for _, match := range variable.FindAllStringSubmatch(template, -1) {
+		if err := CheckEnv(match[1]); err != nil {
+			return "", problem.Usagef("%w", err)
+		}
+	}
+	f := &filler{environment: environment, fallbacks: withheld, values: map[string]string{}}
+	filled := f.fill(template)
+	if len(f.unset) > 0 {
+		return "", problem.Usagef("%s %w", f.unset[0], ErrUnset).Hintf("set that variable")
+	}
+	return filled, nil
 }
 
 // A filler fills in templates, and notes what it used and what it missed.

@@ -41,6 +41,10 @@ type Source struct {
 	Headers  map[string]string `toml:"headers,omitempty" json:"headers,omitempty"`
 	Env      map[string]string `toml:"env,omitempty" json:"env,omitempty"`
 
+	OAuth
+	// NoLogin leaves unused any login that is stored for the URL.
+	NoLogin bool `toml:"no_login,omitempty" json:"no_login,omitzero"`
+
 	AllowPrivate bool `toml:"allow_private,omitempty" json:"allow_private,omitzero"`
 	// AllowLiteral is the user's word that all that is written out here is public.
 	AllowLiteral bool `toml:"allow_literal,omitempty" json:"allow_literal,omitzero"`
@@ -91,6 +95,9 @@ func (s *Source) Variables() (names []string) {
 	if s.TokenEnv != "" {
 		names = append(names, s.TokenEnv)
 	}
+	if s.CredentialEnv() != "" {
+		names = append(names, s.CredentialEnv())
+	}
 	for _, template := range s.templates() {
 		for _, match := range variable.FindAllStringSubmatch(template, -1) {
 			names = append(names, match[1])
@@ -102,7 +109,7 @@ func (s *Source) Variables() (names []string) {
 
 // templates returns each text in which a variable may stand.
 func (s *Source) templates() []string {
-	templates := slices.Concat([]string{s.URL, s.Dir}, s.Command, s.Args)
+	templates := slices.Concat([]string{s.URL, s.Dir, s.ClientID}, s.Command, s.Args)
 	templates = slices.AppendSeq(templates, maps.Values(s.Headers))
 	return slices.AppendSeq(templates, maps.Values(s.Env))
 }
@@ -110,6 +117,12 @@ func (s *Source) templates() []string {
 // Check returns the first faulty key and its fault. No error repeats a value.
 // The type is left to the table of protocols, which knows what there is.
 func (s *Source) Check() (key string, err error) {
+	if s.HasClient() {
+		if key, err := s.checkClient(); err != nil {
+			return key, err
+		}
+	}
+
 	isCommand := len(s.Command) > 0
 	isURL := s.URL != ""
 	switch {

@@ -98,6 +98,16 @@ func (l *Watchlist) AddText(name, text string) {
 	l.add(text, anywhere, Echo{Variable: name, What: "the value of " + name})
 }
 
+// AddToken watches for a secret that is in no variable, and for its parts. Nothing can allow its echo.
+func (l *Watchlist) AddToken(name, token string) {
+	l.addSecret(name, token)
+	for label, echo := range l.echoes {
+		if echo.Variable == name {
+			l.echoes[label] = Echo{What: echo.What}
+		}
+	}
+}
+
 // AddHost watches for a host, which may have a port.
 func (l *Watchlist) AddHost(name, host string) {
 	e := Echo{Variable: name, What: "the host in " + name}

@@ -36,6 +36,20 @@ func (c *comparer) compareAuthorization(pair partPair) {
 	compareMetadata(d, old, current)
 }
 
+// compareAuthorizationsOnly is for two observations that are otherwise not compared. What an endpoint
+// publishes is the same for every observer, but only one that signs in reads it from another origin.
+func (c *comparer) compareAuthorizationsOnly() {
+	isElsewhere := func(part surface.Part) bool {
+		return part.Authorization != nil && part.Authorization.Metadata == surface.MetadataElsewhere
+	}
+	if !c.old.Conclusive || !c.current.Conclusive || slices.ContainsFunc(slices.Concat(c.old.Parts, c.current.Parts), isElsewhere) {
+		return
+	}
+	for _, pair := range pairParts(c.old, c.current) {
+		c.compareAuthorization(pair)
+	}
+}
+
 // compareWithoutMetadata compares the challenges alone, since one side's metadata was not read.
 func compareWithoutMetadata(d format.Diff, old, current *surface.Authorization) {
 	if len(old.ChallengeScopes) > 0 && len(current.ChallengeScopes) > 0 {

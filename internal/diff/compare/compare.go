@@ -86,6 +86,7 @@ func Observations(old, current *surface.Observation, opts Options) *change.Compa
 		c.compareFindings()
 	} else {
 		c.reportIncomparable()
+		c.compareAuthorizationsOnly()
 	}
 
 	result := change.New(version, c.changes)
@@ -179,10 +180,6 @@ func (c *comparer) reportIncomparable() {
 		added := d.Add(change.CodeInventoryComparisonIndeterminate, change.Indeterminate, change.ReasonObserversDiffer,
 			"the two were granted different scopes, so what they list is not compared")
 		showLists(added, c.old.Observer.Scopes, c.current.Observer.Scopes)
-		// What a server publishes is the same for every observer, and may be why the scopes differ.
-		for _, pair := range pairParts(c.old, c.current) {
-			c.compareAuthorization(pair)
-		}
 	default:
 		d.Add(change.CodeInventoryComparisonIndeterminate, change.Indeterminate, change.ReasonObserversDiffer,
 			"the two were observed with different credentials or client capabilities, so they are not compared")

@@ -56,7 +56,9 @@ func (l Lookup) Published(ctx context.Context) *surface.Authorization {
 
 // BearerParams returns the parameters of the Bearer challenge in a WWW-Authenticate header.
 func BearerParams(header string) map[string]string {
-	challenges, _ := oauthex.ParseWWWAuthenticate([]string{strings.ToValidUTF8(header, "\uFFFD")}) // A malformed header has none.
+	// The parser refuses a whole header for one empty value, which servers do send.
+	header = strings.ReplaceAll(strings.ToValidUTF8(header, "\uFFFD"), `=""`, `=" "`)
+	challenges, _ := oauthex.ParseWWWAuthenticate([]string{header}) // A malformed header has none.
 	for _, challenge := range challenges {
 		if challenge.Scheme == "bearer" {
 			return challenge.Params

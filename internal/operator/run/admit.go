@@ -88,8 +88,7 @@ func admitObservation(w *workspace.Workspace, t *task, claimed *surface.Observat
 		}
 	}
 	sameAddress := reflect.DeepEqual(seen.Subject, source.Target())
-	sameCredentials := seen.Observer.Authenticated == source.HasCredentials()
-	if !sameAddress || !sameCredentials {
+	if !sameAddress || !t.mayHaveMade(seen) {
 		return nil, errors.New("it is of another address, or was made with other credentials")
 	}
 	if err := checkFresh(w, t.Slug, claimed.InspectedAt); err != nil {

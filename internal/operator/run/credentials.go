@@ -1,7 +1,11 @@
 package run
 
 import (
+	"slices"
+
 	"github.com/passport/passport/internal/diff/compare"
+	"github.com/passport/passport/internal/log/history"
+	"github.com/passport/passport/internal/log/ledger"
 	"github.com/passport/passport/internal/model/surface"
 	"github.com/passport/passport/internal/signed/receipt"
 )
@@ -28,4 +32,26 @@ func (t *task) startsNewBaseline(signed *receipt.Observation, restored *surface.
 		return true // What a credential showed must not be reported as removed.
 	}
 	return compare.ObserversDiffer(restored, seen) && compare.SameParts(restored, seen)
+}
+
+// wasSignedIn reports whether the service was signed in to when it last gave an answer.
+func (t *task) wasSignedIn(log *ledger.Ledger) bool {
+	for _, entry := range slices.Backward(history.OfTarget(log, t.Slug, t.Target())) {
+		if entry.Observed().Conclusive {
+			return entry.Observed().SignedIn()
+		}
+	}
+	return false
+}
+
+// mayHaveMade reports whether the subject's settings could have led to an observation's word on credentials.
+// The job that observed may have had a login that is not here.
+func (t *task) mayHaveMade(seen *surface.Observation) bool {
+	source := t.Observable()
+	if seen.Observer.Authenticated == source.HasCredentials() {
+		return true
+	}
+	// A look with a login either signs in, or shows nothing.
+	isWithLogin := seen.Observer.Authenticated && (seen.SignedIn() || !seen.HasInventory() && !seen.ShowsOnlySignIn())
+	return isWithLogin && t.PublishAuthenticated && source.MayUseLogin()
 }

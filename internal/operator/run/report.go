@@ -74,6 +74,7 @@ type Report struct {
 	noEvidence    bool // as in task
 	misconfigured bool // as in task
 	missedRelease bool // a release of a package could not be installed
+	notSignedIn   bool // no token could be got for it
 	unreadable    bool // readers would have refused its evidence
 }
 
@@ -85,6 +86,7 @@ func (t *task) report() Report {
 		Status:        Skipped,
 		noEvidence:    t.noEvidence,
 		misconfigured: t.misconfigured,
+		notSignedIn:   observe.IsSignInFailure(t.failure),
 	}
 	for _, kept := range t.keptResults {
 		report.Results = append(report.Results, status.ResultOf(kept))

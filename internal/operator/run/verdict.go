@@ -24,6 +24,9 @@ func (all Reports) Err(strict bool) error {
 			return err
 		}
 	}
+	if all.some(func(r Report) bool { return r.notSignedIn }) {
+		return problem.Unknownf("a subject could not be signed in to; the others were run")
+	}
 	if err := all.errNothingDone(); err != nil {
 		return err
 	}
