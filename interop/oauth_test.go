@@ -124,6 +124,7 @@ func (u *oauthUser) publishAndSearch(flags ...string) {
 	u.run(0, "notes: valid, baseline", "-C", "reg", "run")
 	u.run(0, "", "-C", "reg", "publish")
 	u.run(0, "", "-C", "reg", "audit")
+	mustRun(u.t, "node", "js/oauth-passport.js", filepath.Join(u.work, "reg"))
 
 	everything := u.log.String() + mustRun(u.t, "git", "-C", filepath.Join(u.work, "reg"), "cat-file", "--batch-all-objects", "--batch")
 	u.check(filepath.WalkDir(u.work, func(name string, entry fs.DirEntry, err error) error {

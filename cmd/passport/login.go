@@ -136,6 +136,7 @@ func (a *app) signInOf(server *clientconfig.Server, f *loginFlags) (oauth.SignIn
 	if len(f.client.Scopes) == 0 {
 		signIn.Settings.Scopes = configured.Scopes
 	}
+	signIn.UsesVariables = f.settings.RedirectURI == "" && strings.Contains(configured.RedirectURI, "${")
 	var err error
 	signIn.Settings.RedirectURI, err = target.Fill(cmp.Or(f.settings.RedirectURI, configured.RedirectURI), a.env, server.Withheld)
 	if err != nil {
@@ -146,11 +147,14 @@ func (a *app) signInOf(server *clientconfig.Server, f *loginFlags) (oauth.SignIn
 		return signIn, err
 	}
 
-	// The id appears in the address, so a config could send any variable to the server's issuer that way.
-	if strings.Contains(configured.ClientID+configured.RedirectURI, "${") && f.client.AuthIssuer == "" {
-		return signIn, problem.Usagef("the OAuth settings of %s name a variable, which goes only to an issuer that you name", text.Quote(server.Name)).
-			Hintf(`add --auth-issuer; "passport inspect" shows those of a server`)
+	// A variable that is bound to an issuer goes to no other, even one that is typed.
+	for _, variable := range (&target.Source{URL: configured.ClientSecret}).Variables() {
+		consent := oauth.Consent{Variable: variable, Issuer: f.client.AuthIssuer}
+		if err := consent.Check(a.env, true); err != nil && consent.Issuer != "" {
+			return signIn, err
+		}
 	}
+	signIn.UsesVariables = signIn.UsesVariables || strings.Contains(configured.ClientID, "${")
 	signIn.Client.ID, err = target.Fill(configured.ClientID, a.env, server.Withheld)
 	if err != nil {
 		return signIn, err

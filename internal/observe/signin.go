@@ -128,8 +128,8 @@ func (j *Job) loginCommand(source target.Source, opts Options) []string {
 	return command
 }
 
-// approach asks an endpoint for a session without a token, and returns what it publishes about signing in.
-// It returns nil and the endpoint's failure if that is an outage, or is our guard's refusal.
+// approach asks an endpoint for a session without a token, and returns what it publishes about signing in,
+// with any refusal. Nothing is published if that is an outage, or is our guard's refusal.
 func (j *Job) approach(ctx context.Context, u *url.URL) (*surface.Authorization, error) {
 	client, _, refusal := j.connect(ctx, u)
 	client.Close(ctx)
@@ -138,7 +138,7 @@ func (j *Job) approach(ctx context.Context, u *url.URL) (*surface.Authorization,
 	}
 	lookup := j.lookup(u, refusal)
 	lookup.Roam = true
-	return lookup.Published(ctx), nil
+	return lookup.Published(ctx), refusal
 }
 
 // probeSignedIn is [Job.probe] for a job that has a grant. What the server publishes is read first, so
@@ -146,7 +146,7 @@ func (j *Job) approach(ctx context.Context, u *url.URL) (*surface.Authorization,
 func (j *Job) probeSignedIn(ctx context.Context, u *url.URL) (*surface.Section, error) {
 	j.watchGrant()
 	published, failure := j.approach(ctx, u)
-	if failure != nil {
+	if published == nil {
 		return j.sectionOf(ctx, u, nil, failure)
 	}
 
@@ -245,9 +245,12 @@ func SignIn(ctx context.Context, source target.Source, withheld map[string]strin
 	signIn.Timeout = job.endpoint.Timeout
 	signIn.Previous, _ = store.Load(signIn.Endpoint) // One that cannot be used is replaced.
 
-	published, err := job.approach(ctx, signIn.Endpoint)
-	if err != nil {
-		return nil, fmt.Errorf("the server was not reached: %w", err)
+	published, refusal := job.approach(ctx, signIn.Endpoint)
+	if published == nil {
+		return nil, fmt.Errorf("the server was not reached: %w", refusal)
+	}
+	if refusal != nil && mcp.StateOf(refusal) == surface.NotMCP {
+		return nil, problem.Unknownf("nothing there asks for a sign-in: %w", refusal)
 	}
 	login, err := signIn.Run(ctx, published)
 	if err != nil {

@@ -148,7 +148,7 @@ its "disabledTools" is not applied, so the tools that it hides are read too`,
 			},
 			want: `a {"command":["x","-v"],"env":{"KEY":"${KEY}"}}
 the file's filter of tools is not applied, so the tools that it hides are read too
-b {"url":"https://h.example","type":"mcp","headers":{"X-Key":"${B_KEY}"}}
+b {"url":"https://h.example","type":"mcp","headers":{"X-Key":"${B_KEY}"},"no_login":true}
 c disabled`,
 		},
 		{

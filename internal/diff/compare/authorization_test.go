@@ -85,8 +85,12 @@ func TestABaselineKeepsIssuersThroughAnOutageOfTheMetadata(t *testing.T) {
 
 func TestListsAreComparedOnlyUnderTheSameScopes(t *testing.T) {
 	granted := func(tools string, scopes ...string) *surface.Observation {
+		listed, err := known.Protocols.Parse([]byte(`{"tools": [` + tools + `]}`))
+		if err != nil {
+			t.Fatal(err)
+		}
 		observer := surface.Observer{Authenticated: true, Scopes: scopes}
-		return known.Protocols.New(surface.Target{}, observer, parse(t, `{"tools": [`+tools+`]}`).Sections()...)
+		return known.Protocols.New(surface.Target{}, observer, listed.Sections()...)
 	}
 	wide := granted(`{"name": "write"}`, "read", "write")
 	narrow := granted("", "read")

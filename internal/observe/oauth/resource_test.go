@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/model/surface"
 )
 
 func TestPublished(t *testing.T) {
@@ -74,4 +75,14 @@ func TestPublished(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestASignInReadsMetadataOnAnotherOriginOnlyThroughTheGuard(t *testing.T) {
+	s := newScene(t)
+	network := Network{Named: s.endpoint, AllowPrivate: true, Timeout: patience}
+	published := Lookup{Network: network, Challenge: `Bearer resource_metadata="` + s.Issuer + `/about"`, Roam: true}.Published(t.Context())
+	if published.Metadata != surface.MetadataUnread {
+		t.Errorf("the metadata is %s", published.Metadata)
+	}
+	s.wantCount("issuer", 0)
 }

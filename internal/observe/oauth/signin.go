@@ -42,6 +42,9 @@ type SignIn struct {
 	// Client is one that was registered beforehand, if it has an id.
 	Client   Client
 	Settings Settings
+	// UsesVariables is set if a config filled in the client's id or the redirect from the environment. Both
+	// are sent to the issuer, so they are treated as a secret is.
+	UsesVariables bool
 	// Previous is the endpoint's stored login, or nil. It gives what is not given here, as long as the
 	// issuer is the same.
 	Previous *Login
@@ -62,8 +65,9 @@ func (s SignIn) Run(ctx context.Context, published *surface.Authorization) (*Log
 	if err := CheckIssuer(published, name); err != nil {
 		return nil, err
 	}
-	if s.Issuer == "" && (s.Client.Secret != "" || s.Client.Key != "") {
-		return nil, problem.Usagef("a client's credential goes only to an issuer that you name").
+	isConfidential := s.Client.Secret != "" || s.Client.Key != "" || s.UsesVariables
+	if isConfidential && s.Issuer == "" && !s.isAsBefore(name) {
+		return nil, problem.Usagef("a client's credential, or the value of a variable, goes only to an issuer that you name").
 			Hintf("if it is for the server's issuer, add %s", text.ShellWords("--auth-issuer", name))
 	}
 	allowPrivate := s.admits(name)
@@ -102,6 +106,14 @@ func (s SignIn) chooseIssuer(published *surface.Authorization) string {
 	}
 	// Under revision 2025-03-26 a server has no such metadata, and its origin is its issuer.
 	return onOrigin(s.Endpoint, "").String()
+}
+
+// isAsBefore reports whether the issuer would be sent only what the last sign-in sent it.
+func (s SignIn) isAsBefore(issuer string) bool {
+	if s.Previous == nil || !sameIssuer(s.Previous.Issuer.URL, issuer) {
+		return false
+	}
+	return s.Client == s.Previous.Client && s.Settings.RedirectURI == s.Previous.Settings.RedirectURI
 }
 
 // admits reports whether the user has let an issuer be at a private address. A server cannot do that.

@@ -109,6 +109,12 @@ func cautions(subject *content.Subject) []string {
 		if len(variables) > 0 {
 			all = append(all, "it is sent the variables "+strings.Join(variables, ", "))
 		}
+		if source.HasClient() {
+			all = append(all, "it signs in at "+source.AuthIssuer)
+		}
+		if subject.PublishAuthenticated && source.MayUseLogin() {
+			all = append(all, "it uses any login that is stored for its URL")
+		}
 	case kind.Engine:
 		variables := []string{subject.EndpointVariable()}
 		if subject.TokenVariable() != "" {

@@ -48,3 +48,29 @@ func TestAnInventoryInTooManyObjectsIsRefused(t *testing.T) {
 		t.Errorf("over the limit: got %v", err)
 	}
 }
+
+func TestOnlyVersion2HasTheFactsOfOAuth(t *testing.T) {
+	key := must(privatekey.Generate())
+	changes := map[string]func(*receipt.Observation){
+		"scopes":        func(o *receipt.Observation) { o.Observer.Scopes = []string{"read"} },
+		"authorization": func(o *receipt.Observation) { o.Protocols[0].Authorization = new(surface.Authorization) },
+	}
+	for name, add := range changes {
+		observation := observationIn(0)
+		observation.Observer.Authenticated = true
+		add(observation)
+		if _, err := key.Sign(observation); err != nil {
+			t.Errorf("%s in version 2: %v", name, err)
+		}
+		observation.Version = 1
+		if _, err := key.Sign(observation); err == nil || !strings.Contains(err.Error(), "came with receipt_version 2") {
+			t.Errorf("%s in version 1: got %v", name, err)
+		}
+	}
+
+	anonymous := observationIn(0)
+	changes["scopes"](anonymous)
+	if _, err := key.Sign(anonymous); err == nil || !strings.Contains(err.Error(), "$.observer.scopes") {
+		t.Errorf("scopes without credentials: got %v", err)
+	}
+}
