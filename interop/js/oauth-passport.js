@@ -15,7 +15,7 @@ await visitor.verify("notes", "valid", /was fully read/);
 await browser.close();
 
 const passport = JSON.parse(await readFile(`${dir}/site/e/notes/passport.json`, "utf8"));
-const { payload, detached_jws } = passport.observations.at(-1);
+const { payload, detached_jws } = passport.observations.at(-1).receipt;
 
 /** @param {object} members */
 function openWith(members) {

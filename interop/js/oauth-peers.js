@@ -57,7 +57,7 @@ const provider = new Provider(issuer, {
   fetch: async (url) => Response.json(clientDocument, { status: String(url) === clientDocument.client_id ? 200 : 404 }),
   features: {
     clientCredentials: { enabled: true },
-    clientIdMetadataDocument: { enabled: true },
+    clientIdMetadataDocument: { enabled: true, ack: "draft-02" },
     registration: { enabled: true },
     revocation: { enabled: true },
     resourceIndicators: {
@@ -110,7 +110,9 @@ async function control(path) {
   if (path === "/test/expire") {
     expired = new Set(state.tokens);
   } else if (path === "/test/hold") {
-    held = new Promise((resolve) => { onHeld = resolve; });
+    held = new Promise((resolve) => {
+      onHeld = resolve;
+    });
   } else if (path === "/test/held") {
     await held;
   }

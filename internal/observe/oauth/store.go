@@ -127,8 +127,8 @@ func (s *Store) enclosingRepository() string {
 	home, _ := filepath.EvalSymlinks(s.home) // It is "" if there is none.
 	dir := s.dir
 	for {
-		if real, err := filepath.EvalSymlinks(dir); err == nil {
-			dir = real
+		if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+			dir = resolved
 		}
 		if dir == home {
 			return ""

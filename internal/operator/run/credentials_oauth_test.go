@@ -23,7 +23,7 @@ func TestEvidenceOfASignInMustFitTheSubject(t *testing.T) {
 		admitted bool
 	}{
 		{name: "a login", change: func(claim) {}, admitted: true},
-		{name: "a client", change: func(c claim) { c.Subject.OAuth = client }, admitted: true},
+		{name: "a client", change: func(c claim) { c.OAuth = client }, admitted: true},
 		{name: "no consent", change: func(c claim) { c.PublishAuthenticated = false }},
 		{name: "no login", change: func(c claim) { c.NoLogin = true }},
 		{name: "a ready-made token", change: func(c claim) { c.TokenEnv = "TOKEN" }},
@@ -34,11 +34,11 @@ func TestEvidenceOfASignInMustFitTheSubject(t *testing.T) {
 		{name: "issuers that were not read", change: func(c claim) { c.Parts[0].Authorization.Metadata = surface.MetadataAbsent }},
 		{name: "too much", change: func(c claim) { c.Parts[0].Authorization.Issuers = make([]string, 6000) }},
 		{name: "another issuer", change: func(c claim) {
-			c.Subject.OAuth = client
+			c.OAuth = client
 			c.Parts[0].Authorization.Issuers = []string{"https://other.example"}
 		}},
 		{name: "a secret for a scope", change: func(c claim) {
-			c.Subject.OAuth = client
+			c.OAuth = client
 			c.Observer.Scopes = []string{"Zr8kQw3Lp0Xv7Tn2"}
 		}},
 	}
