@@ -1,17 +1,14 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/diff/compare"
 	"github.com/passport/passport/internal/diff/report"
 	"github.com/passport/passport/internal/gate"
-	"github.com/passport/passport/internal/observe/oauth"
 )
 
 // gateFlags are the flags that lock and check share.
@@ -124,13 +121,9 @@ func (a *app) lock(cmd *cobra.Command, args []string, f *lockFlags) error {
 		opts.Observe.AllowExec = true
 	}
 	opts.Observe.Login.Skip = source.NoLogin
-	opts.Observe.IssuerIsUsers = source.HasClient()
 	accepted, err := lockfile.Lock(cmd.Context(), policy, opts)
 	if err != nil {
 		return err
-	}
-	if source.HasClient() && accepted.Err() == nil {
-		a.rememberIssuer(cmd.Context(), accepted.Servers[0])
 	}
 
 	hintLockAgain(accepted.Servers)
@@ -142,14 +135,4 @@ func (a *app) lock(cmd *cobra.Command, args []string, f *lockFlags) error {
 			sayf(`Wrote %s. Commit it, and run "passport check" in CI.`, f.gate.lockfile)
 		}
 	})
-}
-
-// rememberIssuer lets later commands on this machine send a server's client credentials where the user has
-// just said. Any other machine must be told again.
-func (a *app) rememberIssuer(ctx context.Context, server *gate.Server) {
-	consent := server.Consent()
-	if err := oauth.OpenStore(a.env).Remember(ctx, consent); err != nil {
-		warnf("the issuer is not remembered: %v", err)
-	}
-	notef("On another machine, such as in CI, set %s beside %s", text.ShellWords(consent.IssuerVariable()+"="+consent.Issuer), consent.Variable)
 }

@@ -149,8 +149,7 @@ func (a *app) signInOf(server *clientconfig.Server, f *loginFlags) (oauth.SignIn
 
 	// A variable that is bound to an issuer goes to no other, even one that is typed.
 	for _, variable := range (&target.Source{URL: configured.ClientSecret}).Variables() {
-		consent := oauth.Consent{Variable: variable, Issuer: f.client.AuthIssuer}
-		if err := consent.Check(a.env, true); err != nil && consent.Issuer != "" {
+		if err := oauth.CheckBoundIssuer(a.env, variable, f.client.AuthIssuer); err != nil && f.client.AuthIssuer != "" {
 			return signIn, err
 		}
 	}
@@ -173,7 +172,7 @@ func (a *app) typedClient(typed target.OAuth) (oauth.Client, error) {
 		return oauth.Client{}, err
 	}
 	if typed.CredentialEnv() != "" && typed.AuthIssuer != "" {
-		if err := observe.ConsentOf(source).Check(a.env, true); err != nil {
+		if err := oauth.CheckBoundIssuer(a.env, source.CredentialEnv(), source.AuthIssuer); err != nil {
 			return oauth.Client{}, err
 		}
 	}

@@ -13,7 +13,6 @@ import (
 	"github.com/passport/passport/internal/model/change"
 	"github.com/passport/passport/internal/model/surface"
 	"github.com/passport/passport/internal/observe"
-	"github.com/passport/passport/internal/observe/oauth"
 )
 
 // loginOptions says whether a server is observed with a stored login. A check looks as the lock did, since
@@ -91,11 +90,6 @@ func (d *ServerDiff) addClientChanges(old, current target.OAuth) {
 	changes := slices.Concat(launchChanges(d.Name, old, current, differing), d.Comparison.Changes)
 	d.Comparison = change.New(d.Comparison.RuleVersion, changes)
 	d.Comparison.Notes = notes
-}
-
-// Consent returns what a user must have said for the server's client credentials to be sent.
-func (s *Server) Consent() oauth.Consent {
-	return observe.ConsentOf(s.entry.Source)
 }
 
 // compareLocked compares a server with its locked self. If only its sign-in was pinned and it now answers

@@ -30,7 +30,6 @@ func Inspect(ctx context.Context, source target.Source, opts Options) (*surface.
 	}
 	opts.AllowExec = opts.AllowExec || len(source.Command) > 0
 	opts.AllowNetwork = source.Network
-	opts.IssuerIsUsers = true
 	job, err := Prepare(source, nil, opts)
 	if err != nil {
 		return nil, err

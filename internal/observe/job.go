@@ -40,12 +40,9 @@ type Options struct {
 	Packages *Packages
 	// Anonymous keeps every credential back, since what a credential shows would be published.
 	Anonymous bool
-	// IssuerIsUsers is set if the user wrote the source's issuer, on the command line or in their own
-	// registry. One that only a project's file names is sent no credential.
-	IssuerIsUsers bool
-	Login         LoginOptions
-	Dir           string        // where commands run
-	Timeout       time.Duration // of one request; 0 means mcp.DefaultTimeout
+	Login     LoginOptions
+	Dir       string        // where commands run
+	Timeout   time.Duration // of one request; 0 means mcp.DefaultTimeout
 }
 
 // A Job is a service that is ready to be observed.

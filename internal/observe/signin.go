@@ -62,11 +62,6 @@ func (j *Job) prepareGrant(source target.Source, resolved *target.Resolved, opts
 	return nil
 }
 
-// ConsentOf returns what a user must have said for a source's client credentials to be sent.
-func ConsentOf(source target.Source) oauth.Consent {
-	return oauth.Consent{Variable: source.CredentialEnv(), Issuer: source.AuthIssuer, URL: source.PublicURL()}
-}
-
 // ClientOf returns the client of a source whose variables are filled in.
 func ClientOf(resolved *target.Resolved) (oauth.Client, error) {
 	client := oauth.Client{ID: resolved.ClientID, Secret: resolved.ClientSecret, Key: resolved.ClientKey}
@@ -77,7 +72,7 @@ func ClientOf(resolved *target.Resolved) (oauth.Client, error) {
 }
 
 func (j *Job) clientGrant(source target.Source, resolved *target.Resolved, opts Options) (oauth.Grant, error) {
-	if err := ConsentOf(source).Check(opts.Env, opts.IssuerIsUsers); err != nil {
+	if err := oauth.CheckBoundIssuer(opts.Env, source.CredentialEnv(), source.AuthIssuer); err != nil {
 		return nil, err
 	}
 	client, err := ClientOf(resolved)

@@ -87,9 +87,7 @@ func prepareJob(w *workspace.Workspace, t *task, shared *observe.Packages, opts 
 		Packages:     shared,
 		// The operator has asked for the network by writing that in the subject's settings.
 		AllowNetwork: true,
-		// The same goes for the issuer.
-		IssuerIsUsers: true,
-		Login:         observe.LoginOptions{Needed: t.wasSignedIn(w.Ledger)},
+		Login:        observe.LoginOptions{Needed: t.wasSignedIn(w.Ledger)},
 	})
 	if err != nil {
 		t.leaveUntried(err)
