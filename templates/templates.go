@@ -6,5 +6,5 @@ import "embed"
 
 // Files holds the HTML templates, and the styles and scripts that a site serves as they are.
 //
-//go:embed *.html *.css *.js *.svg verify/*.js
+//go:embed *.html *.css *.js *.svg */*.js
 var Files embed.FS

@@ -56,8 +56,11 @@ func (s *Site) Render(emit output.Func) (*Report, error) {
 		return nil, err
 	}
 
-	// The order matters from here on. A static file must not take the name of a file that the
-	// site has, and the build file lists all the others.
+	// The order matters from here on. The search index needs every subject, a static file must not
+	// take the name of a file that the site has, and the build file lists all the others.
+	if err := renderer.WriteSearchIndex(); err != nil {
+		return nil, err
+	}
 	if err := s.writeHostFiles(out); err != nil {
 		return nil, err
 	}

@@ -102,6 +102,56 @@ func (r *Renderer) mcpCommands() string {
 	return s.String()
 }
 
+// askingScript begins commands that ask the site a question, and returns the flags that they need.
+func (r *Renderer) askingScript() (s *script, flags string) {
+	s = r.newScript()
+	s.downloadOnce(sitedata.JWKSFile)
+	return s, "--registry " + s.siteURL() + s.allowPrivateFlag() + " --jwks jwks.json"
+}
+
+func (r *Renderer) searchCommands() string {
+	s, flags := r.askingScript()
+	s.linef(`passport search delete %s`, flags)
+	return s.String()
+}
+
+// diffCommands compare two states of a service under today's rules.
+func (r *Renderer) diffCommands(slug, from, to string) string {
+	s, flags := r.askingScript()
+	s.linef(`passport diff %s@%s %s@%s %s`, slug, from, slug, to, flags)
+	return s.String()
+}
+
+// stateCommands show the newest state that has an inventory, compare it with the one before, and
+// install and observe it again if it is a release. The result is empty if there is no such state.
+func (r *Renderer) stateCommands(slug string, states []*stateView) string {
+	for _, state := range slices.Backward(states) {
+		if !state.Observation.HasInventory() {
+			continue
+		}
+		s, flags := r.askingScript()
+		name := stateName(slug, state)
+		s.linef(`passport show %s %s`, name, flags)
+		if state.Before != nil {
+			s.linef(`passport diff %s %s %s`, stateName(slug, state.Before), name, flags)
+		}
+		if state.Observation.Package != nil && !state.OfEarlierTarget {
+			s.linef(`passport replay %s %s`, text.ShellWords(slug+"@"+state.Observation.Package.Version), flags)
+		}
+		return s.String()
+	}
+	return ""
+}
+
+// stateName returns SLUG@WHEN, quoted for the shell. It names a release by its version only if that
+// was observed once, since a version is otherwise ambiguous.
+func stateName(slug string, state *stateView) string {
+	if state.isWholeRelease {
+		return text.ShellWords(slug + "@" + state.Observation.Package.Version)
+	}
+	return slug + "@" + state.Ref()
+}
+
 // exampleCommands verify the first passport that rests on no revoked key. The result is empty if
 // there is no such passport.
 func (r *Renderer) exampleCommands() string {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/config/content"
+	"github.com/passport/passport/internal/model/change"
 )
 
 // subjectsPerPage keeps the front page light. Search reads search.json, which has every subject.
@@ -22,6 +23,10 @@ type directoryPage struct {
 	Kinds    []string // the choices of the filter by kind
 	States   []string // the choices of the filter by state
 	Intro    template.HTML
+	// News is empty on every page but the first.
+	News news
+	// Usage has the commands that search from a terminal.
+	Usage string
 }
 
 // A pagerLink leads to one page of the list.
@@ -39,15 +44,22 @@ func (r *Renderer) writeDirectory() error {
 	}
 	page := directoryPage{Total: len(r.summaries), Pages: pagerLinks(r.summaries), Intro: intro.HTML}
 	page.Kinds, page.States = filterChoices(r.summaries)
+	page.Usage = r.searchCommands()
+	page.News, err = r.gatherNews()
+	if err != nil {
+		return err
+	}
 
 	for i, link := range page.Pages {
 		start := i * subjectsPerPage
 		page.Subjects = r.summaries[start:min(start+subjectsPerPage, page.Total)]
 		page.Number = link.Number
-		v := view{Page: page}
+		var v view
 		if link.Number > 1 {
 			v.Title = fmt.Sprintf("Passports, page %d", link.Number)
+			page.News = news{}
 		}
+		v.Page = page
 		if err := r.writePage(link.Path, "index.html", v); err != nil {
 			return err
 		}
@@ -78,7 +90,7 @@ func pagerLinks(summaries []summary) []pagerLink {
 }
 
 // filterChoices returns the kinds and the states that occur. A service's newest change counts as
-// a state too.
+// a state too, and so does a break that came before it.
 func filterChoices(summaries []summary) (kinds, states []string) {
 	kindSet := map[string]bool{}
 	stateSet := map[string]bool{}
@@ -86,6 +98,9 @@ func filterChoices(summaries []summary) (kinds, states []string) {
 		kindSet[string(s.Kind)] = true
 		stateSet[s.State] = true
 		stateSet[s.Change] = true
+		if s.Break != "" {
+			stateSet[changeWords(change.Breaking)] = true
+		}
 	}
 	delete(stateSet, "")
 	return slices.Sorted(maps.Keys(kindSet)), slices.Sorted(maps.Keys(stateSet))

@@ -22,6 +22,17 @@ type engineDetails struct {
 	Unexamined []string
 	// Redeclared is the last receipt that recorded a change of manifest, or nil.
 	Redeclared *receipt.Receipt
+	// TierChanges has the last fall in tier, and then the last rise if that came after it.
+	TierChanges []tierChange
+	// ChangedAt is the time of the last change of manifest or of tier, or "".
+	ChangedAt string
+}
+
+// A tierChange is an exam that gave another tier than the one before it.
+type tierChange struct {
+	*receipt.Verification
+	From engine.Tier
+	Fell bool
 }
 
 // An examView is an engine's result on one benchmark.
@@ -46,13 +57,52 @@ func (r *Renderer) engineDetailsOf(p *passport.Passport) (engineDetails, error) 
 		return engineDetails{}, err
 	}
 	hasResult := func(market string) bool { return state.Headline(market) != nil }
-	return engineDetails{
-		Declared:   manifest,
-		Exams:      exams,
-		Headline:   sitedata.LeadingExam(state, markets[0]),
-		Unexamined: slices.DeleteFunc(slices.Clone(markets), hasResult),
-		Redeclared: lastManifestChange(r.countedHistory(p.Subject.Slug)),
-	}, nil
+	counted := r.countedHistory(p.Subject.Slug)
+	details := engineDetails{
+		Declared:    manifest,
+		Exams:       exams,
+		Headline:    sitedata.LeadingExam(state, markets[0]),
+		Unexamined:  slices.DeleteFunc(slices.Clone(markets), hasResult),
+		Redeclared:  lastManifestChange(counted),
+		TierChanges: lastTierChanges(counted),
+	}
+	if details.Redeclared != nil {
+		details.ChangedAt = details.Redeclared.ObservedAt
+	}
+	for _, changed := range details.TierChanges {
+		details.ChangedAt = max(details.ChangedAt, changed.ObservedAt)
+	}
+	return details, nil
+}
+
+var tiersLowestFirst = []engine.Tier{engine.Rejected, engine.ConnectionVerified, engine.SchemaOnly, engine.SchemaVerified}
+
+// lastTierChanges compares each exam with the one before it on the same benchmark. An engine is rejected
+// whatever the market, so a rejection on a new benchmark is compared with the last exam on any.
+func lastTierChanges(history []*ledger.Entry) []tierChange {
+	var changes []tierChange
+	var lastTier engine.Tier
+	tierOn := map[[2]string]engine.Tier{} // by market and benchmark
+	for _, entry := range history {
+		exam, isExam := entry.Body.(*receipt.Verification)
+		if !isExam {
+			continue
+		}
+		benchmark := [2]string{exam.Market, string(exam.BenchmarkID)}
+		from := tierOn[benchmark]
+		if from == "" && exam.Tier == engine.Rejected {
+			from = lastTier
+		}
+		tierOn[benchmark] = exam.Tier
+		lastTier = exam.Tier
+		if from == "" || from == exam.Tier {
+			continue
+		}
+		fell := slices.Index(tiersLowestFirst, exam.Tier) < slices.Index(tiersLowestFirst, from)
+		changes = slices.DeleteFunc(changes, func(earlier tierChange) bool { return fell || !earlier.Fell })
+		changes = append(changes, tierChange{Verification: exam, From: from, Fell: fell})
+	}
+	return changes
 }
 
 // examViews puts a leading rejection first. The other results follow in the order of the

@@ -4,6 +4,7 @@ import (
 	"encoding/xml"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/log/history"
@@ -48,17 +49,17 @@ type atomEntry struct {
 }
 
 func (r *Renderer) writeRegistryFeed() error {
-	return r.writeXML(feedFile, r.feedOf("", r.config.Name, history.All(r.ledger)))
+	return r.writeFeed("", r.config.Name, history.All(r.ledger), nil)
 }
 
-func (r *Renderer) writeSubjectFeed(slug string, entries []*ledger.Entry) error {
-	dir := passport.Dir(slug)
-	return r.writeXML(dir+feedFile, r.feedOf(dir, slug+" · "+r.config.Name, entries))
+func (r *Renderer) writeSubjectFeed(slug string, entries []*ledger.Entry, changes []*loadedChange) error {
+	return r.writeFeed(passport.Dir(slug), slug+" · "+r.config.Name, entries, changes)
 }
 
-// feedOf returns the feed of the folder dir, which is "" for the whole registry. Its ids are made
+// writeFeed writes the feed of the folder dir, which is "" for the whole registry. Its ids are made
 // from the issuer and not the base URL, so that readers see nothing twice when a site moves.
-func (r *Renderer) feedOf(dir, title string, entries []*ledger.Entry) atomFeed {
+// It reads any change that is not among those that are loaded.
+func (r *Renderer) writeFeed(dir, title string, entries []*ledger.Entry, loaded []*loadedChange) error {
 	feed := atomFeed{
 		ID:      r.ledger.Issuer + "/" + dir + feedFile,
 		Title:   text.Visible(title),
@@ -72,10 +73,58 @@ func (r *Renderer) feedOf(dir, title string, entries []*ledger.Entry) atomFeed {
 	}
 	isShared := dir == ""
 	for _, entry := range r.selectNews(entries, isShared) {
-		feed.Entries = append(feed.Entries, r.atomEntryOf(entry))
+		item := r.atomEntryOf(entry)
+		if countsAsChange(r.ledger, entry) {
+			changed, err := r.findOrLoadChange(entry, loaded)
+			if err != nil {
+				return err
+			}
+			item.nameChanges(changed)
+		}
+		feed.Entries = append(feed.Entries, item)
 		feed.Updated = max(feed.Updated, entry.ObservedAt)
 	}
-	return feed
+	return r.writeXML(dir+feedFile, feed)
+}
+
+func (r *Renderer) findOrLoadChange(entry *ledger.Entry, loaded []*loadedChange) (*loadedChange, error) {
+	i := slices.IndexFunc(loaded, func(c *loadedChange) bool { return c.Entry == entry })
+	if i >= 0 {
+		return loaded[i], nil
+	}
+	return r.loadChange(entry)
+}
+
+// nameChanges adds the names of what changed to an entry's title, and what happened to them to its summary.
+func (e *atomEntry) nameChanges(changed *loadedChange) {
+	var named, sentences []string
+	hasMore := changed.HasMore
+	for _, h := range changed.Highlights {
+		var names []string
+		for _, item := range h.Names {
+			names = append(names, item.Name)
+			if !slices.Contains(named, item.Name) {
+				named = append(named, item.Name)
+			}
+		}
+		if h.MoreNames > 0 {
+			names = append(names, fmt.Sprintf("and %d more", h.MoreNames))
+			hasMore = true
+		}
+		what := joinNonEmpty(" ", h.Noun, strings.Join(names, ", "))
+		sentences = append(sentences, fmt.Sprintf("%s: %s: %s.", capitalize(h.Class.Words()), what, h.ShortMessage()))
+	}
+	if changed.HasMore {
+		sentences = append(sentences, "The page has more.")
+	}
+	e.Summary = text.Visible(joinNonEmpty(" ", append(sentences, e.Summary)...))
+
+	if len(named) > maxHighlightNames || hasMore && len(named) > 0 {
+		named = append(named[:min(len(named), maxHighlightNames)], "…")
+	}
+	if len(named) > 0 {
+		e.Title += " (" + text.Visible(strings.Join(named, ", ")) + ")"
+	}
 }
 
 func (r *Renderer) atomEntryOf(entry *ledger.Entry) atomEntry {
@@ -89,12 +138,22 @@ func (r *Renderer) atomEntryOf(entry *ledger.Entry) atomEntry {
 			description = "signed by a revoked key"
 		}
 	}
+	summary := fmt.Sprintf("Receipt %s, dated %s by the registry's clock.", receipt.Short(entry.ID), day(entry.ObservedAt))
+	observation := entry.Observed()
+	switch {
+	case observation == nil || r.ledger.KeyRevoked(entry.KeyID):
+	case !observation.IsNews():
+		// The news is that the registry follows the package, and not the old release that it began with.
+		description = "now followed by this registry"
+	case datingOf(entry).IsPublication:
+		summary = "The index says that it was " + datingOf(entry).String() + ". " + summary
+	}
 	return atomEntry{
 		ID:      r.ledger.Issuer + "/log/#" + entry.ID,
-		Title:   topic + ": " + text.Visible(truncate(description, maxFeedTitleLength)),
+		Title:   topic + ": " + text.Visible(cut(description, maxFeedTitleLength)),
 		Updated: entry.ObservedAt,
 		Link:    atomLink{Rel: "alternate", Href: r.url(page)},
-		Summary: fmt.Sprintf("Receipt %s, dated %s by the registry's clock.", receipt.Short(entry.ID), day(entry.ObservedAt)),
+		Summary: summary,
 	}
 }
 

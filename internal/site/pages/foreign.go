@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"html/template"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -14,6 +15,8 @@ import (
 const (
 	// maxShownText limits one text on a page, in bytes of HTML.
 	maxShownText = 48 << 10
+	// maxPlainText is a length of text that is within maxShownText however it is escaped.
+	maxPlainText = maxShownText / 6
 	// maxShownDefinition limits one definition on a page, in bytes of JSON.
 	maxShownDefinition = 256 << 10
 )
@@ -23,6 +26,11 @@ const (
 // text was cut, appear in a box that typed text cannot mimic.
 func foreignText(value any) template.HTML {
 	rest := strings.ReplaceAll(fmt.Sprint(value), "\x00", "\uFFFD")
+
+	// Most text is plain ASCII, which has no direction to isolate.
+	if len(rest) <= maxPlainText && !strings.ContainsFunc(rest, needsIsolation) {
+		return template.HTML(template.HTMLEscapeString(rest))
+	}
 
 	var html strings.Builder
 	html.WriteString("<bdi>")
@@ -45,6 +53,43 @@ func foreignText(value any) template.HTML {
 		fmt.Fprintf(&html, `<span class="point">%s not shown</span>`, omitted)
 	}
 	return template.HTML(html.String())
+}
+
+func needsIsolation(r rune) bool {
+	return r < ' ' || r > '~'
+}
+
+// minBreakableName is the length from which a name may not fit a phone's line, or a table's column.
+const minBreakableName = 20
+
+var (
+	plainName  = regexp.MustCompile(`^[\w./{}\[\]*: -]{1,200}$`)
+	nameJoint  = regexp.MustCompile(`([_./])([A-Za-z{*])`)
+	camelJoint = regexp.MustCompile(`([a-z])([A-Z])`)
+)
+
+// foreignName is [foreignText] for the name of a tool or a parameter. It lets a line break between the
+// words of a long name, so that a browser need not break one within a word.
+func foreignName(name string) template.HTML {
+	if len(name) < minBreakableName || !plainName.MatchString(name) {
+		return foreignText(name)
+	}
+	// A plain name has no character that needs escaping.
+	name = nameJoint.ReplaceAllString(name, "$1<wbr>$2")
+	return template.HTML(camelJoint.ReplaceAllString(name, "$1<wbr>$2"))
+}
+
+// maxInlineValue is the size of the largest JSON value that is shown on one line.
+const maxInlineValue = 60
+
+// foreignValue shows one side of a change: a short value on a line, and an object or a list indented.
+func foreignValue(raw json.RawMessage) (template.HTML, error) {
+	isNested := raw[0] == '{' || raw[0] == '['
+	if len(raw) <= maxInlineValue || !isNested || canon.IndentedSize(raw) > maxShownText {
+		return "<code>" + foreignText(string(raw)) + "</code>", nil
+	}
+	indented, err := foreignJSON(raw)
+	return `<pre tabindex="0"><code>` + indented + "</code></pre>", err
 }
 
 // writeInvisibleRun spells out the first character of s and how often it repeats, as "U+200B × 3".

@@ -20,12 +20,15 @@ var templateFuncs = template.FuncMap{
 	"text":  foreignText,
 	"plain": text.Visible, // for a title or an attribute, which can hold no markup
 	"json":  foreignJSON,
+	"name":  foreignName,
+	"value": foreignValue,
 
 	// These show times. The first three take a time as a receipt spells it.
 	"day":    day,
 	"date":   dateElement,
 	"aged":   agedDateElement,
 	"moment": momentElement,
+	"dating": datingOf,
 
 	// These show hashes.
 	"hash":  hashElement,
@@ -40,6 +43,7 @@ var templateFuncs = template.FuncMap{
 	"capital":  capitalize,
 	"count":    countNoun,
 	"describe": describe,
+	"reading":  observationWords,
 	"noun":     known.Protocols.PartNoun,
 	"signed":   withSign,
 	"status":   statusWords,

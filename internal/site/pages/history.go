@@ -10,6 +10,7 @@ import (
 	"github.com/passport/passport/internal/log/ledger"
 	"github.com/passport/passport/internal/model/change"
 	"github.com/passport/passport/internal/signed/passport"
+	"github.com/passport/passport/internal/signed/receipt"
 )
 
 const historyRowsPerPage = 50
@@ -39,9 +40,8 @@ type historyRow struct {
 }
 
 // writeEarlierHistory writes every page of a subject's history but the newest, which it returns.
-// The pages are numbered from the oldest, so that a full page keeps its name.
-func (r *Renderer) writeEarlierHistory(slug string, entries []*ledger.Entry) (historyPage, error) {
-	pages := paginateHistory(r.historyRows(entries))
+func (r *Renderer) writeEarlierHistory(slug string, rows []historyRow) (historyPage, error) {
+	pages := paginateHistory(rows)
 	newest := len(pages) - 1
 	for i, page := range pages[:newest] {
 		name := passport.Dir(slug) + historyPageName(i+1)
@@ -57,18 +57,52 @@ func historyPageName(number int) string {
 	return fmt.Sprintf("history-%d.html", number)
 }
 
-// paginateHistory takes rows that are oldest first, and returns the oldest page first.
+// paginateHistory takes rows that are oldest first, and returns the oldest page first. The last page is
+// the passport's, and always has the newest rows in full. The others are filled from the oldest, so that
+// a full page keeps its name.
 func paginateHistory(rows []historyRow) []historyPage {
+	earlier := countEarlierRows(rows)
+	chunks := append(slices.Collect(slices.Chunk(rows[:earlier], historyRowsPerPage)), rows[earlier:])
+
 	var pages []historyPage
-	for chunk := range slices.Chunk(rows, historyRowsPerPage) {
-		slices.Reverse(chunk)
-		page := historyPage{Rows: chunk}
+	for _, chunk := range chunks {
+		page := historyPage{Rows: newestFirst(chunk, len(chunk))}
 		if len(pages) > 0 {
 			page.Earlier = historyPageName(len(pages))
 		}
 		pages = append(pages, page)
 	}
 	return pages
+}
+
+// countEarlierRows returns how many rows are not on the passport's own page.
+func countEarlierRows(rows []historyRow) int {
+	return max(0, len(rows)-historyRowsPerPage)
+}
+
+// linksToRows returns, by receipt id, where the rows that have a mark on the timeline lead. That is the
+// change's page, or else the row itself.
+func linksToRows(rows []historyRow) map[string]string {
+	links := map[string]string{}
+	for i, row := range rows {
+		switch {
+		case row.ElementID() == "":
+			links[row.ID] = row.ChangePage
+		case i < countEarlierRows(rows):
+			links[row.ID] = historyPageName(i/historyRowsPerPage+1) + "#" + row.ElementID()
+		default:
+			links[row.ID] = "#" + row.ElementID()
+		}
+	}
+	return links
+}
+
+// ElementID is the id of the row's element, if the timeline links to it.
+func (row historyRow) ElementID() string {
+	if !getsMark(row.Entry) || row.ChangePage != "" {
+		return ""
+	}
+	return "receipt-" + receipt.Short(row.ID)
 }
 
 // historyRows returns the rows for a subject's entries, oldest first.

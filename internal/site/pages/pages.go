@@ -21,8 +21,8 @@
 // # What templates rely on
 //
 // A registry may override any template. So the names of the template files, the functions in
-// funcs.go and the exported fields and methods that templates can reach must stay as they are,
-// even where their types are not exported.
+// funcs.go and the exported fields and methods that templates can reach are an interface, even
+// where their types are not exported. A release that changes it raises the edition in theme.go.
 package pages
 
 import (
@@ -55,6 +55,8 @@ type Renderer struct {
 	// lastReceiptTime stands in for the clock. It is the time of the last receipt in the log, and
 	// not the latest time, so that one receipt dated far ahead does not stretch every timeline.
 	lastReceiptTime time.Time
+
+	searchIndex searchIndex
 
 	mu      sync.Mutex // guards leftOut
 	leftOut []error

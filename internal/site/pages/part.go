@@ -1,8 +1,8 @@
 package pages
 
 import (
-	"cmp"
 	"encoding/json"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -22,6 +22,8 @@ type partView struct {
 	// Says holds what a document says about itself, as pairs of a label and a value.
 	Says  [][2]string
 	Shown []listView
+	// Identity is the name and the version that an MCP server gives itself.
+	Identity string
 }
 
 // A listView is a part's capabilities of one kind, such as its tools.
@@ -31,43 +33,38 @@ type listView struct {
 	Items []itemView
 }
 
-// An itemView is one capability.
-type itemView struct {
-	surface.Capability
-	Title       string
-	Description string
-	Offers      []string // of payment
-	Parameters  []parameter
-	// DroppedDigest is the start of the digest, if the page leaves the definition out. With it, site.js
-	// finds the definition in passport.json.
-	DroppedDigest string
-}
-
-// droppedDigestLength is in hex digits. It is too long for a service to give two items the same start.
-const droppedDigestLength = 32
-
-func partViews(inventory surface.Inventory) []partView {
+func partViews(inventory surface.Inventory, anchors map[itemKey]string) []partView {
 	var views []partView
 	for _, section := range inventory.Sections() {
 		if !isWorthShowing(section, inventory) {
 			continue
 		}
+		document := section.Document.Decoded()
 		part := partView{
-			Part:   section.Part,
-			Noun:   known.Protocols.PartNoun(section.Name),
-			Anchor: "part-" + canon.Hash([]byte(section.ID))[:12],
-			Says:   selfDescription(section.Part),
+			Part:     section.Part,
+			Noun:     known.Protocols.PartNoun(section.Name),
+			Anchor:   "part-" + canon.Hash([]byte(section.ID))[:12],
+			Says:     selfDescription(document),
+			Identity: identityOf(section.Server),
 		}
 		for _, list := range section.Lists {
 			shown := listView{List: list, Noun: known.Protocols.CapabilityNoun(list.Kind)}
 			for _, capability := range section.Of(list.Kind) {
-				shown.Items = append(shown.Items, itemViewOf(capability))
+				item := itemViewOf(capability, document)
+				item.Anchor = anchors[keyOf(capability)]
+				item.RefersToUnread = list.Complete && !capability.Inventory.Complete
+				shown.Items = append(shown.Items, item)
 			}
 			part.Shown = append(part.Shown, shown)
 		}
 		views = append(views, part)
 	}
 	return views
+}
+
+func identityOf(server surface.Server) string {
+	identity := server.Identity.Decoded()
+	return joinNonEmpty(" ", schematree.Text(identity, "name"), schematree.Text(identity, "version"))
 }
 
 // isWorthShowing is false for a well-known path at which there was nothing. It is also false for
@@ -79,21 +76,6 @@ func isWorthShowing(section *surface.Section, inventory surface.Inventory) bool 
 	isAbsent := section.Status == surface.NotFound || section.Status == surface.NotDetected
 	isOnlyPart := section.Location == "" && len(inventory.Parts) == 1
 	return !isAbsent && !isOnlyPart
-}
-
-func itemViewOf(capability surface.Capability) itemView {
-	definition, _ := capability.Normal().(map[string]any)
-	title := cmp.Or(schematree.Text(definition, "title"), schematree.Text(definition, "summary"))
-	if capability.Kind == surface.Skill {
-		title = schematree.Text(definition, "name")
-	}
-	return itemView{
-		Capability:  capability,
-		Title:       title,
-		Description: schematree.Text(definition, "description"),
-		Offers:      capability.Offers(),
-		Parameters:  parametersOf(definition),
-	}
 }
 
 // describedLists are the lists in a document of which each item gets a row. The row shows two of
@@ -110,8 +92,7 @@ var describedLists = []struct {
 
 // selfDescription returns what a part's document says about itself. It looks wherever any of the
 // supported formats keeps each fact, and leaves out the rows that are empty.
-func selfDescription(part surface.Part) [][2]string {
-	document := part.Document.Decoded()
+func selfDescription(document any) [][2]string {
 	textAt := func(path ...string) string { return schematree.Text(document, path...) }
 
 	var rows [][2]string
@@ -147,16 +128,15 @@ func valueAt[T any](document any, path ...string) T {
 	return value
 }
 
-// dropDefinitions removes the whole definition of each of the part's capabilities.
-func (part *partView) dropDefinitions() {
-	for _, list := range part.Shown {
-		for i := range list.Items {
-			item := &list.Items[i]
-			if item.Definition != nil || item.DefinitionText != "" {
-				item.DroppedDigest = item.Digest[:min(len(item.Digest), droppedDigestLength)]
+// items yields each of the part's capabilities.
+func (part *partView) items() iter.Seq[*itemView] {
+	return func(yield func(*itemView) bool) {
+		for _, list := range part.Shown {
+			for i := range list.Items {
+				if !yield(&list.Items[i]) {
+					return
+				}
 			}
-			item.Definition = nil
-			item.DefinitionText = ""
 		}
 	}
 }
@@ -166,13 +146,9 @@ func (part *partView) cutLists(limit *rowLimit) {
 	part.Says = firstRows(limit, part.Says)
 	part.Notes = firstRows(limit, part.Notes)
 	for i := range part.Shown {
-		list := &part.Shown[i]
-		list.Items = firstRows(limit, list.Items)
-		for j := range list.Items {
-			item := &list.Items[j]
-			item.Parameters = firstRows(limit, item.Parameters)
-			item.Offers = firstRows(limit, item.Offers)
-			item.Notes = firstRows(limit, item.Notes)
-		}
+		part.Shown[i].Items = firstRows(limit, part.Shown[i].Items)
+	}
+	for item := range part.items() {
+		item.cutLists(limit)
 	}
 }

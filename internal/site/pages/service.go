@@ -30,16 +30,84 @@ type serviceDetails struct {
 	Parts         []partView
 	Counts        []string // such as "14 tools", the most numerous first
 	Findings      []surface.Finding
+	States        stateList
+	// LastBreak is the newest breaking change, if that is not the one in the passport. LastOfArchive is
+	// the newest change, if the passport has none because only old releases show one.
+	LastBreak     *loadedChange
+	LastOfArchive *loadedChange
 	// WithoutDefinitions is set once the whole definitions have been left out, to fit the budget.
 	WithoutDefinitions bool
 	abridgement
 }
 
-func (r *Renderer) serviceDetailsOf(p *passport.Passport) (serviceDetails, error) {
+// writeServicePages writes the pages of a service's changes and states, and returns what its passport
+// shows. It also returns those changes.
+func (r *Renderer) writeServicePages(p *passport.Passport) (serviceDetails, []*loadedChange, error) {
+	slug := p.Subject.Slug
+	anchors := anchorsOf(p.Capabilities)
+	states := statesOf(r.ledger, slug)
+	changes, err := r.writeChangePages(slug, states, anchors)
+	if err != nil {
+		return serviceDetails{}, nil, err
+	}
+	if err := r.writeStatesPage(slug, states); err != nil {
+		return serviceDetails{}, nil, err
+	}
+
+	details, err := r.serviceDetailsOf(p, anchors)
+	if err != nil {
+		return serviceDetails{}, nil, err
+	}
+	details.States = r.stateListOf(slug, states, maxStatesOnPassport)
+	details.noteEarlierChanges(p, r.summaryOf(slug))
+
+	histories, err := r.itemHistories(states, r.shownReceiptID(slug), changes)
+	if err != nil {
+		return serviceDetails{}, nil, err
+	}
+	details.addHistories(histories)
+	return details, changes, r.searchIndex.add(slug, details.Parts)
+}
+
+// shownReceiptID names the observation whose inventory a passport shows.
+func (r *Renderer) shownReceiptID(slug string) string {
+	shown := r.ledger.Standing(slug).Shown()
+	for _, entry := range history.Of(r.ledger, slug) {
+		if entry.Observed() == shown {
+			return entry.ID
+		}
+	}
+	return ""
+}
+
+func (d *serviceDetails) noteEarlierChanges(p *passport.Passport, s summary) {
+	if p.LastChange == nil && s.lastChange != nil {
+		d.LastOfArchive = &loadedChange{Entry: s.lastChange}
+	}
+	if s.lastBreak == nil || s.lastBreak == s.lastChange && p.LastChange == nil {
+		return
+	}
+	if p.LastChange == nil || pageOfJSON(p.LastChange.Path) != changePagePath(s.lastBreak) {
+		d.LastBreak = &loadedChange{Entry: s.lastBreak}
+	}
+}
+
+func (d *serviceDetails) addHistories(histories map[itemKey]*itemHistory) {
+	for i := range d.Parts {
+		for item := range d.Parts[i].items() {
+			if known := histories[keyOf(item.Capability)]; known != nil {
+				item.FirstSeen = known.firstSeen
+				item.LastChanged = known.lastChanged
+			}
+		}
+	}
+}
+
+func (r *Renderer) serviceDetailsOf(p *passport.Passport, anchors map[itemKey]string) (serviceDetails, error) {
 	state := r.ledger.Standing(p.Subject.Slug)
 	details := serviceDetails{
 		Latest:   state.Latest.Observed(),
-		Parts:    partViews(p.Inventory),
+		Parts:    partViews(p.Inventory, anchors),
 		Counts:   countCapabilities(p.Capabilities),
 		Findings: p.Consistency.Findings,
 	}
@@ -107,6 +175,8 @@ func (d *serviceDetails) abridge() {
 func (d *serviceDetails) dropDefinitions() {
 	d.WithoutDefinitions = true
 	for i := range d.Parts {
-		d.Parts[i].dropDefinitions()
+		for item := range d.Parts[i].items() {
+			item.dropDefinition()
+		}
 	}
 }

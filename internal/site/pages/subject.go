@@ -44,28 +44,31 @@ type agentDetails struct {
 // WriteSubject writes the pages, the feed and the badge of one subject.
 func (r *Renderer) WriteSubject(subject *sitedata.Subject) error {
 	slug := subject.Slug
-	for _, ref := range sitedata.ChangesOf(r.ledger, slug) {
-		if err := r.writeChangePage(ref); err != nil {
-			return err
-		}
-	}
-
 	entries := history.Own(r.ledger, slug)
 	page, err := r.newSubjectPage(subject, entries)
 	if err != nil {
 		return err
 	}
-	page.History, err = r.writeEarlierHistory(slug, entries)
+	var changes []*loadedChange
+	if page.Kind == kind.Service {
+		page.serviceDetails, changes, err = r.writeServicePages(page.Passport)
+		if err != nil {
+			return err
+		}
+	}
+	rows := r.historyRows(entries)
+	page.History, err = r.writeEarlierHistory(slug, rows)
 	if err != nil {
 		return err
 	}
+	page.Timeline = timelineOf(r.ledger, entries, history.Sightings(r.ledger, slug), r.lastReceiptTime, linksToRows(rows))
 
 	dir := passport.Dir(slug)
 	v := view{Title: slug, Description: page.Summary.Sentence(), Subject: slug, Page: page}
 	if err := r.writePage(dir+"index.html", string(page.Summary.Kind)+".html", v); err != nil {
 		return err
 	}
-	if err := r.writeSubjectFeed(slug, entries); err != nil {
+	if err := r.writeSubjectFeed(slug, entries, changes); err != nil {
 		return err
 	}
 	return r.out.WriteBytes(dir+"badge.svg", badge(page.Summary))
@@ -77,7 +80,8 @@ func (r *Renderer) summaryOf(slug string) summary {
 	return r.summaries[i]
 }
 
-// newSubjectPage fills in every field but History. The entries are the subject's own.
+// newSubjectPage fills in every field but History, Timeline and the details of a service. The entries
+// are the subject's own.
 func (r *Renderer) newSubjectPage(subject *sitedata.Subject, entries []*ledger.Entry) (*subjectPage, error) {
 	p, err := subject.Passport()
 	if err != nil {
@@ -92,7 +96,6 @@ func (r *Renderer) newSubjectPage(subject *sitedata.Subject, entries []*ledger.E
 		Summary:       r.summaryOf(subject.Slug),
 		First:         entries[0].ObservedAt,
 		About:         r.renderAbout(subject.Slug),
-		Timeline:      timelineOf(r.ledger, entries, history.Sightings(r.ledger, entries[0].Subject), r.lastReceiptTime),
 		ReceiptID:     p.LogOrder[len(p.LogOrder)-1],
 		Proof:         newestReceiptOf(p).proofs,
 		Trust:         trust,
@@ -101,8 +104,6 @@ func (r *Renderer) newSubjectPage(subject *sitedata.Subject, entries []*ledger.E
 	}
 
 	switch p.Kind {
-	case kind.Service:
-		page.serviceDetails, err = r.serviceDetailsOf(p)
 	case kind.Engine:
 		page.engineDetails, err = r.engineDetailsOf(p)
 	case kind.Agent:

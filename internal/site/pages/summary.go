@@ -9,8 +9,10 @@ import (
 	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/log/history"
 	"github.com/passport/passport/internal/log/ledger"
+	"github.com/passport/passport/internal/model/change"
 	"github.com/passport/passport/internal/model/engine"
 	"github.com/passport/passport/internal/model/kind"
+	"github.com/passport/passport/internal/model/surface"
 	"github.com/passport/passport/internal/signed/receipt"
 	"github.com/passport/passport/internal/signed/standing"
 	"github.com/passport/passport/internal/site/sitedata"
@@ -29,13 +31,19 @@ type summary struct {
 	// Change names the highest class in a service's newest change.
 	Change     string `json:"change"`
 	ChangeTone tone   `json:"changeTone"`
-	ChangeDay  string `json:"changeDay"`
+	// ChangeDay is that of publication if the change came with a release, and "" if that is not known.
+	ChangeDay string `json:"changeDay"`
+	// Break says when a service last had a breaking change, if a later change was of another class.
+	Break string `json:"break"`
 
 	// At is the time at which State was established.
 	At string `json:"-"`
 	// Unobserved is set if the subject's folder is gone. At is then its last observation.
 	Unobserved bool `json:"-"`
 
+	// lastChange and lastBreak are a service's newest change and newest breaking one, or nil.
+	lastChange *ledger.Entry
+	lastBreak  *ledger.Entry
 	// market is the market of an engine's leading result.
 	market string
 	// adverseResult names the rejection or revocation of an engine that is no longer observed. It
@@ -58,7 +66,11 @@ func summarizeAll(l *ledger.Ledger, index *sitedata.Index) []summary {
 	var summaries []summary
 	for _, listing := range index.Subjects {
 		slug := listing.Subject
-		summaries = append(summaries, summarize(listing, l.Standing(slug), countOutcomes(l, slug)))
+		s := summarize(listing, l.Standing(slug), countOutcomes(l, slug))
+		if listing.Kind == kind.Service && !l.Standing(slug).KeyRevoked {
+			s.describeChanges(datedChanges(l, slug))
+		}
+		summaries = append(summaries, s)
 	}
 	return summaries
 }
@@ -102,8 +114,8 @@ func summarize(listing sitedata.Listing, state *standing.Standing, outcomes int)
 		details = append(details, text.Count(outcomes, "outcome"))
 	}
 
-	s.About = text.Visible(truncate(s.About, maxAboutLength))
-	s.Detail = text.Visible(joinDetails(append([]string{s.marketDetail()}, details...)))
+	s.About = text.Visible(cut(s.About, maxAboutLength))
+	s.Detail = text.Visible(joinNonEmpty(" · ", append([]string{s.marketDetail()}, details...)...))
 	s.Day = day(s.At)
 	return s
 }
@@ -138,11 +150,11 @@ func (s *summary) describeService(listed *sitedata.ListedService, state standing
 	if !latest.Conclusive {
 		s.Tone = warnTone
 	}
-	if listed.LastChange != nil {
-		highest := listed.LastChange.Comparison.Highest
-		s.Change = "Changed: " + highest.Words()
-		s.ChangeTone = classTone(highest)
-		s.ChangeDay = day(listed.LastChange.InspectedAt)
+	if listed.Package != nil {
+		details = append(details, "release "+cut(listed.Package.Version, maxValueLength))
+	}
+	if listed.Package != nil && listed.Package.Status != surface.Listed {
+		details = append(details, string(listed.Package.Status))
 	}
 	if listed.LastMove != nil {
 		s.movedOn = day(listed.LastMove.InspectedAt)
@@ -153,6 +165,30 @@ func (s *summary) describeService(listed *sitedata.ListedService, state standing
 		details = append(details, "changes before "+s.unknownBefore+" not known")
 	}
 	return details
+}
+
+// describeChanges takes a service's changes, oldest first.
+func (s *summary) describeChanges(changes []*ledger.Entry) {
+	for _, entry := range changes {
+		s.lastChange = entry
+		if isBreak(entry) {
+			s.lastBreak = entry
+		}
+	}
+	if s.lastChange == nil {
+		return
+	}
+	highest := s.lastChange.Observed().Comparison.Highest
+	s.Change = changeWords(highest)
+	s.ChangeTone = classTone(highest)
+	s.ChangeDay = day(datingOf(s.lastChange).At)
+	if s.lastBreak != nil && s.lastBreak != s.lastChange {
+		s.Break = "Last breaking change " + cmp.Or(day(datingOf(s.lastBreak).At), "undated")
+	}
+}
+
+func changeWords(class change.Class) string {
+	return "Changed: " + class.Words()
 }
 
 func (s *summary) describeEngine(listing sitedata.Listing, state *standing.Standing) (details []string) {
@@ -210,11 +246,6 @@ func (s *summary) marketDetail() string {
 	}
 }
 
-func joinDetails(details []string) string {
-	isEmpty := func(detail string) bool { return detail == "" }
-	return strings.Join(slices.DeleteFunc(details, isEmpty), " · ")
-}
-
 // Sentence states the dated facts, with no words that the subject wrote.
 func (s summary) Sentence() string {
 	sentence := fmt.Sprintf("%s, as of %s.", s.State, s.Day)
@@ -227,8 +258,11 @@ func (s summary) Sentence() string {
 	if s.movedOn != "" {
 		sentence += fmt.Sprintf(" Its address changed on %s.", s.movedOn)
 	}
-	if s.Change != "" {
-		sentence += fmt.Sprintf(" %s, on %s.", s.Change, s.ChangeDay)
+	if s.lastChange != nil {
+		sentence += fmt.Sprintf(" %s, %s.", s.Change, datingOf(s.lastChange))
+	}
+	if s.Break != "" {
+		sentence += fmt.Sprintf(" Its last breaking change was %s.", datingOf(s.lastBreak))
 	}
 	if s.unknownBefore != "" {
 		sentence += fmt.Sprintf(" Changes before %s are not known.", s.unknownBefore)

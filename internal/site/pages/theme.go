@@ -3,6 +3,7 @@ package pages
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"html/template"
 	"io/fs"
 	"path"
@@ -18,6 +19,10 @@ import (
 const TemplatesDir = "templates"
 
 const maxTemplateSize = 256 << 10
+
+// edition is in a comment of each built-in template, and so of each copy that a registry edits. The
+// templates, styles and scripts of one edition rely on each other, and on what the pages give them.
+const edition = "Templates, edition 2."
 
 // A theme is the built-in templates, with the registry's overrides in their place.
 type theme struct {
@@ -56,6 +61,9 @@ func (t *theme) load(fsys fs.FS, name string) error {
 		return problem.Usagef("%w", err)
 	}
 
+	if !bytes.Equal(data, builtIn) {
+		t.warnIfOutdated(name, data, builtIn)
+	}
 	if path.Ext(name) != ".html" {
 		t.assets[name] = data
 		return nil
@@ -67,6 +75,22 @@ func (t *theme) load(fsys fs.FS, name string) error {
 		return templateError(err)
 	}
 	return nil
+}
+
+// warnIfOutdated names an override that may not work with the built-in files around it.
+func (t *theme) warnIfOutdated(name string, data, builtIn []byte) {
+	file := path.Join(TemplatesDir, name)
+	switch {
+	case bytes.Contains(data, []byte(edition)):
+	case bytes.Contains(builtIn, []byte(edition)):
+		const format = "%s lacks the comment %q, so it was not made from this release's file, and pages may look or " +
+			"work wrong; make your edits again in a copy of that file, or remove yours"
+		t.warnings = append(t.warnings, fmt.Sprintf(format, file, edition))
+	case path.Ext(name) == ".js":
+		const format = "%s replaces one of the scripts that work only with the others of the same release; " +
+			"remove it, or make it again from this release's file and add the comment %q"
+		t.warnings = append(t.warnings, fmt.Sprintf(format, file, edition))
+	}
 }
 
 // unusedTemplateWarnings names each file in the registry's templates folder that overrides nothing.
@@ -101,7 +125,8 @@ func filesUnder(fsys fs.FS, dir string) []string {
 
 func templateError(err error) error {
 	return problem.Usagef("%s", text.Visible(err.Error())).
-		Hintf("mend that file under %s/, or remove it to use the built-in one", TemplatesDir)
+		Hintf("mend that file under %s/, or remove it to use the built-in one; if it was made for an earlier release, "+
+			"make your edits again in a copy of this release's file", TemplatesDir)
 }
 
 func (r *Renderer) writeAssets() error {

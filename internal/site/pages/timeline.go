@@ -1,11 +1,13 @@
 package pages
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/log/history"
 	"github.com/passport/passport/internal/log/ledger"
@@ -32,6 +34,7 @@ type timeline struct {
 type mark struct {
 	X      string
 	Label  string
+	Link   string // relative to the passport
 	Tone   tone
 	Change bool // whether the receipt is an observation that found a change
 }
@@ -97,7 +100,10 @@ func compareClaimedTimes(a, b *ledger.Entry) int {
 	return strings.Compare(a.ObservedAt, b.ObservedAt)
 }
 
-func timelineOf(l *ledger.Ledger, entries []*ledger.Entry, sightings []history.Sighting, registryTime time.Time) timeline {
+// timelineOf takes the link of each mark from links, by the id of its receipt.
+func timelineOf(
+	l *ledger.Ledger, entries []*ledger.Entry, sightings []history.Sighting, registryTime time.Time, links map[string]string,
+) timeline {
 	entries = slices.SortedStableFunc(slices.Values(entries), compareClaimedTimes)
 	samples := samplesOf(sightings)
 	t := timeline{Start: entries[0].Time(), End: timelineEnd(entries, samples, registryTime)}
@@ -105,6 +111,7 @@ func timelineOf(l *ledger.Ledger, entries []*ledger.Entry, sightings []history.S
 		if getsMark(entry) {
 			m := markOf(entry.Receipt, l.KeyRevoked(entry.KeyID))
 			m.X = percent(t.position(entry.Time()), axisSlots)
+			m.Link = cmp.Or(links[entry.ID], "#history")
 			t.addMark(m)
 		}
 	}
@@ -120,6 +127,44 @@ func timelineOf(l *ledger.Ledger, entries []*ledger.Entry, sightings []history.S
 	threshold := gapThreshold(samples)
 	t.GapAfter = text.Count(int(threshold/oneDay), "day")
 	t.addSpans(spansOf(samples, t.End, threshold))
+	return t
+}
+
+// releaseTimeline marks a package's releases by the dates on which they were published. It returns nil
+// if there are not two such dates.
+func releaseTimeline(states []*stateView) *timeline {
+	type datedState struct {
+		*stateView
+		at time.Time
+	}
+	var dated []datedState
+	for _, state := range states {
+		when := datingOf(state.Entry)
+		published, err := canon.ParseTime(when.At)
+		if err == nil && when.IsPublication && !state.OfEarlierTarget {
+			dated = append(dated, datedState{stateView: state, at: published})
+		}
+	}
+	slices.SortStableFunc(dated, func(a, b datedState) int { return a.at.Compare(b.at) })
+	if len(dated) < 2 || dated[0].at.Equal(dated[len(dated)-1].at) {
+		return nil
+	}
+
+	t := &timeline{Start: dated[0].at, End: dated[len(dated)-1].at}
+	for _, state := range dated {
+		m := mark{
+			X:     percent(t.position(state.at), axisSlots),
+			Label: text.Visible(state.Label()) + ", " + datingOf(state.Entry).String(),
+			Link:  state.Link(),
+			Tone:  quietTone,
+		}
+		if state.ChangePage != "" && state.Observation.Conclusive {
+			m.Label += ": " + state.Observation.Comparison.String()
+			m.Tone = classTone(state.Observation.Comparison.Highest)
+			m.Change = true
+		}
+		t.addMark(m)
+	}
 	return t
 }
 
@@ -167,7 +212,7 @@ func markOf(r *receipt.Receipt, keyRevoked bool) mark {
 		comparison := observation.Comparison
 		return mark{Label: prefix + observation.ReleaseLead() + comparison.String(), Tone: classTone(comparison.Highest), Change: true}
 	}
-	m := mark{Label: prefix + text.Visible(truncate(r.Summary(), maxMarkLabelLength))}
+	m := mark{Label: prefix + text.Visible(cut(r.Summary(), maxMarkLabelLength))}
 	if r.Type.TakesBack() {
 		m.Tone = stopTone
 	}

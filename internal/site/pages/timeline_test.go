@@ -56,7 +56,7 @@ func TestTimeline(t *testing.T) {
 		lastDay := firstDay.AddDate(0, 0, len(days)-1)
 		entries, sightings := historyOf(days)
 		var spans []string
-		for _, s := range timelineOf(emptyLedger, entries, sightings, lastDay).Spans {
+		for _, s := range timelineOf(emptyLedger, entries, sightings, lastDay, nil).Spans {
 			spans = append(spans, fmt.Sprint(s.State, " ", s.X, " ", s.Width))
 		}
 		got := strings.Join(spans, ", ")

@@ -2,7 +2,9 @@ package pages
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/model/change"
@@ -110,6 +112,19 @@ func capitalize(s string) string {
 		return ""
 	}
 	return strings.ToUpper(s[:1]) + s[1:]
+}
+
+// cut returns the first characters of a text, and an ellipsis if there are more.
+func cut(s string, maxCharacters int) string {
+	if utf8.RuneCountInString(s) <= maxCharacters {
+		return s
+	}
+	return truncate(s, maxCharacters) + "…"
+}
+
+func joinNonEmpty(separator string, parts ...string) string {
+	isEmpty := func(part string) bool { return part == "" }
+	return strings.Join(slices.DeleteFunc(parts, isEmpty), separator)
 }
 
 // truncate returns the first characters of a text.
