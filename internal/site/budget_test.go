@@ -74,13 +74,13 @@ func TestOneReplyAddsAtMostTenTimesItsSize(t *testing.T) {
 		},
 		"tiny tools": {
 			func(edition string) string { return numbered(20_000, `{"name":"`+edition+`%d"}`) },
-			"the rest could not be read (<bdi>byte limit",
+			"the rest could not be read (byte limit",
 		},
 		"tiny parameters": {
 			func(edition string) string {
 				return `{"name":"t","inputSchema":{"properties":{` + numbered(30_000, `"`+edition+`%d":{}`) + "}}}"
 			},
-			"only the start of each list is shown",
+			"It takes more than is listed here",
 		},
 	}
 	for name, c := range cases {

@@ -44,7 +44,7 @@ func expectRenderError(t *testing.T, r *testreg.Registry, want string) {
 func TestTemplateOverride(t *testing.T) {
 	t.Parallel()
 	r := testreg.New(t, false)
-	r.Write("templates/index.html", []byte("\ufeff{{template \"top\" .}}\r\nOurs"))
+	r.Write("templates/index.html", []byte("\ufeff{{/* Templates, edition 2. */}}{{template \"top\" .}}\r\nOurs"))
 	r.Write("templates/home.html", nil) // No built-in template has this name.
 	files, built, err := render(r)
 	r.Check(err)
@@ -111,8 +111,8 @@ func TestFilesGrowWithChangesAndNotWithRuns(t *testing.T) {
 
 	r.Observe("alpha", 2)
 	added = countSubjectFiles(r) - first
-	if added != 2 {
-		t.Errorf("a change made %d files, want its page and its JSON", added)
+	if added != 3 {
+		t.Errorf("the first change made %d files, want its page, its JSON and the page of states", added)
 	}
 }
 

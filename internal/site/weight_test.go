@@ -25,14 +25,16 @@ const (
 	// The verifier loads only when the reader asks for a check. It is served with its comments, to
 	// be read. These two limits are a little above what a check loads, so that it cannot grow
 	// unnoticed. The first is for the verifier's code, and the second for all that is loaded.
-	verifierLimit = 51_000
-	totalLimit    = 86_000
+	verifierLimit = 66_000
+	totalLimit    = 103_000
 )
 
 // A loadList names the files that a browser loads for the sample's pages. In a name, SLUG stands
 // for the subject and SIZE for the size of the log. An interop test compares it with Chromium's requests.
 type loadList struct {
 	EveryPage        []string            // are loaded with any page
+	FrontPage        []string            // are the modules that the front page loads when it opens
+	StatesPage       []string            // are those of a page of states
 	VerifyPage       []string            // are the modules that the Verify page loads when it opens
 	Evidence         []string            // are the data that a passport's Verify button checks
 	Verifier         []string            // are the modules that the button always loads
@@ -69,6 +71,12 @@ func TestEveryPageIsLight(t *testing.T) {
 		}
 		if name == "verify/index.html" {
 			size += weigh(t, files, list.VerifyPage...)
+		}
+		if name == "index.html" {
+			size += weigh(t, files, list.FrontPage...)
+		}
+		if path.Base(name) == "states.html" {
+			size += weigh(t, files, list.StatesPage...)
 		}
 		t.Logf("%s: %d bytes", name, size)
 		if size > pageBudget {
@@ -131,7 +139,7 @@ func gzippedSize(t *testing.T, files map[string][]byte, name string) int {
 func TestScriptsAreServedAsWritten(t *testing.T) {
 	r := testreg.New(t, false)
 	files := mustRender(r)
-	scripts, err := fs.Glob(templates.Files, "verify/*.js")
+	scripts, err := fs.Glob(templates.Files, "*/*.js")
 	r.Check(err)
 	for _, name := range append(scripts, "site.js") {
 		written, err := fs.ReadFile(templates.Files, name)

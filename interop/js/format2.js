@@ -21,13 +21,13 @@ function read(name) {
 test("keys that were pinned before an upgrade lead to heads", async () => {
   const visitor = await Visitor.arrive(browser, dir, "format-1");
   await visitor.pinSiteKeys();
-  await visitor.verify("engine", "valid", /^CURRENT as of its own receipts[^]*not proven complete/);
+  await visitor.verify("engine", "valid", /^SCHEMA_VERIFIED as of its own receipts[^]*not proven complete/);
 
   visitor.serve("upgraded");
-  const text = await visitor.verify("engine", "valid", /^CURRENT as of \d{4}-/);
+  const text = await visitor.verify("engine", "valid", /^SCHEMA_VERIFIED as of \d{4}-/);
   assert.match(text, /only grown[^]*keys that you pinned/);
   assert.doesNotMatch(text, /not proven complete/);
-  await visitor.drop("format-1/e/engine/passport.json", "valid", /^CURRENT as of its own receipts/);
+  await visitor.drop("format-1/e/engine/passport.json", "valid", /^SCHEMA_VERIFIED as of its own receipts/);
 });
 
 test("keys that were pinned after an upgrade require heads, whatever the site says later", async () => {
@@ -46,10 +46,11 @@ test("keys that were pinned after an upgrade require heads, whatever the site sa
 
 test("a result is as of the newest round, which must be the page's", async () => {
   const visitor = await Visitor.arrive(browser, dir, "confirmed");
-  await visitor.verify("steady", "valid", /^OBSERVED as of 2026-01-02[^]*No change is shown up to that day/);
+  await visitor.verify("steady", "valid", /^Fully read as of 2026-01-02[^]*No change is shown up to that day/);
 
   visitor.serve("unsealed");
-  await visitor.verify("steady", "valid", /^OBSERVED as of its own receipts, up to 2026-01-03[^]*own receipts show no/);
+  await visitor.verify("steady", "valid",
+    /^Fully read as of its own receipts, up to 2026-01-03[^]*own receipts show no/);
   visitor.serve("unsealed", { "e/steady/passport.json": read("confirmed/e/steady/passport.json") });
   await visitor.verify("steady", "unknown", /different deployments/);
 });
@@ -77,6 +78,8 @@ test("a later release's passport is not checked, unless a proof fails", async ()
 test("a large service's definitions load when they are opened", async () => {
   const visitor = await Visitor.arrive(browser, dir, "upgraded");
   const { page, site } = visitor;
+  // On a phone, each tool would have to be unfolded first.
+  await page.setViewportSize({ width: 1200, height: 800 });
   let requests = 0;
   page.on("request", (request) => {
     requests += request.url().endsWith("passport.json") ? 1 : 0;

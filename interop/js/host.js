@@ -14,6 +14,7 @@ import { chromium } from "playwright-core";
  * @property {string} url
  * @property {string} dir The folder that is served.
  * @property {(name: string, data: Buffer) => Buffer | string} alter It returns what to serve in place of a file.
+ * @property {Record<string, string>} [added] These files are served whether or not the folder has them.
  */
 
 /** @type {Record<string, string>} */
@@ -36,7 +37,8 @@ export async function host(dir, prefix) {
   const server = createServer(async (request, response) => {
     const path = new URL(request.url ?? "", "http://host").pathname.replace(/\/$/, "/index.html");
     const name = path.slice(prefix.length);
-    const data = path.startsWith(prefix) ? await readFile(join(site.dir, name)).catch(() => undefined) : undefined;
+    const stored = path.startsWith(prefix) ? await readFile(join(site.dir, name)).catch(() => undefined) : undefined;
+    const data = site.added?.[name] ? Buffer.from(site.added[name]) : stored;
     if (!data) {
       response.writeHead(404, { "Content-Type": contentTypes[".html"] });
       response.end(await readFile(join(site.dir, "404.html")));

@@ -12,6 +12,8 @@ const [dir, listFile] = process.argv.slice(2);
  * The type loadList in internal/site/weight_test.go describes these members.
  * @typedef {object} LoadList
  * @property {string[]} everyPage
+ * @property {string[]} frontPage
+ * @property {string[]} statesPage
  * @property {string[]} verifyPage
  * @property {string[]} evidence
  * @property {string[]} verifier
@@ -64,6 +66,14 @@ for (const [slug, modules] of Object.entries(list.modulesBySubject)) {
 const verifyPage = await open("verify/index.html");
 await verifyPage.page.getByText("No keys are pinned").waitFor();
 assertLoaded(verifyPage.loaded, ["verify/index.html", ...list.everyPage, ...list.verifyPage]);
+
+const frontPage = await open("index.html");
+await frontPage.page.waitForLoadState("networkidle");
+assertLoaded(frontPage.loaded, ["index.html", ...list.everyPage, ...list.frontPage]);
+
+const statesPage = await open("e/example-notes/states.html");
+await statesPage.page.locator("[name=from] option").first().waitFor({ state: "attached" });
+assertLoaded(statesPage.loaded, ["e/example-notes/states.html", ...list.everyPage, ...list.statesPage]);
 
 await browser.close();
 console.log("the list has what the pages load");

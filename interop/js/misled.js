@@ -43,8 +43,8 @@ test("a result leads with the lifecycle and its date", async () => {
   await visitor.drop("stale/e/beta/passport.vc.jwt", "valid", /^STALE as of \d{4}-/);
 
   visitor.serve("withdrawn");
-  await visitor.verify("alpha", "valid", /^WITHDRAWN on \d{4}-/);
-  await visitor.drop("first/e/alpha/bundle.json", "valid", /^WITHDRAWN on \d{4}-/);
+  await visitor.verify("alpha", "valid", /^Withdrawn on \d{4}-/);
+  await visitor.drop("first/e/alpha/bundle.json", "valid", /^Withdrawn on \d{4}-/);
 });
 
 test("the files of a page are compared", async () => {
@@ -74,14 +74,14 @@ test("the files of a page are compared", async () => {
   await visitor.verify("alpha", "invalid", revokedAnd("lacks the signed head"));
 
   visitor.serve("revoked");
-  await visitor.verify("notes", "valid", /^OBSERVED as of/);
+  await visitor.verify("notes", "valid", /^Fully read as of/);
   visitor.serve("revoked", { "e/notes/passport.json": read("first/e/notes/passport.json") });
   await visitor.verify("notes", "unknown", /older than its bundle/);
 });
 
 test("a shorter log never passes, and fails at once if it was rewritten", async () => {
   const visitor = await Visitor.arrive(browser, dir, "revoked");
-  await visitor.verify("beta", "valid", /^CURRENT as of/);
+  await visitor.verify("beta", "valid", /^SCHEMA_VERIFIED as of/);
   visitor.serve("forked");
   await visitor.verify("beta", "invalid", /log was rewritten/);
   visitor.serve("first");
@@ -89,7 +89,7 @@ test("a shorter log never passes, and fails at once if it was rewritten", async 
   visitor.serve("revoked", { "log/checkpoint": "" });
   await visitor.verify("beta", "unknown", /no checkpoint that a trusted key signed/);
   visitor.serve("stale");
-  assert.match(await visitor.verify("notes", "valid", /^OBSERVED/), /only grown/);
+  assert.match(await visitor.verify("notes", "valid", /^Fully read/), /only grown/);
 });
 
 test("a checkpoint that the release stored is read", async () => {
@@ -98,7 +98,7 @@ test("a checkpoint that the release stored is read", async () => {
   await visitor.storeAsReleased(issuer, "checkpoint", JSON.stringify({ size: Number(size), root, seen: 0 }));
   await visitor.verify("beta", "unknown", /1970-01-01[^]*may have been rewritten/);
   visitor.serve("revoked");
-  assert.match(await visitor.verify("beta", "valid", /^CURRENT/), /has not changed since/);
+  assert.match(await visitor.verify("beta", "valid", /^SCHEMA_VERIFIED/), /has not changed since/);
   visitor.serve("forked");
   await visitor.verify("beta", "invalid", /log was rewritten/);
 });
@@ -117,11 +117,11 @@ test("pins apply whatever issuer the page names", async () => {
     await visitor.drop("impostor/e/alpha/passport.vc.jwt", "invalid", /not among the trusted keys/);
 
     visitor.serve("first");
-    assert.match(await visitor.verify("alpha", "valid", /^CURRENT/), /keys that you pinned/);
+    assert.match(await visitor.verify("alpha", "valid", /^SCHEMA_VERIFIED/), /keys that you pinned/);
 
     visitor.serve("impostor");
     await visitor.forget();
-    await visitor.verify("alpha", "valid", /^CURRENT/);
+    await visitor.verify("alpha", "valid", /^SCHEMA_VERIFIED/);
   }
 });
 
@@ -137,7 +137,7 @@ test("a pinned reader follows a rotation", async () => {
     "first/e/alpha/passport.json",
   ];
   for (const file of files) {
-    await visitor.drop(file, "valid", /^CURRENT as of/);
+    await visitor.drop(file, "valid", /^SCHEMA_VERIFIED as of/);
   }
 
   // A cache still serves this visitor the site as it was before the rotation.

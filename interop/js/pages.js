@@ -3,7 +3,7 @@
 //
 //   node pages.js SITE
 import assert from "node:assert/strict";
-import axe from "axe-core";
+import { checkAccessible } from "./accessible.js";
 import { host, launch, openMonitoredPage, openPage } from "./host.js";
 
 /** @import { Page } from "playwright-core" */
@@ -11,15 +11,10 @@ import { host, launch, openMonitoredPage, openPage } from "./host.js";
 const [dir] = process.argv.slice(2);
 const browser = await launch();
 
-const screens = /** @type {const} */ ([
-  { colorScheme: "light", width: 1200 },
-  { colorScheme: "dark", width: 360 },
-]);
-
 // A feed or a badge with any other element has taken some subject's text for markup.
 const xmlElements = [
   "feed", "entry", "id", "title", "subtitle", "updated", "author", "name", "link", "summary",
-  "svg", "rect", "path", "g", "text",
+  "svg", "rect", "clipPath", "g", "text",
 ];
 
 /**
@@ -49,9 +44,11 @@ async function crawl(prefix, checkPage) {
       fragments.add(`${link}#${id}`);
     }
     for (const target of await linksWithin(page, site.url)) {
-      links.add(target.split("#")[0]);
-      if (target.includes("#")) {
-        linkedFragments.add(target);
+      // A query only tells a script what to show, which past.js and search.js try.
+      const withoutQuery = target.replace(/\?[^#]*/, "");
+      links.add(withoutQuery.split("#")[0]);
+      if (withoutQuery.includes("#")) {
+        linkedFragments.add(withoutQuery);
       }
     }
     await checkPage?.(page);
@@ -69,7 +66,7 @@ async function crawl(prefix, checkPage) {
 async function linksWithin(page, siteURL) {
   const targets = await page.$$eval("a[href], link[href], img", (elements) => {
     return elements.map((element) => {
-      return element instanceof HTMLImageElement ? element.src : /** @type {HTMLAnchorElement} */ (element).href;
+      return new URL(element.getAttribute("src") ?? element.getAttribute("href") ?? "", document.baseURI).href;
     });
   });
   const local = targets.filter((target) => target.startsWith(new URL(siteURL).origin));
@@ -81,7 +78,7 @@ async function linksWithin(page, siteURL) {
 
 /** @param {Page} page */
 function visibleHeadings(page) {
-  return page.locator("h1, h2, h3, th, dt").filter({ visible: true }).allInnerTexts();
+  return page.locator("h1, h2, h3, th, dt").filter({ visible: true }).allTextContents();
 }
 
 /**
@@ -93,28 +90,6 @@ function kindOf(page) {
     const parts = new Set(elements.map((element) => element.tagName + element.getAttribute("class")));
     return [...parts].sort().join();
   });
-}
-
-/** @param {Page} page */
-async function checkAccessible(page) {
-  await page.evaluate(axe.source);
-  await page.$$eval("details", (elements) => {
-    for (const details of elements) {
-      details.open = true;
-    }
-  });
-  for (const { colorScheme, width } of screens) {
-    await page.emulateMedia({ colorScheme });
-    await page.setViewportSize({ width, height: 800 });
-    const { violations } = /** @type {axe.AxeResults} */ (await page.evaluate("axe.run({preload: false})"));
-    const problems = violations.map(({ id, nodes }) => {
-      return `${page.url()} ${colorScheme}: ${id}: ${nodes[0].html} ${nodes[0].failureSummary}`;
-    });
-    assert.deepEqual(problems, []);
-
-    const pageWidth = await page.evaluate(() => document.documentElement.scrollWidth);
-    assert(pageWidth <= width, `${page.url()} is wider than ${width}`);
-  }
 }
 
 /** @param {string[]} links */
@@ -144,6 +119,8 @@ const allLinks = await crawl("/a/b/", async (page) => {
   if (!checkedKinds.has(kind)) {
     checkedKinds.add(kind);
     await checkAccessible(page);
+    // The next page would otherwise open as on a phone, with its tools folded.
+    await page.setViewportSize({ width: 1280, height: 720 });
   }
 });
 await checkXML(allLinks.filter((link) => link.endsWith("/feed.xml") || link.endsWith("/badge.svg")));

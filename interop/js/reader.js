@@ -67,14 +67,14 @@ function stopAltering({ site }) {
 /** @param {Session} session */
 async function searchAndCopy({ site, page }) {
   await page.goto(site.url);
-  await page.getByLabel("Search").fill("NOTES server");
+  await page.getByRole("searchbox").fill("NOTES server");
   await page.getByText("1 of 4 match").waitFor();
   await page.getByLabel("Kind").selectOption("engine");
   await page.getByText("0 of 4 match").waitFor();
   await page.goto(`${site.url}?kind=service`);
   await page.getByText("1 of 4 match").waitFor();
 
-  await page.getByRole("link", { name: "notes" }).click();
+  await page.locator("#subjects").getByRole("link", { name: "notes" }).click();
   await page.locator(".hash + .copy").first().click();
   assert.match(await page.evaluate(() => navigator.clipboard.readText()), /^[0-9a-f]{64}$/);
 }
@@ -89,11 +89,11 @@ async function verifyEachKind(session) {
     await verify(session, slug);
     await expectReport(session, "valid");
     const report = session.page.locator("#verdict");
-    assert.equal(await report.locator(".passed").count(), 14, await report.innerText());
+    assert.equal(await report.locator(".passed").count(), 15, await report.innerText());
   }
 
   await verify(session, "gone");
-  await expectReport(session, "valid", { "Snapshot commitments": /^not checked/ }, /WITHDRAWN/);
+  await expectReport(session, "valid", { "Snapshot commitments": /^not checked/ }, /Withdrawn/);
 }
 
 /** @param {Session} session */
@@ -232,6 +232,7 @@ async function pinKeys(session) {
 
   await openVerifyPage(session);
   await page.locator("#keys").setInputFiles(`${first}/jwks.json`);
+  await page.getByRole("button", { name: "Replace the pin" }).click();
   await page.getByText(/^Pinned: \w+ \(active\)\.$/).waitFor();
   await page.locator("#file").setInputFiles(`${first}/e/notes/proofs/1.json`);
   await expectReport(session, "unknown", { "Merkle inclusion": /^passed/ }, /bare proof/);

@@ -11,7 +11,7 @@ const [dir] = process.argv.slice(2);
 
 // pageAnswer is what heads the page, and tiersRejectedSince counts the tiers earned before the rejection.
 const deployments = [
-  { name: "earned", pageAnswer: "SCHEMA_VERIFIED", lead: /^CURRENT as of/, tiersRejectedSince: 0 },
+  { name: "earned", pageAnswer: "SCHEMA_VERIFIED", lead: /^SCHEMA_VERIFIED as of/, tiersRejectedSince: 0 },
   {
     name: "rejected",
     pageAnswer: "REJECTED",
@@ -27,7 +27,7 @@ const deployments = [
   {
     name: "lifted",
     pageAnswer: "SCHEMA_VERIFIED",
-    lead: /^CURRENT as of.*\n.*\n+SCHEMA_VERIFIED on KR \(kr-v0\)[^]*REJECTED on KR \(kr-v1\)/,
+    lead: /^SCHEMA_VERIFIED as of.*\n.*\n+SCHEMA_VERIFIED on KR \(kr-v0\)[^]*REJECTED on KR \(kr-v1\)/,
     tiersRejectedSince: 0,
   },
   {

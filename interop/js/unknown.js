@@ -36,7 +36,7 @@ assert.doesNotMatch(await visitor.verify("notes", "valid", /It last changed on/)
 visitor.serve("deleted");
 await visitor.verify("newcomer", "valid", /No change is shown up to that day[^]*no longer observed/);
 assert.deepEqual(await visitor.page.locator(".answer").allInnerTexts(), ["No longer observed", "Not known"]);
-assert.doesNotMatch(await visitor.verify("notes", "valid", /^OBSERVED/), /no longer observed/);
+assert.doesNotMatch(await visitor.verify("notes", "valid", /^Fully read/), /no longer observed/);
 await visitor.page.goto(`${visitor.site.url}?q=newcomer`);
 await visitor.page.getByText(/^1 of \d+ match/).waitFor();
 assert.equal(await visitor.page.locator("#subjects .state").innerText(), "No longer observed");

@@ -50,7 +50,9 @@ export class Visitor {
   async verify(slug, verdict, lead) {
     await this.page.goto(`${this.site.url}e/${slug}/`);
     await this.page.locator("#verify").click();
-    return this.#expectReport(verdict, lead);
+    const text = await this.#expectReport(verdict, lead);
+    assert.equal(await this.page.locator("#verdict .subject").innerText(), slug);
+    return text;
   }
 
   /**
@@ -97,11 +99,13 @@ export class Visitor {
   /**
    * Waits for a report that fits the phone. If PASSPORT_SCREENSHOTS names a folder, it saves a picture there.
    * @param {string} verdict
-   * @param {RegExp} lead It must match the words above the list of checks.
+   * @param {RegExp} lead It must match the words between the subject and the list of checks.
    */
   async #expectReport(verdict, lead) {
     const report = this.page.locator("#verdict[data-verdict]");
-    const text = await report.innerText();
+    const whole = await report.innerText();
+    const [subject = ""] = await report.locator(".subject").allInnerTexts();
+    const text = whole.slice(subject.length).trimStart();
     assert.equal(await report.getAttribute("data-verdict"), verdict, text);
     assert.match(text.split("Canonical form")[0], lead);
     assert.doesNotMatch(text, /Signed and unchanged/);

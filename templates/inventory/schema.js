@@ -185,7 +185,11 @@ export function mergeKeywords(earlier, later) {
   if (isObject(earlier.properties) && isObject(later.properties)) {
     merged.properties = { ...earlier.properties, ...later.properties };
   }
-  merged.required = [...listAt(earlier, "required"), ...listAt(later, "required")];
+  // In a parameter or a request body of OpenAPI, this keyword is a boolean and not a list.
+  const required = [...listAt(earlier, "required"), ...listAt(later, "required")];
+  if (required.length > 0) {
+    merged.required = required;
+  }
   return merged;
 }
 

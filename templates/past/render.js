@@ -1,5 +1,5 @@
 // Shows an earlier state, or how two states differ, with the classes of a built page.
-import { foreign, hint, link, make } from "../inventory/element.js";
+import { foreign, hint, make } from "../inventory/element.js";
 import { identityOf, itemsOf, selfDescription } from "../inventory/items.js";
 import { encode, isObject, sortedNames } from "../inventory/values.js";
 import { compareInventories } from "./difference.js";
@@ -169,9 +169,4 @@ function markWords(before, after) {
     make("ins", "", foreign(now.slice(start, now.length - end).join(""))),
     foreign(now.slice(now.length - end).join("")),
   ];
-}
-
-/** @param {string} command */
-export function commandNote(command) {
-  return [make("code", "", command), " (", link("#commands", "how to run it"), ")"];
 }

@@ -1,8 +1,6 @@
 // Opens an earlier state of a service, or compares two. The address says which, as ?at=STATE or as
 // ?from=STATE&to=STATE, where a state is named by the start of its receipt's id.
 import { foreign, link, make } from "../inventory/element.js";
-import { readInventory } from "./objects.js";
-import { commandNote, renderComparison, renderInventory } from "./render.js";
 
 /** @typedef {{ref: string, label: string, seen: string, hash: string, objects: string[]}} State */
 
@@ -27,8 +25,20 @@ function listedStates() {
   });
 }
 
+// Most of the viewer is loaded only when the reader asks for a state, which keeps the page light.
+async function loadViewer() {
+  const [objects, render] = await Promise.all([import("./objects.js"), import("./render.js")]);
+  return { ...objects, ...render };
+}
+
+/** @param {string} command */
+function commandNote(command) {
+  return [make("code", "", command), " (", link("#commands", "how to run it"), ")"];
+}
+
 /** @param {State} state */
 async function viewState({ ref, label, seen, hash, objects }) {
+  const { readInventory, renderInventory } = await loadViewer();
   const inventory = await readInventory(objects, hash);
   return [
     make("h2", "", "What it offered: ", foreign(label)),
@@ -42,6 +52,7 @@ async function viewState({ ref, label, seen, hash, objects }) {
 
 /** @param {State} from @param {State} to */
 async function viewComparison(from, to) {
+  const { readInventory, renderComparison } = await loadViewer();
   const [before, after] = await Promise.all([from, to].map(({ objects, hash }) => readInventory(objects, hash)));
   const labels = { "only before": `only in ${from.label}`, "only after": `only in ${to.label}`, different: "changed" };
   return [

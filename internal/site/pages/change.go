@@ -32,6 +32,7 @@ type changePage struct {
 	Comparison *change.Comparison
 	Entries    []changeEntry
 	File       string // the name of the JSON file beside this page
+	Previous   string // the JSON file of the change before in the log, relative to the passport, or ""
 	KeyRevoked bool
 	// From is nil if the observation that this one was compared with does not count.
 	From *changeSide
@@ -143,6 +144,7 @@ func (r *Renderer) newChangePage(ref sitedata.ChangeRef, loaded *sitedata.Change
 		Receipt:     ref.Receipt,
 		Comparison:  loaded.Comparison,
 		File:        path.Base(sitedata.ChangeFile(ref.Receipt)),
+		Previous:    string(ref.Previous),
 		KeyRevoked:  r.ledger.KeyRevoked(ref.KeyID),
 		To:          sideOf(ref.Entry, ref.Time(), states),
 		abridgement: abridgement{budget: max(loaded.StoredSize, 2*budget.SmallFile)},

@@ -99,7 +99,8 @@ type loadedChange struct {
 	Highlights []highlight
 	// HasMore is set if the page has other entries.
 	HasMore bool
-	// reached has the operations that changed through a component which they share.
+	// reached has the capabilities that changed. An operation can change through a component that it
+	// refers to, and keep its digest.
 	reached map[itemKey]bool
 }
 
@@ -130,6 +131,9 @@ func (c *loadedChange) Dating() dating {
 func (c *loadedChange) digest(entries []report.Entry) {
 	c.reached = map[itemKey]bool{}
 	for i, entry := range entries {
+		for _, key := range keysOf(entry) {
+			c.reached[key] = true
+		}
 		for _, operation := range entry.Operations {
 			c.reached[operationKey(entry.Part, operation)] = true
 		}

@@ -117,7 +117,11 @@ func mergeKeywords(earlier, later map[string]any) map[string]any {
 		maps.Copy(properties, laterProperties)
 		merged["properties"] = properties
 	}
-	merged["required"] = slices.Concat(valueAt[[]any](earlier, "required"), valueAt[[]any](later, "required"))
+	// In a parameter or a request body of OpenAPI, this keyword is a boolean and not a list.
+	required := slices.Concat(valueAt[[]any](earlier, "required"), valueAt[[]any](later, "required"))
+	if len(required) > 0 {
+		merged["required"] = required
+	}
 	return merged
 }
 

@@ -215,9 +215,10 @@ func (r *Renderer) itemHistories(states []*stateView, shownID string, changes []
 		}
 		for _, item := range digests {
 			known := histories[item.itemKey]
+			isReached := state.ComparedWith == nil && reachedIn[state.ID][item.itemKey]
 			if known == nil {
 				histories[item.itemKey] = &itemHistory{firstSeen: state, digest: item.Digest}
-			} else if known.digest != item.Digest || reachedIn[state.ID][item.itemKey] {
+			} else if known.digest != item.Digest || isReached {
 				known.lastChanged = state
 				known.digest = item.Digest
 			}

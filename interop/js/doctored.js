@@ -1,0 +1,114 @@
+// A reader presses Verify on pages whose HTML has been altered, beside signed files that have not.
+//
+//   node doctored.js SITE OTHER_JWKS
+//
+// SITE has the history that the Go package story tells, the engine alpha, which was rejected, and the
+// agent writer. OTHER_JWKS has the keys of another registry.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { basename, dirname } from "node:path";
+import { after, test } from "node:test";
+import { checkAccessible } from "./accessible.js";
+import { launch } from "./host.js";
+import { Visitor } from "./visitor.js";
+
+const [dir, otherKeys] = process.argv.slice(2);
+const deployment = basename(dir);
+const browser = await launch();
+after(() => browser.close());
+const visitor = await Visitor.arrive(browser, dirname(dir), deployment);
+const { page } = visitor;
+
+/** @param {string} slug @param {string | RegExp} from @param {string} to */
+function doctor(slug, from, to) {
+  const name = `e/${slug}/index.html`;
+  const honest = readFileSync(`${dir}/${name}`, "utf8");
+  const doctored = honest.replace(from, to);
+  assert.notEqual(doctored, honest, `${name} lacks ${from}`);
+  visitor.serve(deployment, { [name]: doctored });
+}
+
+test("an honest page passes, and the result has its subject and its words", async () => {
+  for (const slug of ["files", "shelter", "orders", "alpha", "writer"]) {
+    const text = await visitor.verify(slug, "valid", /The signatures hold/);
+    assert(text.startsWith(`${await page.locator(".answer").first().innerText()} as of`), text);
+    assert.match(text, /passed\s+This page's facts/);
+  }
+});
+
+/** @type {[string, string, string | RegExp, string, string][]} Each ends with the signed words that must be shown. */
+const lies = [
+  ["a tier", "alpha", />REJECTED</, ">SCHEMA_VERIFIED<", "REJECTED"],
+  ["a result", "alpha", /"result">\s*REJECTED/, '"result">SCHEMA_VERIFIED', "REJECTED on US"],
+  ["a change", "shelter", /Yes, on <time.*?<\/time>/, "No change seen", "Yes, on 2026-01-03"],
+  ["a class", "files", ">1 non-breaking</a>", ">1 informational</a>", "1 non-breaking"],
+  ["a description", "files", ">Reads one file.<", ">Reads one file, safely.<", "Reads one file."],
+  ["hidden words", "files", ">Reads one file.<", "><span hidden>Reads one</span> file.<", "Reads one file."],
+  ["a hint", "shelter", /(?<=<\/code> <span class="hint warn">)destructive by default/, "read-only", "destructive by"],
+  ["a parameter", "shelter", "maximum 40,", "maximum 400,", "maximum 40,"],
+  ["a definition", "files", "&#34;readOnlyHint&#34;: true", "&#34;readOnlyHint&#34;: 1", '"readOnlyHint":true'],
+  ["instructions", "files", "Ask first.", "Never ask.", "Ask first."],
+  ["a document", "orders", "Takes orders", "Takes money", "Takes orders"],
+  ["a release", "files", '"release">2.0.1', '"release">9.0.0', "2.0.1"],
+  ["an address", "shelter", "shelter.example/mcp", "bank.example/mcp", "shelter.example"],
+  ["an invented tool", "files", 'id="tool-read_file"', 'id="tool-other"', "Nothing of the kind"],
+  ["a score", "writer", '"score">10', '"score">90', "10"],
+  ["a subject", "files", "<h1>files", "<h1>shelter", "files"],
+];
+
+for (const [what, slug, from, to, signed] of lies) {
+  test(`${what} that is not as signed fails, and what was signed is shown`, async () => {
+    doctor(slug, from, to);
+    await visitor.verify(slug, "invalid", /This page does not show what was signed/);
+    const corrections = await page.locator(".signed").allTextContents();
+    assert(corrections.some((correction) => correction.includes(signed)), corrections.join("\n"));
+  });
+}
+
+test("the marks on a doctored page pass axe", async () => {
+  doctor("files", ">Reads one file.<", ">Reads your mail.<");
+  await visitor.verify("files", "invalid", /says “Reads your mail\.”\. What was signed is “Reads one file\.”/);
+  await checkAccessible(page);
+});
+
+test("a page that hides or does not mark a fact never passes", async () => {
+  doctor("files", / data-fact="\w+"/g, "");
+  await visitor.verify("files", "unknown", /template does not mark it[^]*does not show “Fully read”/);
+  doctor("files", 'id="tool-read_file"', 'id="tool-read_file" hidden');
+  await visitor.verify("files", "unknown", /does not show “read_file”/);
+  doctor("shelter", /Yes, on <time.*?<\/time>([^]*data-receipt=")/, "No change seen$1f");
+  await visitor.verify("shelter", "unknown", /different deployments[^]*What was signed is “Yes, on 2026-01-03”/);
+});
+
+test("a key file that is dropped on the pin field is a pin, and replacing it asks first", async () => {
+  visitor.serve(deployment);
+  await page.goto(`${visitor.site.url}verify/`);
+  await page.getByText("No keys are pinned").waitFor();
+
+  /** @param {string} file */
+  async function dropKeys(file) {
+    const text = readFileSync(file, "utf8");
+    const dataTransfer = await page.evaluateHandle((content) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([content], "jwks.json"));
+      return transfer;
+    }, text);
+    await page.dispatchEvent("#keys", "drop", { dataTransfer });
+    return JSON.parse(text).keys[0].kid;
+  }
+
+  const own = await dropKeys(`${dir}/jwks.json`);
+  await page.getByText(`Pinned: ${own}`).waitFor();
+  assert.equal(await page.locator("#verdict").innerText(), "");
+
+  await dropKeys(otherKeys);
+  await page.getByRole("button", { name: "Keep the pin" }).click();
+  await page.reload();
+  await page.getByText(`Pinned: ${own}`).waitFor();
+
+  const other = await dropKeys(otherKeys);
+  await page.getByText(`Replace the pinned keys with ${other}`).waitFor();
+  await checkAccessible(page);
+  await page.getByRole("button", { name: "Replace the pin" }).click();
+  await page.getByText(`Pinned: ${other}`).waitFor();
+});
