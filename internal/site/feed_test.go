@@ -51,11 +51,11 @@ func TestNoSubjectCrowdsTheFeed(t *testing.T) {
 	isKeyEvent := func(title string) bool { return strings.HasPrefix(title, "keys: ") }
 	got := slices.DeleteFunc(feedTitles(r, "feed.xml"), isKeyEvent)
 	want := []string{
-		"clock: fully read; 1 needs review",
-		"clock: fully read; 1 needs review",
-		"clock: fully read; 1 needs review",
-		"clock: fully read; 1 breaking, 1 needs review",
-		"quiet: fully read; 2 breaking, 1 needs review, 2 non-breaking",
+		"clock: fully read; 1 needs review (now)",
+		"clock: fully read; 1 needs review (now)",
+		"clock: fully read; 1 needs review (now)",
+		"clock: fully read; 1 breaking, 1 needs review (dropped, now)",
+		"quiet: fully read; 2 breaking, 1 needs review, 2 non-breaking (delete_note, search_notes, remove_note, …)",
 		"quiet: fully read; first observation",
 	}
 	if !slices.Equal(got, want) {

@@ -129,7 +129,7 @@ func checkFrontPage(t *testing.T, s builtSite) {
 		"files 2.0.0 published on 2025-09-01", "shredFile: removed",
 		"Other changes",
 		"observed on 2026-01-03",
-		"files 2.0.1 published on 2026-01-02", "read_file: a property was added",
+		"files 2.0.1 published on 2026-01-02", "read_file: a property was added (lines)",
 	)
 	// The old releases were observed on these days.
 	expectNone(t, news, "on 2026-01-01", "on 2026-01-04")

@@ -65,6 +65,12 @@ test("any two states compare, unsigned and with no class", async () => {
   assert.deepEqual(faults, []);
 });
 
+test("a changed description shows its words", async () => {
+  await page.goto(`${site.url}e/shelter/states.html`);
+  await compare("2026-01-01", "2026-01-03");
+  assert.deepEqual(await page.locator("#past :is(del, ins)").allTextContents(), ["an ", "every "]);
+});
+
 test("a mark on a timeline leads to its change", async () => {
   await page.goto(`${site.url}e/files/`);
   await page.getByRole("link", { name: /^2\.0\.0, published/ }).click();

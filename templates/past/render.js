@@ -3,6 +3,7 @@ import { foreign, hint, make } from "../inventory/element.js";
 import { identityOf, itemsOf, selfDescription } from "../inventory/items.js";
 import { encode, isObject, sortedNames } from "../inventory/values.js";
 import { compareInventories } from "./difference.js";
+import { diffWords } from "./words.js";
 
 /** @import { Item } from "../inventory/items.js" */
 /** @import { Parameter } from "../inventory/parameters.js" */
@@ -123,7 +124,9 @@ function renderEntry({ name, item, isUncertain, differences }, label) {
     card.append(make("p", "warn", "The other state's list was not read in full, so it may have this too."));
   }
   if (item) {
-    card.append(renderItem(item));
+    const details = renderItem(item);
+    details.setAttribute("open", "");
+    card.append(details);
   }
   card.append(...differences.slice(0, maxDifferencesShown).map(renderDifference));
   card.append(...omitted(differences.length, maxDifferencesShown));
@@ -147,26 +150,8 @@ function renderDifference({ path, before, after }) {
   return list;
 }
 
-/**
- * Marks all that lies between the words with which two texts both begin and both end.
- * @param {string} before @param {string} after
- */
+/** @param {string} before @param {string} after */
 function markWords(before, after) {
-  const old = before.split(/(?=\s)/);
-  const now = after.split(/(?=\s)/);
-  const shorter = Math.min(old.length, now.length);
-  let start = 0;
-  while (start < shorter && old[start] === now[start]) {
-    start++;
-  }
-  let end = 0;
-  while (start + end < shorter && old.at(-1 - end) === now.at(-1 - end)) {
-    end++;
-  }
-  return [
-    foreign(now.slice(0, start).join("")),
-    make("del", "", foreign(old.slice(start, old.length - end).join(""))),
-    make("ins", "", foreign(now.slice(start, now.length - end).join(""))),
-    foreign(now.slice(now.length - end).join("")),
-  ];
+  const tags = { equal: "span", delete: "del", insert: "ins" };
+  return diffWords(before, after).map(({ op, text }) => make(tags[op], "", foreign(text)));
 }

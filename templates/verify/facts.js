@@ -49,7 +49,7 @@ export function factsOfPassport(passport, standing, isUnobserved) {
     case "agent":
       return [...common, ...agentFacts(passport.agent)];
     default:
-      return [...common, fact("changed", "Has it changed?", [notKnown])];
+      return [...common, fact("changed", "Whether it has changed", [notKnown])];
   }
 }
 
@@ -81,7 +81,7 @@ function serviceFacts(passport, latest, isUnobserved) {
  * @param {JSONObject} passport @param {boolean} isListed
  */
 function changeFact({ lastChange, lastMove, package: release }, isListed) {
-  const label = "Has it changed?";
+  const label = "Whether it has changed";
   if (lastChange) {
     const when = lastChange.release ? `in release ${lastChange.release}` : `on ${dayOf(lastChange.inspectedAt)}`;
     return fact("changed", label, [`Yes, ${when}`]);
@@ -150,7 +150,7 @@ function engineFacts(passport) {
   ];
   // A passport has only the newest exams, so it shows a change only while a result is stale.
   if (results.some(({ lifecycle }) => lifecycle === "STALE")) {
-    facts.push(fact("changed", "Has it changed?", ["Yes"], { reduce: (shown) => shown.split(",")[0] }));
+    facts.push(fact("changed", "Whether it has changed", ["Yes"], { reduce: (shown) => shown.split(",")[0] }));
   }
   return facts;
 }

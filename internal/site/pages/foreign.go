@@ -63,7 +63,7 @@ func needsIsolation(r rune) bool {
 const minBreakableName = 20
 
 var (
-	plainName  = regexp.MustCompile(`^[\w./{}\[\]*: -]{1,200}$`)
+	plainName  = regexp.MustCompile(`^[\w$./{}\[\]*: -]{1,200}$`)
 	nameJoint  = regexp.MustCompile(`([_./])([A-Za-z{*])`)
 	camelJoint = regexp.MustCompile(`([a-z])([A-Z])`)
 )

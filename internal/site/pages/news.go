@@ -2,6 +2,7 @@ package pages
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -109,7 +110,9 @@ type highlight struct {
 	Class   change.Class
 	Noun    string
 	Message string
-	Names   []namedItem // Each anchor is that of an entry on the change's page.
+	// Property is the one that changed, if that is the same in all the entities.
+	Property string
+	Names    []namedItem // Each anchor is that of an entry on the change's page.
 	// MoreNames counts those that are left out.
 	MoreNames int
 	Anchor    string // of the first entry
@@ -137,7 +140,13 @@ func (c *loadedChange) digest(entries []report.Entry) {
 		for _, operation := range entry.Operations {
 			c.reached[operationKey(entry.Part, operation)] = true
 		}
-		next := highlight{Class: entry.Class, Noun: nounOf(entry), Message: entry.Message, Anchor: entryAnchor(i)}
+		next := highlight{
+			Class:    entry.Class,
+			Noun:     nounOf(entry),
+			Message:  entry.Message,
+			Property: propertyOf(entry),
+			Anchor:   entryAnchor(i),
+		}
 		at := slices.IndexFunc(c.Highlights, next.saysTheSame)
 		if at < 0 && len(c.Highlights) == maxHighlights {
 			c.HasMore = true
@@ -148,8 +157,38 @@ func (c *loadedChange) digest(entries []report.Entry) {
 			next.seen = map[string]bool{}
 			c.Highlights = append(c.Highlights, next)
 		}
+		if c.Highlights[at].Property != next.Property {
+			c.Highlights[at].Property = ""
+		}
 		c.Highlights[at].addNames(namesOf(entry), entryAnchor(i))
 	}
+}
+
+// Leading returns the highlights that the front page shows: a break's breaks, and of any other change
+// those that are more than informational, if there are such.
+func (c *loadedChange) Leading() []highlight {
+	highest := c.Observed().Comparison.Highest
+	return slices.DeleteFunc(slices.Clone(c.Highlights), func(h highlight) bool {
+		return h.Class != highest && (highest == change.Breaking || h.Class == change.Informational)
+	})
+}
+
+var propertyInPath = regexp.MustCompile(`\.properties(?:\.([\w$-]+)|\["([^"\\]+)"\])`)
+
+// propertyOf names the innermost property that an entry is about, or returns "".
+func propertyOf(entry report.Entry) string {
+	if strings.HasSuffix(entry.Path, ".required") {
+		// The values of such a change are the name that became required, or ceased to be.
+		var name string
+		_ = canon.Unmarshal(slices.Concat(entry.Before, entry.After), &name) // Any other values name nothing.
+		return cut(name, maxNewsNameLength)
+	}
+	matches := propertyInPath.FindAllStringSubmatch(entry.Path, -1)
+	if len(matches) == 0 {
+		return ""
+	}
+	last := matches[len(matches)-1]
+	return cut(last[1]+last[2], maxNewsNameLength)
 }
 
 // ShortMessage is the start of the message, which may quote the service at any length.
@@ -214,15 +253,23 @@ type news struct {
 }
 
 func (r *Renderer) gatherNews() (news, error) {
-	var breaks, others []*ledger.Entry
+	var breaks, others, informational []*ledger.Entry
 	for _, s := range r.summaries {
 		if s.lastBreak != nil {
 			breaks = append(breaks, s.lastBreak)
 		}
-		if s.lastChange != nil && s.lastChange != s.lastBreak {
+		switch {
+		case s.lastChange == s.lastBreak:
+		case s.lastChange.Observed().Comparison.Highest == change.Informational:
+			informational = append(informational, s.lastChange)
+		default:
 			others = append(others, s.lastChange)
 		}
 	}
+	// A change that has no effect on calls, such as a new version number, only fills a place that is left.
+	slices.SortFunc(informational, compareDatings)
+	others = append(others, newestFirst(informational, max(0, maxNewsItems-len(others)))...)
+
 	var gathered news
 	var err error
 	gathered.Breaks, err = r.loadNewest(breaks)

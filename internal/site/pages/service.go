@@ -66,6 +66,9 @@ func (r *Renderer) writeServicePages(p *passport.Passport) (serviceDetails, []*l
 		return serviceDetails{}, nil, err
 	}
 	details.addHistories(histories)
+	if p.Service.SignedByRevokedKey {
+		return details, changes, nil // Anyone may have signed its tools, so search does not offer them.
+	}
 	return details, changes, r.searchIndex.add(slug, details.Parts)
 }
 
