@@ -139,7 +139,10 @@ function addDefinitions() {
       loading = undefined;
       return "The definition could not be shown: passport.json did not load.";
     }
-    const found = capabilities.find((capability) => capability.digest.startsWith(digest));
+    const [found, other] = capabilities.filter((capability) => capability.digest.startsWith(digest));
+    if (other && other.digest !== found.digest) {
+      return "This definition cannot be told from another. Both are in passport.json.";
+    }
     if (!found) {
       return "This definition is not in passport.json, which is from another deployment. Reload the page.";
     }

@@ -152,8 +152,8 @@ func checkBreaksStayInSight(t *testing.T, s builtSite) {
 func checkSearchIndex(t *testing.T, s builtSite) {
 	expectInOrder(t, string(s["search/index.json"]), "search/1.json")
 	expectInOrder(t, string(s["search/1.json"]),
-		`["","read_file","read-only","Reads one file."]`, `"names":"File Butler"`,
-		`["operation-GET-orders-id-","GET /orders/{id}","","Read an order"]`, `"names":"Order Desk"`,
+		`["tool","read_file","read-only","Reads one file."]`, `"names":"File Butler"`,
+		`["#operation-GET-orders-id-","GET /orders/{id}","","Read an order"]`, `"names":"Order Desk"`,
 	)
 }
 

@@ -57,7 +57,7 @@ function hintsOf(annotations) {
     return typeof value === "boolean" ? value : undefined;
   });
   if (declared.every((value) => value === undefined)) {
-    return ["no hints"];
+    return [];
   }
   const [readOnly, destructive, idempotent, openWorld] = declared;
   const hints = readOnly ? ["read-only"] : [];

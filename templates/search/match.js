@@ -69,9 +69,9 @@ export class Index {
   addTools(entries) {
     for (const { slug, names, items } of entries) {
       this.namesOf.set(slug, fold(names));
-      this.toolsOf.set(slug, items.map(([anchor, name, hint, description]) => ({
+      this.toolsOf.set(slug, items.map(([place, name, hint, description]) => ({
         slug,
-        anchor: anchor || `tool-${name}`,
+        anchor: place.startsWith("#") ? place.slice(1) : `${place}-${name}`,
         name,
         hint,
         description,

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/diff/report"
 	"github.com/passport/passport/internal/log/history"
 	"github.com/passport/passport/internal/log/ledger"
@@ -75,7 +74,9 @@ type namedItem struct {
 
 // writeChangePages writes the page of each change of a service, and returns those changes. The anchors
 // are those of the capabilities on its passport.
-func (r *Renderer) writeChangePages(slug string, states []*stateView, anchors map[itemKey]string) ([]*loadedChange, error) {
+func (r *Renderer) writeChangePages(
+	slug string, states []*stateView, anchors map[itemKey]string, inventories *inventoryReader,
+) ([]*loadedChange, error) {
 	refs := inOrderOfStates(sitedata.ChangesOf(r.ledger, slug), states)
 	changes := make([]*loadedChange, len(refs))
 	for i, ref := range refs {
@@ -92,7 +93,7 @@ func (r *Renderer) writeChangePages(slug string, states []*stateView, anchors ma
 		page := r.newChangePage(ref, loaded, states)
 		page.Earlier, page.Later = r.neighboursOf(changes, i)
 		page.Entries = changeEntries(entries, anchors)
-		if err := r.addWholeItems(page); err != nil {
+		if err := page.addWholeItems(inventories); err != nil {
 			return nil, err
 		}
 		v := view{
@@ -213,24 +214,24 @@ func partOf(id string, kind surface.CapabilityKind) string {
 }
 
 // addWholeItems finds each capability that was added or removed in the inventory that has it.
-func (r *Renderer) addWholeItems(page *changePage) error {
-	readers := map[*changeSide]*itemReader{}
+func (p *changePage) addWholeItems(inventories *inventoryReader) error {
+	finders := map[*changeSide]*itemFinder{}
 	definitions := 0
-	for i := range page.Entries {
-		entry := &page.Entries[i]
-		side := page.sideWith(entry.Entry)
+	for i := range p.Entries {
+		entry := &p.Entries[i]
+		side := p.sideWith(entry.Entry)
 		if side == nil || !side.HasInventory() {
 			continue
 		}
-		if readers[side] == nil {
-			reader, err := r.readItems(side.Observation)
+		if finders[side] == nil {
+			finder, err := inventories.finder(side.Observation)
 			if err != nil {
 				return err
 			}
-			readers[side] = reader
+			finders[side] = finder
 		}
 		for _, key := range keysOf(entry.Entry) {
-			item, found := readers[side].view(key)
+			item, found := finders[side].view(key)
 			if !found {
 				continue
 			}
@@ -258,39 +259,6 @@ func (p *changePage) sideWith(entry report.Entry) *changeSide {
 	default:
 		return nil
 	}
-}
-
-// An itemReader finds the capabilities of one stored inventory.
-type itemReader struct {
-	byKey     map[itemKey]surface.Capability
-	documents map[string]any // by the id of their part
-}
-
-func (r *Renderer) readItems(observation *receipt.Observation) (*itemReader, error) {
-	stored, err := r.ledger.Inventory(observation)
-	if err != nil {
-		return nil, err
-	}
-	var inventory surface.Inventory
-	if err := canon.Extract(stored, &inventory); err != nil {
-		return nil, err
-	}
-	reader := &itemReader{byKey: map[itemKey]surface.Capability{}, documents: map[string]any{}}
-	for _, capability := range inventory.Capabilities {
-		reader.byKey[keyOf(capability)] = capability
-	}
-	for _, part := range inventory.Parts {
-		reader.documents[part.ID] = part.Document.Decoded()
-	}
-	return reader, nil
-}
-
-func (r *itemReader) view(key itemKey) (item itemView, found bool) {
-	capability, found := r.byKey[key]
-	if !found {
-		return itemView{}, false
-	}
-	return itemViewOf(capability, r.documents[key.Part]), true
 }
 
 // IsProse reports whether the entry is best read as a diff of words. Any other is shown as its two values.

@@ -4,8 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"html/template"
-	"regexp"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/passport/passport/internal/base/canon"
@@ -25,7 +25,11 @@ const (
 // nor change the direction of the text around it. Invisible characters, and the note that a long
 // text was cut, appear in a box that typed text cannot mimic.
 func foreignText(value any) template.HTML {
-	rest := strings.ReplaceAll(fmt.Sprint(value), "\x00", "\uFFFD")
+	rest, isString := value.(string)
+	if !isString {
+		rest = fmt.Sprint(value)
+	}
+	rest = strings.ReplaceAll(rest, "\x00", "\uFFFD")
 
 	// Most text is plain ASCII, which has no direction to isolate.
 	if len(rest) <= maxPlainText && !strings.ContainsFunc(rest, needsIsolation) {
@@ -62,21 +66,30 @@ func needsIsolation(r rune) bool {
 // minBreakableName is the length from which a name may not fit a phone's line, or a table's column.
 const minBreakableName = 20
 
-var (
-	plainName  = regexp.MustCompile(`^[\w$./{}\[\]*: -]{1,200}$`)
-	nameJoint  = regexp.MustCompile(`([_./])([A-Za-z{*])`)
-	camelJoint = regexp.MustCompile(`([a-z])([A-Z])`)
-)
-
 // foreignName is [foreignText] for the name of a tool or a parameter. It lets a line break between the
 // words of a long name, so that a browser need not break one within a word.
 func foreignName(name string) template.HTML {
-	if len(name) < minBreakableName || !plainName.MatchString(name) {
+	const maxLength = 200
+	if len(name) < minBreakableName || len(name) > maxLength || strings.ContainsFunc(name, needsIsolation) {
 		return foreignText(name)
 	}
-	// A plain name has no character that needs escaping.
-	name = nameJoint.ReplaceAllString(name, "$1<wbr>$2")
-	return template.HTML(camelJoint.ReplaceAllString(name, "$1<wbr>$2"))
+	var html strings.Builder
+	start := 0
+	for i := 1; i < len(name); i++ {
+		if startsWord(rune(name[i-1]), rune(name[i])) {
+			html.WriteString(template.HTMLEscapeString(name[start:i]) + "<wbr>")
+			start = i
+		}
+	}
+	html.WriteString(template.HTMLEscapeString(name[start:]))
+	return template.HTML(html.String())
+}
+
+func startsWord(before, first rune) bool {
+	if strings.ContainsRune("_./", before) {
+		return unicode.IsLetter(first) || first == '{'
+	}
+	return unicode.IsLower(before) && unicode.IsUpper(first)
 }
 
 // maxInlineValue is the size of the largest JSON value that is shown on one line.

@@ -42,10 +42,8 @@ type hintView struct {
 	Tone  tone
 }
 
-const noHints = "no hints"
-
-// droppedDigestLength is in hex digits. It is too long for a service to give two items the same start.
-const droppedDigestLength = 32
+// droppedDigestLength is in hex digits. If a service gives two items the same start, site.js shows neither.
+const droppedDigestLength = 12
 
 // An itemKey names a capability in any state of a service.
 type itemKey struct {
@@ -95,7 +93,7 @@ func titleOf(kind surface.CapabilityKind, definition map[string]any) string {
 // that it is read-only nor that it is not destructive, is destructive by MCP's default.
 func hintViews(declared map[string]bool) []hintView {
 	if len(declared) == 0 {
-		return []hintView{{Words: noHints}}
+		return nil
 	}
 	var hints []hintView
 	if declared[change.ReadOnlyHint] {

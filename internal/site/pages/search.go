@@ -30,8 +30,8 @@ type searchEntry struct {
 	Slug string `json:"slug"`
 	// Names are what the service calls itself.
 	Names string `json:"names"`
-	// Items has each capability's anchor, name, first hint and description. The anchor is "" if it is
-	// "tool-" and the name.
+	// Items has each capability's place, name, first hint and description. The place is "#" and the anchor,
+	// or only the anchor's start, such as "tool", if a hyphen and the name are the rest.
 	Items [][4]string `json:"items"`
 }
 
@@ -63,11 +63,12 @@ func (index *searchIndex) add(slug string, parts []partView) error {
 	items = items[:min(len(items), maxSearchedItems)]
 	for _, item := range items {
 		limit := min(maxSearchedDescription, maxSearchedText/len(items))
-		row := [4]string{item.Anchor, cut(item.Key, maxSearchedName), "", cut(cmp.Or(item.Description, item.Title), limit)}
-		if item.Anchor == "tool-"+row[1] {
-			row[0] = ""
+		row := [4]string{"", cut(item.Key, maxSearchedName), "", cut(cmp.Or(item.Description, item.Title), limit)}
+		row[0] = strings.TrimSuffix(item.Anchor, "-"+row[1])
+		if row[0] == item.Anchor {
+			row[0] = "#" + item.Anchor
 		}
-		if len(item.Hints) > 0 && item.Hints[0].Words != noHints {
+		if len(item.Hints) > 0 {
 			row[2] = item.Hints[0].Words
 		}
 		entry.Items = append(entry.Items, row)

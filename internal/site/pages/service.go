@@ -8,6 +8,7 @@ import (
 	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/diff/format/known"
 	"github.com/passport/passport/internal/log/history"
+	"github.com/passport/passport/internal/log/ledger"
 	"github.com/passport/passport/internal/model/budget"
 	"github.com/passport/passport/internal/model/surface"
 	"github.com/passport/passport/internal/signed/passport"
@@ -46,7 +47,8 @@ func (r *Renderer) writeServicePages(p *passport.Passport) (serviceDetails, []*l
 	slug := p.Subject.Slug
 	anchors := anchorsOf(p.Capabilities)
 	states := statesOf(r.ledger, slug)
-	changes, err := r.writeChangePages(slug, states, anchors)
+	inventories := newInventoryReader(r.ledger)
+	changes, err := r.writeChangePages(slug, states, anchors, inventories)
 	if err != nil {
 		return serviceDetails{}, nil, err
 	}
@@ -54,14 +56,14 @@ func (r *Renderer) writeServicePages(p *passport.Passport) (serviceDetails, []*l
 		return serviceDetails{}, nil, err
 	}
 
-	details, err := r.serviceDetailsOf(p, anchors)
+	details, err := r.serviceDetailsOf(p, anchors, inventories)
 	if err != nil {
 		return serviceDetails{}, nil, err
 	}
 	details.States = r.stateListOf(slug, states, maxStatesOnPassport)
 	details.noteEarlierChanges(p, r.summaryOf(slug))
 
-	histories, err := r.itemHistories(states, r.shownReceiptID(slug), changes)
+	histories, err := itemHistories(statesUpTo(states, r.ledger.Standing(slug).Shown()), changes, inventories)
 	if err != nil {
 		return serviceDetails{}, nil, err
 	}
@@ -72,15 +74,11 @@ func (r *Renderer) writeServicePages(p *passport.Passport) (serviceDetails, []*l
 	return details, changes, r.searchIndex.add(slug, details.Parts)
 }
 
-// shownReceiptID names the observation whose inventory a passport shows.
-func (r *Renderer) shownReceiptID(slug string) string {
-	shown := r.ledger.Standing(slug).Shown()
-	for _, entry := range history.Of(r.ledger, slug) {
-		if entry.Observed() == shown {
-			return entry.ID
-		}
-	}
-	return ""
+// statesUpTo leaves out the states after that of an observation, such as a package's prereleases.
+func statesUpTo(states []*stateView, last *receipt.Observation) []*stateView {
+	isLast := func(entry *ledger.Entry) bool { return entry.Observed() == last }
+	i := slices.IndexFunc(states, func(s *stateView) bool { return slices.ContainsFunc(s.entries, isLast) })
+	return states[:i+1]
 }
 
 func (d *serviceDetails) noteEarlierChanges(p *passport.Passport, s summary) {
@@ -106,7 +104,7 @@ func (d *serviceDetails) addHistories(histories map[itemKey]*itemHistory) {
 	}
 }
 
-func (r *Renderer) serviceDetailsOf(p *passport.Passport, anchors map[itemKey]string) (serviceDetails, error) {
+func (r *Renderer) serviceDetailsOf(p *passport.Passport, anchors map[itemKey]string, inventories *inventoryReader) (serviceDetails, error) {
 	state := r.ledger.Standing(p.Subject.Slug)
 	details := serviceDetails{
 		Latest:   state.Latest.Observed(),
@@ -129,7 +127,7 @@ func (r *Renderer) serviceDetailsOf(p *passport.Passport, anchors map[itemKey]st
 	if !state.Shown().HasInventory() {
 		return details, nil
 	}
-	stored, err := r.ledger.Inventory(state.Shown())
+	stored, err := inventories.read(state.Shown())
 	if err != nil {
 		return serviceDetails{}, err
 	}

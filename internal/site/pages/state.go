@@ -5,7 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/log/history"
 	"github.com/passport/passport/internal/log/ledger"
 	"github.com/passport/passport/internal/model/surface"
@@ -191,12 +190,11 @@ type itemHistory struct {
 	digest      string
 }
 
-// itemHistories follows each capability through the states of the present target, up to the one whose
-// inventory the passport shows. It reads the inventories, because the signed comparisons may be cut
+// itemHistories follows each capability through those of some states that are of the present target.
+// It reads the inventories, because the signed comparisons may be cut
 // short, and do not join every release to the next.
-func (r *Renderer) itemHistories(states []*stateView, shownID string, changes []*loadedChange) (map[itemKey]*itemHistory, error) {
-	shown := slices.IndexFunc(states, func(s *stateView) bool { return s.has(shownID) })
-	states = slices.DeleteFunc(slices.Clone(states[:shown+1]), func(s *stateView) bool {
+func itemHistories(states []*stateView, changes []*loadedChange, inventories *inventoryReader) (map[itemKey]*itemHistory, error) {
+	states = slices.DeleteFunc(slices.Clone(states), func(s *stateView) bool {
 		return s.OfEarlierTarget || !s.Observation.HasInventory()
 	})
 	if len(states) < 2 {
@@ -209,7 +207,7 @@ func (r *Renderer) itemHistories(states []*stateView, shownID string, changes []
 
 	histories := map[itemKey]*itemHistory{}
 	for _, state := range states {
-		digests, err := r.digestsOf(state.Observation)
+		digests, err := inventories.digests(state.Observation)
 		if err != nil {
 			return nil, err
 		}
@@ -225,23 +223,4 @@ func (r *Renderer) itemHistories(states []*stateView, shownID string, changes []
 		}
 	}
 	return histories, nil
-}
-
-type itemDigest struct {
-	itemKey
-	Digest string `json:"digest"`
-}
-
-func (r *Renderer) digestsOf(observation *receipt.Observation) ([]itemDigest, error) {
-	stored, err := r.ledger.Inventory(observation)
-	if err != nil {
-		return nil, err
-	}
-	var inventory struct {
-		Capabilities []itemDigest `json:"capabilities"`
-	}
-	if err := canon.Extract(stored, &inventory); err != nil {
-		return nil, err
-	}
-	return inventory.Capabilities, nil
 }
