@@ -42,6 +42,52 @@ func TestReadersOfTheStory(t *testing.T) {
 	})
 }
 
+// TestOddPagesAreAsSigned wants no server to be able to make its own honest page fail.
+func TestOddPagesAreAsSigned(t *testing.T) {
+	t.Parallel()
+	const odd = `a\u0000\t\r\n \u00a0\u0085\ufeff\u200b\u200b\u202e\udb40\udc41\ufffd<&'\" | U+0041 😀\ue000 `
+	long := strings.Repeat(`<\u200b`, 9000)
+	var many, multiplying []string
+	for i := range 400 {
+		many = append(many, fmt.Sprintf(`"😀%[1]d":{},"\ue000%[1]d":{}`, i))
+	}
+	for i := range 7 {
+		option := fmt.Sprintf(`{"$ref":"#/$defs/d%d"},`, i+1)
+		multiplying = append(multiplying, fmt.Sprintf(`"d%d":{"anyOf":[%s{}],"properties":{"p":{}}}`, i, strings.Repeat(option, 9)))
+	}
+	withSchema := func(members string) string { return `{"name":"t","inputSchema":{` + members + `}}` }
+
+	r := testreg.New(t, false)
+	for slug, tools := range map[string]string{
+		"text": `{"name":"` + odd + `","title":"` + odd + `","description":"` + odd + `",` +
+			`"inputSchema":{"properties":{"` + odd + `":{"enum":["` + odd + `"],"description":"` + odd + `"}}}}`,
+		"long":     `{"name":"` + long + `","description":"` + long + `","inputSchema":{"properties":{"` + long + `":{"description":"` + long + `"}}}}`,
+		"abridged": numberedTools(300, strings.Repeat(`a\u007f`, 400)),
+		"names":    `{"name":"a b"},{"name":"a/b"},{"name":"a b","title":"again"},{"name":"x","name":"repeated"},{"name":""}`,
+		"numbers":  withSchema(`"properties":{"a":{"enum":[1.0,-0,-0.0,1e21,1E-7,0.10,1e400,1e-400,9007199254740993,1.50000000000000000001]}}`),
+		"shapes": withSchema(`"required":true,"properties":{"__proto__":{"$ref":"#/constructor"},"a":true,"b":{"type":[1,"array"],"items":[]},` +
+			`"c":{"$ref":"#/%zz"},"d":{"$ref":"#"},"e":{"$ref":"#/x/0"},"f":{"$ref":"#/x/length"},"g":{"$ref":"#/x/00"},"h":{"properties":null,"const":null},` +
+			`"i":{"$ref":"#/a~1b%20c"},"j":{"allOf":[{"$ref":"#/properties/j"},3]},"k":{"$ref":"#/n"},"l":{"$ref":"#/%ff"}},"n":null,"x":[{"type":"string"}],"a/b c":{"type":"object"}`),
+		"deep":        `{"name":"t","x":` + strings.Repeat("[", 90) + strings.Repeat("0,", 1400) + "0" + strings.Repeat("]", 90) + "}",
+		"many":        withSchema(`"properties":{` + strings.Join(many, ",") + `}`),
+		"multiplying": withSchema(`"properties":{"a":{"$ref":"#/$defs/d5"},"b":{"$ref":"#/$defs/d0"}},"$defs":{` + strings.Join(multiplying, ",") + `}`),
+	} {
+		server := testreg.NewServer(t)
+		server.SetTools(tools)
+		r.ObserveAt(slug, server.URL+"/mcp")
+	}
+	r.Publish()
+	mustRun(t, "node", "js/honest.js", r.Path("site"))
+}
+
+func numberedTools(count int, description string) string {
+	tools := make([]string, count)
+	for i := range tools {
+		tools[i] = fmt.Sprintf(`{"name":"t%d","description":"%s"}`, i, description)
+	}
+	return strings.Join(tools, ",")
+}
+
 // TestRealPagesAreAsSigned holds the browser's reading of schemas to the build's, on other people's schemas.
 func TestRealPagesAreAsSigned(t *testing.T) {
 	t.Parallel()

@@ -304,11 +304,16 @@ func TestAnOldReleaseIsNeverDatedByItsObservation(t *testing.T) {
 	story.Release{Version: "3.0.0", Day: 1, Tools: []string{story.ReadFile}}.Record(r, "files")
 	story.Release{Version: "1.0.0", Day: 5, Archived: true, Tools: []string{story.ReadFile}}.Record(r, "files")
 	story.Release{Version: "2.0.0", Day: 5, Archived: true}.Record(r, "files")
+	// This release is observed twice as history, and lists something else the second time.
+	story.Release{Version: "1.0.0", Day: 5, Archived: true, Tools: []string{story.ReadFile}}.Record(r, "again")
+	story.Release{Version: "1.0.0", Published: "2025-01-01", Day: 5, Archived: true}.Record(r, "again")
 	r.Write("content/subjects/files/subject.toml", []byte("kind = \"service\"\npackage = \"npm:@example/files\"\n"))
 	s := builtSite(mustRender(r))
 
-	expectInOrder(t, words(string(s["index.html"])), "files 2.0.0 published on an unknown day", "read_file: removed")
-	for _, name := range []string{"search.json", "e/files/badge.svg", "feed.xml", "llms.txt"} {
+	expectInOrder(t, words(string(s["index.html"])), "again 1.0.0 published on 2025-01-01", "files 2.0.0 published on an unknown day", "read_file: removed")
+	expectNone(t, s.between(t, "index.html", `id="news"`, `id="passports"`), "observed on")
+	expectNone(t, string(s["search.json"]), `"changeDay":"2026-01-06"`)
+	for _, name := range []string{"e/files/badge.svg", "e/files/feed.xml"} {
 		expectNone(t, string(s[name]), "2026-01-06")
 	}
 	expectInOrder(t, words(string(s["e/files/index.html"])),

@@ -36,6 +36,10 @@ test("an honest page passes, and the result has its subject and its words", asyn
   }
 });
 
+test("a package's change is named by its release, and not by the day on which it was observed", async () => {
+  await visitor.verify("files", "valid", /It last changed in release 2\.0\.1\./);
+});
+
 /** @type {[string, string, string | RegExp, string, string][]} Each ends with the signed words that must be shown. */
 const lies = [
   ["a tier", "alpha", />REJECTED</, ">SCHEMA_VERIFIED<", "REJECTED"],

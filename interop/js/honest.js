@@ -17,7 +17,8 @@ for (const slug of slugs) {
   await page.goto(`${site.url}e/${slug}/`);
   await page.locator("#verify").click();
   const text = await page.locator("#verdict[data-verdict]").innerText();
-  if (!/passed\s+This page's facts/.test(text)) {
+  // Nothing under a revoked key counts, so there is nothing to compare such a page with.
+  if (!/passed\s+This page's facts|rests on the revoked key/.test(text)) {
     faults.push(text.split("Canonical form")[0]);
   }
 }

@@ -65,14 +65,15 @@ function compareItem(comparison, { capability, name, title, description, hints, 
   comparison.compare(table, shown, comparison.isAbridged);
 
   // A definition that the page leaves out is read from passport.json, by the start of its digest.
+  const label = `The definition of ${name}`;
   const digest = shown.getAttribute("data-digest");
   if (digest !== null && (digest === "" || !capability.digest.startsWith(digest))) {
-    comparison.differ(shown.querySelector(".raw") ?? shown, `The definition of ${name}`, encode(capability.definition));
+    comparison.differ(shown.querySelector(".raw") ?? shown, label, encode(capability.definition ?? null));
   }
   if (digest === null && capability.definition !== undefined) {
-    const label = `The definition of ${name}`;
-    const definition = { selector: ".raw code", label, signed: [compact(encode(capability.definition))] };
-    comparison.compare({ ...definition, reduce: compact }, shown);
+    const definition = { selector: ".raw code", label, signed: [encode(capability.definition)] };
+    const alsoTrue = ["too long to show; it is in passport.json"];
+    comparison.compare({ ...definition, alsoTrue, reduce: compact }, shown);
   }
 }
 
@@ -82,7 +83,7 @@ function compareItem(comparison, { capability, name, title, description, hints, 
  */
 function compact(text) {
   try {
-    return encode(parseJSON(text)).replace(/ +/g, " ");
+    return encode(parseJSON(text));
   } catch {
     return text;
   }

@@ -24,11 +24,11 @@ export class PageComparison {
 
   /** @param {Fact} fact @param {ParentNode} within @param {boolean} mayLack */
   compare({ selector, label, signed, alsoTrue = [], mayRepeat, reduce }, within = document, mayLack = false) {
-    const unmatched = signed.map(collapse);
+    const unmatched = signed.map((value) => collapse(value.replaceAll("\0", "\uFFFD")));
     const wrong = [];
     const elements = visibleElements(selector, within);
     for (const stated of elements) {
-      const shown = reduce ? reduce(textOf(stated)) : textOf(stated);
+      const shown = reduce ? collapse(reduce(textOf(stated))) : textOf(stated);
       const at = alsoTrue.includes(shown) ? 0 : unmatched.findIndex((value) => isSame(shown, value));
       if (at >= 0) {
         unmatched.splice(at, 1);
@@ -80,16 +80,21 @@ export function visibleElements(selector, within = document) {
 
 /** @param {string} text */
 function collapse(text) {
-  return text.replaceAll("\0", "\uFFFD").replace(/[ \n]+/g, " ").trim();
+  return text.replace(/[\s\u0085]+/g, " ").trim();
 }
 
-/** @param {string} shown @param {string} signed */
+/**
+ * Says whether a page's text is the signed one, but for the ends of long texts that it says it cut.
+ * @param {string} shown @param {string} signed
+ */
 function isSame(shown, signed) {
-  if (!shown.includes(cutMark)) {
+  const pieces = shown.split(cutMark);
+  const last = pieces.pop() ?? "";
+  if (pieces.length === 0) {
     return shown === signed;
   }
-  const kept = shown.slice(0, -1);
-  return shown.endsWith(cutMark) && kept.length >= leastCutLength && signed.startsWith(kept);
+  const hasPieces = pieces.every((piece) => piece.length >= leastCutLength && signed.includes(piece));
+  return hasPieces && signed.startsWith(pieces[0]) && signed.endsWith(last);
 }
 
 /**
@@ -98,7 +103,7 @@ function isSame(shown, signed) {
  */
 function textOf(stated) {
   const parts = stated instanceof HTMLTableRowElement ? [...stated.cells] : [stated];
-  return parts.map(rawTextOf).join(" | ").replace(/[ \n]+/g, " ").trim();
+  return collapse(parts.map(rawTextOf).join(" | "));
 }
 
 /** @param {Node} node @returns {string} */

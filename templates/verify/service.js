@@ -193,7 +193,7 @@ function describeService(passport, { latest, listing, unstored }, { receipts, ri
   const isListed = latest === listing || latest === unstored;
   const changedAt = lastChange?.inspectedAt;
   const changes = describeChanges({
-    changedAt,
+    changedWhen: changedAt && (lastChange.release ? `in release ${lastChange.release}` : `on ${dayOf(changedAt)}`),
     isListed,
     isComplete,
     hasMoved: lastMove !== undefined,
@@ -251,16 +251,16 @@ function hasRevokedTime(receipts, ring, changedAt) {
 
 /**
  * Says when a service changed. What is not known must never read as "no change".
- * @param {{changedAt?: string, isListed: boolean, isComplete: boolean, hasMoved: boolean, hasGap: boolean}} facts
+ * @param {{changedWhen?: string, isListed: boolean, isComplete: boolean, hasMoved: boolean, hasGap: boolean}} facts
  */
-function describeChanges({ changedAt, isListed, isComplete, hasMoved, hasGap }) {
+function describeChanges({ changedWhen, isListed, isComplete, hasMoved, hasGap }) {
   const gap = "is not known from this file, which leaves out anything that a revoked key signed.";
-  if (changedAt && hasGap) {
-    return `It changed on ${dayOf(changedAt)}. Whether it has changed since ${gap}`;
+  if (changedWhen && hasGap) {
+    return `It changed ${changedWhen}. Whether it has changed since ${gap}`;
   }
-  if (changedAt) {
-    const words = isComplete ? "It last changed on" : "The last change in its own receipts was on";
-    return `${words} ${dayOf(changedAt)}.`;
+  if (changedWhen) {
+    const words = isComplete ? "It last changed" : "The last change in its own receipts was";
+    return `${words} ${changedWhen}.`;
   }
   if (hasGap) {
     return `Whether it has changed ${gap}`;

@@ -30,6 +30,9 @@ var templateFuncs = template.FuncMap{
 	"moment": momentElement,
 	"dating": datingOf,
 
+	// This shows this program's own commands.
+	"shell": shellText,
+
 	// These show hashes.
 	"hash":  hashElement,
 	"short": shortHash,
@@ -81,6 +84,14 @@ func timeElement(datetime, shown, attributes string) template.HTML {
 func hashElement(hash any) template.HTML {
 	escaped := template.HTMLEscapeString(text.Visible(fmt.Sprint(hash)))
 	return template.HTML(`<code class="hash">` + escaped + `</code>`)
+}
+
+var markupEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
+
+// shellText escapes only what is markup within an element. Commands are full of quotes, and every
+// passport has them.
+func shellText(commands string) template.HTML {
+	return template.HTML(markupEscaper.Replace(commands))
 }
 
 func shortHash(hash any) string {

@@ -35,10 +35,11 @@ type dating struct {
 }
 
 // datingOf dates a release by its publication, since the day on which a registry first looked at it
-// says nothing about the release.
+// says nothing about the release. Only news of a release that was seen before, such as newer
+// dependencies, is dated by its observation.
 func datingOf(entry *ledger.Entry) dating {
 	o := entry.Observed()
-	if o.Release == nil || o.Release.Event != receipt.EventRelease {
+	if o.Release == nil || o.IsNews() && o.Release.Event != receipt.EventRelease {
 		return dating{At: entry.ObservedAt}
 	}
 	published, err := canon.ParseTime(string(o.Package.PublishedAt))
