@@ -5,7 +5,7 @@
 
 /**
  * A tool or another item in a service's passport.json.
- * @typedef {{digest: string, definition?: unknown, definitionText?: string}} Capability
+ * @typedef {{definition?: unknown, definitionText?: string}} Capability
  */
 
 const millisecondsPerDay = 24 * 60 * 60 * 1000;
@@ -125,13 +125,17 @@ function setUpVerifier() {
   });
 }
 
-// The page of a large service leaves each full definition to passport.json, and names it by its digest.
+// The page of a large service leaves each full definition to passport.json.
 function addDefinitions() {
-  /** @type {Promise<Capability[]> | undefined} */
+  const template = document.getElementById("definition");
+  if (!(template instanceof HTMLTemplateElement)) {
+    return;
+  }
+  /** @type {Promise<Map<string, Capability>> | undefined} */
   let loading;
 
-  /** @param {string} digest */
-  async function describe(digest) {
+  /** @param {string} anchor */
+  async function describe(anchor) {
     loading ??= fetchCapabilities();
     const capabilities = await loading.catch(() => undefined);
     if (!capabilities) {
@@ -139,33 +143,38 @@ function addDefinitions() {
       loading = undefined;
       return "The definition could not be shown: passport.json did not load.";
     }
-    const [found, other] = capabilities.filter((capability) => capability.digest.startsWith(digest));
-    if (other && other.digest !== found.digest) {
-      return "This definition cannot be told from another. Both are in passport.json.";
-    }
+    const found = capabilities.get(anchor);
     if (!found) {
       return "This definition is not in passport.json, which is from another deployment. Reload the page.";
     }
     return escapeHidden(found.definitionText ?? JSON.stringify(found.definition, null, 2));
   }
 
-  for (const item of selectAll("[data-digest]")) {
-    const template = /** @type {HTMLTemplateElement} */ (select("#definition"));
+  for (const item of selectAll(".item")) {
+    // Verify compares no definitions on such a page, so it must show only those that are loaded here.
+    selectAll(".raw", item).forEach((other) => other.remove());
     const details = /** @type {HTMLDetailsElement} */ (select("details", document.importNode(template.content, true)));
     details.addEventListener("toggle", async () => {
       if (details.open) {
-        select("code", details).textContent = await describe(item.dataset.digest ?? "");
+        select("code", details).textContent = await describe(item.id);
       }
     });
     item.append(details);
   }
 }
 
-/** @returns {Promise<Capability[]>} */
+/**
+ * Returns the capabilities by anchor. There are none if passport.json is not the one that the page shows.
+ * @returns {Promise<Map<string, Capability>>}
+ */
 async function fetchCapabilities() {
+  const { anchorsOf } = await import("./inventory/anchor.js");
   const response = await fetch("passport.json", { cache: "no-cache" });
   const passport = JSON.parse(await response.text(), keepNumber);
-  return passport.capabilities ?? [];
+  if (passport.log_order.at(-1) !== select("#verify").dataset.receipt) {
+    return new Map();
+  }
+  return new Map(anchorsOf(passport.capabilities).map((anchor, i) => [anchor, passport.capabilities[i]]));
 }
 
 /**

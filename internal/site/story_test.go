@@ -153,7 +153,7 @@ func checkSearchIndex(t *testing.T, s builtSite) {
 	expectInOrder(t, string(s["search/index.json"]), "search/1.json")
 	expectInOrder(t, string(s["search/1.json"]),
 		`["tool","read_file","read-only","Reads one file."]`, `"names":"File Butler"`,
-		`["#operation-GET-orders-id-","GET /orders/{id}","","Read an order"]`, `"names":"Order Desk"`,
+		`["operation","GET /orders/{id}","","Read an order"]`, `"names":"Order Desk"`,
 	)
 }
 

@@ -98,7 +98,8 @@ test("a large service's definitions load when they are opened", async () => {
   await open(0, '"name": "tool_000"');
   assert.equal(requests, 1);
 
-  const withNumber = read("upgraded/e/large/passport.json").replaceAll('"tool_000"', "12345678901234567890");
+  const withNumber = read("upgraded/e/large/passport.json")
+    .replace(/(?<="name": ?)"tool_000"/, "12345678901234567890");
   visitor.serve("upgraded", { "e/large/passport.json": withNumber });
   await page.reload();
   await open(0, '"name": 12345678901234567890');

@@ -1,4 +1,5 @@
 // Derives what a page says of an inventory. It must agree with item.go and part.go in internal/site/pages.
+import { anchorsOf } from "./anchor.js";
 import { parametersOf } from "./parameters.js";
 import { encode, isObject, joinNonEmpty, listAt, objectAt, sortedNames, textAt, valueAt } from "./values.js";
 
@@ -18,21 +19,15 @@ import { encode, isObject, joinNonEmpty, listAt, objectAt, sortedNames, textAt, 
  * @property {boolean} isCut Whether it takes more than its parameters show.
  */
 
-const maxAnchorLength = 80;
-
 /** @param {JSONObject} inventory @returns {Item[]} */
 export function itemsOf({ parts, capabilities }) {
   const documents = new Map(parts.map((/** @type {JSONObject} */ part) => [part.id, part.document?.value]));
-  /** @type {Map<string, number>} */
-  const countOf = new Map();
-  return capabilities.map((/** @type {JSONObject} */ capability) => {
+  const anchors = anchorsOf(capabilities);
+  return capabilities.map((/** @type {JSONObject} */ capability, /** @type {number} */ i) => {
     const { kind, protocolKey: name, definition } = capability;
-    const base = `${kind.slice(kind.indexOf(".") + 1)}-${name}`.replace(/[^\w.-]+/g, "-").slice(0, maxAnchorLength);
-    const count = (countOf.get(base) ?? 0) + 1;
-    countOf.set(base, count);
     return {
       capability,
-      anchor: count > 1 ? `${base}~${count}` : base,
+      anchor: anchors[i],
       name,
       title: titleOf(kind, definition),
       description: textAt(definition, "description"),

@@ -1,6 +1,6 @@
 // The front page's search. It loads its files when the reader first uses it.
 import { foreign, hint, link, make } from "../inventory/element.js";
-import { findWord, fold, Index } from "./match.js";
+import { anchorOf, findWord, fold, Index } from "./match.js";
 
 /** @import { Query, Row, Tool } from "./match.js" */
 
@@ -145,7 +145,7 @@ function renderRow(row) {
 
 /** @param {Tool} tool @param {string[]} words */
 function renderTool(tool, words) {
-  const name = link(`${passportURL(tool.slug)}#${tool.anchor}`, make("code", "", foreign(tool.name)));
+  const name = link(`${passportURL(tool.slug)}#${anchorOf(tool)}`, make("code", "", foreign(tool.name)));
   const item = make("li", "", name, " ", make("span", "kind", `in ${tool.slug}`), " ");
   if (tool.hint) {
     item.append(hint(tool.hint));

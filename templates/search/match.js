@@ -1,4 +1,5 @@
 // Finds the subjects and the tools that have every word of a query.
+import { plainAnchor } from "../inventory/anchor.js";
 
 /**
  * A row of search.json. `text` is added here, and is what a query is matched against.
@@ -9,7 +10,7 @@
  * A tool, or another capability. `nameText` and `text` are what a query is matched against.
  * @typedef {object} Tool
  * @property {string} slug
- * @property {string} anchor
+ * @property {string} place It leads to the tool's anchor.
  * @property {string} name
  * @property {string} hint
  * @property {string} description
@@ -49,6 +50,11 @@ function isLetter(text, index) {
   return code >= "a".charCodeAt(0) && code <= "z".charCodeAt(0);
 }
 
+/** @param {Tool} tool */
+export function anchorOf({ place, name }) {
+  return place.startsWith("#") ? place.slice(1) : plainAnchor(place, name);
+}
+
 /** An Index is all that has been loaded so far. */
 export class Index {
   /** @type {Map<string, Tool[]>} By slug. */
@@ -71,7 +77,7 @@ export class Index {
       this.namesOf.set(slug, fold(names));
       this.toolsOf.set(slug, items.map(([place, name, hint, description]) => ({
         slug,
-        anchor: place.startsWith("#") ? place.slice(1) : `${place}-${name}`,
+        place,
         name,
         hint,
         description,

@@ -64,16 +64,15 @@ function compareItem(comparison, { capability, name, title, description, hints, 
   const table = { selector: "tbody tr", label: `A parameter of ${name}`, signed: rows };
   comparison.compare(table, shown, comparison.isAbridged);
 
-  // A definition that the page leaves out is read from passport.json, by the start of its digest.
-  const label = `The definition of ${name}`;
-  const digest = shown.getAttribute("data-digest");
-  if (digest !== null && (digest === "" || !capability.digest.startsWith(digest))) {
-    comparison.differ(shown.querySelector(".raw") ?? shown, label, encode(capability.definition ?? null));
-  }
-  if (digest === null && capability.definition !== undefined) {
-    const definition = { selector: ".raw code", label, signed: [encode(capability.definition)] };
-    const alsoTrue = ["too long to show; it is in passport.json"];
-    comparison.compare({ ...definition, alsoTrue, reduce: compact }, shown);
+  // A large service's page has no definitions of its own, and site.js loads them from passport.json.
+  if (capability.definition !== undefined && !document.getElementById("definition")) {
+    comparison.compare({
+      selector: ".raw code",
+      label: `The definition of ${name}`,
+      signed: [encode(capability.definition)],
+      alsoTrue: ["too long to show; it is in passport.json"],
+      reduce: compact,
+    }, shown);
   }
 }
 

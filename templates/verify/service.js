@@ -204,7 +204,8 @@ function describeService(passport, { latest, listing, unstored }, { receipts, ri
     lines.push(describeRelease(passport));
   }
   if (lastMove) {
-    lines.push(`Its ${passport.package ? "package or settings" : "address"} changed on ${dayOf(lastMove.inspectedAt)}. ` +
+    const what = passport.package ? "package or settings" : "address";
+    lines.push(`Its ${what} changed on ${dayOf(lastMove.inspectedAt)}. ` +
       "The two were not compared, and may be different services.");
   }
   if (bounded) {

@@ -29,10 +29,11 @@ func RecordRelease(ctx context.Context, w *workspace.Workspace, made MadeRelease
 		return nil, err
 	}
 	subject := &content.Subject{Slug: made.Slug, Kind: kind.Service, Source: target.Source{Package: made.Package}}
+	seen := &observe.ObservedRelease{Observation: made.Observation}
 	findings := &releaseFindings{
 		ListedAt:  made.Observation.InspectedAt,
 		Statuses:  made.Statuses,
-		Sightings: []*sighting{{Sighting: &observe.Sighting{Observation: made.Observation}, Archived: made.Archived}},
+		Sightings: []*sighting{{ObservedRelease: seen, Archived: made.Archived}},
 	}
 	return recordAll(ctx, w, []*task{{Subject: subject, allowance: allowanceOf(w.Config), findings: findings}}, false)
 }

@@ -27,9 +27,6 @@ type itemView struct {
 	ParametersCut bool
 	// RefersToUnread is set if the definition depends on something that was not read.
 	RefersToUnread bool
-	// DroppedDigest is the start of the digest, if the page leaves the definition out. With it, site.js
-	// finds the definition in passport.json.
-	DroppedDigest string
 	// FirstSeen and LastChanged are nil if the service has had only one state. LastChanged is also nil
 	// if the capability has never changed.
 	FirstSeen   *stateView
@@ -41,9 +38,6 @@ type hintView struct {
 	Words string
 	Tone  tone
 }
-
-// droppedDigestLength is in hex digits. If a service gives two items the same start, site.js shows neither.
-const droppedDigestLength = 12
 
 // An itemKey names a capability in any state of a service.
 type itemKey struct {
@@ -131,8 +125,7 @@ func anchorsOf(capabilities []surface.Capability) map[itemKey]string {
 	anchors := map[itemKey]string{}
 	countOf := map[string]int{}
 	for _, capability := range capabilities {
-		_, noun, _ := strings.Cut(string(capability.Kind), ".")
-		anchor := truncate(notInAnchor.ReplaceAllString(noun+"-"+capability.Key, "-"), maxAnchorLength)
+		anchor := plainAnchor(anchorStart(capability.Kind), capability.Key)
 		countOf[anchor]++
 		if countOf[anchor] > 1 {
 			anchor += "~" + strconv.Itoa(countOf[anchor])
@@ -142,11 +135,18 @@ func anchorsOf(capabilities []surface.Capability) map[itemKey]string {
 	return anchors
 }
 
+// anchorStart returns "tool" for the kind "mcp.tool".
+func anchorStart(kind surface.CapabilityKind) string {
+	_, start, _ := strings.Cut(string(kind), ".")
+	return start
+}
+
+func plainAnchor(start, name string) string {
+	return truncate(notInAnchor.ReplaceAllString(start+"-"+name, "-"), maxAnchorLength)
+}
+
 // dropDefinition leaves the whole definition to passport.json.
 func (item *itemView) dropDefinition() {
-	if item.Definition != nil || item.DefinitionText != "" {
-		item.DroppedDigest = item.Digest[:min(len(item.Digest), droppedDigestLength)]
-	}
 	item.Definition = nil
 	item.DefinitionText = ""
 }

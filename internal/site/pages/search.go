@@ -31,7 +31,7 @@ type searchEntry struct {
 	// Names are what the service calls itself.
 	Names string `json:"names"`
 	// Items has each capability's place, name, first hint and description. The place is "#" and the anchor,
-	// or only the anchor's start, such as "tool", if a hyphen and the name are the rest.
+	// or only the anchor's start, such as "tool", if the rest follows from the name.
 	Items [][4]string `json:"items"`
 }
 
@@ -63,9 +63,8 @@ func (index *searchIndex) add(slug string, parts []partView) error {
 	items = items[:min(len(items), maxSearchedItems)]
 	for _, item := range items {
 		limit := min(maxSearchedDescription, maxSearchedText/len(items))
-		row := [4]string{"", cut(item.Key, maxSearchedName), "", cut(cmp.Or(item.Description, item.Title), limit)}
-		row[0] = strings.TrimSuffix(item.Anchor, "-"+row[1])
-		if row[0] == item.Anchor {
+		row := [4]string{anchorStart(item.Kind), cut(item.Key, maxSearchedName), "", cut(cmp.Or(item.Description, item.Title), limit)}
+		if plainAnchor(row[0], row[1]) != item.Anchor {
 			row[0] = "#" + item.Anchor
 		}
 		if len(item.Hints) > 0 {

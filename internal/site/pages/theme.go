@@ -7,9 +7,9 @@ import (
 	"html/template"
 	"io/fs"
 	"path"
+	"regexp"
 	"strings"
 
-	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/templates"
@@ -24,14 +24,14 @@ const maxTemplateSize = 256 << 10
 // templates, styles and scripts of one edition rely on each other, and on what the pages give them.
 const edition = "Templates, edition 2."
 
+var indentation = regexp.MustCompile(`(?m)^ +`)
+
 // A theme is the built-in templates, with the registry's overrides in their place.
 type theme struct {
 	templates *template.Template
 	// assets are the styles, the scripts and the icon, by name. They are served as they are.
-	assets map[string][]byte
-	// overrides has the name and then the hash of each HTML template that the registry changes.
-	overrides []string
-	warnings  []string
+	assets   map[string][]byte
+	warnings []string
 }
 
 func loadTheme(fsys fs.FS) (*theme, error) {
@@ -68,8 +68,9 @@ func (t *theme) load(fsys fs.FS, name string) error {
 		t.assets[name] = data
 		return nil
 	}
-	if !bytes.Equal(data, builtIn) {
-		t.overrides = append(t.overrides, name, canon.Hash(data))
+	if bytes.Equal(data, builtIn) {
+		// The built-in templates are indented only for their own readers, and every page would repeat that.
+		data = indentation.ReplaceAll(data, nil)
 	}
 	if _, err := t.templates.New(name).Parse(string(data)); err != nil {
 		return templateError(err)
