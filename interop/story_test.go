@@ -5,7 +5,9 @@ package interop
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -16,6 +18,8 @@ import (
 	"github.com/passport/passport/internal/model/agent"
 	"github.com/passport/passport/internal/observe"
 )
+
+var askingCommand = regexp.MustCompile(`passport ((?:search|show|diff) .*?) --registry `)
 
 // TestReadersOfTheStory shows one site to the scripts that search it, read its past, and doctor its pages.
 func TestReadersOfTheStory(t *testing.T) {
@@ -33,6 +37,25 @@ func TestReadersOfTheStory(t *testing.T) {
 	}
 	t.Run("doctored", func(t *testing.T) {
 		mustRun(t, "node", "js/doctored.js", site, testreg.New(t, false).Path("keys/jwks.json"))
+	})
+	t.Run("commands", func(t *testing.T) {
+		passport := filepath.Join(buildPassport(t), "passport")
+		asked := 0
+		for _, page := range []string{"index.html", "e/files/states.html", "e/shelter/states.html"} {
+			// A replay is left out, since no index has this package.
+			for _, match := range askingCommand.FindAllStringSubmatch(string(r.Read("site/"+page)), -1) {
+				args := append(strings.Fields(match[1]), "--registry", site, "--jwks", site+"/jwks.json")
+				output, err := exec.Command(passport, args...).CombinedOutput()
+				// No tool of this site deletes anything, so the search finds nothing.
+				if err != nil && !strings.Contains(strings.ToLower(string(output)), "no tool") {
+					t.Errorf("%s: %s: %v\n%s", page, match[1], err, output)
+				}
+				asked++
+			}
+		}
+		if asked != 5 {
+			t.Errorf("the pages print %d commands that ask about the past, want 5", asked)
+		}
 	})
 	t.Run("feeds", func(t *testing.T) {
 		titles := mustRun(t, "node", "js/feeds.js", site)

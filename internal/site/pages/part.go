@@ -33,6 +33,14 @@ type listView struct {
 	Items []itemView
 }
 
+// HasIndex reports whether the list is worth an index. Tools and operations are long to read, and a few
+// resources or prompts are not.
+func (list listView) HasIndex() bool {
+	const few = 10
+	isCallable := list.Kind == surface.Tool || list.Kind == surface.Operation
+	return len(list.Items) > few || isCallable && len(list.Items) > 1
+}
+
 func partViews(inventory surface.Inventory, anchors map[itemKey]string) []partView {
 	var views []partView
 	for _, section := range inventory.Sections() {

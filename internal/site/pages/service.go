@@ -68,7 +68,7 @@ func (r *Renderer) writeServicePages(p *passport.Passport) (serviceDetails, []*l
 		return serviceDetails{}, nil, err
 	}
 	details.addHistories(histories)
-	if p.Service.SignedByRevokedKey {
+	if r.ledger.Standing(slug).KeyRevoked {
 		return details, changes, nil // Anyone may have signed its tools, so search does not offer them.
 	}
 	return details, changes, r.searchIndex.add(slug, details.Parts)
