@@ -74,10 +74,10 @@
  </entry>
  <entry>
   <id>https://passport.github.io/passport/log/#52303d5e2c9d6e8142a48a289c8661ae685a32802ca8abeac877d11262a3942b</id>
-  <title>example-notes: fully read; 2 breaking, 1 needs review, 2 non-breaking</title>
+  <title>example-notes: fully read; 2 breaking, 1 needs review, 2 non-breaking (delete_note, search_notes, add_note, …)</title>
   <updated>2026-12-30T07:53:52.839Z</updated>
   <link rel="alternate" href="https://passport.github.io/passport/e/example-notes/changes/2026-12-30-52303d5e2c9d6e81.html"></link>
-  <summary>Receipt 52303d5e2c9d, dated 2026-12-30 by the registry&#39;s clock.</summary>
+  <summary>Breaking: tool delete_note: removed. Breaking: tool search_notes: upper bound lowered. Needs review: tool add_note: its description changed. The page has more. Receipt 52303d5e2c9d, dated 2026-12-30 by the registry&#39;s clock.</summary>
  </entry>
  <entry>
   <id>https://passport.github.io/passport/log/#8f77fd8e431907d18bf185c9e4bec0f6b4797f5b4be98bd0d9914d5e0874632a</id>
@@ -88,10 +88,10 @@
  </entry>
  <entry>
   <id>https://passport.github.io/passport/log/#0606e99a59389561d32eaf7fe5e583610ee6cd89b6eac399b4f95137cb812e6d</id>
-  <title>example-site: partly read; 4 breaking, 1 needs review, 3 non-breaking, 2 informational</title>
+  <title>example-site: partly read; 4 breaking, 1 needs review, 3 non-breaking, 2 informational (delete_note, search_notes, GET /notes, …)</title>
   <updated>2026-12-30T07:53:50.368Z</updated>
   <link rel="alternate" href="https://passport.github.io/passport/e/example-site/changes/2026-12-30-0606e99a59389561.html"></link>
-  <summary>Receipt 0606e99a5938, dated 2026-12-30 by the registry&#39;s clock.</summary>
+  <summary>Breaking: tool delete_note: removed. Breaking: tool search_notes: upper bound lowered. Breaking: operation GET /notes: upper bound lowered. The page has more. Receipt 0606e99a5938, dated 2026-12-30 by the registry&#39;s clock.</summary>
  </entry>
  <entry>
   <id>https://passport.github.io/passport/log/#a1262d85d63c27639f3a12b537153d012a793255897690b7fa730338b33d0f3d</id>

@@ -1,18 +1,13 @@
 // What scripts add to pages that read in full without them.
+//
+// Templates, edition 2.
 "use strict";
 
 /**
- * A subject in search.json. `text` is added here, and is what a query is matched against.
- * @typedef {Record<string, string>} Row
- */
-
-/**
  * A tool or another item in a service's passport.json.
- * @typedef {{digest: string, definition?: unknown, definitionText?: string}} Capability
+ * @typedef {{definition?: unknown, definitionText?: string}} Capability
  */
 
-const siteRoot = new URL(".", /** @type {HTMLScriptElement} */ (document.currentScript).src);
-const maxMatchesShown = 100;
 const millisecondsPerDay = 24 * 60 * 60 * 1000;
 
 /** @param {string} selector @param {ParentNode} parent */
@@ -35,7 +30,7 @@ function addCopyButtons() {
     return;
   }
 
-  for (const source of selectAll(".hash, pre.commands")) {
+  for (const source of selectAll(".hash, .shell pre")) {
     const text = source.textContent ?? "";
     const button = document.createElement("button");
     button.type = "button";
@@ -70,96 +65,48 @@ function addAges() {
   }
 }
 
-/** @param {string} text */
-function foldForSearch(text) {
-  return text.normalize("NFKC").toLowerCase();
+// On a phone, a list of tools is its own index: each is folded to its name and hints until it is opened.
+function foldItems() {
+  const isNarrow = matchMedia("(max-width: 46rem)").matches;
+  for (const listing of selectAll(".listing:has(.index)")) {
+    listing.classList.toggle("folded", isNarrow);
+  }
+  for (const item of selectAll(".folded .item")) {
+    item.removeAttribute("open");
+  }
+  for (const item of selectAll(".item[id]")) {
+    const link = document.createElement("a");
+    link.className = "permalink";
+    link.href = `#${item.id}`;
+    link.textContent = "Link";
+    link.ariaLabel = `Link to ${select("code", item).textContent}`;
+    item.append(link);
+  }
 }
 
-/** @returns {Promise<Row[]>} */
-async function fetchRows() {
-  const response = await fetch(new URL("search.json", siteRoot));
-  /** @type {Row[]} */
-  const rows = await response.json();
-  for (const row of rows) {
-    row.text = foldForSearch([row.slug, row.kind, row.about, row.state, row.change, row.detail].join(" "));
+// Not every browser unfolds what a link leads to.
+function revealTarget() {
+  const target = document.getElementById(location.hash.slice(1));
+  const details = target?.closest("details");
+  if (details && !details.open) {
+    details.open = true;
+    target?.scrollIntoView();
   }
-  return rows;
 }
 
-/** @param {Row[]} rows @param {URLSearchParams} query */
-function findRows(rows, query) {
-  const kind = query.get("kind");
-  const state = query.get("state");
-  const words = foldForSearch(query.get("q") ?? "").split(/\s+/);
-  return rows.filter((row) => {
-    const hasKind = !kind || row.kind === kind;
-    const hasState = !state || row.state === state || row.change === state;
-    return hasKind && hasState && words.every((word) => row.text.includes(word));
-  });
-}
-
-/** @param {Row} row */
-function renderRow(row) {
-  const template = /** @type {HTMLTemplateElement} */ (select("#row"));
-  const item = document.importNode(template.content, true);
-  for (const slot of selectAll("[data-slot]", item)) {
-    slot.textContent = row[slot.dataset.slot ?? ""];
+// Search and the viewer of earlier states are loaded only on their own pages.
+function setUpModules() {
+  const search = document.getElementById("search");
+  if (search instanceof HTMLFormElement) {
+    import("./search/form.js").then(({ setUpSearch }) => setUpSearch(search), () => {
+      select("#count").textContent = "Search did not load. It needs a web server, such as “passport serve”.";
+    });
   }
-  select("a", item).setAttribute("href", new URL(`e/${row.slug}/index.html`, siteRoot).href);
-  select("[data-slot=state]", item).className = `state ${row.tone}`;
-  select("[data-slot=change]", item).className = row.changeTone;
-  return item;
-}
-
-/** @param {HTMLFormElement} form */
-function setUpSearch(form) {
-  const list = select("#subjects");
-  const count = select("#count");
-  const pager = document.getElementById("pager");
-  const unfilteredItems = [...list.children];
-  const unfilteredCount = count.textContent;
-  /** @type {Promise<Row[]> | undefined} */
-  let loading;
-
-  async function search() {
-    loading ??= fetchRows();
-    const rows = await loading.catch(() => undefined);
-    if (!rows) {
-      // The next key press tries again.
-      loading = undefined;
-      count.textContent = "The list could not be searched: search.json did not load.";
-      return;
-    }
-
-    const fields = [...new FormData(form)].filter(([, value]) => value);
-    const query = new URLSearchParams(fields.map(([name, value]) => [name, String(value)]));
-    const isFiltered = fields.length > 0;
-    history.replaceState(null, "", isFiltered ? `?${query}` : location.pathname);
-    if (pager) {
-      pager.hidden = isFiltered;
-    }
-    if (!isFiltered) {
-      list.replaceChildren(...unfilteredItems);
-      count.textContent = unfilteredCount;
-      return;
-    }
-
-    const found = findRows(rows, query);
-    const limit = found.length > maxMatchesShown ? `; here are the first ${maxMatchesShown}` : "";
-    count.textContent = `${found.length} of ${rows.length} match${limit}.`;
-    list.replaceChildren(...found.slice(0, maxMatchesShown).map(renderRow));
-  }
-
-  form.addEventListener("input", search);
-  form.addEventListener("submit", (event) => event.preventDefault());
-
-  // A link may carry a search.
-  const linked = [...new URLSearchParams(location.search)].filter(([name]) => ["q", "kind", "state"].includes(name));
-  for (const [name, value] of linked) {
-    form[name].value = value;
-  }
-  if (linked.length > 0) {
-    search();
+  const compare = document.getElementById("compare");
+  if (compare instanceof HTMLFormElement) {
+    import("./past/viewer.js").then(({ setUpViewer }) => setUpViewer(compare), () => {
+      select("#progress").textContent = "The viewer did not load. It needs a web server, such as “passport serve”.";
+    });
   }
 }
 
@@ -178,13 +125,17 @@ function setUpVerifier() {
   });
 }
 
-// The page of a large service leaves each full definition to passport.json, and names it by its digest.
+// The page of a large service leaves each full definition to passport.json.
 function addDefinitions() {
-  /** @type {Promise<Capability[]> | undefined} */
+  const template = document.getElementById("definition");
+  if (!(template instanceof HTMLTemplateElement)) {
+    return;
+  }
+  /** @type {Promise<Map<string, Capability>> | undefined} */
   let loading;
 
-  /** @param {string} digest */
-  async function describe(digest) {
+  /** @param {string} anchor */
+  async function describe(anchor) {
     loading ??= fetchCapabilities();
     const capabilities = await loading.catch(() => undefined);
     if (!capabilities) {
@@ -192,30 +143,38 @@ function addDefinitions() {
       loading = undefined;
       return "The definition could not be shown: passport.json did not load.";
     }
-    const found = capabilities.find((capability) => capability.digest.startsWith(digest));
+    const found = capabilities.get(anchor);
     if (!found) {
       return "This definition is not in passport.json, which is from another deployment. Reload the page.";
     }
     return escapeHidden(found.definitionText ?? JSON.stringify(found.definition, null, 2));
   }
 
-  for (const item of selectAll("[data-digest]")) {
-    const template = /** @type {HTMLTemplateElement} */ (select("#definition"));
+  for (const item of selectAll(".item")) {
+    // Verify compares no definitions on such a page, so it must show only those that are loaded here.
+    selectAll(".raw", item).forEach((other) => other.remove());
     const details = /** @type {HTMLDetailsElement} */ (select("details", document.importNode(template.content, true)));
     details.addEventListener("toggle", async () => {
       if (details.open) {
-        select("code", details).textContent = await describe(item.dataset.digest ?? "");
+        select("code", details).textContent = await describe(item.id);
       }
     });
     item.append(details);
   }
 }
 
-/** @returns {Promise<Capability[]>} */
+/**
+ * Returns the capabilities by anchor. There are none if passport.json is not the one that the page shows.
+ * @returns {Promise<Map<string, Capability>>}
+ */
 async function fetchCapabilities() {
+  const { anchorsOf } = await import("./inventory/anchor.js");
   const response = await fetch("passport.json", { cache: "no-cache" });
   const passport = JSON.parse(await response.text(), keepNumber);
-  return passport.capabilities ?? [];
+  if (passport.log_order.at(-1) !== select("#verify").dataset.receipt) {
+    return new Map();
+  }
+  return new Map(anchorsOf(passport.capabilities).map((anchor, i) => [anchor, passport.capabilities[i]]));
 }
 
 /**
@@ -249,9 +208,9 @@ for (const control of selectAll("[data-scripted]")) {
 addCopyButtons();
 addAges();
 addDefinitions();
-const searchForm = document.getElementById("search");
-if (searchForm instanceof HTMLFormElement) {
-  setUpSearch(searchForm);
-}
+foldItems();
+revealTarget();
+setUpModules();
 setUpVerifier();
+addEventListener("hashchange", revealTarget);
 addEventListener("beforeprint", unfoldForPrinting);

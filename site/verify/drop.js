@@ -15,9 +15,11 @@ export function verifyFile(output, file) {
   return runCheck(output, `The file is ${file.name}.`, async (trust) => {
     // One byte over the limit is enough for the verifier to refuse the file.
     const bytes = new Uint8Array(await file.slice(0, maxPassportSize + 1).arrayBuffer());
-    const siteReport = await verifySitePassport(claimedSubject(bytes), trust);
+    const subject = claimedSubject(bytes);
+    const siteReport = await verifySitePassport(subject, trust);
     const site = keyHistoryOf(siteReport);
     const report = await verify(bytes, { ...trust, site });
+    report.subject = subject;
     if (site && site.events.length > (report.keyEvents?.length ?? 0)) {
       report.keyEvents = site.events;
     }
@@ -91,6 +93,11 @@ function compareWithSite(report, saved, siteReport) {
   if (sayTheSame(saved, current)) {
     // The results are the same, but only a passport has the manifest, which decides which of them leads.
     saved.engine = current.engine;
+    // A snapshot does not say how a service's last check went.
+    if (current.engine || !saved.isPassport) {
+      saved.words = current.words;
+      saved.inspectedAt = current.inspectedAt;
+    }
     report.pass("agreement", "The site's passport says the same of the subject.");
     return;
   }

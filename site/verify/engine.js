@@ -48,7 +48,19 @@ export async function checkEngine(passport, receipts) {
   const headline = headlineOf(results, firstMarket);
   const headlineIndex = results.findIndex((result) => result === headline);
   needMembers(passport, headline ? shownResults[headlineIndex] : { ...noResult, market: firstMarket });
-  return describe(results, leadingRejection(results, headline));
+  const rejection = leadingRejection(results, headline);
+  return { ...describe(results, rejection), words: stateWords(rejection ?? headline) };
+}
+
+/**
+ * Returns the words that head an engine's page.
+ * @param {Result | undefined} leading
+ */
+function stateWords(leading) {
+  if (!leading) {
+    return "Not examined";
+  }
+  return leading.lifecycle === "CURRENT" ? leading.tier ?? "" : leading.lifecycle;
 }
 
 /**

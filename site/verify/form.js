@@ -36,17 +36,23 @@ export function setUpForm(output) {
   document.addEventListener("drop", (event) => {
     event.preventDefault();
     const file = event.dataTransfer?.files[0];
-    if (file) {
+    if (file && event.target instanceof Node && byID("pins").contains(event.target)) {
+      changePins(() => pin(file));
+    } else if (file) {
       verifyFile(output, file);
     }
   });
 
   /** @param {() => unknown} change */
   function changePins(change) {
-    // Any verdict on the page was reached under other keys.
-    delete output.dataset.verdict;
-    output.replaceChildren();
-    showPins(change);
+    // A question about an earlier file must not be answered for this one.
+    byID("replace-no").click();
+    showPins(async () => {
+      await change();
+      // Any verdict on the page was reached under other keys.
+      delete output.dataset.verdict;
+      output.replaceChildren();
+    });
   }
   onFileChosen("keys", (file) => changePins(() => pin(file)));
   byID("pin-site").addEventListener("click", () => changePins(pinSiteKeys));
@@ -85,17 +91,46 @@ async function showPins(change) {
 }
 
 /**
- * Pins a jwks.json or a Sigstore trusted root, and throws for any other file.
+ * Pins a jwks.json or a Sigstore trusted root, and throws for any other file. It asks before it
+ * replaces another.
  * @param {Blob} file
  */
 async function pin(file) {
   const text = decodeText(new Uint8Array(await file.slice(0, maxPinSize).arrayBuffer()));
-  if (Array.isArray(parseJSON(text)?.tlogs)) {
-    save("root", text);
+  const name = Array.isArray(parseJSON(text)?.tlogs) ? "root" : "keys";
+  const question = name === "root"
+    ? "Replace the trusted root that is pinned with this one?"
+    : `Replace the pinned keys with ${await describeKeys(text)}? Do so only if you trust where they came from.`;
+  const pinned = load(name);
+  if (pinned && pinned !== text && !(await confirmReplacement(question))) {
     return;
   }
-  await KeyRing.parse(text);
-  save("keys", text);
+  save(name, text);
+}
+
+/** @param {string} question @returns {Promise<boolean>} */
+function confirmReplacement(question) {
+  byID("replace-question").textContent = question;
+  byID("replace").hidden = false;
+  byID("replace-no").focus();
+  return new Promise((resolve) => {
+    /** @param {boolean} isConfirmed */
+    function answer(isConfirmed) {
+      byID("replace").hidden = true;
+      resolve(isConfirmed);
+    }
+    byID("replace-yes").onclick = () => answer(true);
+    byID("replace-no").onclick = () => answer(false);
+  });
+}
+
+/**
+ * Names the keys of a jwks.json, and throws for any other file.
+ * @param {string} jwks
+ */
+async function describeKeys(jwks) {
+  const ring = await KeyRing.parse(jwks);
+  return ring.keys.map(({ kid, status }) => `${kid} (${status})`).join(", ");
 }
 
 async function pinSiteKeys() {
@@ -108,7 +143,5 @@ async function describePins() {
   if (!jwks) {
     return `No keys are pinned.${root}`;
   }
-  const ring = await KeyRing.parse(jwks);
-  const keys = ring.keys.map(({ kid, status }) => `${kid} (${status})`);
-  return `Pinned: ${keys.join(", ")}.${root}`;
+  return `Pinned: ${await describeKeys(jwks)}.${root}`;
 }

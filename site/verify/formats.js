@@ -21,7 +21,7 @@
  *   | "INCONSISTENT" | "INPUT_TOO_LARGE" | "KEY_REVOKED" | "MALFORMED" | "OUTSIDE_KEY_TERM"
  *   | "PAYLOAD_MISMATCH" | "RECEIPT_LEFT_OUT" | "SHORTENED_LOG" | "UNKNOWN_KEY" | "UNKNOWN_POLICY"
  *   | "UNSUPPORTED_ALGORITHM" | "UNSUPPORTED_VERSION" | "WRONG_ISSUER" | "WRONG_PURPOSE"
- *   | "WRONG_SUBJECT"} FailureCode
+ *   | "WRONG_SUBJECT" | "PAGE_DIFFERS"} FailureCode
  */
 
 /**
@@ -29,7 +29,7 @@
  * @typedef {"EPOCH_REQUIRED" | "NO_BUNDLE" | "NO_CHECKPOINT" | "NO_PASSPORT" | "NOT_A_PASSPORT" | "NOT_LOADED"
  *   | "OLDER_COPY" | "OLDER_FILE" | "RETIREMENT_UNPROVEN" | "ROOT_NOT_ESTABLISHED" | "SUCCESSION_UNPROVEN"
  *   | "UNKNOWN_LOG" | "UNPROVEN_CHECKPOINT" | "UNPROVEN_GROWTH" | "UNSUPPORTED_BROWSER"
- *   | "UNSUPPORTED_VERSION"} QuestionCode
+ *   | "UNSUPPORTED_VERSION" | "PAGE_NOT_COMPARED"} QuestionCode
  */
 
 /**
@@ -256,7 +256,11 @@
 /**
  * What a file says of its subject, in a form that lets two files be compared.
  * @typedef {object} Standing
+ * @property {string} subject
  * @property {Lifecycle} lifecycle
+ * @property {string} words The state, as the subject's page puts it.
+ * @property {JSONObject} [latest] The newest observation in a service's passport.
+ * @property {JSONObject} [reputation] The scores in a snapshot.
  * @property {{type: string, at: string, index?: number}[]} receipts Oldest first. An unsealed one has no index.
  * @property {string} state It is the same in two files that agree.
  * @property {string} [inspectedAt] When a service was last observed, which may have been in a round.
@@ -270,6 +274,7 @@
 /**
  * @typedef {object} EngineResults
  * @property {string[]} lines Each result in words, with a leading rejection first.
+ * @property {string} [words] The state that heads the engine's page. Only a passport says which that is.
  * @property {string} [rejection] The words that head the report, if a current rejection leads.
  */
 

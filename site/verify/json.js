@@ -7,7 +7,7 @@ import { Failure, need, UnknownMember } from "./report.js";
 const maxDepth = 128;
 
 /** A RawNumber is a number whose spelling JavaScript would not give back, such as 1.0. */
-class RawNumber {
+export class RawNumber {
   /** @param {string} text */
   constructor(text) {
     this.text = text;
@@ -134,7 +134,7 @@ export function canonicalWithRawNumbers(value) {
 }
 
 /** @param {any} value @param {(text: string) => string} formatNumber @returns {string} */
-function serialize(value, formatNumber) {
+export function serialize(value, formatNumber) {
   if (value instanceof RawNumber) {
     return formatNumber(value.text);
   }

@@ -58,7 +58,7 @@ export async function checkPassport(context, passport) {
     const { claims, engine } = await checkDisplay(passport, { receipts, rounds: checked.rounds, ring, isComplete });
     report.claims.push(...claims);
     const treeSize = checked.checkpoint?.head.size ?? 0;
-    report.standing = { ...standingOfPassport(passport, ordered), treeSize, isComplete, engine };
+    report.standing = { ...standingOfPassport(passport, ordered, engine), treeSize, isComplete };
     return "All that passport.json says follows from its receipts.";
   });
 }

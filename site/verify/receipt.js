@@ -10,6 +10,8 @@ import { need } from "./report.js";
 
 export const envelopeMembers = ["payload", "detached_jws"];
 
+const releaseStatuses = ["listed", "deprecated", "pulled"];
+
 /** The newest receipt_version that this page reads of each type. */
 const newestVersions = new Map([
   ["registry_creation", 2],
@@ -20,6 +22,7 @@ const newestVersions = new Map([
   ["log_head", 1],
   ["observation_round", 1],
   ["interface_observation", 2],
+  ["release_status", 1],
   ["engine_verification", 1],
   ["engine_manifest", 1],
   ["agent_registration", 1],
@@ -72,6 +75,8 @@ function followsRulesOfType(payload) {
       return !payload.subject && payload.first_observed_at <= payload.platform_observed_at;
     case "interface_observation":
       return followsRulesOfObservation(payload);
+    case "release_status":
+      return Boolean(payload.purl && payload.version) && releaseStatuses.includes(payload.status);
     default:
       return true;
   }
@@ -79,12 +84,31 @@ function followsRulesOfType(payload) {
 
 /** @param {JSONObject} observation */
 function followsRulesOfObservation(observation) {
+  const { observer, protocols } = observation;
   if (observation.receipt_version === 1) {
-    return !observation.inventory_objects && !observation.moved_from && !observation.bounded;
+    const hasLaunch = ["bin", "args", "env", "network"].some((name) => observation.target?.[name]);
+    const hasOAuth = observer?.scopes || Array.isArray(protocols) && protocols.some((part) => part?.authorization);
+    const later = ["inventory_objects", "moved_from", "bounded", "package", "release"];
+    return !hasLaunch && !hasOAuth && later.every((name) => !observation[name]);
+  }
+  if (observer?.scopes?.length > 0 && !observer.authenticated) {
+    return false;
+  }
+  if (!followsRulesOfPackage(observation)) {
+    return false;
   }
   const storesBoundedInventory = observation.bounded && observation.inventory_hash;
   const comparesAcrossMove = observation.moved_from && observation.changes_hash;
   return !storesBoundedInventory && !comparesAcrossMove;
+}
+
+/** @param {JSONObject} observation */
+function followsRulesOfPackage({ target, package: observed, release, moved_from: movedFrom }) {
+  if (!target?.inputUrl?.startsWith("pkg:")) {
+    return !observed && !release;
+  }
+  const isOfTarget = Boolean(observed?.version && observed.purl?.startsWith(`${target.inputUrl}@`));
+  return isOfTarget && releaseStatuses.includes(observed.status) && Boolean(release) && (!movedFrom || release.current);
 }
 
 /**
@@ -92,7 +116,7 @@ function followsRulesOfObservation(observation) {
  * @param {Receipt} receipt
  */
 export function isOfFormat1({ type, payload }) {
-  return type !== "log_upgrade" && payload.receipt_version === 1 && !payload.extensions;
+  return !["log_upgrade", "release_status"].includes(type) && payload.receipt_version === 1 && !payload.extensions;
 }
 
 /** @param {Receipt} receipt */

@@ -72,6 +72,7 @@ const titles = {
   complete: "Completeness",
   rekor: "Rekor entry and proof",
   time: "Rekor signed time",
+  page: "This page's facts",
   agreement: "Comparison of files",
   history: "Log history",
   extensions: "Extensions",
@@ -102,6 +103,10 @@ export class Report {
   keyEvents = [];
   /** @type {Standing | undefined} It comes only from a file that is valid by itself. */
   standing;
+  /** @type {string | undefined} The subject that was asked about, or that the file claims to be about. */
+  subject;
+  /** @type {string[]} Where the page differs from the signed files, in words. */
+  differences = [];
   /** Whether the claims and the standing are those of a later file than the reader's. */
   isSuperseded = false;
   /** Whether the file claims a later version, in which a member may have another shape. */
@@ -206,7 +211,7 @@ export class Report {
    * @param {Report} other
    */
   join(other) {
-    const checksOfOneFile = checks.filter((check) => !["history", "agreement", "extensions"].includes(check));
+    const checksOfOneFile = checks.filter((check) => !["history", "page", "agreement", "extensions"].includes(check));
     for (const report of [this, other]) {
       if (report.verdict !== "valid") {
         const reached = new Set(report.notes.map((note) => note.check));
@@ -230,8 +235,8 @@ export class Report {
 
   /** Each check with its worst outcome, and at most two details of that outcome. */
   get rows() {
-    const hasExtensions = this.notes.some(({ check }) => check === "extensions");
-    const listed = checks.filter((check) => check !== "extensions" || hasExtensions);
+    const noted = new Set(this.notes.map(({ check }) => check));
+    const listed = checks.filter((check) => noted.has(check) || !["page", "extensions"].includes(check));
     return listed.map((check) => {
       const title = titles[check];
       for (const status of worstFirst) {

@@ -16,6 +16,7 @@ import { dayOf } from "./standing.js";
  * @property {Receipt} [unstored] The newest that was bounded since the listing.
  * @property {Receipt} [change] The newest that conclusively saw a change.
  * @property {Receipt} [move] The first of the present target, if there was another before.
+ * @property {Receipt} [status] The newest word since the latest on the status of a package's release.
  */
 
 const noChanges = { breaking: 0, nonBreaking: 0, informational: 0, indeterminate: 0 };
@@ -24,8 +25,9 @@ const noChanges = { breaking: 0, nonBreaking: 0, informational: 0, indeterminate
 export async function checkService(passport, evidence) {
   const state = stateOf(evidence.receipts);
   const { latestRound, listingRound } = chooseRounds(passport, state, evidence.rounds);
-  const { listing, unstored, change, move } = state;
+  const { listing, unstored, change, move, status } = state;
   const latest = state.latest.payload;
+  const listedRelease = listing?.payload.package?.version;
 
   // A round saw the same as the observation that it confirms, and so it saw no change.
   const { ruleVersion } = latest.comparison;
@@ -48,6 +50,8 @@ export async function checkService(passport, evidence) {
     lastChange: change ? lastChangeOf(change) : null,
     lastMove: move ? { inspectedAt: move.payload.platform_observed_at, from: move.payload.moved_from } : undefined,
     bounded: unstored?.payload.bounded,
+    package: status ? { ...latest.package, status: status.payload.status } : latest.package,
+    inventoryRelease: listedRelease === latest.package?.version ? undefined : listedRelease,
   };
   const { parts, capabilities, consistency } = passport;
   const inventory = { parts, capabilities, consistency };
@@ -70,9 +74,16 @@ export async function checkService(passport, evidence) {
  * @param {Receipt[]} receipts
  */
 function stateOf(receipts) {
+  const observations = ofType(receipts, "interface_observation")
+    .filter(({ payload }) => !payload.release || payload.release.current);
+  need(observations.length > 0, "DISPLAY_MISMATCH", "It carries no observation of the current release.");
   /** @type {ServiceState} */
-  const state = { latest: receipts[receipts.length - 1] };
-  for (const receipt of ofType(receipts, "interface_observation")) {
+  const state = { latest: observations[observations.length - 1] };
+  const last = receipts[receipts.length - 1];
+  if (last.type === "release_status" && last.payload.purl === state.latest.payload.package?.purl) {
+    state.status = last;
+  }
+  for (const receipt of observations) {
     const { payload } = receipt;
     // A clone that has not seen a move signs the old target again, and names no move back.
     if (payload.receipt_version >= 2) {
@@ -99,7 +110,7 @@ function stateOf(receipts) {
     }
   }
   const required = Object.values(state);
-  need(receipts.every((receipt) => receipt.type === "interface_observation" && required.includes(receipt)),
+  need(receipts.every((receipt) => required.includes(receipt)),
     "DISPLAY_MISMATCH", "It carries a receipt that the service's state does not rest on.");
   return state;
 }
@@ -108,8 +119,15 @@ function stateOf(receipts) {
 function ifSameTarget(earlier, next) {
   const ours = earlier?.payload.target;
   const theirs = next.payload.target;
-  const isSame = ours && ours.inputUrl === theirs.inputUrl && sameJSON(ours.command, theirs.command);
-  return isSame ? earlier : undefined;
+  return ours && sameJSON(identityOf(ours), identityOf(theirs)) ? earlier : undefined;
+}
+
+/**
+ * Returns the members that tell a target from another. One that is empty is the same as one that is absent.
+ * @param {JSONObject} target
+ */
+function identityOf({ inputUrl = "", command = [], bin = "", args = [], env = {}, network = false }) {
+  return { inputUrl, command, bin, args, env, network };
 }
 
 /**
@@ -148,6 +166,7 @@ function lastChangeOf({ id, payload }) {
     inspectedAt,
     comparison: payload.comparison,
     path: `changes/${dayOf(inspectedAt)}-${id.slice(0, 16)}.json`,
+    ...(payload.package && { release: payload.package.version }),
   };
 }
 
@@ -174,15 +193,19 @@ function describeService(passport, { latest, listing, unstored }, { receipts, ri
   const isListed = latest === listing || latest === unstored;
   const changedAt = lastChange?.inspectedAt;
   const changes = describeChanges({
-    changedAt,
+    changedWhen: changedAt && (lastChange.release ? `in release ${lastChange.release}` : `on ${dayOf(changedAt)}`),
     isListed,
     isComplete,
     hasMoved: lastMove !== undefined,
     hasGap: hasRevokedTime(receipts, ring, changedAt),
   });
   const lines = [`On ${dayOf(inspectedAt)} its interface ${describeReading(latest.payload, isListed)}. ${changes}`];
+  if (passport.package) {
+    lines.push(describeRelease(passport));
+  }
   if (lastMove) {
-    lines.push(`Its address changed on ${dayOf(lastMove.inspectedAt)}. ` +
+    const what = passport.package ? "package or settings" : "address";
+    lines.push(`Its ${what} changed on ${dayOf(lastMove.inspectedAt)}. ` +
       "The two were not compared, and may be different services.");
   }
   if (bounded) {
@@ -191,6 +214,13 @@ function describeService(passport, { latest, listing, unstored }, { receipts, ri
       `The passport shows ${shown}.`);
   }
   return lines;
+}
+
+/** @param {JSONObject} passport */
+function describeRelease({ package: { version, status }, inventoryRelease }) {
+  const statusWords = status === "listed" ? "" : `, which is ${status}`;
+  const inventoryWords = inventoryRelease ? ` The inventory is that of release ${inventoryRelease}.` : "";
+  return `Its current release is ${version}${statusWords}.${inventoryWords}`;
 }
 
 /** @param {JSONObject} observation @param {boolean} isListed */
@@ -222,16 +252,16 @@ function hasRevokedTime(receipts, ring, changedAt) {
 
 /**
  * Says when a service changed. What is not known must never read as "no change".
- * @param {{changedAt?: string, isListed: boolean, isComplete: boolean, hasMoved: boolean, hasGap: boolean}} facts
+ * @param {{changedWhen?: string, isListed: boolean, isComplete: boolean, hasMoved: boolean, hasGap: boolean}} facts
  */
-function describeChanges({ changedAt, isListed, isComplete, hasMoved, hasGap }) {
+function describeChanges({ changedWhen, isListed, isComplete, hasMoved, hasGap }) {
   const gap = "is not known from this file, which leaves out anything that a revoked key signed.";
-  if (changedAt && hasGap) {
-    return `It changed on ${dayOf(changedAt)}. Whether it has changed since ${gap}`;
+  if (changedWhen && hasGap) {
+    return `It changed ${changedWhen}. Whether it has changed since ${gap}`;
   }
-  if (changedAt) {
-    const words = isComplete ? "It last changed on" : "The last change in its own receipts was on";
-    return `${words} ${dayOf(changedAt)}.`;
+  if (changedWhen) {
+    const words = isComplete ? "It last changed" : "The last change in its own receipts was";
+    return `${words} ${changedWhen}.`;
   }
   if (hasGap) {
     return `Whether it has changed ${gap}`;

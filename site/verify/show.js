@@ -5,6 +5,7 @@ import { knownIssuer, load, namedIssuer } from "./storage.js";
 /** @import { Report } from "./report.js" */
 
 const maxTextLength = 500;
+const maxDifferencesShown = 8;
 
 // These characters are invisible, or can break a line or reverse its direction.
 const hiddenCharacters = /[\p{C}\p{Zl}\p{Zp}\p{DI}]/gu;
@@ -48,10 +49,14 @@ export function showReport(output, report, scope) {
   // The other warnings are the details of their checks.
   const warnings = report.warnings.filter(({ code }) => code === "KEY_RETIRED");
 
+  const subject = report.standing?.subject ?? report.subject;
+
   output.dataset.verdict = report.verdict;
   output.replaceChildren(
+    ...(subject ? [element("p", "subject", subject)] : []),
     heading(report),
     ...lines,
+    ...listDifferences(report),
     element("p", "quiet", scope),
     element("ul", "checks", ...rows),
     ...warnings.map(({ message }) => element("p", "alert", message)),
@@ -60,12 +65,27 @@ export function showReport(output, report, scope) {
 }
 
 /** @param {Report} report */
+function listDifferences({ differences }) {
+  const items = differences.slice(0, maxDifferencesShown).map((difference) => element("li", "", difference));
+  if (differences.length > items.length) {
+    items.push(element("li", "", `There are ${differences.length - items.length} more.`));
+  }
+  return items.length > 0 ? [element("ul", "differences", ...items)] : [];
+}
+
+/** @param {Report} report */
 function heading({ standing, verdict, failures }) {
   const isLogAtFault = failures.some(({ code }) => code === "FORKED_LOG" || code === "SHORTENED_LOG");
-  const words = isLogAtFault ? "This registry's log was rewritten or cut short" : verdictWords[verdict];
+  const isPageAtFault = failures.some(({ code }) => code === "PAGE_DIFFERS");
+  let words = verdictWords[verdict];
+  if (isLogAtFault) {
+    words = "This registry's log was rewritten or cut short";
+  } else if (isPageAtFault) {
+    words = "This page does not show what was signed";
+  }
   const adverse = standing !== undefined && isAdverse(standing);
   const made = element("h2", adverse ? "failed-text" : "", words);
-  if (standing && (adverse || verdict === "valid")) {
+  if (standing && (adverse || isPageAtFault || verdict === "valid")) {
     made.prepend(element("span", "", `${standingWords(standing)}. `));
   }
   return made;

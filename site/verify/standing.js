@@ -1,6 +1,34 @@
 // What a valid file says of its subject's lifecycle, and which of two such files is the later.
 
-/** @import { CheckedReceipt, JSONObject, Snapshot, Standing } from "./formats.js" */
+/** @import { CheckedReceipt, EngineResults, JSONObject, Snapshot, Standing } from "./formats.js" */
+
+/** @type {Record<string, string>} These are the pages' words for how an observation went. */
+const wordsByStatus = {
+  valid: "Fully read",
+  truncated: "Partly read",
+  observed: "Forms with tools seen",
+  not_detected: "No interface found",
+  invalid: "Not valid",
+  not_found: "Not found",
+  too_large: "Too large to read",
+  unsupported_version: "Uses an unsupported version",
+  declared_not_fetched: "Declared, but not fetched",
+  declared_not_probed: "Declared, but not contacted",
+  auth_required: "Asks for authentication",
+  forbidden: "Refused the registry's request",
+  payment_required: "Asks for payment",
+  not_mcp: "Did not answer as an MCP server",
+  did_not_start: "Did not start",
+  unreachable: "Could not be reached",
+};
+
+/** @type {Record<string, string>} A snapshot says too little of a service or an engine for a page's words. */
+const wordsByLifecycle = {
+  OBSERVED: "Observed",
+  CURRENT: "Examined",
+  REGISTERED: "Registered",
+  WITHDRAWN: "Withdrawn",
+};
 
 // A snapshot lists no more than this many of the newest receipts.
 const listedReceipts = 20;
@@ -15,28 +43,40 @@ export function slugOf({ subject }) {
 }
 
 /**
- * @param {JSONObject} passport @param {CheckedReceipt[]} ordered
+ * @param {JSONObject} passport @param {CheckedReceipt[]} ordered @param {EngineResults} [engine]
  * @returns {Omit<Standing, "treeSize" | "isComplete">}
  */
-export function standingOfPassport(passport, ordered) {
+export function standingOfPassport(passport, ordered, engine) {
   const receipts = ordered.map(({ receipt, evidence }) => ({
     type: receipt.type,
     at: receipt.payload.platform_observed_at,
     index: evidence.inclusion?.index,
   }));
+  const subject = slugOf(passport);
   // An observation that saw no change gets no new snapshot, so a service's files may list different receipts.
   if (passport.kind === "service") {
-    const state = [passport.fingerprints.passport.value, passport.lastChange?.inspectedAt].join();
+    const listing = [passport.fingerprints.passport.value, passport.lastChange?.inspectedAt].join();
+    // A package's release or its status can change under the same listing, and each time it gets a snapshot.
+    const state = passport.package ? passport.log_order.at(-1) : listing;
     const movedAt = passport.lastMove?.inspectedAt;
-    return { lifecycle: "OBSERVED", receipts, state, inspectedAt: passport.inspectedAt, movedAt, isPassport: true };
+    const latest = ordered.findLast(({ receipt }) => receipt.type === "interface_observation")?.receipt.payload ?? {};
+    const observed = { words: observationWords(latest), latest, inspectedAt: passport.inspectedAt, movedAt };
+    return { subject, lifecycle: "OBSERVED", receipts, state, ...observed, isPassport: true };
   }
   const { lifecycle } = passport.agent ?? passport;
   const state = passport.log_order.slice(-listedReceipts).join();
-  return { lifecycle, receipts, state, isPassport: true };
+  const words = engine?.words ?? wordsByLifecycle[lifecycle];
+  return { subject, lifecycle, words, receipts, state, engine, isPassport: true };
+}
+
+/** @param {JSONObject} observation */
+function observationWords({ status, fingerprint }) {
+  const isPartial = status === "valid" && !fingerprint.complete;
+  return wordsByStatus[isPartial ? "truncated" : status] ?? "Could not be read";
 }
 
 /** @param {Snapshot} snapshot @returns {Standing} */
-export function standingOfSnapshot({ passport, evidence, epoch }) {
+export function standingOfSnapshot({ agentPublicId: subject, passport, evidence, epoch, reputation }) {
   const { service, lifecycle } = passport;
   const receipts = evidence.receipts.map((listed) => ({
     type: listed.receiptType,
@@ -44,8 +84,13 @@ export function standingOfSnapshot({ passport, evidence, epoch }) {
     index: listed.merkleProof.leafIndex,
   }));
   const ids = evidence.receipts.map((listed) => listed.merkleProof.receiptId);
-  const state = service ? [service.fingerprint, service.lastChangeAt].join() : ids.join();
-  return { lifecycle, receipts, state, treeSize: epoch.treeSize, isComplete: true, isPassport: false };
+  let state = ids.join();
+  if (service) {
+    state = service.url?.startsWith("pkg:") ? ids[ids.length - 1] : [service.fingerprint, service.lastChangeAt].join();
+  }
+  const words = wordsByLifecycle[lifecycle] ?? lifecycle;
+  const { treeSize } = epoch;
+  return { subject, lifecycle, words, receipts, state, reputation, treeSize, isComplete: true, isPassport: false };
 }
 
 /**
@@ -57,10 +102,10 @@ export function isAdverse({ lifecycle, engine }) {
 }
 
 /**
- * Returns the words that head a report: a leading rejection or else the lifecycle, with its date.
+ * Returns the words that head a report: a leading rejection or else the state, with its date.
  * @param {Standing} standing
  */
-export function standingWords({ lifecycle, receipts, inspectedAt, isComplete, engine }) {
+export function standingWords({ lifecycle, words, receipts, inspectedAt, isComplete, engine }) {
   if (engine?.rejection) {
     return engine.rejection;
   }
@@ -70,9 +115,9 @@ export function standingWords({ lifecycle, receipts, inspectedAt, isComplete, en
   }
   const day = dayOf(inspectedAt ?? receipts.at(-1)?.at);
   if (lifecycle === "WITHDRAWN") {
-    return `WITHDRAWN on ${day}`;
+    return `Withdrawn on ${day}`;
   }
-  return isComplete ? `${lifecycle} as of ${day}` : `${lifecycle} as of its own receipts, up to ${day}`;
+  return isComplete ? `${words} as of ${day}` : `${words} as of its own receipts, up to ${day}`;
 }
 
 /** @param {string | undefined} time */

@@ -4,9 +4,10 @@ import { fetchFile } from "./fetch.js";
 import { decodeText, parseJSON } from "./json.js";
 import { KeyRing } from "./keys.js";
 import { checkHistory } from "./memory.js";
+import { notLoaded } from "./report.js";
 import { element, showReport } from "./show.js";
 import { isLater, leavesOut, sayTheSame } from "./standing.js";
-import { knownIssuer, load, save } from "./storage.js";
+import { knownIssuer, load, save, siteURL } from "./storage.js";
 import { verify } from "./verify.js";
 
 /** @import { Envelope, JSONObject, Standing, Trust } from "./formats.js" */
@@ -23,29 +24,42 @@ const cacheExcuse = "A cache can do that for some minutes.";
  *   stopped observing the subject.
  */
 export function verifySubject(output, page) {
-  let scope = "This checks the signed files beside this page, and not the page's own text. " +
-    "Rebuilding the site checks that.";
-  if (page.unobserved !== undefined) {
+  // The address says whose page the reader asked for, whatever the page claims.
+  const subject = /^\/e\/([a-z0-9][\w.-]*)\//.exec(location.href.slice(siteURL.length))?.[1] ?? page.subject;
+  const isUnobserved = page.unobserved !== undefined;
+  let scope = "This checks the signed files, and compares this page's answers, tools and scores with them. " +
+    "Its history and its other words are checked only by rebuilding the site.";
+  if (isUnobserved) {
     scope = `The page says that this subject is no longer observed, so nothing is known of the time since. ${scope}`;
   }
   return runCheck(output, scope, async (siteTrust) => {
-    const trust = { ...siteTrust, subject: page.subject };
-    const bytes = await fetchFile(`e/${page.subject}/passport.json`);
+    const trust = { ...siteTrust, subject };
+    const bytes = await fetchFile(`e/${subject}/passport.json`);
     const report = await verify(bytes, trust);
-    const passport = report.standing;
-    await addBundle(report, trust, page.bundle !== undefined);
+    report.subject = subject;
+    const { standing } = report;
+    const reputation = await addBundle(report, trust, page.bundle !== undefined);
     const live = await checkLog(report, trust);
-    if (!passport || report.verdict !== "valid") {
+    if (standing && report.verdict === "valid" && live && standing.treeSize < live.size) {
+      report.doubt("agreement", "OLDER_FILE",
+        `This site's passport.json is older than its log, and may lack a later receipt. ${cacheExcuse}`);
+    }
+    const isOlder = report.questions.some(({ code }) => code === "OLDER_FILE");
+    if (!standing || isOlder || report.verdict === "invalid") {
+      report.skip("page", "There are no current, valid files to compare the page with.");
       return report;
     }
 
-    if (live && passport.treeSize < live.size) {
-      report.doubt("agreement", "OLDER_FILE",
-        `This site's passport.json is older than its log, and may lack a later receipt. ${cacheExcuse}`);
-    } else if (!isShownBy(page, parseJSON(decodeText(bytes)))) {
+    const passport = parseJSON(decodeText(bytes));
+    const isOfSameFiles = isShownBy(page, passport);
+    if (!isOfSameFiles) {
       report.doubt("agreement", "OLDER_FILE",
         "This page and its passport.json are from different deployments. Reload it.");
     }
+    await report.run("page", async () => {
+      const { checkPage } = await import("./page.js").catch(notLoaded);
+      await checkPage(report, { passport, standing, reputation }, { isUnobserved, isOfSameFiles });
+    });
     return report;
   });
 }
@@ -63,26 +77,26 @@ function isShownBy(page, passport) {
 }
 
 /**
- * Adds the subject's bundle to the report on its passport.
+ * Adds the subject's bundle to the report on its passport, and returns its scores if it is valid.
  * @param {Report} report @param {Trust} trust @param {boolean} pageShowsSnapshot
  */
 async function addBundle(report, trust, pageShowsSnapshot) {
   const passport = report.standing;
   if (passport?.lifecycle === "WITHDRAWN") {
     skipSnapshot(report, "A withdrawn subject has no snapshot.");
-    return;
+    return undefined;
   }
   const bytes = await fetchFile(`e/${trust.subject}/bundle.json`).catch(() => undefined);
   if (!bytes) {
     report.doubt("agreement", "NO_BUNDLE",
       "The site did not serve bundle.json, so the passport could not be compared with it.");
     skipSnapshot(report, "The bundle could not be read.");
-    return;
+    return undefined;
   }
   const bundleReport = await verify(bytes, trust);
   if (!pageShowsSnapshot && bundleReport.questions[0]?.code === "EPOCH_REQUIRED") {
     skipSnapshot(report, "This subject has no current snapshot.");
-    return;
+    return undefined;
   }
 
   report.join(bundleReport);
@@ -91,6 +105,7 @@ async function addBundle(report, trust, pageShowsSnapshot) {
   if (passport && bundle) {
     compareWithBundle(report, passport, bundle);
   }
+  return bundle?.reputation;
 }
 
 /** @param {Report} report @param {string} reason */

@@ -11,6 +11,7 @@
 //   merkle.js, tiles.js       the log
 //   rekor.js                  anchors
 //   ui.js, memory.js          what a page does with the result
+//   page.js, facts.js         whether a page shows what was signed
 //   formats.js                the shapes of the files
 import { decodeText, parseJSON } from "./json.js";
 import { KeyRing } from "./keys.js";

@@ -11,10 +11,10 @@
  <link rel="alternate" href="https://passport.github.io/passport/e/example-site/"></link>
  <entry>
   <id>https://passport.github.io/passport/log/#0606e99a59389561d32eaf7fe5e583610ee6cd89b6eac399b4f95137cb812e6d</id>
-  <title>example-site: partly read; 4 breaking, 1 needs review, 3 non-breaking, 2 informational</title>
+  <title>example-site: partly read; 4 breaking, 1 needs review, 3 non-breaking, 2 informational (delete_note, search_notes, GET /notes, …)</title>
   <updated>2026-12-30T07:53:50.368Z</updated>
   <link rel="alternate" href="https://passport.github.io/passport/e/example-site/changes/2026-12-30-0606e99a59389561.html"></link>
-  <summary>Receipt 0606e99a5938, dated 2026-12-30 by the registry&#39;s clock.</summary>
+  <summary>Breaking: tool delete_note: removed. Breaking: tool search_notes: upper bound lowered. Breaking: operation GET /notes: upper bound lowered. The page has more. Receipt 0606e99a5938, dated 2026-12-30 by the registry&#39;s clock.</summary>
  </entry>
  <entry>
   <id>https://passport.github.io/passport/log/#7148780a660dc4c1b51bc4cb7c8979bea47166623197f805be4bf33fe5e24c32</id>
