@@ -3,220 +3,234 @@
  <id>https://passport.github.io/passport/feed.xml</id>
  <title>Sample registry</title>
  <subtitle>A passport is evidence of what was observed at one time. It does not show that an engine or a service is safe, that its answers are right, or anything about investment quality or performance.</subtitle>
- <updated>2026-12-30T07:54:10.105Z</updated>
+ <updated>2026-12-31T03:34:17.344Z</updated>
  <author>
   <name>Sample registry</name>
  </author>
  <link rel="self" href="https://passport.github.io/passport/feed.xml"></link>
  <link rel="alternate" href="https://passport.github.io/passport/"></link>
  <entry>
-  <id>https://passport.github.io/passport/log/#32baa2474c4e490e5be789c6c65e591cf316060f73e3775501610238fdd0417d</id>
+  <id>https://passport.github.io/passport/log/#da7d3a06aa521057ecad67727d85bf2ac476fe654fcdea0c5289ce575cc53d97</id>
   <title>example-withdrawn: WITHDRAWN: At the owner&#39;s request.</title>
-  <updated>2026-12-30T07:54:10.105Z</updated>
+  <updated>2026-12-31T03:34:17.344Z</updated>
   <link rel="alternate" href="https://passport.github.io/passport/e/example-withdrawn/"></link>
-  <summary>Receipt 32baa2474c4e, dated 2026-12-30 by the registry&#39;s clock.</summary>
+  <summary>Receipt da7d3a06aa52, dated 2026-12-31 by the registry&#39;s clock.</summary>
  </entry>
  <entry>
-  <id>https://passport.github.io/passport/log/#97e9f9df417496099d71bcc391864110e059e77b3e055f934411a3cfc5b0b999</id>
+  <id>https://passport.github.io/passport/log/#e7ffee946739eed677817ccebd5d2fb6d3e695e58343cb1ff142da6eb251de88</id>
   <title>example-revoked: REVOKED: The exam reached a test deployment.</title>
-  <updated>2026-12-30T07:54:09.259Z</updated>
+  <updated>2026-12-31T03:34:17.092Z</updated>
   <link rel="alternate" href="https://passport.github.io/passport/e/example-revoked/"></link>
-  <summary>Receipt 97e9f9df4174, dated 2026-12-30 by the registry&#39;s clock.</summary>
+  <summary>Receipt e7ffee946739, dated 2026-12-31 by the registry&#39;s clock.</summary>
  </entry>
  <entry>
-  <id>https://passport.github.io/passport/log/#cdc841be4cd1b3f1d3f029b69fa0d856cc38c024ec1df7485d41895067918f13</id>
+  <id>https://passport.github.io/passport/log/#d73adaae562ba185657a778a40966b0df9bb52dff4bd708aa3e528db0e3ed681</id>
   <title>example-upgraded: new manifest, declared version 2.0.0</title>
-  <updated>2026-12-30T07:54:07.955Z</updated>
+  <updated>2026-12-31T03:34:16.850Z</updated>
   <link rel="alternate" href="https://passport.github.io/passport/e/example-upgraded/"></link>
-  <summary>Receipt cdc841be4cd1, dated 2026-12-30 by the registry&#39;s clock.</summary>
+  <summary>Receipt d73adaae562b, dated 2026-12-31 by the registry&#39;s clock.</summary>
  </entry>
  <entry>
-  <id>https://passport.github.io/passport/log/#293d10ef234442e5b4a293f6eae01c4d154427e7c5808269cd28fa8f252d638f</id>
-  <title>example-reviewer: agent&#39;s key edec4d8a5b26 revoked: Replaced.</title>
-  <updated>2026-12-30T07:54:06.396Z</updated>
+  <id>https://passport.github.io/passport/log/#e45b47fd12cf191f5ac81ef6cfb737b9228c8324a1a1c1802aaf082280b68fd4</id>
+  <title>example-reviewer: agent&#39;s key 4b4e4a9a660d revoked: Replaced.</title>
+  <updated>2026-12-31T03:34:16.387Z</updated>
   <link rel="alternate" href="https://passport.github.io/passport/e/example-reviewer/"></link>
-  <summary>Receipt 293d10ef2344, dated 2026-12-30 by the registry&#39;s clock.</summary>
+  <summary>Receipt e45b47fd12cf, dated 2026-12-31 by the registry&#39;s clock.</summary>
  </entry>
  <entry>
-  <id>https://passport.github.io/passport/log/#e7a0f9642c5622f68854206397f4ae59842fca6766d6853d2b2548a7e0a0cdcf</id>
+  <id>https://passport.github.io/passport/log/#3eff863c815dc97950a2a777e3e942b36490d3df3da6b65f2e27985e058e07af</id>
   <title>example-reviewer: agent registered, owner two.example, 2 keys</title>
-  <updated>2026-12-30T07:54:05.297Z</updated>
+  <updated>2026-12-31T03:34:16.104Z</updated>
   <link rel="alternate" href="https://passport.github.io/passport/e/example-reviewer/"></link>
-  <summary>Receipt e7a0f9642c56, dated 2026-12-30 by the registry&#39;s clock.</summary>
+  <summary>Receipt 3eff863c815d, dated 2026-12-31 by the registry&#39;s clock.</summary>
  </entry>
  <entry>
-  <id>https://passport.github.io/passport/log/#5c0b2e50f79583daf9f946d741355189d6b3013befcdf0031059b509bb7b01c7</id>
+  <id>https://passport.github.io/passport/log/#cee98016368f0b8c671399696b5cf9fb9010aa3745505dc33940b5f9451b2cc9</id>
   <title>example-visitor: agent registered, owner not known, 1 key</title>
-  <updated>2026-12-30T07:53:58.439Z</updated>
+  <updated>2026-12-31T03:34:13.969Z</updated>
   <link rel="alternate" href="https://passport.github.io/passport/e/example-visitor/"></link>
-  <summary>Receipt 5c0b2e50f795, dated 2026-12-30 by the registry&#39;s clock.</summary>
+  <summary>Receipt cee98016368f, dated 2026-12-31 by the registry&#39;s clock.</summary>
  </entry>
  <entry>
-  <id>https://passport.github.io/passport/log/#cfcb21b2e457e752ee454cd74e233967334ac7348b37fcd3839759ff822d7145</id>
+  <id>https://passport.github.io/passport/log/#47e6ef9ca1ff00e794f15e963557f5ea568f659c490f417cb0df4c8a000cc8be</id>
   <title>example-reviewer: agent registered, owner two.example, 1 key</title>
-  <updated>2026-12-30T07:53:57.764Z</updated>
+  <updated>2026-12-31T03:34:13.681Z</updated>
   <link rel="alternate" href="https://passport.github.io/passport/e/example-reviewer/"></link>
-  <summary>Receipt cfcb21b2e457, dated 2026-12-30 by the registry&#39;s clock.</summary>
+  <summary>Receipt 47e6ef9ca1ff, dated 2026-12-31 by the registry&#39;s clock.</summary>
  </entry>
  <entry>
-  <id>https://passport.github.io/passport/log/#39b70040d88b4e77acb3744c5526504c8cf711e914f6be35f0e5fdab838df6e0</id>
+  <id>https://passport.github.io/passport/log/#c3150a1e6324258713ebe159487a4dbccf59396bcdf29d78dd4fde96fa944872</id>
   <title>example-editor: agent registered, owner one.example, 1 key</title>
-  <updated>2026-12-30T07:53:56.737Z</updated>
+  <updated>2026-12-31T03:34:13.306Z</updated>
   <link rel="alternate" href="https://passport.github.io/passport/e/example-editor/"></link>
-  <summary>Receipt 39b70040d88b, dated 2026-12-30 by the registry&#39;s clock.</summary>
+  <summary>Receipt c3150a1e6324, dated 2026-12-31 by the registry&#39;s clock.</summary>
  </entry>
  <entry>
-  <id>https://passport.github.io/passport/log/#1b4f9ece84fb97fa47e5a13315415d0c4039221e2b3bd259c3c94753ec459442</id>
+  <id>https://passport.github.io/passport/log/#2445f09426250d25ec5fa571ab8d010ac6e29183e3d4516930bd40e565827daf</id>
   <title>example-translator: agent registered, owner one.example, 1 key</title>
-  <updated>2026-12-30T07:53:55.184Z</updated>
+  <updated>2026-12-31T03:34:12.947Z</updated>
   <link rel="alternate" href="https://passport.github.io/passport/e/example-translator/"></link>
-  <summary>Receipt 1b4f9ece84fb, dated 2026-12-30 by the registry&#39;s clock.</summary>
+  <summary>Receipt 2445f0942625, dated 2026-12-31 by the registry&#39;s clock.</summary>
  </entry>
  <entry>
-  <id>https://passport.github.io/passport/log/#52303d5e2c9d6e8142a48a289c8661ae685a32802ca8abeac877d11262a3942b</id>
-  <title>example-notes: fully read; 2 breaking, 1 needs review, 2 non-breaking (delete_note, search_notes, add_note, …)</title>
-  <updated>2026-12-30T07:53:52.839Z</updated>
-  <link rel="alternate" href="https://passport.github.io/passport/e/example-notes/changes/2026-12-30-52303d5e2c9d6e81.html"></link>
-  <summary>Breaking: tool delete_note: removed. Breaking: tool search_notes: upper bound lowered. Needs review: tool add_note: its description changed. The page has more. Receipt 52303d5e2c9d, dated 2026-12-30 by the registry&#39;s clock.</summary>
+  <id>https://passport.github.io/passport/log/#de2d32b6aa097c8eed77e840bfb1322dcac778b4c68ab3a5441ec2536378be42</id>
+  <title>example-tasks: release 2.0.0: fully read; 1 breaking (add_task)</title>
+  <updated>2026-12-31T03:34:12.506Z</updated>
+  <link rel="alternate" href="https://passport.github.io/passport/e/example-tasks/changes/2026-12-31-de2d32b6aa097c8e.html"></link>
+  <summary>Breaking: tool add_task: a required property was added. The index says that it was published on 2026-12-31. Receipt de2d32b6aa09, dated 2026-12-31 by the registry&#39;s clock.</summary>
  </entry>
  <entry>
-  <id>https://passport.github.io/passport/log/#8f77fd8e431907d18bf185c9e4bec0f6b4797f5b4be98bd0d9914d5e0874632a</id>
+  <id>https://passport.github.io/passport/log/#0f14652ddceaf684f75ccce4a5e1e384e1ead49e246036e4651e1845a24e66a4</id>
+  <title>example-tasks: release 1.0.0 is deprecated</title>
+  <updated>2026-12-31T03:34:10.303Z</updated>
+  <link rel="alternate" href="https://passport.github.io/passport/e/example-tasks/"></link>
+  <summary>Receipt 0f14652ddcea, dated 2026-12-31 by the registry&#39;s clock.</summary>
+ </entry>
+ <entry>
+  <id>https://passport.github.io/passport/log/#ed29e707ef9816506a089dacd1fd5cb8a6f035d3e94fc42a638b0ff6936b54a4</id>
+  <title>example-notes: fully read; 2 breaking, 1 needs review, 2 non-breaking (delete_note, search_notes, remove_note, …)</title>
+  <updated>2026-12-31T03:33:59.821Z</updated>
+  <link rel="alternate" href="https://passport.github.io/passport/e/example-notes/changes/2026-12-31-ed29e707ef981650.html"></link>
+  <summary>Breaking: tool delete_note: removed. Breaking: tool search_notes: upper bound lowered. Non-breaking: tool remove_note: added. The page has more. Receipt ed29e707ef98, dated 2026-12-31 by the registry&#39;s clock.</summary>
+ </entry>
+ <entry>
+  <id>https://passport.github.io/passport/log/#dfe7ed90ecc9b026c09fcf73a1c9e841ee5209abbb4fad40249504cecf510d21</id>
   <title>example-offline: could not be reached</title>
-  <updated>2026-12-30T07:53:52.348Z</updated>
-  <link rel="alternate" href="https://passport.github.io/passport/e/example-offline/changes/2026-12-30-8f77fd8e431907d1.html"></link>
-  <summary>Receipt 8f77fd8e4319, dated 2026-12-30 by the registry&#39;s clock.</summary>
+  <updated>2026-12-31T03:33:59.551Z</updated>
+  <link rel="alternate" href="https://passport.github.io/passport/e/example-offline/changes/2026-12-31-dfe7ed90ecc9b026.html"></link>
+  <summary>Receipt dfe7ed90ecc9, dated 2026-12-31 by the registry&#39;s clock.</summary>
  </entry>
  <entry>
-  <id>https://passport.github.io/passport/log/#0606e99a59389561d32eaf7fe5e583610ee6cd89b6eac399b4f95137cb812e6d</id>
-  <title>example-site: partly read; 4 breaking, 1 needs review, 3 non-breaking, 2 informational (delete_note, search_notes, GET /notes, …)</title>
-  <updated>2026-12-30T07:53:50.368Z</updated>
-  <link rel="alternate" href="https://passport.github.io/passport/e/example-site/changes/2026-12-30-0606e99a59389561.html"></link>
-  <summary>Breaking: tool delete_note: removed. Breaking: tool search_notes: upper bound lowered. Breaking: operation GET /notes: upper bound lowered. The page has more. Receipt 0606e99a5938, dated 2026-12-30 by the registry&#39;s clock.</summary>
+  <id>https://passport.github.io/passport/log/#59273761d1e977ce6f8e6495d8154e4c91d6995582d6ac729b6e3bd522f1503a</id>
+  <title>example-site: partly read; 4 breaking, 1 needs review, 3 non-breaking, 2 informational (delete_note, search_notes, POST /export, …)</title>
+  <updated>2026-12-31T03:33:58.229Z</updated>
+  <link rel="alternate" href="https://passport.github.io/passport/e/example-site/changes/2026-12-31-59273761d1e977ce.html"></link>
+  <summary>Breaking: tool delete_note: removed. Breaking: tool search_notes: upper bound lowered. Breaking: operation POST /export: it now declares that it must be paid for. The page has more. Receipt 59273761d1e9, dated 2026-12-31 by the registry&#39;s clock.</summary>
  </entry>
  <entry>
-  <id>https://passport.github.io/passport/log/#a1262d85d63c27639f3a12b537153d012a793255897690b7fa730338b33d0f3d</id>
+  <id>https://passport.github.io/passport/log/#c4bc0d81cefcd31fd96cb92eed8c7037a004e730c554a31b493c235f6d2d4f96</id>
   <title>example-private: asks for authentication; first observation</title>
-  <updated>2026-12-30T07:53:49.680Z</updated>
+  <updated>2026-12-31T03:33:57.918Z</updated>
   <link rel="alternate" href="https://passport.github.io/passport/e/example-private/"></link>
-  <summary>Receipt a1262d85d63c, dated 2026-12-30 by the registry&#39;s clock.</summary>
+  <summary>Receipt c4bc0d81cefc, dated 2026-12-31 by the registry&#39;s clock.</summary>
  </entry>
  <entry>
-  <id>https://passport.github.io/passport/log/#7148780a660dc4c1b51bc4cb7c8979bea47166623197f805be4bf33fe5e24c32</id>
+  <id>https://passport.github.io/passport/log/#aba524ab85e4a98aae7b324116b4135fe7f46d15b437d9dd0e72fa5a4a223e4d</id>
   <title>example-site: could not be reached</title>
-  <updated>2026-12-30T07:53:48.212Z</updated>
-  <link rel="alternate" href="https://passport.github.io/passport/e/example-site/changes/2026-12-30-7148780a660dc4c1.html"></link>
-  <summary>Receipt 7148780a660d, dated 2026-12-30 by the registry&#39;s clock.</summary>
+  <updated>2026-12-31T03:33:57.422Z</updated>
+  <link rel="alternate" href="https://passport.github.io/passport/e/example-site/changes/2026-12-31-aba524ab85e4a98a.html"></link>
+  <summary>Receipt aba524ab85e4, dated 2026-12-31 by the registry&#39;s clock.</summary>
  </entry>
  <entry>
-  <id>https://passport.github.io/passport/log/#6419720a6abd47315fab7117476bf4f21d40634a1e34383aa2d2e91c364c781f</id>
+  <id>https://passport.github.io/passport/log/#f80bf379e632114cad27fd9fce0e23d3388dbda6fdcf3835e7237736ec1cf4f2</id>
   <title>example-offline: fully read; first observation</title>
-  <updated>2026-12-30T07:53:45.279Z</updated>
+  <updated>2026-12-31T03:33:55.979Z</updated>
   <link rel="alternate" href="https://passport.github.io/passport/e/example-offline/"></link>
-  <summary>Receipt 6419720a6abd, dated 2026-12-30 by the registry&#39;s clock.</summary>
+  <summary>Receipt f80bf379e632, dated 2026-12-31 by the registry&#39;s clock.</summary>
  </entry>
  <entry>
-  <id>https://passport.github.io/passport/log/#2e728e6f58dbe1b7290eb78aaf830cbcf1957802f89e57bf94c3df66e87f72fb</id>
+  <id>https://passport.github.io/passport/log/#ad2aff7029343b5bb382b7c7bc810cd851483c7a5c065d39213c82582c042540</id>
   <title>example-site: partly read; first observation</title>
-  <updated>2026-12-30T07:53:44.226Z</updated>
+  <updated>2026-12-31T03:33:55.593Z</updated>
   <link rel="alternate" href="https://passport.github.io/passport/e/example-site/"></link>
-  <summary>Receipt 2e728e6f58db, dated 2026-12-30 by the registry&#39;s clock.</summary>
+  <summary>Receipt ad2aff702934, dated 2026-12-31 by the registry&#39;s clock.</summary>
  </entry>
  <entry>
-  <id>https://passport.github.io/passport/log/#4bfe36c148c67b5aae770e73e7501f9fbd09ed1e43f2d8749e346d0a2e5aed24</id>
+  <id>https://passport.github.io/passport/log/#30a9052136d615ebd6012e31f2551a3ae584d40a4bf259c1978821705f368fd8</id>
   <title>example-notes: fully read; first observation</title>
-  <updated>2026-12-30T07:53:42.954Z</updated>
+  <updated>2026-12-31T03:33:55.131Z</updated>
   <link rel="alternate" href="https://passport.github.io/passport/e/example-notes/"></link>
-  <summary>Receipt 4bfe36c148c6, dated 2026-12-30 by the registry&#39;s clock.</summary>
+  <summary>Receipt 30a9052136d6, dated 2026-12-31 by the registry&#39;s clock.</summary>
  </entry>
  <entry>
-  <id>https://passport.github.io/passport/log/#b7543a702d546b331c3649dc0980a87d22c92471b7cf0467c631ae2130cd5da2</id>
+  <id>https://passport.github.io/passport/log/#7453cc1cc89d91f3ed045bc64366bb7fb6dc0ca03742eaecc75c1dcca0c953e4</id>
   <title>example-revoked: SCHEMA_VERIFIED on US (us-v0), declared version 1.0.0</title>
-  <updated>2026-12-30T07:53:39.008Z</updated>
+  <updated>2026-12-31T03:33:54.175Z</updated>
   <link rel="alternate" href="https://passport.github.io/passport/e/example-revoked/"></link>
-  <summary>Receipt b7543a702d54, dated 2026-12-30 by the registry&#39;s clock.</summary>
+  <summary>Receipt 7453cc1cc89d, dated 2026-12-31 by the registry&#39;s clock.</summary>
  </entry>
  <entry>
-  <id>https://passport.github.io/passport/log/#766256aa30a87067aaeae1513b474b019496fb66e7662c5561794580bfbf50f6</id>
+  <id>https://passport.github.io/passport/log/#d0764fde69670a2d7f764c146de0f879b4df7056913db912cb46c761ec89e018</id>
   <title>example-japan: CONNECTION_VERIFIED on JP (no benchmark), declared version 1.0.0</title>
-  <updated>2026-12-30T07:53:37.822Z</updated>
+  <updated>2026-12-31T03:33:53.677Z</updated>
   <link rel="alternate" href="https://passport.github.io/passport/e/example-japan/"></link>
-  <summary>Receipt 766256aa30a8, dated 2026-12-30 by the registry&#39;s clock.</summary>
+  <summary>Receipt d0764fde6967, dated 2026-12-31 by the registry&#39;s clock.</summary>
  </entry>
  <entry>
-  <id>https://passport.github.io/passport/log/#9987f74d5daf0a337cc45b5706084e5b9c6f3eb55b45064c808fba363c65c198</id>
-  <title>keys: key 83fbd1c9b684 retired; its successor is 245b279ee3fb</title>
-  <updated>2026-12-30T07:53:36.141Z</updated>
+  <id>https://passport.github.io/passport/log/#7d54bf85303a8362cb36d9f7d754cc357ceb1bedd9fc4008604c5dd7b8899fd5</id>
+  <title>keys: key 527b9fb12fc1 retired; its successor is 7352287647b9</title>
+  <updated>2026-12-31T03:33:53.079Z</updated>
   <link rel="alternate" href="https://passport.github.io/passport/log/keys.html"></link>
-  <summary>Receipt 9987f74d5daf, dated 2026-12-30 by the registry&#39;s clock.</summary>
+  <summary>Receipt 7d54bf85303a, dated 2026-12-31 by the registry&#39;s clock.</summary>
  </entry>
  <entry>
-  <id>https://passport.github.io/passport/log/#591d45718c9ec88eb1e1221b096872de3916392022097faa71b3eca67eb7104b</id>
+  <id>https://passport.github.io/passport/log/#449c72fd69c6ab6eefc03867e4b4fac7aa2904089debf653aa24a53be5dc3303</id>
   <title>example-upgraded: SCHEMA_VERIFIED on US (us-v0), declared version 1.0.0</title>
-  <updated>2026-12-30T07:53:34.694Z</updated>
+  <updated>2026-12-31T03:33:52.585Z</updated>
   <link rel="alternate" href="https://passport.github.io/passport/e/example-upgraded/"></link>
-  <summary>Receipt 591d45718c9e, dated 2026-12-30 by the registry&#39;s clock.</summary>
+  <summary>Receipt 449c72fd69c6, dated 2026-12-31 by the registry&#39;s clock.</summary>
  </entry>
  <entry>
-  <id>https://passport.github.io/passport/log/#70fe1c18927b69db57f8e59358f648765f196ce7a6c759adb13669c091e08c6b</id>
+  <id>https://passport.github.io/passport/log/#8abf18e81499dafc544951814cb13fa4bd5a2274fea6c74a5803b25046ad45fb</id>
   <title>example-trader: REJECTED on US (us-v0), declared version 1.0.0</title>
-  <updated>2026-12-30T07:53:32.427Z</updated>
+  <updated>2026-12-31T03:33:51.987Z</updated>
   <link rel="alternate" href="https://passport.github.io/passport/e/example-trader/"></link>
-  <summary>Receipt 70fe1c18927b, dated 2026-12-30 by the registry&#39;s clock.</summary>
+  <summary>Receipt 8abf18e81499, dated 2026-12-31 by the registry&#39;s clock.</summary>
  </entry>
  <entry>
-  <id>https://passport.github.io/passport/log/#2b0cac10b73bca4588c2d4e08222763d96502344ee0e8eb4a68c1acff6382ffa</id>
+  <id>https://passport.github.io/passport/log/#91837f32afb5c19453b29fcd129d444d18abe628d63293e0898f8c7a6811697a</id>
   <title>example-flaky: SCHEMA_ONLY on US (us-v0), declared version 1.0.0</title>
-  <updated>2026-12-30T07:53:31.111Z</updated>
+  <updated>2026-12-31T03:33:51.428Z</updated>
   <link rel="alternate" href="https://passport.github.io/passport/e/example-flaky/"></link>
-  <summary>Receipt 2b0cac10b73b, dated 2026-12-30 by the registry&#39;s clock.</summary>
+  <summary>Receipt 91837f32afb5, dated 2026-12-31 by the registry&#39;s clock.</summary>
  </entry>
  <entry>
-  <id>https://passport.github.io/passport/log/#d33c174f5aa0a33c04abb04638ca80246cd1afb6db15d05b514323fbf066890f</id>
+  <id>https://passport.github.io/passport/log/#824ce4e7aacd38ae154ab256a88c1d0c0dbeac3aba523e6c497441c4e24af7ec</id>
   <title>example-value: SCHEMA_VERIFIED on KR (kr-v1), declared version 1.0.0</title>
-  <updated>2026-12-30T07:53:30.363Z</updated>
+  <updated>2026-12-31T03:33:50.791Z</updated>
   <link rel="alternate" href="https://passport.github.io/passport/e/example-value/"></link>
-  <summary>Receipt d33c174f5aa0, dated 2026-12-30 by the registry&#39;s clock.</summary>
+  <summary>Receipt 824ce4e7aacd, dated 2026-12-31 by the registry&#39;s clock.</summary>
  </entry>
  <entry>
-  <id>https://passport.github.io/passport/log/#d7a3f4e254c0040803f24794d8d0a5bd18228be3d8131b393c016ef51dcfd4fe</id>
+  <id>https://passport.github.io/passport/log/#8ee5634ce632626c21bb4277707ecf4a32f5b539467806f5b448e2ea1fde1271</id>
   <title>example-value: SCHEMA_VERIFIED on KR (kr-v0), declared version 1.0.0</title>
-  <updated>2026-12-30T07:53:29.859Z</updated>
+  <updated>2026-12-31T03:33:50.503Z</updated>
   <link rel="alternate" href="https://passport.github.io/passport/e/example-value/"></link>
-  <summary>Receipt d7a3f4e254c0, dated 2026-12-30 by the registry&#39;s clock.</summary>
+  <summary>Receipt 8ee5634ce632, dated 2026-12-31 by the registry&#39;s clock.</summary>
  </entry>
  <entry>
-  <id>https://passport.github.io/passport/log/#6efd34211769657893f68fb122ede334dfb14d2d45214172ce5b4b731209a4e9</id>
+  <id>https://passport.github.io/passport/log/#9876ba7ed730df75c52d654ca3f46c5a03e38e2e414c0b14c2f813ce5727aabf</id>
   <title>example-value: SCHEMA_VERIFIED on US (us-v0), declared version 1.0.0</title>
-  <updated>2026-12-30T07:53:29.768Z</updated>
+  <updated>2026-12-31T03:33:50.459Z</updated>
   <link rel="alternate" href="https://passport.github.io/passport/e/example-value/"></link>
-  <summary>Receipt 6efd34211769, dated 2026-12-30 by the registry&#39;s clock.</summary>
+  <summary>Receipt 9876ba7ed730, dated 2026-12-31 by the registry&#39;s clock.</summary>
  </entry>
  <entry>
-  <id>https://passport.github.io/passport/log/#46c130f3b8972d45edb71e80760447e2fb1f185575a22a4b46a655415f4e8d6a</id>
-  <title>keys: key d38221273d90 revoked: It was copied to a shared disk.</title>
-  <updated>2026-12-30T07:53:28.664Z</updated>
+  <id>https://passport.github.io/passport/log/#019c03b51b453a2d355291f7fea1df847a4a632b6d41925d308bf9803137c9a4</id>
+  <title>keys: key 5f6e08c99977 revoked: It was copied to a shared disk.</title>
+  <updated>2026-12-31T03:33:49.868Z</updated>
   <link rel="alternate" href="https://passport.github.io/passport/log/keys.html"></link>
-  <summary>Receipt 46c130f3b897, dated 2026-12-30 by the registry&#39;s clock.</summary>
+  <summary>Receipt 019c03b51b45, dated 2026-12-31 by the registry&#39;s clock.</summary>
  </entry>
  <entry>
-  <id>https://passport.github.io/passport/log/#e8d27e956ab5e23930ae235a02c888b38f371c3bc40a61b03b636075d5e8b263</id>
-  <title>keys: key d38221273d90 retired; its successor is 83fbd1c9b684</title>
-  <updated>2026-12-30T07:53:27.776Z</updated>
+  <id>https://passport.github.io/passport/log/#abf2b3a8b3d1883cf286e8c88cdc0c56e2a7cfe3493756060cfc048de3c39f49</id>
+  <title>keys: key 5f6e08c99977 retired; its successor is 527b9fb12fc1</title>
+  <updated>2026-12-31T03:33:49.610Z</updated>
   <link rel="alternate" href="https://passport.github.io/passport/log/keys.html"></link>
-  <summary>Receipt e8d27e956ab5, dated 2026-12-30 by the registry&#39;s clock.</summary>
+  <summary>Receipt abf2b3a8b3d1, dated 2026-12-31 by the registry&#39;s clock.</summary>
  </entry>
  <entry>
-  <id>https://passport.github.io/passport/log/#fa95d1227b15a94107d25dd1a1d68827334ba4bb6a271204f5770913a2ab064d</id>
+  <id>https://passport.github.io/passport/log/#1ed18370a7698210ff8b7519ce7a2a4a79ffcb396b7f68130cb95370cc4c5d87</id>
   <title>example-lapsed: signed by a revoked key</title>
-  <updated>2026-12-30T07:53:27.069Z</updated>
+  <updated>2026-12-31T03:33:49.315Z</updated>
   <link rel="alternate" href="https://passport.github.io/passport/e/example-lapsed/"></link>
-  <summary>Receipt fa95d1227b15, dated 2026-12-30 by the registry&#39;s clock.</summary>
+  <summary>Receipt 1ed18370a769, dated 2026-12-31 by the registry&#39;s clock.</summary>
  </entry>
  <entry>
-  <id>https://passport.github.io/passport/log/#521b365804f898d86c1617846a0149cfa8b1522bfe30a7c9d7eebefe13666db5</id>
-  <title>keys: registry created with key d38221273d90</title>
-  <updated>2026-12-30T07:53:26.171Z</updated>
+  <id>https://passport.github.io/passport/log/#d4003d000d99f9bb76ecbc5c052b8d1cd14ce4a31edb37e2b6737665a033c9eb</id>
+  <title>keys: registry created with key 5f6e08c99977</title>
+  <updated>2026-12-31T03:33:48.736Z</updated>
   <link rel="alternate" href="https://passport.github.io/passport/log/keys.html"></link>
-  <summary>Receipt 521b365804f8, dated 2026-12-30 by the registry&#39;s clock.</summary>
+  <summary>Receipt d4003d000d99, dated 2026-12-31 by the registry&#39;s clock.</summary>
  </entry>
 </feed>

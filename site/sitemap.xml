@@ -14,66 +14,70 @@
  </url>
  <url>
   <loc>https://passport.github.io/passport/e/example-editor/</loc>
-  <lastmod>2026-12-30</lastmod>
+  <lastmod>2026-12-31</lastmod>
  </url>
  <url>
   <loc>https://passport.github.io/passport/e/example-flaky/</loc>
-  <lastmod>2026-12-30</lastmod>
+  <lastmod>2026-12-31</lastmod>
  </url>
  <url>
   <loc>https://passport.github.io/passport/e/example-japan/</loc>
-  <lastmod>2026-12-30</lastmod>
+  <lastmod>2026-12-31</lastmod>
  </url>
  <url>
   <loc>https://passport.github.io/passport/e/example-lapsed/</loc>
-  <lastmod>2026-12-30</lastmod>
+  <lastmod>2026-12-31</lastmod>
  </url>
  <url>
   <loc>https://passport.github.io/passport/e/example-notes/</loc>
-  <lastmod>2026-12-30</lastmod>
+  <lastmod>2026-12-31</lastmod>
  </url>
  <url>
   <loc>https://passport.github.io/passport/e/example-offline/</loc>
-  <lastmod>2026-12-30</lastmod>
+  <lastmod>2026-12-31</lastmod>
  </url>
  <url>
   <loc>https://passport.github.io/passport/e/example-private/</loc>
-  <lastmod>2026-12-30</lastmod>
+  <lastmod>2026-12-31</lastmod>
  </url>
  <url>
   <loc>https://passport.github.io/passport/e/example-reviewer/</loc>
-  <lastmod>2026-12-30</lastmod>
+  <lastmod>2026-12-31</lastmod>
  </url>
  <url>
   <loc>https://passport.github.io/passport/e/example-revoked/</loc>
-  <lastmod>2026-12-30</lastmod>
+  <lastmod>2026-12-31</lastmod>
  </url>
  <url>
   <loc>https://passport.github.io/passport/e/example-site/</loc>
-  <lastmod>2026-12-30</lastmod>
+  <lastmod>2026-12-31</lastmod>
+ </url>
+ <url>
+  <loc>https://passport.github.io/passport/e/example-tasks/</loc>
+  <lastmod>2026-12-31</lastmod>
  </url>
  <url>
   <loc>https://passport.github.io/passport/e/example-trader/</loc>
-  <lastmod>2026-12-30</lastmod>
+  <lastmod>2026-12-31</lastmod>
  </url>
  <url>
   <loc>https://passport.github.io/passport/e/example-translator/</loc>
-  <lastmod>2026-12-30</lastmod>
+  <lastmod>2026-12-31</lastmod>
  </url>
  <url>
   <loc>https://passport.github.io/passport/e/example-upgraded/</loc>
-  <lastmod>2026-12-30</lastmod>
+  <lastmod>2026-12-31</lastmod>
  </url>
  <url>
   <loc>https://passport.github.io/passport/e/example-value/</loc>
-  <lastmod>2026-12-30</lastmod>
+  <lastmod>2026-12-31</lastmod>
  </url>
  <url>
   <loc>https://passport.github.io/passport/e/example-visitor/</loc>
-  <lastmod>2026-12-30</lastmod>
+  <lastmod>2026-12-31</lastmod>
  </url>
  <url>
   <loc>https://passport.github.io/passport/e/example-withdrawn/</loc>
-  <lastmod>2026-12-30</lastmod>
+  <lastmod>2026-12-31</lastmod>
  </url>
 </urlset>

@@ -62,9 +62,13 @@ const from = state.untrusted.state.previous.ref.split("@")[1];
 const compared = await call("compare_states", { agentPublicId, from });
 assert.equal(compared.comparison.highestClassification, "breaking");
 
-const tool = state.untrusted.capabilities.find(({ kind }) => kind === "mcp.tool");
+/** @type {{kind: string, name: string}[]} */
+const capabilities = state.untrusted.capabilities;
+const [tool] = capabilities.filter(({ kind }) => kind === "mcp.tool");
 const found = await call("search_tools", { query: tool.name });
-assert(found.untrusted.matches.some(({ name }) => name === tool.name));
+/** @type {{name: string}[]} */
+const matches = found.untrusted.matches;
+assert(matches.some(({ name }) => name === tool.name));
 
 const submission = await call("submit_signed_outcome", { outcome: readFileSync(outcomeFile, "utf8") });
 assert(submission.accepted);

@@ -195,7 +195,7 @@ func isNews(entry *ledger.Entry) bool {
 	}
 	observation := entry.Observed()
 	if observation != nil && observation.Release != nil {
-		return observation.Release.News || observation.Previous == ""
+		return observation.Release.News
 	}
 	return observation == nil || observation.Comparison.State != change.Unchanged
 }
