@@ -108,6 +108,7 @@ func (v *changeVerifier) verify(saved []byte) {
 	}
 	v.checkSubject(signed)
 	v.checkKey(key)
+	v.checkWitnesses()
 	v.checkDisplay(v.compareWithReceipt)
 }
 

@@ -24,6 +24,8 @@ type checklist struct {
 	// isOpen means that the passport claims something which could not be checked.
 	isOpen   bool
 	warnings []string
+	// hasWitnessPolicy adds [CheckWitnesses] to the list.
+	hasWitnessPolicy bool
 }
 
 type checkState struct {
@@ -70,6 +72,7 @@ func (c *checklist) abort(name, format string, args ...any) {
 			c.skip(other, "the %s check failed", name)
 		}
 	}
+	c.skip(CheckWitnesses, "the %s check failed", name)
 }
 
 func (c *checklist) anyFailed() bool {
@@ -96,6 +99,9 @@ func (c *checklist) checks() []Check {
 	var checks []Check
 	for _, name := range checkNames {
 		checks = append(checks, c.check(name))
+	}
+	if c.hasWitnessPolicy {
+		checks = append(checks, c.check(CheckWitnesses))
 	}
 	if c.has(CheckExtensions, NotChecked) {
 		checks = append(checks, c.check(CheckExtensions))

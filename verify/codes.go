@@ -24,6 +24,7 @@ const (
 	CodeBadProof             = "BAD_PROOF"
 	CodeAggregateMismatch    = "AGGREGATE_MISMATCH" // a delta or a total does not follow from the outcomes
 	CodeBadAnchor            = "BAD_ANCHOR"
+	CodeBadCosignature       = "BAD_COSIGNATURE" // a line in the name of one of the policy's witnesses is false
 )
 
 // The codes of errors that leave a verdict [Unknown].
@@ -44,6 +45,8 @@ const (
 	CodeUnknownLog = "UNKNOWN_LOG"
 	// CodeProofsUnavailable means that [Options.ReadProofs] did not give this snapshot's pages.
 	CodeProofsUnavailable = "PROOFS_UNAVAILABLE"
+	// CodeNotWitnessed means that the snapshot is not shown to meet [Options.WitnessPolicy].
+	CodeNotWitnessed = "NOT_WITNESSED"
 )
 
 // The codes of warnings.

@@ -30,9 +30,14 @@ type Options struct {
 	// Sigstore's root is used.
 	TrustedRoot *TrustedRoot
 
+	// WitnessPolicy, if set, makes the verdict [Unknown] unless the file's evidence is under a checkpoint
+	// whose cosignatures meet it. A passport and a saved state carry theirs. A snapshot and a change's
+	// file need ReadPassport and ReadTile, which supply the site's.
+	WitnessPolicy *WitnessPolicy
+
 	// ReadTile returns a file from under the site's log/, given a path such as "tile/0/000".
-	// It is called only for a passport that was saved before its key retired, which cannot
-	// itself prove that it lies within the key's final tree.
+	// It is called only for a file that cannot itself prove that it lies within a retired key's
+	// final tree, or within a cosigned tree.
 	ReadTile func(path string) ([]byte, error)
 
 	// ReadProofs returns the page of a subject's proofs that begins at an offset. With it,
@@ -53,6 +58,9 @@ func (o *Options) normalize() error {
 	o.Issuer = strings.TrimRight(o.Issuer, "/")
 	if o.Issuer == "" || o.Keys == nil || o.Keys.ring == nil {
 		return errors.New("verify: Options.Issuer and Options.Keys are required")
+	}
+	if o.WitnessPolicy != nil && o.WitnessPolicy.policy == nil {
+		return errors.New("verify: Options.WitnessPolicy must come from ParseWitnessPolicy")
 	}
 	return nil
 }

@@ -55,7 +55,12 @@ type signedReceipt struct {
 }
 
 func newPassportVerifier(opts Options) *passportVerifier {
-	return &passportVerifier{opts: opts, receipts: map[string]*signedReceipt{}, rounds: map[string]*signedReceipt{}}
+	return &passportVerifier{
+		checklist: checklist{hasWitnessPolicy: opts.WitnessPolicy != nil},
+		opts:      opts,
+		receipts:  map[string]*signedReceipt{},
+		rounds:    map[string]*signedReceipt{},
+	}
 }
 
 // verifyPassport makes every check, in the order of the passport rules.
@@ -83,6 +88,7 @@ func verifyPassport(saved []byte, opts Options) *passportVerifier {
 // checkReceipts checks the checkpoint, and then each receipt and round.
 func (v *passportVerifier) checkReceipts() {
 	v.checkCheckpoint()
+	v.checkWitnesses()
 	for _, evidence := range evidenceIn(v.doc) {
 		v.checkOwnReceipt(evidence)
 	}

@@ -36,6 +36,7 @@ func (v *passportVerifier) checkInclusion(r *signedReceipt) {
 	proof := r.Inclusion
 	if proof == nil {
 		v.skip(CheckInclusion, "receipt %s is not yet sealed", receipt.Short(r.ID))
+		v.noteUnwitnessed(r)
 		return
 	}
 	if v.checkpoint == nil {

@@ -35,6 +35,8 @@ const (
 	CheckAnchor    = "anchor"    // an outside log has seen each receipt
 	CheckDisplay   = "display"   // the rest of the file follows from the receipts
 	CheckComplete  = "complete"  // the passport leaves out no receipt that its checkpoint requires
+	// CheckWitnesses is listed only with [Options.WitnessPolicy].
+	CheckWitnesses = "witnesses"
 	// CheckExtensions is listed only if a receipt has optional additions, and is never passed.
 	CheckExtensions = "extensions"
 )

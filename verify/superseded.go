@@ -27,6 +27,7 @@ func (v *trustVerifier) superseded() *Superseded {
 	opts := v.opts
 	opts.Subject = v.snapshot.Subject
 	opts.RequireComplete = false
+	opts.WitnessPolicy = nil
 	site := verifyPassport(v.site.passport, opts)
 	later := site.result().Claims
 	if later == nil {
@@ -57,6 +58,7 @@ func (v *passportVerifier) superseded(claims *Claims) *Superseded {
 	opts := v.opts
 	opts.Subject = claims.Subject
 	opts.RequireComplete = false // A later revocation is worth a word even before it is sealed.
+	opts.WitnessPolicy = nil
 
 	var newest *Superseded
 	for _, later := range []*Superseded{v.laterPassport(opts), v.laterBundle(opts)} {

@@ -90,6 +90,10 @@ func (v *trustVerifier) checkSnapshot() {
 		v.RootAuthentication = RootEstablished
 	}
 
+	if v.opts.WitnessPolicy != nil {
+		v.check(v.checkWitnesses())
+	}
+
 	outcomes, err := v.checkProofs()
 	v.MerkleProofValid = v.check(err)
 	if v.MerkleProofValid && v.IntegrityVerified && knowsPolicies {

@@ -23,7 +23,8 @@
 // A valid passport shows that the issuer signed these receipts, that what the file displays
 // follows from them, and, as far as its [Check] list says, that they are in the issuer's log
 // and existed by some time. It cannot show that nothing came later, that the issuer shows
-// everyone the same log, or that what the issuer signed is true.
+// everyone the same log, or that what the issuer signed is true. With [Options.WitnessPolicy], it
+// does show that the log is the one that those witnesses saw.
 //
 // A claim that the options give no means to check makes the verdict [Unknown], never [Valid].
 //
@@ -31,6 +32,6 @@
 //
 // Each step in this package's source cites the rule that it applies. A citation such as
 // "passport rule 3", "snapshot rule 6" or "keyring rule 2" is of the numbered list in the comment
-// of that package, under internal/signed. Those comments, with the comments of receipt, merkle and
-// anchor, specify the formats. To read the source, begin at [Passport] or [TrustPassport].
+// of that package, under internal/signed. Those comments, with the comments of receipt, merkle, anchor
+// and witness, specify the formats. To read the source, begin at [Passport] or [TrustPassport].
 package verify

@@ -70,11 +70,16 @@ func (f *auditFlags) options() (audit.Options, error) {
 	if err != nil {
 		return audit.Options{}, err
 	}
+	witnesses, err := f.reader.ReadWitnessPolicy()
+	if err != nil {
+		return audit.Options{}, err
+	}
 	return audit.Options{
 		Issuer:       f.reader.Issuer,
 		Pin:          pin,
 		Since:        since,
 		TrustedRoot:  root,
+		Witnesses:    witnesses,
 		AllowPrivate: f.reader.AllowPrivate,
 		MaxAge:       f.maxAge,
 		Now:          time.Now(),

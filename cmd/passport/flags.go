@@ -112,6 +112,8 @@ func pinFlags(cmd *cobra.Command, reader *verifyfile.Reader) {
 	flags.StringVar(&reader.Issuer, "issuer", "", "the `URL` of the registry that you expect")
 	flags.StringVar(&reader.RootFile, "trusted-root", "",
 		"the trusted_root.json `file` to check anchors against (default: a built-in copy of Sigstore's)")
+	flags.StringVar(&reader.WitnessPolicyFile, "witness-policy", "",
+		"require the cosignatures that this C2SP policy `file` of yours asks for")
 }
 
 func timeoutFlag(cmd *cobra.Command, timeout *time.Duration) {

@@ -38,7 +38,7 @@ them it exits 3, lest one be passed off as a passport.`,
     --jwks jwks.json --issuer https://you.github.io/registry`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			opts.ExpectsIssuer = hasAnyFlag(cmd, "jwks", "issuer", "subject")
+			opts.ExpectsIssuer = hasAnyFlag(cmd, "jwks", "issuer", "subject", "witness-policy")
 			result, err := verifyfile.Run(cmd.Context(), args[0], opts)
 			if err != nil {
 				return err

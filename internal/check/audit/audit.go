@@ -24,6 +24,7 @@ import (
 	"github.com/passport/passport/internal/signed/keyring"
 	"github.com/passport/passport/internal/signed/merkle"
 	"github.com/passport/passport/internal/signed/receipt"
+	"github.com/passport/passport/internal/signed/witness"
 	"github.com/passport/passport/internal/site/fetch"
 	"github.com/passport/passport/verify"
 )
@@ -35,6 +36,7 @@ const (
 	CheckHistory      ledger.Check = "history"      // no commit changed evidence; for a clone
 	CheckSite         ledger.Check = "site"         // the derived files follow from the log; for a site
 	CheckFreshness    ledger.Check = "freshness"    // the log is recent; only with [Options.MaxAge]
+	CheckWitnesses    ledger.Check = "witnesses"    // the log is cosigned; only with [Options.Witnesses]
 )
 
 // Options holds what the reader brings. All of it is optional.
@@ -43,6 +45,7 @@ type Options struct {
 	Pin          *keyring.Ring
 	Since        *merkle.Checkpoint
 	TrustedRoot  []byte // the content of a trusted_root.json, or nil for Sigstore's
+	Witnesses    *witness.Policy
 	AllowPrivate bool
 	// MaxAge, if it is set, is how long before Now the newest receipt may be dated.
 	MaxAge time.Duration
@@ -118,6 +121,9 @@ func (a *auditor) checkLog(l *ledger.Ledger) {
 	a.checkAnchors()
 	a.checkPin()
 	a.checkSince()
+	if a.opts.Witnesses != nil {
+		a.checkWitnesses()
+	}
 	if a.opts.MaxAge > 0 {
 		a.checkFreshness()
 	}

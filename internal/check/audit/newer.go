@@ -13,7 +13,7 @@ import (
 // have been checked. What the reader brought can still expose it, but nothing can pass it.
 func (a *auditor) checkNewerLog() {
 	l := a.ledger
-	for _, check := range slices.Concat(ledger.Checks, []ledger.Check{CheckPin, CheckSite, CheckFreshness}) {
+	for _, check := range slices.Concat(ledger.Checks, []ledger.Check{CheckPin, CheckSite, CheckFreshness, CheckWitnesses}) {
 		a.leaveUndecided(check, "not concluded, since a later release wrote part of the log")
 	}
 	a.leaveUndecided(ledger.CheckReceipts, "%s; upgrade passport", l.Newer[0])

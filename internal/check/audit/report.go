@@ -58,6 +58,9 @@ func (a *auditor) warnf(format string, args ...any) {
 // report concludes the audit. The argument is [CheckHistory] for a clone, or [CheckSite].
 func (a *auditor) report(sourceCheck ledger.Check) *Report {
 	checks := slices.Concat(ledger.Checks, []ledger.Check{CheckPin, CheckCompleteness, sourceCheck})
+	if a.opts.Witnesses != nil {
+		checks = append(checks, CheckWitnesses)
+	}
 	if a.opts.MaxAge > 0 {
 		checks = append(checks, CheckFreshness)
 	}

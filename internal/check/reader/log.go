@@ -34,6 +34,8 @@ type Basis struct {
 	SealedAt canon.Optional `json:"sealed_at"`
 	// Unsealed counts the receipts that were read and are not under the checkpoint.
 	Unsealed int64 `json:"unsealed"`
+	// Witnessed says in words how the checkpoint met the reader's policy. It is empty without a policy.
+	Witnessed string `json:"witnessed,omitempty"`
 }
 
 // Over answers from a ledger that the caller has loaded and checked.
@@ -74,6 +76,9 @@ func (b Basis) Completeness() string {
 	fmt.Fprintf(&words, "up to the checkpoint of size %d", b.TreeSize)
 	if b.SealedAt != "" {
 		fmt.Fprintf(&words, ", dated %s", b.SealedAt)
+	}
+	if b.Witnessed != "" {
+		words.WriteString(", " + b.Witnessed)
 	}
 	words.WriteString("; not checked after that")
 	if b.Unsealed > 0 {

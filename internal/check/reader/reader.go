@@ -11,6 +11,7 @@ package reader
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"strings"
 
@@ -24,6 +25,7 @@ import (
 	"github.com/passport/passport/internal/log/store"
 	"github.com/passport/passport/internal/signed/anchor"
 	"github.com/passport/passport/internal/signed/keyring"
+	"github.com/passport/passport/internal/signed/witness"
 	"github.com/passport/passport/internal/site/fetch"
 )
 
@@ -34,6 +36,8 @@ type Trust struct {
 	// Root is what anchors are checked against. The default is Sigstore's. A clone that is read without
 	// keys is checked by its own root, as it is by its own keys.
 	Root *anchor.Root
+	// Witnesses must be met by the newest checkpoint, and every receipt that is read must be under that.
+	Witnesses *witness.Policy
 }
 
 // A Registry is a clone or a site that can be read, from several goroutines.
@@ -77,7 +81,11 @@ func readTrust(flags verifyfile.Reader) (Trust, error) {
 	if err != nil {
 		return Trust{}, err
 	}
-	return Trust{Issuer: flags.Issuer, Keys: keys, Root: root}, nil
+	witnesses, err := flags.ReadWitnessPolicy()
+	if err != nil {
+		return Trust{}, err
+	}
+	return Trust{Issuer: flags.Issuer, Keys: keys, Root: root, Witnesses: witnesses}, nil
 }
 
 // Close releases the folder.
@@ -110,6 +118,13 @@ func (r *Registry) Log(ctx context.Context, slugs ...string) (*Log, error) {
 		return nil, err
 	}
 	log.Basis.Pinned = r.trust.Keys != nil
+	if r.trust.Witnesses != nil {
+		cosigners, err := log.Ledger.CheckWitnesses(r.trust.Witnesses)
+		if err != nil {
+			return nil, fmt.Errorf("--witness-policy: %w", err)
+		}
+		log.Basis.Witnessed = witness.Describe(cosigners)
+	}
 	return log, nil
 }
 

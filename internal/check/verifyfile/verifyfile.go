@@ -14,6 +14,7 @@ import (
 	"github.com/passport/passport/internal/base/userfile"
 	"github.com/passport/passport/internal/signed/anchor"
 	"github.com/passport/passport/internal/signed/keyring"
+	"github.com/passport/passport/internal/signed/witness"
 	"github.com/passport/passport/internal/site/fetch"
 	"github.com/passport/passport/verify"
 )
@@ -24,6 +25,13 @@ type Reader struct {
 	Issuer       string
 	RootFile     string // a trusted_root.json, or "" for Sigstore's
 	AllowPrivate bool
+	// WitnessPolicyFile says whose cosignatures a checkpoint needs. If it is "", none are needed.
+	WitnessPolicyFile string
+}
+
+// ReadWitnessPolicy returns the policy that --witness-policy names, or nil if it names none.
+func (r Reader) ReadWitnessPolicy() (*witness.Policy, error) {
+	return userfile.ParseTrusted("--witness-policy", r.WitnessPolicyFile, witness.MaxPolicySize, witness.ParsePolicy)
 }
 
 // Options say what to check a file against.
@@ -36,7 +44,7 @@ type Options struct {
 	LogSite string
 	// ProofsSite has the pages of proofs to add up.
 	ProofsSite string
-	// ExpectsIssuer is set if the user named keys, an issuer or a subject, even as an empty text.
+	// ExpectsIssuer is set if the user named keys, an issuer, a subject or a policy, even as an empty text.
 	// A bare proof then does not pass, since it is no issuer's word.
 	ExpectsIssuer bool
 }
@@ -89,11 +97,16 @@ func (o Options) readTrust() (verify.Options, error) {
 	if err != nil {
 		return verify.Options{}, err
 	}
+	witnesses, err := userfile.ParseTrusted("--witness-policy", o.WitnessPolicyFile, witness.MaxPolicySize, verify.ParseWitnessPolicy)
+	if err != nil {
+		return verify.Options{}, err
+	}
 	return verify.Options{
 		Issuer:          o.Issuer,
 		Subject:         o.Subject,
 		Keys:            keys,
 		TrustedRoot:     root,
+		WitnessPolicy:   witnesses,
 		RequireComplete: o.RequireComplete,
 	}, nil
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/passport/passport/internal/signed/keyring"
 	"github.com/passport/passport/internal/signed/merkle"
 	"github.com/passport/passport/internal/signed/required"
+	"github.com/passport/passport/internal/signed/witness"
 )
 
 // An Epoch is one act of sealing: some leaves, and a checkpoint over all the leaves so far.
@@ -18,6 +19,8 @@ type Epoch struct {
 	Start  int64  // the index of its first leaf
 	Key    *keyring.Key
 	Anchor *Anchor
+	// Cosignatures are served under the checkpoint. They are well formed, but only a policy can verify them.
+	Cosignatures []witness.Line
 	// HeadEntry is the epoch's last leaf, or nil in an epoch of format 1.
 	HeadEntry *Entry
 
@@ -57,13 +60,13 @@ func (l *Ledger) Latest() *Epoch {
 	return l.Epochs[len(l.Epochs)-1]
 }
 
-// Checkpoint returns the newest signed checkpoint, or none before the first seal.
+// Checkpoint returns the newest signed checkpoint with its cosignatures, or none before the first seal.
 func (l *Ledger) Checkpoint() canon.Optional {
 	latest := l.Latest()
 	if latest == nil {
 		return ""
 	}
-	return canon.Optional(latest.Note)
+	return canon.Optional(latest.Cosigned().Note)
 }
 
 // SealedSize returns how many leaves the newest checkpoint covers.

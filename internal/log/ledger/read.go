@@ -58,6 +58,7 @@ func (ld *loader) addEpoch(file EpochFile) {
 	epoch := ld.appendEpoch(checkpoint, file.Name)
 	epoch.changedEntries = file.Entries
 	ld.epochAnchors = append(ld.epochAnchors, file.Anchor)
+	ld.addCosignatures(epoch, file.Cosignatures)
 	if file.Head != nil {
 		ld.addHead(epoch, *file.Head)
 	}

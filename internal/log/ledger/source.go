@@ -8,6 +8,7 @@ import (
 	"github.com/passport/passport/internal/signed/receipt"
 	"github.com/passport/passport/internal/signed/required"
 	"github.com/passport/passport/internal/signed/snapshot"
+	"github.com/passport/passport/internal/signed/witness"
 )
 
 // MaxObjectSize bounds one object, as stored.
@@ -47,7 +48,8 @@ type Seal struct {
 type EpochFile struct {
 	Name string
 	Seal
-	Anchor AnchorFile
+	Anchor       AnchorFile
+	Cosignatures []witness.Line
 }
 
 // A ReceiptFile is a receipt as the source has it.

@@ -7,8 +7,10 @@
 //	receipts/withdrawn/HH/SLUG/MONTH/NAME.json  its tombstone
 //	receipts/objects/HH/HASH.json               evidence, by hash
 //	receipts/log/NNN/NNNNNN.json                epochs with their heads, by number
+//	receipts/log/NNN/NNNNNN.cosigned-HASH.json  cosignatures of an epoch
 //	keys/jwks.json                              the key set that the key events give
 //	keys/trusted_root.json                      the root that anchors are checked against
+//	keys/witness_policy.txt                     the witnesses to ask, if any
 //
 // NAME is the claimed time, the type and the start of the id. HH is the first
 // byte of a hash, of the slug or the object; it keeps folders narrow however
@@ -39,6 +41,8 @@ const (
 	KeysDir    = "keys"
 	JWKSFile   = KeysDir + "/jwks.json"
 	RootFile   = KeysDir + "/trusted_root.json"
+
+	WitnessPolicyFile = KeysDir + "/witness_policy.txt"
 )
 
 const (
@@ -138,7 +142,7 @@ func isSnapshot(name string) bool {
 // IsSeal reports whether a file is an epoch or a snapshot. Sealing makes those, so they are dropped
 // with a seal that loses its race.
 func IsSeal(name string) bool {
-	isEpoch := Within(name, LogDir) && !IsAnchor(name)
+	isEpoch := Within(name, LogDir) && !IsAnchor(name) && !IsCosignatures(name)
 	return isEpoch || isSnapshot(name)
 }
 

@@ -30,6 +30,8 @@ type source struct {
 	objects map[string]bool
 	// epochAnchors has the anchors under [LogDir] that no epoch has claimed so far.
 	epochAnchors map[string]bool
+	// cosignatures has, by epoch, the files of cosignatures that no epoch has claimed so far.
+	cosignatures map[string][]string
 	// folders has one folder for each subject, so that subjects can be read in parallel and no list
 	// of every file is ever held.
 	folders []receiptFolder
@@ -50,6 +52,7 @@ type receiptFolder struct {
 // scan finds the epochs and the folders of receipts. It must run before the source is read.
 func (s *source) scan() error {
 	s.epochAnchors = map[string]bool{}
+	s.cosignatures = map[string][]string{}
 	s.objects = map[string]bool{}
 	return fs.WalkDir(s.fsys, Dir, s.visit)
 }
@@ -76,6 +79,9 @@ func (s *source) visit(name string, entry fs.DirEntry, err error) error {
 		s.objects[name] = true
 	case inLog && IsAnchor(name):
 		s.epochAnchors[name] = true
+	case IsCosignatures(name):
+		epoch := cosignedPath(name)
+		s.cosignatures[epoch] = append(s.cosignatures[epoch], name)
 	case inLog && strings.Count(entry.Name(), ".") > 1:
 		// A later release may keep more beside an epoch, as NNNNNN.KIND.json. Nothing signed rests on it.
 	case inLog:
@@ -117,6 +123,9 @@ func (s *source) layoutFaults(l *ledger.Ledger) ledger.Faults {
 			s.faults.Addf(ledger.CheckAnchors, "%s: the receipt or epoch that this anchors is missing", name)
 		}
 	}
+	for _, names := range s.cosignatures {
+		s.faults.Addf(ledger.CheckLog, "%s: the epoch that this cosigns is missing", names[0])
+	}
 	return s.faults.Sorted()
 }
 
@@ -157,6 +166,11 @@ func (s *source) readEpoch(number int) (ledger.EpochFile, error) {
 		if err != nil {
 			return file, err
 		}
+	}
+
+	file.Cosignatures, err = s.readCosignatures(file.Name)
+	if err != nil {
+		return file, err
 	}
 
 	if err := canon.Unmarshal(data, &file.Seal); err != nil {

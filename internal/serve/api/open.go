@@ -19,6 +19,7 @@ import (
 	"github.com/passport/passport/internal/serve/preview"
 	"github.com/passport/passport/internal/signed/anchor"
 	"github.com/passport/passport/internal/signed/keyring"
+	"github.com/passport/passport/internal/signed/witness"
 	"github.com/passport/passport/internal/site"
 	"github.com/passport/passport/internal/site/fetch"
 	"github.com/passport/passport/internal/site/sitedata"
@@ -33,6 +34,10 @@ func Open(ctx context.Context, target string, flags verifyfile.Reader, opts work
 	if flags.JWKSFile != "" || flags.Issuer != "" || flags.RootFile != "" {
 		return nil, nil, problem.Usagef("--jwks, --issuer and --trusted-root are for a site; a clone is checked by its own keys").
 			Hintf(`"passport audit --jwks FILE" ties those to yours`)
+	}
+	if flags.WitnessPolicyFile != "" {
+		return nil, nil, problem.Usagef("--witness-policy is for a site").
+			Hintf(`"passport audit --witness-policy FILE" checks a clone`)
 	}
 	registry, err := liveregistry.Open(target, opts)
 	if err != nil {
@@ -65,11 +70,15 @@ func openSite(target string, flags verifyfile.Reader, opts workspace.Options) (*
 	if err != nil {
 		return nil, nil, err
 	}
+	policy, err := userfile.ReadTrusted("--witness-policy", flags.WitnessPolicyFile, witness.MaxPolicySize, witness.ParsePolicy)
+	if err != nil {
+		return nil, nil, err
+	}
 	files, err := fetch.Open(target, flags.AllowPrivate)
 	if err != nil {
 		return nil, nil, err
 	}
-	trust := Trust{Issuer: flags.Issuer, JWKS: jwks, Root: root}
+	trust := Trust{Issuer: flags.Issuer, JWKS: jwks, Root: root, WitnessPolicy: policy}
 	return OverSite(files, trust, opts.Now, opts.Warnf), files.Close, nil
 }
 
@@ -173,6 +182,13 @@ func (s *siteViews) openRegistry(v *view) (*reader.Registry, error) {
 	if s.trust.Root != nil {
 		var err error
 		trust.Root, err = anchor.ParseRoot(s.trust.Root)
+		if err != nil {
+			return nil, err
+		}
+	}
+	if s.trust.WitnessPolicy != nil {
+		var err error
+		trust.Witnesses, err = witness.ParsePolicy(s.trust.WitnessPolicy)
 		if err != nil {
 			return nil, err
 		}

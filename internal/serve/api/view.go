@@ -37,9 +37,10 @@ type view struct {
 
 // Trust is what every answer is checked against. Any of it may be absent.
 type Trust struct {
-	Issuer string
-	JWKS   []byte
-	Root   []byte
+	Issuer        string
+	JWKS          []byte
+	Root          []byte
+	WitnessPolicy []byte
 }
 
 // setTrust completes the view. If trust lacks the issuer or its keys, the site supplies them.
@@ -59,6 +60,12 @@ func (v *view) setTrust(ctx context.Context, trust Trust) error {
 	}
 	if trust.Root != nil {
 		v.trust.TrustedRoot, err = verify.ParseTrustedRoot(trust.Root)
+		if err != nil {
+			return err
+		}
+	}
+	if trust.WitnessPolicy != nil {
+		v.trust.WitnessPolicy, err = verify.ParseWitnessPolicy(trust.WitnessPolicy)
 		if err != nil {
 			return err
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/log/ledger"
+	"github.com/passport/passport/internal/signed/witness"
 )
 
 // packIndexVersion is the newest index_version of [PackIndexFile]. A log that has nothing of format 2
@@ -39,7 +40,8 @@ type PackIndex struct {
 type packedEpoch struct {
 	Number int `json:"number"`
 	ledger.Seal
-	Anchor json.RawMessage `json:"anchor,omitzero"`
+	Anchor       json.RawMessage `json:"anchor,omitzero"`
+	Cosignatures []witness.Line  `json:"cosignatures,omitempty"`
 }
 
 // A packedReceipt is one element of a pack of receipts.

@@ -107,9 +107,10 @@ func (s packSource) Epochs() iter.Seq2[ledger.EpochFile, error] {
 			}
 			name := fmt.Sprintf("%s (epoch %d)", item.pack, number)
 			file := ledger.EpochFile{
-				Name:   name,
-				Seal:   epoch.Seal,
-				Anchor: ledger.AnchorFile{Name: name, Data: epoch.Anchor},
+				Name:         name,
+				Seal:         epoch.Seal,
+				Anchor:       ledger.AnchorFile{Name: name, Data: epoch.Anchor},
+				Cosignatures: epoch.Cosignatures,
 			}
 			if !yield(file, err) {
 				return

@@ -79,7 +79,7 @@ func Tiles(l *ledger.Ledger) iter.Seq2[string, []byte] {
 		if latest == nil {
 			return
 		}
-		if !yield(CheckpointFile, []byte(latest.Note)) {
+		if !yield(CheckpointFile, []byte(latest.Cosigned().Note)) {
 			return
 		}
 		for name, data := range l.Tree.Tiles(signedTreeSizes(l)) {
@@ -152,7 +152,7 @@ func writePacks[T any](folder string, items iter.Seq[T], appendItem appendFunc[T
 }
 
 func packEpoch(l *ledger.Ledger, epoch *ledger.Epoch) packedEpoch {
-	packed := packedEpoch{Number: epoch.Number, Seal: l.SealOf(epoch)}
+	packed := packedEpoch{Number: epoch.Number, Seal: l.SealOf(epoch), Cosignatures: epoch.Cosignatures}
 	if epoch.Anchor != nil {
 		packed.Anchor = epoch.Anchor.Bundle
 	}
