@@ -155,7 +155,9 @@ func TestCheckpointAnchor(t *testing.T) {
 	r.Log.Fail()
 	// The key is lost, so the receipt can never have an anchor of its own.
 	r.Check(os.Remove(r.KeyFile))
-	r.Do(func(open *workspace.Workspace) (any, error) { return keys.Rotate(t.Context(), open, true) })
+	r.Do(func(open *workspace.Workspace) (any, error) {
+		return keys.Rotate(t.Context(), open, keys.RotateOptions{Lost: true})
+	})
 	r.Publish()
 	data := r.Read(passportFile)
 	expect(t, data, pin(r), verify.Valid, verify.CheckAnchor, "existed by")

@@ -51,7 +51,8 @@ a checkpoint with --save, and give it to later audits with --since.`,
 	flags := cmd.Flags()
 	flags.StringVar(&f.sinceFile, "since", "", "a checkpoint or passport.json `file` from before, which the log must extend")
 	flags.StringVar(&f.saveFile, "save", "", "write the newest checkpoint to this `file` if the audit passes")
-	flags.DurationVar(&f.maxAge, "max-age", 0, "fail if the newest receipt is older than this `duration`, such as 72h")
+	flags.DurationVar(&f.maxAge, "max-age", 0,
+		"fail if the newest receipt is older than this `duration`, such as 72h, or if anchors or cosignatures are overdue")
 	readerFlags(cmd, &f.reader)
 	return cmd
 }

@@ -17,7 +17,7 @@ func (a *app) ciCommand() *cobra.Command {
 		Short:   "The steps of a registry's GitHub workflows",
 		Example: "  passport ci check",
 	}
-	return withSubcommands(parent, a.ciCheckCommand(), a.ciPlanCommand(), a.ciWorkflowsCommand(), a.ciMaskCommand())
+	return withSubcommands(parent, a.ciCheckCommand(), a.ciPlanCommand(), a.ciWorkflowsCommand(), a.ciMaskCommand(), a.ciPendingCommand())
 }
 
 func (a *app) ciCheckCommand() *cobra.Command {

@@ -72,7 +72,7 @@ func (a *app) initRegistry(ctx context.Context, dir string, f *initFlags) error 
 		return err
 	}
 	if options.Anchor.Enabled() && a.json {
-		notef("entries in %s are permanent", options.Anchor.URL)
+		notef("entries in %s are permanent", created.AnchorURL)
 	}
 	return a.result(created, func() { printCreated(created) })
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -57,7 +58,7 @@ func printKeys(listed []listedKey) {
 }
 
 func (a *app) keysRotateCommand() *cobra.Command {
-	var lost bool
+	var opts keys.RotateOptions
 	cmd := &cobra.Command{
 		Use:   "rotate",
 		Short: "Retire the signing key and make its successor",
@@ -65,12 +66,15 @@ func (a *app) keysRotateCommand() *cobra.Command {
 a remote. Readers who pinned an earlier key follow by themselves. From then on
 the old key verifies only what was sealed when it retired.
 
-With --lost the old key is not needed, and every reader must pin again.`,
+With --lost the old key is not needed, and every reader must pin again.
+
+Witnesses know the log by a key of their own, which the new key file inherits. With
+--lost it inherits that only if you give an earlier key of this registry.`,
 		Example: `  passport keys rotate
   passport keys rotate --lost`,
 		Args: cobra.NoArgs,
 		RunE: a.inRegistry(workspace.Write, func(ctx context.Context, w *workspace.Workspace, _ []string) error {
-			rotation, err := keys.Rotate(ctx, w, lost)
+			rotation, err := keys.Rotate(ctx, w, opts)
 			if err != nil {
 				return err
 			}
@@ -80,7 +84,9 @@ With --lost the old key is not needed, and every reader must pin again.`,
 			return a.result(rotation, func() { printRotation(rotation) })
 		}),
 	}
-	cmd.Flags().BoolVar(&lost, "lost", false, "go on without the old key")
+	cmd.Flags().BoolVar(&opts.Lost, "lost", false, "go on without the old key")
+	cmd.Flags().BoolVar(&opts.NewWitnessKey, "new-witness-key", false,
+		"also replace the key that witnesses know the log by, which each of them must then be told")
 	return cmd
 }
 
@@ -93,6 +99,9 @@ func printRotation(rotation *keys.Rotation) {
 	if rotation.Lost {
 		sayf("The old key did not sign this, so readers need a new pin. " +
 			"Tell them the new key's id by a way that they trust.")
+	}
+	if rotation.NewWitnessKey {
+		sayf(`The witness key is new too. Send each witness what "passport status" prints; until it has that, it cosigns nothing.`)
 	}
 	sayf(`Next: "passport publish"`)
 }
@@ -132,7 +141,8 @@ func (a *app) keysTrustCommand() *cobra.Command {
 		Short: "Pin a new trusted root for the transparency log",
 		Long: `Trust replaces the root that this registry checks its own anchors against, as is
 needed when the log or its timestamp authority gets a new key. Every anchor made
-so far must verify under the new root.`,
+so far must verify under the new root. Through TUF it also pins the signing config,
+which has the addresses of a registry whose settings give no anchor.url.`,
 		Example: `  passport keys trust
   passport keys trust --trusted-root root.json`,
 		Args: cobra.NoArgs,
@@ -141,10 +151,12 @@ so far must verify under the new root.`,
 			if err != nil {
 				return err
 			}
-			if err := keys.PinTrustedRoot(ctx, w, source); err != nil {
+			files, err := keys.PinTrust(ctx, w, source)
+			if err != nil {
 				return err
 			}
-			return a.result(map[string]string{"file": store.RootFile}, func() { sayf("Pinned %s", store.RootFile) })
+			pinned := map[string]any{"file": store.RootFile, "files": files}
+			return a.result(pinned, func() { sayf("Pinned %s", strings.Join(files, " and ")) })
 		}),
 	}
 	f.register(cmd)

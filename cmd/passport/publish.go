@@ -2,6 +2,8 @@ package main
 
 import (
 	"context"
+	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -18,10 +20,11 @@ func (a *app) publishCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "publish",
 		Short: "Seal, push, anchor and build",
-		Long: `Publish seals the new receipts, pushes if there is a remote, anchors, pushes the
-anchors and builds the site. If another clone pushes first, it seals again on
-top of that; it never forces a push. If the log is down, the anchors stay
-pending and the site is still built. Running it again finishes what is left.
+		Long: `Publish seals the new receipts, pushes if there is a remote, asks the witnesses in
+keys/witness_policy.txt to cosign, anchors, pushes again and builds the site. If
+another clone pushes first, it seals again on top of that; it never forces a push.
+If the log or a witness is down, the site is still built, and running it again
+finishes what is left. It exits 1 if a witness knows a conflicting tree.
 
 It refuses to seal if git's history or the built site has a checkpoint that the
 log does not extend, and prints the commands that restore the log.`,
@@ -37,6 +40,9 @@ log does not extend, and prints the commands that restore the log.`,
 				if published.PushedTo != "" {
 					sayf("Pushed to %s", published.PushedTo)
 				}
+				if published.Witnessed != nil {
+					sayf("Witnesses: %s", describeWitnessed(published.Witnessed))
+				}
 				printAnchored(published.Anchored)
 				printBuilt(published.Built)
 			})
@@ -46,6 +52,17 @@ log does not extend, and prints the commands that restore the log.`,
 	cmd.Flags().BoolVar(&opts.CheckLive, "check-live", false,
 		"also refuse to seal unless the log extends the checkpoint that base_url serves")
 	return cmd
+}
+
+func describeWitnessed(result *publish.WitnessResult) string {
+	words := fmt.Sprintf("%d of %d cosigned", len(result.Cosigned), len(result.Cosigned)+len(result.Missing))
+	if len(result.Missing) > 0 {
+		words += " (not " + strings.Join(result.Missing, ", ") + ")"
+	}
+	if result.QuorumMet {
+		return words + "; the quorum is met"
+	}
+	return words + "; the quorum is not met"
 }
 
 func (a *app) sealCommand() *cobra.Command {

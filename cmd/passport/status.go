@@ -17,19 +17,28 @@ import (
 )
 
 func (a *app) statusCommand() *cobra.Command {
-	return &cobra.Command{
+	var join bool
+	cmd := &cobra.Command{
 		Use:     "status",
 		Short:   "Show each subject, and what awaits the operator",
-		Example: "  passport status --json",
+		Example: "  passport status --json\n  passport status --witnesses",
 		Args:    cobra.NoArgs,
 		RunE: a.inRegistry(workspace.Read, func(ctx context.Context, w *workspace.Workspace, _ []string) error {
 			registry, err := status.Of(ctx, w)
 			if err != nil {
 				return err
 			}
+			if join && registry.Witnesses == nil {
+				registry.Witnesses, err = status.WitnessesOf(w)
+				if err != nil {
+					return err
+				}
+			}
 			return a.result(registry, func() { printStatus(registry) })
 		}),
 	}
+	cmd.Flags().BoolVar(&join, "witnesses", false, "print what to send to join a witness, even without a witness policy")
+	return cmd
 }
 
 func printStatus(registry *status.Registry) {
@@ -42,7 +51,20 @@ func printStatus(registry *status.Registry) {
 		fmt.Println()
 		printTable(rows)
 	}
+	if registry.Witnesses != nil {
+		fmt.Println()
+		printJoining(registry.Witnesses)
+	}
 	printWarnings(registry.Warnings)
+}
+
+func printJoining(witnesses *status.Witnesses) {
+	sayf("To join a witness, send its operator these, with a way to contact you:")
+	printTable([][]string{
+		{"", "origin", witnesses.Origin},
+		{"", "vkey", cmp.Or(string(witnesses.VKey), "not known without the signing key")},
+		{"", "rate", `one checkpoint for each "passport publish"`},
+	})
 }
 
 func registryRows(registry *status.Registry) [][]string {
@@ -61,8 +83,11 @@ func registryRows(registry *status.Registry) [][]string {
 		{"Issuer", registry.Issuer},
 		{"Receipts", receipts},
 		{"Anchors", anchors},
-		{"Key", registry.ActiveKey},
 	}
+	if registry.Witnesses != nil && registry.Witnesses.WitnessResult != nil {
+		rows = append(rows, []string{"Witnesses", describeWitnessed(registry.Witnesses.WitnessResult)})
+	}
+	rows = append(rows, []string{"Key", registry.ActiveKey})
 	if registry.KeyProblem != "" {
 		rows = append(rows, []string{"Cannot sign", string(registry.KeyProblem)})
 	}

@@ -98,7 +98,7 @@ func (s *Sides) readStates(ctx context.Context) error {
 		}
 	}
 
-	namesTrust := s.Trust.JWKSFile != "" || s.Trust.Issuer != "" || s.Trust.RootFile != ""
+	namesTrust := s.Trust.JWKSFile != "" || s.Trust.Issuer != "" || s.Trust.RootFile != "" || s.Trust.WitnessPolicyFile != ""
 	if !s.hasState() && (s.Registry != "" || namesTrust) {
 		return problem.Usagef("neither side is a state in a registry, so --registry, --jwks and --issuer would check nothing").
 			Hintf(`a state is SLUG@WHEN or a passport's URL; "passport verify" checks a file`)
@@ -115,7 +115,7 @@ func (s *Sides) readFrom(ctx context.Context, names ...stateName) error {
 	defer registry.Close()
 
 	var slugs []string
-	mayBeLive := s.Trust.JWKSFile == "" && s.Trust.Issuer == ""
+	mayBeLive := s.Trust.JWKSFile == "" && s.Trust.Issuer == "" && s.Trust.WitnessPolicyFile == ""
 	for _, name := range names {
 		slugs = append(slugs, name.ref.Slug)
 		mayBeLive = mayBeLive && name.mayBeLive

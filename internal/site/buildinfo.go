@@ -3,6 +3,7 @@ package site
 import (
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/base/version"
+	"github.com/passport/passport/internal/log/pending"
 	"github.com/passport/passport/internal/site/output"
 )
 
@@ -18,6 +19,8 @@ type BuildInfo struct {
 	Issuer     string         `json:"issuer"`
 	TreeSize   int64          `json:"tree_size"`
 	Checkpoint canon.Optional `json:"checkpoint"`
+	// Pending is absent if the registry owes no anchor and no cosignature.
+	Pending pending.Backlog `json:"pending,omitzero"`
 	// Files has the SHA-256 of every other file, by name.
 	Files map[string]string `json:"files"`
 }
@@ -30,11 +33,16 @@ type Generator struct {
 
 // writeBuildInfo must be called after every other file has been written.
 func (s *Site) writeBuildInfo(out *output.Writer) error {
+	backlog, err := pending.Of(s.fsys, s.ledger, s.config.Anchor.Enabled())
+	if err != nil {
+		return err
+	}
 	return out.WriteJSON(BuildFile, BuildInfo{
 		Generator:  Generator{Name: "passport", Version: version.Number},
 		Issuer:     s.ledger.Issuer,
 		TreeSize:   s.ledger.SealedSize(),
 		Checkpoint: s.ledger.Checkpoint(),
+		Pending:    backlog,
 		Files:      out.Hashes(),
 	})
 }

@@ -47,7 +47,8 @@ type Options struct {
 	TrustedRoot  []byte // the content of a trusted_root.json, or nil for Sigstore's
 	Witnesses    *witness.Policy
 	AllowPrivate bool
-	// MaxAge, if it is set, is how long before Now the newest receipt may be dated.
+	// MaxAge, if it is set, is how long before Now the newest receipt may be dated. Anchors and
+	// cosignatures may be pending for as long, but for no more than [pending.Grace].
 	MaxAge time.Duration
 	Now    time.Time
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/passport/passport/internal/base/git"
 	"github.com/passport/passport/internal/log/ledger"
+	"github.com/passport/passport/internal/log/pending"
 	"github.com/passport/passport/internal/log/store"
 )
 
@@ -17,6 +18,7 @@ func (a *auditor) auditClone(ctx context.Context, dir string, fsys fs.FS) error 
 	a.faults = faults
 	if len(faults) == 0 {
 		a.checkLog(l)
+		a.checkBacklog(func() (pending.Backlog, error) { return backlogOfClone(fsys, l) })
 	}
 
 	_, unchecked := l.Anchors()

@@ -11,6 +11,7 @@ import (
 
 	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/log/ledger"
+	"github.com/passport/passport/internal/log/pending"
 	"github.com/passport/passport/internal/signed/keyring"
 	"github.com/passport/passport/internal/signed/merkle"
 	"github.com/passport/passport/internal/signed/passport"
@@ -56,6 +57,7 @@ func (a *auditor) auditSite(ctx context.Context, source *fetch.Site) error {
 	if len(l.Newer) > 0 {
 		return nil
 	}
+	a.checkBacklog(func() (pending.Backlog, error) { return backlogOfSite(buildData, buildErr) })
 	if index.Checkpoint != l.Checkpoint() {
 		a.faults.Addf(CheckSite, "%s: its checkpoint is not that of the last epoch that it lists", sitedata.PackIndexFile)
 	}

@@ -13,6 +13,9 @@ const (
 	RekorV2 = "rekor-v2"
 )
 
+// SigningConfigFile is the Sigstore signing config that a registry has pinned, if any.
+const SigningConfigFile = "keys/signing_config.json"
+
 // Anchor says where receipts are anchored.
 type Anchor struct {
 	Log string `toml:"log"`
@@ -20,6 +23,9 @@ type Anchor struct {
 	// ReadURL is where Rekor v2 serves its checkpoint and tiles, if not at URL/api/v2.
 	ReadURL      string `toml:"read_url"`
 	TimestampURL string `toml:"timestamp_url"`
+
+	// FromSigningConfig is set if there is no URL, and [SigningConfigFile] has the addresses.
+	FromSigningConfig bool `toml:"-"`
 }
 
 // Enabled reports whether there is a log to anchor in.
@@ -32,8 +38,10 @@ func (a Anchor) Check() (key string, err error) {
 		return "", nil
 	case a.Log != RekorV1 && a.Log != RekorV2:
 		return "log", fmt.Errorf("want %q, %q or %q", RekorV1, RekorV2, NoLog)
+	case a.FromSigningConfig:
+		// The addresses that are missing here are checked when they are chosen.
 	case a.URL == "":
-		return "url", errors.New("give the log's URL")
+		return "url", fmt.Errorf("give the log's URL, since there is no %s to take it from", SigningConfigFile)
 	case a.Log == RekorV2 && a.TimestampURL == "":
 		return "timestamp_url", errors.New("give a timestamp authority's URL, because Rekor v2 signs no time")
 	}

@@ -89,6 +89,10 @@ func ReadConfig(fsys fs.FS) (*Config, error) {
 	if err := ReadTOML(fsys, ConfigFile, config, configKeys...); err != nil {
 		return nil, err
 	}
+	if config.Anchor.URL == "" {
+		_, err := fs.Lstat(fsys, SigningConfigFile)
+		config.Anchor.FromSigningConfig = err == nil
+	}
 	if key, err := config.normalize(); err != nil {
 		return nil, fieldError(ConfigFile, key, err)
 	}
@@ -189,6 +193,9 @@ func (c *Config) Encode() []byte {
 		defaultInterval,
 		reputation.Default.Reputation, reputation.Default.NetworkValue,
 		quote(c.Anchor.Log))
+	if c.Anchor.FromSigningConfig {
+		file = fmt.Appendf(file, "# The addresses are in %s, which \"passport keys trust\" renews.\n", SigningConfigFile)
+	}
 	for _, address := range c.Anchor.addresses() {
 		file = fmt.Appendf(file, "%s = %s\n", address.key, quote(address.url))
 	}

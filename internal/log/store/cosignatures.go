@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -101,5 +102,19 @@ func WitnessPolicy(fsys fs.FS) (*witness.Policy, error) {
 	if err != nil {
 		return nil, problem.Usagef("%s: %w", WitnessPolicyFile, err)
 	}
+	for _, listed := range policy.Witnesses {
+		if !isSubmissionURL(listed.URL) {
+			return nil, problem.Usagef("%s: witness %s has no URL to be asked at", WitnessPolicyFile, text.Quote(listed.Name)).
+				Hintf("end its line with an http:// or https:// address that has no password and no query")
+		}
+	}
 	return policy, nil
+}
+
+func isSubmissionURL(address string) bool {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Host == "" || parsed.User != nil || strings.ContainsAny(address, "?#") {
+		return false
+	}
+	return parsed.Scheme == "https" || parsed.Scheme == "http"
 }

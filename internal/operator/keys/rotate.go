@@ -27,13 +27,22 @@ type Rotation struct {
 	KeyFile     string         `json:"key_file"`
 	RetiredFile canon.Optional `json:"retired_key_file"`
 	Lost        bool           `json:"lost"`
+	// NewWitnessKey is set if the registry has witnesses, and they do not know the successor's witness key.
+	NewWitnessKey bool `json:"new_witness_key,omitzero"`
 }
 
-// Rotate retires the active key in favour of a new one. If lost is set, the active key is not
-// needed, and readers must pin the new one since nothing vouches for it.
+// RotateOptions says what a rotation goes without.
+type RotateOptions struct {
+	// Lost means that the active key is not needed. Nothing then vouches for the new one, so readers must pin it.
+	Lost bool
+	// NewWitnessKey keeps the successor from inheriting the witness key.
+	NewWitnessKey bool
+}
+
+// Rotate retires the active key in favour of a new one.
 //
 // Running Rotate again after a failure finishes the same rotation, with the same new key.
-func Rotate(ctx context.Context, w *workspace.Workspace, lost bool) (*Rotation, error) {
+func Rotate(ctx context.Context, w *workspace.Workspace, opts RotateOptions) (*Rotation, error) {
 	location, err := w.KeyLocation()
 	if err != nil {
 		return nil, err
@@ -49,14 +58,14 @@ func Rotate(ctx context.Context, w *workspace.Workspace, lost bool) (*Rotation, 
 
 	// The new key is saved as FILE.next before anything names it, so no failure can leave a log whose
 	// active key is gone. A failure after this leaves that file, and the next rotation takes it up.
-	successor, err := prepareSuccessor(w, location, lost)
+	successor, err := prepareSuccessor(w, location, opts)
 	if err != nil {
 		return nil, err
 	}
 
 	// A failure here may leave the succession recorded but not pushed. Other commands then refuse to
 	// sign, and ask for the rotation to be finished.
-	step := func() error { return handOver(ctx, w, successor, lost) }
+	step := func() error { return handOver(ctx, w, successor, opts.Lost) }
 	if err := publish.ApplyAndPush(ctx, w, upstream, successor.ID, step); err != nil {
 		return nil, err
 	}
@@ -70,17 +79,18 @@ func Rotate(ctx context.Context, w *workspace.Workspace, lost bool) (*Rotation, 
 		return nil, err
 	}
 	return &Rotation{
-		Retired:     retired.ID,
-		KeyID:       successor.ID,
-		KeyFile:     location.File,
-		RetiredFile: canon.Optional(retiredFile),
-		Lost:        retired.Lost,
+		Retired:       retired.ID,
+		KeyID:         successor.ID,
+		KeyFile:       location.File,
+		RetiredFile:   canon.Optional(retiredFile),
+		Lost:          retired.Lost,
+		NewWitnessKey: w.Exists(store.WitnessPolicyFile) && !successor.InheritsWitnessKey(),
 	}, nil
 }
 
 // prepareSuccessor returns the new key of an interrupted rotation, or else makes and saves one. It
 // leaves the old key in w.Key, if that key can be read.
-func prepareSuccessor(w *workspace.Workspace, location privatekey.Location, lost bool) (*privatekey.Key, error) {
+func prepareSuccessor(w *workspace.Workspace, location privatekey.Location, opts RotateOptions) (*privatekey.Key, error) {
 	if location.File == "" {
 		return nil, problem.Usagef("there is no config folder to keep the new key in").
 			Hintf("save the old key to a file, and name it with --key-file")
@@ -91,7 +101,7 @@ func prepareSuccessor(w *workspace.Workspace, location privatekey.Location, lost
 
 	successor, err := location.Next().Load()
 	if errors.Is(err, fs.ErrNotExist) {
-		return newSuccessor(w, location.Next(), lost)
+		return newSuccessor(w, location.Next(), opts)
 	}
 	if err != nil {
 		return nil, err
@@ -104,18 +114,36 @@ func prepareSuccessor(w *workspace.Workspace, location privatekey.Location, lost
 		return nil, problem.Usagef("%s holds a key that has already retired", location.Next()).
 			Hintf("move that file away")
 	}
-	if err := checkLoss(w, lost); err != nil {
+	if err := checkLoss(w, opts.Lost); err != nil {
 		return nil, err
 	}
-	return successor, nil
+	// The interrupted rotation may have had other options, or lacked the old key.
+	if err := chooseWitnessKey(w, successor, opts); err != nil {
+		return nil, err
+	}
+	return successor, location.Next().Update(successor)
 }
 
-func newSuccessor(w *workspace.Workspace, location privatekey.Location, lost bool) (*privatekey.Key, error) {
-	if err := checkLoss(w, lost); err != nil {
+// chooseWitnessKey passes on the witness key of w.Key, because public witnesses never take a new key for
+// a log that they know. After a loss, any earlier key of this registry can supply it.
+func chooseWitnessKey(w *workspace.Workspace, successor *privatekey.Key, opts RotateOptions) error {
+	hasEarlierKey := w.Key != nil && w.Ledger.Keys.Find(w.Key.ID) != nil
+	if opts.NewWitnessKey || !hasEarlierKey {
+		return successor.UseOwnWitnessKey()
+	}
+	successor.InheritWitnessKey(w.Key)
+	return nil
+}
+
+func newSuccessor(w *workspace.Workspace, location privatekey.Location, opts RotateOptions) (*privatekey.Key, error) {
+	if err := checkLoss(w, opts.Lost); err != nil {
 		return nil, err
 	}
 	successor, err := privatekey.Generate()
 	if err != nil {
+		return nil, err
+	}
+	if err := chooseWitnessKey(w, successor, opts); err != nil {
 		return nil, err
 	}
 	if err := location.Save(successor); err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/passport/passport/internal/base/problem"
+	"github.com/passport/passport/internal/config/content"
 	"github.com/passport/passport/internal/log/store"
 	"github.com/passport/passport/internal/operator/rekor"
 	"github.com/passport/passport/internal/operator/workspace"
@@ -17,39 +18,63 @@ type TrustSource struct {
 	TUF  rekor.TUF // where to get one if Root is nil
 }
 
-// FirstRoot returns the trusted root for a new registry. If public Sigstore's repository cannot be
-// reached, the copy built into this program stands in for it.
-func (s TrustSource) FirstRoot(ctx context.Context, opts workspace.Options) ([]byte, error) {
-	data, err := s.fetch(ctx, opts)
+// First returns the files that a new registry pins. If public Sigstore's repository cannot be reached,
+// the root that is built into this program stands in for it.
+func (s TrustSource) First(ctx context.Context, log string, opts workspace.Options) (rekor.Targets, error) {
+	targets, err := s.fetch(ctx, log, opts)
 	if err != nil {
 		if s.TUF.Mirror != "" || ctx.Err() != nil {
-			return nil, err
+			return rekor.Targets{}, err
 		}
 		opts.Warnf(`%v; pinning the copy built into this program until you run "passport keys trust"`, err)
-		return anchor.SigstoreRoot, nil
+		return rekor.Targets{TrustedRoot: anchor.SigstoreRoot}, nil
 	}
-	if _, err := anchor.ParseRoot(data); err != nil {
-		return nil, problem.Usagef("%w", err)
+	if _, err := anchor.ParseRoot(targets.TrustedRoot); err != nil {
+		return rekor.Targets{}, problem.Usagef("%w", err)
 	}
-	return data, nil
+	return targets, nil
 }
 
-func (s TrustSource) fetch(ctx context.Context, opts workspace.Options) ([]byte, error) {
+func (s TrustSource) fetch(ctx context.Context, log string, opts workspace.Options) (rekor.Targets, error) {
 	if s.Root != nil {
-		return s.Root, nil
+		return rekor.Targets{TrustedRoot: s.Root}, nil
 	}
 	opts.Notef("getting the trusted root through TUF")
-	return s.TUF.TrustedRoot(ctx)
+	return s.TUF.Fetch(ctx, log)
 }
 
-// PinTrustedRoot replaces the registry's trusted root and commits it. It refuses a root under which
-// any of the registry's anchors would not verify.
-func PinTrustedRoot(ctx context.Context, w *workspace.Workspace, source TrustSource) error {
-	data, err := source.fetch(ctx, w.Options)
+// PinTrust replaces the registry's trusted root, and its signing config if the source has one. It commits
+// the files, and returns their names.
+func PinTrust(ctx context.Context, w *workspace.Workspace, source TrustSource) ([]string, error) {
+	targets, err := source.fetch(ctx, w.Config.Anchor.Log, w.Options)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	root, err := anchor.ParseRoot(data)
+	if err := checkCovers(w, targets.TrustedRoot); err != nil {
+		return nil, err
+	}
+	if targets.SigningConfig == nil && source.Root == nil && w.Config.Anchor.FromSigningConfig {
+		return nil, problem.Unknownf("the TUF repository gave no signing config, and this registry takes its addresses from one").
+			Hintf("try again, or set anchor.url in %s", content.ConfigFile)
+	}
+
+	// The root goes first, since a new address is of no use without the keys of its log.
+	files := []string{store.RootFile}
+	if err := w.WriteFile(store.RootFile, targets.TrustedRoot); err != nil {
+		return nil, err
+	}
+	if targets.SigningConfig != nil {
+		files = append(files, content.SigningConfigFile)
+		if err := w.WriteFile(content.SigningConfigFile, targets.SigningConfig); err != nil {
+			return nil, err
+		}
+	}
+	return files, w.Commit(ctx, "Pin a new trusted root", files...)
+}
+
+// checkCovers refuses a trusted root under which any of the registry's anchors would not verify.
+func checkCovers(w *workspace.Workspace, trustedRoot []byte) error {
+	root, err := anchor.ParseRoot(trustedRoot)
 	if err != nil {
 		return problem.Usagef("%w", err)
 	}
@@ -66,9 +91,5 @@ func PinTrustedRoot(ctx context.Context, w *workspace.Workspace, source TrustSou
 		return problem.Usagef("that root does not cover this registry's anchors: %s", uncovered[0]).
 			Hintf("a new root must still list the logs and timestamp authorities used so far")
 	}
-
-	if err := w.WriteFile(store.RootFile, data); err != nil {
-		return err
-	}
-	return w.Commit(ctx, "Pin a new trusted root", store.RootFile)
+	return nil
 }

@@ -158,6 +158,22 @@ func (l Location) Save(key interface{ Encode() ([]byte, error) }) error {
 	if _, err := os.Lstat(l.File); !errors.Is(err, fs.ErrNotExist) {
 		return errInTheWay(l.File)
 	}
+	return l.write(key)
+}
+
+// Update writes a key over its own file, after its witness key has changed.
+func (l Location) Update(key *Key) error {
+	saved, err := l.Load()
+	if err != nil {
+		return err
+	}
+	if saved.ID != key.ID {
+		return errInTheWay(l.File)
+	}
+	return l.write(key)
+}
+
+func (l Location) write(key interface{ Encode() ([]byte, error) }) error {
 	data, err := key.Encode()
 	if err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 
 	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/base/text"
+	"github.com/passport/passport/internal/log/pending"
 	"github.com/passport/passport/internal/log/store"
 	"github.com/passport/passport/internal/operator/rekor"
 	"github.com/passport/passport/internal/operator/workspace"
@@ -46,14 +47,14 @@ func Anchor(ctx context.Context, w *workspace.Workspace) (*AnchorResult, error) 
 	for _, epoch := range ProvisionalEpochs(ctx, w.Repo, w.Ledger) {
 		provisional[epoch.Name] = true
 	}
-	pending := pendingAnchors(w)
-	due := slices.DeleteFunc(slices.Clone(pending), func(a artifact) bool { return provisional[a.name] })
-	result := &AnchorResult{Log: w.Config.Anchor.Log, Pending: len(pending), Held: len(pending) - len(due)}
+	owed := pendingAnchors(w)
+	due := slices.DeleteFunc(slices.Clone(owed), func(a pending.Artifact) bool { return provisional[a.Name] })
+	result := &AnchorResult{Log: w.Config.Anchor.Log, Pending: len(owed), Held: len(owed) - len(due)}
 	if len(due) == 0 {
 		return result, nil
 	}
 
-	if slices.ContainsFunc(due, artifact.signedByActiveKey) {
+	if slices.ContainsFunc(due, pending.Artifact.SignedByActiveKey) {
 		if err := w.RequireKey(); err != nil {
 			return nil, err
 		}
@@ -63,8 +64,18 @@ func Anchor(ctx context.Context, w *workspace.Workspace) (*AnchorResult, error) 
 		return nil, err
 	}
 
-	w.Notef("making %s in %s", text.Count(len(due), "anchor"), w.Config.Anchor.URL)
-	made, err := makeAnchors(ctx, w, rekor.NewClient(w.Config.Anchor, root), due)
+	addresses, err := rekor.Addresses(w.FS(), w.Config.Anchor, w.Now())
+	if err != nil {
+		result.Failure = fmt.Errorf("%s pending: %w", text.Count(result.Pending, "anchor"), err)
+		return result, nil
+	}
+
+	w.Notef("making %s in %s", text.Count(len(due), "anchor"), addresses.URL)
+	client := rekor.NewClient(addresses, root)
+	made, err := makeAnchors(ctx, w, client, due)
+	if outage := client.AuthorityOutage(); outage != nil && made > 0 {
+		w.Warnf("%v; the anchors that were made without it have only Rekor's own signed time", outage)
+	}
 	result.Anchored = made
 	result.Pending -= made
 	if err != nil {
@@ -76,7 +87,7 @@ func Anchor(ctx context.Context, w *workspace.Workspace) (*AnchorResult, error) 
 
 // makeAnchors anchors some artifacts, and returns how many anchors it stored. After a failure it
 // starts nothing new, but it lets the requests that have started finish.
-func makeAnchors(ctx context.Context, w *workspace.Workspace, client *rekor.Client, due []artifact) (int, error) {
+func makeAnchors(ctx context.Context, w *workspace.Workspace, client *rekor.Client, due []pending.Artifact) (int, error) {
 	var writing sync.Mutex // guards w.Writer and stored
 	stored := 0
 
@@ -89,16 +100,16 @@ func makeAnchors(ctx context.Context, w *workspace.Workspace, client *rekor.Clie
 			}
 			signature, err := artifactSignature(w, a)
 			if err != nil {
-				return fmt.Errorf("%s: %w", store.RequestPath(a.name), err)
+				return fmt.Errorf("%s: %w", store.RequestPath(a.Name), err)
 			}
-			bundle, err := client.Anchor(ctx, a.content, signature, a.key.Public)
+			bundle, err := client.Anchor(ctx, a.Content, signature, a.Key.Public)
 			if err != nil {
 				return err
 			}
 
 			writing.Lock()
 			defer writing.Unlock()
-			if err := w.Writer.JSON(store.AnchorPath(a.name), bundle); err != nil {
+			if err := w.Writer.JSON(store.AnchorPath(a.Name), bundle); err != nil {
 				return err
 			}
 			stored++

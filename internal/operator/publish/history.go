@@ -190,7 +190,8 @@ func epochFilesNotInHead(ctx context.Context, w *workspace.Workspace, revisions 
 		}
 	}
 	return slices.DeleteFunc(versions, func(file git.FileRevision) bool {
-		return blobsInHead[file.Path] == file.Blob || store.IsAnchor(file.Path) || store.IsRequest(file.Path)
+		isBesideEpoch := store.IsAnchor(file.Path) || store.IsRequest(file.Path) || store.IsCosignatures(file.Path)
+		return isBesideEpoch || blobsInHead[file.Path] == file.Blob
 	}), nil
 }
 

@@ -1,5 +1,5 @@
 // Package publish takes recorded receipts to the public: it seals them under a checkpoint, pushes
-// them, anchors them in Rekor and builds the site.
+// them, has witnesses cosign them, anchors them in Rekor and builds the site.
 //
 // Several clones may publish one registry, and the remote's branch decides between them. A seal
 // counts once its push succeeds, and that push is the one commit point. Until then the seal is
@@ -19,6 +19,7 @@ import (
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/base/git"
 	"github.com/passport/passport/internal/base/problem"
+	"github.com/passport/passport/internal/log/store"
 	"github.com/passport/passport/internal/operator/workspace"
 	"github.com/passport/passport/internal/signed/merkle"
 	"github.com/passport/passport/internal/site"
@@ -36,12 +37,14 @@ type Options struct {
 type Result struct {
 	Sealed   *SealResult    `json:"seal"`
 	PushedTo canon.Optional `json:"pushed_to"`
-	Anchored *AnchorResult  `json:"anchor"`
-	Built    *site.Report   `json:"build"`
+	// Witnessed is nil for a registry without a witness policy.
+	Witnessed *WitnessResult `json:"witnesses,omitzero"`
+	Anchored  *AnchorResult  `json:"anchor"`
+	Built     *site.Report   `json:"build"`
 }
 
-// Publish seals, pushes, anchors, pushes the anchors and builds the site. Each step does only what
-// the files show to be undone, so running Publish again repairs a failure at any point.
+// Publish seals, pushes, gathers cosignatures and anchors, pushes those and builds the site. Each step
+// does only what the files show to be undone, so running Publish again repairs a failure at any point.
 func Publish(ctx context.Context, w *workspace.Workspace, opts Options) (*Result, error) {
 	// The remote may have rotated the key, so whether this is the right one is known only later.
 	if err := w.LoadKey(); err != nil {
@@ -49,6 +52,10 @@ func Publish(ctx context.Context, w *workspace.Workspace, opts Options) (*Result
 	}
 	upstream, err := w.Upstream(ctx)
 	if err != nil {
+		return nil, err
+	}
+	// A faulty policy is refused before anything is signed.
+	if _, err := store.WitnessPolicy(w.FS()); err != nil {
 		return nil, err
 	}
 	result := new(Result)
@@ -64,6 +71,12 @@ func Publish(ctx context.Context, w *workspace.Workspace, opts Options) (*Result
 	}
 
 	// The seal is final from here on, and any clone that has the key can do the rest at any time.
+	// Witnesses come before Rekor, so that a log which one of them shows to be forked goes no further.
+	cosigned, err := gatherCosignatures(ctx, w, upstream)
+	if err != nil {
+		return nil, err
+	}
+
 	// If Rekor fails, the site is still built. Its passports say that they are not anchored, and
 	// the next run makes the missing anchors.
 	result.Anchored, err = Anchor(ctx, w)
@@ -75,13 +88,19 @@ func Publish(ctx context.Context, w *workspace.Workspace, opts Options) (*Result
 		w.Warnf("%v; %s", failure, problem.HintOf(failure))
 	}
 
-	// A failure here leaves the anchors in a local commit, which the next run pushes. If this clone
-	// is thrown away instead, another submits the same signatures and gets the same entries.
-	if result.Anchored.Anchored > 0 {
-		nothingToAdd := func() error { return nil }
-		if err := ApplyAndPush(ctx, w, upstream, "", nothingToAdd); err != nil {
+	// A failure here leaves anchors and cosignatures in local commits, which the next run pushes. If
+	// this clone is thrown away instead, another asks again and gets the same entries.
+	if result.Anchored.Anchored > 0 || cosigned {
+		if err := pushCommitted(ctx, w, upstream); err != nil {
 			return nil, err
 		}
+	}
+	policy, err := store.WitnessPolicy(w.FS())
+	if err != nil {
+		return nil, err
+	}
+	if policy != nil {
+		result.Witnessed = Witnessed(w.Ledger, policy)
 	}
 
 	// A failure here loses nothing, since the site is derived from the log and can be built again.

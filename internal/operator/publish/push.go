@@ -81,6 +81,12 @@ func ApplyAndPush(
 		Hintf("nothing was anchored or built from the unpushed commits; run the command again once a push can succeed")
 }
 
+// pushCommitted catches up with the remote, and pushes whatever is committed here.
+func pushCommitted(ctx context.Context, w *workspace.Workspace, upstream *git.Upstream) error {
+	nothingToAdd := func() error { return nil }
+	return ApplyAndPush(ctx, w, upstream, "", nothingToAdd)
+}
+
 // backOff waits for a random time, so that clones that have collided do not collide again. The
 // longest wait grows with each attempt, up to two seconds.
 func backOff(ctx context.Context, attempt int) error {

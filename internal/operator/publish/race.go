@@ -65,8 +65,9 @@ func (r *race) decide(ctx context.Context) error {
 		if subject != "" {
 			r.withdrawn[subject] = true
 		}
-		// Where both clones anchored one artifact, the anchor that was pushed first stands.
-		if store.IsAnchor(change.Path) {
+		// Where both clones anchored one artifact, the anchor that was pushed first stands. Files of
+		// cosignatures that have one name have the same content too.
+		if store.IsAnchor(change.Path) || store.IsCosignatures(change.Path) {
 			r.droppedAnchors[change.Path] = true
 		}
 	}
@@ -115,9 +116,10 @@ func (r *race) decideOurEvidence(ctx context.Context) error {
 		unpushed[change.Path] = change.Kind == git.Added
 	}
 
-	// A checkpoint that is in Rekor is public, whatever git has.
+	// A checkpoint that is in Rekor, or was shown to a witness, is public, whatever git has.
 	for _, epoch := range r.w.Ledger.Epochs {
-		if unpushed[epoch.Name] && epoch.Anchor != nil {
+		isPublic := epoch.Anchor != nil || len(epoch.Cosignatures) > 0
+		if unpushed[epoch.Name] && isPublic {
 			return errForked(epoch.Name)
 		}
 	}

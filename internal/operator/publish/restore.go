@@ -160,6 +160,9 @@ func copyEvidence(w *workspace.Workspace, theirs *ledger.Ledger) error {
 	if err := copyEpochs(w, theirs); err != nil {
 		return err
 	}
+	if err := copyCosignatures(w, theirs); err != nil {
+		return err
+	}
 	return copySnapshots(w, theirs)
 }
 
@@ -212,6 +215,23 @@ func copyEpochs(w *workspace.Workspace, theirs *ledger.Ledger) error {
 			}
 		}
 		if err := copyAnchor(w, store.EpochPath(epoch.Number), epoch.Anchor); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func copyCosignatures(w *workspace.Workspace, theirs *ledger.Ledger) error {
+	if !slices.ContainsFunc(theirs.Epochs, func(epoch *ledger.Epoch) bool { return len(epoch.Cosignatures) > 0 }) {
+		return nil
+	}
+	policy, err := store.WitnessPolicy(w.FS())
+	if err != nil {
+		return err
+	}
+	_ = w.LoadKey() // Without the key, only the registry's own lines are left out.
+	for _, epoch := range theirs.Epochs {
+		if err := w.Writer.Cosignatures(epoch.Number, restorableCosignatures(w, policy, epoch)); err != nil {
 			return err
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"crypto/x509"
 	"fmt"
 	"net/http"
+	"sync/atomic"
 	"time"
 
 	"github.com/digitorus/timestamp"
@@ -28,7 +29,7 @@ import (
 	"github.com/passport/passport/internal/signed/keyring"
 )
 
-// Public is Sigstore's public service.
+// Public is Sigstore's public service, for a new registry that cannot get the signing config.
 var Public = content.Anchor{
 	Log:          content.RekorV1,
 	URL:          "https://rekor.sigstore.dev",
@@ -41,6 +42,8 @@ const (
 	attemptTimeout = 20 * time.Second
 	// anchorTimeout bounds all the requests for one anchor, with their retries.
 	anchorTimeout = 90 * time.Second
+	// authorityTimeout is the part of that which the timestamp authority may take.
+	authorityTimeout = 25 * time.Second
 )
 
 // A Client anchors in one log. It may be used concurrently.
@@ -48,6 +51,8 @@ type Client struct {
 	config content.Anchor
 	root   *anchor.Root
 	http   *http.Client
+
+	authorityOutage atomic.Pointer[error]
 }
 
 // NewClient returns a client that accepts only the anchors that verify under root. The operator
@@ -80,12 +85,9 @@ func (c *Client) Anchor(ctx context.Context, artifact, signature []byte, key key
 	digest := sha256.Sum256(artifact)
 	entry := submission{digest: digest[:], signature: signature, publicKey: publicKey}
 
-	var timestamps *protobundle.TimestampVerificationData
-	if c.config.TimestampURL != "" {
-		timestamps, err = c.timestamp(ctx, signature)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", c.config.TimestampURL, err)
-		}
+	timestamps, err := c.timestampIfPossible(ctx, signature)
+	if err != nil {
+		return nil, err
 	}
 	logged, err := c.submit(ctx, entry)
 	if err != nil {
@@ -113,8 +115,39 @@ func (c *Client) submit(ctx context.Context, entry submission) (*protorekor.Tran
 	return c.submitV1(ctx, entry)
 }
 
+// timestampIfPossible goes without a token if the authority fails and the log signs a time itself, as
+// Rekor v1 does. The anchor is then weaker, but waiting would leave the artifact with no date at all. An
+// anchor in Rekor v2 proves no time without a token, so there the failure is an error.
+func (c *Client) timestampIfPossible(ctx context.Context, signature []byte) (*protobundle.TimestampVerificationData, error) {
+	if c.config.TimestampURL == "" || c.AuthorityOutage() != nil {
+		return nil, nil
+	}
+	timestamps, err := c.timestamp(ctx, signature)
+	if err == nil {
+		return timestamps, nil
+	}
+	err = fmt.Errorf("%s: %w", c.config.TimestampURL, err)
+	if c.config.Log == content.RekorV2 {
+		return nil, err
+	}
+	c.authorityOutage.Store(&err)
+	return nil, nil
+}
+
+// AuthorityOutage returns why the client has stopped asking for tokens, or nil if it has not.
+func (c *Client) AuthorityOutage() error {
+	outage := c.authorityOutage.Load()
+	if outage == nil {
+		return nil
+	}
+	return *outage
+}
+
 // timestamp gets an RFC 3161 token over the signature, as Sigstore's own clients do.
 func (c *Client) timestamp(ctx context.Context, signature []byte) (*protobundle.TimestampVerificationData, error) {
+	ctx, cancel := context.WithTimeout(ctx, authorityTimeout)
+	defer cancel()
+
 	query, err := timestamp.CreateRequest(bytes.NewReader(signature), &timestamp.RequestOptions{Hash: crypto.SHA256})
 	if err != nil {
 		return nil, err

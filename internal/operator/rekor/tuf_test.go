@@ -13,6 +13,7 @@ import (
 	"github.com/sigstore/sigstore/pkg/signature"
 	"github.com/theupdateframework/go-tuf/v2/metadata"
 
+	"github.com/passport/passport/internal/config/content"
 	"github.com/passport/passport/internal/operator/rekor"
 	"github.com/passport/passport/internal/signed/anchor"
 )
@@ -65,10 +66,10 @@ func TestTUF(t *testing.T) {
 		"good": repository(t, fresh), "edited target": edited, "another root": foreign, "expired": repository(t, time.Now().Add(-time.Hour)),
 	} {
 		mirror := httptest.NewServer(http.FileServerFS(files))
-		got, err := rekor.TUF{Mirror: mirror.URL, Root: files["1.root.json"].Data}.TrustedRoot(t.Context())
+		got, err := rekor.TUF{Mirror: mirror.URL, Root: files["1.root.json"].Data}.Fetch(t.Context(), content.RekorV1)
 		good := name == "good"
-		if (err == nil) != good || good && !bytes.Equal(got, anchor.SigstoreRoot) {
-			t.Errorf("%s: got %d bytes, %v", name, len(got), err)
+		if (err == nil) != good || good && !bytes.Equal(got.TrustedRoot, anchor.SigstoreRoot) {
+			t.Errorf("%s: got %d bytes, %v", name, len(got.TrustedRoot), err)
 		}
 		mirror.Close()
 	}

@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/passport/passport/internal/base/problem"
@@ -9,6 +10,7 @@ import (
 	"github.com/passport/passport/internal/config/content"
 	"github.com/passport/passport/internal/operator/keys"
 	"github.com/passport/passport/internal/operator/rekor"
+	"github.com/passport/passport/internal/operator/workspace"
 )
 
 // An AnchorChoice is what the operator said about the log that a new registry anchors in.
@@ -62,6 +64,40 @@ func (c AnchorChoice) check(hasTrust, isPublic bool) error {
 		return problem.Usagef("those flags describe a log of your choice, and none is named").Hintf("add --rekor-url")
 	}
 	return nil
+}
+
+// An anchoring is how a new registry anchors.
+type anchoring struct {
+	settings content.Anchor
+	url      string // of the log that is in service today
+	pinned   rekor.Targets
+}
+
+// chooseAnchoring gets the files to pin. A registry that anchors in the public log takes its addresses
+// from the signing config if there is one, and moves to Rekor v2 if that lists no v1 log.
+func chooseAnchoring(ctx context.Context, choices Options, opts workspace.Options) (anchoring, error) {
+	chosen := anchoring{settings: choices.Anchor, url: choices.Anchor.URL}
+	if !choices.Anchor.Enabled() {
+		return chosen, nil
+	}
+	targets, err := choices.Trust.First(ctx, choices.Anchor.Log, opts)
+	if err != nil {
+		return anchoring{}, err
+	}
+	if choices.Anchor != rekor.Public || targets.SigningConfig == nil {
+		chosen.pinned.TrustedRoot = targets.TrustedRoot
+		return chosen, nil
+	}
+
+	var today content.Anchor
+	for _, log := range []string{content.RekorV1, content.RekorV2} {
+		settings := content.Anchor{Log: log, FromSigningConfig: true}
+		today, err = rekor.SelectAddresses(targets.SigningConfig, settings, opts.Now())
+		if err == nil {
+			return anchoring{settings: settings, url: today.URL, pinned: targets}, nil
+		}
+	}
+	return anchoring{}, problem.Unknownf("the signing config from TUF: %w", err).Hintf("name a log with --rekor-url")
 }
 
 func looksPublic(address string) bool {

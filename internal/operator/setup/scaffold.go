@@ -14,6 +14,7 @@ import (
 	"github.com/passport/passport/internal/log/store"
 	"github.com/passport/passport/internal/model/engine"
 	"github.com/passport/passport/internal/operator/ci"
+	"github.com/passport/passport/internal/operator/rekor"
 	"github.com/passport/passport/internal/operator/workspace"
 	"github.com/passport/passport/internal/site"
 )
@@ -49,7 +50,7 @@ type scaffold struct {
 
 // writeScaffold writes all of a new registry but its log and its key set, and returns the paths that
 // it wrote. The trusted root is nil if the registry is not anchored.
-func writeScaffold(ctx context.Context, w *workspace.Workspace, trustedRoot []byte) ([]string, error) {
+func writeScaffold(ctx context.Context, w *workspace.Workspace, pinned rekor.Targets) ([]string, error) {
 	s := &scaffold{w: w}
 	for _, settings := range gitSettings {
 		if err := s.addLines(settings.file, settings.lines); err != nil {
@@ -59,8 +60,13 @@ func writeScaffold(ctx context.Context, w *workspace.Workspace, trustedRoot []by
 	if err := s.write(content.ConfigFile, w.Config.Encode()); err != nil {
 		return nil, err
 	}
-	if trustedRoot != nil {
-		if err := s.write(store.RootFile, trustedRoot); err != nil {
+	if pinned.TrustedRoot != nil {
+		if err := s.write(store.RootFile, pinned.TrustedRoot); err != nil {
+			return nil, err
+		}
+	}
+	if pinned.SigningConfig != nil {
+		if err := s.write(content.SigningConfigFile, pinned.SigningConfig); err != nil {
 			return nil, err
 		}
 	}

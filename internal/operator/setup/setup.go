@@ -54,13 +54,11 @@ func Init(ctx context.Context, dir string, choices Options, opts workspace.Optio
 	if err != nil {
 		return nil, err
 	}
-	var trustedRoot []byte
-	if config.Anchor.Enabled() {
-		trustedRoot, err = choices.Trust.FirstRoot(ctx, opts)
-		if err != nil {
-			return nil, err
-		}
+	anchoring, err := chooseAnchoring(ctx, choices, opts)
+	if err != nil {
+		return nil, err
 	}
+	config.Anchor = anchoring.settings
 
 	w, err := openFolder(ctx, dir, config, opts)
 	if err != nil {
@@ -88,7 +86,7 @@ func Init(ctx context.Context, dir string, choices Options, opts workspace.Optio
 	replacesSample := len(sample) > 0
 	isForkOfProject := replacesSample && w.Exists("cmd/passport")
 	w.Config.Generator = chooseGenerator(w, choices.Sample || isForkOfProject)
-	written, err := writeScaffold(ctx, w, trustedRoot)
+	written, err := writeScaffold(ctx, w, anchoring.pinned)
 	if err != nil {
 		return nil, err
 	}
@@ -108,7 +106,7 @@ func Init(ctx context.Context, dir string, choices Options, opts workspace.Optio
 		KeyPlace:       key.location.String(),
 		NewKey:         key.isNew,
 		AnchorLog:      config.Anchor.Log,
-		AnchorURL:      config.Anchor.URL,
+		AnchorURL:      anchoring.url,
 		ReplacedSample: replacesSample,
 	}, nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/passport/passport/internal/base/canon"
 	"github.com/passport/passport/internal/config/content"
+	"github.com/passport/passport/internal/log/store"
 	"github.com/passport/passport/internal/operator/publish"
 	"github.com/passport/passport/internal/operator/workspace"
 	"github.com/passport/passport/internal/site"
@@ -30,6 +31,9 @@ type Registry struct {
 	AnchorLog      string `json:"anchor_log"`
 	Anchors        int    `json:"anchors"`
 	PendingAnchors int    `json:"pending_anchors"`
+
+	// Witnesses is nil for a registry without a witness policy.
+	Witnesses *Witnesses `json:"witnesses,omitzero"`
 
 	Subjects []Subject `json:"subjects"`
 	Warnings []string  `json:"warnings"`
@@ -55,6 +59,14 @@ func Of(ctx context.Context, w *workspace.Workspace) (*Registry, error) {
 	}
 	if err := w.RequireKey(); err != nil {
 		registry.KeyProblem = canon.Optional(err.Error())
+	}
+
+	if w.Exists(store.WitnessPolicyFile) {
+		var err error
+		registry.Witnesses, err = WitnessesOf(w)
+		if err != nil {
+			return nil, err
+		}
 	}
 
 	// The warnings already name the folders whose names are not slugs.

@@ -66,6 +66,10 @@ func whyNotValid(result *verify.Result) string {
 			return check.Detail
 		}
 	}
+	witnesses := result.Check(verify.CheckWitnesses)
+	if witnesses.Status == verify.NotChecked {
+		return witnesses.Detail
+	}
 	return "its anchors or its key's term could not be checked"
 }
 
