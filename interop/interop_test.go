@@ -1,7 +1,7 @@
 //go:build interop
 
-// Package interop checks passport against real peers: Rekor, cosign, the official MCP and A2A
-// SDKs, jose, Chromium, and a stand-in for GitHub's runner. Run it with "make interop", which
+// Package interop checks passport against real peers: Rekor, cosign, litewitness, the official MCP
+// and A2A SDKs, jose, Chromium, and a stand-in for GitHub's runner. Run it with "make interop", which
 // starts the servers.
 package interop
 

@@ -27,6 +27,10 @@ func must[T any](v T, err error) T {
 
 // repository returns a TUF repository whose one target is a trusted root.
 func repository(t *testing.T, expires time.Time) fstest.MapFS {
+	return repositoryOf(t, expires, map[string][]byte{"trusted_root.json": anchor.SigstoreRoot})
+}
+
+func repositoryOf(t *testing.T, expires time.Time, contents map[string][]byte) fstest.MapFS {
 	public, private, err := ed25519.GenerateKey(nil)
 	if err != nil {
 		t.Fatal(err)
@@ -43,8 +47,11 @@ func repository(t *testing.T, expires time.Time) fstest.MapFS {
 			t.Fatal(err)
 		}
 	}
-	targets.Signed.Targets["trusted_root.json"] = must(metadata.TargetFile().FromBytes("trusted_root.json", anchor.SigstoreRoot, "sha256"))
-	files := fstest.MapFS{"targets/trusted_root.json": {Data: anchor.SigstoreRoot}}
+	files := fstest.MapFS{}
+	for name, data := range contents {
+		targets.Signed.Targets[name] = must(metadata.TargetFile().FromBytes(name, data, "sha256"))
+		files["targets/"+name] = &fstest.MapFile{Data: data}
+	}
 	for name, role := range map[string]interface {
 		Sign(signature.Signer) (*metadata.Signature, error)
 		ToBytes(bool) ([]byte, error)
