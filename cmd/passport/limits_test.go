@@ -67,6 +67,8 @@ func TestFilesPastTheirLimits(t *testing.T) {
 		{l.Epochs[0].Name, 32 * mib, "audit"},
 		{store.ObjectPath(l.Objects()[0]), 96 * mib, "audit"},
 		{"keys/trusted_root.json", mib, "build"},
+		{"keys/witness_policy.txt", 128 * kib, "build"},
+		{"receipts/log/000/000001.cosigned-0123456789abcdef.json", 128 * kib, "audit"},
 		{"site/log/index.json", mib, "audit site"},
 		{"site/log/receipts/" + filepath.Base(packs[0]), 40 * mib, "audit site"},
 		{"site/index.json", 64 * mib, "audit site"},
