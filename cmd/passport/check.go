@@ -68,7 +68,7 @@ func (a *app) check(cmd *cobra.Command, names []string, f *checkFlags) error {
 	opts := a.gateOptions(&f.gateFlags, names, f.allowPrivate, f.allowNetwork)
 	if f.registry != (registryFlags{}) {
 		if f.registry.address == "" {
-			return problem.Usagef("--jwks, --issuer and --trusted-root need --registry")
+			return problem.Usagef("--jwks, --issuer, --trusted-root and --witness-policy need --registry")
 		}
 		f.registry.reader.AllowPrivate = f.allowPrivate
 		log, done, err := f.registry.readLog(cmd.Context())

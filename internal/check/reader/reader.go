@@ -29,6 +29,9 @@ import (
 	"github.com/passport/passport/internal/site/fetch"
 )
 
+// ErrWitnessPolicy marks the error for a log that does not meet [Trust.Witnesses].
+var ErrWitnessPolicy = errors.New("--witness-policy")
+
 // Trust is what a reader brings. Any of it may be absent.
 type Trust struct {
 	Issuer string
@@ -121,7 +124,7 @@ func (r *Registry) Log(ctx context.Context, slugs ...string) (*Log, error) {
 	if r.trust.Witnesses != nil {
 		cosigners, err := log.Ledger.CheckWitnesses(r.trust.Witnesses)
 		if err != nil {
-			return nil, fmt.Errorf("--witness-policy: %w", err)
+			return nil, fmt.Errorf("%w: %w", ErrWitnessPolicy, err)
 		}
 		log.Basis.Witnessed = witness.Describe(cosigners)
 	}

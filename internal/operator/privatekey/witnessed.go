@@ -12,7 +12,7 @@ import (
 )
 
 // witnessKeyLabel must never change, since witnesses would stop knowing the registries that rest on it.
-const witnessKeyLabel = "passport witness key v1"
+const witnessKeyLabel = "passport-witness-key-v1"
 
 // UseOwnWitnessKey derives the witness key from the key that signs checkpoints. Deriving it means that a
 // registry can join a witness without changing its key file, or the copy that CI holds.

@@ -29,6 +29,9 @@ func (v *view) readLog(ctx context.Context, slugs ...string) (*reader.Log, error
 	if err != nil && problem.KindOf(err) == problem.Invalid {
 		return nil, NotVerified.Errorf("%w", err)
 	}
+	if errors.Is(err, reader.ErrWitnessPolicy) {
+		return nil, NotVerified.Errorf("%w", err)
+	}
 	return log, err
 }
 
