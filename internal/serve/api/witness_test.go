@@ -5,6 +5,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
 	"github.com/passport/passport/internal/check/verifyfile"
 	"github.com/passport/passport/internal/dev/fixture/fakewitness"
 	"github.com/passport/passport/internal/dev/fixture/testreg"
@@ -23,10 +25,13 @@ func TestToolsObeyAWitnessPolicy(t *testing.T) {
 
 	flags := verifyfile.Reader{WitnessPolicyFile: s.Path(store.WitnessPolicyFile)}
 	opts := workspace.Options{Env: os.LookupEnv, Now: time.Now, Notef: t.Logf, Warnf: t.Logf}
-	handler, closeHandler, err := api.Open(t.Context(), s.Path("site"), flags, opts)
-	s.Check(err)
-	defer closeHandler()
-	session := s.connect(handler, nil)
+	connect := func() *mcp.ClientSession {
+		handler, closeHandler, err := api.Open(t.Context(), s.Path("site"), flags, opts)
+		s.Check(err)
+		t.Cleanup(closeHandler)
+		return s.connect(handler, nil)
+	}
+	session := connect()
 
 	tools := []string{"get_passport", "get_network_value", "list_target_changes", "get_state"}
 	for _, tool := range tools {
@@ -34,6 +39,7 @@ func TestToolsObeyAWitnessPolicy(t *testing.T) {
 	}
 	w.Fail("")
 	s.Publish()
+	session = connect() // A build replaces the folder.
 	for _, tool := range tools {
 		answer := s.call(session, tool, args{"agentPublicId": "notes"}, "notes")
 		if answer["error"] != nil {
