@@ -5,6 +5,7 @@
 //
 // SITE has the log's tiles and the trusted root. It has the keys too, unless JWKS names other ones.
 import { existsSync, readFileSync } from "node:fs";
+import { parsePolicy } from "../../templates/verify/policy.js";
 import { verify } from "../../templates/verify/verify.js";
 
 /** @import { Trust } from "../../templates/verify/formats.js" */
@@ -16,6 +17,7 @@ import { verify } from "../../templates/verify/verify.js";
  * @property {string} verdict
  * @property {string} [code] One of the warnings of a valid snapshot, or else the first thing that is wrong.
  * @property {string} [failed] A check that an invalid passport fails, by its name in package verify.
+ * @property {string} [witness_policy] The text of the reader's policy.
  * @property {boolean} [complete] Whether a valid passport is proven to leave nothing out.
  */
 
@@ -63,7 +65,8 @@ function agrees(report, { file, verdict, code, failed, complete = false }) {
 }
 
 for (const vector of vectors) {
-  const report = await verify(readFileSync(`${dir}/${vector.file}`), trust);
+  const witnesses = vector.witness_policy ? await parsePolicy(vector.witness_policy) : undefined;
+  const report = await verify(readFileSync(`${dir}/${vector.file}`), { ...trust, witnesses });
   if (!agrees(report, vector)) {
     const findings = JSON.stringify([...report.failures, ...report.questions]);
     console.log(`want ${JSON.stringify(vector)}, got ${report.verdict} ${findings}`);

@@ -73,6 +73,17 @@ export class Visitor {
     await this.page.getByText("Pinned:").waitFor();
   }
 
+  /**
+   * Pins a file of any deployment, and waits for the page to say something.
+   * @param {string} file
+   * @param {string} words
+   */
+  async pin(file, words) {
+    await this.#openVerifyPage();
+    await this.page.locator("#keys").setInputFiles(`${this.dir}/${file}`);
+    await this.page.getByText(words).waitFor();
+  }
+
   async forget() {
     await this.#openVerifyPage();
     await this.page.locator("#forget").click();

@@ -49,6 +49,12 @@ func (l Line) CheckForm() error {
 	return err
 }
 
+// Name returns the name of the key that the line claims to be by.
+func (l Line) Name() string {
+	by, _, _ := l.parse()
+	return by.name
+}
+
 // names reports whether the line claims to be by a key.
 func (l Line) names(key note.Verifier) bool {
 	by, _, err := l.parse()

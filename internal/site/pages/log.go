@@ -3,6 +3,7 @@ package pages
 import (
 	"slices"
 
+	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/log/ledger"
 	"github.com/passport/passport/internal/signed/keyring"
 	"github.com/passport/passport/internal/site/sitedata"
@@ -25,10 +26,12 @@ type logPage struct {
 	Unsealed int
 	Anchors  int
 	HasHeads bool
-	Keys     []*keyring.Key
-	Events   []*ledger.Entry // the key events
-	Audit    string          // commands
-	Rebuild  string          // commands
+	// Cosigners has the names, other than the registry's own, in the lines under the newest checkpoint.
+	Cosigners []string
+	Keys      []*keyring.Key
+	Events    []*ledger.Entry // the key events
+	Audit     string          // commands
+	Rebuild   string          // commands
 }
 
 func (r *Renderer) writeLogPages() error {
@@ -42,22 +45,36 @@ func (r *Renderer) writeLogPages() error {
 		}
 	}
 	page := logPage{
-		Epochs:   newestFirst(l.Epochs, maxShownEpochs),
-		Earlier:  max(0, len(l.Epochs)-maxShownEpochs),
-		Dates:    dates,
-		Unsealed: int(l.Unsealed()),
-		Anchors:  anchors,
-		HasHeads: l.Keys.HeadsFrom > 0,
-		Keys:     reversed(l.Keys.Keys),
-		Events:   reversed(l.KeyEvents()),
-		Audit:    r.auditCommands(),
-		Rebuild:  r.rebuildCommands(),
+		Epochs:    newestFirst(l.Epochs, maxShownEpochs),
+		Earlier:   max(0, len(l.Epochs)-maxShownEpochs),
+		Dates:     dates,
+		Unsealed:  int(l.Unsealed()),
+		Anchors:   anchors,
+		HasHeads:  l.Keys.HeadsFrom > 0,
+		Cosigners: cosigners(l),
+		Keys:      reversed(l.Keys.Keys),
+		Events:    reversed(l.KeyEvents()),
+		Audit:     r.auditCommands(),
+		Rebuild:   r.rebuildCommands(),
 	}
 
 	if err := r.writePage(logPagePath, "log.html", view{Title: "The log", Page: page}); err != nil {
 		return err
 	}
 	return r.writePage(keysPagePath, "keys.html", view{Title: "Keys", Page: page})
+}
+
+func cosigners(l *ledger.Ledger) []string {
+	if l.Latest() == nil {
+		return nil
+	}
+	var names []string
+	for _, line := range l.Latest().Cosignatures {
+		if line.Name() != l.Origin() {
+			names = append(names, text.Visible(line.Name()))
+		}
+	}
+	return slices.Compact(names)
 }
 
 // newestFirst returns up to limit items from the end of a list, in reverse order.
