@@ -26,6 +26,9 @@ export function verifyFile(output, file) {
     if (report.standing) {
       compareWithSite(report, report.standing, siteReport);
     }
+    if (report.isSuperseded && trust.witnesses) {
+      report.skip("witnesses", "Your file meets your policy. The site's later passport was not held to it.");
+    }
     if (report.standing || report.heads.length > 0) {
       await checkLog(report, trust);
     }
@@ -59,7 +62,8 @@ async function verifySitePassport(subject, trust) {
     return undefined;
   }
   const bytes = await fetchFile(`e/${subject}/passport.json`).catch(() => undefined);
-  return bytes ? verify(bytes, { ...trust, subject }) : undefined;
+  // A later revocation is worth a word even before it is cosigned.
+  return bytes ? verify(bytes, { ...trust, subject, witnesses: undefined }) : undefined;
 }
 
 /**

@@ -2,7 +2,10 @@
 import { fetchFile } from "./fetch.js";
 import { decodeText, parseJSON } from "./json.js";
 import { KeyRing } from "./keys.js";
+import { notLoaded } from "./report.js";
 import { forget, load, save } from "./storage.js";
+
+/** @import { EntryName } from "./storage.js" */
 
 const maxPinSize = 1024 * 1024;
 
@@ -91,21 +94,36 @@ async function showPins(change) {
 }
 
 /**
- * Pins a jwks.json or a Sigstore trusted root, and throws for any other file. It asks before it
- * replaces another.
+ * Pins a jwks.json, a Sigstore trusted root or a witness policy, and throws for any other file. It
+ * asks before it replaces another.
  * @param {Blob} file
  */
 async function pin(file) {
   const text = decodeText(new Uint8Array(await file.slice(0, maxPinSize).arrayBuffer()));
-  const name = Array.isArray(parseJSON(text)?.tlogs) ? "root" : "keys";
-  const question = name === "root"
-    ? "Replace the trusted root that is pinned with this one?"
-    : `Replace the pinned keys with ${await describeKeys(text)}? Do so only if you trust where they came from.`;
+  const { name, question } = await recognise(text);
   const pinned = load(name);
   if (pinned && pinned !== text && !(await confirmReplacement(question))) {
     return;
   }
   save(name, text);
+}
+
+/**
+ * Says which pin a file is, and what to ask before it replaces another.
+ * @param {string} text @returns {Promise<{name: EntryName, question: string}>}
+ */
+async function recognise(text) {
+  if (/^[ \t]*(witness|quorum)[ \t]/m.test(text)) {
+    const { parsePolicy } = await import("./policy.js").catch(notLoaded);
+    await parsePolicy(text);
+    return { name: "witnesses", question: "Replace the witness policy that is pinned with this one?" };
+  }
+  if (Array.isArray(parseJSON(text)?.tlogs)) {
+    return { name: "root", question: "Replace the trusted root that is pinned with this one?" };
+  }
+  const keys = await describeKeys(text);
+  const question = `Replace the pinned keys with ${keys}? Do so only if you trust where they came from.`;
+  return { name: "keys", question };
 }
 
 /** @param {string} question @returns {Promise<boolean>} */
@@ -134,14 +152,18 @@ async function describeKeys(jwks) {
 }
 
 async function pinSiteKeys() {
-  await pin(new Blob([await fetchFile("jwks.json")]));
+  const jwks = await fetchFile("jwks.json");
+  // The site must not be able to pass off another kind of pin as its keys.
+  await describeKeys(decodeText(jwks));
+  await pin(new Blob([jwks]));
 }
 
 async function describePins() {
   const root = load("root") ? " A trusted root is pinned." : "";
+  const policy = load("witnesses") ? " A witness policy is pinned." : "";
   const jwks = load("keys");
   if (!jwks) {
-    return `No keys are pinned.${root}`;
+    return `No keys are pinned.${root}${policy}`;
   }
-  return `Pinned: ${await describeKeys(jwks)}.${root}`;
+  return `Pinned: ${await describeKeys(jwks)}.${root}${policy}`;
 }

@@ -5,6 +5,7 @@
 // member that is missing throws, and Report.run reports that as a malformed file.
 
 /** @import { KeyRing } from "./keys.js" */
+/** @import { Policy } from "./policy.js" */
 /** @import { Report } from "./report.js" */
 
 /** @typedef {Uint8Array<ArrayBuffer>} Bytes */
@@ -17,6 +18,7 @@
 /**
  * Why a file is not valid.
  * @typedef {"AGGREGATE_MISMATCH" | "BAD_ANCHOR" | "BAD_CHECKPOINT" | "BAD_PROOF" | "BAD_SIGNATURE"
+ *   | "BAD_COSIGNATURE"
  *   | "COMMITMENT_MISMATCH" | "CREDENTIAL_MISMATCH" | "DISPLAY_MISMATCH" | "EMBEDDED_KEY" | "FORKED_LOG"
  *   | "INCONSISTENT" | "INPUT_TOO_LARGE" | "KEY_REVOKED" | "MALFORMED" | "OUTSIDE_KEY_TERM"
  *   | "PAYLOAD_MISMATCH" | "RECEIPT_LEFT_OUT" | "SHORTENED_LOG" | "UNKNOWN_KEY" | "UNKNOWN_POLICY"
@@ -27,6 +29,7 @@
 /**
  * Why a check could be neither passed nor failed.
  * @typedef {"EPOCH_REQUIRED" | "NO_BUNDLE" | "NO_CHECKPOINT" | "NO_PASSPORT" | "NOT_A_PASSPORT" | "NOT_LOADED"
+ *   | "NOT_WITNESSED"
  *   | "OLDER_COPY" | "OLDER_FILE" | "RETIREMENT_UNPROVEN" | "ROOT_NOT_ESTABLISHED" | "SUCCESSION_UNPROVEN"
  *   | "UNKNOWN_LOG" | "UNPROVEN_CHECKPOINT" | "UNPROVEN_GROWTH" | "UNSUPPORTED_BROWSER"
  *   | "UNSUPPORTED_VERSION" | "PAGE_NOT_COMPARED"} QuestionCode
@@ -48,6 +51,7 @@
  * @property {string} jwks The text of the issuer's jwks.json.
  * @property {string} [subject] The slug that the file must be about.
  * @property {{events: Envelope[], size: number}} [site] The site's key events, and the log size that they cover.
+ * @property {Policy} [witnesses] Whose cosignatures the reader requires.
  * @property {() => Promise<TrustedRoot>} readRoot
  * @property {ReadTile} [readTile]
  */

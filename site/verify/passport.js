@@ -15,7 +15,7 @@ import { checkEvidence, checkIssuer, checkLabels, evidenceMembers, mayFollow } f
 import { sameJSON } from "./json.js";
 import { checkTerm, followKeyEvents, isPrefixOf } from "./keys.js";
 import { isOfFormat1 } from "./receipt.js";
-import { need } from "./report.js";
+import { need, notLoaded } from "./report.js";
 import { checkConfirmation } from "./round.js";
 import { slugOf, standingOfPassport } from "./standing.js";
 
@@ -40,6 +40,7 @@ export async function checkPassport(context, passport) {
     report.cutShort(["identity", "key", "inclusion", "rekor", "time", "complete", "display"]);
     return;
   }
+  await checkWitnesses(context, passport, checked);
   const isComplete = await checkComplete(context, passport, checked);
   if (report.isNewer) {
     report.cutShort(["display"]);
@@ -60,6 +61,18 @@ export async function checkPassport(context, passport) {
     const treeSize = checked.checkpoint?.head.size ?? 0;
     report.standing = { ...standingOfPassport(passport, ordered, engine), treeSize, isComplete };
     return "All that passport.json says follows from its receipts.";
+  });
+}
+
+/** @param {Context} context @param {JSONObject} passport @param {PassportEvidence} checked */
+async function checkWitnesses({ report, trust: { witnesses } }, passport, { receipts, rounds }) {
+  if (!witnesses) {
+    return;
+  }
+  await report.run("witnesses", async () => {
+    const { checkOwnCheckpoint } = await import("./witness.js").catch(notLoaded);
+    const isAllSealed = [...receipts, ...rounds].every(({ evidence }) => evidence.inclusion);
+    return checkOwnCheckpoint(witnesses, passport.checkpoint, isAllSealed);
   });
 }
 

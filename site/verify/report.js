@@ -70,6 +70,7 @@ const titles = {
   checkpoint: "Checkpoint signature",
   inclusion: "Merkle inclusion",
   complete: "Completeness",
+  witnesses: "Witnesses",
   rekor: "Rekor entry and proof",
   time: "Rekor signed time",
   page: "This page's facts",
@@ -82,6 +83,9 @@ const titles = {
 /** @typedef {"passed" | "failed" | "not checked"} Status */
 
 const checks = /** @type {Check[]} */ (Object.keys(titles));
+
+/** These are listed only if they have an outcome. */
+const optionalChecks = ["page", "witnesses", "extensions"];
 
 /** @type {Status[]} */
 const worstFirst = ["failed", "not checked", "passed"];
@@ -211,7 +215,7 @@ export class Report {
    * @param {Report} other
    */
   join(other) {
-    const checksOfOneFile = checks.filter((check) => !["history", "page", "agreement", "extensions"].includes(check));
+    const checksOfOneFile = checks.filter((check) => !["history", "agreement", ...optionalChecks].includes(check));
     for (const report of [this, other]) {
       if (report.verdict !== "valid") {
         const reached = new Set(report.notes.map((note) => note.check));
@@ -236,7 +240,7 @@ export class Report {
   /** Each check with its worst outcome, and at most two details of that outcome. */
   get rows() {
     const noted = new Set(this.notes.map(({ check }) => check));
-    const listed = checks.filter((check) => noted.has(check) || !["page", "extensions"].includes(check));
+    const listed = checks.filter((check) => noted.has(check) || !optionalChecks.includes(check));
     return listed.map((check) => {
       const title = titles[check];
       for (const status of worstFirst) {

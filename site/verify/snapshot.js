@@ -47,6 +47,13 @@ export async function checkSnapshot(context, bundle) {
   if (isInTerm) {
     report.heads.push(epoch);
   }
+  const { witnesses } = trust;
+  if (witnesses) {
+    await report.run("witnesses", async () => {
+      const { checkEpoch } = await import("./witness.js").catch(notLoaded);
+      return checkEpoch(context, witnesses, epoch);
+    });
+  }
 
   const isProven = await report.run("inclusion", () => checkProofs(context, snapshot));
   if (isProven && isIntact && knowsPolicies) {

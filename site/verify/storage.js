@@ -1,9 +1,10 @@
-// What this browser keeps for a registry: pinned keys, a pinned trusted root and a checkpoint.
+// What this browser keeps for a registry: pinned keys, a pinned trusted root, a pinned
+// witness policy and a checkpoint.
 //
 // Entries are named "passport ISSUER NAME". A page could escape its pins by naming another issuer,
 // so the entry "passport-site URL" ties the site's address to the issuer that the reader knows there.
 
-/** @typedef {"keys" | "root" | "checkpoint"} EntryName */
+/** @typedef {"keys" | "root" | "witnesses" | "checkpoint"} EntryName */
 
 export const siteURL = new URL("..", import.meta.url).href.replace(/\/$/, "");
 export const namedIssuer = document.body.dataset.issuer ?? "";
@@ -70,7 +71,7 @@ export function save(name, value) {
 
 export function forget() {
   const issuer = knownIssuer();
-  for (const name of ["keys", "root", "checkpoint"]) {
+  for (const name of ["keys", "root", "witnesses", "checkpoint"]) {
     localStorage.removeItem(`passport ${issuer} ${name}`);
   }
   localStorage.removeItem(siteEntry);

@@ -176,7 +176,17 @@ async function gatherTrust() {
     root ??= decodeText(await fetchFile("verify/trusted_root.json"));
     return parseJSON(root);
   };
-  return { issuer: knownIssuer(), jwks, readRoot, readTile };
+  return { issuer: knownIssuer(), jwks, witnesses: await pinnedPolicy(), readRoot, readTile };
+}
+
+/** A witness policy only ever comes from the reader. */
+async function pinnedPolicy() {
+  const pinned = load("witnesses");
+  if (!pinned) {
+    return undefined;
+  }
+  const { parsePolicy } = await import("./policy.js").catch(notLoaded);
+  return parsePolicy(pinned);
 }
 
 /**

@@ -9,6 +9,7 @@
 //   receipt.js, evidence.js   one receipt, and its proofs
 //   keys.js, jws.js           which keys count, and their signatures
 //   merkle.js, tiles.js       the log
+//   policy.js, witness.js     the cosignatures that a reader requires
 //   rekor.js                  anchors
 //   ui.js, memory.js          what a page does with the result
 //   page.js, facts.js         whether a page shows what was signed
