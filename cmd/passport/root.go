@@ -55,7 +55,7 @@ Exit status: 0 yes; 1 no (invalid, breaking, tampered); 2 bad usage or configura
 	addGroup(root, "Take something back:",
 		a.revokeCommand(), a.withdrawCommand(), a.keysCommand(), a.restoreCommand())
 	addGroup(root, "Ask a registry:",
-		a.showCommand(), a.searchCommand(), a.logCommand(), a.mcpCommand())
+		a.showCommand(), a.searchCommand(), a.logCommand(), a.followCommand(), a.mcpCommand())
 	addGroup(root, "Check a registry:",
 		a.verifyCommand(), a.auditCommand(), a.reproduceCommand(), a.replayCommand())
 	root.AddCommand(a.versionCommand())

@@ -106,7 +106,7 @@ func (r *Registry) Log(ctx context.Context, slugs ...string) (*Log, error) {
 	}
 	var log *Log
 	var err error
-	if r.isClone() {
+	if r.IsClone() {
 		log, err = r.loadClone()
 	} else {
 		log, err = r.loadSite(ctx, slugs)
@@ -131,7 +131,8 @@ func (r *Registry) Log(ctx context.Context, slugs ...string) (*Log, error) {
 	return log, nil
 }
 
-func (r *Registry) isClone() bool {
+// IsClone reports whether the registry is a clone, and not a site.
+func (r *Registry) IsClone() bool {
 	folder := r.files.FS()
 	if folder == nil {
 		return false
