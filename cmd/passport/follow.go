@@ -12,14 +12,15 @@ import (
 	"github.com/passport/passport/internal/base/userfile"
 	"github.com/passport/passport/internal/check/alert"
 	"github.com/passport/passport/internal/check/follow"
+	"github.com/passport/passport/internal/check/verifyfile"
 	"github.com/passport/passport/internal/diff/report"
-	"github.com/passport/passport/internal/gate"
+	"github.com/passport/passport/internal/model/change"
 	"github.com/passport/passport/internal/signed/keyring"
 )
 
 type followFlags struct {
 	options  follow.Options
-	jwksFile string
+	reader   verifyfile.Reader
 	minClass string
 	markdown bool
 
@@ -49,8 +50,10 @@ destination failed, and the next run then tells what was left.`,
 		RunE: func(cmd *cobra.Command, args []string) error { return a.follow(cmd.Context(), args, &f) },
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&f.jwksFile, "jwks", "", "the registry's keys: a `file` that you saved and trust")
+	flags.StringVar(&f.reader.JWKSFile, "jwks", "", "the registry's keys: a `file` that you saved and trust")
 	flags.StringVar(&f.options.Issuer, "issuer", "", "the `URL` of the registry that you expect")
+	flags.StringVar(&f.reader.WitnessPolicyFile, "witness-policy", "",
+		"require the cosignatures that this C2SP policy `file` of yours asks for")
 	flags.StringVar(&f.options.StateFile, "state", "", "the `file` that remembers what was seen and told")
 	flags.StringVar(&f.minClass, "min-class", "informational", "the lowest `class` to tell")
 	flags.BoolVar(&f.options.FromStart, "from-start", false, "at the first look, tell all that the log has")
@@ -100,15 +103,19 @@ func (f *followFlags) read(args []string) (follow.Options, error) {
 	opts.Address = args[0]
 	opts.Subjects = args[1:]
 	opts.Warnf = warnf
-	if f.jwksFile == "" || opts.StateFile == "" {
+	if f.reader.JWKSFile == "" || opts.StateFile == "" {
 		return opts, problem.Usagef("--jwks and --state must each name a file")
 	}
 	var err error
-	opts.MinClass, err = gate.ParseThreshold(f.minClass)
+	opts.MinClass, err = change.ParseClass(f.minClass)
 	if err != nil {
 		return opts, problem.Usagef("--min-class: %w", err)
 	}
-	opts.Keys, err = userfile.ParseTrusted("--jwks", f.jwksFile, keyring.MaxJWKSSize, keyring.ParseJWKS)
+	opts.Witnesses, err = f.reader.ReadWitnessPolicy()
+	if err != nil {
+		return opts, err
+	}
+	opts.Keys, err = userfile.ParseTrusted("--jwks", f.reader.JWKSFile, keyring.MaxJWKSSize, keyring.ParseJWKS)
 	return opts, err
 }
 

@@ -25,6 +25,7 @@ import (
 	"github.com/passport/passport/internal/signed/keyring"
 	"github.com/passport/passport/internal/signed/merkle"
 	"github.com/passport/passport/internal/signed/receipt"
+	"github.com/passport/passport/internal/signed/witness"
 	"github.com/passport/passport/internal/site/fetch"
 )
 
@@ -37,8 +38,8 @@ type Options struct {
 	// Keys are the reader's pinned keys. Issuer may be empty.
 	Keys   *keyring.Ring
 	Issuer string
-	// CheckWitnesses, unless it is nil, must accept a checkpoint before anything under it is told.
-	CheckWitnesses func(*merkle.Checkpoint) error
+	// Witnesses, unless it is nil, must be met by a checkpoint before anything under it is told.
+	Witnesses *witness.Policy
 	// Subjects is empty to follow all of them.
 	Subjects []string
 	// MinClass is the lowest class that is told.
@@ -131,9 +132,6 @@ func (f *follower) look(ctx context.Context, destination Destination) (*Result, 
 	if f.state.isNew && !f.FromStart {
 		result.From = result.TreeSize
 	}
-	if err := f.checkWitnesses(update.checkpoint); err != nil {
-		return nil, err
-	}
 	if err := f.addNews(result, update); err != nil {
 		return nil, err
 	}
@@ -155,11 +153,15 @@ func (f *follower) read(ctx context.Context) (*update, error) {
 	return update, err
 }
 
-func (f *follower) checkWitnesses(checkpoint *merkle.Checkpoint) error {
-	if f.CheckWitnesses == nil || checkpoint == nil {
+// checkWitnesses applies the reader's policy to a checkpoint that has its cosignatures, or is nil.
+func (f *follower) checkWitnesses(cosigned *merkle.Checkpoint) error {
+	if f.Witnesses == nil {
 		return nil
 	}
-	return f.CheckWitnesses(checkpoint)
+	if _, err := f.Witnesses.Check(cosigned); err != nil {
+		return fmt.Errorf("--witness-policy: %w", err)
+	}
+	return nil
 }
 
 // remember puts an update in the state, which is not yet saved.

@@ -1,6 +1,7 @@
 package follow
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -18,7 +19,7 @@ import (
 var errNeedsWholeLog = errors.New("the whole log must be read")
 
 // readTail reads only what a site has added since the state was saved. If that is nothing, it makes
-// one request. Everything else is named by the first file or by a hash, so a cache cannot mix two
+// one request, and another for cosignatures. Everything else is named by the first file or by a hash, so a cache cannot mix two
 // deployments unnoticed.
 func (f *follower) readTail(ctx context.Context) (*update, error) {
 	read := func(name string, limit int) ([]byte, error) { return f.files.Read(ctx, name, limit) }
@@ -30,12 +31,18 @@ func (f *follower) readTail(ctx context.Context) (*update, error) {
 	if served == nil || served.Origin != f.state.checkpoint.Origin || keys.Signer(served) == nil {
 		return nil, errNeedsWholeLog
 	}
+	if served.Size < f.state.checkpoint.Size && f.hasNewerCopy(read) {
+		return nil, unreadable(fmt.Errorf("%s is older than %s", sitedata.PackIndexFile, sitedata.CheckpointFile))
+	}
 	tiles := newTiles(read, served.Head)
 	if err := f.checkGrowth(served, keys, tiles); err != nil {
 		return nil, err
 	}
 	if !f.isAsBefore() {
 		return nil, errNeedsWholeLog
+	}
+	if err := f.checkCosignatures(read, served); err != nil {
+		return nil, err
 	}
 
 	update := &update{issuer: f.state.Issuer, checkpoint: served, keys: keys}
@@ -74,6 +81,40 @@ func readIndex(read sitedata.ReadFunc) (*sitedata.PackIndex, *merkle.Checkpoint,
 		return nil, nil, unreadable(fmt.Errorf("%s: %w", sitedata.PackIndexFile, err))
 	}
 	return index, checkpoint, nil
+}
+
+// readCheckpoint returns the site's other copy of its checkpoint, which has the cosignatures.
+func readCheckpoint(read sitedata.ReadFunc) (*merkle.Checkpoint, error) {
+	note, err := read(sitedata.CheckpointFile, merkle.MaxCheckpointSize)
+	if err != nil {
+		return nil, unreadable(err)
+	}
+	checkpoint, err := merkle.ParseCheckpoint(string(note))
+	if err != nil {
+		return nil, unreadable(fmt.Errorf("%s: %w", sitedata.CheckpointFile, err))
+	}
+	return checkpoint, nil
+}
+
+// hasNewerCopy reports whether the site still serves a checkpoint as large as the remembered one. A
+// smaller one in its index is then the work of a cache, and no rollback.
+func (f *follower) hasNewerCopy(read sitedata.ReadFunc) bool {
+	other, err := readCheckpoint(read)
+	return err == nil && other.Size >= f.state.checkpoint.Size && f.state.keys.Signer(other) != nil
+}
+
+func (f *follower) checkCosignatures(read sitedata.ReadFunc, served *merkle.Checkpoint) error {
+	if f.Witnesses == nil {
+		return nil
+	}
+	cosigned, err := readCheckpoint(read)
+	if err != nil {
+		return err
+	}
+	if !bytes.Equal(cosigned.Body(), served.Body()) {
+		return unreadable(fmt.Errorf("%s and %s are of different deployments", sitedata.PackIndexFile, sitedata.CheckpointFile))
+	}
+	return f.checkWitnesses(cosigned)
 }
 
 // isAsBefore reports whether the state was made with the same pin, and has checked every slug.

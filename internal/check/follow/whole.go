@@ -24,10 +24,15 @@ func (f *follower) readWhole(ctx context.Context) (*update, error) {
 	}
 
 	update := &update{issuer: l.Issuer, keys: l.Keys, object: l.Object}
+	var cosigned *merkle.Checkpoint
 	if l.Latest() != nil {
 		update.checkpoint = l.Latest().Checkpoint
+		cosigned = l.Latest().Cosigned()
 	}
 	if err := f.checkLedger(l, update.checkpoint); err != nil {
+		return nil, err
+	}
+	if err := f.checkWitnesses(cosigned); err != nil {
 		return nil, err
 	}
 	// A misspelt slug would otherwise look like a service that never changes.

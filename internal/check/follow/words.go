@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/passport/passport/internal/diff/report"
@@ -103,6 +104,20 @@ func (n *News) changes(style report.Style) string {
 	if n.Comparison == nil {
 		return ""
 	}
+	shown := slices.DeleteFunc(slices.Clone(n.Comparison.Changes), hasOddVocabulary)
+	notes := slices.Clone(n.Comparison.Notes)
+	if len(shown) < len(n.Comparison.Changes) {
+		notes = append(notes, change.Note{Message: "a change is left out, since its code or its kind is no plain name"})
+	}
 	style.Minor = true
-	return style.Changes(n.Comparison.Changes, n.Comparison.Notes)
+	return style.Changes(shown, notes)
+}
+
+var plainWords = regexp.MustCompile(`^[A-Za-z0-9 _-]*$`)
+
+// hasOddVocabulary looks at the words that a report takes for its own, and so does not quote. To a
+// follower, the registry that signed them is a third party too.
+func hasOddVocabulary(c change.Change) bool {
+	noun := report.Entry{Change: c}.Noun()
+	return !plainWords.MatchString(string(c.Class) + string(c.Code) + string(c.Reason) + noun)
 }

@@ -1,10 +1,12 @@
 package change
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/base/text"
 )
 
 // A Class says what a change means for an existing caller. It is no rating of severity or safety.
@@ -20,6 +22,17 @@ const (
 
 // Classes lists every [Class], from the highest to the lowest.
 var Classes = []Class{Breaking, Indeterminate, NonBreaking, Informational}
+
+// ParseClass reads a class by its name, or by its [Class.Words] with any of "-", "_" and " " between them.
+func ParseClass(name string) (Class, error) {
+	joined := strings.NewReplacer("-", "_", " ", "_")
+	for _, class := range Classes {
+		if name == string(class) || joined.Replace(name) == joined.Replace(class.Words()) {
+			return class, nil
+		}
+	}
+	return "", fmt.Errorf("want breaking, needs-review, non-breaking or informational, not %s", text.Quote(name))
+}
 
 // rank returns 0 for the highest class, more for each lower one, and -1 for what is no class.
 func (c Class) rank() int {
