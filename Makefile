@@ -24,7 +24,7 @@ lint: interop/node_modules
 	test -z "$$(gofmt -l . | tee /dev/stderr)"
 	go vet -tags interop ./...
 	golangci-lint run
-	shellcheck -x .ci/run scripts/*.sh interop/*.sh
+	shellcheck -x .ci/run scripts/*.sh interop/*.sh internal/operator/ci/github/actions/passport/*.sh
 	cd interop && npm run --silent lint
 
 interop: interop/node_modules

@@ -1,5 +1,5 @@
 name: passport check
-description: Fail a job when a project's MCP servers differ from its lockfile.
+description: Fail a job when a project's MCP servers differ from its lockfile, or follow them in a registry.
 inputs:
   lockfile:
     description: The lockfile that "passport lock" wrote.
@@ -19,10 +19,32 @@ inputs:
     default: "false"
   sarif:
     description: A file to write the findings to, as SARIF.
+  follow:
+    description: The URL of a registry to follow, in place of checking a lockfile. The inputs below go with it.
+  jwks:
+    description: The file in which you saved that registry's keys.
+  subjects:
+    description: The slugs to follow, with spaces or line breaks between them. The default is all.
+  min-class:
+    description: The lowest class to tell.
+    default: informational
+  witness-policy:
+    description: A C2SP policy file that each checkpoint must meet.
+  issues:
+    description: Set to false to open no issues. Changes then go to the job's summary, or to the webhook.
+    default: "true"
+  webhook:
+    description: A URL to post each change to. Give it from a secret.
+  state:
+    description: A name for this follower, if the repository has several. Its state is kept in the branch passport-NAME.
+    default: follow
+  token:
+    description: The token that opens the issues.
+    default: ${{ github.token }}
 outputs:
   verdict:
-    description: One of passed, failed, unknown (a server was not observed) and error.
-    value: ${{ steps.check.outputs.verdict }}
+    description: One of passed, failed, unknown (a server or the registry could not be read) and error.
+    value: ${{ steps.check.outputs.verdict || steps.follow.outputs.verdict }}
 runs:
   using: composite
   steps:
@@ -40,7 +62,7 @@ runs:
     - shell: bash
       run: GOTOOLCHAIN=auto CGO_ENABLED=0 go build -C "$GITHUB_ACTION_PATH" -o "$RUNNER_TEMP/passport.exe" ./cmd/passport
     # A package that the lockfile pins is observed in a sandbox, which Ubuntu's runners forbid at first.
-    - if: runner.os == 'Linux'
+    - if: runner.os == 'Linux' && inputs.follow == ''
       shell: bash
       run: |
         if grep -qs '"purl":' "$INPUT_LOCKFILE" && ! bwrap --unshare-all --ro-bind / / true 2>/dev/null; then
@@ -50,6 +72,7 @@ runs:
       env:
         INPUT_LOCKFILE: ${{ inputs.lockfile }}
     - id: check
+      if: inputs.follow == ''
       shell: bash
       run: sh "$GITHUB_ACTION_PATH/scripts/action.sh" "$RUNNER_TEMP/passport.exe"
       env:
@@ -61,3 +84,30 @@ runs:
         INPUT_ALLOW_PRIVATE: ${{ inputs.allow-private }}
         INPUT_SARIF: ${{ inputs.sarif }}
         BASE_COMMIT: ${{ github.event.pull_request.base.sha }}
+    - id: recall
+      if: inputs.follow != ''
+      shell: bash
+      run: sh "$GITHUB_ACTION_PATH/internal/operator/ci/github/actions/passport/state.sh" restore "$BRANCH" "$RUNNER_TEMP/$BRANCH"
+      env:
+        BRANCH: passport-${{ inputs.state }}
+    - id: follow
+      if: inputs.follow != ''
+      shell: bash
+      run: sh "$GITHUB_ACTION_PATH/scripts/action-follow.sh" "$RUNNER_TEMP/passport.exe" "$RUNNER_TEMP/$BRANCH"
+      env:
+        BRANCH: passport-${{ inputs.state }}
+        INPUT_FOLLOW: ${{ inputs.follow }}
+        INPUT_JWKS: ${{ inputs.jwks }}
+        INPUT_SUBJECTS: ${{ inputs.subjects }}
+        INPUT_MIN_CLASS: ${{ inputs.min-class }}
+        INPUT_WITNESS_POLICY: ${{ inputs.witness-policy }}
+        INPUT_ALLOW_PRIVATE: ${{ inputs.allow-private }}
+        INPUT_ISSUES: ${{ inputs.issues }}
+        INPUT_WEBHOOK: ${{ inputs.webhook }}
+        GH_TOKEN: ${{ inputs.token }}
+    # This also keeps the evidence of a rollback or a fork.
+    - if: always() && steps.recall.outcome == 'success'
+      shell: bash
+      run: sh "$GITHUB_ACTION_PATH/internal/operator/ci/github/actions/passport/state.sh" save "$BRANCH" "$RUNNER_TEMP/$BRANCH"
+      env:
+        BRANCH: passport-${{ inputs.state }}

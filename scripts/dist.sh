@@ -1,5 +1,5 @@
 #!/bin/sh
-# Builds a release archive for each system, into the folder given.
+# Builds a release archive for each system, into the folder given, and lists their digests in SHA256SUMS.
 set -eu
 mkdir -p "${1:?usage: dist.sh DIR [OS/ARCH...]}"
 out=$(cd "$1" && pwd)
@@ -10,6 +10,15 @@ version=$(sed -n 's/^const Number = "\(.*\)"$/\1/p' internal/base/version/versio
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 git init --quiet "$scratch"
+
+# macOS has only shasum.
+sha256() {
+	if command -v sha256sum >/dev/null; then
+		sha256sum "$@"
+	else
+		shasum -a 256 "$@"
+	fi
+}
 
 for target; do
 	os=${target%/*} arch=${target#*/} format=tar.gz
@@ -22,4 +31,7 @@ for target; do
 	git -C "$scratch" add --force "$name"
 	git -C "$scratch" archive --output "$out/$name.$format" "$(git -C "$scratch" write-tree)" "$name"
 	echo "$out/$name.$format"
+	(cd "$out" && sha256 "$name.$format") >>"$scratch/SHA256SUMS"
 done
+mv "$scratch/SHA256SUMS" "$out/"
+echo "$out/SHA256SUMS"

@@ -17,7 +17,8 @@ func (a *app) ciCommand() *cobra.Command {
 		Short:   "The steps of a registry's GitHub workflows",
 		Example: "  passport ci check",
 	}
-	return withSubcommands(parent, a.ciCheckCommand(), a.ciPlanCommand(), a.ciWorkflowsCommand(), a.ciMaskCommand(), a.ciPendingCommand())
+	return withSubcommands(parent,
+		a.ciCheckCommand(), a.ciPlanCommand(), a.ciUnobservedCommand(), a.ciPendingCommand(), a.ciWorkflowsCommand(), a.ciMaskCommand())
 }
 
 func (a *app) ciCheckCommand() *cobra.Command {
@@ -70,6 +71,29 @@ func (a *app) ciPlanCommand() *cobra.Command {
 					sayf("passport run %s --allow-exec --out DIR", job.Target)
 				}
 				sayf("passport run --from DIR")
+			})
+		}),
+	}
+}
+
+func (a *app) ciUnobservedCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "unobserved",
+		Short: "Fail if a service has never been observed, or has never started",
+		Long: `Unobserved lists each service that has no observation, and each command or package
+that has never answered. It exits 1 if there is one. It leaves out the subjects that
+were imported from an MCP Registry, since anyone may list a broken server there.`,
+		Example: "  passport ci unobserved",
+		Args:    cobra.NoArgs,
+		RunE: a.inRegistry(workspace.Read, func(_ context.Context, w *workspace.Workspace, _ []string) error {
+			unobserved, err := ci.FindUnobserved(w)
+			if err != nil {
+				return err
+			}
+			return a.resultWithVerdict(unobserved.Err(), map[string]any{"subjects": unobserved}, func() {
+				for _, service := range unobserved {
+					sayf("%s: %s", service.Subject, service.Reason)
+				}
 			})
 		}),
 	}

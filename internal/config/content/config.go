@@ -24,6 +24,7 @@ type Config struct {
 	Generator  Generator `toml:"generator"`
 	Anchor     Anchor    `toml:"anchor"`
 	Observe    Observe   `toml:"observe"`
+	Alerts     Alerts    `toml:"alerts"`
 	// Policies are those that new snapshots are issued under.
 	Policies reputation.Policies `toml:"policies"`
 	// Selections are kept in step at each run.
@@ -77,6 +78,7 @@ var configKeys = []string{
 	"observe.shards", "observe.package_shards",
 	"import", "import.url", "import.search", "import.limit", "import.allow_private",
 	"repository",
+	"alerts", "alerts.issues", "alerts.webhook", "alerts.allow_private",
 	"generator", "generator.repository", "generator.revision", "generator.version",
 }
 
@@ -134,6 +136,9 @@ func (c *Config) normalize() (key string, err error) {
 	}
 	if key, err := normalizeSelections(c.Selections); err != nil {
 		return key, err
+	}
+	if key, err := c.Alerts.normalize(); err != nil {
+		return "alerts." + key, err
 	}
 	if err := c.Policies.Check(); err != nil {
 		return "policies", err

@@ -11,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/passport/passport/internal/dev/fixture/testreg"
+	"github.com/passport/passport/internal/model/change"
 	"github.com/passport/passport/internal/operator/ci"
 	"github.com/passport/passport/internal/operator/workspace"
 )
@@ -80,6 +81,26 @@ func TestPackagesShareJobsOnlyWithEachOther(t *testing.T) {
 	}
 }
 
+func TestAlertsArePlanned(t *testing.T) {
+	r := testreg.New(t, false)
+	plan := func(w *workspace.Workspace) (any, error) {
+		jobs, err := ci.Plan(w)
+		if err == nil && !slices.Equal(jobs.Alerts, []ci.Alert{{Destination: "webhook", Class: change.Indeterminate}}) {
+			t.Errorf("got %+v", jobs.Alerts)
+		}
+		return nil, err
+	}
+	r.Edit("content/registry.toml", "[observe]", "[alerts]\nwebhook = 'needs-review'\n[observe]")
+	r.Do(plan)
+
+	// The file is public, so the error must not repeat what may be the secret address.
+	r.Edit("content/registry.toml", "needs-review", "https://chat.example/SECRET")
+	err := r.Try(plan)
+	if err == nil || !strings.Contains(err.Error(), "alerts.webhook") || strings.Contains(err.Error(), "chat.example") {
+		t.Errorf("got %v", err)
+	}
+}
+
 // A step that names a secret or a cache is easy to add to the wrong job.
 func TestSecretsAndNotesNeverMeet(t *testing.T) {
 	data, err := os.ReadFile("github/workflows/passport-publish.yml")
@@ -91,13 +112,19 @@ func TestSecretsAndNotesNeverMeet(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := map[string][]string{
-		"secrets.":           {"command", "observe", "publish"},
-		"--packages":         {"packages"},
-		"--allow-exec":       {"command"},
-		"import --sync":      {"plan"},
-		"plan.outputs.notes": {"packages"},
-		"actions/artifacts/": {"packages"},
-		"uses:actions/cache": nil,
+		"secrets.":                     {"alert", "command", "observe", "publish"},
+		"secrets.PASSPORT_SIGNING_KEY": {"publish"},
+		"secrets.PASSPORT_WEBHOOK_URL": {"alert"},
+		"issues:write":                 {"alert"},
+		"contents:write":               {"alert", "plan", "publish"},
+		"passport run":                 {"command", "observe", "packages", "publish"},
+		"plan.outputs.digest":          {"alert", "command", "observe", "packages", "publish"},
+		"--packages":                   {"packages"},
+		"--allow-exec":                 {"command"},
+		"import --sync":                {"plan"},
+		"plan.outputs.notes":           {"packages"},
+		"notes.zip":                    {"packages"},
+		"uses:actions/cache":           nil,
 	}
 	for text, wanted := range want {
 		var got []string

@@ -7,6 +7,7 @@ import (
 
 	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/config/content"
+	"github.com/passport/passport/internal/model/change"
 	"github.com/passport/passport/internal/model/kind"
 	"github.com/passport/passport/internal/operator/run"
 	"github.com/passport/passport/internal/operator/workspace"
@@ -31,6 +32,16 @@ type Jobs struct {
 	Shards   []Job `json:"shards"`
 	Packages []Job `json:"packages"`
 	Commands []Job `json:"commands"`
+	// Alerts are sent by one job, after the others.
+	Alerts []Alert `json:"alerts"`
+}
+
+// An Alert is one destination that a registry tells of its changes.
+type Alert struct {
+	// Destination is "issues" or "webhook".
+	Destination  string       `json:"destination"`
+	Class        change.Class `json:"class"`
+	AllowPrivate bool         `json:"allow_private"`
 }
 
 // Plan divides a run into jobs. Each stdio subject gets a job of its own, since it runs a command
@@ -46,7 +57,7 @@ func Plan(w *workspace.Workspace) (*Jobs, error) {
 		w.Warnf("%v", folder.Fault)
 	}
 
-	jobs := new(Jobs)
+	jobs := &Jobs{Alerts: alertsOf(w.Config.Alerts)}
 	var sharded, packages []string
 	for _, slug := range slugs {
 		settings, err := content.ReadSettings(w.FS(), slug)
@@ -71,6 +82,14 @@ func Plan(w *workspace.Workspace) (*Jobs, error) {
 	packageShardCount := cmp.Or(w.Config.Observe.PackageShards, 1+len(packages)/packagesPerShard)
 	jobs.Packages = shardJobs(packages, packageShardCount, run.Shard{Packages: true})
 	return jobs, nil
+}
+
+func alertsOf(settings content.Alerts) []Alert {
+	all := []Alert{
+		{Destination: "issues", Class: settings.Issues, AllowPrivate: settings.AllowPrivate},
+		{Destination: "webhook", Class: settings.Webhook, AllowPrivate: settings.AllowPrivate},
+	}
+	return slices.DeleteFunc(all, func(alert Alert) bool { return alert.Class == "" })
 }
 
 // shardJobs returns a job for each of count shards that has any of the subjects. They are of the same

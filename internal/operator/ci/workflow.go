@@ -1,6 +1,7 @@
 // Package ci runs a registry on GitHub Actions. It has the workflow files, and the steps that only
-// those workflows take: [Review] checks a pull request, [Plan] divides a run into jobs, and
-// [MaskCommands] keeps a subject's variables out of a job's log.
+// those workflows take: [Review] checks a pull request, [Plan] divides a run into jobs,
+// [MaskCommands] keeps a subject's variables out of a job's log, and [FindUnobserved] finds the
+// subjects about which a run that succeeded has said nothing.
 package ci
 
 import (

@@ -21,7 +21,7 @@ defaults:
     shell: bash
 
 jobs:
-  # This job has no secret, and runs no subject's code.
+  # This job has no secret, and runs no subject's code. It builds the program for all the others.
   plan:
     runs-on: ubuntu-latest
     timeout-minutes: 40
@@ -33,12 +33,25 @@ jobs:
       shards: ${{ steps.plan.outputs.shards }}
       packages: ${{ steps.plan.outputs.packages }}
       commands: ${{ steps.plan.outputs.commands }}
+      alerts: ${{ steps.plan.outputs.alerts }}
       notes: ${{ steps.notes.outputs.artifacts }}
+      program: ${{ steps.program.outputs.artifact-id }}
+      digest: ${{ steps.digest.outputs.sha256 }}
     steps:
       - uses: actions/checkout@v7
         with:
           ref: ${{ github.ref }} # as it is now, after any run that this one waited for
       - uses: ./.github/actions/passport
+      - name: Take the program's digest
+        id: digest
+        run: echo "sha256=$(sha256sum <"$RUNNER_TEMP/bin/passport" | cut -d ' ' -f 1)" >>"$GITHUB_OUTPUT"
+      - uses: actions/upload-artifact@v7
+        id: program
+        with:
+          name: passport
+          path: ${{ runner.temp }}/bin/passport
+          overwrite: true
+          retention-days: 1
       - name: Bring the selections in step
         run: |
           git config user.name passport
@@ -97,6 +110,9 @@ jobs:
           ref: ${{ needs.plan.outputs.commit }}
           persist-credentials: false
       - uses: ./.github/actions/passport
+        with:
+          artifact: ${{ needs.plan.outputs.program }}
+          digest: ${{ needs.plan.outputs.digest }}
       - name: Observe one shard
         env:
           SHARD: ${{ matrix.job.target }}
@@ -133,6 +149,9 @@ jobs:
           ref: ${{ needs.plan.outputs.commit }}
           persist-credentials: false
       - uses: ./.github/actions/passport
+        with:
+          artifact: ${{ needs.plan.outputs.program }}
+          digest: ${{ needs.plan.outputs.digest }}
       - uses: actions/setup-node@v6
         with:
           node-version: 24
@@ -200,6 +219,9 @@ jobs:
           ref: ${{ needs.plan.outputs.commit }}
           persist-credentials: false
       - uses: ./.github/actions/passport
+        with:
+          artifact: ${{ needs.plan.outputs.program }}
+          digest: ${{ needs.plan.outputs.digest }}
       - name: Observe one command
         env:
           SUBJECT: ${{ matrix.job.target }}
@@ -207,7 +229,7 @@ jobs:
         run: |
           passport ci mask --env-file <(printenv VARIABLES)
           echo "::stop-commands::$(openssl rand -hex 16)" # what follows quotes the subject
-          passport run "$SUBJECT" --allow-exec --timeout 90s --env-file <(printenv VARIABLES) --out "$RUNNER_TEMP/evidence" || [ $? -eq 3 ]
+          passport run "$SUBJECT" --allow-exec --timeout 90s --env-file <(printenv VARIABLES) --out "$RUNNER_TEMP/evidence"
       - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
@@ -229,6 +251,8 @@ jobs:
     environment:
       name: github-pages
       url: ${{ steps.publish.outputs.url }}
+    outputs:
+      commit: ${{ steps.publish.outputs.commit }}
     steps:
       - uses: actions/checkout@v7
         with:
@@ -236,15 +260,26 @@ jobs:
           fetch-depth: 0 # publish looks through the history for a seal that was reverted
           filter: blob:none
       - uses: ./.github/actions/passport
+        with:
+          artifact: ${{ needs.plan.outputs.program }}
+          digest: ${{ needs.plan.outputs.digest }}
       - name: Collect the evidence
         env:
           GH_TOKEN: ${{ github.token }}
           PLANNED: ${{ needs.plan.outputs.shards }} ${{ needs.plan.outputs.packages }} ${{ needs.plan.outputs.commands }}
         run: |
           mkdir -p "$RUNNER_TEMP/evidence"
+          # The token has 1,000 requests an hour, so the artifacts are listed once and fetched by their ids.
+          actions=repos/$GITHUB_REPOSITORY/actions
+          gh api "$actions/runs/$GITHUB_RUN_ID/artifacts?per_page=100" --paginate >"$RUNNER_TEMP/artifacts.json" ||
+            echo "::warning::The artifacts could not be listed."
+          collect() {
+            id=$(jq -es --arg name "$1" '[.[].artifacts[]? | select(.name == $name) | .id] | max' "$RUNNER_TEMP/artifacts.json") &&
+              gh api "$actions/artifacts/$id/zip" >"$RUNNER_TEMP/evidence.zip" &&
+              python3 -I -m zipfile --extract "$RUNNER_TEMP/evidence.zip" "$RUNNER_TEMP/evidence/$1"
+          }
           for folder in $(jq -r '.[].folder' <<<"$PLANNED"); do
-            gh run download "$GITHUB_RUN_ID" --repo "$GITHUB_REPOSITORY" --name "$folder" --dir "$RUNNER_TEMP/evidence/$folder" ||
-              echo "::warning::$folder left no evidence"
+            collect "$folder" || echo "::warning::$folder left no evidence"
           done
       - name: Sign and publish
         id: publish
@@ -259,14 +294,13 @@ jobs:
           git config user.email passport@localhost
           resume=$(openssl rand -hex 16)
           echo "::stop-commands::$resume" # what follows quotes the subjects
-          passport run --from "$RUNNER_TEMP/evidence" || { status=$? doubt="Not every subject was observed."; }
+          passport run --from "$RUNNER_TEMP/evidence" || echo "unrecorded=true" >>"$GITHUB_OUTPUT"
           passport outcome submit || doubt="An outcome was refused."
           # GitHub turns off the schedule of a repository that is idle for 60 days.
           [ -n "$(git log -1 --since='30 days ago' --format=%H)" ] || git commit --quiet --allow-empty --message "Keep the schedule running"
           passport publish --check-live --out "$RUNNER_TEMP/site"
           echo "::$resume::"
           [ -z "${doubt-}" ] || echo "::warning::$doubt"
-          [ "${status-}" != 2 ] || echo "faulty=true" >>"$GITHUB_OUTPUT"
           printf 'commit=%s\nurl=%s/\n' "$(git rev-parse HEAD)" "$(jq -r .base_url "$RUNNER_TEMP/site/index.json")" >>"$GITHUB_OUTPUT"
       - uses: actions/upload-pages-artifact@v5
         id: upload
@@ -277,30 +311,113 @@ jobs:
       # actions/deploy-pages would name the commit that started this run, and Pages keeps
       # the old bytes if it has seen that one before.
       - name: Deploy the commit that was just pushed
+        id: deploy
         env:
           GH_TOKEN: ${{ github.token }}
           ARTIFACT: ${{ steps.upload.outputs.artifact_id }}
           COMMIT: ${{ steps.publish.outputs.commit }}
         run: |
-          curl -fsS --retry 3 -H "Authorization: bearer $ACTIONS_ID_TOKEN_REQUEST_TOKEN" "$ACTIONS_ID_TOKEN_REQUEST_URL" |
+          deployments=repos/$GITHUB_REPOSITORY/pages/deployments
+          fail() {
+            echo "::error::$1"
+            exit 1
+          }
+          id=$(curl -fsS --retry 3 -H "Authorization: bearer $ACTIONS_ID_TOKEN_REQUEST_TOKEN" "$ACTIONS_ID_TOKEN_REQUEST_URL" |
             jq '{artifact_id: (env.ARTIFACT | tonumber), pages_build_version: env.COMMIT, oidc_token: .value}' |
-            gh api "repos/$GITHUB_REPOSITORY/pages/deployments" --input - --silent
+            gh api "$deployments" --input - | jq -r '.id // env.COMMIT') ||
+            fail "Pages refused the deployment. Under Settings, is the source of Pages set to GitHub Actions?"
+          echo "pending=$id" >>"$GITHUB_OUTPUT"
+          errors=0
+          while true; do
+            status=$(gh api "$deployments/$id" | jq -r .status) || status=unreadable errors=$((errors + 1))
+            case $status in
+            succeed | deployment_failed | deployment_content_failed | deployment_cancelled | deployment_lost) break ;;
+            esac
+            [ "$errors" -lt 10 ] || fail "The status of the deployment cannot be read."
+            [ "$SECONDS" -lt "${DEPLOY_PATIENCE:-600}" ] || fail "Pages has not finished the deployment in time. Its status is $status."
+            sleep "${POLL_INTERVAL:-10}"
+          done
+          echo "pending=" >>"$GITHUB_OUTPUT"
+          [ "$status" = succeed ] || fail "Pages ended the deployment with $status. The receipts are pushed, and the next run deploys them."
+      # One that was left running could hold up the next deployment, or go live after it.
+      - name: Cancel a deployment that has not ended
+        if: ${{ always() && steps.deploy.outputs.pending != '' }}
+        env:
+          GH_TOKEN: ${{ github.token }}
+          ID: ${{ steps.deploy.outputs.pending }}
+        run: gh api "repos/$GITHUB_REPOSITORY/pages/deployments/$ID/cancel" --method POST --silent
       - name: Confirm that the live site is the new one
         env:
           URL: ${{ steps.publish.outputs.url }}
         run: |
           is_live() { curl -fsSL --max-time 60 --output "$RUNNER_TEMP/live" "$URL$1" && cmp -s "$RUNNER_TEMP/live" "$RUNNER_TEMP/site/$1"; }
-          # A deployment may take ten minutes, and the cache in front of it ten more.
+          # The cache in front of Pages keeps a file for ten minutes.
           until is_live log/checkpoint && is_live build.json && is_live .well-known/mostlyno-jwks.json; do
-            if [ "$SECONDS" -ge "${PATIENCE:-1260}" ]; then
-              echo "::error::$URL is stale: it does not serve the new checkpoint, build.json and keys. Is base_url right, and is the source of Pages set to GitHub Actions?"
+            if [ "$SECONDS" -ge "${PATIENCE:-660}" ]; then
+              echo "::error::$URL is stale: it does not serve the new checkpoint, build.json and keys. Pages reported success. Is base_url right?"
               exit 1
             fi
             sleep 10
           done
           echo "$URL serves the log at size $(sed -n 2p "$RUNNER_TEMP/site/log/checkpoint")."
-      - name: Fail if the registry's own files were at fault
+      - name: Fail if something needs the operator
+        if: ${{ !cancelled() && steps.publish.outputs.commit != '' }}
         env:
-          FAULTY: ${{ steps.publish.outputs.faulty }}
+          UNRECORDED: ${{ steps.publish.outputs.unrecorded }}
         run: |
-          [ -z "$FAULTY" ] || { echo '::error::The site is published, but a subject could not be recorded; see "Sign and publish".'; exit 1; }
+          fail() {
+            echo "::error::$1"
+            status=1
+          }
+          [ -z "$UNRECORDED" ] || fail 'The run reached no subject, or could not record one; see "Sign and publish".'
+          passport ci unobserved || fail "A subject has never been observed, or has never started."
+          passport ci pending || fail "Anchors or cosignatures are overdue."
+          exit "${status-0}"
+
+  # This job follows the registry as a reader would. It runs no subject, and has no key.
+  alert:
+    needs: [plan, publish]
+    # What was pushed is news even if the deployment failed.
+    if: ${{ !cancelled() && needs.plan.result == 'success' && needs.plan.outputs.alerts != '[]' && needs.publish.outputs.commit != '' }}
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    permissions:
+      contents: write # the branch that remembers what was told
+      issues: write
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          ref: ${{ needs.plan.outputs.commit }}
+      - uses: ./.github/actions/passport
+        with:
+          artifact: ${{ needs.plan.outputs.program }}
+          digest: ${{ needs.plan.outputs.digest }}
+      - name: Recall what was told
+        id: recall
+        run: sh .github/actions/passport/state.sh restore passport-alerts "$RUNNER_TEMP/alerts"
+      - name: Tell of each new change
+        env:
+          ALERTS: ${{ needs.plan.outputs.alerts }}
+          COMMIT: ${{ needs.publish.outputs.commit }}
+          GH_TOKEN: ${{ github.token }}
+          PASSPORT_WEBHOOK_URL: ${{ secrets.PASSPORT_WEBHOOK_URL }}
+        run: |
+          follow() { passport follow . --jwks keys/jwks.json --state "$RUNNER_TEMP/alerts/$destination.json" "$@"; }
+          destinations=$(jq -r '.[] | "\(.destination) \(.class) \(.allow_private)"' <<<"$ALERTS")
+          # A new destination begins with the log as it was before this run.
+          while read -r destination _; do
+            [ -e "$RUNNER_TEMP/alerts/$destination.json" ] || follow
+          done <<<"$destinations"
+          git fetch --quiet --depth=1 origin "$COMMIT"
+          git switch --quiet --detach "$COMMIT"
+          while read -r destination class private; do
+            case $destination in
+            issues) flag=--github-issues=$GITHUB_REPOSITORY ;;
+            webhook) flag=--webhook-env=PASSPORT_WEBHOOK_URL ;;
+            esac
+            follow "$flag" --min-class="$class" --allow-private="$private" || failed="${failed-} $destination"
+          done <<<"$destinations"
+          [ -z "${failed-}" ] || { echo "::error::Not every alert was sent to:$failed. The next run sends the rest."; exit 1; }
+      - name: Remember what was told
+        if: ${{ always() && steps.recall.outcome == 'success' }}
+        run: sh .github/actions/passport/state.sh save passport-alerts "$RUNNER_TEMP/alerts"
