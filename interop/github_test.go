@@ -12,16 +12,20 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/passport/passport/internal/base/version"
 	"github.com/passport/passport/internal/dev/fixture"
 	"github.com/passport/passport/internal/serve/preview"
 )
 
 // ghStub does what the workflows ask of GitHub's own program. As Pages does, it reports success for
-// a commit that it has seen before, and keeps the old bytes. A file named "frozen" stops every deployment.
+// a commit that it has seen before, and keeps the old bytes. A file named "frozen" stops every deployment
+// in the same silent way. The file "statuses" has what to say of the next one, a line for each question.
 const ghStub = `#!/bin/bash
 set -e
+if [ "$1 $2" = "release create" ]; then
+	exec cp "${@:4:2}" "$(dirname "$0")/../released"
+fi
 cd "$(dirname "$0")/.."
+echo "$*" >>gh.log
 if [ "$1 $2" = "run download" ]; then
 	cp -R "artifacts/$7" "$9"
 	exit
@@ -30,10 +34,20 @@ if [[ "$1 $2" = "api repos/you/registry/actions/"* ]]; then
 	path=${2#repos/you/registry/}
 	exec cat "${path%%\?*}.reply"
 fi
+case "$*" in
+"api repos/you/registry/pages/deployments/d1/cancel --method POST"*) exit ;;
+"api repos/you/registry/pages/deployments/d1")
+	status=$(head -n 1 statuses)
+	[ "$(wc -l <statuses)" = 1 ] || sed -i 1d statuses
+	[ "$status" != 500 ]
+	exec echo "{\"status\": \"$status\"}"
+	;;
+esac
 [ "$1 $2" = "api repos/you/registry/pages/deployments" ]
 read -r id commit token < <(jq -r '"\(.artifact_id) \(.pages_build_version) \(.oidc_token)"')
 [ "$token" = identity ]
 [ "$commit" = "$(git -C remote.git rev-parse main)" ]
+echo '{"id": "d1"}'
 if [ -e frozen ] || grep -qs "$commit" deployed; then
 	exit
 fi
@@ -63,12 +77,12 @@ func newGitHub(t *testing.T) (r *runner, pagesURL string) {
 		"HOME="+r.dir,
 		"GIT_CONFIG_NOSYSTEM=1",
 		"GOFLAGS=-buildvcs=false",
-		"GITHUB_RUN_ID=1",
 		"GITHUB_REF_NAME=main",
 		"GITHUB_REPOSITORY=you/registry",
 		"ACTIONS_ID_TOKEN_REQUEST_URL="+identity.URL,
 		"ACTIONS_ID_TOKEN_REQUEST_TOKEN=x",
 		"PATIENCE=0",
+		"POLL_INTERVAL=0",
 	)
 
 	r.sh(`git config --global user.name test
@@ -76,6 +90,7 @@ func newGitHub(t *testing.T) (r *runner, pagesURL string) {
 		git config --global init.defaultBranch main
 		git config --global url."$PWD/source".insteadOf https://github.com/passport/passport
 		git init --quiet --bare remote.git
+		echo succeed >statuses
 		mkdir stubs source`)
 	r.sh(`cd %q
 		git ls-files -z --cached --others --exclude-standard |
@@ -85,9 +100,8 @@ func newGitHub(t *testing.T) (r *runner, pagesURL string) {
 		git init --quiet
 		git add .
 		git commit --quiet --message Source
-		git tag v%s
 		go build -o ../tools/ ./cmd/passport ./cmd/example-server
-		cp ../tools/example-server ../stubs`, version.Number)
+		cp ../tools/example-server ../stubs`)
 	r.check(os.WriteFile(filepath.Join(r.dir, "stubs/gh"), []byte(ghStub), 0o755))
 	return r, pages.URL
 }
@@ -100,6 +114,10 @@ func (r *runner) asOperator(format string, args ...any) {
 		cd registry
 		%s`, fmt.Sprintf(format, args...))
 }
+
+// pinGenerator is the step that init asks for when a build does not know its commit.
+const pinGenerator = `sed -i "s/^revision = .*/revision = \"$(git -C ../source rev-parse HEAD)\"/" content/registry.toml
+	git commit --quiet --all --message Pin`
 
 // propose pushes what a script changes as the branch of a pull request.
 func (r *runner) propose(script string) {

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"time"
 )
 
@@ -75,16 +76,26 @@ func (r *runner) noteJob(name string) {
 	run.jobs = append(run.jobs, startedJob{Name: name, StartedAt: now})
 }
 
-// upload makes an artifact of a folder, if there is one, in place of any that has its name.
-func (r *runner) upload(name, dir string) {
-	if _, err := os.Stat(dir); err != nil {
-		return
+// upload makes an artifact of a file or a folder, if there is one, in place of any that has its name. It
+// returns the artifact's id.
+func (r *runner) upload(name, path string) string {
+	info, err := os.Stat(path)
+	if err != nil {
+		return ""
 	}
-	r.sh("mkdir -p artifacts; rm -rf artifacts/%q; cp -R %q artifacts/%[1]q", name, dir)
+	if info.IsDir() {
+		path += "/."
+	}
+	// An artifact does not keep the modes of its files.
+	dir := filepath.Join(r.dir, "artifacts", name)
+	r.sh("rm -rf %q; mkdir -p %[1]q; cp -R --no-preserve=mode %q %[1]q", dir, path)
 
 	var archive bytes.Buffer
 	writer := zip.NewWriter(&archive)
-	r.check(writer.AddFS(os.DirFS(dir)))
+	// Compressing the program would take seconds, and no step asks for it as an archive.
+	if name != "passport" {
+		r.check(writer.AddFS(os.DirFS(dir)))
+	}
 	r.check(writer.Close())
 	id, now := r.history.tick()
 	r.writeReply(fmt.Sprintf("artifacts/%d/zip", id), archive.Bytes())
@@ -92,6 +103,19 @@ func (r *runner) upload(name, dir string) {
 	run := r.history.runs[0]
 	run.artifacts = slices.DeleteFunc(run.artifacts, func(old artifact) bool { return old.Name == name })
 	run.artifacts = append(run.artifacts, artifact{ID: id, Name: name, CreatedAt: now})
+	r.writeJSONReply(fmt.Sprintf("runs/%d/artifacts", run.ID), "artifacts", run.artifacts)
+	return strconv.Itoa(id)
+}
+
+// download copies an artifact of this run into a folder, and reports whether there is one with that id.
+func (r *runner) download(id, dir string) bool {
+	for _, uploaded := range r.history.runs[0].artifacts {
+		if strconv.Itoa(uploaded.ID) == id {
+			r.sh("cp -R artifacts/%q %q", uploaded.Name, dir)
+			return true
+		}
+	}
+	return false
 }
 
 func (r *runner) writeJSONReply(path, member string, list any) {

@@ -16,6 +16,8 @@ import (
 	"testing"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/passport/passport/internal/dev/fixture/fakeissues"
 )
 
 // A runner stands in for GitHub's. It runs a workflow's own shell steps, and does the
@@ -30,6 +32,7 @@ type runner struct {
 	pagesSecrets map[string]string // are given only to jobs in the environment github-pages
 	branch       string            // is what a checkout gets
 	skipsBuild   bool              // is set once the program is on the PATH
+	mayPush      bool              // is set while a job runs that has the permission contents: write
 
 	history runHistory
 	// afterJob is called, if it is set, with the name of each job that is about to end.
@@ -38,13 +41,16 @@ type runner struct {
 
 // A definition is a workflow, which has Jobs, or a composite action, which has Runs.
 type definition struct {
-	Jobs map[string]job
-	Runs job
+	Jobs   map[string]job
+	Runs   job
+	Inputs map[string]struct{ Default string }
 }
 
 type job struct {
 	Name, If    string
 	Needs       any // is one job's name, or a list of them
+	Permissions map[string]string
+	Uses        string
 	Environment struct{ Name string }
 	Outputs     map[string]string
 	Strategy    struct{ Matrix struct{ Job string } }
@@ -88,6 +94,16 @@ func (r *runner) readDefinition(file string) definition {
 
 var expression = regexp.MustCompile(`\$\{\{ (.*?) \}\}`)
 
+// optionalOutputs are those that a step may not write, or of a step that may fail or be skipped.
+var optionalOutputs = []string{
+	"steps.notes.outputs.artifacts",
+	"steps.download.outputs.installed",
+	"steps.publish.outputs.commit",
+	"steps.publish.outputs.unrecorded",
+	"steps.deploy.outputs.pending",
+	"steps.go.outputs.missing",
+}
+
 // expand replaces each expression in a text. GitHub makes an unknown name empty, which would hide
 // a misspelling, so here that is allowed only for names that a workflow expects to be absent.
 func (r *runner) expand(text string, vars variables) string {
@@ -96,8 +112,7 @@ func (r *runner) expand(text string, vars variables) string {
 		value, known := vars[name]
 		mayBeAbsent := strings.HasPrefix(name, "secrets.") ||
 			strings.HasPrefix(name, "needs.") ||
-			strings.HasSuffix(name, ".faulty") ||
-			name == "steps.notes.outputs.artifacts"
+			slices.Contains(optionalOutputs, name)
 		if !known && !mayBeAbsent {
 			r.t.Fatalf("the runner has no %s", name)
 		}
@@ -117,8 +132,8 @@ func (r *runner) runWorkflow(file string) []string {
 	var failed []string
 	for _, name := range orderOf(jobs) {
 		current := jobs[name]
-		// GitHub skips a job after one that it needs has failed, unless its condition says otherwise.
-		if current.needsAny(failed) && !strings.Contains(current.If, "!cancelled()") {
+		// A job that calls another workflow is left to that workflow's own test.
+		if current.Uses != "" || !r.holds(current.If, !current.needsAny(failed), r.variablesFor(current, nil, outputs)) {
 			continue
 		}
 		for _, matrixValues := range r.matrixOf(current, outputs) {
@@ -128,16 +143,27 @@ func (r *runner) runWorkflow(file string) []string {
 			if r.afterJob != nil {
 				r.afterJob(name)
 			}
+			outputs["needs."+name+".result"] = outcomeOf(succeeded)
 			if !succeeded {
 				failed = append(failed, strings.TrimSpace(name+" "+matrixValues["target"]))
-				continue
 			}
 			for output, value := range current.Outputs {
-				outputs["needs."+name+".outputs."+output] = r.expand(value, vars)
+				// A job that failed still has the outputs that its steps had written.
+				_, isWritten := vars[expression.FindStringSubmatch(value)[1]]
+				if succeeded || isWritten {
+					outputs["needs."+name+".outputs."+output] = r.expand(value, vars)
+				}
 			}
 		}
 	}
 	return failed
+}
+
+func outcomeOf(succeeded bool) string {
+	if succeeded {
+		return "success"
+	}
+	return "failure"
 }
 
 func (j job) needs() []string {
@@ -192,8 +218,14 @@ func (r *runner) variablesFor(j job, matrixValues map[string]string, outputs var
 	vars := variables{
 		"runner.temp":        r.temp(),
 		"github.ref":         r.branch,
-		"github.token":       "token",
+		"github.token":       "no-issues",
+		"github.repository":  "passport/passport",
+		"runner.os":          "Linux",
 		"github.run_attempt": "1",
+	}
+	// Only a job that asks for the permission gets the token that the issue tracker takes.
+	if j.Permissions["issues"] == "write" {
+		vars["github.token"] = fakeissues.Token
 	}
 	maps.Copy(vars, outputs)
 	vars.addAll("matrix.job.", matrixValues)
@@ -209,6 +241,7 @@ func (r *runner) runJob(j job, vars variables) bool {
 	r.check(os.RemoveAll(r.workspace()))
 	r.check(os.RemoveAll(r.temp()))
 	r.check(os.MkdirAll(r.temp(), 0o755))
+	r.mayPush = j.Permissions["contents"] == "write"
 	return r.runSteps(j.Steps, vars)
 }
 
@@ -216,13 +249,14 @@ func (r *runner) runJob(j job, vars variables) bool {
 func (r *runner) runSteps(steps []step, vars variables) bool {
 	succeeded := true
 	for _, s := range steps {
-		if !succeeded && !strings.Contains(s.If, "!cancelled()") {
+		outcome := "steps." + s.ID + ".outcome"
+		if !r.holds(s.If, succeeded, vars) {
+			vars[outcome] = "skipped"
 			continue
 		}
-		if list, ok := strings.CutSuffix(s.If, " != '[]'"); ok && r.expand("${{ "+list+" }}", vars) == "[]" {
-			continue
-		}
-		if !r.runStep(s, vars) && !s.ContinueOnError {
+		stepSucceeded := r.runStep(s, vars)
+		vars[outcome] = outcomeOf(stepSucceeded)
+		if !stepSucceeded && !s.ContinueOnError {
 			succeeded = false
 		}
 	}
@@ -237,24 +271,22 @@ func (r *runner) runStep(s step, vars variables) bool {
 		return r.runShellStep(s, vars)
 	case "./.github/actions/passport":
 		if r.skipsBuild {
+			r.sh("mkdir temp/bin; echo 'the program' >temp/bin/passport")
 			return true
 		}
-		composite := r.readDefinition(filepath.Join(r.workspace(), action, "action.yml"))
-		return r.runSteps(composite.Runs.Steps, vars)
+		return r.runComposite(filepath.Join(r.workspace(), action), s, vars)
+	case "passport/passport":
+		return r.runComposite(filepath.Join(r.dir, "source"), s, vars)
 	case "actions/checkout":
-		r.sh("git clone --quiet --branch %s remote.git workspace", r.branch)
-		if ref := input("ref"); ref != "" {
-			r.sh("git -C workspace checkout --quiet %q", ref)
-		}
-		if input("persist-credentials") == "false" {
-			r.sh("git -C workspace remote set-url --push origin no-credentials")
-		}
+		r.checkOut(input)
+	case "actions/download-artifact":
+		return r.download(input("artifact-ids"), input("path"))
 	case "actions/setup-go":
 		r.sh("test -f %q", input("go-version-file"))
 	case "actions/setup-node":
 		r.sh("command -v node npm >/dev/null")
 	case "actions/upload-artifact":
-		r.upload(input("name"), input("path"))
+		vars["steps."+s.ID+".outputs.artifact-id"] = r.upload(input("name"), input("path"))
 	case "actions/upload-pages-artifact":
 		const artifactID = "7"
 		r.sh("mkdir -p artifacts")
@@ -267,6 +299,38 @@ func (r *runner) runStep(s step, vars variables) bool {
 		r.t.Fatalf("the runner has no %s", s.Uses)
 	}
 	return true
+}
+
+// runComposite runs the steps of the action in a folder, which see its inputs.
+func (r *runner) runComposite(dir string, s step, outer variables) bool {
+	composite := r.readDefinition(filepath.Join(dir, "action.yml"))
+	vars := maps.Clone(outer)
+	vars["github.action_path"] = dir
+	for name, declared := range composite.Inputs {
+		vars["inputs."+name] = r.expand(cmp.Or(s.With[name], declared.Default), outer)
+	}
+	for name := range s.With {
+		if _, isDeclared := composite.Inputs[name]; !isDeclared {
+			r.t.Fatalf("%s has no input %s", s.Uses, name)
+		}
+	}
+	return r.runSteps(composite.Runs.Steps, vars)
+}
+
+// checkOut is as shallow as actions/checkout, and can push only if that could.
+func (r *runner) checkOut(input func(name string) string) {
+	depth := "--depth=" + cmp.Or(input("fetch-depth"), "1")
+	if depth == "--depth=0" {
+		depth = ""
+	}
+	r.sh(`git clone --quiet %s --branch %s "file://$PWD/remote.git" workspace`, depth, r.branch)
+	ref := input("ref")
+	if ref != "" && ref != r.branch {
+		r.sh("git -C workspace fetch --quiet %s origin %q; git -C workspace checkout --quiet FETCH_HEAD", depth, ref)
+	}
+	if input("persist-credentials") == "false" || !r.mayPush {
+		r.sh("git -C workspace remote set-url --push origin no-credentials")
+	}
 }
 
 // runShellStep runs a step's script, adds its outputs to vars, and reports whether it succeeded.
@@ -288,6 +352,11 @@ func (r *runner) runShellStep(s step, vars variables) bool {
 
 	cmd := r.bash(r.workspace(), script)
 	cmd.Env = append(cmd.Environ(), "RUNNER_TEMP="+r.temp(), "GITHUB_OUTPUT="+outputFile, "GITHUB_PATH="+pathFile)
+	cmd.Env = append(cmd.Env,
+		fmt.Sprint("GITHUB_RUN_ID=", r.history.runs[0].ID),
+		"GITHUB_ACTION_PATH="+vars["github.action_path"],
+		"GITHUB_STEP_SUMMARY="+filepath.Join(r.dir, "summary.md"),
+	)
 	for name, value := range s.Env {
 		cmd.Env = append(cmd.Env, name+"="+r.expand(value, vars))
 	}

@@ -125,6 +125,19 @@ func TestWorkflowsObservePackages(t *testing.T) {
 	// Nor do those of a pull request, which can name its branch and its workflow as it likes.
 	w.history.runs[0].Event = "pull_request"
 	w.expectStarts(1)
+
+	// A package that does not start fails the run if the operator chose it, and not if a stranger listed it.
+	for _, word := range []string{"npm:listed@1.0.0", "npm:chosen@1.0.0"} {
+		name, err := release.Parse(word)
+		w.check(err)
+		w.index.Publish(index.Package{Name: name, Published: time.Date(2021, time.January, 1, 0, 0, 0, 0, time.UTC)})
+	}
+	w.listing.Publish("com.example/listed", mcplisting.Package("npm", "listed"))
+	w.expect("publish", nil, "did_not_start")
+	w.asOperator(`git pull --quiet
+		passport add chosen --package npm:chosen
+		git push --quiet`)
+	w.expect("publish", []string{"publish"}, "chosen: it has never started", "serves the log")
 }
 
 func (w *packageWorld) copyOfArtifact(name string) string {

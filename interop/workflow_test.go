@@ -4,6 +4,7 @@ package interop
 
 import (
 	"net/http/httptest"
+	"strings"
 	"testing"
 
 	"github.com/passport/passport/internal/dev/example"
@@ -24,6 +25,8 @@ func TestWorkflowsOfADataOnlyRegistry(t *testing.T) {
 
 	checkAndMergePullRequests(r)
 	restoreAfterARollback(r, pagesURL)
+
+	failDeployments(r)
 
 	// A deployment that does not go live is a failure.
 	r.sh("touch frozen")
@@ -49,13 +52,30 @@ func publishForTheFirstTime(r *runner, pagesURL, serverURL string) {
 		git remote add origin ../remote.git
 		git push --quiet --set-upstream origin main`, pagesURL, serverURL)
 	r.addSigningKey()
-	r.expect("publish", []string{"command unset"},
+	r.expect("publish", []string{"plan", "publish"}, "generator.revision is not in", "git ls-remote")
+
+	// A command replaces the program's artifact. The job with the key notices, and builds its own.
+	r.asOperator("%s; git push --quiet", pinGenerator)
+	r.afterJob = func(name string) {
+		if name == "command" {
+			r.sh("cp stubs/example-server artifacts/passport/passport")
+		}
+	}
+	r.sh(": >gh.log")
+	r.expect("publish", []string{"command unset", "publish"},
+		"has another digest",
+		"unset: it has never been observed",
 		"::add-mask::"+canary+"\n::stop-commands::",
 		"only-unset left no evidence",
 		"web: valid, baseline",
 		"local: valid, baseline",
 		"serves the log at size 5",
 	)
+	r.afterJob = nil
+	if builds := strings.Count(r.log.String(), "== Build it"); builds != 2 {
+		r.t.Errorf("the program was built %d times, want once, and once more by the last job", builds)
+	}
+	r.sh(`test "$(grep -c '/artifacts?' gh.log)" = 1`)
 	r.asOperator(`git pull --quiet
 		passport reproduce %s --allow-private
 		passport audit %[1]s --allow-private --max-age 1h`, pagesURL)
@@ -106,6 +126,48 @@ func restoreAfterARollback(r *runner, pagesURL string) {
 		git commit --quiet --message Recorded
 		git push --quiet`, restore)
 	r.expect("publish", nil, "serves the log at size 9")
+}
+
+// Pages says how a deployment went, and one that does not end is cancelled.
+func failDeployments(r *runner) {
+	r.sh(`printf '%%s\n' deployment_in_progress 500 deployment_attempt_error deployment_content_failed >statuses`)
+	r.expect("publish", []string{"publish"}, "Pages ended the deployment with deployment_content_failed")
+	r.sh("test $(grep -c /cancel gh.log) = 0")
+
+	r.sh("echo 500 >statuses")
+	r.expect("publish", []string{"publish"}, "The status of the deployment cannot be read")
+	r.sh("test $(grep -c /cancel gh.log) = 1")
+
+	r.sh("echo deployment_queued >statuses")
+	r.env = append(r.env, "DEPLOY_PATIENCE=0")
+	r.expect("publish", []string{"publish"}, "Its status is deployment_queued")
+	r.sh("test $(grep -c /cancel gh.log) = 2; echo succeed >statuses")
+}
+
+// The site is deployed in each case, and the job fails afterwards.
+func TestWorkflowsFailWhenNothingIsRecorded(t *testing.T) {
+	t.Parallel()
+	r, pagesURL := newGitHub(t)
+	r.sh("cp tools/passport stubs")
+	r.skipsBuild = true
+	r.asOperator(`passport init --url %s --anchor none
+		passport add local -- example-server -stdio
+		git remote add origin ../remote.git
+		git push --quiet --set-upstream origin main`, pagesURL)
+	r.addSigningKey()
+	r.expect("publish", nil, "serves the log")
+
+	r.afterJob = func(string) { r.sh("rm -f actions/artifacts/*/zip.reply") }
+	r.expect("publish", []string{"publish"}, "only-local left no evidence", "serves the log", "The run reached no subject")
+	r.afterJob = nil
+
+	// A command that has answered before is no longer on the runner.
+	r.sh("rm stubs/example-server; printf '#!/bin/sh\nexit 1\n' >stubs/example-server; chmod +x stubs/example-server")
+	r.expect("publish", []string{"command local", "publish"}, "serves the log")
+
+	r.sh(`cp tools/example-server stubs
+		printf '#!/bin/sh\n[ "$1 $2" != "ci pending" ] && exec %s/tools/passport "$@"\n' >stubs/passport`, r.dir)
+	r.expect("publish", []string{"publish"}, "serves the log", "Anchors or cosignatures are overdue")
 }
 
 func TestWorkflowsOfAFork(t *testing.T) {
