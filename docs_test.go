@@ -101,6 +101,8 @@ var documentedNames = []struct {
 	{dir: "internal/signed/receipt", typeName: "Type", page: "reference/formats.md"},
 	{dir: "internal/operator/run", typeName: "Status", page: "reference/commands.md"},
 	{dir: "internal/check/reproduce", typeName: "Verdict", page: "reference/commands.md"},
+	{dir: "internal/check/follow", typeName: "Event", page: "reference/following.md"},
+	{dir: "internal/check/follow", typeName: "ConflictKind", page: "reference/following.md"},
 	{dir: "internal/gate", typeName: "Verdict", page: "guides/gate-ci.md"},
 	{dir: "internal/log/ledger", typeName: "Check", page: "design/trust.md"},
 	{dir: "verify", prefix: "Check", page: "design/trust.md"},

@@ -77,8 +77,8 @@ func TestNeitherAStrangerNorAServerCanSuppressAnIssue(t *testing.T) {
 	}
 }
 
-// An issue that GitHub refused for its size would hold up all later news.
-func TestTheLargestNewsFitsInAnIssue(t *testing.T) {
+// News that was refused for its size would hold up all later news.
+func TestLargeNewsIsCutToFit(t *testing.T) {
 	tracker, run := startTracker(t)
 	long := strings.Repeat("x", 2000)
 	news := newsOf("a")
@@ -98,6 +98,20 @@ func TestTheLargestNewsFitsInAnIssue(t *testing.T) {
 	body := tracker.Issues()[0].Body
 	if !strings.Contains(body, "The rest does not fit") || strings.Count(body, "`")%2 != 0 {
 		t.Errorf("the body ends in %q", body[len(body)-200:])
+	}
+
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		if request.ContentLength > 64<<10 {
+			w.WriteHeader(http.StatusRequestEntityTooLarge)
+		}
+	}))
+	defer server.Close()
+	webhook, err := alert.Webhook(server.URL, true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := tell(t, webhook, news); err != nil {
+		t.Error(err)
 	}
 }
 

@@ -11,6 +11,8 @@ import (
 	"github.com/passport/passport/internal/signed/receipt"
 )
 
+const maxMessageSize = 64 << 10
+
 // A message is the body of a request to a webhook. Text is for a chat, and News for a program.
 type message struct {
 	Text string       `json:"text"`
@@ -25,11 +27,7 @@ func Webhook(address string, allowPrivate bool) (follow.Destination, error) {
 		return nil, err
 	}
 	post := func(ctx context.Context, news *follow.News) error {
-		line := news.ChatLine()
-		if news.URL != "" {
-			line += "\n" + string(news.URL)
-		}
-		body, err := canon.FormatCompact(message{Text: line, News: news})
+		body, err := encodeMessage(*news)
 		if err != nil {
 			return err
 		}
@@ -40,6 +38,28 @@ func Webhook(address string, allowPrivate bool) (follow.Destination, error) {
 		return nil
 	}
 	return follow.TellFunc(post), nil
+}
+
+// encodeMessage leaves out detail until the message fits. One that a webhook refused for its size would
+// hold up all later news.
+func encodeMessage(news follow.News) ([]byte, error) {
+	line := news.ChatLine()
+	if news.URL != "" {
+		line += "\n" + string(news.URL)
+	}
+	for {
+		body, err := canon.FormatCompact(message{Text: line, News: &news})
+		switch {
+		case err != nil || len(body) <= maxMessageSize:
+			return body, err
+		case news.Comparison != nil:
+			news.Comparison = nil
+		case len(news.Tools) > 0:
+			news.Tools = news.Tools[:len(news.Tools)/2]
+		default:
+			return body, nil
+		}
+	}
 }
 
 func undelivered(destination string, news *follow.News, cause error) error {
