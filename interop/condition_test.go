@@ -4,6 +4,7 @@ package interop
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -13,12 +14,13 @@ var equality = regexp.MustCompile(`^(\S+) ([=!]=) '(.*)'$`)
 // Unless it has such a function, it holds only if all before it succeeded.
 func (r *runner) holds(condition string, allSucceeded bool, vars variables) bool {
 	condition = strings.TrimSuffix(strings.TrimPrefix(condition, "${{ "), " }}")
-	if condition == "" {
-		return allSucceeded
+	terms := strings.Split(condition, " && ")
+	isStatusFunction := func(term string) bool { return term == "always()" || term == "!cancelled()" }
+	if !allSucceeded && !slices.ContainsFunc(terms, isStatusFunction) {
+		return false
 	}
-	for term := range strings.SplitSeq(condition, " && ") {
-		if term == "always()" || term == "!cancelled()" {
-			allSucceeded = true
+	for _, term := range terms {
+		if term == "" || isStatusFunction(term) {
 			continue
 		}
 		match := equality.FindStringSubmatch(term)
@@ -30,5 +32,5 @@ func (r *runner) holds(condition string, allSucceeded bool, vars variables) bool
 			return false
 		}
 	}
-	return allSucceeded
+	return true
 }

@@ -100,6 +100,7 @@ var optionalOutputs = []string{
 	"steps.download.outputs.installed",
 	"steps.publish.outputs.commit",
 	"steps.publish.outputs.unrecorded",
+	"steps.publish.outputs.faulty", // in the workflow of 0.1.0
 	"steps.deploy.outputs.pending",
 	"steps.go.outputs.missing",
 }
