@@ -283,7 +283,7 @@ func (r *runner) runStep(s step, vars variables) bool {
 	case "actions/download-artifact":
 		return r.download(input("artifact-ids"), input("path"))
 	case "actions/setup-go":
-		r.sh("test -f %q", input("go-version-file"))
+		r.sh("cd workspace; test -f %q", input("go-version-file"))
 	case "actions/setup-node":
 		r.sh("command -v node npm >/dev/null")
 	case "actions/upload-artifact":

@@ -54,10 +54,11 @@ func publishForTheFirstTime(r *runner, pagesURL, serverURL string) {
 	r.addSigningKey()
 	r.expect("publish", []string{"plan", "publish"}, "generator.revision is not in", "git ls-remote")
 
-	// A command replaces the program's artifact. The job with the key notices, and builds its own.
+	// The last command replaces the program's artifact. The job with the key notices, and builds its own.
 	r.asOperator("%s; git push --quiet", pinGenerator)
-	r.afterJob = func(name string) {
-		if name == "command" {
+	r.afterJob = func(string) {
+		jobs := r.history.runs[0].jobs
+		if jobs[len(jobs)-1].Name == "run unset" {
 			r.sh("cp stubs/example-server artifacts/passport/passport")
 		}
 	}
