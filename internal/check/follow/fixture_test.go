@@ -155,6 +155,9 @@ func inEachSource(t *testing.T, test func(w *world, serve func(*testreg.Registry
 		test(w, func(r *testreg.Registry) { w.host.serve(r, nil) })
 	})
 	t.Run("clone", func(t *testing.T) {
+		if testing.Short() {
+			t.Skip(`"make test-all" runs this`)
+		}
 		w := newWorld(t)
 		w.options.Address = w.registry.Dir
 		test(w, func(r *testreg.Registry) { w.options.Address = r.Dir })
