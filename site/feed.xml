@@ -87,6 +87,13 @@
   <summary>Receipt 0f14652ddcea, dated 2026-12-31 by the registry&#39;s clock.</summary>
  </entry>
  <entry>
+  <id>https://passport.github.io/passport/log/#2e7bd7d906bf6e76d2bf02470343403a861d42a5076ac0934656d27b90d1d979</id>
+  <title>example-tasks: now followed by this registry</title>
+  <updated>2026-12-31T03:34:05.468Z</updated>
+  <link rel="alternate" href="https://passport.github.io/passport/e/example-tasks/"></link>
+  <summary>Receipt 2e7bd7d906bf, dated 2026-12-31 by the registry&#39;s clock.</summary>
+ </entry>
+ <entry>
   <id>https://passport.github.io/passport/log/#ed29e707ef9816506a089dacd1fd5cb8a6f035d3e94fc42a638b0ff6936b54a4</id>
   <title>example-notes: fully read; 2 breaking, 1 needs review, 2 non-breaking (delete_note, search_notes, remove_note, …)</title>
   <updated>2026-12-31T03:33:59.821Z</updated>

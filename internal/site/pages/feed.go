@@ -188,14 +188,15 @@ func (r *Renderer) selectNews(entries []*ledger.Entry, isShared bool) []*ledger.
 }
 
 // isNews is false for outcomes, rounds and heads, for observations that saw no change, and for a package's
-// old releases. A new release is news even if it lists the same, since its code is new.
+// old releases. A new release is news even if it lists the same, since its code is new. A package's first
+// receipt tells that the registry now follows it.
 func isNews(entry *ledger.Entry) bool {
 	if isOutcome(entry) || entry.Type == receipt.TypeRound || entry.Type == receipt.TypeHead {
 		return false
 	}
 	observation := entry.Observed()
 	if observation != nil && observation.Release != nil {
-		return observation.Release.News
+		return observation.Release.News || observation.Previous == ""
 	}
 	return observation == nil || observation.Comparison.State != change.Unchanged
 }

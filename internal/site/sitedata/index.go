@@ -2,6 +2,7 @@ package sitedata
 
 import (
 	"github.com/passport/passport/internal/base/canon"
+	"github.com/passport/passport/internal/base/problem"
 	"github.com/passport/passport/internal/log/ledger"
 	"github.com/passport/passport/internal/model/engine"
 	"github.com/passport/passport/internal/model/kind"
@@ -109,6 +110,9 @@ func IndexOf(l *ledger.Ledger, name, baseURL string) (*Index, error) {
 
 func listingOf(l *ledger.Ledger, slug string) (Listing, error) {
 	state := l.Standing(slug)
+	if len(state.Receipts) == 0 {
+		return Listing{}, problem.Invalidf("%s has receipts, and none of them records a subject", slug)
+	}
 	listing := Listing{
 		Subject:   slug,
 		Kind:      state.Kind(),
