@@ -71,6 +71,8 @@ func Change(data []byte, opts Options) (*ChangeResult, error) {
 }
 
 type changeVerifier struct {
+	// siteErr is why the site's passport was asked for and not read.
+	siteErr error
 	*passportVerifier
 	file struct {
 		ReceiptID string           `json:"receipt_id"`
@@ -108,6 +110,9 @@ func (v *changeVerifier) verify(saved []byte) {
 	}
 	v.checkSubject(signed)
 	v.checkKey(key)
+	if v.siteErr != nil && key.Status != keyring.Revoked {
+		v.leaveOpen(CheckKey, "the site's key events could not be read, so the key may have been revoked: %v", v.siteErr)
+	}
 	v.checkWitnesses()
 	v.checkDisplay(v.compareWithReceipt)
 }
@@ -137,10 +142,12 @@ func (v *changeVerifier) followSiteKeys() error {
 	}
 	data, err := v.opts.ReadPassport(v.signed.Subject)
 	if err != nil {
+		v.siteErr = err
 		return nil
 	}
 	site, err := parsePassport(data)
 	if err != nil {
+		v.siteErr = err
 		return nil
 	}
 	v.doc.KeyEvents = site.doc.KeyEvents

@@ -163,6 +163,16 @@ func TestTheFileOfAChange(t *testing.T) {
 			t.Errorf("with %s, the verdict is %s", replacement, result.Verdict)
 		}
 	}
+
+	// A site that was asked about revocations, and did not answer, leaves the verdict open.
+	silent := opts
+	silent.ReadPassport = func(string) ([]byte, error) { return nil, os.ErrNotExist }
+	result, err = verify.Change(file, silent)
+	p.Check(err)
+	if result.Verdict != verify.Unknown {
+		t.Errorf("without the site's key events, the verdict is %s", result.Verdict)
+	}
+
 	opts.Subject = "other"
 	result, err = verify.Change(file, opts)
 	p.Check(err)

@@ -55,7 +55,7 @@ destination failed, and the next run then tells what was left.`,
 	flags.StringVar(&f.reader.WitnessPolicyFile, "witness-policy", "",
 		"require the cosignatures that this C2SP policy `file` of yours asks for")
 	flags.StringVar(&f.options.StateFile, "state", "", "the `file` that remembers what was seen and told")
-	flags.StringVar(&f.minClass, "min-class", "informational", "the lowest `class` to tell")
+	flags.StringVar(&f.minClass, "min-class", "informational", "the lowest `class` to tell: breaking, needs-review, non-breaking or informational")
 	flags.BoolVar(&f.options.FromStart, "from-start", false, "at the first look, tell all that the log has")
 	flags.BoolVar(&f.markdown, "markdown", false, "print Markdown")
 	flags.StringVar(&f.out, "out", "", "write a file for each change to this `folder`")

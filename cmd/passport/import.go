@@ -34,7 +34,8 @@ func (a *app) importCommand() *cobra.Command {
 		Short: "Register the servers of an MCP client's config, or of the official MCP Registry",
 		Long: `Import reads the config of Claude Code, Claude Desktop, VS Code, Cursor, Codex,
 Gemini CLI, Zed, Windsurf or opencode, or a server.json of the official registry,
-and registers each server in one commit.
+and registers each server in one commit. An npx or uvx command becomes a package
+subject, which follows every release, whatever version the command names.
 
 Only what is plainly public is copied: a program, package, flag, number, relative
 path or ordinary word that follows no flag for a credential. All else becomes a

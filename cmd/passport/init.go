@@ -44,7 +44,7 @@ In a fork of this program, init replaces the sample. It replaces nothing else.`,
 	flags.StringVar(&f.options.Name, "name", "", "the registry's name on its pages (default: from the URL)")
 	flags.StringVar(&f.options.Repository, "repository", "",
 		"the `URL` that readers clone it from (default: from a github.io --url)")
-	flags.StringVar(&f.anchor.Mode, "anchor", "", "`public` or none (default: public, if the URL is)")
+	flags.StringVar(&f.anchor.Mode, "anchor", "", "`where` to anchor: public or none (default: public, if the URL is)")
 	flags.StringVar(&f.anchor.URL, "rekor-url", "", "anchor in this Rekor log in place of the public one")
 	flags.IntVar(&f.anchor.Version, "rekor-version", 1, "that log's version, 1 or 2")
 	flags.StringVar(&f.anchor.ReadURL, "rekor-read-url", "", "where a version 2 log serves its tiles (default: URL/api/v2)")

@@ -28,7 +28,7 @@ declare on that origin: server cards, MCP endpoints and OpenAPI documents. It al
 takes one of those by its URL, a local document, or the command of an MCP server.
 
 A URL that ends in /mcp or /sse is an MCP endpoint; for any other, use --type mcp.
-Nothing is called, run or paid. A command gets only a few harmless variables and
+No tool is called, and nothing is paid. A command gets only a few harmless variables and
 those of --env.
 
 A package, as npm:NAME[@VERSION] or pypi:NAME[@VERSION], is installed with your

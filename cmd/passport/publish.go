@@ -19,7 +19,7 @@ func (a *app) publishCommand() *cobra.Command {
 	var opts publish.Options
 	cmd := &cobra.Command{
 		Use:   "publish",
-		Short: "Seal, push, anchor and build",
+		Short: "Seal, push, cosign, anchor and build",
 		Long: `Publish seals the new receipts, pushes if there is a remote, asks the witnesses in
 keys/witness_policy.txt to cosign, anchors, pushes again and builds the site. If
 another clone pushes first, it seals again on top of that; it never forces a push.

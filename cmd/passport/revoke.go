@@ -14,8 +14,8 @@ func (a *app) revokeCommand() *cobra.Command {
 	var reason string
 	cmd := &cobra.Command{
 		Use:   "revoke SLUG --reason TEXT",
-		Short: "Take back a subject's results",
-		Long: `Revoke signs a receipt that marks every result of a subject REVOKED. The old
+		Short: "Take back an engine's results",
+		Long: `Revoke signs a receipt that marks every result of an engine REVOKED. The old
 receipts stay. A new version, or "run --again", earns a new result.`,
 		Example:           `  passport revoke example-value --reason "The exam reached a test deployment."`,
 		Args:              cobra.ExactArgs(1),

@@ -29,7 +29,7 @@ file, it uses no network.
 It exits 0 if the file is valid, 1 if not, and 3 if the file claims something that
 could not be checked, such as what a later release wrote. A valid passport may
 say REJECTED or REVOKED. A complete one leaves nothing out at its checkpoint, but
-cannot show that nothing came later; "passport audit" can.
+cannot show that nothing came later; "passport audit" checks a site's whole log.
 
 A bare proof is signed by nobody, so give it without --jwks and --issuer. With
 them it exits 3, lest one be passed off as a passport.`,

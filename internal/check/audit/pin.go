@@ -6,7 +6,6 @@ import (
 
 	"github.com/passport/passport/internal/base/text"
 	"github.com/passport/passport/internal/log/ledger"
-	"github.com/passport/passport/internal/signed/keyring"
 	"github.com/passport/passport/internal/signed/receipt"
 )
 
@@ -50,7 +49,7 @@ func (a *auditor) checkPin() {
 		case logged == nil:
 			const format = "--jwks: key %s is not in the log: the log is cut short, forked or another registry's"
 			a.faults.Addf(CheckPin, format, pinned.ID)
-		case !sameTerm(pinned, logged):
+		case !ledger.SameTerm(pinned, logged):
 			const format = "--jwks: key %s is %s, but the log tells its history otherwise: the log is cut short or forked"
 			a.faults.Addf(CheckPin, format, pinned.ID, pinned.Status)
 		}
@@ -60,16 +59,4 @@ func (a *auditor) checkPin() {
 		a.faults.Addf(CheckPin, format, followed.HeadsFrom)
 	}
 	a.pass(CheckPin, "the pinned keys lead to every key of the log")
-}
-
-// sameTerm reports whether two records of a key agree on its status, its checkpoint key and the
-// tree at which its term ended.
-func sameTerm(a, b *keyring.Key) bool {
-	if a.Status != b.Status || !a.Checkpoint.Equal(b.Checkpoint) {
-		return false
-	}
-	if a.FinalTree == nil || b.FinalTree == nil {
-		return a.FinalTree == b.FinalTree
-	}
-	return *a.FinalTree == *b.FinalTree
 }

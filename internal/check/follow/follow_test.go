@@ -169,6 +169,22 @@ func TestAStaleHostLosesAndRepeatsNothing(t *testing.T) {
 	}
 }
 
+func TestAForkDoesNotPassForAStaleCache(t *testing.T) {
+	w := newWorld(t)
+	w.expect()
+	other := w.registry.Copy(t)
+	olderIndex := other.Read("site/log/index.json")
+	record(w.registry, "alpha", "one")
+	w.registry.Publish()
+	w.expect(alphaBroke)
+
+	record(other, "beta", "one")
+	other.Publish()
+	w.host.serve(other, map[string][]byte{"log/index.json": olderIndex})
+	w.expectFailure(problem.Invalid, "fork")
+	w.readConflict("fork")
+}
+
 // readConflict returns the only evidence of a kind, with its two checkpoints, whose signatures it checks.
 func (w *world) readConflict(kind string) (conflict follow.Conflict, remembered, served *merkle.Checkpoint) {
 	w.t.Helper()

@@ -19,8 +19,8 @@ import (
 var errNeedsWholeLog = errors.New("the whole log must be read")
 
 // readTail reads only what a site has added since the state was saved. If that is nothing, it makes
-// one request, and another for cosignatures. Everything else is named by the first file or by a hash, so a cache cannot mix two
-// deployments unnoticed.
+// one request, and another for cosignatures. Everything else is named by the first file or by a hash, so
+// a cache cannot mix two deployments unnoticed.
 func (f *follower) readTail(ctx context.Context) (*update, error) {
 	read := func(name string, limit int) ([]byte, error) { return f.files.Read(ctx, name, limit) }
 	index, served, err := readIndex(read)
@@ -31,8 +31,10 @@ func (f *follower) readTail(ctx context.Context) (*update, error) {
 	if served == nil || served.Origin != f.state.checkpoint.Origin || keys.Signer(served) == nil {
 		return nil, errNeedsWholeLog
 	}
-	if served.Size < f.state.checkpoint.Size && f.hasNewerCopy(read) {
-		return nil, unreadable(fmt.Errorf("%s is older than %s", sitedata.PackIndexFile, sitedata.CheckpointFile))
+	if served.Size < f.state.checkpoint.Size {
+		if err := f.checkNewerCopy(read); err != nil {
+			return nil, err
+		}
 	}
 	tiles := newTiles(read, served.Head)
 	if err := f.checkGrowth(served, keys, tiles); err != nil {
@@ -96,11 +98,26 @@ func readCheckpoint(read sitedata.ReadFunc) (*merkle.Checkpoint, error) {
 	return checkpoint, nil
 }
 
-// hasNewerCopy reports whether the site still serves a checkpoint as large as the remembered one. A
+// checkNewerCopy returns an error if the site still serves a checkpoint as large as the remembered one. A
 // smaller one in its index is then the work of a cache, and no rollback.
-func (f *follower) hasNewerCopy(read sitedata.ReadFunc) bool {
+func (f *follower) checkNewerCopy(read sitedata.ReadFunc) error {
 	other, err := readCheckpoint(read)
-	return err == nil && other.Size >= f.state.checkpoint.Size && f.state.keys.Signer(other) != nil
+	if err != nil || other.Size < f.state.checkpoint.Size || f.state.keys.Signer(other) == nil {
+		return nil
+	}
+	if err := f.checkNoFork(read, other); err != nil {
+		return err
+	}
+	return unreadable(fmt.Errorf("%s is older than %s", sitedata.PackIndexFile, sitedata.CheckpointFile))
+}
+
+// checkNoFork judges the site's second checkpoint, so that a fork cannot pass for a stale cache.
+func (f *follower) checkNoFork(read sitedata.ReadFunc, other *merkle.Checkpoint) error {
+	remembered := f.state.checkpoint
+	if other.Origin != remembered.Origin || other.Size < remembered.Size || f.state.keys.Signer(other) == nil {
+		return nil
+	}
+	return f.checkGrowth(other, f.state.keys, newTiles(read, other.Head))
 }
 
 func (f *follower) checkCosignatures(read sitedata.ReadFunc, served *merkle.Checkpoint) error {
@@ -112,6 +129,9 @@ func (f *follower) checkCosignatures(read sitedata.ReadFunc, served *merkle.Chec
 		return err
 	}
 	if !bytes.Equal(cosigned.Body(), served.Body()) {
+		if err := f.checkNoFork(read, cosigned); err != nil {
+			return err
+		}
 		return unreadable(fmt.Errorf("%s and %s are of different deployments", sitedata.PackIndexFile, sitedata.CheckpointFile))
 	}
 	return f.checkWitnesses(cosigned)
@@ -130,13 +150,20 @@ func (f *follower) isAsBefore() bool {
 // wantedLeaves returns the new leaves of the subjects that are followed, and those of no subject, since
 // any of the latter may be a key event.
 func (f *follower) wantedLeaves(tiles *tiles) ([]placedLeaf, error) {
-	end := tiles.head.Size
-	if f.state.keys.RequiresHead(end) {
-		end-- // The last leaf is a head, which is never news.
+	leaves, err := tiles.leaves(f.state.Next, tiles.head.Size)
+	if err != nil {
+		return nil, err
 	}
-	leaves, err := tiles.leaves(f.state.Next, end)
-	if err != nil || len(f.Subjects) == 0 {
-		return leaves, err
+	// The last leaf must be a head, which is never news. If it is a subject's, the whole log shows the fault.
+	if f.state.keys.RequiresHead(tiles.head.Size) {
+		last := len(leaves) - 1
+		if last < 0 || leaves[last].Subject != noSubject {
+			return nil, errNeedsWholeLog
+		}
+		leaves = leaves[:last]
+	}
+	if len(f.Subjects) == 0 {
+		return leaves, nil
 	}
 	isFollowed := map[subjectHash]bool{noSubject: true}
 	for _, subject := range f.Subjects {

@@ -48,8 +48,8 @@ type sighting struct {
 	Linking bool `json:"linking,omitzero"`
 }
 
-// A follower brings the log's knowledge of one package up to its index. It signs nothing.
-type follower struct {
+// A releaseObserver brings the log's knowledge of one package up to its index. It signs nothing.
+type releaseObserver struct {
 	*releasePlan
 	w        *workspace.Workspace
 	t        *task
@@ -78,7 +78,7 @@ func follow(ctx context.Context, w *workspace.Workspace, t *task, pkg *observe.P
 		return
 	}
 
-	f := &follower{releasePlan: newReleasePlan(w.Ledger, t, listing), w: w, t: t, pkg: pkg, opts: opts}
+	f := &releaseObserver{releasePlan: newReleasePlan(w.Ledger, t, listing), w: w, t: t, pkg: pkg, opts: opts}
 	f.findings = &releaseFindings{ListedAt: listedAt, Statuses: f.statusChanges()}
 	t.findings = f.findings
 	if opts.Release != "" {
@@ -103,7 +103,7 @@ func (t *task) failPackage(cause error) {
 	t.untried = problem.KindOf(cause) == problem.Usage
 }
 
-func (f *follower) observeNamed(ctx context.Context) {
+func (f *releaseObserver) observeNamed(ctx context.Context) {
 	named, err := f.named(f.opts.Release)
 	if err != nil {
 		f.failures = append(f.failures, err)
@@ -117,7 +117,7 @@ func (f *follower) observeNamed(ctx context.Context) {
 }
 
 // observeNews observes the releases that are due, the lowest first, and then looks at the current one.
-func (f *follower) observeNews(ctx context.Context) {
+func (f *releaseObserver) observeNews(ctx context.Context) {
 	latest, err := f.listing.Choose(f.name)
 	isAdmitted := func(known *history.Release) bool { return f.name.Admits(known.Version) }
 	if err != nil {
@@ -158,7 +158,7 @@ func (f *follower) observeNews(ctx context.Context) {
 
 // linkLowest observes again the lowest release that the log had, if this run has gone further back. That
 // release had nothing to be compared with, and its changes would otherwise be missing from the history.
-func (f *follower) linkLowest(ctx context.Context) {
+func (f *releaseObserver) linkLowest(ctx context.Context) {
 	if len(f.observed) == 0 || len(f.findings.Sightings) == 0 {
 		return
 	}
@@ -183,7 +183,7 @@ func (f *follower) linkLowest(ctx context.Context) {
 
 // observe adds a sighting of a release. The current release keeps today's dependencies, or observing it
 // again would go back to those of its publication.
-func (f *follower) observe(ctx context.Context, r *install.Release, archived bool) {
+func (f *releaseObserver) observe(ctx context.Context, r *install.Release, archived bool) {
 	observeRelease := f.pkg.AsPublished
 	if r.Name.Version == f.currentVersion() {
 		observeRelease = f.pkg.AsOfToday
@@ -193,7 +193,7 @@ func (f *follower) observe(ctx context.Context, r *install.Release, archived boo
 }
 
 // add takes both results of an observation.
-func (f *follower) add(ctx context.Context, r *install.Release, seen *observe.ObservedRelease, failure error, archived bool) {
+func (f *releaseObserver) add(ctx context.Context, r *install.Release, seen *observe.ObservedRelease, failure error, archived bool) {
 	if failure == nil && seen.Lock != nil && !f.t.PublishAuthenticated {
 		failure = f.checkPublic(ctx, seen)
 	}
@@ -206,7 +206,8 @@ func (f *follower) add(ctx context.Context, r *install.Release, seen *observe.Ob
 	f.size += canon.IndentedSize(canon.Encode(seen.Observation.Inventory))
 	added := &sighting{ObservedRelease: seen, Archived: archived, Republished: f.isRepublished(*r), IsFirst: !f.isObserved(*r)}
 	// Only the first of two sightings in one run is that of the new release or file.
-	if last, isRecorded := f.lastSightingOf(r.Name.Version); last != nil && !isRecorded {
+	last, isRecorded := f.lastSightingOf(r.Name.Version)
+	if last != nil && !isRecorded {
 		added.Republished = false
 		added.IsFirst = false
 	}
@@ -214,7 +215,7 @@ func (f *follower) add(ctx context.Context, r *install.Release, seen *observe.Ob
 }
 
 // checkPublic refuses a lock that would publish the name of a private dependency.
-func (f *follower) checkPublic(ctx context.Context, seen *observe.ObservedRelease) error {
+func (f *releaseObserver) checkPublic(ctx context.Context, seen *observe.ObservedRelease) error {
 	private, err := f.pkg.HasPrivateDependency(ctx, seen.Lock)
 	if err == nil && private {
 		return errPrivatePackage(f.t, "one of its dependencies")
@@ -223,7 +224,7 @@ func (f *follower) checkPublic(ctx context.Context, seen *observe.ObservedReleas
 }
 
 // refreshCurrent looks at the release that is to be the current one, with today's dependencies.
-func (f *follower) refreshCurrent(ctx context.Context) {
+func (f *releaseObserver) refreshCurrent(ctx context.Context) {
 	statuses := map[string]surface.ReleaseStatus{}
 	for _, known := range f.observed {
 		statuses[known.Version] = f.statusOf(known.Version)
@@ -258,7 +259,7 @@ func (f *follower) refreshCurrent(ctx context.Context) {
 
 // lastSightingOf returns what this run saw of a release, or else what the passport shows of it. It
 // returns nil if the passport shows another release, or lacks an inventory that there is now room for.
-func (f *follower) lastSightingOf(version string) (last *surface.Observation, isRecorded bool) {
+func (f *releaseObserver) lastSightingOf(version string) (last *surface.Observation, isRecorded bool) {
 	for _, seen := range f.findings.Sightings {
 		if seen.Observation.Package.Version == version {
 			return seen.Observation, false

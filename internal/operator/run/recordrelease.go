@@ -23,7 +23,7 @@ type MadeRelease struct {
 	Statuses []StatusChange
 }
 
-// RecordRelease is [Record] for a package.
+// RecordRelease is [Record] for a package, and is likewise only for benchmarks and tests.
 func RecordRelease(ctx context.Context, w *workspace.Workspace, made MadeRelease) (Reports, error) {
 	if err := w.RequireKey(); err != nil {
 		return nil, err

@@ -143,8 +143,16 @@ func draftRelease(log *ledger.Ledger, t *task, seen *sighting) *releaseDraft {
 		d.Event = receipt.EventRepeat
 	}
 
+	// An operator who narrows a subject to an older line has seen no change in the package.
+	isNarrowed := !t.PackageName().Admits(shown.Version) && t.PackageName().Ecosystem.Compare(facts.Version, shown.Version) < 0
+	displaces := d.Current && shown.Version != facts.Version && !isNarrowed
 	switch {
-	case d.Event == receipt.EventRepublished, d.Current && statuses[shown.Version] == surface.Pulled:
+	case d.Event == receipt.EventRepublished:
+		d.News = true
+	case displaces && statuses[shown.Version] == surface.Pulled:
+		d.News = true
+	case displaces && !seen.Archived && wasFollowed(atTarget[len(atTarget)-1]):
+		// However old the release is, those who follow the package now get it in place of another.
 		d.News = true
 	case d.Event == receipt.EventRelease:
 		d.News = isRecent(seen, atTarget[0].Time())
@@ -152,8 +160,6 @@ func draftRelease(log *ledger.Ledger, t *task, seen *sighting) *releaseDraft {
 		d.News = shown.Version == facts.Version && !seen.Archived
 	}
 
-	// An operator who narrows a subject to an older line has seen no change in the package.
-	isNarrowed := !t.PackageName().Admits(shown.Version) && t.PackageName().Ecosystem.Compare(facts.Version, shown.Version) < 0
 	d.hasOwnBase = !d.Current || isNarrowed || seen.Linking
 	if seen.Linking {
 		observed = slices.DeleteFunc(observed, func(known *history.Release) bool { return known == earlier })
@@ -162,6 +168,12 @@ func draftRelease(log *ledger.Ledger, t *task, seen *sighting) *releaseDraft {
 		d.base = baseOfRelease(t, observed, facts.Version)
 	}
 	return d
+}
+
+// wasFollowed reports whether a run has found a receipt's release to be the one to follow. That is not so of
+// one that is current only because the operator asked for it first.
+func wasFollowed(current *ledger.Entry) bool {
+	return current.Observed().IsNews() || len(current.ConfirmedBy) > 0
 }
 
 // isRecent reports whether a release came out since its package was first observed. One that following
@@ -193,18 +205,19 @@ func (d *draft) addPackage(log *ledger.Ledger, t *task) error {
 	return nil
 }
 
-// baseOfRelease returns the last that was stored of the same release, or else the first that was stored of
-// the nearest release below it. It returns nil if there is neither.
+// baseOfRelease returns the newest observation of the same release that has an inventory, or else the first
+// such observation of the nearest release below it. It returns nil if there is neither.
 func baseOfRelease(t *task, observed []*history.Release, version string) *ledger.Entry {
 	for _, known := range slices.Backward(observed) {
 		stored := slices.DeleteFunc(slices.Clone(known.Observations), func(e *ledger.Entry) bool { return !e.Observed().HasInventory() })
-		switch order := t.PackageName().Ecosystem.Compare(known.Version, version); {
-		case len(stored) == 0 || order > 0:
-		case order == 0:
-			return stored[len(stored)-1]
-		default:
-			return stored[0]
+		order := t.PackageName().Ecosystem.Compare(known.Version, version)
+		if len(stored) == 0 || order > 0 {
+			continue
 		}
+		if order == 0 {
+			return stored[len(stored)-1]
+		}
+		return stored[0]
 	}
 	return nil
 }

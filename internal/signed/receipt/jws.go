@@ -14,8 +14,7 @@ import (
 )
 
 const (
-	// An ES256 signature has these sizes, in bytes and in base64url.
-	signatureSize        = 64
+	// An ES256 signature has 64 bytes, and this size in base64url.
 	encodedSignatureSize = 86
 
 	// maxEncodedHeaderSize leaves room for white space in the one header that is allowed.
