@@ -156,7 +156,7 @@ func (r *Result) Err() error {
 		return errUnobserved(r.Servers)
 	}
 	err := problem.Invalidf("the policy refuses %s", text.Count(refused, "change"))
-	if slices.ContainsFunc(r.Servers, func(s *Server) bool { return s.Unknown != "" && !s.incomparable }) {
+	if slices.ContainsFunc(r.Servers, (*Server).mayNeedExcluding) {
 		return err.Hintf(`"passport lock" accepts the changes of a server that it can observe; ` +
 			`give another its credentials, or use --exclude NAME there`)
 	}

@@ -93,7 +93,11 @@ func (s *Server) corroborate(log *reader.Log, policy *Policy) (*Corroboration, e
 	for _, state := range slices.Backward(states) {
 		reason := s.whyNotComparable(state)
 		if reason == "" {
-			return s.compareWithState(state, policy)
+			result, err := s.compareWithState(state, policy)
+			if err != nil || result.Agreement != NotCompared {
+				return result, err
+			}
+			reason = result.Reason // An earlier state may have been read in full.
 		}
 		whyNot = cmp.Or(whyNot, reason)
 	}
@@ -122,10 +126,17 @@ func (s *Server) statesIn(log *reader.Log) (states []*reader.State, whyNone stri
 			return nil, "the log has not observed this release"
 		}
 	} else {
-		states = slices.DeleteFunc(states, func(state *reader.State) bool { return !state.Outline().HasInventory() })
+		states = slices.DeleteFunc(states, func(state *reader.State) bool { return !s.isEvidence(state) })
 	}
 	slices.SortStableFunc(states, func(a, b *reader.State) int { return cmp.Compare(a.LastSeen, b.LastSeen) })
 	return states, "the log has never been able to read it"
+}
+
+// isEvidence reports whether a state has something to compare: a listing, or how to sign in if that is all
+// that this machine sees.
+func (s *Server) isEvidence(state *reader.State) bool {
+	recorded := state.Outline()
+	return recorded.HasInventory() || recorded.ShowsOnlySignIn() && s.observation.ShowsOnlySignIn()
 }
 
 // addressOf returns one spelling of a target's URL, or "" for a command.
@@ -151,7 +162,7 @@ func (s *Server) hasDigestOf(state *reader.State) bool {
 func (s *Server) whyNotComparable(state *reader.State) string {
 	recorded := state.Outline()
 	switch {
-	case !recorded.HasInventory():
+	case !s.isEvidence(state):
 		return "the log could not read it"
 	case s.packaged != nil && !s.packaged.isStartedAs(recorded.Subject):
 		return "the log started it with other arguments, variables or rights"

@@ -44,15 +44,15 @@ func DiffVerdict(old, current *surface.Observation, comparison *change.Compariso
 	if slices.ContainsFunc(comparison.Changes, isPublishedChange) {
 		return problem.Invalidf("the highest class of change is: %s", comparison.Highest.Words())
 	}
-	if unobserved == nil && compare.ObserversDiffer(old, current) {
-		return problem.Unknownf("the sides were observed with different credentials or scopes, so they were not compared").
-			Hintf("observe both in the same way; every variable counts as a credential")
-	}
 
 	// If the old side had nothing to show, all that can be found out is that it has appeared or opened up.
 	oldHadNothing := old.Conclusive && !slices.ContainsFunc(old.Parts, surface.Part.Found)
 	if oldHadNothing && current.Status == surface.Valid {
-		return nil
+		unobserved = nil
+	}
+	if unobserved == nil && compare.ObserversDiffer(old, current) {
+		return problem.Unknownf("the sides were observed with different credentials or scopes, so they were not compared").
+			Hintf("observe both in the same way; every variable counts as a credential")
 	}
 	return unobserved
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/passport/passport/internal/diff/report"
 	"github.com/passport/passport/internal/model/change"
 	"github.com/passport/passport/internal/model/release"
+	"github.com/passport/passport/internal/model/surface"
 )
 
 // A LockDiff is what changed between two lockfiles. Its summary counts the changes of all servers.
@@ -28,7 +29,9 @@ type ServerDiff struct {
 	Comparison *change.Comparison `json:"comparison"`
 
 	// added is set if only the new lockfile has observed the server.
-	added        *Locked
+	added *Locked
+	// relisted is the new observation, if the comparison does not show what it offers.
+	relisted     *surface.Observation
 	incomparable bool
 }
 
@@ -74,6 +77,9 @@ func diffServer(name string, old, current *Locked, opts compare.Options) ServerD
 	case wasObserved && isObserved:
 		observed = compareLocked(old.Observation, current.Observation, opts)
 		d.incomparable = compare.ObserversDiffer(old.Observation, current.Observation)
+		if listsAnew(old.Observation, current.Observation) {
+			d.relisted = current.Observation
+		}
 	case wasObserved:
 		changes = append(changes, configChange(name, change.CodeEndpointRemoved, change.Breaking, "its interface is no longer locked"))
 	case current == nil:
@@ -118,6 +124,10 @@ func (d *LockDiff) Report(style report.Style) string {
 		p.WriteString(style.Changes(server.Comparison.Changes, server.Comparison.Notes))
 		if server.added != nil {
 			p.newServer(server.added)
+		}
+		if server.relisted != nil {
+			p.line("Now pinned:")
+			p.offers(server.relisted)
 		}
 	}
 	p.line("%s", d.Summary)

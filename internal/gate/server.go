@@ -55,6 +55,10 @@ type Server struct {
 	observation *surface.Observation
 	// incomparable is set if the observation and the locked one had different credentials or scopes.
 	incomparable bool
+	// listsAnew is set if its comparison with the locked observation does not show what it offers.
+	listsAnew bool
+	// isPassing is set if it was not observed for a reason that is no ground to exclude it.
+	isPassing bool
 	// badUsage is set if the server was not tried for want of a flag, or for a fault in its entry.
 	badUsage bool
 	// notSignedIn is set if the server was not tried because no token could be got.
@@ -66,7 +70,8 @@ func (s *Server) markNotTried(cause error) {
 	s.Unknown = cause.Error()
 	s.Hint = problem.HintOf(cause)
 	s.notSignedIn = observe.IsSignInFailure(cause)
-	s.badUsage = !errors.Is(cause, target.ErrUnset) && !s.notSignedIn
+	s.isPassing = errors.Is(cause, target.ErrUnset) || s.notSignedIn
+	s.badUsage = !s.isPassing
 }
 
 // markNotInstalled is for a package, whose index can fail through no fault of the user's.
@@ -89,6 +94,10 @@ func (s *Server) markObserved(observation *surface.Observation) {
 		s.Hint = `in the sandbox it has no network, and none of your files or variables; ` +
 			s.lockCommand() + ` tries it with the first under --allow-network, and with all under --allow-exec`
 	}
+	if slices.ContainsFunc(observation.Protocols, hasUnreadMetadata) {
+		s.isPassing = true
+		s.Hint = "its resource metadata was not read; if that is an outage, try again later"
+	}
 	if observation.Conclusive {
 		s.observation = observation
 	}
@@ -96,6 +105,15 @@ func (s *Server) markObserved(observation *surface.Observation) {
 		s.Unknown = cmp.Or(observation.Reason, string(observation.Status))
 		s.Hint = strings.Trim(observe.FailureHint(observation)+"; "+s.Hint, "; ")
 	}
+}
+
+func hasUnreadMetadata(p surface.Protocol) bool {
+	return p.Access == surface.AuthRequired && p.Authorization != nil && p.Authorization.Metadata == surface.MetadataUnread
+}
+
+// mayNeedExcluding reports whether the server was not observed, and perhaps never can be.
+func (s *Server) mayNeedExcluding() bool {
+	return s.Unknown != "" && !s.incomparable && !s.isPassing
 }
 
 // compareWith sets the server's comparison, unless there is nothing to compare.
@@ -110,6 +128,7 @@ func (s *Server) compareWith(locked *Locked, opts compare.Options) {
 		// Whoever made the locked observation, the server shows exactly what was reviewed.
 	default:
 		s.incomparable = compare.ObserversDiffer(locked.Observation, s.observation)
+		s.listsAnew = listsAnew(locked.Observation, s.observation)
 		observed = compareLocked(locked.Observation, s.observation, opts)
 	}
 	s.Comparison = change.New(observed.RuleVersion, slices.Concat(s.configChanges, observed.Changes))
@@ -185,6 +204,8 @@ func errUnobserved(servers []*Server) error {
 		return problem.Unknownf("%s could not be signed in to", count)
 	case incomparable == unknown:
 		return problem.Unknownf("%s could not be compared with the lockfile", count)
+	case !slices.ContainsFunc(servers, (*Server).mayNeedExcluding):
+		return problem.Unknownf("%s could not be observed in full", count)
 	}
 	return problem.Unknownf("%s could not be observed in full", count).
 		Hintf(`"passport lock --exclude NAME" leaves out one that never can be`)

@@ -108,3 +108,8 @@ func compareLocked(locked, current *surface.Observation, opts compare.Options) *
 	marked.Notes = comparison.Notes
 	return marked
 }
+
+// listsAnew reports whether a server offers things that a comparison with its locked self does not show.
+func listsAnew(locked, current *surface.Observation) bool {
+	return current.HasInventory() && (locked.ShowsOnlySignIn() || compare.ObserversDiffer(locked, current))
+}

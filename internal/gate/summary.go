@@ -117,6 +117,10 @@ func (a *Acceptance) Report(l *Lockfile, style report.Style) string {
 			p.newServer(l.Servers[server.Name])
 		default:
 			p.WriteString(style.Changes(server.Comparison.Changes, server.Comparison.Notes))
+			if server.listsAnew {
+				p.line("Now pinned:")
+				p.offers(server.observation)
+			}
 		}
 	}
 	if len(a.Volatile) > 0 {

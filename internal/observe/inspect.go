@@ -90,8 +90,11 @@ func CheckComplete(observation *surface.Observation, noun string) error {
 	case mayNeedType(observation):
 		return err.Hintf("for an MCP endpoint or a document at an unusual path, use --type %s", known.Types())
 	case observation.ShowsOnlySignIn():
-		return err.Hintf("%s signs in; a job uses --client-id, --client-secret-env and --auth-issuer",
-			text.ShellWords("passport", "login", observation.Subject.InputURL))
+		command := []string{"passport", "login", observation.Subject.InputURL}
+		if observation.AllowedPrivate {
+			command = append(command, "--allow-private")
+		}
+		return err.Hintf("%s signs in; a job uses --client-id, --client-secret-env and --auth-issuer", text.ShellWords(command...))
 	case observation.Status == surface.AuthRequired && !observation.Observer.Authenticated:
 		return err.Hintf("--token-env names a variable that holds a bearer token")
 	}

@@ -62,6 +62,7 @@ func (j *Job) Run(ctx context.Context) (*surface.Observation, error) {
 		return nil, &commandError{err: err, stderr: stderr}
 	}
 	observation.Stderr = stderr
+	observation.AllowedPrivate = j.endpoint.AllowPrivate
 	observation.InspectedAt = canon.FormatTime(j.now())
 	return observation, nil
 }

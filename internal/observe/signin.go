@@ -145,7 +145,7 @@ func (j *Job) probeSignedIn(ctx context.Context, u *url.URL) (*surface.Section, 
 		return j.sectionOf(ctx, u, nil, failure)
 	}
 
-	section, failure, err := j.readWithToken(ctx, u, published)
+	section, failure, err := j.readWithToken(ctx, u, published, failure == nil)
 	if err != nil {
 		return nil, signInError{err}
 	}
@@ -155,11 +155,12 @@ func (j *Job) probeSignedIn(ctx context.Context, u *url.URL) (*surface.Section, 
 	return j.sectionOf(ctx, u, section, failure)
 }
 
-// readWithToken returns the server's section or else its failure. The error is a failure to sign in.
-func (j *Job) readWithToken(ctx context.Context, u *url.URL, published *surface.Authorization) (section *surface.Section, failure, err error) {
-	// A token may be revoked before it expires, so one that is refused is replaced, once.
+// readWithToken returns the server's section or else its failure. The error is a failure to sign in. A
+// server that is open has begun a session without a token.
+func (j *Job) readWithToken(ctx context.Context, u *url.URL, published *surface.Authorization, isOpen bool) (section *surface.Section, failure, err error) {
+	// A token may be revoked before it expires, so one that is refused or may be ignored is replaced, once.
 	refused := ""
-	for range 2 {
+	for attempt := range 2 {
 		token, err := j.grant.Token(ctx, published, refused)
 		j.watchGrant()
 		if err != nil {
@@ -173,12 +174,34 @@ func (j *Job) readWithToken(ctx context.Context, u *url.URL, published *surface.
 		withToken := *j
 		withToken.endpoint.Token = token.Access
 		section, failure = withToken.readServerWhole(ctx, u)
-		if failure == nil || mcp.StateOf(failure) != surface.AuthRequired {
+		isRefused := failure != nil && mcp.StateOf(failure) == surface.AuthRequired
+		isInDoubt := attempt == 0 && failure == nil && isOpen && j.grant.CanConfirm() && !j.showsMoreThanToAnyone(ctx, u, section)
+		if !isRefused && !isInDoubt {
 			return section, failure, j.withoutSecrets(j.checkScopesSuffice(failure))
 		}
 		refused = token.Access
 	}
 	return nil, nil, problem.Unknownf("the server refuses the token that its issuer gave").Hintf("%s", j.grant.Hint(nil))
+}
+
+// showsMoreThanToAnyone reports whether a listing proves that its token was accepted. Some servers take a dead
+// token for none, and list what is public. Only names count, since a text may differ at every listing.
+func (j *Job) showsMoreThanToAnyone(ctx context.Context, u *url.URL, signedIn *surface.Section) bool {
+	public, failure := j.readServerWhole(ctx, u)
+	if failure != nil {
+		return mcp.StateOf(failure) == surface.AuthRequired
+	}
+	type name struct {
+		kind surface.CapabilityKind
+		key  string
+	}
+	isPublic := map[name]bool{}
+	for _, c := range public.Capabilities {
+		isPublic[name{kind: c.Kind, key: c.Key}] = true
+	}
+	return slices.ContainsFunc(signedIn.Capabilities, func(c surface.Capability) bool {
+		return !isPublic[name{kind: c.Kind, key: c.Key}] && public.List(c.Kind).Status != surface.Incomplete
+	})
 }
 
 // checkScopesSuffice turns a refusal for want of scopes into an error that says how to get them.

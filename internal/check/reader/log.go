@@ -20,6 +20,8 @@ type Log struct {
 
 	// hints has, by subject, a site's unsigned word on the versions that each inventory declares.
 	hints map[string]map[string][]string
+	// isClone is set if an inventory can be read without a request.
+	isClone bool
 }
 
 // A Basis says what an answer rests on.

@@ -164,7 +164,9 @@ func (r *Registry) loadClone() (*Log, error) {
 	if len(faults) > 0 {
 		return nil, faults.Err()
 	}
-	return Over(l), nil
+	log := Over(l)
+	log.isClone = true
+	return log, nil
 }
 
 func (r *Registry) checkTrust(l *ledger.Ledger) error {

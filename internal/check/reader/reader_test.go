@@ -417,3 +417,26 @@ func TestOnlyTheReadersRootDatesAState(t *testing.T) {
 		t.Errorf("under the registry's root: %+v", checked.state)
 	}
 }
+
+func TestAVersionThatIsTakenForADateIsPointedOut(t *testing.T) {
+	t.Parallel()
+	r := testreg.New(t, false)
+	record(r, 0, listing(r, 0, "2001-01-15", "first"))
+	record(r, 2, listing(r, 2, "2999-01-15", "second"))
+	record(r, 4, listing(r, 4, "2999-13-01", "third"))
+	r.Publish()
+	clone := r.Path(".")
+	second := history.Observations(r.Ledger(), "notes")[1].ID
+
+	notes := strings.Join(mustShow(t, clone, "notes@2999-01-15").state.Notes, "; ")
+	if !strings.Contains(notes, "also the version of notes@"+receipt.Short(second)) {
+		t.Errorf("the notes are %q", notes)
+	}
+	_, err := show(t, clone, "notes@2001-01-15", verifyfile.Reader{})
+	if !strings.Contains(problem.HintOf(err), "taken for a date") {
+		t.Errorf("the hint is %q", problem.HintOf(err))
+	}
+	mustShow(t, clone, "notes@2999-13-01")
+	_, err = show(t, clone, "notes@2026-13-01", verifyfile.Reader{})
+	wantError(t, err, problem.Usage, "no valid date")
+}

@@ -58,7 +58,7 @@ func (l *Log) State(ref Ref) (*State, error) {
 	}
 	when, isTime := parseTime(ref.When)
 	if isTime {
-		return l.at(ref.Slug, periods, when)
+		return l.atTimeOf(ref, periods, when)
 	}
 
 	matches := matching(periods, func(entry *ledger.Entry) bool {
@@ -95,6 +95,27 @@ func (l *Log) newest(name string, periods []*history.Period) (*State, error) {
 		return nil, problem.Unknownf("the observation of the current release of %s is under a revoked key", name)
 	}
 	return l.stateOf(periods, current[len(current)-1]), nil
+}
+
+// atTimeOf is [Log.at], and says so if the word that was taken for a time is also a version.
+func (l *Log) atTimeOf(ref Ref, periods []*history.Period, when time.Time) (*State, error) {
+	state, err := l.at(ref.Slug, periods, when)
+	declared := l.hints[ref.Slug]
+	if l.isClone && len(ref.When) == len(time.DateOnly) {
+		declared, _ = history.DeclaredVersions(l.Ledger, ref.Slug) // A time is answered without other states' inventories.
+	}
+	namesakes := matching(periods, func(entry *ledger.Entry) bool {
+		return isRelease(entry.Observed(), ref.When) || slices.Contains(declared[string(entry.Observed().InventoryHash)], ref.When)
+	})
+	if len(namesakes) == 0 {
+		return state, err
+	}
+	note := fmt.Sprintf("%s was taken for a date; it is also the version of %s", text.Quote(ref.When), refOf(namesakes[len(namesakes)-1]))
+	if err != nil {
+		return nil, problem.Unknownf("%w", err).Hintf("%s", note)
+	}
+	state.notef("%s", note)
+	return state, nil
 }
 
 func (l *Log) at(name string, periods []*history.Period, when time.Time) (*State, error) {
@@ -258,7 +279,13 @@ func (l *Log) checkNotOtherReceipt(ref Ref) error {
 	return nil
 }
 
+var dateForm = regexp.MustCompile(`^\d{4}-\d\d-\d\d([Tt ]\d\d:|$)`)
+
 func (l *Log) errNoMatch(ref Ref, isHearsay bool) error {
+	if dateForm.MatchString(ref.When) {
+		return problem.Usagef("%s is no valid date or time, and no known version of %s", text.Quote(ref.When), ref.Slug).
+			Hintf("a date is written 2026-03-01, and a time 2026-03-01T14:30")
+	}
 	message := fmt.Sprintf("%s has no observed release, receipt or declared version %s", ref.Slug, text.Quote(ref.When))
 	if isHearsay {
 		message += "; completeness was not checked for declared versions, which are the site's word"

@@ -18,7 +18,7 @@ func Baseline(history []*surface.Observation) *surface.Observation {
 		if !observation.Conclusive {
 			continue
 		}
-		if baseline == nil || !hasSameAccess(observation.Observer, baseline.Observer) {
+		if baseline == nil || !HasSameAccess(observation.Observer, baseline.Observer) {
 			baseline = observation
 			continue
 		}
@@ -27,8 +27,25 @@ func Baseline(history []*surface.Observation) *surface.Observation {
 	return baseline
 }
 
-func hasSameAccess(a, b surface.Observer) bool {
+// HasSameAccess reports whether two observers were alike in having credentials, and in their scopes.
+func HasSameAccess(a, b surface.Observer) bool {
 	return a.Authenticated == b.Authenticated && slices.Equal(a.Scopes, b.Scopes)
+}
+
+// WithPublished returns a baseline with what its endpoints have since published about signing in, as a later
+// baseline of another observer has it. That is the same for everyone, and its changes have been reported.
+func WithPublished(baseline, later *surface.Observation) *surface.Observation {
+	isForAnyone := func(a *surface.Authorization) bool { return a != nil && a.Metadata != surface.MetadataElsewhere }
+	merged := *baseline
+	merged.Parts = slices.Clone(baseline.Parts)
+	for i, part := range merged.Parts {
+		for _, laterPart := range later.Parts {
+			if laterPart.ID == part.ID && isForAnyone(part.Authorization) && isForAnyone(laterPart.Authorization) {
+				merged.Parts[i].Authorization = lastKnownAuthorization(part.Authorization, laterPart.Authorization)
+			}
+		}
+	}
+	return &merged
 }
 
 // advanceBaseline returns a newer observation, with its gaps filled from the baseline before it.

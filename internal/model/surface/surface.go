@@ -32,6 +32,8 @@ type Observation struct {
 	// Stderr is the end of what a program that failed wrote there, with secrets masked. It is for the
 	// operator's own terminal, and is not stored.
 	Stderr string `json:"-"`
+	// AllowedPrivate is set if private addresses were admitted, for a hint to repeat. It is never saved.
+	AllowedPrivate bool `json:"-"`
 }
 
 // A Target is the public name of what was observed. Variables stand in for secrets.

@@ -16,6 +16,8 @@ type Grant interface {
 	// Token returns a token for an endpoint that publishes this. If the endpoint has just refused one,
 	// that is refused, and the result is another.
 	Token(ctx context.Context, published *surface.Authorization, refused string) (Token, error)
+	// CanConfirm reports whether the token may have been revoked unnoticed, and asking for another would tell.
+	CanConfirm() bool
 	// Secrets returns the credentials that the grant holds, which no reply may get published.
 	Secrets() []string
 	// Hint says how to get a token that works, or one that has these further scopes.
@@ -67,6 +69,9 @@ func (c *ClientCredentials) Token(ctx context.Context, published *surface.Author
 	}
 	return c.token, err
 }
+
+// CanConfirm implements [Grant]. No token is stored, so the issuer has only just given this one.
+func (c *ClientCredentials) CanConfirm() bool { return false }
 
 // Secrets implements [Grant]. The client's own are variables, which are watched for already.
 func (c *ClientCredentials) Secrets() []string {

@@ -52,7 +52,12 @@ type StoredGrant struct {
 	// Command is the one that signs in again.
 	Command []string
 	Timeout time.Duration
+
+	wasRefreshed bool
 }
+
+// CanConfirm implements [Grant].
+func (g *StoredGrant) CanConfirm() bool { return !g.wasRefreshed && g.Login.Token.Refresh != "" }
 
 // Secrets implements [Grant].
 func (g *StoredGrant) Secrets() []string { return g.Login.Secrets() }
@@ -155,12 +160,14 @@ func (g *StoredGrant) refresh(ctx context.Context) error {
 	case failure == nil:
 		login.Reusable = token.Refresh == login.Token.Refresh
 		login.Token = token
+		g.wasRefreshed = true
 		login.Spent = false
 	case isRefusal && refusal.code == "invalid_grant":
 		login.Token.Refresh = ""
-		login.Spent = false
-		failure = g.expired(refusal.Error())
+		fallthrough
 	case isRefusal && !refusal.isTemporary():
+		// The access token must not be used again, since a server may take it for no token and still answer.
+		login.Token.Expiry = time.Unix(0, 0).UTC()
 		login.Spent = false
 		failure = g.expired(refusal.Error())
 	case !connected.Load(), isRefusal && !refusal.mayHaveActed():
