@@ -35,6 +35,14 @@ test("search covers tools, descriptions, packages and servers' own names", async
   assert.deepEqual((await find("q=destructive")).tools, ["adopt", "feed"]);
 });
 
+test("a question finds what its telling words find, whatever their endings", async () => {
+  for (const query of ["adopting", "who+can+adopt+things%3F", "adoptions"]) {
+    assert.deepEqual((await find(`q=${query}`)).tools, ["adopt"], query);
+  }
+  assert.deepEqual((await find("q=volunteers+calling")).tools, ["adopt"]);
+  assert.deepEqual((await find("q=adoring")).tools, []);
+});
+
 test("a tool that is found is text, and leads to its place on the passport", async () => {
   await find("q=bold");
   assert.match(await page.locator("#tools p").innerText(), /<b>bold<\/b>U\+202E and all/);
