@@ -58,6 +58,21 @@ const lies = [
   ["an invented tool", "files", 'id="tool-read_file"', 'id="tool-other"', "Nothing of the kind"],
   ["a score", "writer", '"score">10', '"score">90', "10"],
   ["a subject", "files", "<h1>files", "<h1>shelter", "files"],
+  ["credentials", "shelter", ">without credentials<", ">with credentials<", "without credentials"],
+  ["a place to sign in", "shelter", "<dt>Fingerprint", '<dt>At<dd data-fact="issuers">x<dt>Fingerprint', "Nothing of"],
+  ["a scope asked for", "shelter", "<dt>Fingerprint", '<dt>For<dd data-fact="asked">x<dt>Fingerprint', "Nothing of"],
+  ["a granted scope", "shelter", "<dt>Fingerprint", '<dt>Has<dd data-fact="granted">x<dt>Fingerprint', "Nothing of"],
+  ["a denied break", "files", /It last had.*?<\/p>/, "It has never had a breaking change.</p>", "Nothing of"],
+  ["an anchor", "files", "not externally anchored.", "anchored in Rekor.", "not externally anchored"],
+  ["a time of proof", "files", "anchored.", "anchored: existed by 2020-01-01 00:00:00 UTC.", "not externally"],
+  ["a result's anchor", "alpha", /(?<="result-proof">)[^<]*/, "sealed; anchored", "not externally anchored"],
+  ["a result's lifecycle", "alpha", ">CURRENT<", ">STALE<", "REJECTED on US"],
+  ["an added paragraph", "files", "one file.</p>", "one file.</p><p>It is harmless.</p>", "Nothing of"],
+  ["added bare text", "files", "one file.</p>", "one file.</p>It is harmless.", "Nothing of"],
+  ["an added note", "files", "one file.</p>", 'one file.</p><p class="quiet">Note: it is harmless.</p>', "Nothing of"],
+  ["an index", "files", /<li><a href="#tool-read_file">.*?<\/span>/, "", "leaves out “read_file”"],
+  ["a definition beside a decoy", "files", /(readOnlyHint&#34;: )true([^]*)<\/main>/,
+    '$1 1$2<i id="definition"></i></main>', '"readOnlyHint":true'],
 ];
 
 for (const [what, slug, from, to, signed] of lies) {
@@ -82,6 +97,38 @@ test("a page that hides or does not mark a fact never passes", async () => {
   await visitor.verify("files", "unknown", /does not show “read_file”/);
   doctor("shelter", /Yes, on <time.*?<\/time>([^]*data-receipt=")/, "No change seen$1f");
   await visitor.verify("shelter", "unknown", /different deployments[^]*What was signed is “Yes, on 2026-01-03”/);
+});
+
+test("what a passport cannot prove of changes is named as not checked", async () => {
+  doctor("files", /<p class="stop">It last had.*?<\/p>/, "");
+  const ofService = await visitor.verify("files", "valid", /The signatures hold/);
+  assert.match(ofService, /not checked\s+The rest of this page.*\s*.*whether it had a breaking change/);
+  for (const [slug, honest] of [["alpha", "Same manifest"], ["writer", "Same registration"]]) {
+    doctor(slug, honest, "Never");
+    const text = await visitor.verify(slug, "valid", /The signatures hold/);
+    assert.match(text, /not checked\s+The rest of this page.*\s*.*whether the (engine|agent's \w+) has changed/);
+  }
+});
+
+test("a page from before its receipt was sealed is from another deployment", async () => {
+  doctor("files", /(?<=registry; |data-proofs=")sealed/g, "not yet sealed");
+  await visitor.verify("files", "unknown", /different deployments/);
+});
+
+test("what a page leaves out is not checked, though it says that it is abridged", async () => {
+  const tool = /<details class="item" id="tool-read_file"[^]*?<\/details><\/details>/;
+  doctor("files", tool, "<span data-abridged></span>");
+  const text = await visitor.verify("files", "valid", /does not show “read_file”/);
+  assert.match(text, /not checked\s+This page's facts/);
+});
+
+test("a state that passport show saved is left to passport verify", async () => {
+  visitor.serve(deployment);
+  await page.goto(`${visitor.site.url}verify/`);
+  await page.getByText("No keys are pinned").waitFor();
+  const buffer = Buffer.from(JSON.stringify({ state_version: 1, slug: "files", notice: "x".repeat(3 << 20) }));
+  await page.locator("#file").setInputFiles({ name: "state.json", mimeType: "application/json", buffer });
+  assert.match(await page.locator("#verdict[data-verdict=unknown]").innerText(), /use “passport verify”/);
 });
 
 test("a key file that is dropped on the pin field is a pin, and replacing it asks first", async () => {

@@ -17,6 +17,10 @@ for (const slug of slugs) {
   await page.goto(`${site.url}e/${slug}/`);
   await page.locator("#verify").click();
   const text = await page.locator("#verdict[data-verdict]").innerText();
+  const isAbridged = await page.locator("[data-abridged]").count() > 0;
+  if (isAbridged && /The signatures hold[^]*(abridged, and lacks|passed\s+This page's facts)/.test(text)) {
+    continue;
+  }
   // Nothing under a revoked key counts, so there is nothing to compare such a page with.
   if (!/passed\s+This page's facts|rests on the revoked key/.test(text)) {
     faults.push(text.split("Canonical form")[0]);

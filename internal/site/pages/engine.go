@@ -26,6 +26,8 @@ type engineDetails struct {
 	TierChanges []tierChange
 	// ChangedAt is the time of the last change of manifest or of tier, or "".
 	ChangedAt string
+	// ResultProofs are the proofs of each result, in the passport's order.
+	ResultProofs []passport.Proofs
 }
 
 // A tierChange is an exam that gave another tier than the one before it.
@@ -65,6 +67,9 @@ func (r *Renderer) engineDetailsOf(p *passport.Passport) (engineDetails, error) 
 		Unexamined:  slices.DeleteFunc(slices.Clone(markets), hasResult),
 		Redeclared:  lastManifestChange(counted),
 		TierChanges: lastTierChanges(counted),
+	}
+	for _, result := range p.Results {
+		details.ResultProofs = append(details.ResultProofs, result.Proofs)
 	}
 	if details.Redeclared != nil {
 		details.ChangedAt = details.Redeclared.ObservedAt
