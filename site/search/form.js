@@ -1,6 +1,7 @@
 // The front page's search. It loads its files when the reader first uses it.
 import { foreign, hint, link, make } from "../inventory/element.js";
-import { anchorOf, findWord, fold, Index } from "./match.js";
+import { anchorOf, finderOf, fold, Index } from "./match.js";
+import { wordsOf } from "./words.js";
 
 /** @import { Query, Row, Tool } from "./match.js" */
 
@@ -77,7 +78,7 @@ class Search {
   show() {
     const { fields } = this;
     const isFiltered = fields.size > 0;
-    const words = fold(fields.get("q") ?? "").split(/\s+/).filter((word) => word !== "");
+    const words = wordsOf(fold(fields.get("q") ?? ""));
     for (const unfiltered of document.querySelectorAll("#news, #pager")) {
       unfiltered.toggleAttribute("hidden", isFiltered);
     }
@@ -159,8 +160,8 @@ function renderTool(tool, words) {
  * @param {Tool} tool @param {string[]} words
  */
 function excerptOf({ description, text, nameText }, words) {
-  const word = words.find((candidate) => findWord(nameText, candidate) < 0 && findWord(text, candidate) >= 0);
-  const at = word ? findWord(text, word) : 0;
+  const inDescription = words.map(finderOf).find((find) => find(nameText) < 0 && find(text) >= 0);
+  const at = inDescription?.(text) ?? 0;
   const isLate = at > excerptLength / 2 && at < description.length;
   const start = isLate ? description.lastIndexOf(" ", at - excerptLength / 4) + 1 : 0;
   const excerpt = description.slice(start, start + excerptLength).toWellFormed().replace(/[\n\t ]+/g, " ");

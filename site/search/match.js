@@ -1,5 +1,6 @@
 // Finds the subjects and the tools that have every word of a query.
 import { plainAnchor } from "../inventory/anchor.js";
+import { stemOf } from "./words.js";
 
 /**
  * A row of search.json. `text` is added here, and is what a query is matched against.
@@ -31,17 +32,42 @@ export function fold(text) {
 /**
  * Returns where a word starts in a folded text, or -1. It passes over the end of a longer word, and a
  * word that is negated, so "breaking" is not in "non-breaking" and "destructive" not in "not destructive".
- * @param {string} text @param {string} word
+ * @param {string} text @param {string} word @param {(at: number) => boolean} [accepts]
  */
-export function findWord(text, word) {
+function findWord(text, word, accepts) {
   const isLatin = isLetter(word, 0);
   for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + 1)) {
     const isWithinWord = isLatin && isLetter(text, at - 1);
-    if (!isWithinWord && !text.endsWith("non-", at) && !text.startsWith("not destructive", at - 4)) {
+    const isNegated = text.endsWith("non-", at) || (at >= 4 && text.startsWith("not destructive", at - 4));
+    if (!isWithinWord && !isNegated && (!accepts || accepts(at))) {
       return at;
     }
   }
   return -1;
+}
+
+/**
+ * Returns a function that finds a word as findWord does, or the same word with another ending.
+ * @param {string} word
+ * @returns {(text: string) => number}
+ */
+export function finderOf(word) {
+  if (!/^[a-z]+$/.test(word)) {
+    return (text) => findWord(text, word);
+  }
+  const stem = stemOf(word);
+  // A stem's last "i" may stand for a "y".
+  const start = stem.replace(/(?<=...)i$/, "");
+  return (text) => findWord(text, start, (at) => text.startsWith(word, at) || stemOf(wordAt(text, at)) === stem);
+}
+
+/** @param {string} text @param {number} start */
+function wordAt(text, start) {
+  let end = start;
+  while (isLetter(text, end)) {
+    end++;
+  }
+  return text.slice(start, end);
 }
 
 /** @param {string} text @param {number} index */
@@ -104,15 +130,16 @@ export class Index {
         continue;
       }
       const names = this.namesOf.get(row.slug) ?? "";
+      // A subject's words keep their endings, or "changed" would find "No change seen".
       if (words.every((word) => has(row.text, word) || has(names, word))) {
         subjects.push(row);
       }
       const others = words.filter((word) => !has(row.identity, word) && !has(names, word));
-      const wanted = others.length > 0 ? others : words;
+      const wanted = (others.length > 0 ? others : words).map(finderOf);
       for (const tool of wanted.length > 0 ? this.toolsOf.get(row.slug) ?? [] : []) {
-        if (wanted.every((word) => has(tool.nameText, word))) {
+        if (wanted.every((find) => find(tool.nameText) >= 0)) {
           byName.push(tool);
-        } else if (wanted.every((word) => has(tool.nameText, word) || has(tool.text, word))) {
+        } else if (wanted.every((find) => find(tool.nameText) >= 0 || find(tool.text) >= 0)) {
           byDescription.push(tool);
         }
       }

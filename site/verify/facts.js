@@ -1,6 +1,6 @@
 // Derives, from files that have been verified, the facts that a passport's page must show. A page marks
 // each with the attribute data-fact. The words are those of the templates.
-import { dayOf } from "./standing.js";
+import { dayOf, shownEvidence } from "./standing.js";
 
 /** @import { JSONObject, Standing } from "./formats.js" */
 
@@ -40,6 +40,7 @@ export function factsOfPassport(passport, standing, isUnobserved) {
   const common = [
     { selector: "h1", label: "The subject", signed: [standing.subject] },
     fact("state", "What was established", [standing.words], { alsoTrue: isUnobserved ? ["No longer observed"] : [] }),
+    proofFact(passport),
   ];
   switch (passport.kind) {
     case "service":
@@ -51,6 +52,71 @@ export function factsOfPassport(passport, standing, isUnobserved) {
     default:
       return [...common, fact("changed", "Whether it has changed", [notKnown])];
   }
+}
+
+/** @param {JSONObject} passport */
+function proofFact(passport) {
+  const { newest, round } = shownEvidence(passport);
+  const ofRound = round ? ` The last check is a later round, which is ${round.proof_status}.` : "";
+  const signed = `Signed by the registry; ${newest.proof_status}.${ofRound}`;
+  const reduce = (/** @type {string} */ shown) => {
+    const sentences = shown.replace(/ Check it yourself$/, "");
+    return isAnchored(newest) ? sentences.replace(/: existed by [\d-]+ [\d:]+ UTC/, "") : sentences;
+  };
+  return fact("proof", "How it is proven", [signed], { reduce });
+}
+
+/** @param {JSONObject} evidence */
+function isAnchored(evidence) {
+  return Boolean(evidence.transparency_anchor || evidence.checkpoint_anchor);
+}
+
+/**
+ * Names the answers at the top of a page that a passport has too few receipts to prove.
+ * @param {JSONObject} passport
+ */
+export function uncomparedWords(passport) {
+  /** @type {Record<string, string>} */
+  const byKind = {
+    service: "when the service was first seen, whether it had a breaking change before its last change, " +
+      "or what older releases changed",
+    engine: passport.results?.some(isStale) ? "when or how the engine has changed" : "whether the engine has changed",
+    agent: "whether the agent's registration has changed",
+  };
+  const answers = byKind[passport.kind];
+  return [
+    answers ? `In “Has it changed?”, it was not checked ${answers}: a passport has only the newest receipts.` : "",
+    isAnchored(shownEvidence(passport).newest) ? "The time after “existed by” was not compared." : "",
+    "The page's history was not compared.",
+  ].join(" ").replace(/ +/g, " ").trim();
+}
+
+/** These are the other sentences that a service's page may have in “Has it changed?”. */
+export const sentencesOnChange = [
+  /^Has it changed\?$/,
+  /^(No observation counts|Nothing that it listed is stored), so there is nothing to compare\.$/,
+  /^Its interface has never been read, so there is nothing to compare\.$/,
+  /^It was first observed( at this address)? on [\d-]+, and last read on [\d-]+\.$/,
+  /^Older releases differ: \S+ had (\w+|(\d+ (breaking|needs review|non-breaking|informational)(, )?)+)\.$/,
+  /^It last had a breaking change (in release \S+,|that was) (published|observed) on ([\d-]+|an unknown day)\.$/,
+  new RegExp(String.raw`^Changes before [\d-]+ are not known: a revoked key signed observations of that time\.` +
+    String.raw`( No change was seen from then to [\d-]+\.)?$`),
+  /^Nothing is known of the time since [\d-]+\.$/,
+];
+
+/** @param {JSONObject} observation @returns {Fact[]} */
+function signInFacts({ observer, protocols }) {
+  /** @type {JSONObject[]} */
+  const attempts = protocols ?? [];
+  const authorizations = attempts.flatMap(({ authorization }) => authorization ?? []);
+  const rows = (/** @type {(string[] | undefined)[]} */ lists) => lists.filter((list) => list?.length).map(listWords);
+  const asked = authorizations.map(({ challengeScopes, scopesSupported }) => challengeScopes ?? scopesSupported);
+  return [
+    fact("credentials", "How it was observed", [`${observer?.authenticated ? "with" : "without"} credentials`]),
+    fact("granted", "The scopes granted", rows([observer?.scopes])),
+    fact("issuers", "Where it signs in", rows(authorizations.map(({ issuers }) => issuers))),
+    fact("asked", "The scopes asked for", rows(asked)),
+  ];
 }
 
 /**
@@ -72,6 +138,7 @@ function serviceFacts(passport, latest, isUnobserved) {
     fact("comparison", "The last change", lastChange ? [countWords(lastChange.comparison.counts)] : []),
     fact("moved", "The move", ifAny(moved), { reduce: (shown) => withoutQuotes(shown).split(" The two were")[0] }),
     fact("fingerprint", "The fingerprint", [fingerprints.passport.value]),
+    ...signInFacts(latest),
   ];
 }
 
@@ -137,7 +204,8 @@ function engineFacts(passport) {
   /** @type {JSONObject[]} */
   const results = passport.results;
   const headings = results.map(({ lifecycle, tier, market, benchmark_id: benchmark }) => {
-    return `${lifecycle === "CURRENT" ? "" : "Was "}${tier} on ${market}${benchmark ? ` (${benchmark})` : ""}`;
+    const result = `${tier} on ${market}${benchmark ? ` (${benchmark})` : ""}`;
+    return lifecycle === "CURRENT" ? result : `Was ${result} ${lifecycle}`;
   });
   const facts = [
     fact("name", "The name and version", [`${engine.name}, version ${engine.version}`]),
@@ -145,14 +213,21 @@ function engineFacts(passport) {
     fact("owner", "The owner", [owner.display_name ?? ""]),
     fact("markets", "The markets", [listWords(strategy.markets)]),
     fact("tools", "The tools", [listWords(capabilities.tools)]),
-    fact("result", "A result", headings),
+    // A page leaves the label off a current result if the engine has since been rejected, or is not observed.
+    fact("result", "A result", headings, { reduce: (shown) => shown.replace(/ CURRENT$/, "") }),
+    fact("result-proof", "How a result is proven", results.map(({ proof_status: status }) => status)),
     fact("labels", "A result's labels", results.map(({ trust_labels: labels }) => labels.join(" ") || "none")),
   ];
   // A passport has only the newest exams, so it shows a change only while a result is stale.
-  if (results.some(({ lifecycle }) => lifecycle === "STALE")) {
+  if (results.some(isStale)) {
     facts.push(fact("changed", "Whether it has changed", ["Yes"], { reduce: (shown) => shown.split(",")[0] }));
   }
   return facts;
+}
+
+/** @param {JSONObject} result */
+function isStale({ lifecycle }) {
+  return lifecycle === "STALE";
 }
 
 /** @param {JSONObject} agent @returns {Fact[]} */

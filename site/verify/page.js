@@ -1,6 +1,6 @@
 // Compares what a passport's page shows with the signed files, which have been verified. Where the two
 // differ, it marks the page and puts what was signed beside it.
-import { factsOfPassport, factsOfReputation } from "./facts.js";
+import { factsOfPassport, factsOfReputation, sentencesOnChange, uncomparedWords } from "./facts.js";
 import { notLoaded } from "./report.js";
 import { element } from "./show.js";
 
@@ -18,16 +18,20 @@ export class PageComparison {
   differences = [];
   /** @type {string[]} */
   omissions = [];
-  compared = 0;
+  /** @type {string[]} What an abridged page lacks. */
+  leftOut = [];
+  /** @type {Set<Element>} */
+  compared = new Set();
   /** Whether the page says that it shows only the start of each list. */
   isAbridged = visibleElements("[data-abridged]").length > 0;
 
-  /** @param {Fact} fact @param {ParentNode} within @param {boolean} mayLack */
-  compare({ selector, label, signed, alsoTrue = [], mayRepeat, reduce }, within = document, mayLack = false) {
-    const unmatched = signed.map((value) => collapse(value.replaceAll("\0", "\uFFFD")));
+  /** @param {Fact} fact @param {ParentNode} within @param {boolean} isList An abridged page may cut it. */
+  compare({ selector, label, signed, alsoTrue = [], mayRepeat, reduce }, within = document, isList = false) {
+    const unmatched = signed.map(asShown);
     const wrong = [];
     const elements = visibleElements(selector, within);
     for (const stated of elements) {
+      this.compared.add(stated);
       const shown = reduce ? collapse(reduce(textOf(stated))) : textOf(stated);
       const at = alsoTrue.includes(shown) ? 0 : unmatched.findIndex((value) => isSame(shown, value));
       if (at >= 0) {
@@ -36,12 +40,38 @@ export class PageComparison {
         wrong.push(stated);
       }
     }
-    this.compared += elements.length;
     for (const stated of wrong) {
       this.differ(stated, label, unmatched.shift() ?? (mayRepeat ? signed[0] : undefined));
     }
-    if (!mayLack) {
-      unmatched.forEach((value) => this.omit(label, value));
+    unmatched.forEach((value) => this.omit(label, value, isList));
+  }
+
+  /**
+   * Marks all words in an element that have not been compared, and that its template does not write.
+   * @param {Element} within @param {string} label @param {(RegExp | string)[]} expected
+   */
+  refuseOtherWords(within, label, expected) {
+    for (const node of [...within.childNodes]) {
+      if (node instanceof Element && (this.compared.has(node) || node.matches(".signed"))) {
+        continue;
+      }
+      const words = collapse(rawTextOf(node));
+      const matches = (/** @type {RegExp | string} */ one) => {
+        return typeof one === "string" ? isSame(words, asShown(one)) : one.test(words);
+      };
+      if (words === "" || expected.some(matches)) {
+        continue;
+      }
+      if (!(node instanceof Element)) {
+        const wrapper = element("span", "");
+        node.replaceWith(wrapper);
+        wrapper.append(node);
+        this.differ(wrapper, label, undefined);
+      } else if ([...node.querySelectorAll("*")].some((inner) => this.compared.has(inner))) {
+        this.refuseOtherWords(node, label, expected);
+      } else {
+        this.differ(node, label, undefined);
+      }
     }
   }
 
@@ -62,9 +92,20 @@ export class PageComparison {
     stated.closest("details")?.setAttribute("open", "");
   }
 
-  /** @param {string} label @param {string} signed */
-  omit(label, signed) {
-    this.omissions.push(`${label}: the page does not show “${start(signed)}”, which was signed.`);
+  /**
+   * Marks a list that passes for whole, and is not.
+   * @param {Element} list @param {string} label @param {string} signed
+   */
+  lack(list, label, signed) {
+    const truth = `${label} leaves out “${start(signed)}”, which was signed.`;
+    this.differences.push(truth);
+    list.append(element("li", "signed", truth));
+  }
+
+  /** @param {string} label @param {string} signed @param {boolean} isList An abridged page may cut it. */
+  omit(label, signed, isList = false) {
+    const lacking = isList && this.isAbridged ? this.leftOut : this.omissions;
+    lacking.push(`${label}: the page does not show “${start(signed)}”, which was signed.`);
   }
 }
 
@@ -76,6 +117,11 @@ function start(text) {
 /** @param {string} selector @param {ParentNode} within */
 export function visibleElements(selector, within = document) {
   return [...within.querySelectorAll(selector)].filter((found) => !found.closest("[hidden], .unseen, #verdict"));
+}
+
+/** @param {string} signed */
+function asShown(signed) {
+  return collapse(signed.replaceAll("\0", "\uFFFD"));
 }
 
 /** @param {string} text */
@@ -159,20 +205,26 @@ export async function checkPage(report, { passport, standing, reputation }, { is
   if (passport.kind === "service") {
     const { compareInventory } = await import("./listing.js").catch(notLoaded);
     compareInventory(comparison, passport);
+    for (const box of visibleElements(".answers section:has([data-fact=changed])")) {
+      comparison.refuseOtherWords(box, "Whether it has changed", sentencesOnChange);
+    }
   }
 
-  const { differences, omissions, compared, isAbridged } = comparison;
-  report.differences = [...differences, ...omissions];
+  const { differences, omissions, leftOut, compared } = comparison;
+  report.differences = [...differences, ...omissions, ...leftOut];
+  report.skip("rest", uncomparedWords(passport));
   if (differences.length > 0 && isOfSameFiles) {
     report.fail("page", "PAGE_DIFFERS", "The signed files are valid, but this page says something else.");
-  } else if (report.differences.length > 0) {
+  } else if (differences.length + omissions.length > 0) {
     report.doubt("page", "PAGE_NOT_COMPARED", isOfSameFiles
       ? "This page lacks some of what was signed, or its template does not mark it, so that could not be compared."
       : "This page differs from the signed files that the site has now.");
+  } else if (leftOut.length > 0) {
+    report.skip("page", `The page says that it is abridged, and lacks ${leftOut.length} of the signed facts. ` +
+      "Those that it shows are as signed.");
   } else if (!reputation && visibleElements("[data-fact=scores], [data-fact=score]").length > 0) {
     report.skip("page", "Its scores have no current snapshot to be compared with. Its other facts are as signed.");
   } else {
-    const rest = isAbridged ? " The page says that it leaves some out." : "";
-    report.pass("page", `The ${compared} facts that were compared are as signed.${rest}`);
+    report.pass("page", `The ${compared.size} facts that were compared are as signed.`);
   }
 }

@@ -74,6 +74,7 @@ const titles = {
   rekor: "Rekor entry and proof",
   time: "Rekor signed time",
   page: "This page's facts",
+  rest: "The rest of this page",
   agreement: "Comparison of files",
   history: "Log history",
   extensions: "Extensions",
@@ -85,7 +86,7 @@ const titles = {
 const checks = /** @type {Check[]} */ (Object.keys(titles));
 
 /** These are listed only if they have an outcome. */
-const optionalChecks = ["page", "witnesses", "extensions"];
+const optionalChecks = ["page", "rest", "witnesses", "extensions"];
 
 /** @type {Status[]} */
 const worstFirst = ["failed", "not checked", "passed"];

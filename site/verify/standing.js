@@ -69,6 +69,22 @@ export function standingOfPassport(passport, ordered, engine) {
   return { subject, lifecycle, words, receipts, state, engine, isPassport: true };
 }
 
+/**
+ * Returns the evidence whose proofs a page sums up: the newest receipt, any round that confirms it, and an
+ * engine's results.
+ * @param {JSONObject} passport
+ * @returns {{newest: JSONObject, round: JSONObject | undefined, results: JSONObject[]}}
+ */
+export function shownEvidence({ log_order: order, observations, agent, lifecycle_receipts: others, rounds, results }) {
+  const id = order.at(-1);
+  const result = results?.find((/** @type {JSONObject} */ { receipt_id: other }) => other === id);
+  return {
+    newest: result ?? (agent?.receipts ?? observations ?? others).at(-1),
+    round: rounds?.find((/** @type {JSONObject} */ { confirms }) => confirms === id),
+    results: results ?? [],
+  };
+}
+
 /** @param {JSONObject} observation */
 function observationWords({ status, fingerprint }) {
   const isPartial = status === "valid" && !fingerprint.complete;

@@ -6,7 +6,7 @@ import { KeyRing } from "./keys.js";
 import { checkHistory } from "./memory.js";
 import { notLoaded } from "./report.js";
 import { element, showReport } from "./show.js";
-import { isLater, leavesOut, sayTheSame } from "./standing.js";
+import { isLater, leavesOut, sayTheSame, shownEvidence } from "./standing.js";
 import { knownIssuer, load, save, siteURL } from "./storage.js";
 import { verify } from "./verify.js";
 
@@ -20,8 +20,8 @@ const cacheExcuse = "A cache can do that for some minutes.";
  * Checks the files of the subject whose page this is.
  * @param {HTMLElement} output
  * @param {DOMStringMap} page It has the subject, its newest receipt's id, and that of any round which confirms
- *   that receipt. It also has `bundle` if the subject has a snapshot, and `unobserved` if the registry has
- *   stopped observing the subject.
+ *   that receipt, and how each is proven. It also has `bundle` if the subject has a snapshot, and
+ *   `unobserved` if the registry has stopped observing the subject.
  */
 export function verifySubject(output, page) {
   // The address says whose page the reader asked for, whatever the page claims.
@@ -66,14 +66,14 @@ export function verifySubject(output, page) {
 
 /**
  * Says whether a page was made from a passport's newest receipt, and from the round that confirms that.
+ * A later deployment may seal or anchor the same receipts, so their proofs must be the same too.
  * @param {DOMStringMap} page @param {JSONObject} passport
  */
 function isShownBy(page, passport) {
-  const receipt = passport.log_order.at(-1);
-  /** @type {JSONObject[]} */
-  const rounds = passport.rounds ?? [];
-  const round = rounds.find(({ confirms }) => confirms === receipt);
-  return page.receipt === receipt && page.round === round?.receipt_id;
+  const { newest, round, results } = shownEvidence(passport);
+  const proofs = [newest, round, ...results].flatMap((evidence) => evidence?.proof_status ?? []).join();
+  const hasSameProofs = page.proofs === undefined || page.proofs === proofs;
+  return page.receipt === passport.log_order.at(-1) && page.round === round?.receipt_id && hasSameProofs;
 }
 
 /**

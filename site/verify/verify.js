@@ -60,6 +60,10 @@ async function checkByKind(context, text) {
   if (document?.passport_version) {
     return checkPassport(context, document);
   }
+  if (document?.state_version) {
+    throw new Question("NOT_A_PASSPORT",
+      "This is a state that “passport show” saved. It is not checked here: use “passport verify”.");
+  }
   need(text.length <= maxBundleSize, "INPUT_TOO_LARGE", "A bundle, credential or proof has at most 2 MiB.");
   if (isToken(text)) {
     const { checkBareToken } = await import("./bare.js").catch(notLoaded);
