@@ -14,6 +14,9 @@ import (
 )
 
 func TestVectorsThroughEveryInterface(t *testing.T) {
+	if testing.Short() {
+		t.Skip(`"make test-all" runs this`)
+	}
 	for _, format := range []string{vectors.Format1, vectors.Format2} {
 		t.Run(format, func(t *testing.T) { testEveryInterface(t, vectors.Load(t, format)) })
 	}

@@ -213,6 +213,9 @@ func TestACloneAndItsSitesGiveTheSameStates(t *testing.T) {
 }
 
 func TestShowMakesAtMostTenRequests(t *testing.T) {
+	if testing.Short() {
+		t.Skip(`"make test-all" runs this`)
+	}
 	t.Parallel()
 	r := testreg.New(t, false)
 	const states = 14

@@ -185,6 +185,9 @@ func pigeonholes(holes int) string {
 }
 
 func TestPathologicalSchemasHitTheBudget(t *testing.T) {
+	if testing.Short() {
+		t.Skip(`"make test-all" runs this`)
+	}
 	doubling := `"d0":{"type":"object"}`
 	for i := 1; i <= 60; i++ {
 		doubling += fmt.Sprintf(`,"d%d":{"allOf":[{"$ref":"#/$defs/d%d"},{"$ref":"#/$defs/d%[2]d"}]}`, i, i-1)

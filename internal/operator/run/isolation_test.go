@@ -88,6 +88,9 @@ func TestAnExampleTooDeepToStoreIsLeftOut(t *testing.T) {
 }
 
 func TestHugeVersionsLeaveAReadableComparison(t *testing.T) {
+	if testing.Short() {
+		t.Skip(`"make test-all" runs this`)
+	}
 	t.Parallel()
 	r := testreg.New(t, false)
 	server := testreg.NewServer(t)
@@ -168,6 +171,9 @@ func TestAFaultySubjectCostsOnlyItself(t *testing.T) {
 }
 
 func TestAComparisonDoesNotDependOnSealing(t *testing.T) {
+	if testing.Short() {
+		t.Skip(`"make test-all" runs this`)
+	}
 	t.Parallel()
 	unsealed := testreg.New(t, false)
 	server := testreg.NewServer(t)

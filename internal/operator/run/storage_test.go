@@ -110,6 +110,9 @@ func noise(day int) []string {
 }
 
 func TestWhatOneSubjectAddsIsBounded(t *testing.T) {
+	if testing.Short() {
+		t.Skip(`"make test-all" runs this`)
+	}
 	t.Parallel()
 	r := testreg.New(t, false)
 	r.Edit(content.ConfigFile, "[observe]", "[observe]\nallowance_mib = 1")

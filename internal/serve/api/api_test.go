@@ -184,6 +184,9 @@ func TestCredentialNeverFallsBack(t *testing.T) {
 }
 
 func TestAnswersAreBoundedAndMarked(t *testing.T) {
+	if testing.Short() {
+		t.Skip(`"make test-all" runs this`)
+	}
 	s := newFixture(t)
 	var outcomes []string
 	for range 120 {
