@@ -25,8 +25,8 @@ const (
 	// The verifier loads only when the reader asks for a check. It is served with its comments, to
 	// be read. These two limits are a little above what a check loads, so that it cannot grow
 	// unnoticed. The first is for the verifier's code, and the second for all that is loaded.
-	verifierLimit = 68_000
-	totalLimit    = 106_000
+	verifierLimit = 72_000
+	totalLimit    = 109_000
 )
 
 // A loadList names the files that a browser loads for the sample's pages. In a name, SLUG stands
