@@ -140,10 +140,8 @@ func (l *Lockfile) accept(server *Server, opts compare.Options) bool {
 		locked.Launch = &server.entry.Launch
 	}
 	if server.observation != nil && !isNew {
-		observed := server.Comparison
 		pinned := slices.Concat(firstPins(server.Name, old, locked.pins), releaseChanges(server.Name, old.Release, locked.Release))
-		server.Comparison = change.New(observed.RuleVersion, append(pinned, observed.Changes...))
-		server.Comparison.Notes = observed.Notes
+		server.Comparison = server.Comparison.With(pinned...)
 	}
 	return true
 }

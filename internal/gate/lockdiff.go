@@ -90,8 +90,7 @@ func diffServer(name string, old, current *Locked, opts compare.Options) ServerD
 		changes = append(changes, addition)
 		d.added = current
 	}
-	d.Comparison = change.New(observed.RuleVersion, slices.Concat(changes, observed.Changes))
-	d.Comparison.Notes = observed.Notes
+	d.Comparison = observed.With(changes...)
 	return d
 }
 
@@ -105,7 +104,12 @@ func pinChanges(name string, old, current pins) []change.Change {
 	case old.Launch == nil && old.Source == nil:
 		return nil // The old lockfile pinned nothing.
 	}
-	before, _ := membersOf(old) // Pins hold only text.
+	return memberChanges(name, old, current)
+}
+
+// memberChanges returns a change for each member in which two sets of a server's settings differ.
+func memberChanges(name string, old, current any) []change.Change {
+	before, _ := membersOf(old) // Settings hold only text.
 	after, _ := membersOf(current)
 	differing := slices.DeleteFunc(change.Names(before, after), func(member string) bool {
 		return change.Member(before, member).Equal(change.Member(after, member))

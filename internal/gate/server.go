@@ -131,8 +131,7 @@ func (s *Server) compareWith(locked *Locked, opts compare.Options) {
 		s.listsAnew = listsAnew(locked.Observation, s.observation)
 		observed = compareLocked(locked.Observation, s.observation, opts)
 	}
-	s.Comparison = change.New(observed.RuleVersion, slices.Concat(s.configChanges, observed.Changes))
-	s.Comparison.Notes = observed.Notes
+	s.Comparison = observed.With(s.configChanges...)
 }
 
 // markUnreadParts makes a server unknown if a part that is locked was not read this time.

@@ -81,15 +81,7 @@ func isURL(address string) bool {
 
 // addClientChanges adds how two lockfiles differ in the client credentials for a server of a config.
 func (d *ServerDiff) addClientChanges(old, current target.OAuth) {
-	before, _ := membersOf(old) // The settings hold only text.
-	after, _ := membersOf(current)
-	differing := slices.DeleteFunc(change.Names(before, after), func(member string) bool {
-		return change.Member(before, member).Equal(change.Member(after, member))
-	})
-	notes := d.Comparison.Notes
-	changes := slices.Concat(launchChanges(d.Name, old, current, differing), d.Comparison.Changes)
-	d.Comparison = change.New(d.Comparison.RuleVersion, changes)
-	d.Comparison.Notes = notes
+	d.Comparison = d.Comparison.With(memberChanges(d.Name, old, current)...)
 }
 
 // compareLocked compares a server with its locked self. If only its sign-in was pinned and it now answers

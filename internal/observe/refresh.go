@@ -39,7 +39,7 @@ func (p *Package) Refresh(ctx context.Context, r *install.Release, last *surface
 // same files under the same runtime are taken to list the same, unless they have the network. A failure may
 // have been this machine's, so it must have been seen twice, and slowness is never taken on trust.
 func (p *Package) isKnownToRepeat(last *surface.Observation, lockHash canon.Optional, runtime surface.Runtime) bool {
-	if p.source.Network || last.Reason == reasonNoAnswer {
+	if p.source.Network || TimedOut(last) {
 		return false
 	}
 	outcome, wasSeenTwice := strings.CutSuffix(p.installer.Recall(p.runKey(lockHash, runtime)...), seenTwice)

@@ -91,3 +91,10 @@ func (s Summary) String() string {
 	}
 	return strings.Join(phrases, ", ")
 }
+
+// With returns a comparison that has some further changes, and the same notes.
+func (c *Comparison) With(changes ...Change) *Comparison {
+	extended := New(c.RuleVersion, slices.Concat(changes, c.Changes))
+	extended.Notes = c.Notes
+	return extended
+}

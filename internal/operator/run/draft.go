@@ -138,9 +138,7 @@ func withChangeSinceBounded(comparison *change.Comparison) *change.Comparison {
 		Reason:     change.ReasonFingerprintChanged,
 		Message:    "it differs from its last listing, which was not stored; other changes are since the last that was",
 	}
-	extended := change.New(comparison.RuleVersion, append([]change.Change{unknown}, comparison.Changes...))
-	extended.Notes = comparison.Notes
-	return extended
+	return comparison.With(unknown)
 }
 
 // addChanges stores as much of the comparison as there is room for.

@@ -76,7 +76,7 @@ func recordSightings(w *workspace.Workspace, tasks []*task, reports Reports, aga
 func recordSighting(w *workspace.Workspace, t *task, seen *sighting, report *Report, again bool) error {
 	one := t.ofSighting(seen)
 	one.release = draftRelease(w.Ledger, t, seen)
-	if !again && isSignedAlready(w.Ledger, one, seen) {
+	if !again && seen.IsFirst && isSignedAlready(w.Ledger, one, seen) {
 		return nil
 	}
 	signed, err := recordService(w, one, true)
@@ -96,7 +96,7 @@ func recordSighting(w *workspace.Workspace, t *task, seen *sighting, report *Rep
 // isSignedAlready reports whether another job has delivered the same observation of a new release first.
 func isSignedAlready(log *ledger.Ledger, t *task, seen *sighting) bool {
 	known := findRelease(history.Releases(log, t.Slug, seen.Observation.Subject), seen.Observation.Package.Version)
-	if known == nil || !seen.IsFirst {
+	if known == nil {
 		return false
 	}
 	first := known.First().Observed()
@@ -192,12 +192,14 @@ func (d *draft) addPackage(log *ledger.Ledger, t *task) error {
 	facts := *t.observation.Package
 	d.payload.Package = &facts
 	d.payload.Release = &t.release.Release
-	isSpent, err := t.hasSpentAllowance(log)
-	if err != nil {
-		return err
-	}
-	if isSpent && t.release.News {
-		facts.LockHash = ""
+	if t.release.News {
+		isSpent, err := t.hasSpentAllowance(log)
+		if err != nil {
+			return err
+		}
+		if isSpent {
+			facts.LockHash = ""
+		}
 	}
 	if facts.LockHash != "" {
 		d.objects = append(d.objects, t.release.lock)
